@@ -1,0 +1,4 @@
+import { writeFileSync } from 'node:fs';
+import { toolReference } from './reference';
+
+writeFileSync(new URL('../docs/tools.md', import.meta.url), toolReference());

@@ -1,0 +1,63 @@
+import type { DealReason, OrderType, Side } from '../shared/trading';
+import type { EpochMs, Lots, Money, Price } from '../shared/units';
+
+export interface Levels {
+  stopLoss: Price | null;
+  takeProfit: Price | null;
+}
+
+/** An order as it is asked for. `price` is null for a market order. */
+export interface Order extends Levels {
+  symbol: string;
+  side: Side;
+  type: OrderType;
+  volume: Lots;
+  price: Price | null;
+  expiresAt: EpochMs | null;
+}
+
+/** Something held at a broker. An order's ticket passes to the position that it opens, and never changes. */
+export interface Holding extends Levels {
+  ticket: string;
+  /** Names the leg of ours that made it; null for a trade made elsewhere. */
+  tag: string | null;
+  symbol: string;
+  side: Side;
+  volume: Lots;
+  /** The fill price of a position, or the trigger price of a pending order. */
+  price: Price;
+  time: EpochMs;
+}
+
+export interface Position extends Holding {
+  currentPrice: Price;
+  profit: Money;
+  swap: Money;
+}
+
+export interface PendingOrder extends Holding {
+  type: Exclude<OrderType, 'market'>;
+  expiresAt: EpochMs | null;
+}
+
+/** A line of the account's history. A `transfer` is a deposit or withdrawal, and so is not profit or loss. */
+export interface Deal {
+  id: string;
+  kind: 'in' | 'out' | 'transfer' | 'charge';
+  /** The position's ticket; null for transfers and charges. */
+  ticket: string | null;
+  tag: string | null;
+  symbol: string;
+  /** The position's side, on its exits too. */
+  side: Side | null;
+  volume: Lots;
+  price: Price;
+  profit: Money;
+  commission: Money;
+  swap: Money;
+  reason: DealReason;
+  time: EpochMs;
+}
+
+export const netOf = (deal: Pick<Deal, 'profit' | 'commission' | 'swap'>): Money =>
+  deal.profit + deal.commission + deal.swap;

@@ -1,0 +1,71 @@
+import type { Handlers, Output } from '../../shared/catalogue';
+import { toIso } from '../../shared/units';
+import { accountView } from '../accounts/handlers';
+import type { Venues } from '../accounts/venues';
+import type { Uses } from '../events/foundation';
+import type { KillSwitch } from '../risk/halt';
+import type { RiskStatusOf } from '../risk/status';
+import type { Sessions } from '../sessions/sessions';
+import { sessionRow } from '../sessions/views';
+import { ACTIVE } from '../trading/ledger/trade-store';
+import type { Trading } from '../trading/trading';
+import type { Clients } from './clients';
+
+const MOST_LISTED = 10;
+
+interface Needs extends Uses<'clock'> {
+  venues: Venues;
+  sessions: Sessions;
+  killSwitch: KillSwitch;
+  clients: Clients;
+  trading: Pick<Trading, 'reader' | 'trades' | 'requests'>;
+  riskStatusOf: RiskStatusOf;
+}
+
+function nextSteps({ halt, sessions, waiting_requests }: Omit<Output<'get_briefing'>, 'next_steps'>): string[] {
+  if (halt) return ['Trading is halted. You can still read, and close trades with execute_trade_action.'];
+  return [
+    ...(waiting_requests.length > 0
+      ? ['Follow the waiting requests with get_trade_request before you propose more.']
+      : []),
+    sessions.length > 0
+      ? 'To take over a session, read its instructions with get_session.'
+      : 'To trade, call create_external_session and then start_session.',
+    'Gather data with execute_data_package, check an order with preview_trade, and propose it with execute_trade.',
+  ];
+}
+
+export const briefingHandlers = (needs: Needs): Handlers<'get_briefing'> => ({
+  async get_briefing() {
+    const { clock, venues, sessions, killSwitch, clients, trading, riskStatusOf } = needs;
+    const { view, notes } = await trading.reader.refresh();
+    function few<T>(items: T[], what: string, tool: string): T[] {
+      if (items.length > MOST_LISTED) notes.push(`Only ${MOST_LISTED} ${what} are listed. Call ${tool} for the rest.`);
+      return items.slice(0, MOST_LISTED);
+    }
+
+    const briefing = {
+      time: toIso(clock.now()),
+      halt: killSwitch.current(),
+      accounts: await Promise.all(
+        venues
+          .all()
+          .map(async (venue) => ({ ...accountView(venue), risk: await riskStatusOf(venue).catch(() => null) })),
+      ),
+      active_trades: few(trading.trades.page({ limit: MOST_LISTED }, ACTIVE), 'trades', 'list_active_trades').map(view),
+      sessions: few(sessions.active(), 'sessions', 'list_sessions').map((session) =>
+        sessionRow(session, venues.get(session.accountId).account),
+      ),
+      waiting_requests: few(trading.requests.inStatus(), 'requests', 'list_trade_requests').map(
+        ({ id, status, summary }) => ({
+          request_id: id,
+          status,
+          summary,
+        }),
+      ),
+      clients: clients.list(),
+      notes,
+    };
+    return { ...briefing, next_steps: nextSteps(briefing) };
+  },
+});

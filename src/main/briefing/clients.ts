@@ -1,0 +1,22 @@
+import type { Actor } from '../../shared/actor';
+import type { ClientView } from '../../shared/catalogue/orientation';
+import { toIso } from '../../shared/units';
+import type { Uses } from '../events/foundation';
+import type { Cancel } from '../runtime/clock';
+
+export type Clients = ReturnType<typeof createClients>;
+
+/** The agents that are connected now. */
+export function createClients({ changes, clock }: Uses<'changes' | 'clock'>) {
+  const connected = new Set<ClientView>();
+  return {
+    list: (): ClientView[] => [...connected],
+    /** Returns the function to call when the client leaves. */
+    join(actor: Actor, profile: string): Cancel {
+      const client = { name: actor.name, profile, connected_at: toIso(clock.now()) };
+      connected.add(client);
+      changes.record(actor, 'client.connected', actor.name, { profile });
+      return () => void connected.delete(client);
+    },
+  };
+}

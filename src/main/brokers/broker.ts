@@ -1,0 +1,77 @@
+import type { BarQuery, Bars } from '../../engine/bars';
+import type { Execution, Instruction } from '../../engine/fills/instructions';
+import type { Move } from '../../engine/fills/moves';
+import type { Deal, PendingOrder, Position } from '../../engine/holdings';
+import type { Contract, Quote, SymbolSpec } from '../../engine/market';
+import type { Zone } from '../../engine/zones';
+import type { Timeframe } from '../../shared/timeframes';
+import type { FeedKind } from '../../shared/trading';
+import type { EpochMs, Money } from '../../shared/units';
+import type { Cancel } from '../runtime/clock';
+
+/**
+ * An account's prices. Symbols are given by their exact names, times are UTC, and nothing later than
+ * `now()` is ever returned. When the source cannot be reached a call throws an `unavailable` AppError.
+ */
+export interface Feed {
+  kind(): FeedKind;
+  /** The market clock. */
+  now(): EpochMs;
+  /** Changes whenever the market clock starts over, as it does for each replay. */
+  era(): string;
+  /** The clock on which a symbol's bars are cut. */
+  zone(symbol: string): Zone;
+  symbols(): Promise<Pick<SymbolSpec, 'name' | 'description' | 'digits'>[]>;
+  contract(symbol: string): Promise<Contract>;
+  quote(symbol: string): Promise<Quote>;
+  /** The last bar may be unfinished. */
+  bars(symbol: string, timeframe: Timeframe, query: BarQuery): Promise<Bars>;
+  /** The moves that end in (after, until], at the finest detail that the feed has. */
+  moves(symbol: string, after: EpochMs, until: EpochMs): Promise<Move[]>;
+  /** The listener runs when prices may have changed, and the feed waits for it. It must not reject. */
+  subscribe(listener: () => Promise<void>): Cancel;
+}
+
+export interface AccountState {
+  balance: Money;
+  equity: Money;
+  margin: Money;
+  freeMargin: Money;
+  positions: Position[];
+  orders: PendingOrder[];
+}
+
+/** The half of a broker that can only look. Offline is an `unavailable` AppError, never an empty answer. */
+export interface BrokerReader {
+  /** True when a fill may reach the lists below some time after it happened. */
+  historyMayLag: boolean;
+  state(): Promise<AccountState>;
+  /** Oldest first. */
+  deals(since: EpochMs): Promise<Deal[]>;
+}
+
+export interface SendTerms {
+  /** At most 16 ASCII characters; it comes back on what the instruction creates. */
+  tag: string;
+  /** The `server/login` that was approved. A broker logged in to another refuses. */
+  login: string;
+  /** How much worse than the present quote an entry may fill, as a price distance. Null for no bound. */
+  maxSlippage: number | null;
+}
+
+/** `refused` promises that nothing happened. Anything less certain is `unknown`, and so is a thrown error. */
+export type SendResult = Execution | { outcome: 'unknown'; message: string };
+
+/** The half of a broker that can trade. Only the order path is given it. */
+export interface BrokerSender {
+  send(instruction: Instruction, terms: SendTerms): Promise<SendResult>;
+}
+
+export interface Broker {
+  feed: Feed;
+  reader: BrokerReader;
+  sender: BrokerSender;
+  /** Null while connected. */
+  offlineReason(): string | null;
+  close(): void | Promise<void>;
+}

@@ -1,0 +1,15 @@
+import { AppError } from '../../shared/errors';
+import { didYouMean } from '../../shared/near-names';
+import type { Feed } from './broker';
+
+/** The broker's own spelling of a symbol that was given in any letter case. */
+export async function resolveSymbol(feed: Feed, wanted: string): Promise<string> {
+  const names = (await feed.symbols()).map(({ name }) => name);
+  const found = names.includes(wanted) ? wanted : names.find((name) => name.toUpperCase() === wanted.toUpperCase());
+  if (found) return found;
+  const source = feed.kind() === 'replay' ? 'The replay' : 'This account';
+  throw new AppError(
+    'unknown_symbol',
+    `${source} has no symbol "${wanted}".${didYouMean(wanted, names)} Call list_symbols for the names.`,
+  );
+}

@@ -1,0 +1,16 @@
+import type Sqlite from 'better-sqlite3';
+import { type BetterSQLite3Database, drizzle } from 'drizzle-orm/better-sqlite3';
+import { type Format, openSqlite } from './open';
+
+export type Db = BetterSQLite3Database & { $client: Sqlite.Database };
+
+const files = import.meta.glob<string>('./migrations/*.sql', { query: '?raw', import: 'default', eager: true });
+
+export const MAIN_FORMAT: Format = {
+  applicationId: 0x4353_474e,
+  migrations: Object.entries(files)
+    .sort(([a], [b]) => a.localeCompare(b))
+    .map(([, sql]) => sql),
+};
+
+export const openDatabase = (path: string): Db => drizzle(openSqlite(path, MAIN_FORMAT));

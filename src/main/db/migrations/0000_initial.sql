@@ -1,0 +1,213 @@
+CREATE TABLE `accounts` (
+	`id` text PRIMARY KEY NOT NULL,
+	`name` text NOT NULL,
+	`broker` text NOT NULL,
+	`label` text NOT NULL,
+	`server` text NOT NULL,
+	`login` text NOT NULL,
+	`currency` text NOT NULL,
+	`is_default` integer DEFAULT false NOT NULL,
+	`created_at` integer NOT NULL,
+	`archived_at` integer
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `one_account_per_login` ON `accounts` (`server`,`login`);--> statement-breakpoint
+CREATE TABLE `simulated_deals` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`book` text NOT NULL,
+	`era` text NOT NULL,
+	`time` integer NOT NULL,
+	`deal` text NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `simulated_deals_by_time` ON `simulated_deals` (`book`,`era`,`time`);--> statement-breakpoint
+CREATE TABLE `stored_values` (
+	`key` text PRIMARY KEY NOT NULL,
+	`value` text
+);
+--> statement-breakpoint
+CREATE TABLE `audit_record` (
+	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`at` integer NOT NULL,
+	`actor` text NOT NULL,
+	`action` text NOT NULL,
+	`subject_id` text NOT NULL,
+	`detail` text
+);
+--> statement-breakpoint
+CREATE INDEX `audit_by_subject` ON `audit_record` (`subject_id`);--> statement-breakpoint
+CREATE INDEX `audit_by_action` ON `audit_record` (`action`);--> statement-breakpoint
+CREATE TABLE `messages` (
+	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`category` text NOT NULL,
+	`severity` text NOT NULL,
+	`title` text NOT NULL,
+	`body` text NOT NULL,
+	`quoted` text,
+	`action_kind` text,
+	`action_id` text,
+	`resolution` text,
+	`read` integer DEFAULT false NOT NULL,
+	`created_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `messages_by_action` ON `messages` (`action_id`);--> statement-breakpoint
+CREATE INDEX `messages_by_read` ON `messages` (`read`);--> statement-breakpoint
+CREATE INDEX `messages_by_category` ON `messages` (`category`);--> statement-breakpoint
+CREATE TABLE `risk_suggestions` (
+	`id` text PRIMARY KEY NOT NULL,
+	`login` text,
+	`patch` text NOT NULL,
+	`status` text NOT NULL,
+	`created_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `sessions` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`name` text NOT NULL,
+	`kind` text NOT NULL,
+	`state` text NOT NULL,
+	`state_reason` text,
+	`account_id` text NOT NULL,
+	`mode` text NOT NULL,
+	`symbol` text NOT NULL,
+	`other_symbols` text NOT NULL,
+	`data_package_id` text,
+	`instructions` text NOT NULL,
+	`revision` integer NOT NULL,
+	`created_by` text NOT NULL,
+	`created_at` integer NOT NULL,
+	`archived_at` integer,
+	FOREIGN KEY (`account_id`) REFERENCES `accounts`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `sessions_id_unique` ON `sessions` (`id`);--> statement-breakpoint
+CREATE TABLE `deals` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`ledger` text NOT NULL,
+	`era` text NOT NULL,
+	`id` text NOT NULL,
+	`kind` text NOT NULL,
+	`ticket` text,
+	`tag` text,
+	`symbol` text NOT NULL,
+	`side` text,
+	`volume` real NOT NULL,
+	`price` real NOT NULL,
+	`profit` integer NOT NULL,
+	`commission` integer NOT NULL,
+	`swap` integer NOT NULL,
+	`reason` text NOT NULL,
+	`time` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `deals_by_ticket` ON `deals` (`ledger`,`ticket`);--> statement-breakpoint
+CREATE INDEX `deals_by_time` ON `deals` (`ledger`,`era`,`time`);--> statement-breakpoint
+CREATE INDEX `deals_by_tag` ON `deals` (`tag`);--> statement-breakpoint
+CREATE UNIQUE INDEX `one_row_per_deal` ON `deals` (`ledger`,`id`);--> statement-breakpoint
+CREATE TABLE `journal_notes` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`trade_id` text NOT NULL,
+	`text` text NOT NULL,
+	`author` text NOT NULL,
+	`created_at` integer NOT NULL,
+	FOREIGN KEY (`trade_id`) REFERENCES `trades`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE INDEX `notes_by_trade` ON `journal_notes` (`trade_id`);--> statement-breakpoint
+CREATE TABLE `trades` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`ledger` text NOT NULL,
+	`ticket` text NOT NULL,
+	`account_id` text NOT NULL,
+	`mode` text NOT NULL,
+	`money` text NOT NULL,
+	`feed` text NOT NULL,
+	`currency` text NOT NULL,
+	`session_id` text,
+	`request_id` text,
+	`status` text NOT NULL,
+	`confirmed` integer NOT NULL,
+	`symbol` text NOT NULL,
+	`digits` integer NOT NULL,
+	`side` text NOT NULL,
+	`order_type` text NOT NULL,
+	`volume` real NOT NULL,
+	`entry_price` real NOT NULL,
+	`stop_loss` real,
+	`take_profit` real,
+	`risk` integer,
+	`exit_price` real,
+	`profit` integer DEFAULT 0 NOT NULL,
+	`commission` integer DEFAULT 0 NOT NULL,
+	`swap` integer DEFAULT 0 NOT NULL,
+	`close_reason` text,
+	`opened_at` integer NOT NULL,
+	`closed_at` integer
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `trades_id_unique` ON `trades` (`id`);--> statement-breakpoint
+CREATE INDEX `trades_by_status` ON `trades` (`status`,`ledger`);--> statement-breakpoint
+CREATE INDEX `trades_by_session` ON `trades` (`session_id`);--> statement-breakpoint
+CREATE UNIQUE INDEX `one_trade_per_ticket` ON `trades` (`ledger`,`ticket`);--> statement-breakpoint
+CREATE TABLE `request_legs` (
+	`tag` text PRIMARY KEY NOT NULL,
+	`request_id` text NOT NULL,
+	`position` integer NOT NULL,
+	`ledger` text NOT NULL,
+	`leg` text NOT NULL,
+	`status` text NOT NULL,
+	`trade_id` text,
+	`sent` text,
+	`sent_at` integer,
+	`fill_price` real,
+	`filled_volume` real,
+	`reasons` text NOT NULL,
+	FOREIGN KEY (`request_id`) REFERENCES `trade_requests`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE INDEX `legs_by_request` ON `request_legs` (`request_id`);--> statement-breakpoint
+CREATE INDEX `legs_by_status` ON `request_legs` (`status`,`ledger`);--> statement-breakpoint
+CREATE INDEX `legs_by_trade` ON `request_legs` (`trade_id`);--> statement-breakpoint
+CREATE TABLE `trade_requests` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`status` text NOT NULL,
+	`action` text NOT NULL,
+	`summary` text NOT NULL,
+	`account_id` text NOT NULL,
+	`mode` text NOT NULL,
+	`money` text NOT NULL,
+	`feed` text NOT NULL,
+	`currency` text NOT NULL,
+	`session_id` text,
+	`requested_by` text NOT NULL,
+	`reasoning` text NOT NULL,
+	`confidence` real,
+	`idempotency_key` text,
+	`fingerprint` text NOT NULL,
+	`seal` text NOT NULL,
+	`authority` text,
+	`reasons` text NOT NULL,
+	`notes` text NOT NULL,
+	`created_at` integer NOT NULL,
+	`market_time` integer NOT NULL,
+	`expires_at` integer NOT NULL,
+	`decided_by` text,
+	`decided_at` integer,
+	`note` text,
+	`repeat_of` text,
+	`replaced_by` text,
+	`reconciled` integer DEFAULT false NOT NULL,
+	`proposed_quote` text,
+	`decided_quote` text,
+	`filled_quote` text
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `trade_requests_id_unique` ON `trade_requests` (`id`);--> statement-breakpoint
+CREATE UNIQUE INDEX `trade_requests_idempotency_key_unique` ON `trade_requests` (`idempotency_key`);--> statement-breakpoint
+CREATE INDEX `requests_by_status` ON `trade_requests` (`status`);--> statement-breakpoint
+CREATE INDEX `requests_by_fingerprint` ON `trade_requests` (`fingerprint`);--> statement-breakpoint
+CREATE INDEX `requests_by_session` ON `trade_requests` (`session_id`);

@@ -1,0 +1,97 @@
+import { and, desc, eq, inArray, isNull } from 'drizzle-orm';
+import type { Actor } from '../../shared/actor';
+import type { Input } from '../../shared/catalogue';
+import { AppError, notFound } from '../../shared/errors';
+import { ACTIVE_STATES, nextSessionState, type SessionTrigger } from '../../shared/session-states';
+import { beforeCursor, matches } from '../db/paging';
+import type { Uses } from '../events/foundation';
+import { type Session, sessions } from './tables';
+
+export type SessionSettings = Pick<
+  Session,
+  'name' | 'kind' | 'accountId' | 'mode' | 'symbol' | 'otherSymbols' | 'dataPackageId' | 'instructions'
+>;
+
+export type Sessions = ReturnType<typeof createSessions>;
+
+/** Session records and their one state table. What drives a session lives elsewhere, and listens for `session.*`. */
+export function createSessions({ db, changes, clock, newId }: Uses<'db' | 'changes' | 'clock' | 'newId'>) {
+  function get(id: string): Session {
+    const session = db.select().from(sessions).where(eq(sessions.id, id)).get();
+    if (!session) throw notFound('session', id, 'list_sessions');
+    return session;
+  }
+
+  function getUnarchived(id: string): Session {
+    const session = get(id);
+    if (session.archivedAt === null) return session;
+    throw new AppError(
+      'conflict',
+      `The session "${session.name}" was deleted. Call duplicate_session to work on a copy.`,
+    );
+  }
+
+  const change = (actor: Actor, action: `session.${string}`, id: string, patch: Partial<Session>): Session =>
+    changes.commit(() => {
+      db.update(sessions).set(patch).where(eq(sessions.id, id)).run();
+      changes.record(actor, action, id, patch);
+      return get(id);
+    });
+
+  const active = (): Session[] => db.select().from(sessions).where(inArray(sessions.state, ACTIVE_STATES)).all();
+
+  /** Moves a session by the state table. Where the trigger does not apply, the session is returned as it is. */
+  function move(actor: Actor, id: string, trigger: SessionTrigger, stateReason: string | null = null): Session {
+    const session = get(id);
+    const state = nextSessionState(session.state, trigger);
+    return state === null ? session : change(actor, `session.${state}`, id, { state, stateReason });
+  }
+
+  changes.on('halt.engaged', ({ actor }) => {
+    for (const { id } of active()) move(actor, id, 'stop', 'Trading was halted.');
+  });
+
+  return {
+    get,
+    getUnarchived,
+    active,
+    move,
+
+    page: (input: Input<'list_sessions'>): Session[] =>
+      db
+        .select()
+        .from(sessions)
+        .where(
+          and(
+            isNull(sessions.archivedAt),
+            matches(sessions.state, input.state),
+            matches(sessions.accountId, input.account_id),
+            beforeCursor(sessions.seq, input),
+          ),
+        )
+        .orderBy(desc(sessions.seq))
+        .limit(input.limit + 1)
+        .all(),
+
+    create: (actor: Actor, settings: SessionSettings): Session =>
+      changes.commit(() => {
+        const id = newId('ses');
+        db.insert(sessions)
+          .values({ ...settings, id, state: 'created', revision: 1, createdBy: actor, createdAt: clock.now() })
+          .run();
+        changes.record(actor, 'session.created', id, settings);
+        return get(id);
+      }),
+
+    update: (actor: Actor, id: string, patch: Partial<SessionSettings>): Session =>
+      change(actor, 'session.updated', id, { ...patch, revision: getUnarchived(id).revision + 1 }),
+
+    archive: (actor: Actor, id: string): Session =>
+      changes.commit(() => {
+        const session = move(actor, id, 'stop');
+        return session.archivedAt === null
+          ? change(actor, 'session.archived', id, { archivedAt: clock.now() })
+          : session;
+      }),
+  };
+}

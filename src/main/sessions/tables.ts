@@ -1,0 +1,29 @@
+import { integer, sqliteTable, text } from 'drizzle-orm/sqlite-core';
+import type { Actor } from '../../shared/actor';
+import type { SessionKind, SessionState } from '../../shared/session-states';
+import type { Mode } from '../../shared/trading';
+import { accounts } from '../accounts/tables';
+
+export const sessions = sqliteTable('sessions', {
+  seq: integer().primaryKey(),
+  id: text().notNull().unique(),
+  name: text().notNull(),
+  kind: text().$type<SessionKind>().notNull(),
+  state: text().$type<SessionState>().notNull(),
+  stateReason: text('state_reason'),
+  accountId: text('account_id')
+    .notNull()
+    .references(() => accounts.id),
+  mode: text().$type<Mode>().notNull(),
+  symbol: text().notNull(),
+  otherSymbols: text('other_symbols', { mode: 'json' }).$type<string[]>().notNull(),
+  dataPackageId: text('data_package_id'),
+  instructions: text().notNull(),
+  /** Rises with each change of settings, and not with a change of state. */
+  revision: integer().notNull(),
+  createdBy: text('created_by', { mode: 'json' }).$type<Actor>().notNull(),
+  createdAt: integer('created_at').notNull(),
+  archivedAt: integer('archived_at'),
+});
+
+export type Session = typeof sessions.$inferSelect;

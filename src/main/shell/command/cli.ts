@@ -1,0 +1,51 @@
+import { InvalidArgumentError, Option, program } from 'commander';
+import { description, version } from '../../../../package.json';
+import { databasePathFrom } from '../../../mcp-server/database-path';
+import { messageOf } from '../../../shared/errors';
+import { withApp } from './calls';
+import { type ImportOptions, importCommand } from './import';
+import { openApp, openInBackground } from './open';
+import { printAddress, serve } from './serve';
+
+const installation = { databasePath: databasePathFrom(process.env), mainDir: import.meta.dirname };
+
+function portNumber(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError('A port is a whole number from 0 to 65535.');
+}
+
+program
+  .name('countersign')
+  .description(`${description}\nWith no command, it opens the app or shows the one that is running.`)
+  .version(version)
+  .addOption(new Option('--background').hideHelp())
+  .action(({ background }: { background?: boolean }) =>
+    background ? openInBackground(installation) : openApp(installation),
+  );
+
+program
+  .command('serve')
+  .description('run without a window, and serve the UI and the HTTP API on loopback')
+  .option('--port <number>', '0 picks a free port', portNumber)
+  .action(async ({ port }: { port?: number }) => printAddress(await serve(installation, { port, background: false })));
+
+// Listed for the help text. The launcher sends it straight to the relay, which loads none of the app.
+program.command('mcp', 'run the stdio MCP server: mcp [--profile all|core|read]', {
+  executableFile: `${import.meta.dirname}/mcp-server.js`,
+});
+
+program
+  .command('import')
+  .description('import bars that MetaTrader 5 exported')
+  .argument('<file>')
+  .requiredOption('--symbol <name>', 'the symbol that the bars belong to')
+  .option('--timezone <zone>', 'the zone of the file’s times: an IANA name, UTC+2 or NY+7')
+  .option('--json', 'print the result as JSON')
+  .action((file: string, options: ImportOptions) =>
+    withApp(installation, (call) => importCommand(call, file, options)),
+  );
+
+program.parseAsync(process.argv, { from: 'node' }).catch((error: unknown) => {
+  console.error(messageOf(error));
+  process.exit(1);
+});

@@ -1,0 +1,57 @@
+import { join } from 'node:path';
+import { app, type BrowserWindow, dialog, shell } from 'electron';
+import { databasePathFrom } from '../../../mcp-server/database-path';
+import { messageOf } from '../../../shared/errors';
+import { startInstance } from '../instance';
+import { joinOrStart } from '../running-app';
+import { createTray } from './tray';
+import { createWindow } from './window';
+
+const APP_ID = 'app.countersign.desktop';
+
+const installation = { databasePath: databasePathFrom(process.env), mainDir: import.meta.dirname };
+const background = process.argv.includes('--background');
+const icon = join(installation.mainDir, '../../resources/icon.png');
+let window: BrowserWindow | undefined;
+
+function raise(): void {
+  if (window?.isMinimized()) window.restore();
+  window?.show();
+}
+
+async function show() {
+  raise();
+  return { url: null, background };
+}
+
+async function run(): Promise<void> {
+  await app.whenReady();
+  const hooks = { raiseUi: raise, show, windowsAppId: app.isPackaged ? APP_ID : undefined };
+  const outcome = await joinOrStart(installation.databasePath, () => startInstance(installation, hooks));
+  if ('running' in outcome) {
+    const url = background ? null : (await outcome.running.show()).url;
+    if (url) await shell.openExternal(url);
+    return app.exit();
+  }
+
+  const instance = outcome.started;
+  window = createWindow(installation, instance.app, { icon, visible: !background });
+  const tray = createTray(instance.app, icon, raise);
+  app.on('activate', raise);
+  app.on('before-quit', (event) => {
+    event.preventDefault();
+    if (tray.isDestroyed()) return;
+    tray.destroy();
+    window?.destroy();
+    void instance.stop().finally(() => app.exit());
+  });
+}
+
+// Chromium's own files go beside the database, so that two instances never share a profile.
+app.setPath('userData', `${installation.databasePath}.window`);
+app.setAppUserModelId(APP_ID);
+run().catch((error: unknown) => {
+  console.error(messageOf(error));
+  if (!background) dialog.showErrorBox('Countersign cannot start', messageOf(error));
+  app.exit(1);
+});

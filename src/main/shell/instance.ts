@@ -1,0 +1,71 @@
+import { mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Command } from '../../shared/catalogue/orientation';
+import type { Shown } from '../../shared/pipe';
+import { createApp } from '../app';
+import { MAIN_FORMAT } from '../db/database';
+import { lockInstance } from '../db/instance-lock';
+import { storedVersion } from '../db/open';
+import { systemClock } from '../runtime/clock';
+import { randomIds } from '../runtime/ids';
+import { openLog } from '../runtime/log';
+import { createDesktopToaster } from '../toasts/toaster';
+import { listenOnPipe } from '../transport/pipe-server';
+
+export interface Installation {
+  databasePath: string;
+  /** The folder of the built entry points. */
+  mainDir: string;
+}
+
+export interface ShellHooks {
+  raiseUi(): void;
+  /** Answers a second `countersign` command. A shell without it does not listen on the pipe. */
+  show?(port: number | undefined): Promise<Shown>;
+  windowsAppId?: string | undefined;
+}
+
+export const rendererDirOf = ({ mainDir }: Installation): string => join(mainDir, '../renderer');
+
+const mcpServerOf = ({ databasePath, mainDir }: Installation): Command => ({
+  command: process.execPath,
+  args: [join(mainDir, 'mcp-server.js')],
+  env: { COUNTERSIGN_DB_PATH: databasePath, ...(process.versions.electron && { ELECTRON_RUN_AS_NODE: '1' }) },
+});
+
+export type Instance = NonNullable<Awaited<ReturnType<typeof startInstance>>>;
+
+/** Runs the core on a database, for either shell. Null when another process has that database. */
+export async function startInstance(installation: Installation, { raiseUi, show, windowsAppId }: ShellHooks) {
+  const { databasePath } = installation;
+  mkdirSync(dirname(databasePath), { recursive: true, mode: 0o700 });
+  // Before the lock and the log, so that nothing is left beside a file that is not ours.
+  storedVersion(databasePath, MAIN_FORMAT);
+  const unlock = lockInstance(databasePath);
+  if (!unlock) return null;
+
+  const log = openLog(`${databasePath}.log`);
+  // Stops and protections must outlive a bug in some unrelated background task.
+  process.on('unhandledRejection', (err) => log.error({ err }, 'A background task failed'));
+  const app = await createApp({
+    databasePath,
+    clock: systemClock,
+    newId: randomIds,
+    log,
+    toaster: createDesktopToaster(log, windowsAppId),
+    mcpServer: mcpServerOf(installation),
+    raiseUi,
+  });
+  const pipe = show && (await listenOnPipe({ databasePath, dispatch: app.dispatch, clients: app.clients, show }));
+
+  return {
+    app,
+    log,
+    connections: () => pipe?.connections() ?? 0,
+    async stop(): Promise<void> {
+      pipe?.close();
+      await app.close();
+      unlock();
+    },
+  };
+}

@@ -1,0 +1,79 @@
+import { describe, expect, it } from 'vitest';
+import { codesOf, startDesk } from '../../../../tests/support/desk';
+
+const FIRST = { ticket: '1', symbol: 'EURUSD' };
+
+describe('4. What was approved is what is sent', () => {
+  it('keeps the volume and the mode that were on the card', async () => {
+    const desk = await startDesk({ bars: [1.099] });
+    const proposal = await desk.propose({ risk_percent: 0.5 });
+    expect(proposal.legs[0]?.volume).toBe(0.98);
+    await desk.step();
+    await desk.agent('update_session', { session_id: desk.sessionId, mode: 'virtual' });
+    expect(await desk.approve(proposal)).toMatchObject({ status: 'done', mode: 'live' });
+    expect(desk.tap.sent).toMatchObject([{ volume: 0.98, stopLoss: 1.0951 }]);
+  });
+
+  it.each([
+    { bid: 1.1005, shown: undefined, codes: [] },
+    { bid: 1.10051, shown: undefined, codes: ['price_moved'] },
+    { bid: 1.10051, shown: 558, codes: [] },
+    { bid: 1.1, shown: 400, codes: ['price_moved'] },
+  ])('measures the tolerance from the figure shown: bid $bid, shown $shown', async ({ bid, shown, codes }) => {
+    const desk = await startDesk({ bars: [bid] });
+    const proposal = await desk.propose();
+    await desk.step();
+    expect(codesOf(await desk.approve(proposal, shown))).toEqual(codes);
+    expect(desk.tap.sent).toHaveLength(1 - codes.length);
+  });
+
+  it('does not send a stop that is no longer tighter', async () => {
+    const desk = await startDesk();
+    const tighten = await desk.ask({ action: 'modify', trade_id: await desk.open(), stop_loss: 1.097 });
+    await desk.byHand({ kind: 'modify', ...FIRST, price: null, stopLoss: 1.098, takeProfit: null });
+    expect(codesOf(await desk.approve(tighten))).toEqual(['no_longer_tighter']);
+    expect(await desk.positions()).toMatchObject([{ stop_loss: 1.098 }]);
+  });
+
+  it('leaves a stop where it now is when only the target was asked for', async () => {
+    const desk = await startDesk();
+    const retarget = await desk.ask({ action: 'modify', trade_id: await desk.open(), take_profit: 1.12 });
+    await desk.byHand({ kind: 'modify', ...FIRST, price: null, stopLoss: 1.098, takeProfit: null });
+    await desk.approve(retarget);
+    expect(await desk.positions()).toMatchObject([{ stop_loss: 1.098, take_profit: 1.12 }]);
+  });
+
+  it('does not widen a stop from a level that the trader never saw', async () => {
+    const desk = await startDesk();
+    const widen = await desk.ask({ action: 'modify', trade_id: await desk.open(), stop_loss: 1.094 });
+    await desk.byHand({ kind: 'modify', ...FIRST, price: null, stopLoss: 1.099, takeProfit: null });
+    expect(codesOf(await desk.approve(widen))).toEqual(['trade_changed']);
+  });
+
+  it('never closes more than is left', async () => {
+    const desk = await startDesk();
+    const close = await desk.ask({ action: 'close', trade_id: await desk.open() });
+    await desk.byHand({ kind: 'close', ...FIRST, volume: 0.71 });
+    expect((await desk.approve(close)).status).toBe('done');
+    expect(desk.tap.sent[1]).toMatchObject({ kind: 'close', volume: 0.29 });
+  });
+
+  it('does not turn the cancellation of an order that has filled into a close', async () => {
+    const desk = await startDesk({ bars: [1.098] });
+    const cancel = await desk.ask({
+      action: 'cancel',
+      trade_id: await desk.open({ order_type: 'limit', price: 1.099 }),
+    });
+    await desk.step();
+    expect(codesOf(await desk.approve(cancel))).toEqual(['trade_changed']);
+    expect(await desk.positions()).toHaveLength(1);
+  });
+
+  it('does not send to another login', async () => {
+    const desk = await startDesk();
+    const proposal = await desk.propose();
+    desk.sql("update accounts set login = '2'");
+    expect(codesOf(await desk.approve(proposal))).toEqual(['account_changed']);
+    expect(desk.tap.sent).toEqual([]);
+  });
+});

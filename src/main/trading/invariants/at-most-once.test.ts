@@ -1,0 +1,81 @@
+import { describe, expect, it } from 'vitest';
+import { startDesk } from '../../../../tests/support/desk';
+
+describe('2. Each approved leg is sent at most once', () => {
+  it('counts only the first decision, from whichever surface', async () => {
+    const desk = await startDesk();
+    const proposal = await desk.propose();
+    const clicks = Promise.all([desk.approve(proposal), desk.approve(proposal)]);
+    desk.toasts[0]?.press('Approve');
+    desk.toasts[0]?.press('Reject');
+    expect((await clicks).map(({ status }) => status)).toEqual(['done', 'done']);
+    expect(desk.tap.sent).toHaveLength(1);
+  });
+
+  it('returns the same request for the same key, at once or after a restart', async () => {
+    const desk = await startDesk();
+    const [first, twin] = await Promise.all([
+      desk.propose({ idempotency_key: 'k' }),
+      desk.propose({ idempotency_key: 'k' }),
+    ]);
+    expect(twin.request_id).toBe(first.request_id);
+    await desk.approve(first);
+    await desk.restart();
+    expect(await desk.propose({ idempotency_key: 'k', reasoning: 'Again.' })).toMatchObject({
+      request_id: first.request_id,
+      status: 'done',
+    });
+    expect(desk.tap.sent).toHaveLength(1);
+  });
+
+  it('refuses a key that belongs to another order', async () => {
+    const desk = await startDesk();
+    await desk.propose({ idempotency_key: 'k' });
+    await expect(desk.propose({ idempotency_key: 'k', volume: 0.5 })).rejects.toThrow(/belongs to another order/);
+  });
+
+  it('joins an unfinished request for the same order, and marks a repeat of a recent fill', async () => {
+    const desk = await startDesk();
+    const first = await desk.propose();
+    expect((await desk.propose({ reasoning: 'Other words.', symbol: 'eurusd' })).request_id).toBe(first.request_id);
+    await desk.approve(first);
+
+    expect(await desk.propose()).toMatchObject({ status: 'awaiting_approval', repeat_of: first.request_id });
+    expect((await desk.trader('list_cards', {})).cards[0]?.warnings).toContainEqual(expect.stringMatching(/repeats/));
+  });
+
+  it('lists the legs of a close-all, and sends each once', async () => {
+    const desk = await startDesk();
+    const ids = [await desk.open({ volume: 0.1 }), await desk.open({ volume: 0.2 })];
+    const closeAll = await desk.ask({ action: 'close_all', account_id: 'practice' });
+    expect(closeAll.legs.map(({ trade_id }) => trade_id)).toEqual(ids);
+    const later = await desk.open({ volume: 0.3 });
+
+    await Promise.all([desk.approve(closeAll), desk.approve(closeAll)]);
+    expect(desk.tap.sent.filter(({ kind }) => kind === 'close')).toHaveLength(2);
+    expect(await desk.positions()).toMatchObject([{ trade_id: later }]);
+  });
+
+  it('does not call a close-all done while a position is left', async () => {
+    const desk = await startDesk();
+    await desk.open({ volume: 0.1 });
+    await desk.open({ volume: 0.2 });
+    desk.tap.nextSend = async () => ({ outcome: 'refused', message: 'The market is closed.' });
+    const outcome = await desk.approve(await desk.ask({ action: 'close_all' }));
+    expect(outcome).toMatchObject({ status: 'failed', legs: [{ status: 'failed' }, { status: 'done' }] });
+  });
+
+  it('never sends both a proposal and the trader’s edit of it', async () => {
+    const desk = await startDesk();
+    const edit = { symbol: 'EURUSD', side: 'buy', volume: 0.4, stop_loss: 1.0951 } as const;
+    const proposal = await desk.propose();
+    const edited = await desk.trader('place_order', { ...edit, replaces_request_id: proposal.request_id });
+    expect(await desk.approve(proposal)).toMatchObject({ status: 'rejected', replaced_by: edited.request_id });
+
+    const approved = await desk.approve(await desk.propose({ volume: 0.2 }));
+    await expect(desk.trader('place_order', { ...edit, replaces_request_id: approved.request_id })).rejects.toThrow(
+      /has been sent/,
+    );
+    expect(desk.tap.sent).toMatchObject([{ volume: 0.4 }, { volume: 0.2 }]);
+  });
+});

@@ -1,0 +1,84 @@
+import { describe, expect, it } from 'vitest';
+import { codesOf, type Desk, startDesk } from '../../../../tests/support/desk';
+
+const OBSTACLES: Record<string, (desk: Desk) => unknown> = {
+  stale_quote: (desk) => (desk.tap.quoteAgeMs = 61_000),
+  halted: (desk) => desk.agent('halt_trading', { reason: 'A test.' }),
+  session_not_running: (desk) => desk.agent('stop_session', { session_id: desk.sessionId }),
+  risk_per_trade: (desk) => desk.agent('update_risk_settings', { max_risk_per_trade_percent: 0.001 }),
+};
+
+describe('6. Doubt blocks entries, never exits', () => {
+  it.each(Object.keys(OBSTACLES))('%s stops all that raises risk, and nothing that lowers it', async (code) => {
+    const desk = await startDesk();
+    const trade_id = await desk.open();
+    const order = await desk.open({ order_type: 'limit', price: 1.099 });
+    await OBSTACLES[code]?.(desk);
+
+    expect(codesOf(await desk.propose())).toEqual([code]);
+    expect(codesOf(await desk.ask({ action: 'modify', trade_id, stop_loss: 1.095 }))).toEqual([code]);
+    expect(codesOf(await desk.ask({ action: 'modify', trade_id: order, price: 1.098 }))).toEqual([code]);
+    for (const exit of [
+      { action: 'modify', trade_id, stop_loss: 1.096 },
+      { action: 'partial_close', trade_id, volume: 0.5 },
+      { action: 'close', trade_id },
+      { action: 'cancel', trade_id: order },
+    ] as const) {
+      expect((await desk.approve(await desk.ask(exit))).status).toBe('done');
+    }
+  });
+
+  it('denies an entry while the broker cannot be read, and still tries a close', async () => {
+    const desk = await startDesk();
+    const trade_id = await desk.open();
+    const waiting = await desk.propose({ volume: 0.5 });
+    desk.tap.offline = true;
+    expect(codesOf(await desk.propose())).toEqual(['broker_offline']);
+    expect(codesOf(await desk.approve(waiting))).toEqual(['broker_offline']);
+    expect((await desk.approve(await desk.ask({ action: 'close', trade_id }))).status).toBe('done');
+  });
+
+  it('denies entries while something open has no stop, and refuses to remove one', async () => {
+    const desk = await startDesk();
+    const trade_id = await desk.open();
+    expect(codesOf(await desk.ask({ action: 'modify', trade_id, stop_loss: 0 }))).toEqual(['stop_required']);
+    await desk.byHand({ kind: 'modify', ticket: '1', symbol: 'EURUSD', price: null, stopLoss: null, takeProfit: null });
+    expect(codesOf(await desk.propose())).toEqual(['unknown_risk']);
+    expect((await desk.ask({ action: 'modify', trade_id, stop_loss: 1.05 })).raises_risk).toBe(false);
+  });
+
+  it('sends an exit ahead of entries that were approved before it', async () => {
+    const desk = await startDesk();
+    const close = await desk.ask({ action: 'close', trade_id: await desk.open() });
+    const entries = [await desk.propose({ volume: 0.1 }), await desk.propose({ volume: 0.2 })];
+    const broker = Promise.withResolvers<void>();
+    desk.tap.nextSend = (send) => broker.promise.then(send);
+    const outcomes = entries.map((entry) => desk.approve(entry));
+    await expect.poll(() => desk.tap.sent).toHaveLength(2);
+    outcomes.push(desk.approve(close));
+    broker.resolve();
+    await Promise.all(outcomes);
+    expect(desk.tap.sent.slice(1).map(({ kind }) => kind)).toEqual(['open', 'close', 'open']);
+  });
+
+  it('withdraws waiting entries at a halt, keeps waiting exits, and stays halted after a restart', async () => {
+    const desk = await startDesk();
+    const close = await desk.ask({ action: 'close', trade_id: await desk.open() });
+    const entry = await desk.propose();
+    await desk.agent('halt_trading', { reason: 'A test.' });
+    expect([(await desk.request(entry)).status, (await desk.request(close)).status]).toEqual([
+      'withdrawn',
+      'awaiting_approval',
+    ]);
+    await desk.restart();
+    await expect(desk.agent('start_session', { session_id: desk.sessionId })).rejects.toThrow(/halted/);
+  });
+
+  it('caps waiting entries, and not exits', async () => {
+    const desk = await startDesk();
+    const trade_id = await desk.open();
+    for (let count = 1; count <= 20; count++) await desk.propose({ volume: count / 100 });
+    expect(codesOf(await desk.propose({ volume: 0.5 }))).toEqual(['too_many_waiting']);
+    expect((await desk.ask({ action: 'close', trade_id })).status).toBe('awaiting_approval');
+  });
+});

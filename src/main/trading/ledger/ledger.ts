@@ -1,0 +1,101 @@
+import { DAY_MS, type EpochMs, SECOND_MS } from '../../../shared/units';
+import type { Venue } from '../../accounts/venues';
+import type { AccountState } from '../../brokers/broker';
+import type { Uses } from '../../events/foundation';
+import type { RequestStore } from '../requests/store';
+import type { DealStore } from './deal-store';
+import type { Lanes, Urgency } from './lanes';
+import type { Report } from './reconcile';
+import type { Trade } from './tables';
+
+/** Deals are asked for again this far back, since a broker can book one late. */
+const OVERLAP_MS = 3 * DAY_MS;
+const MAX_READS = 3;
+/** A lagging broker can add a deal while its state stands still, so its history is read this often regardless. */
+const REREAD_MS = 5 * SECOND_MS;
+
+/** A broker's state, with the ledger brought up to it. */
+export interface Sight {
+  state: AccountState;
+  /** Trades that we believe are open and the broker does not list: just sent, or closed with the deal to come. */
+  unexplained: Trade[];
+}
+
+interface Needs extends Uses<'clock'> {
+  lanes: Lanes;
+  deals: DealStore;
+  requests: RequestStore;
+  reconcile(venue: Venue, report: Report): Trade[];
+  /** Runs after each reconciliation. */
+  settle(venue: Venue, sight: Sight): void;
+}
+
+/** Changes when anything but prices does. */
+const outlineOf = ({ balance, positions, orders }: AccountState) =>
+  JSON.stringify([
+    balance,
+    [...positions, ...orders].map((held) => [held.ticket, held.volume, held.price, held.stopLoss, held.takeProfit]),
+    positions.length,
+  ]);
+
+export type Ledger = ReturnType<typeof createLedger>;
+
+/** Reads a broker and reconciles. Reading and sending share the venue's lane, so neither sees the other half done. */
+export function createLedger({ clock, lanes, deals, requests, reconcile, settle }: Needs) {
+  const lastRead = new Map<string, { outline: string; at: EpochMs }>();
+  const queued = new Map<string, Promise<Sight>>();
+
+  /** The state and the deals are two reads, so they are repeated until nothing happened between them. */
+  async function read(venue: Venue, first: AccountState): Promise<Report> {
+    const latest = deals.latestTime(venue);
+    const digits = new Map((await venue.feed.symbols()).map((symbol) => [symbol.name, symbol.digits]));
+    let state = first;
+    for (let reads = 1; ; reads++) {
+      const listed = await venue.reader.deals(latest === null ? 0 : latest - OVERLAP_MS);
+      const newDeals = listed.filter((deal) => deals.isNew(venue, deal));
+      const earlier = state;
+      if (newDeals.length > 0) state = await venue.reader.state();
+      if (reads === MAX_READS || outlineOf(state) === outlineOf(earlier)) {
+        return { state, newDeals, digits, firstSight: latest === null && venue.account.broker !== 'practice' };
+      }
+    }
+  }
+
+  /** For a caller that already holds the venue's lane. */
+  async function lookNow(venue: Venue): Promise<Sight> {
+    const state = await venue.reader.state();
+    const last = lastRead.get(venue.key);
+    const unchanged =
+      last?.outline === outlineOf(state) && (!venue.reader.historyMayLag || clock.now() - last.at < REREAD_MS);
+    if (unchanged && requests.unsettledLegs(venue.key).length === 0) return { state, unexplained: [] };
+
+    const report = await read(venue, state);
+    const sight = { state: report.state, unexplained: reconcile(venue, report) };
+    if (sight.unexplained.length > 0) lastRead.delete(venue.key);
+    else lastRead.set(venue.key, { outline: outlineOf(sight.state), at: clock.now() });
+    settle(venue, sight);
+    return sight;
+  }
+
+  return {
+    lookNow,
+
+    /** Callers who ask while a look is still queued share it. */
+    look(venue: Venue, urgency: Urgency = 'look'): Promise<Sight> {
+      const name = `${venue.key}:${urgency}`;
+      const waiting = queued.get(name);
+      if (waiting) return waiting;
+      let started = false;
+      const sight = lanes.run(venue.key, urgency, () => {
+        started = true;
+        queued.delete(name);
+        return lookNow(venue);
+      });
+      if (!started) queued.set(name, sight);
+      return sight;
+    },
+
+    /** Makes the next look a full one, after something was sent. */
+    doubt: (venue: Venue) => void lastRead.delete(venue.key),
+  };
+}

@@ -1,0 +1,68 @@
+import type { Instruction } from '../../../engine/fills/instructions';
+import type { Holding } from '../../../engine/holdings';
+import { widensStop } from '../../../engine/order-rules';
+import { exactLots } from '../../../engine/steps';
+import { type Reason, reason } from '../../../shared/denials';
+import { sum } from '../../../shared/money';
+import type { Lots } from '../../../shared/units';
+import { holdingsOf } from '../ledger/evidence';
+import type { Sight } from '../ledger/ledger';
+import type { Leg } from '../requests/leg';
+import type { LegRecord } from '../requests/tables';
+
+type Modify = Extract<Instruction, { kind: 'modify' }>;
+
+export type Cleared = { instruction: Instruction; reasons: Reason[] };
+
+/** A level that the request left alone keeps its present value, whatever it was when the request was made. */
+export function withPresentLevels(change: Modify, { prior }: Leg, held: Holding, pending: boolean): Modify {
+  return {
+    ...change,
+    price: pending ? (change.price === prior?.price ? held.price : change.price) : null,
+    stopLoss: change.stopLoss === prior?.stopLoss ? held.stopLoss : change.stopLoss,
+    takeProfit: change.takeProfit === prior?.takeProfit ? held.takeProfit : change.takeProfit,
+  };
+}
+
+const reservedVolume = (ticket: string, unsettled: readonly LegRecord[]): Lots =>
+  sum(unsettled, ({ sent }) => (sent?.kind === 'close' && sent.ticket === ticket ? sent.volume : 0));
+
+/**
+ * Classes an exit again against the broker's state. No limit, halt or quote is consulted. With no sight of
+ * the broker, or of a trade it has yet to list, a close or a cancel goes out as approved: naming a ticket,
+ * it can do no more than that. A stop cannot be shown to be still tighter then, and is not sent.
+ */
+export function checkExit(leg: Leg, sight: Sight | null, unsettled: readonly LegRecord[]): Cleared {
+  const { instruction, prior } = leg;
+  if (instruction.kind === 'open' || !prior) throw new Error('An entry was classed as an exit');
+  const refuse = (why: Reason): Cleared => ({ instruction, reasons: [why] });
+  const { position, order } = sight ? holdingsOf(sight.state, instruction.ticket) : {};
+  const unseen = !sight || sight.unexplained.some(({ ticket }) => ticket === instruction.ticket);
+
+  if (instruction.kind === 'cancel') {
+    if (order || unseen) return { instruction, reasons: [] };
+    return refuse(
+      reason('trade_changed', position ? 'The order has filled. Close the position instead.' : 'The order is gone.'),
+    );
+  }
+
+  if (instruction.kind === 'close') {
+    if (!position && !unseen) return refuse(reason('trade_changed', 'The position is already closed.'));
+    const free = exactLots((position ?? prior).volume - reservedVolume(instruction.ticket, unsettled));
+    if (free <= 0) return refuse(reason('unsettled_order', 'An earlier close of this volume is still unsettled.'));
+    return { instruction: { ...instruction, volume: Math.min(instruction.volume, free) }, reasons: [] };
+  }
+
+  const held = position ?? order;
+  if (!held)
+    return refuse(
+      unseen ? reason('broker_offline', 'The trade’s present stop cannot be read.') : reason('trade_changed'),
+    );
+  const change = withPresentLevels(instruction, leg, held, !position);
+  if (widensStop(leg.side, held.stopLoss, change.stopLoss)) {
+    return refuse(
+      reason('no_longer_tighter', `The stop is now ${held.stopLoss}, which is tighter than ${change.stopLoss}.`),
+    );
+  }
+  return { instruction: change, reasons: [] };
+}

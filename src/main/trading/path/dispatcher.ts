@@ -1,0 +1,172 @@
+import type { Instruction } from '../../../engine/fills/instructions';
+import { SYSTEM } from '../../../shared/actor';
+import type { Settings } from '../../../shared/catalogue/settings';
+import { reason } from '../../../shared/denials';
+import { messageOf } from '../../../shared/errors';
+import type { SenderOf, Venue, Venues } from '../../accounts/venues';
+import type { SendResult } from '../../brokers/broker';
+import type { Uses } from '../../events/foundation';
+import type { Lanes } from '../ledger/lanes';
+import type { Ledger } from '../ledger/ledger';
+import type { TradeStore } from '../ledger/trade-store';
+import type { RequestStore } from '../requests/store';
+import type { LegRecord, TradeRequest } from '../requests/tables';
+import type { Assess } from './assess';
+import type { Authorities } from './authority';
+import type { EntryChecks, Verdict } from './check-entry';
+import { abandon, conclude } from './outcome';
+import { priceMoved, slippageLeft } from './tolerance';
+
+interface Needs extends Uses<'changes' | 'log'> {
+  venues: Venues;
+  senderOf: SenderOf;
+  lanes: Lanes;
+  ledger: Ledger;
+  trades: TradeStore;
+  requests: RequestStore;
+  authorities: Authorities;
+  entries: EntryChecks;
+  assess: Assess;
+  settings(): Settings;
+  /** Looks for the outcome of a venue's unknown legs. */
+  lookAgain(venue: Venue): void;
+}
+
+type Done = Extract<SendResult, { outcome: 'done' }>;
+
+/** The only code that sends anything to a broker. */
+export function createDispatcher(needs: Needs) {
+  const { changes, log, venues, senderOf, lanes, ledger, trades, requests, authorities, entries, assess } = needs;
+  const running = new Set<Promise<void>>();
+
+  /** Books a new trade at once, so that it counts against the limits before a lagging broker lists it. */
+  function bookEntry(
+    request: TradeRequest,
+    record: LegRecord,
+    venue: Venue,
+    verdict: Verdict,
+    result: Done,
+  ): string | null {
+    const { instruction: order, figures } = verdict;
+    if (order.kind !== 'open' || !figures) return record.tradeId;
+    const { symbol, side, stopLoss, takeProfit } = order;
+    return trades.insert(venue, {
+      ticket: result.ticket,
+      sessionId: request.sessionId,
+      requestId: request.id,
+      status: order.type === 'market' ? 'open' : 'pending',
+      confirmed: false,
+      symbol,
+      digits: record.leg.digits,
+      side,
+      orderType: order.type,
+      volume: result.volume ?? order.volume,
+      entryPrice: result.price ?? figures.price,
+      stopLoss,
+      takeProfit,
+      risk: figures.risk,
+      openedAt: venue.feed.now(),
+    }).id;
+  }
+
+  function recordResult(
+    request: TradeRequest,
+    record: LegRecord,
+    venue: Venue,
+    verdict: Verdict,
+    result: SendResult,
+  ): void {
+    if (result.outcome === 'refused') {
+      requests.amendLeg(record.tag, { status: 'failed', reasons: [reason('broker_refused', result.message)] });
+    } else if (result.outcome === 'unknown') {
+      const lost = reason('reply_lost', `The broker did not confirm the order: ${result.message}`);
+      requests.amendLeg(record.tag, { status: 'unknown', reasons: [lost] });
+    } else {
+      const tradeId = bookEntry(request, record, venue, verdict, result);
+      requests.amendLeg(record.tag, { status: 'done', tradeId, fillPrice: result.price, filledVolume: result.volume });
+      if (verdict.instruction.kind === 'cancel') endCancelled(record);
+    }
+  }
+
+  function endCancelled({ tradeId }: LegRecord): void {
+    const trade = tradeId === null ? null : trades.get(tradeId);
+    if (trade?.status !== 'pending') return;
+    trades.update(trade, { status: 'cancelled', closedAt: venues.get(trade.accountId).feed.now() });
+  }
+
+  function markSending(request: TradeRequest, tag: string, sent: Instruction, venue: Venue): void {
+    const { status, legs } = requests.get(request.id);
+    if (legs.find((leg) => leg.tag === tag)?.status !== 'waiting')
+      throw new Error(`The leg ${tag} was about to be sent twice`);
+    requests.amendLeg(tag, { status: 'sending', sent, sentAt: venue.feed.now() });
+    if (status !== 'sending') requests.move(SYSTEM, request.id, 'sending');
+  }
+
+  /** Runs holding the venue's lane. From the last check to the broker call there is no `await`. */
+  async function sendLeg(request: TradeRequest, record: LegRecord, venue: Venue): Promise<void> {
+    const { leg, tag } = record;
+    const isFirst = record.position === 0;
+    const verdict = await assess(venue, leg, ledger.lookNow(venue), request.sessionId);
+    const tolerance = {
+      shown: (isFirst ? request.authority?.riskShown : null) ?? leg.risk,
+      percent: needs.settings().price_tolerance_percent,
+      currency: venue.account.currency,
+    };
+    const reasons = [...priceMoved(verdict, tolerance), ...verdict.reasons];
+    if (leg.raisesRisk && reasons.length === 0) reasons.push(...entries.barriers(venue, request.sessionId));
+
+    changes.commit(() => {
+      if (isFirst) requests.amend(request.id, { decidedQuote: verdict.quote });
+      if (reasons.length > 0) requests.amendLeg(tag, { status: 'not_sent', reasons });
+      else markSending(request, tag, verdict.instruction, venue);
+    });
+    if (reasons.length > 0) return;
+
+    const result = await senderOf(venue)
+      .send(verdict.instruction, { tag, login: leg.login, maxSlippage: slippageLeft(verdict, tolerance) })
+      .catch((error: unknown): SendResult => ({ outcome: 'unknown', message: messageOf(error) }));
+    ledger.doubt(venue);
+    changes.commit(() => recordResult(request, record, venue, verdict, result));
+
+    // The order's outcome is saved, so failing to read the aftermath costs nothing: the next look catches up.
+    await ledger.lookNow(venue).catch(() => null);
+    const filledQuote =
+      isFirst && result.outcome === 'done' && (await venue.feed.quote(leg.instruction.symbol).catch(() => null));
+    if (filledQuote) requests.amend(request.id, { filledQuote });
+  }
+
+  /** Entries on one kind of money go one at a time, since global limits span accounts. Exits wait for none of them. */
+  function queueLeg(request: TradeRequest, record: LegRecord): Promise<void> {
+    const venue = venues.get(record.leg.accountId, record.leg.mode);
+    const send = () => sendLeg(request, record, venue);
+    if (!record.leg.raisesRisk) return lanes.run(venue.key, 'exit', send);
+    return lanes.run(`entries:${venue.money}`, 'entry', () => lanes.run(venue.key, 'entry', send));
+  }
+
+  async function carryOut(id: string): Promise<void> {
+    // Read once and verified; the legs that are sent are these, whatever happens to the rows meanwhile.
+    const request = requests.get(id);
+    if (request.status !== 'approved' || !authorities.allows(request)) {
+      requests.move(SYSTEM, id, 'denied', { reasons: [reason('not_authorised')] });
+      return;
+    }
+    const sends = await Promise.allSettled(request.legs.map(async (record) => queueLeg(request, record)));
+    const errors = sends.flatMap((send) => (send.status === 'rejected' ? [send.reason] : []));
+    for (const err of errors) log.error({ err, request: id }, 'Sending was cut short');
+    changes.commit(() => (errors.length > 0 ? abandon(requests, id) : conclude(requests, id)));
+    for (const { leg, status } of requests.get(id).legs) {
+      if (status === 'unknown') needs.lookAgain(venues.get(leg.accountId, leg.mode));
+    }
+  }
+
+  return {
+    /** Sends an approved request in the background. Its status tells how that ends. */
+    dispatch(id: string): void {
+      const work = carryOut(id)
+        .catch((err: unknown) => log.error({ err, request: id }, 'The outcome of a request could not be saved'))
+        .finally(() => running.delete(work));
+      running.add(work);
+    },
+    idle: () => Promise.all(running),
+  };
+}

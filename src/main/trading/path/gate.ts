@@ -1,0 +1,97 @@
+import { type Actor, SYSTEM } from '../../../shared/actor';
+import type { Input } from '../../../shared/catalogue';
+import { type Reason, reason } from '../../../shared/denials';
+import { toMinor } from '../../../shared/money';
+import type { Uses } from '../../events/foundation';
+import type { Cancel } from '../../runtime/clock';
+import type { Sessions } from '../../sessions/sessions';
+import { ACTIVE, type TradeStore } from '../ledger/trade-store';
+import type { RequestStore } from '../requests/store';
+import type { TradeRequest } from '../requests/tables';
+import { raisesRisk } from '../requests/views';
+import type { Authorities } from './authority';
+import { abandon } from './outcome';
+
+interface Needs extends Uses<'changes' | 'clock'> {
+  requests: RequestStore;
+  trades: TradeStore;
+  sessions: Sessions;
+  authorities: Authorities;
+  dispatch(requestId: string): void;
+}
+
+export type Gate = ReturnType<typeof createGate>;
+
+/** Every way in which a request stops waiting for the trader. Only the first of them has any effect. */
+export function createGate({ changes, clock, requests, trades, sessions, authorities, dispatch }: Needs) {
+  const timers = new Map<string, Cancel>();
+
+  function endWait(actor: Actor, id: string, status: 'expired' | 'withdrawn', reasons: Reason[] = []): TradeRequest {
+    const request = requests.get(id);
+    return request.status === 'awaiting_approval' ? requests.move(actor, id, status, { reasons }) : request;
+  }
+
+  function withdrawAll(actor: Actor, applies: (request: TradeRequest) => boolean, why: Reason): void {
+    for (const { id } of requests.inStatus(['awaiting_approval']).filter(applies))
+      endWait(actor, id, 'withdrawn', [why]);
+  }
+
+  // The trader's answer to a request from before a restart would be an answer to old prices.
+  for (const { id, status } of requests.inStatus(['awaiting_approval', 'approved', 'sending'])) {
+    if (status === 'sending') changes.commit(() => abandon(requests, id));
+    else
+      requests.move(SYSTEM, id, 'expired', {
+        reasons: [reason('interrupted', 'The app restarted before it was sent.')],
+      });
+  }
+
+  changes.on('request.', ({ action, subjectId: id }) => {
+    timers.get(id)?.();
+    timers.delete(id);
+    if (action !== 'request.awaiting_approval') return;
+    timers.set(
+      id,
+      clock.after(requests.get(id).expiresAt - clock.now(), () => endWait(SYSTEM, id, 'expired')),
+    );
+  });
+
+  changes.on('halt.engaged', ({ actor }) => withdrawAll(actor, raisesRisk, reason('halted')));
+
+  changes.on('session.', ({ actor, subjectId }) => {
+    const { state } = sessions.get(subjectId);
+    if (state === 'running') return;
+    const why = reason('session_not_running', `The session is ${state}.`);
+    withdrawAll(actor, (request) => request.sessionId === subjectId && raisesRisk(request), why);
+  });
+
+  changes.on('trade.', ({ action }) => {
+    if (action !== 'trade.closed' && action !== 'trade.cancelled') return;
+    const hasEnded = (tradeId: string | null) => tradeId !== null && !ACTIVE.includes(trades.get(tradeId).status);
+    const why = reason('trade_changed', 'The trade ended before a decision was made.');
+    withdrawAll(SYSTEM, ({ legs }) => legs.every(({ tradeId }) => hasEnded(tradeId)), why);
+  });
+
+  return {
+    withdraw: (actor: Actor, id: string): TradeRequest => endWait(actor, id, 'withdrawn'),
+
+    decide(actor: Actor, { request_id: id, decision, risk_shown, note }: Input<'decide_trade_request'>): TradeRequest {
+      if (actor.kind !== 'person') throw new Error('Only a person decides a request');
+      const request = requests.get(id);
+      if (request.status !== 'awaiting_approval') return request;
+      // Timers stand still while a PC sleeps.
+      if (clock.now() >= request.expiresAt) return endWait(SYSTEM, id, 'expired');
+
+      const decided = { decidedBy: actor, decidedAt: clock.now(), note: note || null };
+      if (decision === 'reject') return requests.move(actor, id, 'rejected', decided);
+      const riskShown = risk_shown === undefined ? null : toMinor(risk_shown, request.currency);
+      const authority = authorities.sign(request.seal, { kind: 'decision', by: actor, riskShown });
+      const approved = requests.move(actor, id, 'approved', { ...decided, authority });
+      dispatch(id);
+      return approved;
+    },
+
+    close(): void {
+      for (const cancel of timers.values()) cancel();
+    },
+  };
+}

@@ -1,0 +1,136 @@
+import { hash } from 'node:crypto';
+import type { Actor } from '../../../shared/actor';
+import type { Settings } from '../../../shared/catalogue/settings';
+import { type Reason, reason } from '../../../shared/denials';
+import { AppError } from '../../../shared/errors';
+import { UNFINISHED_STATUSES } from '../../../shared/request-states';
+import { MINUTE_MS, SECOND_MS } from '../../../shared/units';
+import { ledgerKey, type Venues } from '../../accounts/venues';
+import type { Uses } from '../../events/foundation';
+import type { RequestStore } from '../requests/store';
+import type { Grant, TradeRequest } from '../requests/tables';
+import { raisesRisk } from '../requests/views';
+import { summarise } from '../requests/wording';
+import type { Authorities } from './authority';
+import type { EntryChecks } from './check-entry';
+import type { Intent, Plan } from './planner';
+
+const REPEAT_WINDOW_MS = 15 * MINUTE_MS;
+export const MAX_WAITING_ENTRIES = 20;
+
+export interface Submission {
+  actor: Actor;
+  intent: Intent;
+  reasoning: string;
+  confidence?: number | undefined;
+  idempotencyKey?: string | undefined;
+  /**
+   * A person's authority that exists already: their own ticket, a mandate or a protection. It is asked in
+   * the transaction that saves the request. With none, a live request waits for a decision on its card.
+   */
+  grant?(plan: Plan, requestId: string): Grant | null;
+}
+
+interface Needs extends Uses<'changes' | 'clock' | 'newId'> {
+  venues: Venues;
+  requests: RequestStore;
+  authorities: Authorities;
+  entries: EntryChecks;
+  settings(): Settings;
+  dispatch(requestId: string): void;
+}
+
+export type Submit = (submission: Submission) => Promise<TradeRequest>;
+
+/** The way in for every order: it is planned, saved, and then denied, sent, or left to wait for the trader. */
+export function createIntake(needs: Needs): Submit {
+  const { changes, clock, newId, venues, requests, authorities, entries, settings, dispatch } = needs;
+
+  function earlierRequest(key: string | null, fingerprint: string): TradeRequest | undefined {
+    if (key === null) return requests.sameOrder(fingerprint, UNFINISHED_STATUSES);
+    const earlier = requests.withKey(key);
+    if (!earlier || earlier.fingerprint === fingerprint) return earlier;
+    throw new AppError(
+      'conflict',
+      `That idempotency_key belongs to another order (${earlier.id}: ${earlier.summary}). Use a new key for a new order.`,
+    );
+  }
+
+  /** What may have come up while the plan was being made, and the cap on cards. */
+  function lateReasons({ venue, sessionId }: Intent, plan: Plan, needsCard: boolean): Reason[] {
+    if (!plan.legs.some((leg) => leg.raisesRisk)) return [];
+    const waiting = needsCard ? requests.inStatus(['awaiting_approval']).filter(raisesRisk).length : 0;
+    if (waiting < MAX_WAITING_ENTRIES) return entries.barriers(venue, sessionId);
+    return [reason('too_many_waiting', `${waiting} entries already wait for the trader. Withdraw one, or wait.`)];
+  }
+
+  function save(submission: Submission, plan: Plan, idempotencyKey: string | null, fingerprint: string): TradeRequest {
+    const { actor, intent } = submission;
+    const { venue, action, sessionId } = intent;
+    const id = newId('req');
+    const now = clock.now();
+    const grant = plan.reasons.length === 0 && venue.mode === 'live' ? (submission.grant?.(plan, id) ?? null) : null;
+    const needsCard = venue.mode === 'live' && !grant;
+    const reasons = plan.reasons.length > 0 ? plan.reasons : lateReasons(intent, plan, needsCard);
+    const denied = reasons.length > 0;
+    const terms = {
+      id,
+      summary: summarise(action, plan.legs),
+      accountId: venue.account.id,
+      mode: venue.mode,
+      money: venue.money,
+      sessionId,
+      expiresAt: now + settings().approval_expiry_seconds * SECOND_MS,
+    };
+    const seal = authorities.seal(terms, plan.legs);
+    return requests.insert(
+      {
+        ...terms,
+        ...(grant && !denied && { authority: authorities.sign(seal, grant), decidedBy: grant.by, decidedAt: now }),
+        status: denied ? 'denied' : needsCard ? 'awaiting_approval' : 'approved',
+        action,
+        seal,
+        reasons,
+        idempotencyKey,
+        fingerprint,
+        feed: venue.feed.kind(),
+        currency: venue.account.currency,
+        requestedBy: actor,
+        reasoning: submission.reasoning,
+        confidence: submission.confidence,
+        notes: plan.notes,
+        createdAt: now,
+        marketTime: venue.feed.now(),
+        repeatOf: requests.sameOrder(fingerprint, ['done'], now - REPEAT_WINDOW_MS)?.id,
+        proposedQuote: plan.quote,
+      },
+      plan.legs.map((leg, position) => ({
+        tag: `${id.slice('req_'.length)}-${position}`,
+        requestId: id,
+        position,
+        ledger: ledgerKey(venues.get(leg.accountId).account, leg.mode),
+        leg,
+        status: denied ? 'not_sent' : 'waiting',
+        tradeId: leg.tradeId,
+        reasons: [],
+      })),
+    );
+  }
+
+  return async (submission) => {
+    // The trader's orders and an agent's never join each other: one is decided and the other is not.
+    const { kind } = submission.actor;
+    const key = submission.idempotencyKey === undefined ? null : `${kind}:${submission.idempotencyKey}`;
+    const fingerprint = hash('sha256', JSON.stringify([kind, submission.intent.identity]));
+    const known = earlierRequest(key, fingerprint);
+    if (known) return known;
+
+    const plan = await submission.intent.plan();
+    // A twin may have been saved while this one was waiting for the broker.
+    const twin = earlierRequest(key, fingerprint);
+    if (twin) return twin;
+    const request = changes.commit(() => save(submission, plan, key, fingerprint));
+    if (request.status === 'approved') dispatch(request.id);
+    return request;
+  };
+}

@@ -1,0 +1,30 @@
+import type { Instruction } from '../../../engine/fills/instructions';
+import type { Levels } from '../../../engine/holdings';
+import type { Mode, OrderType, Side } from '../../../shared/trading';
+import type { Lots, Money, Price } from '../../../shared/units';
+
+/** A trade as it stood when a change to it was asked for. */
+export interface Prior extends Levels {
+  pending: boolean;
+  volume: Lots;
+  price: Price;
+}
+
+/** One order for one account, frozen when it is requested. What the trader approves is this and nothing else. */
+export interface Leg {
+  accountId: string;
+  mode: Mode;
+  /** The broker's `server/login`. */
+  login: string;
+  instruction: Instruction;
+  side: Side;
+  orderType: OrderType;
+  digits: number;
+  /** Null for a new trade. */
+  tradeId: string | null;
+  prior: Prior | null;
+  /** True of every entry, and of any change that can lose more. */
+  raisesRisk: boolean;
+  /** The money at risk when it was requested. */
+  risk: Money | null;
+}

@@ -1,0 +1,67 @@
+import { spawn } from 'node:child_process';
+import type { Socket } from 'node:net';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { AppError } from '../shared/errors';
+import type { Profile } from '../shared/pipe';
+import { connectToApp, type PipeClient } from './pipe-client';
+
+const POLL_MS = 50;
+const START_WITHIN_MS = 40_000;
+
+interface Options {
+  databasePath: string;
+  mainDir: string;
+  profile: Profile;
+  clientName(): string;
+}
+
+/** Starts an app that outlives this process. The returned function gives what it said if it has failed. */
+function startInBackground({ databasePath, mainDir }: Options): () => string | null {
+  const { ELECTRON_RUN_AS_NODE: _asNode, ...env } = process.env;
+  // Under Electron this program is the app itself. A packaged one ignores the folder that it is given.
+  const target = process.versions.electron ? join(mainDir, '../..') : join(mainDir, 'cli.js');
+  const child = spawn(process.execPath, [target, '--background'], {
+    env: { ...env, COUNTERSIGN_DB_PATH: databasePath },
+    stdio: ['ignore', 'ignore', 'pipe'],
+    detached: true,
+    windowsHide: true,
+  });
+  let said = '';
+  let failed = false;
+  child.stderr.on('data', (text) => (said = `${said}${text}`.slice(-1000)));
+  child.on('error', (error) => ([said, failed] = [error.message, true]));
+  child.on('close', (code) => (failed ||= code !== 0));
+  (child.stderr as Socket).unref();
+  child.unref();
+  return () => (failed ? said.trim() : null);
+}
+
+/** The relay's connection to the app: made on demand, and made again after the app restarts. */
+export function createAppLink(options: Options) {
+  const connect = () => connectToApp(options.databasePath, options.profile, options.clientName());
+  let link: Promise<PipeClient | null> = Promise.resolve(null);
+
+  async function startAndConnect(): Promise<PipeClient> {
+    const failure = startInBackground(options);
+    for (let waited = 0; waited < START_WITHIN_MS && failure() === null; waited += POLL_MS) {
+      await sleep(POLL_MS);
+      const pipe = await connect();
+      if (pipe) return pipe;
+    }
+    throw new AppError('unavailable', `Countersign could not be started. ${failure() ?? 'Ask the trader to open it.'}`);
+  }
+
+  /** Attempts are chained, so that calls which arrive together share one connection and start one app. */
+  function chain<T extends PipeClient | null>(attempt: () => Promise<T>): Promise<T | PipeClient> {
+    const next = link.then<T | PipeClient>((pipe) => (pipe?.isOpen() ? pipe : attempt()));
+    link = next.catch(() => null);
+    return next;
+  }
+
+  return {
+    /** Lets a running app list this client before its first call. It starts nothing. */
+    announce: () => void chain(connect).catch(() => null),
+    open: (): Promise<PipeClient> => chain(async () => (await connect()) ?? startAndConnect()),
+  };
+}

@@ -1,0 +1,90 @@
+import { ScrollArea, SimpleGrid, Text } from '@mantine/core';
+import type { Card } from '../../shared/catalogue/approvals';
+import type { LegView } from '../../shared/catalogue/execution';
+import { useOperation } from '../api/client';
+import { SideLabel } from '../components/badges';
+import { formatLots, formatPrice, Stat } from '../components/figures';
+import { type ChartLevel, LevelChart } from '../components/level-chart';
+
+const CHART_HEIGHT = 128;
+const NO_CANDLES: never[] = [];
+
+function LegChart({ leg, entry }: { leg: LegView; entry: number | null }) {
+  const ofTimeframe = (timeframe: 'M15' | 'H1') => ({
+    account_id: leg.account_id,
+    symbol: leg.symbol,
+    timeframe,
+    count: 56,
+  });
+  const fine = useOperation('get_candles', ofTimeframe('M15'), { refresh: 'ticks' });
+  // A replay of hourly history has no finer bars.
+  const coarse = useOperation('get_candles', fine.errorUpdateCount > 0 ? ofTimeframe('H1') : null, {
+    refresh: 'ticks',
+  });
+  const oldStop = leg.before?.stop_loss ?? null;
+  const levels: ChartLevel[] = [
+    { title: 'Entry', price: entry, tone: 'accent' },
+    { title: 'Old stop', price: oldStop === leg.stop_loss ? null : oldStop, tone: 'muted' },
+    { title: 'Stop', price: leg.stop_loss, tone: 'down' },
+    { title: 'Target', price: leg.take_profit, tone: 'up' },
+  ];
+  return (
+    <LevelChart
+      candles={(fine.data ?? coarse.data)?.candles ?? NO_CANDLES}
+      levels={levels}
+      digits={leg.digits}
+      height={CHART_HEIGHT}
+    />
+  );
+}
+
+function Level({ label, leg, field }: { label: string; leg: LegView; field: 'price' | 'stop_loss' | 'take_profit' }) {
+  const changes = leg.before && leg.before[field] !== leg[field];
+  return (
+    <Stat label={label} size="sm" detail={changes && `was ${leg.before?.[field]?.toFixed(leg.digits) ?? 'none'}`}>
+      <Text span inherit c={changes ? 'var(--cs-accent)' : undefined}>
+        {leg[field]?.toFixed(leg.digits) ?? 'None'}
+      </Text>
+    </Stat>
+  );
+}
+
+function LegList({ legs }: { legs: LegView[] }) {
+  return (
+    <ScrollArea.Autosize mah={CHART_HEIGHT} type="auto">
+      {legs.map((leg) => (
+        <Text key={leg.trade_id} size="sm">
+          <SideLabel side={leg.side} /> {formatLots(leg.volume)} {leg.symbol} at {formatPrice(leg.price, leg.digits)}
+        </Text>
+      ))}
+    </ScrollArea.Autosize>
+  );
+}
+
+/** Where the trade sits in the market: a chart with its levels, and the same levels in figures. */
+export function CardLevels({ card: { request, quote } }: { card: Card }) {
+  const [leg] = request.legs;
+  if (!leg) return null;
+  if (request.action.endsWith('_all')) return <LegList legs={request.legs} />;
+  const atAsk = (leg.side === 'buy') === (leg.kind === 'open' || leg.order_type !== 'market');
+  const side = atAsk ? 'ask' : 'bid';
+  return (
+    <>
+      <LegChart leg={leg} entry={leg.price ?? request.quotes.proposed?.[side] ?? null} />
+      <SimpleGrid cols={4} spacing={6}>
+        <Stat label={atAsk ? 'Ask now' : 'Bid now'} size="sm">
+          {formatPrice(quote?.[side] ?? null, leg.digits)}
+        </Stat>
+        {leg.price === null ? (
+          <Stat label="Entry" size="sm">
+            Market
+          </Stat>
+        ) : (
+          <Level label="Entry" leg={leg} field="price" />
+        )}
+        <Level label="Stop" leg={leg} field="stop_loss" />
+        <Level label="Target" leg={leg} field="take_profit" />
+      </SimpleGrid>
+    </>
+  );
+}

@@ -1,0 +1,44 @@
+import { Box, Group, Stack, Text, Title } from '@mantine/core';
+import type { ReactNode } from 'react';
+
+interface Titled {
+  title: string;
+  actions?: ReactNode;
+  children: ReactNode;
+}
+
+export function Screen({ title, actions, children }: Titled) {
+  return (
+    <Stack gap="md" p="lg" maw={1500} mx="auto">
+      <Group justify="space-between" mih={30}>
+        <Title order={1}>{title}</Title>
+        <Group gap="xs">{actions}</Group>
+      </Group>
+      {children}
+    </Stack>
+  );
+}
+
+/** `flush` is for tables and rows, which bring their own padding. */
+export function Panel({ title, actions, children, flush = false }: Titled & { flush?: boolean }) {
+  return (
+    <Box component="section" className="panel" aria-label={title}>
+      <Group justify="space-between" px="md" pt="sm" pb="xs">
+        <Title order={2}>{title}</Title>
+        {actions}
+      </Group>
+      <Box px={flush ? 0 : 'md'} pb={flush ? 4 : 'md'}>
+        {children}
+      </Box>
+    </Box>
+  );
+}
+
+/** Text that an agent wrote. It is only ever text. */
+export function Quoted({ children }: { children: string }) {
+  return (
+    <Text component="blockquote" className="quoted" size="sm" pl={10}>
+      {children}
+    </Text>
+  );
+}

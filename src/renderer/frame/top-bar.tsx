@@ -1,0 +1,99 @@
+import { Badge, Box, Button, Group, Select, Text, Tooltip } from '@mantine/core';
+import { IconLayoutSidebarRight } from '@tabler/icons-react';
+import { useLink } from '../api/events';
+import { useCards } from '../approvals/use-approvals';
+import { FeedBadge, MoneyBadge } from '../components/badges';
+import { Amount, Stat } from '../components/figures';
+import { HeadroomGauge } from '../components/headroom';
+import { setDockOpen, useAccount, useAccounts, useDesk, useRiskStatus } from '../state/desk';
+import { HaltButton } from './halt-button';
+
+/** Why the figures on screen cannot be trusted, or null. */
+export function useOutage(): string | null {
+  const lostApp = useLink((link) => link.connected === false);
+  const offline = useAccounts().find(({ online }) => !online);
+  if (lostApp) return 'The app does not answer. If it was restarted, open the new address that it printed.';
+  return offline ? `${offline.name}: ${offline.offline_reason}` : null;
+}
+
+function Health() {
+  const outage = useOutage();
+  return (
+    <Tooltip label={outage} disabled={!outage} multiline maw={360}>
+      <Group gap={6} wrap="nowrap" role="status" tabIndex={outage ? 0 : undefined}>
+        <Box w={7} h={7} bdrs="xl" bg={outage ? 'var(--cs-down)' : 'var(--cs-up)'} />
+        <Text size="xs" c={outage ? 'var(--cs-down)' : 'dimmed'} fw={outage ? 700 : 400}>
+          {outage ? 'Disconnected' : 'Connected'}
+        </Text>
+      </Group>
+    </Tooltip>
+  );
+}
+
+function Today() {
+  const { data: status, error } = useRiskStatus();
+  if (!status || error) return null;
+  return (
+    <Group gap="lg" align="flex-start" wrap="nowrap">
+      <Stat label="Today" size="sm">
+        <Amount value={status.day_pnl} currency={status.currency} signed />
+      </Stat>
+      <Box miw={110}>
+        <Stat label="Loss headroom" size="sm">
+          {status.daily_headroom === null ? (
+            'No limit'
+          ) : (
+            <Amount value={status.daily_headroom} currency={status.currency} />
+          )}
+        </Stat>
+        <HeadroomGauge status={status} />
+      </Box>
+    </Group>
+  );
+}
+
+export function TopBar() {
+  const account = useAccount();
+  const accounts = useAccounts();
+  const dockOpen = useDesk((desk) => desk.dockOpen);
+  const waiting = useCards().data?.cards.length ?? 0;
+  return (
+    <Group h="100%" px="md" gap="lg" wrap="nowrap" style={{ whiteSpace: 'nowrap' }}>
+      <Group gap="xs" wrap="nowrap" flex={1} miw={0}>
+        <Select
+          size="xs"
+          w={150}
+          aria-label="Account"
+          allowDeselect={false}
+          data={accounts.map(({ id, name }) => ({ value: id, label: name }))}
+          value={account?.id ?? null}
+          onChange={(accountId) => useDesk.setState({ accountId })}
+        />
+        {account && account.money !== 'practice' && <MoneyBadge money={account.money} />}
+        {account && <FeedBadge feed={account.feed} />}
+        <Health />
+      </Group>
+      <Today />
+      <Group gap="xs" wrap="nowrap">
+        <HaltButton />
+        <Tooltip label="Ctrl+K">
+          <Button
+            variant={dockOpen ? 'light' : 'default'}
+            aria-expanded={dockOpen}
+            leftSection={<IconLayoutSidebarRight size={15} />}
+            rightSection={
+              waiting > 0 && (
+                <Badge variant="filled" circle>
+                  {waiting}
+                </Badge>
+              )
+            }
+            onClick={() => setDockOpen(!dockOpen)}
+          >
+            Copilot
+          </Button>
+        </Tooltip>
+      </Group>
+    </Group>
+  );
+}

@@ -1,0 +1,103 @@
+import { Button, Code, CopyButton, Group, Stack, Text, ThemeIcon } from '@mantine/core';
+import { useLocalStorage } from '@mantine/hooks';
+import { IconCheck } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import { useOperation } from '../api/client';
+import { Panel } from '../components/layout';
+import { TestProposalButton } from '../components/test-proposal-button';
+
+interface Step {
+  done: boolean;
+  title: string;
+  text: ReactNode;
+  action?: ReactNode;
+}
+
+function StepRow({ step, number }: { step: Step; number: number }) {
+  return (
+    <Group component="li" wrap="nowrap" px="md" py="xs" gap="sm">
+      <ThemeIcon size={24} radius="xl" variant="light" color={step.done ? 'teal' : 'gray'} fz="xs" fw={600}>
+        {step.done ? <IconCheck size={14} role="img" aria-label="Done" /> : number}
+      </ThemeIcon>
+      <Stack gap={0} flex={1}>
+        <Text size="sm" fw={600}>
+          {step.title}
+        </Text>
+        <Text size="sm" c="dimmed">
+          {step.text}
+        </Text>
+      </Stack>
+      {step.action}
+    </Group>
+  );
+}
+
+export function Checklist() {
+  const [hidden, setHidden] = useLocalStorage({
+    key: 'checklist-hidden',
+    defaultValue: false,
+    getInitialValueInEffect: false,
+  });
+  const done = useOperation('get_checklist', {}).data;
+  if (!done || hidden) return null;
+
+  const steps: Step[] = [
+    {
+      done: done.proposal_seen,
+      title: 'See a proposal',
+      text: 'A test agent proposes a small trade on the practice account. No terminal or key is needed.',
+      action: <TestProposalButton variant={done.proposal_seen ? 'default' : 'filled'} />,
+    },
+    {
+      done: done.trade_approved,
+      title: 'Countersign it',
+      text: 'Approve on the card, on the toast or in Messages, and watch it fill.',
+    },
+    {
+      done: done.agent_connected,
+      title: 'Connect your own agent',
+      text: 'Add this server to Claude, Codex, Cursor or another MCP client.',
+      action: (
+        <CopyButton value={JSON.stringify({ mcpServers: { countersign: done.mcp_server } }, null, 2)}>
+          {({ copied, copy }) => (
+            <Button variant="default" onClick={copy}>
+              {copied ? 'Copied' : 'Copy the configuration'}
+            </Button>
+          )}
+        </CopyButton>
+      ),
+    },
+    {
+      done: done.history_imported,
+      title: 'Import real history',
+      text: (
+        <>
+          Export bars from MetaTrader 5, then run <Code>countersign import FILE --symbol XAUUSD</Code>
+        </>
+      ),
+    },
+  ];
+
+  return (
+    <Panel
+      flush
+      title="Getting started"
+      actions={
+        <Group gap="xs">
+          <Text size="xs" c="dimmed">
+            {steps.filter((step) => step.done).length} of {steps.length} done
+          </Text>
+          <Button variant="subtle" color="gray" size="compact-xs" onClick={() => setHidden(true)}>
+            Hide
+          </Button>
+        </Group>
+      }
+    >
+      <Stack component="ol" className="rows" gap={0} m={0} p={0}>
+        {steps.map((step, index) => (
+          <StepRow key={step.title} step={step} number={index + 1} />
+        ))}
+      </Stack>
+    </Panel>
+  );
+}

@@ -1,0 +1,53 @@
+import { Box, SimpleGrid } from '@mantine/core';
+import type { RiskStatus } from '../../shared/catalogue/risk';
+import { formatAmount } from '../../shared/money';
+import { Amount, Stat } from '../components/figures';
+import { HeadroomGauge } from '../components/headroom';
+import { Panel, Screen } from '../components/layout';
+import { Loaded } from '../components/states';
+import { useAccount, useRiskStatus } from '../state/desk';
+import { NewOrderButton } from '../ticket/new-order-button';
+import { TradeList } from '../trades/trade-list';
+import { Checklist } from './checklist';
+
+function Tiles({ status }: { status: RiskStatus }) {
+  const { currency, daily_loss_limit: limit, open_positions: positions, pending_orders: orders } = status;
+  return (
+    <SimpleGrid type="container" cols={{ base: 2, '640px': 4 }} spacing="sm">
+      <Box className="panel" p="sm">
+        <Stat label="Equity" size="lg" detail={`${formatAmount(status.balance, currency)} booked`}>
+          <Amount value={status.equity} currency={currency} />
+        </Stat>
+      </Box>
+      <Box className="panel" p="sm">
+        <Stat label="Today’s P&L" size="lg" detail="Closed and open">
+          <Amount value={status.day_pnl} currency={currency} signed />
+        </Stat>
+      </Box>
+      <Box className="panel" p="sm">
+        <Stat label="Loss headroom" size="lg" detail={limit !== null && `of ${formatAmount(limit, currency)}`}>
+          {limit === null ? 'No daily limit' : <Amount value={status.daily_headroom} currency={currency} />}
+        </Stat>
+        <HeadroomGauge status={status} />
+      </Box>
+      <Box className="panel" p="sm">
+        <Stat label="At risk to the stops" size="lg" detail={`${positions} open, ${orders} pending`}>
+          {status.open_risk === null ? 'A stop is missing' : <Amount value={status.open_risk} currency={currency} />}
+        </Stat>
+      </Box>
+    </SimpleGrid>
+  );
+}
+
+export function HomeScreen() {
+  const account = useAccount();
+  return (
+    <Screen title="Home" actions={<NewOrderButton />}>
+      <Loaded query={useRiskStatus()}>{(status) => <Tiles status={status} />}</Loaded>
+      <Checklist />
+      <Panel flush title="Positions">
+        {account && <TradeList status="open" accountId={account.id} />}
+      </Panel>
+    </Screen>
+  );
+}

@@ -1,0 +1,27 @@
+import '@fontsource-variable/inter/wght.css';
+import '@mantine/core/styles.css';
+import '@mantine/notifications/styles.css';
+import './theme/global.css';
+import { MantineProvider } from '@mantine/core';
+import { Notifications } from '@mantine/notifications';
+import { QueryClientProvider } from '@tanstack/react-query';
+import { createRoot } from 'react-dom/client';
+import { Router } from 'wouter';
+import { useHashLocation } from 'wouter/use-hash-location';
+import { queryClient } from './api/client';
+import { followEvents } from './api/events';
+import { Frame } from './frame/frame';
+import { cssVariables, theme } from './theme/theme';
+
+followEvents();
+
+createRoot(document.getElementById('root') as HTMLElement).render(
+  <QueryClientProvider client={queryClient}>
+    <MantineProvider theme={theme} cssVariablesResolver={cssVariables} defaultColorScheme="dark">
+      <Notifications position="bottom-center" limit={3} />
+      <Router hook={useHashLocation}>
+        <Frame />
+      </Router>
+    </MantineProvider>
+  </QueryClientProvider>,
+);

@@ -1,0 +1,89 @@
+import { Button, Group, SegmentedControl, Select, Stack } from '@mantine/core';
+import { IconInbox } from '@tabler/icons-react';
+import { useState } from 'react';
+import type { Input } from '../../shared/catalogue';
+import { useAction, usePages } from '../api/client';
+import { Screen } from '../components/layout';
+import { Empty, Loaded, ShowMore } from '../components/states';
+import { TestProposalButton } from '../components/test-proposal-button';
+import { CATEGORIES, MessageRow } from './message-row';
+
+type Filter = Pick<Input<'list_messages'>, 'show' | 'category'>;
+
+const SHOW_OPTIONS = [
+  { value: 'all', label: 'All' },
+  { value: 'unread', label: 'Unread' },
+  { value: 'needs_action', label: 'Needs you' },
+];
+const CATEGORY_OPTIONS = [
+  { value: 'any', label: 'Every kind' },
+  ...Object.entries(CATEGORIES).map(([value, { label }]) => ({ value, label })),
+];
+
+export function MessagesScreen() {
+  const [filter, setFilter] = useState<Filter>({ show: 'all' });
+  const query = usePages('list_messages', { ...filter, limit: 50 });
+  const markRead = useAction('mark_messages_read');
+  const filtered = filter.show !== 'all' || filter.category !== undefined;
+  const showAll = (
+    <Button variant="default" onClick={() => setFilter({ show: 'all' })}>
+      Show all messages
+    </Button>
+  );
+
+  return (
+    <Screen
+      title="System Messages"
+      actions={
+        <Button variant="default" disabled={!query.data?.pages[0]?.unread} onClick={() => markRead.mutate({})}>
+          Mark all as read
+        </Button>
+      }
+    >
+      <Group gap="xs">
+        <SegmentedControl
+          size="xs"
+          aria-label="Show"
+          data={SHOW_OPTIONS}
+          value={filter.show}
+          onChange={(show) => setFilter({ ...filter, show: show as Filter['show'] })}
+        />
+        <Select
+          size="xs"
+          w={130}
+          aria-label="Kind"
+          allowDeselect={false}
+          data={CATEGORY_OPTIONS}
+          value={filter.category ?? 'any'}
+          onChange={(kind) =>
+            setFilter({ ...filter, category: kind === 'any' ? undefined : (kind as Filter['category']) })
+          }
+        />
+      </Group>
+      <div className="panel">
+        <Loaded query={query}>
+          {({ pages }) =>
+            pages[0]?.messages.length === 0 ? (
+              <Empty
+                icon={IconInbox}
+                title={filtered ? 'Nothing matches' : 'No messages yet'}
+                action={filtered ? showAll : <TestProposalButton variant="default" />}
+              >
+                Proposals, fills, closes and warnings are kept here.
+              </Empty>
+            ) : (
+              <Stack component="ul" aria-label="Messages" className="rows" gap={0} m={0} p={0}>
+                {pages
+                  .flatMap((page) => page.messages)
+                  .map((message) => (
+                    <MessageRow key={message.id} message={message} />
+                  ))}
+              </Stack>
+            )
+          }
+        </Loaded>
+        <ShowMore query={query} />
+      </div>
+    </Screen>
+  );
+}

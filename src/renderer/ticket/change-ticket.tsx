@@ -1,0 +1,75 @@
+import { Button, Group, NumberInput, SimpleGrid, Stack, Text } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import type { Arguments } from '../../shared/catalogue';
+import { MoneyBadge, SideLabel } from '../components/badges';
+import { formatLots, formatPrice } from '../components/figures';
+import { Problem } from '../components/states';
+import { PriceInput } from './price-input';
+import type { ChangeDraft } from './tickets';
+import { numberOf, type Typed, useSubmission } from './use-submission';
+
+const CONFIRM = { modify: 'Change the trade', close: 'Close at the market', cancel: 'Cancel the order' };
+
+export function ChangeTicket({ draft, onSent }: { draft: ChangeDraft; onSent(): void }) {
+  const { trade, action } = draft;
+  const { digits, trade_id } = trade;
+  const start = { price: trade.entry_price, ...trade, ...draft };
+  const form = useForm({
+    initialValues: {
+      volume: start.volume as Typed,
+      price: (start.price ?? '') as Typed,
+      stop_loss: (start.stop_loss ?? '') as Typed,
+      take_profit: (start.take_profit ?? '') as Typed,
+    },
+  });
+  const { send, sending, problems } = useSubmission('change_trade', onSent);
+
+  /** Only what the trader changed is sent, so a level that moved since the form opened is left alone. */
+  function change(): Arguments<'change_trade'> {
+    const { values } = form;
+    const changed = (typed: Typed, present: number | null) =>
+      (numberOf(typed) ?? null) === present ? undefined : (numberOf(typed) ?? 0);
+    if (action === 'cancel') return { action, trade_id };
+    if (action === 'close') {
+      const volume = changed(values.volume, trade.volume);
+      return volume === undefined ? { action, trade_id } : { action: 'partial_close', trade_id, volume };
+    }
+    return {
+      action,
+      trade_id,
+      stop_loss: changed(values.stop_loss, trade.stop_loss),
+      take_profit: changed(values.take_profit, trade.take_profit),
+      price: trade.status === 'pending' ? changed(values.price, trade.entry_price) : undefined,
+    };
+  }
+
+  return (
+    <Stack gap="sm">
+      <Group justify="space-between">
+        <Text>
+          <SideLabel side={trade.side} /> {formatLots(trade.volume)} {trade.symbol} at{' '}
+          {formatPrice(trade.entry_price, digits)}
+        </Text>
+        <MoneyBadge money={trade.money} />
+      </Group>
+      {action === 'close' && (
+        <NumberInput label="Lots to close" min={0} step={0.01} {...form.getInputProps('volume')} />
+      )}
+      {action === 'modify' && (
+        <SimpleGrid cols={trade.status === 'pending' ? 3 : 2} spacing="xs">
+          {trade.status === 'pending' && (
+            <PriceInput label="Order price" digits={digits} {...form.getInputProps('price')} />
+          )}
+          <PriceInput label="Stop-loss" digits={digits} {...form.getInputProps('stop_loss')} />
+          <PriceInput label="Take-profit" digits={digits} {...form.getInputProps('take_profit')} />
+        </SimpleGrid>
+      )}
+      {problems.map((message) => (
+        <Problem key={message}>{message}</Problem>
+      ))}
+      <Button size="sm" loading={sending} onClick={() => send({ ...change(), replaces_request_id: draft.replaces })}>
+        {CONFIRM[action]}
+      </Button>
+    </Stack>
+  );
+}

@@ -1,0 +1,70 @@
+import { Button, Group, Stack, Text } from '@mantine/core';
+import { IconSignature } from '@tabler/icons-react';
+import type { RequestRow } from '../../shared/catalogue/trades';
+import { formatAmount } from '../../shared/money';
+import { call, showError, usePages } from '../api/client';
+import { MoneyBadge, StatusBadge } from '../components/badges';
+import { formatTime } from '../components/figures';
+import { Empty, Loaded, ShowMore } from '../components/states';
+import { TestProposalButton } from '../components/test-proposal-button';
+import { canEdit, editProposal } from '../ticket/tickets';
+
+function Row({ request }: { request: RequestRow }) {
+  const { request_id, risk_amount: risk, reasons, note } = request;
+  const details = [
+    formatTime(request.created_at),
+    request.requested_by.name,
+    risk !== null && `${formatAmount(risk, request.currency)} at risk`,
+    note && `Your note: ${note}`,
+  ];
+  return (
+    <Group px="md" py="xs" wrap="nowrap">
+      <Stack gap={0} flex={1} miw={0}>
+        <Group gap={6}>
+          <Text size="sm" fw={500}>
+            {request.summary}
+          </Text>
+          <MoneyBadge money={request.money} />
+        </Group>
+        <Text size="xs" c="dimmed">
+          {details.filter(Boolean).join(' · ')}
+        </Text>
+        {reasons.length > 0 && <Text size="xs">{reasons.map(({ message }) => message).join(' ')}</Text>}
+      </Stack>
+      {canEdit(request) && (
+        <Button
+          variant="subtle"
+          size="compact-xs"
+          onClick={() => call('get_trade_request', { request_id }).then(editProposal, showError)}
+        >
+          Open in my ticket
+        </Button>
+      )}
+      <StatusBadge status={request.status} />
+    </Group>
+  );
+}
+
+export function RequestList({ accountId }: { accountId: string }) {
+  const query = usePages('list_trade_requests', { account_id: accountId, limit: 50 });
+  return (
+    <Loaded query={query}>
+      {({ pages }) =>
+        pages[0]?.requests.length === 0 ? (
+          <Empty icon={IconSignature} title="No requests yet" action={<TestProposalButton variant="default" />}>
+            Every order that you or an agent asks for is listed here, with how it ended.
+          </Empty>
+        ) : (
+          <div className="rows">
+            {pages
+              .flatMap((page) => page.requests)
+              .map((request) => (
+                <Row key={request.request_id} request={request} />
+              ))}
+            <ShowMore query={query} />
+          </div>
+        )
+      }
+    </Loaded>
+  );
+}

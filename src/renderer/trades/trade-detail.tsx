@@ -1,0 +1,132 @@
+import { Button, Group, SimpleGrid, Stack, Text, TextInput, Timeline, Title } from '@mantine/core';
+import { type FormEvent, useState } from 'react';
+import type { Output } from '../../shared/catalogue';
+import { useAction, useOperation } from '../api/client';
+import { FeedBadge, MoneyBadge, SideLabel, StatusBadge } from '../components/badges';
+import { Amount, formatLots, formatPrice, formatTime, Stat } from '../components/figures';
+import { Quoted } from '../components/layout';
+import { Loaded } from '../components/states';
+import { CLOSE_REASONS } from './trade-table';
+
+type Trade = Output<'get_trade'>['trade'];
+
+function Figures({ trade }: { trade: Trade }) {
+  const { currency, digits } = trade;
+  const closed = trade.status === 'closed';
+  const prices = [
+    ['Entry', trade.entry_price],
+    [closed ? 'Exit' : 'Now', closed ? trade.exit_price : trade.current_price],
+    ['Stop', trade.stop_loss],
+    ['Target', trade.take_profit],
+  ] as const;
+  return (
+    <SimpleGrid cols={4} spacing="xs" className="panel" p="sm">
+      {prices.map(([label, price]) => (
+        <Stat key={label} label={label} size="sm">
+          {formatPrice(price, digits)}
+        </Stat>
+      ))}
+      <Stat
+        label={closed ? 'Net P&L' : 'Open P&L'}
+        size="sm"
+        detail={trade.close_reason && CLOSE_REASONS[trade.close_reason]}
+      >
+        <Amount value={closed ? trade.realized_pnl : trade.floating_pnl} currency={currency} signed />
+      </Stat>
+      {(
+        [
+          ['Risked', trade.risk_amount],
+          ['Commission', trade.commission],
+          ['Swap', trade.swap],
+        ] as const
+      ).map(([label, value]) => (
+        <Stat key={label} label={label} size="sm">
+          <Amount value={value} currency={currency} />
+        </Stat>
+      ))}
+    </SimpleGrid>
+  );
+}
+
+function Requests({ tradeId }: { tradeId: string }) {
+  const actions = useOperation('list_trade_actions', { trade_id: tradeId, limit: 100 }).data?.actions ?? [];
+  return (
+    <Timeline bulletSize={12} lineWidth={1}>
+      {actions.toReversed().map((request) => (
+        <Timeline.Item key={request.request_id}>
+          <Group gap="xs">
+            <Text size="sm">{request.summary}</Text>
+            <StatusBadge status={request.status} />
+          </Group>
+          <Text size="xs" c="dimmed">
+            {formatTime(request.created_at)}, by {request.requested_by.name}
+            {request.decided_by && `; decided from the ${request.decided_by.surface}`}
+          </Text>
+        </Timeline.Item>
+      ))}
+    </Timeline>
+  );
+}
+
+function Notes({ trade }: { trade: Trade }) {
+  const add = useAction('add_journal_note');
+  const [text, setText] = useState('');
+  function submit(event: FormEvent) {
+    event.preventDefault();
+    add.mutate({ trade_id: trade.trade_id, text }, { onSuccess: () => setText('') });
+  }
+  return (
+    <>
+      {trade.journal.map((note) => (
+        <div key={note.id}>
+          <Text size="xs" c="dimmed">
+            {note.author.name}, {formatTime(note.created_at)}
+          </Text>
+          <Quoted>{note.text}</Quoted>
+        </div>
+      ))}
+      <Group component="form" onSubmit={submit} gap="xs">
+        <TextInput
+          flex={1}
+          size="xs"
+          aria-label="New note"
+          placeholder="Add a note"
+          value={text}
+          onChange={(event) => setText(event.currentTarget.value)}
+        />
+        <Button type="submit" variant="default" disabled={!text.trim()}>
+          Add
+        </Button>
+      </Group>
+    </>
+  );
+}
+
+export function TradeDetail({ tradeId }: { tradeId: string }) {
+  return (
+    <Loaded query={useOperation('get_trade', { trade_id: tradeId }, { refresh: 'ticks' })}>
+      {({ trade }) => (
+        <Stack gap="sm">
+          <Group gap="xs">
+            <Text size="xl" fw={600}>
+              <SideLabel side={trade.side} /> {formatLots(trade.volume)} {trade.symbol}
+            </Text>
+            <MoneyBadge money={trade.money} />
+            <FeedBadge feed={trade.feed} />
+          </Group>
+          <Figures trade={trade} />
+          {trade.reasoning && (
+            <>
+              <Title order={3}>Why</Title>
+              <Quoted>{trade.reasoning}</Quoted>
+            </>
+          )}
+          <Title order={3}>Requests</Title>
+          <Requests tradeId={tradeId} />
+          <Title order={3}>Notes</Title>
+          <Notes trade={trade} />
+        </Stack>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,39 @@
+import { Tabs } from '@mantine/core';
+import { Screen } from '../components/layout';
+import { useAccount } from '../state/desk';
+import { NewOrderButton } from '../ticket/new-order-button';
+import { RequestList } from './request-list';
+import { TradeList } from './trade-list';
+
+const TRADE_TABS = [
+  ['open', 'Open'],
+  ['pending', 'Pending'],
+  ['closed', 'Closed'],
+] as const;
+
+export function TradesScreen() {
+  const account = useAccount();
+  return (
+    <Screen title="Trades" actions={<NewOrderButton />}>
+      {account && (
+        <Tabs defaultValue="open" className="panel" keepMounted={false} pb={4}>
+          <Tabs.List px="xs" pt={4}>
+            {[...TRADE_TABS, ['requests', 'Requests']].map(([value, label]) => (
+              <Tabs.Tab key={value} value={value}>
+                {label}
+              </Tabs.Tab>
+            ))}
+          </Tabs.List>
+          {TRADE_TABS.map(([status]) => (
+            <Tabs.Panel key={status} value={status}>
+              <TradeList status={status} accountId={account.id} />
+            </Tabs.Panel>
+          ))}
+          <Tabs.Panel value="requests">
+            <RequestList accountId={account.id} />
+          </Tabs.Panel>
+        </Tabs>
+      )}
+    </Screen>
+  );
+}

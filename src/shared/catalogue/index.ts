@@ -1,0 +1,56 @@
+import type { z } from 'zod';
+import type { Actor } from '../actor';
+import { accountOperations } from './accounts';
+import { approvalOperations } from './approvals';
+import { candleOperations } from './candles';
+import { dataPackageOperations } from './data-packages';
+import { executionOperations } from './execution';
+import { historyOperations } from './history';
+import { messageOperations } from './messages';
+import { orientationOperations } from './orientation';
+import { riskOperations } from './risk';
+import { sessionOperations } from './sessions';
+import { settingsOperations } from './settings';
+import { symbolOperations } from './symbols';
+import { tradeOperations } from './trades';
+
+/** Every capability of the app. The UI's client, MCP tools, HTTP routes and the reference derive from it. */
+export const catalogue = {
+  ...orientationOperations,
+  ...accountOperations,
+  ...symbolOperations,
+  ...candleOperations,
+  ...historyOperations,
+  ...sessionOperations,
+  ...dataPackageOperations,
+  ...executionOperations,
+  ...tradeOperations,
+  ...approvalOperations,
+  ...riskOperations,
+  ...messageOperations,
+  ...settingsOperations,
+};
+
+type Catalogue = typeof catalogue;
+export type OperationName = keyof Catalogue;
+
+/** What a caller sends. */
+export type Arguments<Name extends OperationName> = z.input<Catalogue[Name]['input']>;
+/** What a handler receives: validated, with defaults filled in. */
+export type Input<Name extends OperationName> = z.output<Catalogue[Name]['input']>;
+export type Output<Name extends OperationName> = z.output<Catalogue[Name]['output']>;
+
+export interface CallContext {
+  actor: Actor;
+  /** Fires when the caller cancels or disconnects. */
+  signal: AbortSignal;
+}
+
+export type Handlers<Names extends OperationName = OperationName> = {
+  [Name in Names]: (input: Input<Name>, context: CallContext) => Output<Name> | Promise<Output<Name>>;
+};
+
+/** The handlers that one file of declarations calls for. */
+export type HandlersFor<Family> = Handlers<keyof Family & OperationName>;
+
+export const isOperationName = (name: string): name is OperationName => Object.hasOwn(catalogue, name);

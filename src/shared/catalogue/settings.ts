@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import { family } from './operation';
+
+const operation = family('Settings');
+
+export const settingsSchema = z.strictObject({
+  approval_expiry_seconds: z.int().min(1).max(3600),
+  price_tolerance_percent: z.number().min(0).max(100),
+  toasts: z.boolean(),
+  sound: z.boolean(),
+});
+
+export type Settings = z.infer<typeof settingsSchema>;
+
+export const DEFAULT_SETTINGS: Settings = {
+  approval_expiry_seconds: 120,
+  price_tolerance_percent: 10,
+  toasts: true,
+  sound: true,
+};
+
+export const settingsOperations = {
+  get_settings: operation({
+    description: 'Gets the app’s settings.',
+    access: 'person',
+    input: {},
+    output: { settings: settingsSchema },
+  }),
+  update_settings: operation({
+    description: 'Changes the given settings.',
+    access: 'person',
+    input: settingsSchema.partial().shape,
+    output: { settings: settingsSchema },
+  }),
+};

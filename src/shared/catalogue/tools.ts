@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import { PROFILES, type Profile } from '../pipe';
+import { catalogue } from './index';
+import type { Operation } from './operation';
+
+export function inProfile(operation: Operation, profile: Profile): boolean {
+  if (operation.access === 'person') return false;
+  if (profile === 'read') return operation.access === 'read';
+  return profile === 'all' || operation.core === true;
+}
+
+/** Clients compile every output schema at start, so only the top level is described. */
+function shallowSchema(output: z.ZodObject) {
+  const { properties = {}, required } = z.toJSONSchema(output);
+  const typeOnly = (field: z.core.JSONSchema._JSONSchema) =>
+    typeof field === 'object' && field.type ? { type: field.type } : {};
+  return {
+    type: 'object' as const,
+    properties: Object.fromEntries(Object.entries(properties).map(([key, field]) => [key, typeOnly(field)])),
+    required,
+  };
+}
+
+export function inputSchemaOf(operation: Operation) {
+  const { $schema: _draft, ...schema } = z.toJSONSchema(operation.input, { io: 'input' });
+  return { ...schema, type: 'object' as const };
+}
+
+function toTool(name: string, operation: Operation) {
+  const readOnly = operation.access === 'read';
+  return {
+    name,
+    description: operation.description,
+    inputSchema: inputSchemaOf(operation),
+    outputSchema: shallowSchema(operation.output),
+    annotations: {
+      readOnlyHint: readOnly,
+      destructiveHint: operation.destructive === true,
+      idempotentHint: readOnly || operation.idempotent === true,
+      openWorldHint: operation.openWorld === true,
+    },
+  };
+}
+
+export type Tool = ReturnType<typeof toTool>;
+
+export const toolsOf = (profile: Profile): Tool[] =>
+  Object.entries<Operation>(catalogue)
+    .filter(([, operation]) => inProfile(operation, profile))
+    .map(([name, operation]) => toTool(name, operation));
+
+/** The files that the build emits for the relay, which loads no Zod schema of ours. */
+export const toolFiles = () =>
+  PROFILES.map((profile) => ({ fileName: `tools-${profile}.json`, source: JSON.stringify(toolsOf(profile)) }));

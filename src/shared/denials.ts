@@ -1,0 +1,46 @@
+import { z } from 'zod';
+
+/** Every reason for which a request, or one of its legs, is not carried out. It feeds the UI and the manual. */
+export const DENIALS = {
+  unknown_symbol: 'The broker has no such symbol.',
+  symbol_not_in_session: 'The session may not trade this symbol.',
+  symbol_not_tradable: 'The broker does not accept this order on this symbol now.',
+  session_not_running: 'Entries need a running session.',
+  invalid_volume: 'The volume is off the symbol’s step or outside its range.',
+  invalid_price: 'The price is missing, off the tick size or on the wrong side of the market.',
+  invalid_stop: 'The stop-loss is on the wrong side, too close or off the tick size.',
+  invalid_target: 'The take-profit is on the wrong side, too close or off the tick size.',
+  invalid_expiry: 'The order’s expiry has passed, or it is not a pending order.',
+  nothing_to_do: 'The action does not apply to the trade, or changes nothing.',
+  too_many_waiting: 'Too many entries are waiting for the trader already.',
+  halted: 'Trading is halted until the trader lifts the halt.',
+  broker_offline: 'The broker cannot be reached, so the account’s state is unknown.',
+  stale_quote: 'The last quote is too old to price the risk.',
+  unsettled_order: 'An earlier order’s outcome is still unknown.',
+  insufficient_margin: 'The free margin does not cover the order.',
+  stop_required: 'The limits require a stop-loss.',
+  unknown_risk: 'Something open has no stop-loss, so the worst case is unknown.',
+  risk_per_trade: 'The trade risks more than the limit for one trade.',
+  daily_loss: 'If every stop were hit, the day’s loss would pass its limit.',
+  max_open_positions: 'The limit on open positions and pending orders is reached.',
+  price_moved: 'The money at risk grew past the tolerance after it was shown.',
+  no_longer_tighter: 'The stop has moved since, and the approved one would now loosen it.',
+  trade_changed: 'The trade has closed, filled or changed since the request was made.',
+  account_changed: 'The account is bound to another login than the one in the request.',
+  not_authorised: 'The stored request does not match its signature.',
+  broker_refused: 'The broker refused the order.',
+  reply_lost: 'The broker’s reply was lost, so the outcome is unknown.',
+  not_executed: 'After a lost reply, the order proved not to have been carried out.',
+  interrupted: 'The app stopped, or met an error, before the order was sent.',
+} as const;
+
+export type DenialCode = keyof typeof DENIALS;
+
+export const reasonSchema = z.object({
+  code: z.enum(Object.keys(DENIALS) as [DenialCode, ...DenialCode[]]),
+  message: z.string(),
+});
+
+export type Reason = z.infer<typeof reasonSchema>;
+
+export const reason = (code: DenialCode, message: string = DENIALS[code]): Reason => ({ code, message });

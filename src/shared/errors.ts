@@ -1,0 +1,45 @@
+/** Every way an operation can fail, with its HTTP status and whether calling again can help. */
+export const ERRORS = {
+  invalid_input: { status: 400, retryable: false },
+  unauthorized: { status: 401, retryable: false },
+  forbidden: { status: 403, retryable: false },
+  not_found: { status: 404, retryable: false },
+  unknown_operation: { status: 404, retryable: false },
+  unknown_symbol: { status: 404, retryable: false },
+  conflict: { status: 409, retryable: false },
+  too_large: { status: 413, retryable: false },
+  bad_file: { status: 422, retryable: false },
+  rate_limited: { status: 429, retryable: true },
+  internal: { status: 500, retryable: false },
+  unavailable: { status: 503, retryable: true },
+} as const;
+
+export type ErrorCode = keyof typeof ERRORS;
+
+export interface ErrorBody {
+  code: ErrorCode;
+  message: string;
+}
+
+/** A failure whose message is written for the caller: it names the cause and what to do next. */
+export class AppError extends Error {
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+export const notFound = (what: string, id: string, listOperation: string): AppError =>
+  new AppError('not_found', `There is no ${what} with the id "${id}". Call ${listOperation} for the ids.`);
+
+/** A call's result in a form that survives IPC and the pipe, which both lose an Error's fields. */
+export type Outcome<T = unknown> = { result: T } | { error: ErrorBody };
+
+export function unwrap<T>(outcome: Outcome<T>): T {
+  if ('error' in outcome) throw new AppError(outcome.error.code, outcome.error.message);
+  return outcome.result;
+}

@@ -1,0 +1,35 @@
+export const SIDES = ['buy', 'sell'] as const;
+export type Side = (typeof SIDES)[number];
+
+export const ORDER_TYPES = ['market', 'limit', 'stop'] as const;
+export type OrderType = (typeof ORDER_TYPES)[number];
+
+export const MODES = ['virtual', 'live'] as const;
+export type Mode = (typeof MODES)[number];
+
+export const ACCOUNT_LABELS = ['practice', 'demo', 'challenge', 'funded', 'personal'] as const;
+export type AccountLabel = (typeof ACCOUNT_LABELS)[number];
+
+/** Whose money is at stake. Counters and totals never mix two kinds. */
+export const MONEY_KINDS = ['virtual', 'practice', 'demo', 'real'] as const;
+export type MoneyKind = (typeof MONEY_KINDS)[number];
+
+export function moneyKindOf(label: AccountLabel, mode: Mode): MoneyKind {
+  if (mode === 'virtual') return 'virtual';
+  return label === 'practice' || label === 'demo' ? label : 'real';
+}
+
+export const FEED_KINDS = ['simulated', 'replay', 'broker'] as const;
+export type FeedKind = (typeof FEED_KINDS)[number];
+
+export const TRADE_ACTIONS = ['close', 'partial_close', 'modify', 'cancel', 'close_all', 'cancel_all'] as const;
+export const REQUEST_ACTIONS = ['open', ...TRADE_ACTIONS] as const;
+export type RequestAction = (typeof REQUEST_ACTIONS)[number];
+
+export const TRADE_STATUSES = ['pending', 'open', 'closed', 'cancelled'] as const;
+export type TradeStatus = (typeof TRADE_STATUSES)[number];
+
+export const DEAL_REASONS = ['order', 'manual', 'stop_loss', 'take_profit', 'stop_out', 'other'] as const;
+export type DealReason = (typeof DEAL_REASONS)[number];
+
+export const PRACTICE_ACCOUNT_ID = 'practice';

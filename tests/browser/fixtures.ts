@@ -1,0 +1,60 @@
+import AxeBuilder from '@axe-core/playwright';
+import { test as base, expect, type Page } from '@playwright/test';
+import { LAUNCH_OPTIONS } from '../support/chromium';
+import { tempFolder } from '../support/files';
+import { type Agent, connectAgent, type Served, serve } from '../support/processes';
+
+interface Fixtures {
+  folder: ReturnType<typeof tempFolder>;
+  database: string;
+  app: Served;
+  agent: Agent;
+}
+
+/** Each test has its own built app and database, with `page` open on it. A page error fails the test. */
+export const test = base.extend<Fixtures>({
+  launchOptions: [LAUNCH_OPTIONS, { scope: 'worker' }],
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+  async folder({}, use) {
+    const folder = tempFolder();
+    await use(folder);
+    folder.remove();
+  },
+  database: ({ folder }, use) => use(folder.file('app.db')),
+  async app({ database }, use) {
+    const app = await serve(database);
+    await app.call('update_settings', { toasts: false });
+    await use(app);
+    await app.stop();
+  },
+  async agent({ app: _running, database }, use) {
+    const agent = await connectAgent(database);
+    await use(agent);
+    await agent.close();
+  },
+  async page({ page, app }, use) {
+    const errors: string[] = [];
+    page.on('pageerror', (error) => errors.push(error.message));
+    page.on('console', (message) => message.text().includes('Content Security Policy') && errors.push(message.text()));
+    await page.goto(app.url);
+    await page.getByText('Connected', { exact: true }).waitFor();
+    await use(page);
+    expect(errors).toEqual([]);
+  },
+});
+
+export const cardOn = (page: Page) => page.getByRole('article', { name: /^Approval/ });
+
+export const goTo = (page: Page, screen: string) =>
+  page.getByRole('navigation').getByRole('link', { name: screen }).click();
+
+/** Checks the screen with axe, and saves its picture as test-results/screens/NAME.png. */
+export async function inspect(page: Page, name: string): Promise<void> {
+  await expect(page.getByRole('status', { name: 'Loading' })).toHaveCount(0);
+  await page.screenshot({ path: `test-results/screens/${name}.png`, animations: 'disabled' });
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+  expect(
+    serious.flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`)),
+  ).toEqual([]);
+}
