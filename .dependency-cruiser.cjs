@@ -1,18 +1,18 @@
 /** The folders of src/main, lowest first. A folder may import its own row and the rows above it in this list. */
 const LAYERS = [
-  ['runtime', 'db', 'events', 'jobs', 'messages', 'settings'],
+  ['runtime', 'db', 'events', 'jobs', 'messages', 'settings', 'secrets'],
   ['brokers'],
-  ['accounts', 'market'],
+  ['accounts', 'market', 'news'],
   ['library', 'ai'],
   ['risk'],
   ['sessions'],
   ['trading'],
-  ['observation', 'toasts'],
+  ['observation', 'toasts', 'protections', 'mandates'],
   ['autopilot', 'strategies'],
-  ['backtest', 'research', 'journal', 'copilot'],
-  ['briefing'],
+  ['backtest', 'research', 'journal', 'copilot', 'alerts'],
+  ['briefing', 'connect'],
   ['transport'],
-  ['app.ts'],
+  ['app'],
   ['shell'],
 ];
 

@@ -1,8 +1,15 @@
+import { globSync } from 'node:fs';
+import { basename } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 import type { Plugin } from 'vite';
 import { CONTENT_SECURITY_POLICY } from './src/shared/bridge';
 import { toolFiles } from './src/shared/catalogue/tools';
+
+/** `NAME.child.ts` runs in a process or thread of its own, and is built as `out/main/NAME.child.js`. */
+const childEntries = Object.fromEntries(
+  globSync('src/main/**/*.child.ts').map((path) => [basename(path, '.ts'), path]),
+);
 
 const emitToolLists: Plugin = {
   name: 'tool-lists',
@@ -33,6 +40,7 @@ export default defineConfig({
           index: 'src/main/shell/electron/main.ts',
           cli: 'src/main/shell/command/cli.ts',
           'mcp-server': 'src/mcp-server/main.ts',
+          ...childEntries,
         },
       },
     },

@@ -1,6 +1,7 @@
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished } from 'vitest';
-import { createApp, type Surroundings } from '../../src/main/app';
+import { createApp } from '../../src/main/app/app';
+import type { Surroundings } from '../../src/main/app/surroundings';
 import { randomIds } from '../../src/main/runtime/ids';
 import type { Toast } from '../../src/main/toasts/toaster';
 import { agent, type Caller, trader } from '../../src/main/transport/callers';
@@ -9,6 +10,7 @@ import { unwrap } from '../../src/shared/errors';
 import { brokerTap } from './broker-tap';
 import { tempFolder } from './files';
 import { manualClock } from './manual-clock';
+import { ROOT } from './processes';
 
 export const NOW = Date.parse('2026-01-14T10:00:00Z');
 
@@ -37,7 +39,11 @@ export async function startRig(overrides: Partial<Surroundings> = {}) {
         },
       },
       mcpServer: { command: process.execPath, args: [], env: {} },
+      installDir: ROOT,
+      env: { COUNTERSIGN_OFFLINE: '1' },
+      background: false,
       raiseUi() {},
+      keepAwake() {},
       wrapConnectors: (connectors) => ({
         ...connectors,
         practice: (account) => tap.wrap(connectors.practice(account)),

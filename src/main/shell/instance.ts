@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Command } from '../../shared/catalogue/orientation';
 import type { Shown } from '../../shared/pipe';
-import { createApp } from '../app';
+import { createApp } from '../app/app';
 import { MAIN_FORMAT } from '../db/database';
 import { lockInstance } from '../db/instance-lock';
 import { storedVersion } from '../db/open';
@@ -19,7 +19,9 @@ export interface Installation {
 }
 
 export interface ShellHooks {
+  background: boolean;
   raiseUi(): void;
+  keepAwake?(awake: boolean): void;
   /** Answers a second `countersign` command. A shell without it does not listen on the pipe. */
   show?(port: number | undefined): Promise<Shown>;
   windowsAppId?: string | undefined;
@@ -36,7 +38,8 @@ const mcpServerOf = ({ databasePath, mainDir }: Installation): Command => ({
 export type Instance = NonNullable<Awaited<ReturnType<typeof startInstance>>>;
 
 /** Runs the core on a database, for either shell. Null when another process has that database. */
-export async function startInstance(installation: Installation, { raiseUi, show, windowsAppId }: ShellHooks) {
+export async function startInstance(installation: Installation, hooks: ShellHooks) {
+  const { background, raiseUi, show, windowsAppId, keepAwake = () => {} } = hooks;
   const { databasePath } = installation;
   mkdirSync(dirname(databasePath), { recursive: true, mode: 0o700 });
   // Before the lock and the log, so that nothing is left beside a file that is not ours.
@@ -54,7 +57,11 @@ export async function startInstance(installation: Installation, { raiseUi, show,
     log,
     toaster: createDesktopToaster(log, windowsAppId),
     mcpServer: mcpServerOf(installation),
+    installDir: join(installation.mainDir, '../..'),
+    env: process.env,
+    background,
     raiseUi,
+    keepAwake,
   });
   const pipe = show && (await listenOnPipe({ databasePath, dispatch: app.dispatch, clients: app.clients, show }));
 

@@ -1,17 +1,30 @@
 import type { z } from 'zod';
 import type { Actor } from '../actor';
 import { accountOperations } from './accounts';
+import { alertOperations } from './alerts';
 import { approvalOperations } from './approvals';
+import { autopilotOperations } from './autopilot';
+import { backtestOperations } from './backtests';
 import { candleOperations } from './candles';
+import { connectOperations } from './connect';
 import { dataPackageOperations } from './data-packages';
 import { executionOperations } from './execution';
 import { historyOperations } from './history';
+import { indicatorOperations } from './indicators';
+import { jobOperations } from './jobs';
+import { journalOperations } from './journal';
+import { libraryOperations } from './library';
 import { messageOperations } from './messages';
+import { newsOperations } from './news';
 import { orientationOperations } from './orientation';
+import { providerOperations } from './providers';
 import { riskOperations } from './risk';
 import { sessionOperations } from './sessions';
 import { settingsOperations } from './settings';
+import { statisticsOperations } from './statistics';
+import { strategyOperations } from './strategies';
 import { symbolOperations } from './symbols';
+import { terminalOperations } from './terminals';
 import { tradeOperations } from './trades';
 
 /** Every capability of the app. The UI's client, MCP tools, HTTP routes and the reference derive from it. */
@@ -27,6 +40,19 @@ export const catalogue = {
   ...tradeOperations,
   ...approvalOperations,
   ...riskOperations,
+  ...jobOperations,
+  ...libraryOperations,
+  ...indicatorOperations,
+  ...newsOperations,
+  ...connectOperations,
+  ...terminalOperations,
+  ...providerOperations,
+  ...autopilotOperations,
+  ...strategyOperations,
+  ...backtestOperations,
+  ...statisticsOperations,
+  ...journalOperations,
+  ...alertOperations,
   ...messageOperations,
   ...settingsOperations,
 };

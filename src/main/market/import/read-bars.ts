@@ -41,7 +41,7 @@ function numberIn({ line, cells }: Row, layout: Layout, column: Exclude<keyof Ba
   if (layout[column] < 0) return 0;
   const text = cells[layout[column]] ?? '';
   const plain = plainNumber(text, column === 'volume' || column === 'spread');
-  if (!/^\d+(\.\d+)?$/.test(plain))
+  if (!/^\d+(\.\d+)?(e[-+]?\d\d?)?$/i.test(plain))
     throw badLine(line, `${column} is ${quoted(text)}, which is not a positive number.`);
   return Number(plain);
 }

@@ -8,7 +8,9 @@ export type Call = <Name extends OperationName>(name: Name, input: Arguments<Nam
 
 /** Runs a command against the running app, or, when there is none, against a core that lives as long as the command. */
 export async function withApp<T>(installation: Installation, work: (call: Call) => Promise<T>): Promise<T> {
-  const outcome = await joinOrStart(installation.databasePath, () => startInstance(installation, { raiseUi() {} }));
+  const outcome = await joinOrStart(installation.databasePath, () =>
+    startInstance(installation, { background: true, raiseUi() {} }),
+  );
   const send = (name: string, input: unknown) =>
     'running' in outcome ? outcome.running.call(name, input) : outcome.started.app.dispatch(commandLine, name, input);
   try {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { app, type BrowserWindow, dialog, shell } from 'electron';
+import { app, type BrowserWindow, dialog, powerSaveBlocker, shell } from 'electron';
 import { databasePathFrom } from '../../../mcp-server/database-path';
 import { messageOf } from '../../../shared/errors';
 import { startInstance } from '../instance';
@@ -19,6 +19,16 @@ function raise(): void {
   window?.show();
 }
 
+let sleepBlocker: number | null = null;
+
+function keepAwake(awake: boolean): void {
+  if (awake) sleepBlocker ??= powerSaveBlocker.start('prevent-app-suspension');
+  else if (sleepBlocker !== null) {
+    powerSaveBlocker.stop(sleepBlocker);
+    sleepBlocker = null;
+  }
+}
+
 async function show() {
   raise();
   return { url: null, background };
@@ -26,7 +36,7 @@ async function show() {
 
 async function run(): Promise<void> {
   await app.whenReady();
-  const hooks = { raiseUi: raise, show, windowsAppId: app.isPackaged ? APP_ID : undefined };
+  const hooks = { background, keepAwake, raiseUi: raise, show, windowsAppId: app.isPackaged ? APP_ID : undefined };
   const outcome = await joinOrStart(installation.databasePath, () => startInstance(installation, hooks));
   if ('running' in outcome) {
     const url = background ? null : (await outcome.running.show()).url;

@@ -1,5 +1,5 @@
 import { app, Menu, nativeImage, Tray } from 'electron';
-import type { App } from '../../app';
+import type { App } from '../../app/app';
 import { trader } from '../../transport/callers';
 
 export function createTray(core: App, icon: string, raise: () => void): Tray {

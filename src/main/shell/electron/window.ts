@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { app, BrowserWindow, ipcMain, session } from 'electron';
 import { IPC_CALL, IPC_EVENT } from '../../../shared/bridge';
-import type { App } from '../../app';
+import type { App } from '../../app/app';
 import { trader } from '../../transport/callers';
 import { type Installation, rendererDirOf } from '../instance';
 

@@ -31,6 +31,7 @@ export async function startHeadless(
     listening = resolve;
   });
   const instance = await startInstance(installation, {
+    background,
     raiseUi: () => void (http.viewers() === 0 && address.then(openInBrowser)),
     async show(wanted) {
       const url = await address;

@@ -1,0 +1,72 @@
+import { startApprovalToasts } from '../toasts/approval-toasts';
+import { trader } from '../transport/callers';
+import { createDispatch } from '../transport/dispatch';
+import { composeAutopilot } from './autopilot';
+import { composeBrokers } from './brokers';
+import { composeCore, type Lifetime } from './core';
+import { composeHistory } from './history';
+import { composeJobs } from './jobs';
+import { composeLibrary } from './library';
+import { composeLimits } from './limits';
+import { composeMarket } from './market';
+import { composeObservation } from './observation';
+import { composeOrientation } from './orientation';
+import { composeReview } from './review';
+import { composeRisk } from './risk';
+import { composeSessions } from './sessions';
+import { composeStrategies } from './strategies';
+import type { Surroundings } from './surroundings';
+import { composeTrading } from './trading';
+
+export type App = Awaited<ReturnType<typeof createApp>>;
+
+/**
+ * The composition root. Each stage of this folder makes a few features from the parts below it, and adds
+ * their handlers. A feature declares the few parts that it needs, and the compiler shows it no others.
+ */
+export async function createApp(outside: Surroundings) {
+  const closers: (() => unknown)[] = [];
+  const duties: (() => boolean)[] = [];
+  const lifetime: Lifetime = {
+    onClose: (close) => void closers.push(close),
+    neededWhile: (isBusy) => void duties.push(isBusy),
+    hasOpenBusiness: (filter) => trading.hasOpenBusiness(filter),
+  };
+
+  const markets = composeMarket(composeHistory(composeBrokers(composeJobs(composeCore({ ...outside, ...lifetime })))));
+  const orderPath = composeTrading(composeSessions(composeLimits(composeLibrary(markets))));
+  const { trading, venues, changes } = orderPath;
+  const drivers = composeStrategies(composeAutopilot(composeObservation(composeRisk(orderPath))));
+  const parts = composeOrientation(composeReview(drivers));
+  const dispatch = createDispatch(parts.handlers, parts.log);
+
+  lifetime.onClose(
+    startApprovalToasts({
+      ...parts,
+      requests: trading.requests,
+      decide: (request_id, decision) =>
+        void dispatch(trader('toast'), 'decide_trade_request', { request_id, decision }),
+      showCard(requestId) {
+        outside.raiseUi();
+        changes.signal({ type: 'show_request', requestId });
+      },
+    }),
+  );
+
+  const hasRealExposure = () =>
+    venues.all().some(({ account, money }) => money === 'real' && trading.hasOpenBusiness({ accountId: account.id }));
+  lifetime.neededWhile(hasRealExposure);
+  void trading.catchUp();
+
+  return {
+    dispatch,
+    changes,
+    clients: parts.clients,
+    hasRealExposure,
+    /** Whether the app has work to do even with nobody connected. */
+    isNeeded: (): boolean => duties.some((isBusy) => isBusy()),
+    async close(): Promise<void> {
+      for (const close of closers.splice(0).reverse()) await close();
+    },
+  };
+}

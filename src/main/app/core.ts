@@ -1,0 +1,30 @@
+import { openDatabase } from '../db/database';
+import { createChanges } from '../events/changes';
+import { messageHandlers } from '../messages/handlers';
+import { createInbox } from '../messages/inbox';
+import { createSettings } from '../settings/settings';
+import type { Surroundings } from './surroundings';
+
+export interface Lifetime {
+  /** Runs at shutdown, last registered first. */
+  onClose(close: () => unknown): void;
+  /** While this holds, a background app does not exit for want of clients. */
+  neededWhile(isBusy: () => boolean): void;
+  /** The order path's answer, for the features below it. Not to be called while they are being made. */
+  hasOpenBusiness(filter: { accountId?: string; sessionId?: string }): boolean;
+}
+
+export type Core = ReturnType<typeof composeCore>;
+
+export function composeCore(outside: Surroundings & Lifetime) {
+  const db = openDatabase(outside.databasePath);
+  outside.onClose(() => db.$client.close());
+  const base = { ...outside, db, changes: createChanges({ ...outside, db }) };
+  const settings = createSettings(base);
+  return {
+    ...base,
+    inbox: createInbox(base),
+    settings: settings.get,
+    handlers: { ...settings.handlers, ...messageHandlers(base) },
+  };
+}

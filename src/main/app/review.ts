@@ -1,0 +1,7 @@
+import type { WithStrategies } from './strategies';
+
+export type WithReview = ReturnType<typeof composeReview>;
+
+export function composeReview(parts: WithStrategies) {
+  return parts;
+}

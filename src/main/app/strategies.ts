@@ -1,0 +1,7 @@
+import type { WithAutopilot } from './autopilot';
+
+export type WithStrategies = ReturnType<typeof composeStrategies>;
+
+export function composeStrategies(parts: WithAutopilot) {
+  return parts;
+}

@@ -1,0 +1,23 @@
+import type { Command } from '../../shared/catalogue/orientation';
+import type { Connectors } from '../accounts/venues';
+import type { Uses } from '../events/foundation';
+import type { Toaster } from '../toasts/toaster';
+
+/** Everything that the core takes from outside. A shell supplies it. */
+export interface Surroundings extends Uses<'clock' | 'newId' | 'log'> {
+  databasePath: string;
+  /** The folder that holds `out`, `resources` and `docs`. */
+  installDir: string;
+  env: NodeJS.ProcessEnv;
+  /** Started for a tool call or a command, not by the trader. Such an app resumes no autonomous session. */
+  background: boolean;
+  toaster: Toaster;
+  /** Starts our stdio MCP server on this database. */
+  mcpServer: Command;
+  /** Brings the UI in front of the trader. */
+  raiseUi(): void;
+  /** Stops the PC from sleeping, or lets it again. */
+  keepAwake(awake: boolean): void;
+  /** Stands between the app and each broker adapter. */
+  wrapConnectors?(connectors: Connectors): Connectors;
+}
