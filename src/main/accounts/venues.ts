@@ -1,7 +1,8 @@
+import { SYSTEM } from '../../shared/actor';
 import { type Mode, type MoneyKind, moneyKindOf } from '../../shared/trading';
 import type { Broker, BrokerReader, BrokerSender, Feed } from '../brokers/broker';
 import { createSimulatedBroker } from '../brokers/simulated-broker';
-import type { Db } from '../db/database';
+import type { Uses } from '../events/foundation';
 import { createListeners } from '../runtime/listeners';
 import type { Accounts } from './accounts';
 import { type Account, loginOf } from './tables';
@@ -33,8 +34,13 @@ export const tradeSourceOf = (venue: Venue) => ({
   currency: venue.account.currency,
 });
 
+interface Needs extends Uses<'db' | 'changes'> {
+  accounts: Accounts;
+  connectors: Connectors;
+}
+
 /** Connects each account once. `senderOf` is returned apart, so that only the order path need be given it. */
-export function createVenues({ db, accounts, connectors }: { db: Db; accounts: Accounts; connectors: Connectors }) {
+export function createVenues({ db, changes, accounts, connectors }: Needs) {
   const connections = new Map<string, { live: Broker; virtual: Pick<Broker, 'reader' | 'sender'> }>();
   const tickListeners = createListeners<string>();
 
@@ -47,7 +53,16 @@ export function createVenues({ db, accounts, connectors }: { db: Db; accounts: A
       login: loginOf(account),
       openingBalance: async () => (await live.reader.state()).balance,
     });
-    live.feed.subscribe(() => tickListeners.notify(account.id));
+    // Unknown while a broker is still making its first connection, so that either outcome is announced.
+    let wasOnline: boolean | undefined = live.offlineReason() === null || undefined;
+    live.feed.subscribe(() => {
+      const reason = live.offlineReason();
+      if (wasOnline !== (reason === null)) {
+        wasOnline = reason === null;
+        changes.record(SYSTEM, wasOnline ? 'account.online' : 'account.offline', account.id, { reason });
+      }
+      return tickListeners.notify(account.id);
+    });
     connections.set(loginOf(account), { live, virtual });
     return { live, virtual };
   }

@@ -22,5 +22,5 @@ export function composeBrokers(parts: WithJobs) {
   });
   parts.onClose(close);
   const handlers = { ...parts.handlers, ...accountHandlers(venues) };
-  return { ...parts, history, replay: practice.replay, accounts, venues, senderOf, handlers };
+  return { ...parts, barStore, history, replay: practice.replay, accounts, venues, senderOf, handlers };
 }

@@ -28,7 +28,7 @@ export interface Feed {
   bars(symbol: string, timeframe: Timeframe, query: BarQuery): Promise<Bars>;
   /** The moves that end in (after, until], at the finest detail that the feed has. */
   moves(symbol: string, after: EpochMs, until: EpochMs): Promise<Move[]>;
-  /** The listener runs when prices may have changed, and the feed waits for it. It must not reject. */
+  /** The listener runs when prices or the connection may have changed, and the feed waits for it. It must not reject. */
   subscribe(listener: () => Promise<void>): Cancel;
 }
 
@@ -39,6 +39,8 @@ export interface AccountState {
   freeMargin: Money;
   positions: Position[];
   orders: PendingOrder[];
+  /** The account keeps one position per symbol, so a new fill would merge with it or offset it. */
+  netting?: boolean;
 }
 
 /** The half of a broker that can only look. Offline is an `unavailable` AppError, never an empty answer. */
