@@ -1,7 +1,12 @@
+import { jobHandlers } from '../jobs/handlers';
+import { createJobs } from '../jobs/jobs';
 import type { Core } from './core';
 
 export type WithJobs = ReturnType<typeof composeJobs>;
 
 export function composeJobs(parts: Core) {
-  return parts;
+  const jobs = createJobs(parts);
+  parts.neededWhile(jobs.isBusy);
+  parts.onClose(jobs.close);
+  return { ...parts, jobs, handlers: { ...parts.handlers, ...jobHandlers(jobs) } };
 }

@@ -37,6 +37,42 @@ CREATE TABLE `audit_record` (
 --> statement-breakpoint
 CREATE INDEX `audit_by_subject` ON `audit_record` (`subject_id`);--> statement-breakpoint
 CREATE INDEX `audit_by_action` ON `audit_record` (`action`);--> statement-breakpoint
+CREATE TABLE `jobs` (
+	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`id` text NOT NULL,
+	`kind` text NOT NULL,
+	`title` text NOT NULL,
+	`subject_id` text,
+	`state` text NOT NULL,
+	`progress` real,
+	`result` text,
+	`error` text,
+	`started_by` text NOT NULL,
+	`started_at` integer NOT NULL,
+	`ended_at` integer
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `jobs_id_unique` ON `jobs` (`id`);--> statement-breakpoint
+CREATE INDEX `jobs_by_state` ON `jobs` (`state`);--> statement-breakpoint
+CREATE TABLE `library_items` (
+	`id` text PRIMARY KEY NOT NULL,
+	`kind` text NOT NULL,
+	`revision` integer NOT NULL,
+	`created_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `library_items_by_kind` ON `library_items` (`kind`);--> statement-breakpoint
+CREATE TABLE `library_revisions` (
+	`item_id` text NOT NULL,
+	`revision` integer NOT NULL,
+	`change` text NOT NULL,
+	`content` text NOT NULL,
+	`author` text NOT NULL,
+	`at` integer NOT NULL,
+	PRIMARY KEY(`item_id`, `revision`),
+	FOREIGN KEY (`item_id`) REFERENCES `library_items`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
 CREATE TABLE `messages` (
 	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`category` text NOT NULL,

@@ -1,0 +1,58 @@
+import { and, desc, eq, sql } from 'drizzle-orm';
+import type { Actor } from '../../shared/actor';
+import type { RevisionChange } from '../../shared/catalogue/library-items';
+import { toIso } from '../../shared/units';
+import { beforeCursor, type PageRequest, pageOf } from '../db/paging';
+import type { Uses } from '../events/foundation';
+import { libraryItems as items, libraryRevisions as revisions } from './tables';
+
+export type Revision = typeof revisions.$inferSelect & { createdAt: number };
+
+/** The stored revisions of one kind of item. It judges nothing: `collection.ts` does. */
+export function revisionStore({ db, changes, clock }: Uses<'db' | 'changes' | 'clock'>, kind: string) {
+  const { itemId, revision, change, content, author, at } = revisions;
+  const joined = () =>
+    db
+      .select({ itemId, revision, change, content, author, at, createdAt: items.createdAt })
+      .from(items)
+      .innerJoin(revisions, eq(itemId, items.id));
+  const ofKind = eq(items.kind, kind);
+  const chosen = eq(revision, sql`coalesce(${sql.placeholder('revision')}, ${items.revision})`);
+  const readOne = joined()
+    .where(and(ofKind, eq(items.id, sql.placeholder('id')), chosen))
+    .prepare();
+  const readNewest = joined()
+    .where(and(ofKind, eq(revision, items.revision)))
+    .prepare();
+
+  return {
+    read: (id: string, number?: number): Revision | undefined => readOne.get({ id, revision: number ?? null }),
+    newestOfEach: (): Revision[] => readNewest.all(),
+
+    append(actor: Actor, id: string, next: { change: RevisionChange; content: { name: string } }): void {
+      changes.commit(() => {
+        const head = db
+          .insert(items)
+          .values({ id, kind, revision: 1, createdAt: clock.now() })
+          .onConflictDoUpdate({ target: items.id, set: { revision: sql`${items.revision} + 1` } })
+          .returning()
+          .get();
+        db.insert(revisions)
+          .values({ ...next, itemId: id, revision: head.revision, author: actor, at: clock.now() })
+          .run();
+        changes.record(actor, `${kind}.${next.change}`, id, { name: next.content.name, revision: head.revision });
+      });
+    },
+
+    history(id: string, page: PageRequest) {
+      const rows = db
+        .select({ seq: revision, change, author, at })
+        .from(revisions)
+        .where(and(eq(itemId, id), beforeCursor(revision, page)))
+        .orderBy(desc(revision))
+        .limit(page.limit + 1)
+        .all();
+      return pageOf(rows, page, ({ seq, ...row }) => ({ ...row, revision: seq, at: toIso(row.at) }));
+    },
+  };
+}

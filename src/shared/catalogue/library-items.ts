@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { actorSchema } from '../actor';
+
+/** What the library adds to the content of every item. */
+export const itemFields = {
+  id: z.string(),
+  revision: z.number(),
+  trashed: z.boolean(),
+  created_at: z.string(),
+  updated_at: z.string(),
+  updated_by: actorSchema,
+};
+
+export type Item<Content> = Content & z.infer<z.ZodObject<typeof itemFields>>;
+
+export const REVISION_CHANGES = ['created', 'imported', 'edited', 'restored', 'trashed', 'recovered'] as const;
+export type RevisionChange = (typeof REVISION_CHANGES)[number];
+
+export const baseRevision = z
+  .int()
+  .min(1)
+  .max(1e9)
+  .optional()
+  .describe('The revision that you read; refused if it has changed since');
+
+type Patch<Shape extends z.ZodRawShape> = {
+  [Key in keyof Shape]: z.ZodOptional<Shape[Key] extends z.ZodDefault<infer Inner> ? Inner : Shape[Key]>;
+};
+
+/** The same fields, each optional and without its default, which would overwrite what a patch leaves out. */
+export const patchOf = <Shape extends z.ZodRawShape>(shape: Shape) =>
+  Object.fromEntries(
+    Object.entries(shape).map(([key, field]) => [
+      key,
+      z.optional(field instanceof z.ZodDefault ? field.unwrap() : field),
+    ]),
+  ) as unknown as Patch<Shape>;
