@@ -12,6 +12,27 @@ CREATE TABLE `accounts` (
 );
 --> statement-breakpoint
 CREATE UNIQUE INDEX `one_account_per_login` ON `accounts` (`server`,`login`);--> statement-breakpoint
+CREATE TABLE `model_calls` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`provider_id` text NOT NULL,
+	`feature` text NOT NULL,
+	`at` integer NOT NULL,
+	`failure` text,
+	`message` text,
+	`latency_ms` integer NOT NULL,
+	`input_tokens` integer NOT NULL,
+	`output_tokens` integer NOT NULL,
+	`cost_usd` real
+);
+--> statement-breakpoint
+CREATE INDEX `calls_by_provider` ON `model_calls` (`provider_id`,`at`);--> statement-breakpoint
+CREATE TABLE `providers` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`settings` text NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `providers_id_unique` ON `providers` (`id`);--> statement-breakpoint
 CREATE TABLE `simulated_deals` (
 	`seq` integer PRIMARY KEY NOT NULL,
 	`book` text NOT NULL,

@@ -1,0 +1,11 @@
+import type { Keyring } from '../../src/main/secrets/keyring';
+
+export function memoryKeyring(): Keyring & { entries: Map<string, string> } {
+  const entries = new Map<string, string>();
+  return {
+    entries,
+    get: async (account) => entries.get(account) ?? null,
+    set: async (account, value) => void entries.set(account, value),
+    remove: async (account) => entries.delete(account),
+  };
+}
