@@ -1,0 +1,55 @@
+import type { Quote, SymbolSpec } from '../../../engine/market';
+import type { AutopilotSettings, Decision } from '../../../shared/autopilot';
+import type { OrderType, Side } from '../../../shared/trading';
+import type { EpochMs } from '../../../shared/units';
+
+/** A library item as the model reads it. */
+export interface Reading {
+  id: string;
+  content: object;
+}
+
+/** What a session has been told. It stays the same from cycle to cycle. */
+export interface Brief extends Pick<AutopilotSettings, 'risk_percent' | 'min_wake_minutes' | 'max_wake_minutes'> {
+  instructions: string;
+  /** In priority order. */
+  playbooks: Reading[];
+  ideas: Reading[];
+  skills: Reading[];
+}
+
+export interface HeldTrade {
+  trade_id: string;
+  status: 'pending' | 'open';
+  side: Side;
+  order_type: OrderType;
+  volume: number;
+  entry_price: number;
+  stop_loss: number | null;
+  take_profit: number | null;
+  opened_at: string;
+}
+
+export interface PastDecision {
+  time: string;
+  action: Decision['action'];
+  reasoning: string;
+  /** What became of each order, in the app's words. */
+  outcomes: string[];
+}
+
+/** What a driver gathers for one cycle. Nothing in it is later than `now`. */
+export interface Situation {
+  now: EpochMs;
+  wokenBy: string;
+  spec: SymbolSpec;
+  quote: Quote;
+  /** The data package's result, with closed bars only. */
+  market: object;
+  /** The session's own trades, and no others. */
+  trades: HeldTrade[];
+  entryAwaitsApproval: boolean;
+  /** Oldest first. */
+  recent: PastDecision[];
+  rejections: { time: string; order: string; note: string }[];
+}
