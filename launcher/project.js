@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { say } from './runtime.js';
 
-const root = join(dirname(fileURLToPath(import.meta.url)), '..');
+export const root = join(dirname(fileURLToPath(import.meta.url)), '..');
 const BUILD_INPUTS = ['package.json', 'package-lock.json', 'electron.vite.config.ts'];
 const BUILD_STAMP = join(root, 'out', '.built');
 

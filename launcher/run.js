@@ -1,4 +1,5 @@
-import { build, ensureBuilt, ensureInstalled, runTool } from './project.js';
+import { unlinkTemporaryClone } from './global-git-install.js';
+import { build, ensureBuilt, ensureInstalled, root, runTool } from './project.js';
 import { underNode24 } from './runtime.js';
 
 const [name = '', ...extra] = process.argv.slice(2);
@@ -13,7 +14,7 @@ const playwright = (project) =>
  */
 const SCRIPTS = {
   build: [build],
-  prepare: [ensureBuilt],
+  prepare: [ensureBuilt, () => unlinkTemporaryClone(root)],
   test: [ensureBuilt, () => runTool('vitest', ['run', ...extra])],
   'test:ui': [ensureBuilt, () => playwright('browser')],
   'test:desktop': [ensureBuilt, () => playwright('desktop')],

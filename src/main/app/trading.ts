@@ -1,4 +1,8 @@
+import { mandateHandlers } from '../mandates/handlers';
+import { createMandateStore } from '../mandates/mandate-store';
+import { createMandates } from '../mandates/mandates';
 import { openSigner } from '../trading/path/signer';
+import { openStanding } from '../trading/path/standing';
 import { createTrading } from '../trading/trading';
 import type { WithSessions } from './sessions';
 
@@ -9,5 +13,9 @@ export function composeTrading({ senderOf, ...parts }: WithSessions) {
   const signer = openSigner(`${parts.databasePath}.key`);
   const trading = createTrading({ ...parts, senderOf, signer });
   parts.onClose(trading.close);
-  return { ...parts, signer, trading, handlers: { ...parts.handlers, ...trading.handlers } };
+  const standing = openStanding(`${parts.databasePath}.standing`, signer);
+  const store = createMandateStore({ ...parts, standing });
+  const mandates = createMandates({ ...parts, store, trading });
+  const handlers = { ...parts.handlers, ...trading.handlers, ...mandateHandlers({ ...parts, store, mandates }) };
+  return { ...parts, signer, standing, trading, mandates, handlers };
 }

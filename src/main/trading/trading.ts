@@ -7,9 +7,14 @@ import type { Inbox } from '../messages/inbox';
 import type { KillSwitch } from '../risk/halt';
 import type { LimitStore } from '../risk/limits';
 import type { Sessions } from '../sessions/sessions';
+import { createCaretaker } from './care/caretaker';
+import { withCopies } from './copies/copier';
+import { createFollowers } from './copies/followers';
+import { offerToCloseOrphans } from './copies/orphans';
 import { cardHandlers } from './handlers/cards';
 import { decisionHandlers } from './handlers/decisions';
 import { executionHandlers } from './handlers/execution';
+import { flattenHandlers } from './handlers/flatten';
 import { tradeHandlers } from './handlers/trades';
 import { createDealStore } from './ledger/deal-store';
 import { createLanes } from './ledger/lanes';
@@ -81,18 +86,23 @@ export function createTrading({ senderOf, ...needs }: Needs) {
     authorities: createAuthorities(needs.signer),
   };
   const dispatcher = createDispatcher({ ...checks, senderOf, lookAgain: follow });
-  const planner = createPlanner({
+  const followers = createFollowers(needs);
+  const onOneAccount = createPlanner({
     ...checks,
     draftEntry: createEntryDrafter(needs.limits),
     draftChange: createChangeDrafter(trades),
   });
+  const planner = withCopies(onOneAccount, { ...records, followersOf: followers.followersOf });
   const submit = createIntake({ ...checks, dispatch: dispatcher.dispatch });
   const gate = createGate({ ...checks, dispatch: dispatcher.dispatch });
   const waiting = createWaiting({ ...checks, gate });
   const path = { ...checks, reader, settlement, planner, submit, gate, waiting };
 
+  const lookAfter = createCaretaker(path);
+  offerToCloseOrphans(path);
+
   async function followAccount(accountId: string): Promise<void> {
-    await Promise.all(reader.busyVenues(accountId).map(follow));
+    await Promise.all(reader.busyVenues(accountId).map((venue) => follow(venue).then(() => lookAfter(venue))));
     changes.signal({ type: 'tick' });
   }
   const stopFollowing = venues.onTick(followAccount);
@@ -105,7 +115,14 @@ export function createTrading({ senderOf, ...needs }: Needs) {
     planner,
     submit,
     waiting,
-    handlers: { ...executionHandlers(path), ...decisionHandlers(path), ...cardHandlers(path), ...tradeHandlers(path) },
+    handlers: {
+      ...executionHandlers(path),
+      ...decisionHandlers(path),
+      ...cardHandlers(path),
+      ...flattenHandlers(path),
+      ...followers.handlers,
+      ...tradeHandlers(path),
+    },
 
     snapshotOf: async (venue: Venue) => snapshots(venue, await ledger.look(venue)),
 

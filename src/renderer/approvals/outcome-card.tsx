@@ -3,7 +3,9 @@ import type { RequestView } from '../../shared/catalogue/execution';
 import { useOperation } from '../api/client';
 import { MoneyBadge, StatusBadge } from '../components/badges';
 import { formatPrice } from '../components/figures';
+import { Problem } from '../components/states';
 import { canEdit, editProposal } from '../ticket/tickets';
+import { CardAccounts } from './card-accounts';
 
 function outcomeOf({ status, legs: [leg], reasons, replaced_by }: RequestView): string {
   if (replaced_by) return 'You replaced it with your own order.';
@@ -36,6 +38,8 @@ export function OutcomeCard({ requestId, onDismiss }: { requestId: string; onDis
       <Text size="sm" c="dimmed">
         {outcomeOf(request)}
       </Text>
+      <CardAccounts legs={request.legs} />
+      {request.status === 'done' && request.reasons.map(({ message }) => <Problem key={message}>{message}</Problem>)}
       {canEdit(request) && (
         <Button variant="default" onClick={() => editProposal(request)}>
           Open in my ticket

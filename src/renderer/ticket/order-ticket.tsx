@@ -2,6 +2,7 @@ import { Button, Group, NumberInput, SegmentedControl, Select, SimpleGrid, Stack
 import { useForm } from '@mantine/form';
 import { useDebouncedValue } from '@mantine/hooks';
 import type { DenialCode } from '../../shared/denials';
+import { describeExitRules } from '../../shared/exit-rules';
 import { useOperation } from '../api/client';
 import { MoneyBadge } from '../components/badges';
 import { formatLots, formatPrice } from '../components/figures';
@@ -147,6 +148,9 @@ export function OrderTicket({ draft, onSent }: { draft: OrderDraft; onSent(): vo
         )}
       </SimpleGrid>
 
+      {draft.exit_rules && (
+        <Text size="xs">Keeps the proposal’s rules: {describeExitRules(draft.exit_rules).join(', ')}.</Text>
+      )}
       {shown?.entry_price ? (
         <RiskFigures figures={shown} currency={shown.currency} />
       ) : (
@@ -168,6 +172,7 @@ export function OrderTicket({ draft, onSent }: { draft: OrderDraft; onSent(): vo
           volume &&
           send({
             ...order,
+            ...draft.exit_rules,
             volume,
             risk_percent: undefined,
             risk_shown: shown?.risk_amount ?? undefined,

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { RequestView } from '../../shared/catalogue/execution';
 import type { RequestRow, TradeView } from '../../shared/catalogue/trades';
+import type { ExitRules } from '../../shared/exit-rules';
 import type { Mode, OrderType, Side } from '../../shared/trading';
 import { call, showError } from '../api/client';
 
@@ -19,6 +20,7 @@ export interface OrderDraft extends Prefill {
   symbol?: string;
   side?: Side;
   order_type?: OrderType;
+  exit_rules?: ExitRules | null;
 }
 
 export interface ChangeDraft extends Prefill {
@@ -46,7 +48,8 @@ export function editProposal({ request_id: replaces, mode, legs: [leg] }: Reques
   if (!leg) return;
   const { account_id, symbol, side, order_type, volume, price, stop_loss, take_profit } = leg;
   const prefill = { volume, price, stop_loss, take_profit, replaces };
-  if (leg.kind === 'open' || !leg.trade_id) openOrderTicket({ account_id, mode, symbol, side, order_type, ...prefill });
+  if (leg.kind === 'open' || !leg.trade_id)
+    openOrderTicket({ account_id, mode, symbol, side, order_type, exit_rules: leg.exit_rules, ...prefill });
   else {
     const action = leg.kind;
     call('get_trade', { trade_id: leg.trade_id }).then(

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { reasonSchema } from '../denials';
+import { exitRulesSchema } from '../exit-rules';
 import { actionFields, orderFields, requestSchema } from './execution';
 import { accountId, id, mode, quote, shortText, symbol } from './fields';
 import { family } from './operation';
-import { tradeSchema } from './trades';
+import { requestRow, tradeSchema } from './trades';
 
 const operation = family('Approvals');
 
@@ -54,6 +55,7 @@ export const approvalOperations = {
       mode: mode.default('live'),
       symbol,
       ...orderFields,
+      ...exitRulesSchema.shape,
       stop_loss: orderFields.stop_loss.optional(),
       risk_shown: riskShown,
       replaces_request_id: id.optional().describe('The agent’s proposal that this order is an edit of'),
@@ -71,6 +73,13 @@ export const approvalOperations = {
       idempotency_key: idempotencyKey,
     },
     output: requestSchema.shape,
+  }),
+  halt_and_flatten: operation({
+    description:
+      'Halts trading and cancels every pending order on every account, foreign ones too. It can close every position as well.',
+    access: 'person',
+    input: { close_positions: z.boolean() },
+    output: { requests: z.array(requestRow) },
   }),
   settle_trade_request: operation({
     description: 'Records what the trader found at the broker for a request whose outcome is unknown. Sends nothing.',

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { actorSchema } from '../actor';
 import { reasonSchema } from '../denials';
+import { exitRulesSchema } from '../exit-rules';
 import { LEG_STATUSES, REQUEST_STATUSES } from '../request-states';
 import { ORDER_TYPES, REQUEST_ACTIONS, SIDES, TRADE_ACTIONS } from '../trading';
 import { id, lots, mode, notes, price, quote, symbol, time, tradeSource } from './fields';
@@ -26,6 +27,8 @@ const legSchema = z.object({
   volume: z.number(),
   ...levels.shape,
   before: levels.extend({ volume: z.number() }).nullable(),
+  risk_amount: z.number().nullable(),
+  exit_rules: exitRulesSchema.nullable(),
   fill_price: z.number().nullable(),
   filled_volume: z.number().nullable(),
 });
@@ -107,6 +110,7 @@ export const executionOperations = {
       session_id: id.describe('From create_external_session or list_sessions'),
       symbol: symbol.optional().describe('The session’s if omitted'),
       ...orderFields,
+      ...exitRulesSchema.shape,
       confidence: z.number().min(0).max(1).optional().describe('Your chance that it ends in profit'),
       ...requestFields,
     },

@@ -14,6 +14,7 @@ import { indicatorOperations } from './indicators';
 import { jobOperations } from './jobs';
 import { journalOperations } from './journal';
 import { libraryOperations } from './library';
+import { mandateOperations } from './mandates';
 import { messageOperations } from './messages';
 import { newsOperations } from './news';
 import { orientationOperations } from './orientation';
@@ -39,6 +40,7 @@ export const catalogue = {
   ...executionOperations,
   ...tradeOperations,
   ...approvalOperations,
+  ...mandateOperations,
   ...riskOperations,
   ...jobOperations,
   ...libraryOperations,

@@ -60,7 +60,7 @@ export type DealView = z.infer<typeof dealSchema>;
 
 const noteSchema = z.object({ id: z.string(), text: z.string(), author: actorSchema, created_at: z.string() });
 
-const requestRow = requestSchema.omit({ legs: true, quotes: true, notes: true, reasoning: true });
+export const requestRow = requestSchema.omit({ legs: true, quotes: true, notes: true, reasoning: true });
 export type RequestRow = z.infer<typeof requestRow>;
 
 const atBroker = { account_id: accountId, mode: mode.default('live').describe('virtual reads the virtual ledger') };

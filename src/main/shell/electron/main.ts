@@ -4,7 +4,7 @@ import { databasePathFrom } from '../../../mcp-server/database-path';
 import { messageOf } from '../../../shared/errors';
 import { startInstance } from '../instance';
 import { joinOrStart } from '../running-app';
-import { createTray } from './tray';
+import { confirm, createTray } from './tray';
 import { createWindow } from './window';
 
 const APP_ID = 'app.countersign.desktop';
@@ -48,9 +48,12 @@ async function run(): Promise<void> {
   window = createWindow(installation, instance.app, { icon, visible: !background });
   const tray = createTray(instance.app, icon, raise);
   app.on('activate', raise);
-  app.on('before-quit', (event) => {
+  app.on('before-quit', async (event) => {
     event.preventDefault();
     if (tray.isDestroyed()) return;
+    const detail =
+      'Stops and targets stay at the broker. Limit monitoring, flattening, trailing stops and every other protection stop with the app.';
+    if (instance.app.hasRealExposure() && !(await confirm('Quit with real-money trades open?', detail, 'Quit'))) return;
     tray.destroy();
     window?.destroy();
     void instance.stop().finally(() => app.exit());

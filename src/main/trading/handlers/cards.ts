@@ -3,6 +3,7 @@ import type { Card } from '../../../shared/catalogue/approvals';
 import type { Venues } from '../../accounts/venues';
 import { quoteView } from '../../market/symbol-handlers';
 import type { Sessions } from '../../sessions/sessions';
+import { NOT_COPIED } from '../copies/copier';
 import type { Ledger } from '../ledger/ledger';
 import type { TradeStore } from '../ledger/trade-store';
 import { tradeView } from '../ledger/views';
@@ -39,7 +40,10 @@ export function cardHandlers({ venues, sessions, requests, trades, ledger, asses
       ...figures,
       risk_amount: figures.risk_amount ?? view.risk_amount,
       blockers: request.action.endsWith('_all') ? [] : (verdict?.reasons ?? []),
-      warnings: request.repeatOf === null ? [] : ['This repeats an order that was carried out in the last 15 minutes.'],
+      warnings: [
+        ...(request.repeatOf === null ? [] : ['This repeats an order that was carried out in the last 15 minutes.']),
+        ...request.notes.filter((note) => note.startsWith(NOT_COPIED)),
+      ],
       open_on_symbol: trades
         .activeIn(venue.key)
         .filter(({ symbol, id }) => symbol === leg?.instruction.symbol && id !== leg.tradeId)

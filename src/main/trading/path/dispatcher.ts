@@ -143,6 +143,20 @@ export function createDispatcher(needs: Needs) {
     return lanes.run(`entries:${venue.money}`, 'entry', () => lanes.run(venue.key, 'entry', send));
   }
 
+  /** Copies of an entry wait for it, and stay behind when it is not sent: nothing would lead them. */
+  function queueLegs(request: TradeRequest): Promise<void>[] {
+    const [leader, ...copies] = request.legs;
+    if (request.action !== 'open' || !leader) return request.legs.map(async (record) => queueLeg(request, record));
+    const leading = (async () => queueLeg(request, leader))();
+    const following = copies.map(async (copy) => {
+      await leading;
+      const led = requests.legTagged(leader.tag)?.status;
+      if (led === 'done' || led === 'unknown') return queueLeg(request, copy);
+      requests.amendLeg(copy.tag, { status: 'not_sent' });
+    });
+    return [leading, ...following];
+  }
+
   async function carryOut(id: string): Promise<void> {
     // Read once and verified; the legs that are sent are these, whatever happens to the rows meanwhile.
     const request = requests.get(id);
@@ -150,7 +164,7 @@ export function createDispatcher(needs: Needs) {
       requests.move(SYSTEM, id, 'denied', { reasons: [reason('not_authorised')] });
       return;
     }
-    const sends = await Promise.allSettled(request.legs.map(async (record) => queueLeg(request, record)));
+    const sends = await Promise.allSettled(queueLegs(request));
     const errors = sends.flatMap((send) => (send.status === 'rejected' ? [send.reason] : []));
     for (const err of errors) log.error({ err, request: id }, 'Sending was cut short');
     changes.commit(() => (errors.length > 0 ? abandon(requests, id) : conclude(requests, id)));

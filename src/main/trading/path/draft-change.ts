@@ -47,7 +47,12 @@ export function checkArguments({ action, ...given }: ChangeWish): void {
 function legFor(venue: Venue, trade: Trade, instruction: Instruction, raisesRisk = false): Leg {
   const { side, orderType, digits, volume, entryPrice: price, stopLoss, takeProfit } = trade;
   const prior = { pending: trade.status === 'pending', volume, price, stopLoss, takeProfit };
-  const place = { accountId: venue.account.id, mode: venue.mode, login: loginOf(venue.account) };
+  const place = {
+    accountId: venue.account.id,
+    mode: venue.mode,
+    login: loginOf(venue.account),
+    currency: venue.account.currency,
+  };
   return { ...place, instruction, side, orderType, digits, tradeId: trade.id, prior, raisesRisk, risk: null };
 }
 

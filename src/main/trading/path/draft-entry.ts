@@ -1,11 +1,14 @@
+import { partialVolume } from '../../../engine/exit-rules';
 import type { Order } from '../../../engine/holdings';
 import { entryPrice } from '../../../engine/market';
 import { checkOrderTerms } from '../../../engine/order-rules';
 import { riskOf, volumeForRisk } from '../../../engine/pricing';
 import { shareOf } from '../../../engine/risk/rules';
+import { exactLots } from '../../../engine/steps';
 import type { Input } from '../../../shared/catalogue';
 import { reason } from '../../../shared/denials';
 import { AppError } from '../../../shared/errors';
+import { type ExitRules, exitRulesSchema } from '../../../shared/exit-rules';
 import { formatMoney } from '../../../shared/money';
 import { fromIso } from '../../../shared/units';
 import { loginOf } from '../../accounts/tables';
@@ -21,12 +24,24 @@ import { type Draft, refusedDraft } from './draft';
 export type OrderWish = Pick<
   Input<'preview_trade'>,
   'side' | 'volume' | 'risk_percent' | 'stop_loss' | 'take_profit' | 'order_type' | 'price' | 'expires_at'
-> & { symbol: string };
+> &
+  ExitRules & { symbol: string };
 
 /** A market order sized right at the limit would be denied by the first tick against it while the trader decides. */
 const ROOM_FOR_DRIFT = 0.97;
 
-export function checkSizing({ volume, risk_percent, stop_loss }: OrderWish): void {
+export function exitRulesOf(wish: OrderWish): ExitRules | undefined {
+  const rules = exitRulesSchema.parse(wish);
+  return Object.values(rules).some((value) => value !== undefined) ? rules : undefined;
+}
+
+export function checkWish(wish: OrderWish): void {
+  const { volume, risk_percent, stop_loss } = wish;
+  if (exitRulesOf(wish) && stop_loss === undefined)
+    throw new AppError('invalid_input', 'Exit rules are measured from a stop_loss, so they need one.');
+  if (wish.partial_exit_percent !== undefined && wish.partial_exit_at_r === undefined) {
+    throw new AppError('invalid_input', 'partial_exit_percent needs partial_exit_at_r.');
+  }
   if ((volume === undefined) === (risk_percent === undefined)) {
     throw new AppError('invalid_input', 'Give exactly one of volume (lots) and risk_percent.');
   }
@@ -86,10 +101,21 @@ export function createEntryDrafter(limits: LimitStore): DraftEntry {
       }
     }
 
-    const place = { accountId: account.id, mode, login: loginOf(account) };
+    const exitRules = exitRulesOf(wish);
+    const part = exitRules?.partial_exit_at_r === undefined ? null : partialVolume(exitRules, volume, contract);
+    if (part !== null && Math.min(part, exactLots(volume - part)) < contract.volumeMin) {
+      return refusedDraft(
+        reason(
+          'invalid_volume',
+          `${volume} lots cannot be split for the partial exit: the minimum is ${contract.volumeMin}.`,
+        ),
+      );
+    }
+
+    const place = { accountId: account.id, mode, login: loginOf(account), currency: account.currency };
     const about = { side: terms.side, orderType: terms.type, digits: contract.digits, tradeId: null, prior: null };
     const instruction = { kind: 'open' as const, ...terms, volume };
-    return { legs: [{ ...place, instruction, ...about, raisesRisk: true, risk: null }], reasons: [], notes };
+    return { legs: [{ ...place, instruction, ...about, raisesRisk: true, risk: null, exitRules }], reasons: [], notes };
   };
 
   return (...given) =>

@@ -69,7 +69,10 @@ export function createIntake(needs: Needs): Submit {
     const { venue, action, sessionId } = intent;
     const id = newId('req');
     const now = clock.now();
-    const grant = plan.reasons.length === 0 && venue.mode === 'live' ? (submission.grant?.(plan, id) ?? null) : null;
+    const offered = plan.reasons.length === 0 && venue.mode === 'live' ? submission.grant?.(plan, id) : null;
+    // Whoever asks for it, a protection never carries anything that can lose more.
+    const grant = offered?.kind === 'protection' && plan.legs.some((leg) => leg.raisesRisk) ? null : offered;
+    const touchesRealMoney = plan.legs.some((leg) => venues.get(leg.accountId, leg.mode).money === 'real');
     const needsCard = venue.mode === 'live' && !grant;
     const reasons = plan.reasons.length > 0 ? plan.reasons : lateReasons(intent, plan, needsCard);
     const denied = reasons.length > 0;
@@ -78,7 +81,7 @@ export function createIntake(needs: Needs): Submit {
       summary: summarise(action, plan.legs),
       accountId: venue.account.id,
       mode: venue.mode,
-      money: venue.money,
+      money: touchesRealMoney ? 'real' : venue.money,
       sessionId,
       expiresAt: now + settings().approval_expiry_seconds * SECOND_MS,
     };

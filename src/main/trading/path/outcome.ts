@@ -4,12 +4,15 @@ import type { LegStatus, RequestStatus } from '../../../shared/request-states';
 import type { RequestStore } from '../requests/store';
 import type { TradeRequest } from '../requests/tables';
 
-function statusOf({ action, legs }: TradeRequest): RequestStatus {
+function statusOf({ accountId, legs }: TradeRequest): RequestStatus {
   const any = (status: LegStatus) => legs.some((leg) => leg.status === status);
   if (any('unknown')) return 'unknown';
-  // "Done" must never leave an agent believing that everything is closed when something is not.
-  const leftOver = legs.some(({ status, reasons }) => status !== 'done' && reasons[0]?.code !== 'trade_changed');
-  if (any('done')) return action.endsWith('_all') && leftOver ? 'failed' : 'done';
+  // "Done" must never leave an agent believing that something is closed when it is not. A copy that fails is a note.
+  const leftOver = legs.some(
+    ({ leg, status, reasons }) =>
+      leg.accountId === accountId && status !== 'done' && reasons[0]?.code !== 'trade_changed',
+  );
+  if (any('done')) return leftOver ? 'failed' : 'done';
   return any('failed') ? 'failed' : 'denied';
 }
 
@@ -31,7 +34,11 @@ export function conclude(requests: RequestStore, id: string, actor = SYSTEM): Tr
       : []),
   ];
   return requests.move(actor, id, status, {
-    reasons: legs.flatMap((leg) => leg.reasons),
+    reasons: legs.flatMap(({ leg, reasons }) =>
+      leg.accountId === request.accountId
+        ? reasons
+        : reasons.map(({ code, message }) => ({ code, message: `The copy on ${leg.login}: ${message}` })),
+    ),
     notes: status === 'unknown' ? request.notes : [...request.notes, ...notes],
     reconciled: request.status === 'unknown',
   });

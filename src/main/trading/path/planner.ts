@@ -9,7 +9,7 @@ import type { Assess } from './assess';
 import type { Figures } from './check-entry';
 import type { Draft } from './draft';
 import { type ChangeWish, checkArguments, type DraftChange } from './draft-change';
-import { checkSizing, type DraftEntry, type OrderWish } from './draft-entry';
+import { checkWish, type DraftEntry, exitRulesOf, type OrderWish } from './draft-entry';
 
 /** Validated, sized and judged. With any reason it is denied. The quote and figures are the first leg's. */
 export interface Plan extends Draft {
@@ -25,6 +25,13 @@ export interface Intent {
   /** Equal, as JSON, for two intents that ask for the same order. */
   identity: unknown[];
   plan(): Promise<Plan>;
+}
+
+export interface ChangeOptions {
+  /** False for a change of the trader's or the app's own, which does not need the trade's session to be running. */
+  ofSession: boolean;
+  /** Leaves the trade's copies as they are. */
+  alone?: boolean;
 }
 
 interface Needs {
@@ -51,7 +58,7 @@ export function createPlanner({ venues, trades, ledger, draftEntry, draftChange,
 
   return {
     entry(venue: Venue, wish: OrderWish, session: Session | null): Intent {
-      checkSizing(wish);
+      checkWish(wish);
       const sessionId = session?.id ?? null;
       const { symbol, side, volume, risk_percent, stop_loss, take_profit, order_type, price, expires_at } = wish;
       const order = [
@@ -69,7 +76,7 @@ export function createPlanner({ venues, trades, ledger, draftEntry, draftChange,
         action: 'open',
         venue,
         sessionId,
-        identity: ['open', venue.key, sessionId, ...order],
+        identity: ['open', venue.key, sessionId, ...order, exitRulesOf(wish)],
         async plan() {
           const look = ledger.look(venue);
           return judge(venue, await draftEntry(venue, wish, session, look), look, sessionId);
@@ -77,8 +84,7 @@ export function createPlanner({ venues, trades, ledger, draftEntry, draftChange,
       };
     },
 
-    /** `ofSession` is false for the trader's own change, which does not need the trade's session to be running. */
-    change(wish: ChangeWish, { ofSession }: { ofSession: boolean }): Intent {
+    change(wish: ChangeWish, { ofSession }: ChangeOptions): Intent {
       checkArguments(wish);
       const trade = wish.trade_id === undefined ? null : trades.get(wish.trade_id);
       const venue = trade ? venues.get(trade.accountId, trade.mode) : venues.get(wish.account_id, wish.mode);

@@ -47,6 +47,8 @@ export const createInboxRows =
         action: { kind: 'settle_request', id },
       });
     } else if (status === 'done') {
+      // A trailing stop would fill the inbox.
+      if (request.authority?.kind === 'protection' && request.action === 'modify') return;
       const [first] = request.legs;
       const fill = first?.fillPrice ? ` at ${first.fillPrice.toFixed(first.leg.digits)}` : '';
       inbox.post({ category: 'trade', title: `Done: ${summary}${fill}`, body: `${accountName}. ${reasons}`.trim() });

@@ -1,5 +1,6 @@
 import type { Instruction } from '../../../engine/fills/instructions';
 import type { Levels } from '../../../engine/holdings';
+import type { ExitRules } from '../../../shared/exit-rules';
 import type { Mode, OrderType, Side } from '../../../shared/trading';
 import type { Lots, Money, Price } from '../../../shared/units';
 
@@ -16,6 +17,7 @@ export interface Leg {
   mode: Mode;
   /** The broker's `server/login`. */
   login: string;
+  currency: string;
   instruction: Instruction;
   side: Side;
   orderType: OrderType;
@@ -27,4 +29,6 @@ export interface Leg {
   raisesRisk: boolean;
   /** The money at risk when it was requested. */
   risk: Money | null;
+  /** Approving the entry approves these as protections. */
+  exitRules?: ExitRules;
 }

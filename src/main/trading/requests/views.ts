@@ -37,6 +37,8 @@ function legView({ leg, status, tradeId, fillPrice, filledVolume }: LegRecord): 
       stop_loss: prior.stopLoss,
       take_profit: prior.takeProfit,
     },
+    risk_amount: toMajorOrNull(leg.risk, leg.currency),
+    exit_rules: leg.exitRules ?? null,
     fill_price: fillPrice,
     filled_volume: filledVolume,
   };

@@ -1,3 +1,4 @@
+import { describeExitRules } from '../../../shared/exit-rules';
 import { formatMoney } from '../../../shared/money';
 import type { MoneyKind, RequestAction } from '../../../shared/trading';
 import type { Price } from '../../../shared/units';
@@ -52,8 +53,13 @@ export function summarise(action: RequestAction, legs: readonly Leg[]): string {
 
 /** Where it goes and what it risks, for a toast or an inbox row. */
 export function stakesOf(request: TradeRequest, accountName: string): string {
-  const account = `${accountName} (${MONEY_LABELS[request.money]})`;
+  const others = new Set(request.legs.map(({ leg }) => leg.accountId)).size - 1;
+  const account = `${accountName}${others > 0 ? ` and ${others} more` : ''} (${MONEY_LABELS[request.money]})`;
   const leg = request.legs[0]?.leg;
   if (!leg?.raisesRisk) return `${account}. It adds no risk.`;
-  return `${account}. At risk: ${leg.risk === null ? 'no limit, as it has no stop' : formatMoney(leg.risk, request.currency)}.`;
+  const risks = request.legs.map(({ leg: { risk, currency } }) =>
+    risk === null ? 'no limit, as it has no stop' : formatMoney(risk, currency),
+  );
+  const rules = leg.exitRules ? ` Then: ${describeExitRules(leg.exitRules).join(', ')}.` : '';
+  return `${account}. At risk: ${risks.join(' + ')}.${rules}`;
 }

@@ -1,0 +1,116 @@
+import { isDeepStrictEqual } from 'node:util';
+import { shareOf } from '../../engine/risk/rules';
+import { type Actor, SYSTEM } from '../../shared/actor';
+import type { Settings } from '../../shared/catalogue/settings';
+import type { SessionKind } from '../../shared/session-states';
+import type { Venues } from '../accounts/venues';
+import type { Uses } from '../events/foundation';
+import type { Inbox } from '../messages/inbox';
+import type { Sessions } from '../sessions/sessions';
+import type { Session } from '../sessions/tables';
+import type { Submission } from '../trading/path/intake';
+import type { Leg } from '../trading/requests/leg';
+import type { Trading } from '../trading/trading';
+import type { Mandate, MandateStore, Pins } from './mandate-store';
+import { usageOf } from './usage';
+
+interface Needs extends Uses<'db' | 'changes' | 'clock'> {
+  store: MandateStore;
+  sessions: Sessions;
+  venues: Venues;
+  inbox: Inbox;
+  trading: Pick<Trading, 'trades' | 'requests'>;
+  settings(): Settings;
+}
+
+/** Frequent events that never change what a session reads. */
+const ROUTINE = /^(request|trade|message|mandate|cycle|job|client)\./;
+
+export type Mandates = ReturnType<typeof createMandates>;
+
+/** Standing approvals. Only the engines that run sessions are given `grantFor`, so no tool call is ever covered. */
+export function createMandates({ db, changes, clock, store, sessions, venues, inbox, trading, settings }: Needs) {
+  const pinners = new Map<SessionKind, (session: Session) => Pins>();
+
+  function pinsOf(sessionId: string): Pins {
+    const session = sessions.get(sessionId);
+    return { ...pinners.get(session.kind)?.(session), [session.id]: session.revision };
+  }
+
+  function isAsSigned(mandate: Mandate): boolean {
+    try {
+      return isDeepStrictEqual(pinsOf(mandate.sessionId), mandate.pins);
+    } catch {
+      // Something that it reads is gone.
+      return false;
+    }
+  }
+
+  const end = (actor: Actor, mandate: Mandate, status: 'lapsed' | 'expired', statusReason: string): Mandate =>
+    changes.commit(() => {
+      inbox.post({
+        category: 'risk',
+        severity: 'warning',
+        title: `The mandate of “${sessions.get(mandate.sessionId).name}” has ${status}`,
+        body: `${statusReason} New entries now need a card. It still covers exits of the trades that it opened.`,
+      });
+      return store.save(actor, `mandate.${status}`, { ...mandate, status, statusReason });
+    });
+
+  /** The mandate as it stands at this instant. */
+  function current(sessionId: string): Mandate | null {
+    const mandate = store.get(sessionId);
+    if (mandate?.status !== 'active') return mandate;
+    if (clock.now() >= mandate.expiresAt) return end(SYSTEM, mandate, 'expired', 'Its time is up.');
+    return isAsSigned(mandate)
+      ? mandate
+      : end(SYSTEM, mandate, 'lapsed', 'The session, or something that it reads, has changed.');
+  }
+
+  // The trader's own edit moves the pin. Anybody else's ends the mandate.
+  changes.on('', ({ action, actor, subjectId }) => {
+    if (actor.kind === 'system' || ROUTINE.test(action)) return;
+    for (const mandate of store.active().filter((each) => !isAsSigned(each))) {
+      const ownEdit = actor.kind === 'person' && Object.keys(mandate.pins).some((key) => key.includes(subjectId));
+      if (ownEdit) store.save(actor, 'mandate.repinned', { ...mandate, pins: pinsOf(mandate.sessionId) });
+      else end(actor, mandate, 'lapsed', `${actor.name} changed the session, or something that it reads.`);
+    }
+  });
+
+  function coversExit(mandate: Mandate, leg: Leg): boolean {
+    if (leg.raisesRisk || leg.tradeId === null || mandate.status === 'revoked') return false;
+    const { sessionId, requestId } = trading.trades.get(leg.tradeId);
+    if (sessionId !== mandate.sessionId || requestId === null) return false;
+    return mandate.status === 'active' || trading.requests.get(requestId).authority?.kind === 'mandate';
+  }
+
+  function coversEntry(mandate: Mandate, { instruction: order, login, risk, accountId }: Leg): boolean {
+    if (mandate.status !== 'active' || order.kind !== 'open' || login !== mandate.login || risk === null) return false;
+    const used = usageOf(db, mandate.sessionId, venues.get(accountId).feed.now());
+    // The price may still move within the tolerance before the order is sent.
+    const mostRisk = risk + shareOf(risk, settings().price_tolerance_percent);
+    return (
+      mandate.symbols.includes(order.symbol) &&
+      order.volume <= mandate.maxLots &&
+      used.trades < mandate.maxTradesPerDay &&
+      used.loss + mostRisk <= mandate.maxLossPerDay
+    );
+  }
+
+  return {
+    current,
+    pinsOf,
+
+    /** Says what a kind of session reads: each thing's id with its revision. */
+    pinWith: (kind: SessionKind, pinner: (session: Session) => Pins): void => void pinners.set(kind, pinner),
+
+    /** The `grant` of a session's own orders. Outside the mandate it gives nothing, and a card appears. */
+    grantFor:
+      (sessionId: string): NonNullable<Submission['grant']> =>
+      ({ legs }) => {
+        const mandate = current(sessionId);
+        const covered = mandate && legs.every((leg) => coversExit(mandate, leg) || coversEntry(mandate, leg));
+        return covered ? { kind: 'mandate', by: mandate.signedBy, riskShown: null } : null;
+      },
+  };
+}

@@ -1,0 +1,158 @@
+import { floorToStep, snapPrice } from '../../../engine/steps';
+import type { Follower } from '../../../shared/catalogue/mandates';
+import { messageOf } from '../../../shared/errors';
+import { type Price, toIso } from '../../../shared/units';
+import type { Venue, Venues } from '../../accounts/venues';
+import { resolveSymbol } from '../../brokers/symbols';
+import type { Trade } from '../ledger/tables';
+import { ACTIVE, type TradeStore } from '../ledger/trade-store';
+import type { ChangeWish } from '../path/draft-change';
+import type { OrderWish } from '../path/draft-entry';
+import type { Plan, Planner } from '../path/planner';
+import type { Leg } from '../requests/leg';
+import type { RequestStore } from '../requests/store';
+
+export const NOT_COPIED = 'Not copied to';
+
+interface Needs {
+  venues: Venues;
+  trades: TradeStore;
+  requests: RequestStore;
+  followersOf(sessionId: string): Follower[];
+}
+
+/** Another broker's price for the same thing can differ, so a level keeps its distance and not its number. */
+const shifted = (level: Price | null, offset: number, spec: { tickSize: number }) =>
+  level === null ? undefined : snapPrice(level + offset, spec);
+
+/** The open copies of a trade that led them. */
+export function copiesOf(trade: Trade, { trades, requests }: Pick<Needs, 'trades' | 'requests'>): Trade[] {
+  const [leader, ...others] = trade.requestId === null ? [] : requests.get(trade.requestId).legs;
+  if (leader?.tradeId !== trade.id) return [];
+  return others
+    .flatMap(({ tradeId }) => (tradeId === null ? [] : trades.get(tradeId)))
+    .filter(({ status }) => ACTIVE.includes(status));
+}
+
+/**
+ * A planner whose plans include the followers. Each copy is planned as an order of its own, on its own account;
+ * one that cannot go becomes a note on the card and holds up no other.
+ */
+export function withCopies(planner: Planner, needs: Needs): Planner {
+  const { venues, trades, followersOf } = needs;
+
+  async function entryFor(
+    follower: Follower,
+    venue: Venue,
+    { legs: [leader], quote, figures }: Plan,
+  ): Promise<OrderWish> {
+    const order = leader?.instruction;
+    if (order?.kind !== 'open' || !quote || !figures) throw new Error('The leading order has no price.');
+    const symbol = await resolveSymbol(venue.feed, follower.symbols[order.symbol] ?? order.symbol);
+    const [contract, theirs] = await Promise.all([venue.feed.contract(symbol), venue.feed.quote(symbol)]);
+    const offset = theirs.bid - quote.bid;
+    return {
+      symbol,
+      side: order.side,
+      order_type: order.type,
+      price: shifted(order.price, offset, contract),
+      stop_loss: shifted(order.stopLoss, offset, contract),
+      take_profit: shifted(order.takeProfit, offset, contract),
+      expires_at: order.expiresAt === null ? undefined : toIso(order.expiresAt),
+      ...leader?.exitRules,
+      ...(follower.sizing === 'multiplier'
+        ? { volume: floorToStep(order.volume * follower.multiplier, contract.volumeStep) }
+        : { risk_percent: ((figures.risk ?? 0) / figures.equity) * 100 }),
+    };
+  }
+
+  async function changeFor(copy: Trade, venue: Venue, leader: Trade, { instruction, prior }: Leg): Promise<ChangeWish> {
+    const trade_id = copy.id;
+    if (instruction.kind === 'cancel') return { action: 'cancel', trade_id };
+    if (instruction.kind === 'close' && instruction.volume >= leader.volume) {
+      return { action: copy.status === 'pending' ? 'cancel' : 'close', trade_id };
+    }
+    const contract = await venue.feed.contract(copy.symbol);
+    if (instruction.kind !== 'modify') {
+      return {
+        action: 'partial_close',
+        trade_id,
+        volume: floorToStep((copy.volume * instruction.volume) / leader.volume, contract.volumeStep),
+      };
+    }
+    const moved = (from: Price | null | undefined, to: Price | null) =>
+      from === to ? undefined : (shifted(to, copy.entryPrice - leader.entryPrice, contract) ?? 0);
+    return {
+      action: 'modify',
+      trade_id,
+      stop_loss: moved(prior?.stopLoss, instruction.stopLoss),
+      take_profit: moved(prior?.takeProfit, instruction.takeProfit),
+      price: instruction.price === null ? undefined : moved(prior?.price, instruction.price),
+    };
+  }
+
+  /** A copy's legs, or the note that says why it has none. */
+  async function attempt(
+    venue: Venue,
+    mayRaiseRisk: boolean,
+    plan: () => Promise<Plan>,
+  ): Promise<Pick<Plan, 'legs' | 'notes'>> {
+    const skip = (why: string) => ({ legs: [], notes: [`${NOT_COPIED} ${venue.account.name}: ${why}`] });
+    try {
+      const { legs, reasons } = await plan();
+      if (reasons.length > 0) return skip(reasons.map(({ message }) => message).join(' '));
+      return !mayRaiseRisk && legs.some((leg) => leg.raisesRisk)
+        ? skip('it would widen the stop there.')
+        : { legs, notes: [] };
+    } catch (error) {
+      return skip(messageOf(error));
+    }
+  }
+
+  const joined = (plan: Plan, copies: Pick<Plan, 'legs' | 'notes'>[]): Plan => ({
+    ...plan,
+    legs: [plan, ...copies].flatMap(({ legs }) => legs),
+    notes: [plan, ...copies].flatMap(({ notes }) => notes),
+  });
+
+  function followChange(leg: Leg) {
+    const leader = leg.tradeId === null ? null : trades.get(leg.tradeId);
+    if (!leader) return [];
+    return copiesOf(leader, needs).map((copy) => {
+      const venue = venues.get(copy.accountId);
+      return attempt(venue, leg.raisesRisk, async () =>
+        planner.change(await changeFor(copy, venue, leader, leg), { ofSession: false }).plan(),
+      );
+    });
+  }
+
+  return {
+    entry(venue, wish, session) {
+      const intent = planner.entry(venue, wish, session);
+      if (!session || venue.mode === 'virtual') return intent;
+      async function plan() {
+        const leading = await intent.plan();
+        if (leading.reasons.length > 0 || !session) return leading;
+        const copies = followersOf(session.id).map((follower) => {
+          const theirs = venues.get(follower.account_id);
+          return attempt(theirs, true, async () =>
+            planner.entry(theirs, await entryFor(follower, theirs, leading), null).plan(),
+          );
+        });
+        return joined(leading, await Promise.all(copies));
+      }
+      return { ...intent, plan };
+    },
+
+    change(wish, options) {
+      const intent = planner.change(wish, options);
+      async function plan() {
+        const leading = await intent.plan();
+        return leading.reasons.length > 0
+          ? leading
+          : joined(leading, await Promise.all(leading.legs.flatMap(followChange)));
+      }
+      return options.alone ? intent : { ...intent, plan };
+    },
+  };
+}

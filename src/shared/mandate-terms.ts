@@ -1,0 +1,8 @@
+import { DAY_MS, type EpochMs } from './units';
+
+/** A mandate's daily counters start over at midnight UTC. */
+export const mandateDayOf = (time: EpochMs): EpochMs => Math.floor(time / DAY_MS) * DAY_MS;
+
+/** How many daily allowances lie between now and a mandate's expiry. */
+export const mandateDays = (from: EpochMs, until: EpochMs): number =>
+  (mandateDayOf(until - 1) - mandateDayOf(from)) / DAY_MS + 1;
