@@ -14,7 +14,12 @@ test('the desktop shell shows a card, fills on approval, and stays locked down a
       '--disable-background-networking',
       ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
     ],
-    env: { ...(process.env as Record<string, string>), COUNTERSIGN_DB_PATH: database, COUNTERSIGN_OFFLINE: '1' },
+    env: {
+      ...(process.env as Record<string, string>),
+      COUNTERSIGN_DB_PATH: database,
+      COUNTERSIGN_OFFLINE: '1',
+      COUNTERSIGN_KEYRING: 'off',
+    },
   });
   const windowsVisible = () =>
     electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().map((window) => window.isVisible()));

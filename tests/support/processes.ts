@@ -14,7 +14,12 @@ export type Call = <Name extends OperationName>(name: Name, input: Arguments<Nam
 /** With no display, so that a test opens no window and no toast on the developer's desktop. */
 export function environmentFor(databasePath: string): Record<string, string> {
   const { DISPLAY: _x11, WAYLAND_DISPLAY: _wayland, DBUS_SESSION_BUS_ADDRESS: _bus, ...env } = process.env;
-  return { ...(env as Record<string, string>), COUNTERSIGN_DB_PATH: databasePath, COUNTERSIGN_OFFLINE: '1' };
+  return {
+    ...(env as Record<string, string>),
+    COUNTERSIGN_DB_PATH: databasePath,
+    COUNTERSIGN_OFFLINE: '1',
+    COUNTERSIGN_KEYRING: 'off',
+  };
 }
 
 export const runCommand = (databasePath: string, ...args: string[]) =>

@@ -10,6 +10,7 @@ import { unwrap } from '../../src/shared/errors';
 import { brokerTap } from './broker-tap';
 import { tempFolder } from './files';
 import { manualClock } from './manual-clock';
+import { memoryKeyring } from './memory-keyring';
 import { ROOT } from './processes';
 
 export const NOW = Date.parse('2026-01-14T10:00:00Z');
@@ -22,6 +23,7 @@ export async function startRig(overrides: Partial<Surroundings> = {}) {
   const databasePath = folder.file('app.db');
   const clock = manualClock(NOW);
   const tap = brokerTap();
+  const keyring = memoryKeyring();
   const toasts: (Toast & { press(choice: string): void; showing: boolean })[] = [];
   const loggedErrors: unknown[] = [];
 
@@ -44,6 +46,7 @@ export async function startRig(overrides: Partial<Surroundings> = {}) {
       background: false,
       raiseUi() {},
       keepAwake() {},
+      keyring,
       wrapConnectors: (connectors) => ({
         ...connectors,
         practice: (account) => tap.wrap(connectors.practice(account)),

@@ -1,6 +1,7 @@
 import type { Command } from '../../shared/catalogue/orientation';
 import type { Connectors } from '../accounts/venues';
 import type { Uses } from '../events/foundation';
+import type { Keyring } from '../secrets/keyring';
 import type { Toaster } from '../toasts/toaster';
 
 /** Everything that the core takes from outside. A shell supplies it. */
@@ -18,6 +19,8 @@ export interface Surroundings extends Uses<'clock' | 'newId' | 'log'> {
   raiseUi(): void;
   /** Stops the PC from sleeping, or lets it again. */
   keepAwake(awake: boolean): void;
+  /** Replaces the system's keyring. */
+  keyring?: Keyring;
   /** Stands between the app and each broker adapter. */
   wrapConnectors?(connectors: Connectors): Connectors;
 }
