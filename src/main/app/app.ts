@@ -16,6 +16,7 @@ import { composeRisk } from './risk';
 import { composeSessions } from './sessions';
 import { composeStrategies } from './strategies';
 import type { Surroundings } from './surroundings';
+import { composeTerminals } from './terminals';
 import { composeTrading } from './trading';
 
 export type App = Awaited<ReturnType<typeof createApp>>;
@@ -37,7 +38,7 @@ export async function createApp(outside: Surroundings) {
   const orderPath = composeTrading(composeSessions(composeLimits(composeLibrary(markets))));
   const { trading, venues, changes } = orderPath;
   const drivers = composeStrategies(composeAutopilot(composeObservation(composeRisk(orderPath))));
-  const parts = composeOrientation(composeReview(drivers));
+  const parts = composeTerminals(composeOrientation(composeReview(drivers)));
   const dispatch = createDispatch(parts.handlers, parts.log);
 
   lifetime.onClose(

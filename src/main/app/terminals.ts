@@ -1,0 +1,3 @@
+import type { WithTrading } from './trading';
+
+export const composeTerminals = <Parts extends WithTrading>(parts: Parts) => parts;
