@@ -1,16 +1,28 @@
-import { dataPackageOf } from '../library/data-packages';
+import { createDataPackages, dataPackageHandlers } from '../library/data-packages';
 import { libraryHandlers } from '../library/handlers';
 import { createLibrary } from '../library/library';
+import { createPlaybooks, playbookHandlers } from '../library/playbooks';
+import { createSkills, skillHandlers } from '../library/skills';
+import { tradeIdeaHandlers } from '../library/trade-idea-handlers';
+import { createTradeIdeas } from '../library/trade-ideas';
 import type { WithMarket } from './market';
 
 export type WithLibrary = ReturnType<typeof composeLibrary>;
 
 export function composeLibrary(parts: WithMarket) {
   const library = createLibrary(parts);
-  return {
-    ...parts,
-    library,
-    dataPackageOf,
-    handlers: { ...parts.handlers, ...libraryHandlers({ ...parts, library }) },
+  const dataPackages = createDataPackages(library);
+  const playbooks = createPlaybooks({ ...parts, library });
+  const skills = createSkills(library);
+  const ideas = createTradeIdeas({ ...parts, library });
+  parts.onClose(ideas.close);
+  const handlers = {
+    ...parts.handlers,
+    ...libraryHandlers({ ...parts, library }),
+    ...dataPackageHandlers(dataPackages),
+    ...playbookHandlers(playbooks),
+    ...tradeIdeaHandlers(ideas, parts.clock),
+    ...skillHandlers(skills),
   };
+  return { ...parts, library, dataPackages, dataPackageOf: dataPackages.get, playbooks, ideas, skills, handlers };
 }

@@ -1,25 +1,66 @@
-import { DEFAULT_DATA_PACKAGE_ID } from '../../shared/catalogue/data-packages';
-import { notFound } from '../../shared/errors';
-import type { Timeframe } from '../../shared/timeframes';
+import type { HandlersFor } from '../../shared/catalogue';
+import {
+  type DataPackageContent,
+  DEFAULT_DATA_PACKAGE_ID,
+  dataPackageContent,
+  type dataPackageOperations,
+} from '../../shared/catalogue/data-packages';
+import { AppError } from '../../shared/errors';
+import { pageOfList } from '../db/paging';
+import type { Library } from './library';
+import { deletedView, pick } from './views';
 
-/** What an agent sees when it gathers data for a decision. */
-export interface DataPackage {
-  timeframes: { timeframe: Timeframe; bars: number }[];
-  include_risk: boolean;
-  include_recent_trades: boolean;
+export type DataPackages = ReturnType<typeof createDataPackages>;
+
+const summary = ({ timeframes }: DataPackageContent): string =>
+  timeframes.map(({ timeframe, bars }) => `${timeframe} × ${bars}`).join(', ');
+
+function check({ timeframes }: DataPackageContent): void {
+  const names = timeframes.map(({ timeframe }) => timeframe);
+  const repeated = names.find((name, index) => names.indexOf(name) < index);
+  if (repeated) throw new AppError('invalid_input', `timeframes lists ${repeated} twice. Give each timeframe once.`);
 }
 
-const DEFAULT_PACKAGE: DataPackage = {
-  timeframes: [
-    { timeframe: 'H4', bars: 30 },
-    { timeframe: 'H1', bars: 48 },
-    { timeframe: 'M15', bars: 48 },
-  ],
-  include_risk: true,
-  include_recent_trades: true,
-};
-
-export function dataPackageOf(id: string): DataPackage {
-  if (id !== DEFAULT_DATA_PACKAGE_ID) throw notFound('data package', id, 'list_data_packages');
-  return DEFAULT_PACKAGE;
+export function createDataPackages(library: Library) {
+  const packages = library.collection('data_package', dataPackageContent, {
+    prefix: 'pkg',
+    listedBy: 'list_data_packages',
+    summary,
+    check,
+  });
+  packages.seed(DEFAULT_DATA_PACKAGE_ID, {
+    name: 'Default',
+    description: 'Trend, structure and timing for intraday trading. New sessions start with it.',
+    timeframes: [
+      { timeframe: 'H4', bars: 30 },
+      { timeframe: 'H1', bars: 48 },
+      { timeframe: 'M15', bars: 48 },
+    ],
+  });
+  packages.guardTrash(({ id }) => {
+    if (id !== DEFAULT_DATA_PACKAGE_ID) return;
+    throw new AppError(
+      'conflict',
+      'The default data package can be edited but not deleted: new sessions start with it.',
+    );
+  });
+  return packages;
 }
+
+const rowOf = pick(['id', 'name', 'description', 'revision']);
+
+export const dataPackageHandlers = (packages: DataPackages): HandlersFor<typeof dataPackageOperations> => ({
+  list_data_packages(input) {
+    const rows = packages.list().map((item) => ({ ...rowOf(item), summary: summary(item) }));
+    const { items, ...page } = pageOfList(rows, input);
+    return { data_packages: items, ...page };
+  },
+  get_data_package: ({ data_package_id }) => ({ data_package: packages.get(data_package_id) }),
+  create_data_package: (content, { actor }) => ({ data_package: packages.create(actor, content) }),
+  update_data_package: ({ data_package_id, base_revision, ...patch }, { actor }) => ({
+    data_package: packages.update(actor, data_package_id, patch, base_revision),
+  }),
+  delete_data_package: ({ data_package_id }, { actor }) => ({
+    data_package: deletedView(packages.trash(actor, data_package_id)),
+  }),
+});

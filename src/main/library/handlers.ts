@@ -1,5 +1,5 @@
 import type { HandlersFor } from '../../shared/catalogue';
-import type { LibraryItem, LibrarySummary, libraryOperations } from '../../shared/catalogue/library';
+import type { editorOperations, LibraryItem, LibrarySummary } from '../../shared/catalogue/library';
 import type { Item } from '../../shared/catalogue/library-items';
 import type { Uses } from '../events/foundation';
 import type { Named } from './collection';
@@ -9,7 +9,7 @@ import type { AnyCollection, Library } from './library';
 export function libraryHandlers({
   library,
   changes,
-}: Uses<'changes'> & { library: Library }): HandlersFor<typeof libraryOperations> {
+}: Uses<'changes'> & { library: Library }): HandlersFor<typeof editorOperations> {
   function summaryOf(kind: string, item: Item<Named>): LibrarySummary {
     const { id, name, revision, trashed, created_at, updated_at, updated_by } = item;
     const summary = library.of(kind).options.summary?.(item) ?? '';

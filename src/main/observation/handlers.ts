@@ -1,71 +1,63 @@
-import { latestBars, toCandles } from '../../engine/bars';
-import type { Handlers } from '../../shared/catalogue';
+import type { HandlersFor, Input } from '../../shared/catalogue';
+import { DEFAULT_DATA_PACKAGE_ID, type observationOperations } from '../../shared/catalogue/data-packages';
 import { AppError } from '../../shared/errors';
-import { SECOND_MS, toIso } from '../../shared/units';
-import { marketSourceOf, type Venues } from '../accounts/venues';
-import { resolveSymbol } from '../brokers/symbols';
-import type { DataPackage } from '../library/data-packages';
-import { lastIsUnfinished } from '../market/candle-handlers';
-import { quoteView } from '../market/symbol-handlers';
-import type { RiskStatusOf } from '../risk/status';
+import type { Venues } from '../accounts/venues';
+import type { DataPackages } from '../library/data-packages';
 import type { Sessions } from '../sessions/sessions';
-import type { Trading } from '../trading/trading';
-
-const RECENT_TRADES = 5;
+import type { Observe } from './observe';
+import { bytesOf, estimateTokens } from './size';
 
 interface Needs {
   venues: Venues;
   sessions: Sessions;
-  trading: Pick<Trading, 'reader' | 'trades'>;
-  riskStatusOf: RiskStatusOf;
-  dataPackageOf(id: string): DataPackage;
+  dataPackages: DataPackages;
+  observe: Observe;
 }
 
 export function observationHandlers({
   venues,
   sessions,
-  trading,
-  riskStatusOf,
-  dataPackageOf,
-}: Needs): Handlers<'execute_data_package'> {
-  async function recentTrades(accountId: string, sessionId: string) {
-    const { view } = await trading.reader.refresh(accountId);
-    return trading.trades.page({ session_id: sessionId, limit: RECENT_TRADES }).slice(0, RECENT_TRADES).map(view);
+  dataPackages,
+  observe,
+}: Needs): HandlersFor<typeof observationOperations> {
+  function subjectOf({ session_id, symbol, data_package_id, account_id }: Input<'execute_data_package'>) {
+    if (session_id === undefined) {
+      if (symbol === undefined) throw new AppError('invalid_input', 'Give session_id (from list_sessions), or symbol.');
+      return {
+        venue: venues.get(account_id),
+        symbol,
+        wanted: dataPackages.get(data_package_id ?? DEFAULT_DATA_PACKAGE_ID),
+      };
+    }
+    const session = sessions.get(session_id);
+    if (account_id !== undefined && account_id !== session.accountId) {
+      throw new AppError(
+        'invalid_input',
+        `The session is on the account "${session.accountId}". Leave account_id out.`,
+      );
+    }
+    const wanted = data_package_id ? dataPackages.get(data_package_id) : dataPackages.find(session.dataPackageId ?? '');
+    if (!wanted) {
+      const cause = session.dataPackageId
+        ? 'The session’s data package is in the trash.'
+        : 'The session has no data package.';
+      throw new AppError('conflict', `${cause} Set data_package_id with update_session.`);
+    }
+    return { venue: venues.get(session.accountId, session.mode), symbol: symbol ?? session.symbol, wanted };
   }
 
   return {
     async execute_data_package(input) {
-      const session = sessions.get(input.session_id);
-      if (session.dataPackageId === null) {
-        throw new AppError('conflict', 'The session has no data package. Set data_package_id with update_session.');
-      }
-      const wanted = dataPackageOf(session.dataPackageId);
-      const venue = venues.get(session.accountId, session.mode);
-      const { feed } = venue;
-      const symbol = await resolveSymbol(feed, input.symbol ?? session.symbol);
-      const quote = await feed.quote(symbol);
-      const notes: string[] = [];
-      const timeframes = [];
-      for (const { timeframe, bars: count } of wanted.timeframes) {
-        try {
-          const bars = await feed.bars(symbol, timeframe, latestBars(count));
-          const unfinished = lastIsUnfinished(bars, timeframe, feed.zone(symbol), feed.now());
-          timeframes.push({ timeframe, candles: toCandles(bars), last_is_unfinished: unfinished });
-        } catch (error) {
-          if (!(error instanceof AppError && error.code === 'not_found')) throw error;
-          notes.push(`${timeframe} is left out. ${error.message}`);
-        }
-      }
-      return {
-        ...marketSourceOf(venue),
-        symbol,
-        as_of: toIso(feed.now()),
-        quote: { ...quoteView(quote), age_seconds: Math.round((feed.now() - quote.time) / SECOND_MS) },
-        timeframes,
-        ...(wanted.include_risk && { risk: await riskStatusOf(venue) }),
-        ...(wanted.include_recent_trades && { recent_trades: await recentTrades(session.accountId, session.id) }),
-        notes,
-      };
+      const { venue, symbol, wanted } = subjectOf(input);
+      const options = { sessionId: input.session_id, closedBarsOnly: input.closed_bars_only, asResult: true };
+      return observe(venue, symbol, wanted, options);
+    },
+
+    async preview_data_package({ content, symbol, account_id }) {
+      const observation = await observe(venues.get(account_id), symbol, dataPackages.validate(content), {
+        asResult: true,
+      });
+      return { observation, bytes: bytesOf(observation), tokens: estimateTokens(observation) };
     },
   };
 }

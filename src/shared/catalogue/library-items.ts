@@ -35,3 +35,8 @@ export const patchOf = <Shape extends z.ZodRawShape>(shape: Shape) =>
       z.optional(field instanceof z.ZodDefault ? field.unwrap() : field),
     ]),
   ) as unknown as Patch<Shape>;
+
+export const deleted = z.object({ id: z.string(), name: z.string(), trashed: z.boolean() });
+
+/** Free text, which may be empty. */
+export const prose = (maxLength = 3000) => z.string().trim().max(maxLength);

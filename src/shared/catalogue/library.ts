@@ -1,8 +1,12 @@
 import { z } from 'zod';
 import { actorSchema } from '../actor';
+import { observationOperations } from './data-packages';
 import { id, listed, paging } from './fields';
 import { baseRevision, itemFields, REVISION_CHANGES } from './library-items';
 import { family } from './operation';
+import { playbookOperations } from './playbooks';
+import { skillOperations } from './skills';
+import { tradeIdeaOperations } from './trade-ideas';
 
 const operation = family('Library');
 
@@ -25,7 +29,7 @@ export type LibraryItem = z.infer<typeof item>;
 export type RevisionSummary = z.infer<typeof revisionSummary>;
 
 /** The editor's operations, the same for every kind. Agents use each kind's own tools. */
-export const libraryOperations = {
+export const editorOperations = {
   list_library_items: operation({
     description: 'Lists the items of one kind by name, or those in the trash.',
     access: 'person',
@@ -75,4 +79,12 @@ export const libraryOperations = {
     input: { kind, file_name: z.string().max(260), text: z.string().max(MAX_LIBRARY_FILE_CHARACTERS) },
     output: { items: z.array(summary), skipped: z.number() },
   }),
+};
+
+export const libraryOperations = {
+  ...observationOperations,
+  ...playbookOperations,
+  ...tradeIdeaOperations,
+  ...skillOperations,
+  ...editorOperations,
 };
