@@ -1,10 +1,25 @@
 import { briefingHandlers } from '../briefing/briefing';
+import { capabilityHandlers } from '../briefing/capabilities';
 import { createClients } from '../briefing/clients';
 import { gettingStartedHandlers } from '../briefing/getting-started';
+import { manualHandlers } from '../briefing/manual';
+import { selfTestHandlers } from '../briefing/self-test';
+import { connectHandlers } from '../connect/handlers';
+import { testToastHandlers } from '../connect/test-toast';
 import type { WithReview } from './review';
 
-export function composeOrientation(parts: WithReview) {
-  const clients = createClients(parts);
-  const handlers = { ...parts.handlers, ...briefingHandlers({ ...parts, clients }), ...gettingStartedHandlers(parts) };
-  return { ...parts, clients, handlers };
+export function composeOrientation(below: WithReview) {
+  const parts = { ...below, clients: createClients(below) };
+  parts.onClose(parts.clients.forgetAll);
+  const handlers = {
+    ...parts.handlers,
+    ...briefingHandlers(parts),
+    ...capabilityHandlers(parts),
+    ...selfTestHandlers({ terminalChecks: async () => [], ...parts }),
+    ...manualHandlers(parts),
+    ...gettingStartedHandlers(parts),
+    ...connectHandlers({ ...parts, platform: process.platform }),
+    ...testToastHandlers(parts),
+  };
+  return { ...parts, handlers };
 }

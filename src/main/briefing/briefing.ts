@@ -3,6 +3,7 @@ import { toIso } from '../../shared/units';
 import { accountView } from '../accounts/handlers';
 import type { Venues } from '../accounts/venues';
 import type { Uses } from '../events/foundation';
+import type { Jobs } from '../jobs/jobs';
 import type { KillSwitch } from '../risk/halt';
 import type { RiskStatusOf } from '../risk/status';
 import type { Sessions } from '../sessions/sessions';
@@ -18,6 +19,7 @@ interface Needs extends Uses<'clock'> {
   sessions: Sessions;
   killSwitch: KillSwitch;
   clients: Clients;
+  jobs: Pick<Jobs, 'running'>;
   trading: Pick<Trading, 'reader' | 'trades' | 'requests'>;
   riskStatusOf: RiskStatusOf;
 }
@@ -37,7 +39,7 @@ function nextSteps({ halt, sessions, waiting_requests }: Omit<Output<'get_briefi
 
 export const briefingHandlers = (needs: Needs): Handlers<'get_briefing'> => ({
   async get_briefing() {
-    const { clock, venues, sessions, killSwitch, clients, trading, riskStatusOf } = needs;
+    const { clock, venues, sessions, killSwitch, clients, jobs, trading, riskStatusOf } = needs;
     const { view, notes } = await trading.reader.refresh();
     function few<T>(items: T[], what: string, tool: string): T[] {
       if (items.length > MOST_LISTED) notes.push(`Only ${MOST_LISTED} ${what} are listed. Call ${tool} for the rest.`);
@@ -63,6 +65,12 @@ export const briefingHandlers = (needs: Needs): Handlers<'get_briefing'> => ({
           summary,
         }),
       ),
+      running_jobs: few(jobs.running(), 'jobs', 'list_jobs').map(({ id, kind, title, progress }) => ({
+        id,
+        kind,
+        title,
+        progress,
+      })),
       clients: clients.list(),
       notes,
     };

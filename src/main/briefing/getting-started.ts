@@ -12,7 +12,6 @@ export const gettingStartedHandlers = ({
     trade_approved: changes.everHappened('request.done'),
     agent_connected: changes.everHappened('client.connected', { exceptTo: TEST_AGENT }),
     history_imported: changes.everHappened('history.imported'),
-    mcp_server: mcpServer,
   }),
   send_test_proposal: async () => ({ request_id: await sendTestProposal(mcpServer) }),
 });

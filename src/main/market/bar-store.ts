@@ -1,20 +1,22 @@
-import { LRUCache } from 'lru-cache';
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
+import Sqlite from 'better-sqlite3';
+import PQueue from 'p-queue';
 import {
+  allocateBars,
   at,
   BAR_COLUMNS,
   type BarQuery,
   type Bars,
-  barsBetween,
-  concatBars,
-  mapColumns,
+  indexAtOrAfter,
   mergeBars,
-  NO_BARS,
   selectBars,
+  sliceBars,
 } from '../../engine/bars';
 import { TIMEFRAME_MS, type Timeframe } from '../../shared/timeframes';
 import type { EpochMs } from '../../shared/units';
 import type { Series } from '../brokers/practice/price-source';
 import { type Format, openSqlite } from '../db/open';
+import { createBlocks } from './bar-blocks';
 
 export const BARS_FORMAT: Format = {
   applicationId: 0x4353_4252,
@@ -23,85 +25,135 @@ export const BARS_FORMAT: Format = {
        source text not null, symbol text not null, timeframe text not null,
        timezone text not null, digits integer not null,
        primary key (source, symbol, timeframe));
+     create table blocks (id integer primary key autoincrement, columns blob not null);
      create table chunks (
        source text not null, symbol text not null, timeframe text not null, chunk integer not null,
-       bars integer not null, first integer not null, last integer not null, columns blob not null,
+       bars integer not null, first integer not null, last integer not null, block integer not null,
        primary key (source, symbol, timeframe, chunk));`,
   ],
 };
 
 const CHUNK_BARS = 4096;
-const CACHED_CHUNKS = 128;
+const BLOCKS_PER_TURN = 8;
 
 export type SeriesName = Pick<Series, 'symbol' | 'timeframe'>;
 export type SeriesHeader = Pick<Series, 'symbol' | 'timeframe' | 'timezone' | 'digits'>;
 export type BarStore = ReturnType<typeof openBarStore>;
 export type BarShelf = ReturnType<BarStore['shelf']>;
 
+export interface Watcher {
+  signal: AbortSignal;
+  progress(fraction: number): void;
+}
+
+/** A fixed stretch of time in a series, and the block that holds its bars. */
+interface Chunk {
+  chunk: number;
+  bars: number;
+  first: EpochMs;
+  last: EpochMs;
+  block: number;
+}
+
 const chunkSpan = (timeframe: Timeframe) => TIMEFRAME_MS[timeframe] * CHUNK_BARS;
 const chunkOf = (time: EpochMs, timeframe: Timeframe) => Math.floor(time / chunkSpan(timeframe));
 
-const encode = (bars: Bars): Buffer =>
-  Buffer.concat(
-    BAR_COLUMNS.map((name) => new Uint8Array(bars[name].buffer, bars[name].byteOffset, bars[name].byteLength)),
-  );
-
-function decode(blob: Buffer): Bars {
-  // Copied, because a Float64Array must start on an 8-byte boundary.
-  const numbers = new Float64Array(new Uint8Array(blob).buffer);
-  const length = numbers.length / BAR_COLUMNS.length;
-  return mapColumns((_, index) => numbers.subarray(index * length, (index + 1) * length));
+function cutIntoChunks(bars: Bars, timeframe: Timeframe): Bars[] {
+  const pieces: Bars[] = [];
+  for (let start = 0; start < bars.time.length; ) {
+    const end = indexAtOrAfter(bars, (chunkOf(at(bars.time, start), timeframe) + 1) * chunkSpan(timeframe));
+    pieces.push(sliceBars(bars, start, end));
+    start = end;
+  }
+  return pieces;
 }
 
-/** Bars in a database of their own, as chunks of columns that each span a fixed stretch of time. */
-export function openBarStore(path: string) {
-  const sqlite = openSqlite(path, BARS_FORMAT);
-  const cache = new LRUCache<string, Bars>({ max: CACHED_CHUNKS });
+async function inTurns<T>(items: T[], work: (some: T[], doneBefore: number) => void): Promise<void> {
+  for (let start = 0; start < items.length; start += BLOCKS_PER_TURN) {
+    work(items.slice(start, start + BLOCKS_PER_TURN), start);
+    await yieldToEventLoop();
+  }
+}
+
+/** Bars in a database of their own. Other processes may open it `readonly` while the app writes. */
+export function openBarStore(path: string, { readonly = false } = {}) {
+  const sqlite = readonly ? new Sqlite(path, { readonly }) : openSqlite(path, BARS_FORMAT);
+  const blocks = createBlocks(sqlite);
+  // A crash in the middle of a long write leaves blocks that no series points to.
+  if (!readonly) blocks.remove(blocks.unused());
+
   const ONE_SERIES = 'source = :source and symbol = :symbol and timeframe = :timeframe';
   const selectSeries = sqlite.prepare<[string], Series>(
     `select symbol, timeframe, timezone, digits, sum(bars) as bars, min(first) as first, max(last) as last
      from series join chunks using (source, symbol, timeframe) where source = ? group by symbol, timeframe`,
   );
-  const selectChunk = sqlite.prepare(`select columns from chunks where ${ONE_SERIES} and chunk = :chunk`).pluck();
-  const selectChunkNumbers = sqlite
-    .prepare(`select chunk from chunks where ${ONE_SERIES} and chunk between :low and :high order by chunk`)
-    .pluck();
+  const selectChunks = sqlite.prepare<object, Chunk>(
+    `select chunk, bars, first, last, block from chunks
+     where ${ONE_SERIES} and chunk between :low and :high order by chunk`,
+  );
   const putSeries = sqlite.prepare(
     `insert into series values (:source, :symbol, :timeframe, :timezone, :digits)
      on conflict do update set timezone = :timezone, digits = max(digits, :digits)`,
   );
   const putChunk = sqlite.prepare(
-    'replace into chunks values (:source, :symbol, :timeframe, :chunk, :bars, :first, :last, :columns)',
+    'replace into chunks values (:source, :symbol, :timeframe, :chunk, :bars, :first, :last, :block)',
   );
+  const deleteChunks = sqlite.prepare(`delete from chunks where ${ONE_SERIES} returning block`).pluck();
+  const deleteSeries = sqlite.prepare(`delete from series where ${ONE_SERIES}`);
 
   /** The series of one source, such as imported files. Take one shelf per source and keep it. */
   function shelf(source: string) {
+    const longWrites = new PQueue({ concurrency: 1 });
     let listed: Series[] | null = null;
 
-    function load({ symbol, timeframe }: SeriesName, chunk: number): Bars {
-      const key = `${source}:${symbol}:${timeframe}:${chunk}`;
-      let bars = cache.get(key);
-      if (!bars) {
-        const blob = selectChunk.get({ source, symbol, timeframe, chunk }) as Buffer | undefined;
-        bars = blob ? decode(blob) : NO_BARS;
-        cache.set(key, bars);
-      }
-      return bars;
-    }
+    const chunksOf = ({ symbol, timeframe }: SeriesName, from: EpochMs, to: EpochMs) =>
+      selectChunks.all({ source, symbol, timeframe, low: chunkOf(from, timeframe), high: chunkOf(to, timeframe) });
 
-    const write = sqlite.transaction((header: SeriesHeader, bars: Bars) => {
-      const { symbol, timeframe } = header;
+    /** Stores merged blocks, which nobody sees until they are published. */
+    const stage = sqlite.transaction((name: SeriesName, pieces: Bars[]) =>
+      pieces.map((added) => {
+        const [stored] = chunksOf(name, at(added.time, 0), at(added.time, 0));
+        const merged = stored ? mergeBars(blocks.get(stored.block), added) : added;
+        const [first, bars] = [at(merged.time, 0), merged.time.length];
+        const extent = { chunk: chunkOf(first, name.timeframe), bars, first, last: at(merged.time, bars - 1) };
+        return { ...extent, block: blocks.add(merged), replaces: stored?.block };
+      }),
+    );
+    type Staged = ReturnType<typeof stage>;
+
+    /** Returns the blocks that are no longer needed. */
+    const publish = sqlite.transaction((header: SeriesHeader, staged: Staged): number[] => {
+      listed = null;
       putSeries.run({ source, ...header });
-      const span = chunkSpan(timeframe);
-      const lastChunk = chunkOf(at(bars.time, bars.time.length - 1), timeframe);
-      for (let chunk = chunkOf(at(bars.time, 0), timeframe); chunk <= lastChunk; chunk++) {
-        const added = barsBetween(bars, chunk * span, (chunk + 1) * span);
-        if (added.time.length === 0) continue;
-        const stored = load(header, chunk);
-        const merged = stored.time.length === 0 ? added : mergeBars(stored, added);
-        const extent = { bars: merged.time.length, first: merged.time[0], last: merged.time.at(-1) };
-        putChunk.run({ source, symbol, timeframe, chunk, ...extent, columns: encode(merged) });
+      for (const chunk of staged) putChunk.run({ source, ...header, ...chunk });
+      return staged.flatMap(({ replaces }) => replaces ?? []);
+    });
+
+    const unpublish = sqlite.transaction(({ symbol, timeframe }: SeriesName) => {
+      listed = null;
+      deleteSeries.run({ source, symbol, timeframe });
+      return deleteChunks.all({ source, symbol, timeframe }) as number[];
+    });
+
+    const discard = (ids: number[]) => inTurns(ids, (some) => blocks.remove(some));
+
+    const read = sqlite.transaction((name: SeriesName, query: BarQuery): Bars => {
+      const chunks = chunksOf(name, query.from, query.to);
+      const forward = query.keep === 'first';
+      const room = Math.min(
+        query.limit,
+        chunks.reduce((count, { bars }) => count + bars, 0),
+      );
+      const found = allocateBars(room);
+      let count = 0;
+      for (const { block } of forward ? chunks : chunks.reverse()) {
+        if (count === room) break;
+        const part = selectBars(blocks.get(block), { ...query, limit: room - count });
+        const place = forward ? count : room - count - part.time.length;
+        for (const column of BAR_COLUMNS) found[column].set(part[column], place);
+        count += part.time.length;
       }
+      return forward ? sliceBars(found, 0, count) : sliceBars(found, room - count);
     });
 
     return {
@@ -111,29 +163,33 @@ export function openBarStore(path: string) {
         return listed;
       },
 
-      read({ symbol, timeframe }: SeriesName, query: BarQuery): Bars {
-        const range = { low: chunkOf(query.from, timeframe), high: chunkOf(query.to, timeframe) };
-        const chunks = selectChunkNumbers.all({ source, symbol, timeframe, ...range }) as number[];
-        const parts: Bars[] = [];
-        let limit = query.limit;
-        for (const chunk of query.keep === 'first' ? chunks : chunks.reverse()) {
-          if (limit <= 0) break;
-          const part = selectBars(load({ symbol, timeframe }, chunk), { ...query, limit });
-          parts.push(part);
-          limit -= part.time.length;
-        }
-        return concatBars(query.keep === 'first' ? parts : parts.reverse());
-      },
+      read: (name: SeriesName, query: BarQuery): Bars => read(name, query),
 
       /** Merges ascending bars into a series, all of them or none. */
       write(header: SeriesHeader, bars: Bars): void {
-        try {
-          write(header, bars);
-        } finally {
-          cache.clear();
-          listed = null;
-        }
+        const pieces = cutIntoChunks(bars, header.timeframe);
+        sqlite.transaction(() => blocks.remove(publish(header, stage(header, pieces))))();
       },
+
+      /** The same for millions of bars: other work runs meanwhile, and readers see all of them appear at once. */
+      writeInTurns: (header: SeriesHeader, bars: Bars, { signal, progress }: Watcher): Promise<void> =>
+        longWrites.add(async () => {
+          const pieces = cutIntoChunks(bars, header.timeframe);
+          const staged: Staged = [];
+          let unneeded: number[] | undefined;
+          try {
+            await inTurns(pieces, (some, doneBefore) => {
+              signal.throwIfAborted();
+              progress(doneBefore / pieces.length);
+              staged.push(...stage(header, some));
+            });
+            unneeded = publish(header, staged);
+          } finally {
+            await discard(unneeded ?? staged.map(({ block }) => block));
+          }
+        }),
+
+      remove: (name: SeriesName): Promise<void> => longWrites.add(() => discard(unpublish(name))),
     };
   }
 

@@ -46,10 +46,10 @@ export function createHistory(shelf: BarShelf) {
         shelf.read(series, { from: start, to: end, limit, keep: query.keep });
       const head = bars.time.length === 0 ? NO_BARS : read(from, at(bars.time, 0));
       const tail = read(coveredUntil, closedBy);
-      bars = concatBars([head, bars, tail]);
+      bars = bars.time.length === 0 ? tail : concatBars([head, bars, tail]);
       if (tail.time.length > 0) coveredUntil = barEnd(at(tail.time, tail.time.length - 1), series.timeframe, zone);
     }
-    return selectBars(resample(bars, timeframe, zone), query);
+    return selectBars(sources[0].timeframe === timeframe ? bars : resample(bars, timeframe, zone), query);
   }
 
   return { ...shelf, sourcesOf, view };

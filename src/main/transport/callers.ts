@@ -25,7 +25,7 @@ export const agent = (client: string, profile: Profile): Caller => ({
   actor: { kind: 'agent', name: labelOf(client), surface: 'mcp' },
   refusal(name, operation) {
     if (operation.access === 'person') return `Only the trader can do ${name}, in the app.`;
-    return inProfile(operation, profile)
+    return inProfile(operation, profile) || name === 'get_cortiq_documentation'
       ? null
       : `${name} is not in the ${profile} profile. The trader chooses the profile.`;
   },

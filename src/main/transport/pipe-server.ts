@@ -33,7 +33,7 @@ const requestSchema: z.ZodType<PipeRequest> = z.discriminatedUnion('type', [
     role: z.enum([...PROFILES, 'command']),
     client: z.string(),
   }),
-  z.object({ type: z.literal('call'), id, operation: z.string(), input: z.unknown() }),
+  z.object({ type: z.literal('call'), id, operation: z.string(), input: z.unknown().default({}) }),
   z.object({ type: z.literal('cancel'), id }),
   z.object({ type: z.literal('show'), id, port: z.number().optional() }),
 ]);

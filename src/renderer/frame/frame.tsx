@@ -1,6 +1,7 @@
-import { Box, Center, Flex } from '@mantine/core';
+import { Box, Center, Flex, Loader } from '@mantine/core';
 import { useDocumentTitle, useHotkeys } from '@mantine/hooks';
 import { IconLock } from '@tabler/icons-react';
+import { Suspense } from 'react';
 import { Redirect, Route, Switch } from 'wouter';
 import { AppError } from '../../shared/errors';
 import { useCards } from '../approvals/use-approvals';
@@ -54,12 +55,20 @@ export function Frame() {
             pos="relative"
             style={{ overflowY: 'auto', containerType: 'inline-size' }}
           >
-            <Switch>
-              {SCREENS.map(({ path, component }) => (
-                <Route key={path} path={path} component={component} nest={path !== '/'} />
-              ))}
-              <Redirect to="/" />
-            </Switch>
+            <Suspense
+              fallback={
+                <Center p="xl" role="status" aria-label="Loading">
+                  <Loader size="sm" />
+                </Center>
+              }
+            >
+              <Switch>
+                {SCREENS.map(({ path, component }) => (
+                  <Route key={path} path={path} component={component} nest={path !== '/'} />
+                ))}
+                <Redirect to="/" />
+              </Switch>
+            </Suspense>
           </Box>
           <Flex
             component="aside"

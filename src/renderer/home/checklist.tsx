@@ -1,7 +1,8 @@
-import { Button, Code, CopyButton, Group, Stack, Text, ThemeIcon } from '@mantine/core';
+import { Button, Code, Group, Stack, Text, ThemeIcon } from '@mantine/core';
 import { useLocalStorage } from '@mantine/hooks';
 import { IconCheck } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
+import { Link } from 'wouter';
 import { useOperation } from '../api/client';
 import { Panel } from '../components/layout';
 import { TestProposalButton } from '../components/test-proposal-button';
@@ -56,15 +57,11 @@ export function Checklist() {
     {
       done: done.agent_connected,
       title: 'Connect your own agent',
-      text: 'Add this server to Claude, Codex, Cursor or another MCP client.',
+      text: 'One click adds Countersign to Claude, Codex, Cursor or VS Code.',
       action: (
-        <CopyButton value={JSON.stringify({ mcpServers: { countersign: done.mcp_server } }, null, 2)}>
-          {({ copied, copy }) => (
-            <Button variant="default" onClick={copy}>
-              {copied ? 'Copied' : 'Copy the configuration'}
-            </Button>
-          )}
-        </CopyButton>
+        <Button component={Link} href="/connect" variant="default">
+          Connect an agent
+        </Button>
       ),
     },
     {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { accountSchema } from './accounts';
-import { notes } from './fields';
+import { listed, notes } from './fields';
+import { jobSchema } from './jobs';
 import { family } from './operation';
 import { haltSchema, riskStatusSchema } from './risk';
 import { sessionSchema } from './sessions';
@@ -11,7 +12,7 @@ const operation = family('Orientation');
 export const clientSchema = z.object({ name: z.string(), profile: z.string(), connected_at: z.string() });
 export type ClientView = z.infer<typeof clientSchema>;
 
-const commandSchema = z.object({
+export const commandSchema = z.object({
   command: z.string(),
   args: z.array(z.string()),
   env: z.record(z.string(), z.string()),
@@ -19,11 +20,37 @@ const commandSchema = z.object({
 /** How to start a program, as MCP clients' configuration files spell it. */
 export type Command = z.infer<typeof commandSchema>;
 
+const checkSchema = z.object({ name: z.string(), ok: z.boolean(), detail: z.string(), fix: z.string().nullable() });
+export type Check = z.infer<typeof checkSchema>;
+
+const featureSchema = z.object({
+  name: z.string(),
+  available: z.boolean(),
+  reason: z.string().nullable(),
+  fix: z.string().nullable(),
+});
+export type Feature = z.infer<typeof featureSchema>;
+
+const documentation = {
+  access: 'read' as const,
+  input: {
+    topic: z.string().trim().max(100).optional(),
+    section: z.string().trim().max(200).optional().describe('A heading in the topic'),
+    part: z.int().min(1).max(1000).default(1),
+  },
+  output: {
+    topic: z.string(),
+    text: z.string(),
+    topics: z.array(z.object({ topic: z.string(), title: z.string() })),
+    notes,
+  },
+};
+
 export const orientationOperations = {
   get_briefing: operation({
     description:
       'Call this first. It gives all that a new agent needs: accounts and their connections, open trades, risk ' +
-      'headroom, active sessions, waiting requests and what to do next.',
+      'headroom, active sessions, waiting requests, running jobs and what to do next.',
     access: 'read',
     core: true,
     input: {},
@@ -34,13 +61,47 @@ export const orientationOperations = {
       active_trades: z.array(tradeSchema),
       sessions: z.array(sessionSchema.omit({ instructions: true })),
       waiting_requests: z.array(z.object({ request_id: z.string(), status: z.string(), summary: z.string() })),
+      running_jobs: z.array(jobSchema.pick({ id: true, kind: true, title: true, progress: true })),
       clients: z.array(clientSchema),
       next_steps: z.array(z.string()),
       notes,
     },
   }),
+  get_capabilities: operation({
+    description: 'Gives the app’s version and its features, with the reason and the fix for each that is unavailable.',
+    access: 'read',
+    core: true,
+    input: {},
+    output: { version: z.string(), platform: z.string(), features: z.array(featureSchema) },
+  }),
+  self_test: operation({
+    description:
+      'Checks the database, the MCP server, each account and its terminal, and says how to fix what fails. It ' +
+      'sends no order.',
+    access: 'read',
+    input: {},
+    output: { ok: z.boolean(), checks: z.array(checkSchema) },
+  }),
+  get_connections: operation({
+    description: 'Says which accounts’ brokers are online, why the others are not, and which agents are connected.',
+    access: 'read',
+    input: {},
+    output: { accounts: z.array(accountSchema), clients: z.array(clientSchema) },
+  }),
+  get_documentation: operation({
+    description: 'Reads the app’s manual. Without a topic it gives the introduction; every answer lists the topics.',
+    core: true,
+    ...documentation,
+  }),
+  get_cortiq_documentation: operation({ description: 'Another name for get_documentation.', ...documentation }),
+  search_documentation: operation({
+    description: 'Searches the manual. Pass a result’s topic and section to get_documentation.',
+    access: 'read',
+    input: { query: z.string().trim().min(1).max(200), limit: z.int().min(1).max(20).default(5) },
+    output: { results: z.array(z.object({ topic: z.string(), section: z.string(), excerpt: z.string() })), ...listed },
+  }),
   get_checklist: operation({
-    description: 'Says which getting-started steps are done, and gives the command that starts the MCP server.',
+    description: 'Says which getting-started steps are done.',
     access: 'person',
     input: {},
     output: {
@@ -48,7 +109,6 @@ export const orientationOperations = {
       trade_approved: z.boolean(),
       agent_connected: z.boolean(),
       history_imported: z.boolean(),
-      mcp_server: commandSchema,
     },
   }),
   send_test_proposal: operation({
