@@ -111,6 +111,22 @@ CREATE TABLE `messages` (
 CREATE INDEX `messages_by_action` ON `messages` (`action_id`);--> statement-breakpoint
 CREATE INDEX `messages_by_read` ON `messages` (`read`);--> statement-breakpoint
 CREATE INDEX `messages_by_category` ON `messages` (`category`);--> statement-breakpoint
+CREATE TABLE `calendar_events` (
+	`time` integer NOT NULL,
+	`currency` text NOT NULL,
+	`title` text NOT NULL,
+	`impact` text NOT NULL,
+	`all_day` integer NOT NULL,
+	`forecast` text,
+	`previous` text,
+	`actual` text,
+	PRIMARY KEY(`time`, `currency`, `title`)
+);
+--> statement-breakpoint
+CREATE TABLE `calendar_weeks` (
+	`start` integer PRIMARY KEY NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `risk_suggestions` (
 	`id` text PRIMARY KEY NOT NULL,
 	`login` text,
