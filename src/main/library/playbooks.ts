@@ -1,21 +1,19 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { HandlersFor } from '../../shared/catalogue';
-import { playbookContent, type playbookOperations } from '../../shared/catalogue/playbooks';
+import { BIAS_LABELS, playbookContent, type playbookOperations } from '../../shared/catalogue/playbooks';
 import { pageOfList } from '../db/paging';
 import type { Library } from './library';
 import { deletedView, pick } from './views';
 
 export type Playbooks = ReturnType<typeof createPlaybooks>;
 
-const DIRECTIONS = { both: 'Long and short', long: 'Long only', short: 'Short only' };
-
 export function createPlaybooks({ library, installDir }: { library: Library; installDir: string }) {
   const playbooks = library.collection('playbook', playbookContent, {
     prefix: 'pbk',
     listedBy: 'list_playbooks',
     summary: ({ bias, primary_timeframe, entry_timeframe }) =>
-      `${DIRECTIONS[bias]} · ${primary_timeframe} / ${entry_timeframe}`,
+      `${BIAS_LABELS[bias]} · ${primary_timeframe} / ${entry_timeframe}`,
   });
   const starters = join(installDir, 'resources', 'playbooks');
   for (const file of readdirSync(starters)) {

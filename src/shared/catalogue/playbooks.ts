@@ -5,12 +5,12 @@ import { family } from './operation';
 
 const operation = family('Playbooks');
 
-export const BIASES = ['both', 'long', 'short'] as const;
+export const BIAS_LABELS = { both: 'Long and short', long: 'Long only', short: 'Short only' };
 
 export const playbookContent = z.strictObject({
   name,
   description: prose(500).default(''),
-  bias: z.enum(BIASES).default('both').describe('The directions that it trades'),
+  bias: z.enum(['both', 'long', 'short']).default('both').describe('The directions that it trades'),
   primary_timeframe: timeframe.default('H1'),
   entry_timeframe: timeframe.default('M15'),
   setup: prose().min(1).describe('What the market must look like'),

@@ -1,0 +1,13 @@
+import { Loader } from '@mantine/core';
+import { lazy, Suspense } from 'react';
+
+const Rendered = lazy(() => import('./rendered-markdown'));
+
+/** Markdown from the trader or an agent. It can run nothing and load nothing. */
+export function Markdown({ children }: { children: string }) {
+  return (
+    <Suspense fallback={<Loader size="xs" role="status" aria-label="Loading" />}>
+      <Rendered>{children}</Rendered>
+    </Suspense>
+  );
+}

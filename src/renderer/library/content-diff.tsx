@@ -1,0 +1,78 @@
+import { Stack, Text } from '@mantine/core';
+import { type Change, diffLines, diffWordsWithSpace } from 'diff';
+import { useMemo } from 'react';
+import { isSame } from './use-draft';
+
+/** Beyond this many lines, or this much work, words are too fine a grain to follow. */
+const MAX_LINES_BY_WORD = 25;
+const TIME_LIMIT = { timeout: 100 };
+
+const labelOf = (field: string): string => field.charAt(0).toUpperCase() + field.slice(1).replaceAll('_', ' ');
+
+/** A value as a person would read it: an entry of a list on each line. */
+function describe(value: unknown, nested = false): string {
+  if (value === null || value === undefined) return '';
+  if (typeof value === 'boolean') return value ? 'Yes' : 'No';
+  if (Array.isArray(value)) return value.map((entry) => describe(entry, true)).join(nested ? '; ' : '\n');
+  if (typeof value !== 'object') return String(value);
+  return Object.entries(value)
+    .map(([field, inner]) => [field.replaceAll('_', ' '), describe(inner, true)])
+    .filter(([, text]) => text !== '')
+    .map((pair) => pair.join(' '))
+    .join(', ');
+}
+
+function changesBetween(before: string, after: string): Pick<Change, 'value' | 'added' | 'removed'>[] {
+  const isShort = after.split('\n').length <= MAX_LINES_BY_WORD;
+  return (
+    (isShort ? diffWordsWithSpace(before, after, TIME_LIMIT) : undefined) ??
+    diffLines(before, after, TIME_LIMIT) ?? [
+      { value: before, added: false, removed: true },
+      { value: after, added: true, removed: false },
+    ]
+  );
+}
+
+function FieldDiff({ field, before, after }: { field: string; before: string; after: string }) {
+  const pieces = useMemo(
+    () =>
+      changesBetween(before, after).map(({ value, added, removed }, place) => {
+        const Mark = added ? 'ins' : removed ? 'del' : 'span';
+        return <Mark key={place}>{value}</Mark>;
+      }),
+    [before, after],
+  );
+  return (
+    <div>
+      <Text size="xs" c="dimmed">
+        {labelOf(field)}
+      </Text>
+      <Text size="sm" className="library-diff" ff={field === 'source' ? 'monospace' : undefined}>
+        {pieces}
+      </Text>
+    </div>
+  );
+}
+
+/** The fields that differ, with what was removed struck out and what was added underlined. */
+export function ContentDiff({ before, after }: { before: object; after: object }) {
+  const [was, is] = [before, after] as [Record<string, unknown>, Record<string, unknown>];
+  const changed = Object.keys({ ...is, ...was })
+    .filter((field) => !isSame(was[field], is[field]))
+    .map((field) => ({ field, before: describe(was[field]), after: describe(is[field]) }))
+    .filter((texts) => texts.before !== texts.after);
+  if (changed.length === 0) {
+    return (
+      <Text size="sm" c="dimmed">
+        No field changed.
+      </Text>
+    );
+  }
+  return (
+    <Stack gap="xs">
+      {changed.map((texts) => (
+        <FieldDiff key={texts.field} {...texts} />
+      ))}
+    </Stack>
+  );
+}
