@@ -118,7 +118,10 @@ export function createAi({ clock, providers, secrets, calls }: Needs) {
         for (let tries = 1; ; tries++) {
           const { reply, made } = await attempt(feature, provider, request, signal);
           attempts.push(made);
-          if ('value' in reply) return { value: reply.value, text: secrets.redact(reply.text), attempts };
+          if ('value' in reply) {
+            const value: Value = JSON.parse(secrets.redact(JSON.stringify(reply.value)));
+            return { value, text: secrets.redact(reply.text), attempts };
+          }
           const pauseMs = pauseAfter(reply, tries);
           if (pauseMs === null) break;
           if (pauseMs > 0) await pause(pauseMs, signal);

@@ -35,7 +35,7 @@ export function failureOfStatus(status: number | undefined): FailureKind {
 function unusable(finish: FinishReason | undefined, text: string): Failure {
   if (finish === 'content-filter') return { failure: 'refused', message: text };
   if (finish === 'length') return { failure: 'malformed', message: 'It was cut off at the model’s length limit.' };
-  return { failure: 'malformed', message: text ? `It began: ${text.slice(0, 120)}` : 'It was empty.' };
+  return { failure: 'malformed', message: text ? `It began: ${text}` : 'It was empty.' };
 }
 
 /** One request to one provider. Every way in which it can go wrong comes back as a `Failure`. */

@@ -3,6 +3,7 @@ import { createCallLog } from '../ai/call-log';
 import { providerHandlers } from '../ai/handlers';
 import { createProviders } from '../ai/providers';
 import { createSecrets } from '../secrets/secrets';
+import { createSessionChecks } from '../sessions/checks';
 import { followConnections } from '../sessions/connection';
 import { sessionHandlers } from '../sessions/handlers';
 import { createSessions } from '../sessions/sessions';
@@ -14,7 +15,11 @@ export function composeSessions(below: WithLimits) {
   const models = { secrets: createSecrets(below), providers: createProviders(below), calls: createCallLog(below) };
   const parts = { ...below, ...models, ai: createAi({ ...below, ...models }), sessions: createSessions(below) };
   followConnections(parts);
-  const usersOf = () => [];
-  const handlers = { ...parts.handlers, ...sessionHandlers(parts), ...providerHandlers({ ...parts, usersOf }) };
+  const checks = createSessionChecks(parts);
+  const handlers = {
+    ...parts.handlers,
+    ...sessionHandlers({ ...parts, checks }),
+    ...providerHandlers({ ...parts, usersOf: checks.usersOf }),
+  };
   return { ...parts, handlers };
 }

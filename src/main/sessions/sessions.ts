@@ -1,4 +1,5 @@
-import { and, desc, eq, inArray, isNull } from 'drizzle-orm';
+import { isDeepStrictEqual } from 'node:util';
+import { and, desc, eq, inArray, isNull, sql } from 'drizzle-orm';
 import type { Actor } from '../../shared/actor';
 import type { Input } from '../../shared/catalogue';
 import { AppError, notFound } from '../../shared/errors';
@@ -10,14 +11,21 @@ import { type Session, sessions } from './tables';
 export type SessionSettings = Pick<
   Session,
   'name' | 'kind' | 'accountId' | 'mode' | 'symbol' | 'otherSymbols' | 'dataPackageId' | 'instructions'
->;
+> &
+  Partial<Pick<Session, 'playbookIds' | 'ideaIds' | 'autopilot'>>;
 
 export type Sessions = ReturnType<typeof createSessions>;
 
 /** Session records and their one state table. What drives a session lives elsewhere, and listens for `session.*`. */
 export function createSessions({ db, changes, clock, newId }: Uses<'db' | 'changes' | 'clock' | 'newId'>) {
+  const byId = db
+    .select()
+    .from(sessions)
+    .where(eq(sessions.id, sql.placeholder('id')))
+    .prepare();
+
   function get(id: string): Session {
-    const session = db.select().from(sessions).where(eq(sessions.id, id)).get();
+    const session = byId.get({ id });
     if (!session) throw notFound('session', id, 'list_sessions');
     return session;
   }
@@ -65,6 +73,7 @@ export function createSessions({ db, changes, clock, newId }: Uses<'db' | 'chang
           and(
             isNull(sessions.archivedAt),
             matches(sessions.state, input.state),
+            matches(sessions.kind, input.kind),
             matches(sessions.accountId, input.account_id),
             beforeCursor(sessions.seq, input),
           ),
@@ -83,8 +92,19 @@ export function createSessions({ db, changes, clock, newId }: Uses<'db' | 'chang
         return get(id);
       }),
 
-    update: (actor: Actor, id: string, patch: Partial<SessionSettings>): Session =>
-      change(actor, 'session.updated', id, { ...patch, revision: getUnarchived(id).revision + 1 }),
+    /** Saving what is already there makes no revision, so a retry ends no mandate. */
+    update(actor: Actor, id: string, patch: Partial<SessionSettings>): Session {
+      const session = getUnarchived(id);
+      const differing = Object.entries(patch).filter(
+        ([field, value]) => value !== undefined && !isDeepStrictEqual(value, session[field as keyof Session]),
+      );
+      if (differing.length === 0) return session;
+      return change(actor, 'session.updated', id, { ...Object.fromEntries(differing), revision: session.revision + 1 });
+    },
+
+    /** Replaces the reason for the state that a session is in. */
+    explain: (actor: Actor, id: string, stateReason: string | null): Session =>
+      get(id).stateReason === stateReason ? get(id) : change(actor, 'session.explained', id, { stateReason }),
 
     archive: (actor: Actor, id: string): Session =>
       changes.commit(() => {

@@ -1,5 +1,6 @@
 import { integer, sqliteTable, text } from 'drizzle-orm/sqlite-core';
 import type { Actor } from '../../shared/actor';
+import type { AutopilotSettings } from '../../shared/autopilot';
 import type { SessionKind, SessionState } from '../../shared/session-states';
 import type { Mode } from '../../shared/trading';
 import { accounts } from '../accounts/tables';
@@ -18,7 +19,11 @@ export const sessions = sqliteTable('sessions', {
   symbol: text().notNull(),
   otherSymbols: text('other_symbols', { mode: 'json' }).$type<string[]>().notNull(),
   dataPackageId: text('data_package_id'),
+  /** In priority order. */
+  playbookIds: text('playbook_ids', { mode: 'json' }).$type<string[]>().notNull().default([]),
+  ideaIds: text('idea_ids', { mode: 'json' }).$type<string[]>().notNull().default([]),
   instructions: text().notNull(),
+  autopilot: text({ mode: 'json' }).$type<AutopilotSettings>(),
   /** Rises with each change of settings, and not with a change of state. */
   revision: integer().notNull(),
   createdBy: text('created_by', { mode: 'json' }).$type<Actor>().notNull(),
@@ -27,3 +32,6 @@ export const sessions = sqliteTable('sessions', {
 });
 
 export type Session = typeof sessions.$inferSelect;
+export type AutonomousSession = Session & { autopilot: AutopilotSettings };
+
+export const isAutonomous = (session: Session): session is AutonomousSession => session.autopilot !== null;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { actorSchema } from '../actor';
+import { autopilotSchema } from '../autopilot';
 import { SESSION_KINDS, SESSION_STATES } from '../session-states';
 import { MONEY_KINDS } from '../trading';
 import { accountId, id, listed, mode, name, paging, symbol } from './fields';
@@ -19,7 +20,11 @@ export const sessionSchema = z.object({
   symbol: z.string(),
   other_symbols: z.array(z.string()),
   data_package_id: z.string().nullable(),
+  playbook_ids: z.array(z.string()),
+  idea_ids: z.array(z.string()),
   instructions: z.string(),
+  /** Null unless the session is autonomous. */
+  autopilot: autopilotSchema.nullable(),
   revision: z.number(),
   archived: z.boolean(),
   created_by: actorSchema,
@@ -33,12 +38,24 @@ const sessionId = id.describe('From list_sessions');
 const otherSymbols = z.array(symbol).max(50).describe('Other symbols that it may trade');
 const instructions = z.string().max(8000).describe('The plan, for whoever works in the session next');
 
+export const MAX_PLAYBOOKS = 10;
+
+const dataPackageId = id.nullable().optional().describe('From list_data_packages; the default one if omitted');
+const readings = { playbook_ids: z.array(id).max(MAX_PLAYBOOKS).optional(), idea_ids: z.array(id).max(10).optional() };
+const tuning = autopilotSchema.partial().shape;
+const playbookId = id.describe('From list_playbooks');
+
 export const sessionOperations = {
   list_sessions: operation({
     description: 'Lists trading sessions, newest first, without their instructions.',
     access: 'read',
     core: true,
-    input: { state: z.enum(SESSION_STATES).optional(), account_id: id.optional(), ...paging },
+    input: {
+      state: z.enum(SESSION_STATES).optional(),
+      kind: z.enum(SESSION_KINDS).optional(),
+      account_id: id.optional(),
+      ...paging,
+    },
     output: { sessions: z.array(sessionSchema.omit({ instructions: true })), ...listed },
   }),
   get_session: operation({
@@ -60,13 +77,34 @@ export const sessionOperations = {
       other_symbols: otherSymbols.default([]),
       mode: mode.default('virtual'),
       account_id: accountId,
-      data_package_id: id.nullable().optional().describe('From list_data_packages; the default one if omitted'),
+      data_package_id: dataPackageId,
       instructions: instructions.default(''),
     },
     output: one,
   }),
+  create_session: operation({
+    description:
+      'Creates an autonomous session, which the app drives with the trader’s own model (see list_providers), at the ' +
+      'trader’s cost; then call start_session. Each live order waits for approval, unless the trader signs a mandate. ' +
+      'Defaults: 0.5% risk a trade, all hours, 5 USD and 100 cycles a day, woken every 5 to 240 minutes. A retry makes ' +
+      'a second session.',
+    access: 'write',
+    input: {
+      name,
+      symbol,
+      mode: mode.default('virtual'),
+      account_id: accountId,
+      data_package_id: dataPackageId,
+      instructions: instructions.default(''),
+      ...readings,
+      ...tuning,
+    },
+    output: one,
+  }),
   update_session: operation({
-    description: 'Changes the given fields of a session. Open trades keep the mode they were opened in. Safe to retry.',
+    description:
+      'Changes the given fields of a session; those from provider_id on are for autonomous ones. Open trades keep ' +
+      'their mode. A change ends its mandate. Safe to retry.',
     access: 'write',
     core: true,
     idempotent: true,
@@ -79,7 +117,27 @@ export const sessionOperations = {
       mode: mode.optional(),
       data_package_id: id.nullable().optional(),
       instructions: instructions.optional(),
+      ...readings,
+      ...tuning,
     },
+    output: one,
+  }),
+  link_playbook: operation({
+    description: 'Adds a playbook to a session of any kind, or moves it. A change ends its mandate. Safe to retry.',
+    access: 'write',
+    idempotent: true,
+    input: {
+      session_id: sessionId,
+      playbook_id: playbookId,
+      priority: z.int().min(1).max(MAX_PLAYBOOKS).optional().describe('1 is the first; last if omitted'),
+    },
+    output: one,
+  }),
+  unlink_playbook: operation({
+    description: 'Takes a playbook off a session. A change ends its mandate. Safe to retry.',
+    access: 'write',
+    idempotent: true,
+    input: { session_id: sessionId, playbook_id: playbookId },
     output: one,
   }),
   duplicate_session: operation({

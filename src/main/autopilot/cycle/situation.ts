@@ -14,7 +14,8 @@ export interface Brief extends Pick<AutopilotSettings, 'risk_percent' | 'min_wak
   instructions: string;
   /** In priority order. */
   playbooks: Reading[];
-  ideas: Reading[];
+  /** A spent idea has its trade already. It is shown for managing that, and opens no other. */
+  ideas: (Reading & { spent?: boolean })[];
   skills: Reading[];
 }
 

@@ -42,7 +42,7 @@ function entryStep({ order, playbook_id, idea_id, confidence }: Decision, brief:
   if (brief.playbooks.length > 0 && !brief.playbooks.some(({ id }) => id === playbook_id)) {
     return refuse('It named none of the session’s playbooks.');
   }
-  if (idea_id && !brief.ideas.some(({ id }) => id === idea_id)) {
+  if (idea_id && !brief.ideas.some(({ id, spent }) => id === idea_id && !spent)) {
     return refuse('It named a trade idea that is not one of the session’s active ones.');
   }
   const { side, order_type, stop_loss, take_profit } = order;

@@ -33,6 +33,42 @@ CREATE TABLE `providers` (
 );
 --> statement-breakpoint
 CREATE UNIQUE INDEX `providers_id_unique` ON `providers` (`id`);--> statement-breakpoint
+CREATE TABLE `cycle_transcripts` (
+	`cycle_id` text PRIMARY KEY NOT NULL,
+	`question` blob NOT NULL,
+	`answer` text,
+	FOREIGN KEY (`cycle_id`) REFERENCES `cycles`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE TABLE `cycles` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`session_id` text NOT NULL,
+	`status` text NOT NULL,
+	`started_at` integer NOT NULL,
+	`market_time` integer NOT NULL,
+	`era` text NOT NULL,
+	`feed` text NOT NULL,
+	`mode` text NOT NULL,
+	`woken_by` text NOT NULL,
+	`order_key` text NOT NULL,
+	`revisions` text NOT NULL,
+	`holdings` text NOT NULL,
+	`saw` text,
+	`decision` text,
+	`steps` text DEFAULT '[]' NOT NULL,
+	`attempts` text DEFAULT '[]' NOT NULL,
+	`cost_usd` real,
+	`problem` text,
+	`wake` text NOT NULL,
+	FOREIGN KEY (`session_id`) REFERENCES `sessions`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `cycles_id_unique` ON `cycles` (`id`);--> statement-breakpoint
+CREATE UNIQUE INDEX `cycles_order_key_unique` ON `cycles` (`order_key`);--> statement-breakpoint
+CREATE INDEX `cycles_by_session` ON `cycles` (`session_id`);--> statement-breakpoint
+CREATE INDEX `cycles_by_day` ON `cycles` (`session_id`,`started_at`,`cost_usd`);--> statement-breakpoint
+CREATE INDEX `cycles_by_status` ON `cycles` (`status`);--> statement-breakpoint
 CREATE TABLE `simulated_deals` (
 	`seq` integer PRIMARY KEY NOT NULL,
 	`book` text NOT NULL,
@@ -147,7 +183,10 @@ CREATE TABLE `sessions` (
 	`symbol` text NOT NULL,
 	`other_symbols` text NOT NULL,
 	`data_package_id` text,
+	`playbook_ids` text DEFAULT '[]' NOT NULL,
+	`idea_ids` text DEFAULT '[]' NOT NULL,
 	`instructions` text NOT NULL,
+	`autopilot` text,
 	`revision` integer NOT NULL,
 	`created_by` text NOT NULL,
 	`created_at` integer NOT NULL,

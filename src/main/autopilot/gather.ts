@@ -1,0 +1,103 @@
+import type { Saw } from '../../shared/catalogue/autopilot';
+import type { DataPackageContent } from '../../shared/catalogue/data-packages';
+import { toIso } from '../../shared/units';
+import type { Venue } from '../accounts/venues';
+import type { Observe } from '../observation/observe';
+import type { Session } from '../sessions/tables';
+import type { Trade } from '../trading/ledger/tables';
+import { ACTIVE } from '../trading/ledger/trade-store';
+import { raisesRisk } from '../trading/requests/views';
+import type { Trading } from '../trading/trading';
+import type { HeldTrade, PastDecision, Situation } from './cycle/situation';
+import type { Holdings } from './cycle/wake';
+import type { CycleStore } from './cycle-store';
+import { outcomesOf } from './outcomes';
+
+const RECENT_DECISIONS = 6;
+const RECENT_REJECTIONS = 5;
+const REASONING_RECALLED = 400;
+const MAX_TRADES = 100;
+
+interface Needs {
+  observe: Observe;
+  trading: Pick<Trading, 'trades' | 'requests'>;
+  cycles: CycleStore;
+}
+
+const heldTrade = (trade: Trade): HeldTrade => ({
+  trade_id: trade.id,
+  status: trade.status === 'pending' ? 'pending' : 'open',
+  side: trade.side,
+  order_type: trade.orderType,
+  volume: trade.volume,
+  entry_price: trade.entryPrice,
+  stop_loss: trade.stopLoss,
+  take_profit: trade.takeProfit,
+  opened_at: toIso(trade.openedAt),
+});
+
+export type Gatherer = ReturnType<typeof createGatherer>;
+
+export function createGatherer({ observe, trading: { trades, requests }, cycles }: Needs) {
+  const activeOf = (session_id: string) => trades.page({ session_id, limit: MAX_TRADES }, ACTIVE);
+
+  /** Those of another replay are left out: they may lie in this one's future. */
+  const recentOf = (sessionId: string, era: string): PastDecision[] =>
+    cycles
+      .latest(sessionId, RECENT_DECISIONS)
+      .reverse()
+      .flatMap((cycle) => {
+        if (!cycle.decision || cycle.status !== 'decided' || cycle.era !== era) return [];
+        const outcomes = outcomesOf(cycle, requests).map(({ summary, status, reasons }) =>
+          [`${summary}:`, status ?? [], reasons].flat().join(' '),
+        );
+        const { action, reasoning } = cycle.decision;
+        return { time: toIso(cycle.marketTime), action, reasoning: reasoning.slice(0, REASONING_RECALLED), outcomes };
+      });
+
+  const rejectionsOf = (session_id: string, now: number) =>
+    requests
+      .page({ session_id, status: 'rejected', limit: RECENT_REJECTIONS })
+      .filter(({ marketTime }) => marketTime <= now)
+      .slice(0, RECENT_REJECTIONS)
+      .map(({ marketTime, summary, note }) => ({ time: toIso(marketTime), order: summary, note: note ?? '' }));
+
+  return {
+    /** The session's active trades, its newest ones, and those of `seen` that were still active then. */
+    holdingsOf(session_id: string, seen: Holdings = {}): Holdings {
+      const watched = Object.keys(seen).filter((id) => seen[id] === 'open' || seen[id] === 'pending');
+      const all = [...activeOf(session_id), ...trades.page({ session_id, limit: 2 }), ...watched.map(trades.get)];
+      return Object.fromEntries(all.map(({ id, status }) => [id, status]));
+    },
+
+    async situationOf(session: Session, venue: Venue, wanted: DataPackageContent, wokenBy: string) {
+      const { id: sessionId, symbol } = session;
+      const { feed } = venue;
+      const market = await observe(venue, symbol, wanted, { sessionId, closedBarsOnly: true });
+      const [spec, quote] = await Promise.all([feed.contract(symbol), feed.quote(symbol)]);
+      const now = feed.now();
+      const situation: Situation = {
+        now,
+        wokenBy,
+        spec,
+        quote,
+        market,
+        trades: activeOf(sessionId).map(heldTrade),
+        entryAwaitsApproval: requests
+          .page({ session_id: sessionId, status: 'awaiting_approval', limit: MAX_TRADES })
+          .some(raisesRisk),
+        recent: recentOf(sessionId, feed.era()),
+        rejections: rejectionsOf(sessionId, now),
+      };
+      const saw: Saw = {
+        symbol,
+        digits: spec.digits,
+        bid: quote.bid,
+        ask: quote.ask,
+        bars: market.timeframes.map(({ timeframe, candles }) => ({ timeframe, count: candles.length })),
+        trades: situation.trades.length,
+      };
+      return { situation, saw, images: [] as string[] };
+    },
+  };
+}

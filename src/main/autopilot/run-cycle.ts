@@ -1,0 +1,111 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { decisionSchema } from '../../shared/autopilot';
+import { AppError, messageOf } from '../../shared/errors';
+import type { Venues } from '../accounts/venues';
+import { type Ai, costOf } from '../ai/ai';
+import { ModelFailure } from '../ai/failures';
+import type { Sessions } from '../sessions/sessions';
+import type { AutonomousSession } from '../sessions/tables';
+import type { Briefs } from './briefs';
+import { withinHours } from './cycle/hours';
+import { buildPrompt } from './cycle/prompt';
+import { stepsOf } from './cycle/steps';
+import { type Holdings, resolveWake, soonestWake } from './cycle/wake';
+import type { CycleStore } from './cycle-store';
+import type { Gatherer } from './gather';
+import type { PlaceOrders } from './orders';
+
+interface Needs {
+  venues: Venues;
+  sessions: Sessions;
+  ai: Ai;
+  briefs: Briefs;
+  gatherer: Gatherer;
+  cycles: CycleStore;
+  placeOrders: PlaceOrders;
+}
+
+/** The answer is to a question that no longer stands. */
+export class Outdated extends AppError {
+  constructor(why: string) {
+    super('conflict', `${why} before the answer was used.`);
+  }
+}
+
+export interface Waking {
+  cause: string;
+  /** Its trades as they stand at this waking. */
+  holdings: Holdings;
+}
+
+export type RunCycle = ReturnType<typeof createCycleRunner>;
+
+/** Gather, ask, validate, record, and only then hand over orders. A failure is recorded and thrown again. */
+export function createCycleRunner({ venues, sessions, ai, briefs, gatherer, cycles, placeOrders }: Needs) {
+  let lastTurn: Promise<void> = Promise.resolve();
+  /** One bar's close wakes many sessions. Each takes its own turn of the event loop, so a card never waits for all. */
+  function takeTurn(): Promise<void> {
+    lastTurn = lastTurn.then(() => nextTurn());
+    return lastTurn;
+  }
+
+  return async (session: AutonomousSession, { cause, holdings }: Waking, signal: AbortSignal): Promise<void> => {
+    await takeTurn();
+    const venue = venues.get(session.accountId, session.mode);
+    const { feed } = venue;
+    const era = feed.era();
+    const pins = briefs.pins(session);
+    function checkCurrent(): void {
+      signal.throwIfAborted();
+      const { revision } = sessions.get(session.id);
+      if (revision !== session.revision || !isDeepStrictEqual(briefs.pins(session), pins)) {
+        throw new Outdated('The session, or something that it reads, changed');
+      }
+      if (feed.era() !== era) throw new Outdated('The market clock started over');
+      if (!withinHours(session.autopilot.hours, feed.now())) throw new Outdated('Its trading hours ended');
+    }
+
+    const { brief, dataPackage, revisions } = briefs.read(session);
+    const { situation, saw, images } = await gatherer.situationOf(session, venue, dataPackage, cause);
+    checkCurrent();
+    const question = buildPrompt(brief, situation);
+    const { now, quote } = situation;
+    const place = { sessionId: session.id, marketTime: now, era, feed: feed.kind(), mode: session.mode };
+    let cycle = cycles.begin(
+      { ...place, wokenBy: cause, revisions, holdings, saw, wake: soonestWake(now, brief) },
+      { ...question, images },
+    );
+
+    let spent = {};
+    let text: string | undefined;
+    try {
+      const { provider_id, fallback_provider_id } = session.autopilot;
+      const answer = await ai.ask({
+        ...question,
+        feature: 'sessions',
+        images: images.map((image) => Buffer.from(image, 'base64')),
+        schema: decisionSchema,
+        provider_id,
+        fallback_provider_id,
+        signal,
+      });
+      const { value: decision, attempts } = answer;
+      spent = { attempts, costUsd: costOf(attempts) };
+      text = answer.text;
+      await takeTurn();
+      checkCurrent();
+      const steps = stepsOf(decision, brief, situation);
+      const wake = resolveWake(decision.wake, brief, { now, bid: quote.bid, zone: feed.zone(session.symbol) });
+      cycle = cycles.save(cycle, { ...spent, status: 'decided', decision, steps, wake }, text);
+    } catch (error) {
+      if (error instanceof ModelFailure) spent = { attempts: error.attempts, costUsd: costOf(error.attempts) };
+      const status = error instanceof Outdated ? 'discarded' : 'failed';
+      cycles.save(cycle, { ...spent, status, problem: messageOf(error) }, text);
+      throw error;
+    }
+
+    const steps = await placeOrders(session, cycle, checkCurrent);
+    if (!isDeepStrictEqual(steps, cycle.steps)) cycles.save(cycle, { steps });
+  };
+}

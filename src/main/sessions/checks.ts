@@ -1,0 +1,96 @@
+import { zoneNamed } from '../../engine/zones';
+import { type AutopilotSettings, autopilotSchema } from '../../shared/autopilot';
+import { MAX_PLAYBOOKS } from '../../shared/catalogue/sessions';
+import { AppError } from '../../shared/errors';
+import type { Providers } from '../ai/providers';
+import type { DataPackages } from '../library/data-packages';
+import type { Playbooks } from '../library/playbooks';
+import type { Skills } from '../library/skills';
+import type { TradeIdeas } from '../library/trade-ideas';
+import type { SessionSettings, Sessions } from './sessions';
+import type { Session } from './tables';
+
+interface Needs {
+  sessions: Sessions;
+  providers: Providers;
+  dataPackages: DataPackages;
+  playbooks: Playbooks;
+  ideas: TradeIdeas;
+  skills: Skills;
+}
+
+const invalid = (message: string) => new AppError('invalid_input', message);
+
+/** Applies the fields of a call that tune an autonomous session. */
+export function tuned(settings: AutopilotSettings | null, given: Partial<AutopilotSettings>): AutopilotSettings | null {
+  const patch = Object.entries(given).filter(([field, value]) => field in autopilotSchema.shape && value !== undefined);
+  if (!settings && patch[0]) throw invalid(`Only an autonomous session has ${patch[0][0]}.`);
+  return settings && { ...settings, ...Object.fromEntries(patch) };
+}
+
+const present = (...ids: (string | null | undefined)[]) => ids.filter((id) => typeof id === 'string');
+
+export type SessionChecks = ReturnType<typeof createSessionChecks>;
+
+/** Keeps what a session names in existence, and its settings in agreement. */
+export function createSessionChecks({ sessions, providers, dataPackages, playbooks, ideas, skills }: Needs) {
+  const references: [{ get(id: string): unknown }, (settings: SessionSettings) => string[]][] = [
+    [dataPackages, ({ dataPackageId }) => present(dataPackageId)],
+    [playbooks, ({ playbookIds = [] }) => playbookIds],
+    [ideas, ({ ideaIds = [] }) => ideaIds],
+    [skills, ({ autopilot }) => autopilot?.skill_ids ?? []],
+    [providers, ({ autopilot }) => present(autopilot?.provider_id, autopilot?.fallback_provider_id)],
+  ];
+
+  /** The names of the active autonomous sessions that name an item or a provider. */
+  const usersOf = (id: string): string[] =>
+    sessions
+      .active()
+      .filter((session) => session.autopilot && references.some(([, idsOf]) => idsOf(session).includes(id)))
+      .map(({ name }) => name);
+
+  for (const collection of [dataPackages, playbooks, skills]) {
+    collection.guardTrash(({ id, name }) => {
+      const [user] = usersOf(id);
+      if (user) throw new AppError('conflict', `The session "${user}" reads "${name}". Stop or change it first.`);
+    });
+  }
+
+  function checkAutopilot({ autopilot, otherSymbols }: SessionSettings): void {
+    if (!autopilot) return;
+    if (otherSymbols.length > 0) throw invalid('An autonomous session trades one symbol. Make a session for each.');
+    if (autopilot.min_wake_minutes > autopilot.max_wake_minutes) {
+      throw invalid(`min_wake_minutes cannot be more than max_wake_minutes, which is ${autopilot.max_wake_minutes}.`);
+    }
+    if (autopilot.hours) zoneNamed(autopilot.hours.timezone);
+  }
+
+  return {
+    usersOf,
+
+    /** What it named before is not looked up again, so a session can still be edited once that is gone. */
+    settings(next: SessionSettings, before?: SessionSettings): SessionSettings {
+      for (const [store, idsOf] of references) {
+        const ids = idsOf(next);
+        if (new Set(ids).size < ids.length) throw invalid('The same playbook, idea, skill or provider is named twice.');
+        for (const id of ids) if (!(before && idsOf(before).includes(id))) store.get(id);
+      }
+      if ((next.playbookIds?.length ?? 0) > MAX_PLAYBOOKS) {
+        throw invalid(`A session has at most ${MAX_PLAYBOOKS} playbooks. Call unlink_playbook first.`);
+      }
+      checkAutopilot(next);
+      return next;
+    },
+
+    canRun({ autopilot, dataPackageId, playbookIds }: Session): void {
+      if (!autopilot) return;
+      providers.chain('sessions', autopilot);
+      if (dataPackageId === null) {
+        throw new AppError('conflict', 'The session has no data package. Set data_package_id with update_session.');
+      }
+      dataPackages.get(dataPackageId);
+      for (const id of playbookIds) playbooks.get(id);
+      for (const id of autopilot.skill_ids) skills.get(id);
+    },
+  };
+}
