@@ -1,88 +1,72 @@
-import { type Reason, reason } from '../../shared/denials';
+import type { Reason } from '../../shared/denials';
 import type { Limits } from '../../shared/limits';
-import { formatMoney, percentOf } from '../../shared/money';
-import type { Money } from '../../shared/units';
-import { volumeForRisk } from '../pricing';
-import { type Entry, openRiskOf, type RiskSnapshot } from './snapshot';
+import type { Lots, Money } from '../../shared/units';
+import { floorToStep, roundToStep } from '../steps';
+import { type Entry, exposureOfEntry } from './entry';
+import { countedUnder, EXPOSURE_RULES } from './exposure-limits';
+import { linesOf } from './lines';
+import type { Objection } from './objection';
+import { ORDER_RULES } from './order-limits';
+import { openRiskOf, type RiskSnapshot } from './snapshot';
+import { worstCase } from './worst-case';
 
-type Rule = (limits: Limits, snapshot: RiskSnapshot, entry: Entry) => Reason | null;
+export { shareOf } from './lines';
 
-/** Rounds down, after absorbing binary noise: a limit is never exceeded by a rounded cent. */
-export const shareOf = (money: Money, percent: number): Money => Math.floor((money * percent) / 100 + 1e-6);
+const CHANGE_RULES = [...ORDER_RULES, worstCase];
+const ENTRY_RULES = [...CHANGE_RULES, ...EXPOSURE_RULES];
 
-export const dailyLossLimit = (limits: Limits, snapshot: RiskSnapshot): Money | null =>
-  limits.max_daily_loss_percent === null ? null : shareOf(snapshot.dayStartBalance, limits.max_daily_loss_percent);
+const othersThan = (entry: Entry, limits: Limits, snapshot: RiskSnapshot) =>
+  countedUnder(limits, snapshot).filter(({ ticket }) => ticket !== entry.replaces);
 
-/** How far equity stands above today's floor. */
-export function dailyHeadroom(limits: Limits, snapshot: RiskSnapshot): Money | null {
-  const limit = dailyLossLimit(limits, snapshot);
-  return limit === null ? null : snapshot.equity - (snapshot.dayStartBalance - limit);
+/** Every limit of one set that an entry would break. Exits never come here. */
+export function objectionsTo(entry: Entry, limits: Limits, snapshot: RiskSnapshot): Objection[] {
+  const given = { limits, snapshot, entry, others: othersThan(entry, limits, snapshot) };
+  return (entry.replaces === null ? ENTRY_RULES : CHANGE_RULES).flatMap((rule) => rule(given) ?? []);
 }
 
-const othersThan = (entry: Entry, snapshot: RiskSnapshot) =>
-  snapshot.exposures.filter(({ ticket }) => ticket !== entry.replaces);
+/** The largest volume, up to the entry's own, to which no size limit objects. Zero when there is none. */
+export function largestVolume({ contract, held }: Entry, objections: readonly Objection[]): Lots {
+  const { volumeStep, volumeMin } = contract;
+  const volumeAt = (steps: number) => roundToStep(steps * volumeStep, volumeStep);
+  let [passing, failing] = [0, Math.round(floorToStep(held.volume, volumeStep) / volumeStep) + 1];
+  while (failing - passing > 1) {
+    const middle = Math.floor((passing + failing) / 2);
+    if (objections.every(({ passesAt }) => passesAt?.(volumeAt(middle)) ?? true)) passing = middle;
+    else failing = middle;
+  }
+  return volumeAt(passing) < volumeMin ? 0 : volumeAt(passing);
+}
+
+/** One reason for each rule that objects. Those about size end with the volume that would satisfy them all. */
+export function reasonsFrom(entry: Entry, objections: readonly Objection[]): Reason[] {
+  if (objections.length === 0) return [];
+  const volume = entry.replaces === null ? largestVolume(entry, objections) : null;
+  const advice = volume
+    ? ` The largest volume that passes every size limit is ${volume} lots.`
+    : ' No volume would pass with this stop.';
+  return objections
+    .filter(({ code }, index) => objections.findIndex((other) => other.code === code) === index)
+    .map(({ code, message, passesAt }) => ({
+      code,
+      message: passesAt && volume !== null ? message + advice : message,
+    }));
+}
+
+export const checkEntry = (sets: readonly Limits[], snapshot: RiskSnapshot, entry: Entry): Reason[] =>
+  reasonsFrom(
+    entry,
+    sets.flatMap((limits) => objectionsTo(entry, limits, snapshot)),
+  );
 
 /** What would be left of today's limit if this stop and every other were hit. Null where that is unknown. */
-export function headroomAfter(limits: Limits, snapshot: RiskSnapshot, entry: Entry): Money | null {
-  const headroom = dailyHeadroom(limits, snapshot);
-  const openRisk = openRiskOf(othersThan(entry, snapshot));
-  if (headroom === null || openRisk === null || entry.lossAtStop === null) return null;
-  return headroom - openRisk - entry.lossAtStop;
-}
-
-function largestVolume(entry: Entry, budget: Money): string {
-  if (entry.stopLoss === null || entry.replaces !== null) return '';
-  const volume = volumeForRisk(entry.contract, entry.side, entry.price, entry.stopLoss, budget);
-  if (volume < entry.contract.volumeMin) return ' No volume would pass with this stop.';
-  return ` The largest volume that passes this rule is ${volume} lots.`;
-}
-
-const stopRequired: Rule = (limits, _snapshot, entry) => {
-  if (entry.stopLoss !== null) return null;
-  if (limits.require_stop_loss) return reason('stop_required');
-  if (limits.max_risk_per_trade_percent === null && limits.max_daily_loss_percent === null) return null;
-  return reason('unknown_risk', 'Without a stop-loss the risk is unknown, so the loss limits cannot be checked.');
-};
-
-const riskPerTrade: Rule = ({ max_risk_per_trade_percent: percent }, { equity, currency }, entry) => {
-  if (percent === null || entry.risk === null) return null;
-  const budget = shareOf(equity, percent);
-  if (entry.risk <= budget) return null;
-  return reason(
-    'risk_per_trade',
-    `The trade risks ${formatMoney(entry.risk, currency)} (${percentOf(entry.risk, equity)}% of equity), and the ` +
-      `limit is ${formatMoney(budget, currency)} (${percent}%).${largestVolume(entry, budget)}`,
-  );
-};
-
-const dailyLoss: Rule = (limits, snapshot, entry) => {
-  if (limits.max_daily_loss_percent === null || entry.lossAtStop === null) return null;
-  const unprotected = othersThan(entry, snapshot).find(({ lossAtStop }) => lossAtStop === null);
-  if (unprotected) {
-    return reason(
-      'unknown_risk',
-      `The ${unprotected.side} of ${unprotected.volume} ${unprotected.symbol} has no stop-loss, so today's worst ` +
-        'case is unknown. Give it a stop or close it.',
-    );
+export function headroomAfter(sets: readonly Limits[], snapshot: RiskSnapshot, entry: Entry): Money | null {
+  const left: Money[] = [];
+  for (const limits of sets) {
+    const floor = linesOf(limits, snapshot).find(({ code }) => code === 'daily_loss');
+    if (!floor) continue;
+    const atRisk = openRiskOf([...othersThan(entry, limits, snapshot), exposureOfEntry(entry, snapshot.time)]);
+    if (atRisk === null) return null;
+    left.push(snapshot.equity - floor.level - atRisk);
   }
-  const left = headroomAfter(limits, snapshot, entry) ?? 0;
-  if (left >= 0) return null;
-  const budget = left + entry.lossAtStop;
-  return reason(
-    'daily_loss',
-    `With every other stop hit, ${formatMoney(Math.max(0, budget), snapshot.currency)} is left of today's ` +
-      `${limits.max_daily_loss_percent}% loss limit, and this trade can lose ` +
-      `${formatMoney(entry.lossAtStop, snapshot.currency)}.${largestVolume(entry, budget)}`,
-  );
-};
-
-const openPositions: Rule = ({ max_open_positions: most }, { exposures }, entry) => {
-  if (most === null || entry.replaces !== null || exposures.length < most) return null;
-  return reason('max_open_positions', `${exposures.length} positions and orders are open, and the limit is ${most}.`);
-};
-
-const RULES = [stopRequired, riskPerTrade, dailyLoss, openPositions];
-
-/** Every limit that an entry would break. Exits never come here. */
-export const checkEntry = (limits: Limits, snapshot: RiskSnapshot, entry: Entry): Reason[] =>
-  RULES.flatMap((rule) => rule(limits, snapshot, entry) ?? []);
+  return left.length === 0 ? null : Math.min(...left);
+}

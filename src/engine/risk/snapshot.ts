@@ -1,9 +1,10 @@
 import { sum } from '../../shared/money';
 import type { Side } from '../../shared/trading';
-import type { EpochMs, Lots, Money, Price } from '../../shared/units';
+import type { EpochMs, Lots, Money } from '../../shared/units';
+import { rolloverAfter, swapAt } from '../fills/swap';
 import type { Holding, Position } from '../holdings';
 import type { Contract } from '../market';
-import { commissionOf, profitOf, riskOf } from '../pricing';
+import { commissionOf, profitOf, riskOf, valueOfDistance } from '../pricing';
 
 /** A position, a pending order, or an order that is on its way to the broker. */
 export interface Exposure {
@@ -13,45 +14,97 @@ export interface Exposure {
   volume: Lots;
   pending: boolean;
   foreign: boolean;
-  /** What equity would still lose if its stop were hit, with costs. Null without a stop. */
+  /** Sent, and not yet in the broker's lists. */
+  inFlight: boolean;
+  /** What equity would still lose if its stop were hit, with commission. Null without a stop. */
   lossAtStop: Money | null;
+  /** What the balance would lose then: a floating loss is not in it yet. */
+  unbookedLoss: Money;
+  /** The swap that it would pay tonight. */
+  nightCost: Money;
+  /** Its size in the account's currency, and the currencies that it is long and short of. */
+  value: Money;
+  long: string;
+  short: string;
 }
 
-/** All that the rules know of one ledger at one moment. */
-export interface RiskSnapshot {
+/** An account at one moment. */
+export interface Standing {
   time: EpochMs;
   currency: string;
   balance: Money;
   equity: Money;
-  dayStart: EpochMs;
-  /** The balance at `dayStart`, moved by the day's deposits and withdrawals. */
-  dayStartBalance: Money;
   exposures: Exposure[];
 }
 
-/** New exposure, or a change that raises the risk of the exposure with the ticket `replaces`. */
-export interface Entry {
-  contract: Contract;
-  side: Side;
-  volume: Lots;
-  price: Price;
-  stopLoss: Price | null;
-  takeProfit: Price | null;
-  /** From the entry price to the stop. */
-  risk: Money | null;
-  /** From present equity to the stop, which differs from `risk` once a position has moved. */
-  lossAtStop: Money | null;
-  replaces: string | null;
+export interface Streak {
+  losses: number;
+  lastLossAt: EpochMs;
 }
 
+/** What its deals say. Every balance is moved by the deposits and withdrawals made since. */
+export interface History {
+  dayStart: EpochMs;
+  dayEnd: EpochMs;
+  weekEnd: EpochMs;
+  dayStartBalance: Money;
+  weekStartBalance: Money;
+  heldAtDayStart: boolean;
+  tradesToday: { all: number; ours: number };
+  streaks: { all: Streak; ours: Streak };
+  /** The initial capital, which overall limits are shares of. */
+  capital: Money;
+  /** The equity at which nothing has been won or lost since the start. */
+  breakEven: Money;
+  /** How far the highest opening balance stood above that. */
+  peakGain: Money;
+  bestDay: Money;
+  tradingDays: number;
+}
+
+/** What only watching can tell. Both are relative to the day's opening balance. */
+export interface Watched {
+  dayPeak: Money;
+  /** The floating result at the reset. Null when positions were open and nobody saw it. */
+  openingFloat: Money | null;
+}
+
+/** All that the rules know of one ledger at one moment. */
+export type RiskSnapshot = Standing & History & Watched;
+
 /** A position's floating result is in equity already, so it counts from the present price. */
-export function lossAtStopOf(contract: Contract, held: Holding | Position): Money | null {
+function lossAtStopOf(contract: Contract, held: Holding | Position): Money | null {
   const { side, volume, stopLoss } = held;
   if (stopLoss === null) return null;
   if (!('profit' in held)) return riskOf(contract, side, volume, held.price, stopLoss);
   return (
     Math.max(0, held.profit - profitOf(contract, side, volume, held.price, stopLoss)) + commissionOf(contract, volume)
   );
+}
+
+/** A holding without a floating result is taken for a pending order. */
+export function exposureOf(contract: Contract, held: Holding | Position, time: EpochMs): Exposure {
+  const { ticket, symbol, side, volume } = held;
+  const pending = !('profit' in held);
+  const position = 'profit' in held ? held : { ...held, currentPrice: held.price, profit: 0, swap: 0 };
+  const lossAtStop = lossAtStopOf(contract, held);
+  // An index is quoted with its own currency on both sides.
+  const base = contract.baseCurrency === contract.profitCurrency ? symbol : contract.baseCurrency;
+  return {
+    ticket,
+    symbol,
+    side,
+    volume,
+    pending,
+    foreign: false,
+    inFlight: false,
+    lossAtStop,
+    unbookedLoss: Math.max(0, (lossAtStop ?? 0) - position.profit - position.swap),
+    nightCost: Math.max(0, -swapAt(contract, position, rolloverAfter(time))),
+    value: Math.round(valueOfDistance(contract, position.currentPrice, volume, position.currentPrice)),
+    long: side === 'buy' ? base : contract.profitCurrency,
+    short: side === 'buy' ? contract.profitCurrency : base,
+  };
 }
 
 export function openRiskOf(exposures: readonly Exposure[]): Money | null {

@@ -1,60 +1,69 @@
-import { loosenedLimits } from '../../engine/risk/tightness';
+import type { Mark } from '../../engine/risk/watermarks';
 import type { HandlersFor } from '../../shared/catalogue';
-import type { riskOperations } from '../../shared/catalogue/risk';
-import { AppError } from '../../shared/errors';
-import { loginOf } from '../accounts/tables';
-import type { Venues } from '../accounts/venues';
+import type { statusOperations } from '../../shared/catalogue/risk';
+import { toMajor, toMajorOrNull, toMinor } from '../../shared/money';
+import { toIso } from '../../shared/units';
+import { tradeSourceOf, type Venues } from '../accounts/venues';
+import type { Uses } from '../events/foundation';
 import type { KillSwitch } from './halt';
-import type { LimitStore } from './limits';
+import { calculateLotSize } from './lot-size';
+import type { Readings } from './readings';
+import type { Rulebook } from './rulebook';
 import type { RiskStatusOf } from './status';
-import type { Suggestions } from './suggestions';
 
-interface Needs {
+interface Needs extends Uses<'changes'> {
   venues: Venues;
-  limits: LimitStore;
-  suggestions: Suggestions;
   killSwitch: KillSwitch;
+  rulebook: Rulebook;
+  readings: Readings;
   riskStatusOf: RiskStatusOf;
 }
 
-export function riskHandlers(needs: Needs): HandlersFor<typeof riskOperations> {
-  const { venues, limits, suggestions, killSwitch, riskStatusOf } = needs;
-
-  function scopeOf(accountId: string | undefined) {
-    if (accountId === undefined) return { scope: null, scopeName: 'the global limits' };
-    const { account } = venues.get(accountId);
-    return { scope: loginOf(account), scopeName: `the limits of ${account.name}` };
-  }
+export function riskHandlers(needs: Needs): HandlersFor<typeof statusOperations> {
+  const { changes, venues, killSwitch, rulebook, readings, riskStatusOf } = needs;
 
   return {
-    get_risk_settings({ account_id }) {
-      const { scope } = scopeOf(account_id);
-      return { account_id: account_id ?? null, limits: limits.get(scope), effective: limits.effective(scope) };
+    get_risk_status: ({ account_id, mode }) => riskStatusOf(venues.get(account_id, mode)),
+
+    async get_watermarks({ account_id, mode }) {
+      const venue = venues.get(account_id, mode);
+      const { marks, own } = await rulebook.assess(venue, readings);
+      const { currency, balance, equity, dayStartBalance, breakEven, peakGain } = own.snapshot;
+      const major = (money: number) => toMajor(money, currency);
+      const view = ({ pnl, time }: Mark) => ({
+        equity: major(dayStartBalance + pnl),
+        pnl: major(pnl),
+        time: toIso(time),
+      });
+      return {
+        ...tradeSourceOf(venue),
+        balance: major(balance),
+        equity: major(equity),
+        day_start: toIso(marks.dayStart),
+        opening_balance: major(dayStartBalance),
+        opening_equity: toMajorOrNull(
+          marks.openingFloat === null ? null : dayStartBalance + marks.openingFloat,
+          currency,
+        ),
+        day_high: view(marks.high),
+        day_low: view(marks.low),
+        highest_opening_balance: major(breakEven + peakGain),
+      };
     },
 
-    update_risk_settings({ account_id, reason, ...patch }, { actor }) {
-      if (Object.keys(patch).length === 0) throw new AppError('invalid_input', 'Give at least one limit to change.');
-      const { scope, scopeName } = scopeOf(account_id);
-      const inForce = limits.effective(scope);
-      const loosened = loosenedLimits(inForce, { ...inForce, ...patch });
-
-      if (actor.kind !== 'person' && loosened.length > 0) {
-        suggestions.suggest(actor, { scope, scopeName, patch, reason });
-        const note = `This loosens ${loosened.join(', ')}, so nothing changed. It is in the trader's inbox as a suggestion.`;
-        return { status: 'suggested', limits: limits.get(scope), notes: [note] };
-      }
-      limits.apply(actor, scope, patch);
-      const overruled = loosenedLimits(limits.effective(scope), { ...inForce, ...patch });
-      const notes = overruled.map((name) => `The global ${name} is tighter, and still applies.`);
-      return { status: 'applied', limits: limits.get(scope), notes };
-    },
-
-    decide_risk_suggestion({ suggestion_id, decision }, { actor }) {
-      suggestions.decide(actor, suggestion_id, decision === 'apply' ? 'applied' : 'dismissed');
+    async set_opening_equity({ account_id, mode, equity }, { actor }) {
+      const venue = venues.get(account_id, mode);
+      const { marks, own } = await rulebook.assess(venue, readings);
+      const openingFloat = toMinor(equity, own.snapshot.currency) - own.snapshot.dayStartBalance;
+      const memory = rulebook.memories.of(venue);
+      changes.commit(() => {
+        memory.set({ ...memory.get(), marks: { ...marks, openingFloat } });
+        changes.record(actor, 'risk.opening_equity_set', venue.account.id, { mode, equity });
+      });
       return {};
     },
 
-    get_risk_status: ({ account_id, mode }) => riskStatusOf(venues.get(account_id, mode)),
+    calculate_lot_size: (wish) => calculateLotSize(needs, venues.get(wish.account_id, wish.mode), wish),
 
     halt_trading: ({ reason }, { actor }) => ({ halt: killSwitch.engage(actor, reason) }),
 

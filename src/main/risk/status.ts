@@ -1,27 +1,64 @@
-import { dailyHeadroom, dailyLossLimit } from '../../engine/risk/rules';
-import { openRiskOf, type RiskSnapshot } from '../../engine/risk/snapshot';
+import { blackoutsNear, type NewsSource, nameOfEvent } from '../../engine/risk/blackout';
+import { challengeProgress } from '../../engine/risk/challenge';
+import { tradesToday } from '../../engine/risk/exposure-limits';
+import { bindingLines, lacksOpeningEquity, roomTo } from '../../engine/risk/lines';
+import { openRiskOf } from '../../engine/risk/snapshot';
 import type { RiskStatus } from '../../shared/catalogue/risk';
 import { toMajor, toMajorOrNull } from '../../shared/money';
-import { toIso } from '../../shared/units';
+import { toIso, toIsoOrNull } from '../../shared/units';
 import { loginOf } from '../accounts/tables';
 import { tradeSourceOf, type Venue } from '../accounts/venues';
 import type { KillSwitch } from './halt';
 import type { LimitStore } from './limits';
+import type { Readings } from './readings';
+import type { Finding, Rulebook } from './rulebook';
 
 interface Needs {
   limits: LimitStore;
   killSwitch: KillSwitch;
-  snapshotOf(venue: Venue): Promise<RiskSnapshot>;
+  rulebook: Rulebook;
+  readings: Readings;
+  calendar: NewsSource;
+}
+
+function lineViews({ sets, snapshot }: Finding, pooled: boolean): RiskStatus['lines'] {
+  const { equity, currency } = snapshot;
+  return bindingLines(sets, snapshot).map((line) => ({
+    rule: line.code,
+    pooled,
+    level: toMajor(line.level, currency),
+    size: toMajor(line.size, currency),
+    room: toMajor(roomTo(line, equity), currency),
+    resets_at: toIsoOrNull(line.until),
+  }));
+}
+
+function challengeView({ sets: [own], snapshot }: Finding): RiskStatus['challenge'] {
+  if (!own || (own.challenge_target_percent ?? own.initial_capital ?? own.max_overall_loss_percent) === null)
+    return null;
+  const { profit, target, tradingDays, bestDayPercent, objectivesMet } = challengeProgress(own, snapshot);
+  return {
+    initial_capital: toMajor(snapshot.capital, snapshot.currency),
+    profit: toMajor(profit, snapshot.currency),
+    target: toMajorOrNull(target, snapshot.currency),
+    trading_days: tradingDays,
+    best_day_percent: bestDayPercent,
+    objectives_met: objectivesMet,
+  };
 }
 
 export type RiskStatusOf = (venue: Venue) => Promise<RiskStatus>;
 
 export const createRiskStatus =
-  ({ limits, killSwitch, snapshotOf }: Needs): RiskStatusOf =>
+  ({ limits, killSwitch, rulebook, readings, calendar }: Needs): RiskStatusOf =>
   async (venue) => {
-    const snapshot = await snapshotOf(venue);
-    const { currency, exposures } = snapshot;
+    const assessment = await rulebook.assess(venue, readings);
+    const { own, pool } = assessment;
+    const { sets, snapshot } = own;
+    const { currency, exposures, streaks } = snapshot;
     const effective = limits.effective(loginOf(venue.account));
+    const lines = lineViews(own, false);
+    const daily = lines.find(({ rule }) => rule === 'daily_loss');
     const pendingOrders = exposures.filter(({ pending }) => pending).length;
     return {
       ...tradeSourceOf(venue),
@@ -29,11 +66,25 @@ export const createRiskStatus =
       equity: toMajor(snapshot.equity, currency),
       day_start: toIso(snapshot.dayStart),
       day_pnl: toMajor(snapshot.equity - snapshot.dayStartBalance, currency),
-      daily_loss_limit: toMajorOrNull(dailyLossLimit(effective, snapshot), currency),
-      daily_headroom: toMajorOrNull(dailyHeadroom(effective, snapshot), currency),
+      week_pnl: toMajor(snapshot.equity - snapshot.weekStartBalance, currency),
+      daily_loss_limit: daily?.size ?? null,
+      daily_headroom: daily?.room ?? null,
       open_risk: toMajorOrNull(openRiskOf(exposures), currency),
       open_positions: exposures.length - pendingOrders,
       pending_orders: pendingOrders,
+      trades_today: tradesToday(effective, snapshot),
+      loss_streak: Math.max(streaks.ours.losses, effective.count_foreign_trades ? streaks.all.losses : 0),
+      lines: [...lines, ...(pool ? lineViews(pool, true) : [])],
+      breaches: rulebook.blocks(assessment),
+      blackouts: [
+        ...new Set(
+          blackoutsNear(sets, calendar, snapshot.time).map(
+            ({ event, to }) => `${nameOfEvent(event)}, until ${toIso(to)}`,
+          ),
+        ),
+      ],
+      needs_opening_equity: sets.some((set) => lacksOpeningEquity(set, snapshot)),
+      challenge: challengeView(own),
       limits: effective,
       halt: killSwitch.current(),
     };

@@ -1,8 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { eq } from 'drizzle-orm';
+import { loosenedLimits } from '../../engine/risk/tightness';
 import type { Actor } from '../../shared/actor';
+import type { SuggestionView } from '../../shared/catalogue/risk-limits';
 import { AppError, notFound } from '../../shared/errors';
-import { LIMIT_LABELS, type LimitName, type Limits } from '../../shared/limits';
+import { LIMIT_LABELS, LIMIT_NAMES, type Limits, spellLimit } from '../../shared/limits';
+import { toIso } from '../../shared/units';
 import type { Uses } from '../events/foundation';
 import type { Inbox } from '../messages/inbox';
 import type { LimitStore, Scope } from './limits';
@@ -22,18 +25,33 @@ interface Suggestion {
   reason: string | undefined;
 }
 
-function spell(value: Limits[LimitName] | undefined): string {
-  if (typeof value === 'boolean') return value ? 'yes' : 'no';
-  return String(value ?? 'off');
-}
-
 export type Suggestions = ReturnType<typeof createSuggestions>;
 
 /** An agent's wish to loosen a limit. It changes nothing until the trader applies it from the inbox. */
 export function createSuggestions({ db, changes, clock, newId, inbox, limits }: Needs) {
+  const openRows = () => db.select().from(riskSuggestions).where(eq(riskSuggestions.status, 'open')).all();
+
+  /** Against the limits as they are now, which may have changed since the suggestion was made. */
+  function changesOf(scope: Scope, patch: Partial<Limits>): SuggestionView['changes'] {
+    const before = limits.get(scope);
+    const after = { ...before, ...patch };
+    const loosened = loosenedLimits(before, after);
+    return LIMIT_NAMES.filter((name) => !isDeepStrictEqual(before[name], after[name])).map((name) => ({
+      label: LIMIT_LABELS[name],
+      before: spellLimit(name, before[name]),
+      after: spellLimit(name, after[name]),
+      loosens: loosened.includes(name),
+    }));
+  }
+
   return {
+    open: (): SuggestionView[] =>
+      openRows().map(({ id, login, scopeName, agent, reason, patch, createdAt }) => {
+        return { id, scope: scopeName, agent, reason, created_at: toIso(createdAt), changes: changesOf(login, patch) };
+      }),
+
     suggest(actor: Actor, { scope, scopeName, patch, reason }: Suggestion): void {
-      const open = db.select().from(riskSuggestions).where(eq(riskSuggestions.status, 'open')).all();
+      const open = openRows();
       if (open.some((other) => other.login === scope && isDeepStrictEqual(other.patch, patch))) return;
       if (open.length >= MAX_OPEN_SUGGESTIONS) {
         throw new AppError(
@@ -41,13 +59,21 @@ export function createSuggestions({ db, changes, clock, newId, inbox, limits }: 
           `${open.length} suggestions already wait for the trader, which is the limit.`,
         );
       }
-      const before = limits.effective(scope);
-      const lines = (Object.keys(patch) as LimitName[]).map(
-        (name) => `${LIMIT_LABELS[name]}: ${spell(before[name])} → ${spell(patch[name])}`,
-      );
+      const lines = changesOf(scope, patch).map(({ label, before, after }) => `${label}: ${before} → ${after}`);
       const id = newId('sug');
       changes.commit(() => {
-        db.insert(riskSuggestions).values({ id, login: scope, patch, status: 'open', createdAt: clock.now() }).run();
+        db.insert(riskSuggestions)
+          .values({
+            id,
+            login: scope,
+            scopeName,
+            agent: actor.name,
+            reason,
+            patch,
+            status: 'open',
+            createdAt: clock.now(),
+          })
+          .run();
         changes.record(actor, 'limits.suggested', id, { scope, patch });
         inbox.post({
           category: 'risk',

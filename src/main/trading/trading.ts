@@ -1,3 +1,4 @@
+import type { NewsSource } from '../../engine/risk/blackout';
 import type { Settings } from '../../shared/catalogue/settings';
 import { AppError } from '../../shared/errors';
 import type { Accounts } from '../accounts/accounts';
@@ -6,6 +7,7 @@ import type { Foundation } from '../events/foundation';
 import type { Inbox } from '../messages/inbox';
 import type { KillSwitch } from '../risk/halt';
 import type { LimitStore } from '../risk/limits';
+import type { Rulebook } from '../risk/rulebook';
 import type { Sessions } from '../sessions/sessions';
 import { createCaretaker } from './care/caretaker';
 import { withCopies } from './copies/copier';
@@ -44,6 +46,8 @@ interface Needs extends Foundation {
   senderOf: SenderOf;
   sessions: Sessions;
   limits: LimitStore;
+  rulebook: Rulebook;
+  calendar: NewsSource;
   killSwitch: KillSwitch;
   inbox: Inbox;
   signer: Signer;
@@ -68,7 +72,7 @@ export function createTrading({ senderOf, ...needs }: Needs) {
   const settlement = createSettlement(records);
   const ledger = createLedger({ ...records, reconcile: createReconciler(records), settle: settlement.fromEvidence });
   const reader = createTradeReader({ ...records, ledger });
-  const snapshots = createSnapshots(trades, deals);
+  const snapshots = createSnapshots({ ...records, ledger });
 
   async function follow(venue: Venue): Promise<void> {
     await ledger.look(venue).catch((err: unknown) => {
@@ -77,7 +81,7 @@ export function createTrading({ senderOf, ...needs }: Needs) {
     });
   }
 
-  const entries = createEntryChecks({ ...records, snapshotOf: snapshots });
+  const entries = createEntryChecks({ ...records, snapshots });
   const checks = {
     ...records,
     ledger,
@@ -124,7 +128,7 @@ export function createTrading({ senderOf, ...needs }: Needs) {
       ...tradeHandlers(path),
     },
 
-    snapshotOf: async (venue: Venue) => snapshots(venue, await ledger.look(venue)),
+    snapshots,
 
     /** Books what happened at the brokers while the app was off. */
     catchUp: () => Promise.all(venues.all().map(({ account }) => followAccount(account.id))),

@@ -1,12 +1,37 @@
 import { z } from 'zod';
 import { actorSchema } from '../actor';
+import { reasonSchema } from '../denials';
 import { limitsSchema } from '../limits';
-import { accountId, id, mode, notes, shortText, tradeSource } from './fields';
+import { SIDES } from '../trading';
+import { accountId, mode, notes, price, shortText, symbol, tradeSource } from './fields';
 import { family } from './operation';
+import { limitOperations } from './risk-limits';
 
 const operation = family('Risk');
 
 export const haltSchema = z.object({ reason: z.string(), by: actorSchema, at: z.string() });
+
+/** A floor or a target, as a level of equity. */
+const lineSchema = z.object({
+  rule: z.enum(['daily_loss', 'weekly_loss', 'overall_loss', 'profit_floor', 'daily_target', 'weekly_target']),
+  /** Measured on all the accounts that share the global limits. */
+  pooled: z.boolean(),
+  level: z.number(),
+  size: z.number(),
+  /** What equity may still move before it is reached. */
+  room: z.number(),
+  resets_at: z.string().nullable(),
+});
+
+const challengeSchema = z.object({
+  initial_capital: z.number(),
+  /** Closed profit since the start. */
+  profit: z.number(),
+  target: z.number().nullable(),
+  trading_days: z.number(),
+  best_day_percent: z.number().nullable(),
+  objectives_met: z.boolean(),
+});
 
 export const riskStatusSchema = z.object({
   ...tradeSource,
@@ -14,6 +39,7 @@ export const riskStatusSchema = z.object({
   equity: z.number(),
   day_start: z.string(),
   day_pnl: z.number(),
+  week_pnl: z.number(),
   daily_loss_limit: z.number().nullable(),
   /** What may still be lost today. Null without a daily limit. */
   daily_headroom: z.number().nullable(),
@@ -21,43 +47,87 @@ export const riskStatusSchema = z.object({
   open_risk: z.number().nullable(),
   open_positions: z.number(),
   pending_orders: z.number(),
+  trades_today: z.number(),
+  loss_streak: z.number(),
+  lines: z.array(lineSchema),
+  /** While there is any, the account takes no entry. */
+  breaches: z.array(reasonSchema),
+  blackouts: z.array(z.string()),
+  needs_opening_equity: z.boolean(),
+  challenge: challengeSchema.nullable(),
   limits: limitsSchema,
   halt: haltSchema.nullable(),
 });
 
 export type RiskStatus = z.infer<typeof riskStatusSchema>;
 
-const scope = id.optional().describe('The global limits if omitted');
+const mark = z.object({ equity: z.number(), pnl: z.number(), time: z.string() });
+const venue = { account_id: accountId, mode: mode.default('live') };
 
-export const riskOperations = {
-  get_risk_settings: operation({
-    description: 'Gets the global limits, or an account’s own. Both apply, so the tighter one binds.',
-    access: 'read',
-    input: { account_id: scope },
-    output: { account_id: z.string().nullable(), limits: limitsSchema, effective: limitsSchema },
-  }),
-  update_risk_settings: operation({
-    description:
-      'Changes the given limits; null switches one off. An agent’s tightening applies at once. A change that ' +
-      'loosens anything is only suggested to the trader, and status says so. Safe to retry.',
-    access: 'write',
-    idempotent: true,
-    destructive: true,
-    input: { account_id: scope, ...limitsSchema.partial().shape, reason: shortText.optional() },
-    output: { status: z.enum(['applied', 'suggested']), limits: limitsSchema, notes },
-  }),
-  decide_risk_suggestion: operation({
-    description: 'Applies or dismisses a change of limits that an agent suggested.',
-    access: 'person',
-    input: { suggestion_id: id, decision: z.enum(['apply', 'dismiss']) },
-    output: {},
-  }),
+export const statusOperations = {
   get_risk_status: operation({
-    description: 'Gets today’s P&L, the loss headroom, the risk already open and the limits in force on an account.',
+    description:
+      'Gets an account’s P&L, the room to each floor and target, open risk, breaches, challenge progress and the ' +
+      'limits in force.',
     access: 'read',
     core: true,
-    input: { account_id: accountId, mode: mode.default('live') },
+    input: venue,
     output: riskStatusSchema.shape,
+  }),
+  get_watermarks: operation({
+    description:
+      'Gets the highest and lowest equity seen in this trading day, its opening balance and equity, and the highest ' +
+      'opening balance, which a trailing floor follows.',
+    access: 'read',
+    input: venue,
+    output: {
+      ...tradeSource,
+      balance: z.number(),
+      equity: z.number(),
+      day_start: z.string(),
+      opening_balance: z.number(),
+      /** Null when positions were open at a reset that the app did not see. */
+      opening_equity: z.number().nullable(),
+      day_high: mark,
+      day_low: mark,
+      highest_opening_balance: z.number(),
+    },
+  }),
+  set_opening_equity: operation({
+    description: 'Gives the equity at today’s reset, for a day on which the app did not see it.',
+    access: 'person',
+    input: { ...venue, equity: z.number().positive().max(1e12) },
+    output: {},
+  }),
+  calculate_lot_size: operation({
+    description:
+      'Gives the lots that lose risk_percent of equity, or risk_amount, at a stop, with commission and rounded down. ' +
+      'reasons lists the limits that would deny it; largest_volume is the most that the size limits allow.',
+    access: 'read',
+    core: true,
+    input: {
+      ...venue,
+      symbol,
+      stop_loss: price,
+      risk_percent: z.number().positive().max(100).optional(),
+      risk_amount: z.number().positive().max(1e12).optional(),
+      side: z.enum(SIDES).optional().describe('Follows from the stop if omitted'),
+      price: price.optional().describe('The market if omitted'),
+      take_profit: price.optional(),
+    },
+    output: {
+      ...tradeSource,
+      symbol: z.string(),
+      side: z.enum(SIDES),
+      price: z.number(),
+      volume: z.number(),
+      risk: z.number(),
+      risk_percent: z.number(),
+      margin: z.number(),
+      largest_volume: z.number(),
+      reasons: z.array(reasonSchema),
+      notes,
+    },
   }),
   halt_trading: operation({
     description:
@@ -82,3 +152,5 @@ export const riskOperations = {
     output: {},
   }),
 };
+
+export const riskOperations = { ...limitOperations, ...statusOperations };

@@ -167,6 +167,9 @@ CREATE TABLE `risk_suggestions` (
 	`id` text PRIMARY KEY NOT NULL,
 	`login` text,
 	`patch` text NOT NULL,
+	`scope_name` text NOT NULL,
+	`agent` text NOT NULL,
+	`reason` text,
 	`status` text NOT NULL,
 	`created_at` integer NOT NULL
 );

@@ -8,6 +8,7 @@ import type { Ledger } from '../ledger/ledger';
 import type { TradeStore } from '../ledger/trade-store';
 import { tradeView } from '../ledger/views';
 import type { Assess } from '../path/assess';
+import type { EntryChecks } from '../path/check-entry';
 import type { RequestStore } from '../requests/store';
 import type { TradeRequest } from '../requests/tables';
 import { requestView } from '../requests/views';
@@ -20,9 +21,19 @@ interface Needs {
   trades: TradeStore;
   ledger: Ledger;
   assess: Assess;
+  entries: EntryChecks;
 }
 
-export function cardHandlers({ venues, sessions, requests, trades, ledger, assess }: Needs): Handlers<'list_cards'> {
+export function cardHandlers(needs: Needs): Handlers<'list_cards'> {
+  const { venues, sessions, requests, trades, ledger, assess, entries } = needs;
+
+  async function newsWarnings({ legs }: TradeRequest): Promise<Set<string>> {
+    const ofLegs = await Promise.all(
+      legs.map(({ leg }) => entries.warningsFor(venues.get(leg.accountId, leg.mode), leg)),
+    );
+    return new Set(ofLegs.flat());
+  }
+
   async function cardOf(request: TradeRequest): Promise<Card> {
     const { sessionId, currency } = request;
     const venue = venues.get(request.accountId, request.mode);
@@ -43,6 +54,7 @@ export function cardHandlers({ venues, sessions, requests, trades, ledger, asses
       warnings: [
         ...(request.repeatOf === null ? [] : ['This repeats an order that was carried out in the last 15 minutes.']),
         ...request.notes.filter((note) => note.startsWith(NOT_COPIED)),
+        ...(await newsWarnings(request)),
       ],
       open_on_symbol: trades
         .activeIn(venue.key)

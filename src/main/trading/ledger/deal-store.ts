@@ -1,10 +1,11 @@
-import { and, desc, eq, gte, lt, max, ne, sql } from 'drizzle-orm';
+import { and, desc, eq, gt, gte, inArray, isNotNull, lt, max, sql } from 'drizzle-orm';
 import type { Deal } from '../../../engine/holdings';
-import type { EpochMs, Money } from '../../../shared/units';
+import type { EpochMs } from '../../../shared/units';
 import type { Venue } from '../../accounts/venues';
 import type { Db } from '../../db/database';
 import { beforeCursor, type PageRequest } from '../../db/paging';
-import { deals } from './tables';
+import { deals, trades } from './tables';
+import { ACTIVE } from './trade-store';
 
 export type DealStore = ReturnType<typeof createDealStore>;
 
@@ -28,10 +29,25 @@ export function createDealStore(db: Db) {
     .from(deals)
     .where(inEra)
     .prepare();
-  const result = db
-    .select({ total: sql<number>`coalesce(sum(${deals.profit} + ${deals.commission} + ${deals.swap}), 0)` })
+  // The unary plus keeps SQLite on the primary key, so that asking for nothing new costs nothing.
+  const storedAfter = db
+    .select({ deal: deals, requestId: trades.requestId })
     .from(deals)
-    .where(and(inEra, gte(deals.time, sql.placeholder('since')), ne(deals.kind, 'transfer')))
+    .leftJoin(trades, and(eq(trades.ledger, deals.ledger), eq(trades.ticket, deals.ticket)))
+    .where(
+      and(
+        gt(deals.seq, sql.placeholder('seq')),
+        sql`+${deals.ledger} = ${sql.placeholder('ledger')}`,
+        eq(deals.era, sql.placeholder('era')),
+      ),
+    )
+    .prepare();
+  const ourTickets = db
+    .select({ ticket: trades.ticket })
+    .from(trades)
+    .where(
+      and(inArray(trades.status, ACTIVE), eq(trades.ledger, sql.placeholder('ledger')), isNotNull(trades.requestId)),
+    )
     .prepare();
 
   return {
@@ -47,8 +63,14 @@ export function createDealStore(db: Db) {
         .where(and(eq(deals.tag, tag), eq(deals.ledger, ledger)))
         .all(),
     latestTime: (venue: Venue): EpochMs | null => latest.get(eraOf(venue))?.time ?? null,
-    /** Profit and costs booked since a time. Deposits and withdrawals are left out. */
-    resultSince: (venue: Venue, since: EpochMs): Money => result.get({ ...eraOf(venue), since })?.total ?? 0,
+    /** The tickets of the active trades that came through the order path. */
+    openedByUs: (venue: Venue) => new Set(ourTickets.values({ ledger: venue.key }).flat()),
+    /** The deals stored after the one numbered `seq`, oldest first. */
+    storedAfter: (venue: Venue, seq: number) =>
+      storedAfter
+        .all({ ...eraOf(venue), seq })
+        .map(({ deal, requestId }) => ({ ...deal, foreign: requestId === null }))
+        .sort((a, b) => a.time - b.time || a.seq - b.seq),
 
     page: (ledger: string, from: EpochMs, to: EpochMs, page: PageRequest) =>
       select()

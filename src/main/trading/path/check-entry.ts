@@ -1,9 +1,10 @@
-import type { Order } from '../../../engine/holdings';
-import { type Contract, entryPrice, isStale, type Quote } from '../../../engine/market';
+import { type Contract, isStale, type Quote } from '../../../engine/market';
 import { checkOrderTerms, checkVolume } from '../../../engine/order-rules';
-import { marginOf, resultOf, riskOf } from '../../../engine/pricing';
-import { checkEntry, headroomAfter } from '../../../engine/risk/rules';
-import { type Entry, lossAtStopOf } from '../../../engine/risk/snapshot';
+import { marginOf } from '../../../engine/pricing';
+import type { NewsSource } from '../../../engine/risk/blackout';
+import { type Entry, newEntry, rewardOfEntry, riskOfEntry } from '../../../engine/risk/entry';
+import { headroomAfter, reasonsFrom } from '../../../engine/risk/rules';
+import type { Exposure } from '../../../engine/risk/snapshot';
 import { type Reason, reason } from '../../../shared/denials';
 import { formatMoney } from '../../../shared/money';
 import { type Money, type Price, SECOND_MS } from '../../../shared/units';
@@ -11,10 +12,12 @@ import { loginOf } from '../../accounts/tables';
 import type { Venue } from '../../accounts/venues';
 import type { KillSwitch } from '../../risk/halt';
 import type { LimitStore } from '../../risk/limits';
+import { entryWarnings, exitWarnings } from '../../risk/news-warnings';
+import type { Rulebook } from '../../risk/rulebook';
 import type { Sessions } from '../../sessions/sessions';
 import { holdingsOf } from '../ledger/evidence';
 import type { Sight } from '../ledger/ledger';
-import type { SnapshotOf } from '../ledger/snapshot';
+import type { Snapshots } from '../ledger/snapshot';
 import type { Leg } from '../requests/leg';
 import type { RequestStore } from '../requests/store';
 import { type Cleared, withPresentLevels } from './check-exit';
@@ -39,19 +42,14 @@ interface Needs {
   sessions: Sessions;
   limits: LimitStore;
   requests: RequestStore;
-  snapshotOf: SnapshotOf;
-}
-
-function newEntry(contract: Contract, order: Order, quote: Quote): Entry {
-  const { side, volume, stopLoss, takeProfit } = order;
-  const price = order.price ?? entryPrice(side, quote);
-  const risk = stopLoss === null ? null : riskOf(contract, side, volume, price, stopLoss);
-  return { contract, side, volume, price, stopLoss, takeProfit, risk, lossAtStop: risk, replaces: null };
+  rulebook: Rulebook;
+  snapshots: Snapshots;
+  calendar: NewsSource;
 }
 
 /** A change that raises risk, as an entry. Null when the trade is no longer as the trader saw it. */
-function changedEntry(contract: Contract, leg: Leg, sight: Sight) {
-  const { instruction, prior, side } = leg;
+function changedEntry(contract: Contract, quote: Quote, leg: Leg, sight: Sight) {
+  const { instruction, prior } = leg;
   if (instruction.kind !== 'modify' || !prior) throw new Error('An exit was classed as an entry');
   const { position, order } = holdingsOf(sight.state, instruction.ticket);
   const held = prior.pending ? order : position;
@@ -59,26 +57,28 @@ function changedEntry(contract: Contract, leg: Leg, sight: Sight) {
     return null;
 
   const change = withPresentLevels(instruction, leg, held, prior.pending);
-  const after = { ...held, ...change, price: change.price ?? held.price };
-  const { volume, price, stopLoss, takeProfit, ticket } = after;
-  const risk = stopLoss === null ? null : riskOf(contract, side, volume, price, stopLoss);
-  const entry: Entry = {
-    contract,
-    side,
-    volume,
-    price,
-    stopLoss,
-    takeProfit,
-    risk,
-    lossAtStop: lossAtStopOf(contract, after),
-    replaces: ticket,
-  };
+  const { stopLoss, takeProfit, price } = change;
+  const after = { ...held, stopLoss, takeProfit, price: price ?? held.price };
+  const entry: Entry = { contract, quote, held: after, replaces: held.ticket };
   return { instruction: change, entry };
+}
+
+/** A netting account keeps one position in a symbol, with one stop, so a second trade would undo what was approved. */
+function wouldNet({ name }: Contract, exposures: readonly Exposure[]): Reason[] {
+  const other = exposures.find(({ symbol }) => symbol === name);
+  if (!other) return [];
+  const message =
+    `This account keeps one net position in each symbol, and a ${other.side} of ${other.volume} ${name} is ` +
+    `${other.pending ? 'waiting to fill' : 'open'}. The order would merge with it or offset it, and they would share one stop. ` +
+    `${other.pending ? 'Cancel' : 'Close'} it first.`;
+  return [reason('would_net', message)];
 }
 
 export type EntryChecks = ReturnType<typeof createEntryChecks>;
 
-export function createEntryChecks({ killSwitch, sessions, limits, requests, snapshotOf }: Needs) {
+export function createEntryChecks(needs: Needs) {
+  const { killSwitch, sessions, limits, rulebook, requests, snapshots, calendar } = needs;
+
   /** What stops an entry whatever its size. It reads nothing from a broker, so it can run at the last instant. */
   function barriers(venue: Venue, sessionId: string | null): Reason[] {
     if (killSwitch.current()) return [reason('halted')];
@@ -100,18 +100,20 @@ export function createEntryChecks({ killSwitch, sessions, limits, requests, snap
   /** Prices an entry on a fresh quote and runs every check. It throws when the broker cannot be read. */
   async function check(venue: Venue, leg: Leg, sight: Sight, sessionId: string | null): Promise<Verdict> {
     const { feed } = venue;
-    const snapshot = await snapshotOf(venue, sight);
+    const [reading, peers] = await Promise.all([snapshots.at(venue, sight), rulebook.readPeers(venue, snapshots)]);
     const contract = await feed.contract(leg.instruction.symbol);
     const quote = await feed.quote(contract.name);
     const order = leg.instruction.kind === 'open' ? leg.instruction : null;
     const priced = order
       ? { instruction: order, entry: newEntry(contract, order, quote) }
-      : changedEntry(contract, leg, sight);
+      : changedEntry(contract, quote, leg, sight);
     if (!priced) return { instruction: leg.instruction, reasons: [reason('trade_changed')], quote, figures: null };
 
     const { instruction, entry } = priced;
-    const effective = limits.effective(loginOf(venue.account));
-    const margin = order ? marginOf(contract, entry.volume, entry.price) : 0;
+    const assessment = rulebook.assessWith(venue, reading, peers);
+    const { sets, snapshot } = assessment.own;
+    const { volume, price } = entry.held;
+    const margin = order ? marginOf(contract, volume, price) : 0;
     const reasons = barriers(venue, sessionId);
     if (isStale(quote, feed.now())) {
       const age = Math.round((feed.now() - quote.time) / SECOND_MS);
@@ -121,22 +123,32 @@ export function createEntryChecks({ killSwitch, sessions, limits, requests, snap
     }
     if (order)
       reasons.push(...checkVolume(contract, order.volume), ...checkOrderTerms(contract, order, quote, feed.now()));
-    if (reasons.length === 0) reasons.push(...checkEntry(effective, snapshot, entry));
+    if (order && sight.state.netting) reasons.push(...wouldNet(contract, snapshot.exposures));
+    if (reasons.length === 0) reasons.push(...reasonsFrom(entry, rulebook.objections(assessment, entry)));
     if (order && margin > sight.state.freeMargin) {
       const [needed, free] = [margin, sight.state.freeMargin].map((money) => formatMoney(money, contract.currency));
       reasons.push(reason('insufficient_margin', `The order needs ${needed} of margin, and ${free} is free.`));
     }
 
-    const { side, volume, price, takeProfit, risk } = entry;
-    const reward = takeProfit === null ? null : resultOf(contract, side, volume, price, takeProfit);
-    const left = headroomAfter(effective, snapshot, entry);
-    return {
-      instruction,
-      reasons,
-      quote,
-      figures: { price, risk, reward, margin, equity: snapshot.equity, headroomAfter: left },
+    const figures = {
+      price,
+      risk: riskOfEntry(entry),
+      reward: rewardOfEntry(entry),
+      margin,
+      equity: snapshot.equity,
+      headroomAfter: headroomAfter(sets, snapshot, entry),
     };
+    return { instruction, reasons, quote, figures };
   }
 
-  return { barriers, check };
+  /** What a card should say about news. It never throws, since nothing may hold up an exit's card. */
+  async function warningsFor(venue: Venue, leg: Leg): Promise<string[]> {
+    const contract = await venue.feed.contract(leg.instruction.symbol).catch(() => null);
+    if (!contract) return [];
+    const moment = { sets: limits.applying(loginOf(venue.account)), calendar, contract, time: venue.feed.now() };
+    if (leg.raisesRisk) return entryWarnings(moment);
+    return leg.instruction.kind === 'close' ? exitWarnings(moment) : [];
+  }
+
+  return { barriers, check, warningsFor };
 }

@@ -1,0 +1,56 @@
+import { reason } from '../../shared/denials';
+import { formatMoney, percentOf } from '../../shared/money';
+import { pointOf } from '../market';
+import { rewardOfEntry, riskOfEntry } from './entry';
+import { shareOf } from './lines';
+import type { Rule } from './objection';
+import { isListed } from './tightness';
+
+const allowedSymbol: Rule = ({ limits: { allowed_symbols: allowed }, entry: { contract } }) =>
+  isListed(allowed, contract.name)
+    ? null
+    : reason(
+        'symbol_not_allowed',
+        `${contract.name} is not among the allowed symbols: ${allowed?.join(', ') || 'none'}.`,
+      );
+
+const riskPerTrade: Rule = ({ limits: { max_risk_per_trade_percent: percent }, snapshot, entry }) => {
+  const { equity, currency } = snapshot;
+  const risk = riskOfEntry(entry);
+  if (percent === null || risk === null) return null;
+  const budget = shareOf(equity, percent);
+  if (risk <= budget) return null;
+  return {
+    code: 'risk_per_trade',
+    message:
+      `The trade risks ${formatMoney(risk, currency)} (${percentOf(risk, equity)}% of equity), and the ` +
+      `limit is ${formatMoney(budget, currency)} (${percent}%).`,
+    passesAt: (volume) => (riskOfEntry(entry, volume) ?? 0) <= budget,
+  };
+};
+
+const lotCap: Rule = ({ limits: { max_lots: most }, entry: { held, replaces } }) => {
+  if (most === null || replaces !== null || held.volume <= most) return null;
+  const message = `The order is for ${held.volume} lots, and the cap is ${most}.`;
+  return { code: 'max_lots', message, passesAt: (volume) => volume <= most };
+};
+
+const rewardToRisk: Rule = ({ limits: { min_reward_to_risk: least }, entry }) => {
+  if (least === null) return null;
+  const [risk, reward] = [riskOfEntry(entry), rewardOfEntry(entry)];
+  if (risk === null || reward === null) {
+    return reason('reward_to_risk', `A reward of ${least} times the risk is required, so give a stop and a target.`);
+  }
+  if (reward >= shareOf(risk, least * 100)) return null;
+  const ratio = Math.floor((reward / risk) * 100) / 100;
+  return reason('reward_to_risk', `After commission the reward is ${ratio} times the risk, and the least is ${least}.`);
+};
+
+const spread: Rule = ({ limits: { max_spread_points: most }, entry: { contract, quote, replaces } }) => {
+  const points = Math.round((quote.ask - quote.bid) / pointOf(contract));
+  if (most === null || replaces !== null || points <= most) return null;
+  return reason('spread_too_wide', `${contract.name}'s spread is ${points} points, and the limit is ${most}.`);
+};
+
+/** The rules that look at the order alone. */
+export const ORDER_RULES = [allowedSymbol, riskPerTrade, lotCap, rewardToRisk, spread];

@@ -1,0 +1,34 @@
+import type { Limits } from '../../shared/limits';
+import { DAY_MS, type EpochMs, HOUR_MS, MINUTE_MS } from '../../shared/units';
+import { zoneNamed } from '../zones';
+
+export type DayRule = Pick<Limits, 'day_start_time' | 'day_start_zone'>;
+
+/** Days since 1970 of the first Monday. */
+const FIRST_MONDAY = 4;
+
+/**
+ * Trading days, numbered like dates since 1970. A day that starts after noon carries the next date, as the one
+ * from Sunday 17:00 in New York is Monday's.
+ */
+export function tradingDays({ day_start_time, day_start_zone }: DayRule) {
+  const zone = zoneNamed(day_start_zone ?? 'UTC');
+  const [hours = 0, minutes = 0] = (day_start_time ?? '00:00').split(':').map(Number);
+  const sinceMidnight = hours * HOUR_MS + minutes * MINUTE_MS;
+  const shift = sinceMidnight > DAY_MS / 2 ? sinceMidnight - DAY_MS : sinceMidnight;
+  const startOf = (day: number): EpochMs => zone.toUtc(day * DAY_MS + shift);
+
+  return {
+    startOf,
+    dayOf(time: EpochMs): number {
+      const day = Math.floor((zone.toWall(time) - shift) / DAY_MS);
+      // A start in the hour that a clock change skips or repeats can fall on either side of the wall time.
+      if (time < startOf(day)) return day - 1;
+      return time >= startOf(day + 1) ? day + 1 : day;
+    },
+  };
+}
+
+export const mondayOf = (day: number): number => Math.floor((day - FIRST_MONDAY) / 7) * 7 + FIRST_MONDAY;
+
+export const dayOfDate = (date: string): number => Date.parse(date) / DAY_MS;

@@ -1,0 +1,51 @@
+import { reason } from '../../shared/denials';
+import { formatMoney, sum } from '../../shared/money';
+import type { Lots, Money } from '../../shared/units';
+import { exposureOfEntry } from './entry';
+import { isTarget, LINES, type Line, lacksOpeningEquity, linesOf } from './lines';
+import type { Case, Objection, Rule } from './objection';
+import type { Exposure } from './snapshot';
+
+const fromEquity = ({ lossAtStop, nightCost }: Exposure): Money => (lossAtStop ?? 0) + nightCost;
+
+/** A reset measures from the balance, or from equity where that is higher, so the larger loss counts. */
+const fromReset = (held: Exposure): Money => Math.max(held.unbookedLoss, held.lossAtStop ?? 0) + held.nightCost;
+
+function objectionAt(floor: Line, { snapshot, entry, others }: Case): Objection[] {
+  const money = (amount: Money) => formatMoney(Math.max(0, amount), snapshot.currency);
+  const sized = (volume: Lots) => exposureOfEntry(entry, snapshot.time, volume);
+  const leftNow = snapshot.equity - floor.level - sum(others, fromEquity);
+  const leftAtReset = floor.followsBalance ? floor.size - sum(others, fromReset) : Number.POSITIVE_INFINITY;
+  const passesAt = (volume: Lots) => fromEquity(sized(volume)) <= leftNow && fromReset(sized(volume)) <= leftAtReset;
+  if (passesAt(entry.held.volume)) return [];
+
+  const own = sized(entry.held.volume);
+  const { label } = LINES[floor.code];
+  const message =
+    fromEquity(own) > leftNow
+      ? `With every other stop hit, ${money(leftNow)} is left above the ${label} (equity of ${money(floor.level)}), ` +
+        `and this trade can lose ${money(fromEquity(own))} with costs.`
+      : `Open losses count in full against the ${label} of ${money(floor.size)} once it resets. With every other stop ` +
+        `hit, ${money(leftAtReset)} would be left then, and this trade can lose ${money(fromReset(own))} with costs.`;
+  return [{ ...reason(floor.code, message), passesAt }];
+}
+
+/** Equity must stay above every floor if this stop and all the others are hit, now or just after a reset. */
+export const worstCase: Rule = (given) => {
+  const { limits, snapshot, entry, others } = given;
+  const floors = linesOf(limits, snapshot).filter((line) => !isTarget(line));
+  if (entry.held.stopLoss === null) {
+    if (limits.require_stop_loss) return reason('stop_required');
+    if (floors.length === 0 && limits.max_risk_per_trade_percent === null) return null;
+    return reason('unknown_risk', 'Without a stop-loss the risk is unknown, so the loss limits cannot be checked.');
+  }
+  if (floors.length === 0) return null;
+  if (lacksOpeningEquity(limits, snapshot)) return reason('unknown_day_start');
+  const unprotected = others.find(({ lossAtStop }) => lossAtStop === null);
+  if (!unprotected) return floors.flatMap((floor) => objectionAt(floor, given));
+  return reason(
+    'unknown_risk',
+    `The ${unprotected.side} of ${unprotected.volume} ${unprotected.symbol} has no stop-loss, so the worst case is ` +
+      'unknown. Give it a stop or close it.',
+  );
+};

@@ -1,0 +1,17 @@
+import type { History, Standing } from '../../engine/risk/snapshot';
+import type { Venue } from '../accounts/venues';
+
+/** A venue as it stands, with its past cut into days both ways. */
+export interface Reading {
+  onOwnDay: Standing & History;
+  onGlobalDay: Standing & History;
+}
+
+/** What the order path lets the rules see of its ledgers. */
+export interface Readings {
+  /** Asks the broker, and throws when it cannot be reached. */
+  read(venue: Venue): Promise<Reading>;
+  latest(venue: Venue): Reading | undefined;
+  hasExposure(venue: Venue): boolean;
+  hasTraded(venue: Venue): boolean;
+}

@@ -1,0 +1,126 @@
+import type { Contract } from '../../engine/market';
+import { checkBlackout, type NewsSource } from '../../engine/risk/blackout';
+import { type Breach, followBreaches, reasonOfBreach } from '../../engine/risk/breaches';
+import type { Entry } from '../../engine/risk/entry';
+import type { Objection } from '../../engine/risk/objection';
+import { type Peer, pooledLimits, poolOf } from '../../engine/risk/pool';
+import { objectionsTo } from '../../engine/risk/rules';
+import type { RiskSnapshot } from '../../engine/risk/snapshot';
+import { markDay, type Watermarks, withMarks } from '../../engine/risk/watermarks';
+import type { Reason } from '../../shared/denials';
+import type { Limits } from '../../shared/limits';
+import { type EpochMs, MINUTE_MS } from '../../shared/units';
+import { loginOf } from '../accounts/tables';
+import type { Venue, Venues } from '../accounts/venues';
+import type { Uses } from '../events/foundation';
+import type { LimitStore } from './limits';
+import { createMemories } from './memory';
+import { createPeers } from './peers';
+import type { Reading, Readings } from './readings';
+
+/** After a longer gap between two looks, the equity at a reset between them is not known. */
+const LONGEST_BLINK_MS = 2 * MINUTE_MS;
+
+/** Sets of limits held against a snapshot. */
+export interface Finding {
+  sets: Limits[];
+  snapshot: RiskSnapshot;
+  standing: Breach[];
+  /** The breaches that are not on record yet. */
+  fresh: Breach[];
+}
+
+export interface Assessment {
+  venue: Venue;
+  marks: Watermarks;
+  own: Finding;
+  /** Null where no other account shares the global limits. */
+  pool: Finding | null;
+}
+
+/** Further reasons against entries: on one symbol, or with null on all. */
+type Bar = (venue: Venue, contract: Contract | null) => Reason[];
+
+interface Needs extends Uses<'db' | 'clock'> {
+  venues: Venues;
+  limits: LimitStore;
+  calendar: NewsSource;
+}
+
+export const acrossAccounts = <T extends { message: string }>({ money }: Venue, found: T): T => ({
+  ...found,
+  message: `Across all ${money} accounts: ${found.message}`,
+});
+
+export type Rulebook = ReturnType<typeof createRulebook>;
+
+/** Holds the limits against an account and its pool. It writes nothing: the monitor alone records what it finds. */
+export function createRulebook(needs: Needs) {
+  const { db, clock, limits, calendar } = needs;
+  const memories = createMemories(db);
+  const peers = createPeers(needs);
+  const lastWatched = new Map<string, EpochMs>();
+  const bars: Bar[] = [];
+
+  function assessWith(venue: Venue, { onOwnDay, onGlobalDay }: Reading, others: Peer[] | null): Assessment {
+    const sets = limits.applying(loginOf(venue.account));
+    const memory = memories.of(venue).get();
+    const unbroken = clock.now() - (lastWatched.get(venue.key) ?? 0) <= LONGEST_BLINK_MS;
+    const marks = markDay(memory.marks, onOwnDay, unbroken);
+    const snapshot = withMarks(onOwnDay, marks);
+    const own = { sets, snapshot, ...followBreaches(memory.breaches, sets, snapshot) };
+
+    const pooled = others?.length === 0 ? null : pooledLimits(limits.get(null));
+    if (!pooled) return { venue, marks, own, pool: null };
+    const all = poolOf(onGlobalDay, others ?? []);
+    const { breaches } = memories.ofPool(venue).get();
+    // While some of the pool is unread, what is on record stands and nothing is judged.
+    const pool = others
+      ? { sets: [pooled], snapshot: all, ...followBreaches(breaches, [pooled], all) }
+      : { sets: [], snapshot: all, standing: breaches, fresh: [] };
+    return { venue, marks, own, pool };
+  }
+
+  const breachReasons = ({ venue, own, pool }: Assessment): Reason[] => [
+    ...own.standing.map(reasonOfBreach),
+    ...(pool?.standing ?? []).map((breach) => acrossAccounts(venue, reasonOfBreach(breach))),
+  ];
+
+  const against = (entry: Entry, finding: Finding | null) =>
+    finding?.sets.flatMap((set) => objectionsTo(entry, set, finding.snapshot)) ?? [];
+
+  return {
+    memories,
+    addBar: (bar: Bar) => void bars.push(bar),
+    noteWatched: (venue: Venue) => void lastWatched.set(venue.key, clock.now()),
+
+    /** Reads the accounts that share the global limits. It throws when one with open trades cannot be read. */
+    readPeers: async (venue: Venue, readings: Readings): Promise<Peer[]> =>
+      pooledLimits(limits.get(null)) ? peers.readNow(venue, readings) : [],
+
+    assessWith,
+
+    /** Reads the venue, and takes its peers as they were last seen. */
+    async assess(venue: Venue, readings: Readings): Promise<Assessment> {
+      const others = await peers.asLastSeen(venue, readings);
+      return assessWith(venue, await readings.read(venue), others);
+    },
+
+    /** Why the venue takes no entry at all. */
+    blocks: (assessment: Assessment): Reason[] => [
+      ...breachReasons(assessment),
+      ...bars.flatMap((bar) => bar(assessment.venue, null)),
+    ],
+
+    objections(assessment: Assessment, entry: Entry): Objection[] {
+      const { venue, own, pool } = assessment;
+      return [
+        ...breachReasons(assessment),
+        ...bars.flatMap((bar) => bar(venue, entry.contract)),
+        ...checkBlackout(own.sets, calendar, entry.contract, own.snapshot.time),
+        ...against(entry, own),
+        ...against(entry, pool).map((objection) => acrossAccounts(venue, objection)),
+      ];
+    },
+  };
+}
