@@ -1,11 +1,21 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { ERRORS, type Outcome } from '../shared/errors';
 
-/** Some clients show the model only the text and others only the structured content, so each is whole. */
+type Result = Record<string, unknown> & { images?: { mime_type: string; data?: string }[] };
+
+/**
+ * Some clients show the model only the text and others only the structured content, so each is whole.
+ * Images travel once, as images: in the JSON their base64 would cost a model thousands of tokens.
+ */
 export function toolResult(outcome: Outcome): CallToolResult {
   if ('result' in outcome) {
-    const structuredContent = outcome.result as Record<string, unknown>;
-    return { content: [{ type: 'text', text: JSON.stringify(structuredContent) }], structuredContent };
+    const result = outcome.result as Result;
+    const { images } = result;
+    const structuredContent = images ? { ...result, images: images.map(({ data: _, ...about }) => about) } : result;
+    const pictures = (images ?? []).flatMap(({ data, mime_type }) =>
+      data ? { type: 'image' as const, data, mimeType: mime_type } : [],
+    );
+    return { content: [{ type: 'text', text: JSON.stringify(structuredContent) }, ...pictures], structuredContent };
   }
   const { code, message } = outcome.error;
   const retry = ERRORS[code].retryable ? 'A later retry can help.' : 'Retrying it unchanged will not help.';

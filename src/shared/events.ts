@@ -10,6 +10,10 @@ export interface ChangeEvent {
 }
 
 /** Something worth showing that changes no record, so it has no number and is not replayed. */
-export type Signal = { type: 'tick' } | { type: 'show_request'; requestId: string };
+export type Signal =
+  | { type: 'tick' }
+  | { type: 'show_request'; requestId: string }
+  /** The Copilot's answer so far. */
+  | { type: 'copilot_text'; conversationId: string; text: string };
 
 export type AppEvent = ChangeEvent | Signal;

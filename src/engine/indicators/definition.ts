@@ -38,6 +38,8 @@ export interface IndicatorDefinition<Param extends string = string, Output exten
   warmup(params: Record<Param, number>): number;
   /** Each value feeds the next, so where the series starts matters for several warm-ups more. */
   recursive?: boolean;
+  /** A running total, whose level depends on its first bar for ever. */
+  cumulative?: boolean;
   /** It needs this many trading days, whatever the timeframe. */
   days?: number;
   compute(input: IndicatorInput, params: Record<Param, number>): Record<NoInfer<Output>, Column>;

@@ -64,7 +64,7 @@ describe.each(INDICATORS)('$name', (definition) => {
     for (const column of Object.values(indicator.compute(flat))) expect(Number.isFinite(column.at(-1))).toBe(true);
   });
 
-  it.skipIf(['obv', 'ad'].includes(definition.name))('gives the same value from its lookback alone', () => {
+  it.skipIf(definition.cumulative)('gives the same value from its lookback alone', () => {
     const short = indicator.compute(sliceBars(WAVY, -indicator.lookback('H1') - 1));
     for (const [output, column] of Object.entries(indicator.compute(WAVY))) {
       expect(short[output]?.at(-1)).toBeCloseTo(column.at(-1) ?? _, 1);

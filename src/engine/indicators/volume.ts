@@ -34,6 +34,7 @@ export const VOLUME = [
   define({
     ...flow,
     name: 'obv',
+    cumulative: true,
     title: 'On-balance volume',
     description: 'Volume added on up bars and taken on down bars. Read its slope: its level depends on the first bar.',
     params: {},
@@ -45,6 +46,7 @@ export const VOLUME = [
   define({
     ...flow,
     name: 'ad',
+    cumulative: true,
     title: 'Accumulation/distribution',
     description: 'Volume weighted by where each bar closed. Read its slope: its level depends on the first bar.',
     params: {},

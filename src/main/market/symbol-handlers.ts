@@ -3,10 +3,13 @@ import { valueOfDistance } from '../../engine/pricing';
 import { snapPrice } from '../../engine/steps';
 import type { HandlersFor } from '../../shared/catalogue';
 import type { symbolOperations } from '../../shared/catalogue/symbols';
+import { nearNames } from '../../shared/near-names';
 import { toIso } from '../../shared/units';
 import { marketSourceOf, type Venues } from '../accounts/venues';
 import { resolveSymbol } from '../brokers/symbols';
-import { pageOfList } from '../db/paging';
+import { pageOfList, WHOLE_LIST } from '../db/paging';
+import { marketHours } from './market-hours';
+import { brokerNamesFor, presetsAmong } from './symbol-names';
 
 export const quoteView = ({ bid, ask, time }: Quote) => ({ bid, ask, time: toIso(time) });
 
@@ -27,6 +30,42 @@ export function symbolHandlers(venues: Venues): HandlersFor<typeof symbolOperati
         .map(({ name, description, digits }) => ({ name, description, digits }));
       const { items, ...page } = pageOfList(matching, input);
       return { ...marketSourceOf(venue), symbols: items, ...page };
+    },
+
+    async list_symbol_presets({ account_id }) {
+      const venue = venues.get(account_id);
+      const names = (await venue.feed.symbols()).map(({ name }) => name);
+      return { ...marketSourceOf(venue), presets: presetsAmong(names), ...WHOLE_LIST };
+    },
+
+    async check_symbol(input) {
+      const venue = venues.get(input.account_id);
+      const names = (await venue.feed.symbols()).map(({ name }) => name);
+      const matches = brokerNamesFor(input.symbol, names);
+      const [symbol] = matches;
+      if (symbol === undefined || matches.length > 1) {
+        const problem = symbol ? 'Several symbols match; check the one you mean.' : 'The broker has no such symbol.';
+        const candidates = symbol ? matches : nearNames(input.symbol, names);
+        return { ...marketSourceOf(venue), symbol: null, tradable: false, candidates, problems: [problem] };
+      }
+      const { contract, quote } = await lookUp({ ...input, symbol });
+      const stale = isStale(quote, venue.feed.now());
+      const sides = contract.entrySides;
+      const problems = [
+        ...(stale ? [`Its last quote is from ${toIso(quote.time)}, so its market may be closed.`] : []),
+        ...(sides.length < 2 ? [`The broker takes ${sides[0] ? `only ${sides[0]}` : 'no'} entries on it.`] : []),
+      ];
+      return { ...marketSourceOf(venue), symbol, tradable: !stale && sides.length > 0, candidates: [], problems };
+    },
+
+    async get_market_hours(input) {
+      const { venue, contract, quote } = await lookUp(input);
+      return {
+        ...marketSourceOf(venue),
+        symbol: contract.name,
+        is_open: !isStale(quote, venue.feed.now()),
+        ...(await marketHours(venue.feed, contract.name)),
+      };
     },
 
     async get_symbol_info(input) {

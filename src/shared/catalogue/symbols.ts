@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { accountId, listed, marketSource, paging, quote, symbol } from './fields';
+import { accountId, listed, marketSource, notes, paging, quote, symbol } from './fields';
 import { family } from './operation';
 
 const operation = family('Symbols');
@@ -19,6 +19,49 @@ export const symbolOperations = {
       ...marketSource,
       symbols: z.array(z.object({ name: z.string(), description: z.string(), digits: z.number() })),
       ...listed,
+    },
+  }),
+  list_symbol_presets: operation({
+    description: 'Lists the usual groups of symbols (majors, metals, indices…) under this broker’s own names.',
+    access: 'read',
+    input: { account_id: accountId },
+    output: {
+      ...marketSource,
+      presets: z.array(z.object({ name: z.string(), symbols: z.array(z.string()), missing: z.array(z.string()) })),
+      ...listed,
+    },
+  }),
+  check_symbol: operation({
+    description:
+      'Finds the broker’s name for a symbol (EUR/USD may be EURUSD.a, gold XAUUSD) and says whether it can be ' +
+      'traded now. Not finding it is a result, with candidates.',
+    access: 'read',
+    input: { symbol, account_id: accountId },
+    output: {
+      ...marketSource,
+      symbol: z.string().nullable(),
+      tradable: z.boolean(),
+      candidates: z.array(z.string()),
+      problems: z.array(z.string()),
+    },
+  }),
+  get_market_hours: operation({
+    description:
+      'Says whether a symbol is quoting now, its usual weekly hours as its last four weeks of bars show them, ' +
+      'and which world sessions are open. It cannot foresee holidays.',
+    access: 'read',
+    input: { symbol, account_id: accountId },
+    output: {
+      ...marketSource,
+      symbol: z.string(),
+      market_time: z.string(),
+      is_open: z.boolean(),
+      timezone: z.string(),
+      weekly_hours: z.array(z.object({ day: z.string(), open: z.string(), close: z.string() })),
+      next_open: z.string().nullable(),
+      next_close: z.string().nullable(),
+      open_sessions: z.array(z.string()),
+      notes,
     },
   }),
   get_symbol_info: operation({

@@ -1,0 +1,154 @@
+import { at, latestBars, sliceBars } from '../../engine/bars';
+import { resolveIndicator } from '../../engine/indicators/registry';
+import { isStale } from '../../engine/market';
+import type { HandlersFor } from '../../shared/catalogue';
+import { type chartOperations, MAX_OPEN_CHARTS, type OpenChart, type Workspace } from '../../shared/catalogue/charts';
+import { AppError } from '../../shared/errors';
+import { percentOf } from '../../shared/money';
+import { marketSourceOf, type Venue, type Venues } from '../accounts/venues';
+import type { Feed } from '../brokers/broker';
+import { resolveSymbol } from '../brokers/symbols';
+import { storedValuesByKey } from '../db/stored-value';
+import type { Uses } from '../events/foundation';
+import { readForIndicators } from './studied-bars';
+import { presetsAmong } from './symbol-names';
+
+const FIRST_WATCHED = 8;
+
+const pack = ({ buffer, byteOffset, byteLength }: Float64Array) =>
+  Buffer.from(buffer, byteOffset, byteLength).toString('base64');
+
+const labelsOf = (chart: Pick<OpenChart, 'indicators'>) => chart.indicators.map((spec) => resolveIndicator(spec).label);
+
+async function firstWorkspace(feed: Feed): Promise<Workspace> {
+  const names = (await feed.symbols()).map(({ name }) => name);
+  const usual = presetsAmong(names).flatMap(({ name, symbols }) => symbols.slice(0, name === 'majors' ? 3 : 1));
+  const watchlist = (usual.length > 0 ? usual : names).slice(0, FIRST_WATCHED);
+  const charts = watchlist
+    .slice(0, 1)
+    .map((symbol): OpenChart => ({ id: 'first', symbol, timeframe: 'H1', indicators: [] }));
+  return { watchlist, charts };
+}
+
+async function watchedQuote(feed: Feed, wanted: string) {
+  try {
+    const symbol = await resolveSymbol(feed, wanted);
+    const [{ digits }, quote, days] = await Promise.all([
+      feed.contract(symbol),
+      feed.quote(symbol),
+      feed.bars(symbol, 'D1', latestBars(2)),
+    ]);
+    const previous = days.close.at(-2);
+    const change_percent = previous ? percentOf(quote.bid - previous, previous) : null;
+    return {
+      symbol: wanted,
+      digits,
+      bid: quote.bid,
+      change_percent,
+      problem: isStale(quote, feed.now()) ? 'Not quoting now' : null,
+    };
+  } catch (error) {
+    if (!(error instanceof AppError)) throw error;
+    return { symbol: wanted, digits: 0, bid: null, change_percent: null, problem: error.message };
+  }
+}
+
+export function chartHandlers({
+  db,
+  changes,
+  newId,
+  venues,
+}: Uses<'db' | 'changes' | 'newId'> & { venues: Venues }): HandlersFor<typeof chartOperations> {
+  const stored = storedValuesByKey<Workspace | null>(db, null);
+
+  /** A replay has other symbols than its account, and so a workspace of its own. Read and set it with no wait between. */
+  async function workspaceOf({ account, feed }: Venue) {
+    const value = stored(`charts:${account.id}:${feed.kind()}`);
+    const fallback = value.get() ?? (await firstWorkspace(feed));
+    return { get: () => value.get() ?? fallback, set: value.set };
+  }
+
+  return {
+    async open_chart({ timeframe, account_id, ...wanted }, { actor }) {
+      const venue = venues.get(account_id);
+      const indicators = wanted.indicators.map((spec) => resolveIndicator(spec).spec);
+      const symbol = await resolveSymbol(venue.feed, wanted.symbol);
+      const workspace = await workspaceOf(venue);
+      const { watchlist, charts } = workspace.get();
+      const about = { ...marketSourceOf(venue), symbol, timeframe };
+      const showsIt = (chart: OpenChart) =>
+        chart.symbol === symbol &&
+        chart.timeframe === timeframe &&
+        labelsOf({ indicators }).every((label) => labelsOf(chart).includes(label));
+      if (charts.some(showsIt)) return { ...about, status: 'already_open' };
+      if (charts.length >= MAX_OPEN_CHARTS) {
+        throw new AppError(
+          'conflict',
+          `${MAX_OPEN_CHARTS} charts are open, which is the most. The trader can close some.`,
+        );
+      }
+      const chart = { id: newId('chart'), symbol, timeframe, indicators, opened_by: actor.name };
+      changes.commit(() => {
+        workspace.set({ watchlist, charts: [...charts, chart] });
+        changes.record(actor, 'chart.opened', chart.id, { symbol, timeframe });
+      });
+      return { ...about, status: 'opened' };
+    },
+
+    get_chart_workspace: async ({ account_id }) => (await workspaceOf(venues.get(account_id))).get(),
+
+    // How the trader arranges their own screen is not worth an audit row.
+    async update_chart_workspace({ account_id, ...patch }) {
+      patch.charts?.forEach(labelsOf);
+      const workspace = await workspaceOf(venues.get(account_id));
+      workspace.set({ ...workspace.get(), ...patch });
+      return workspace.get();
+    },
+
+    async get_watchlist_quotes({ account_id, symbols }) {
+      const { feed } = venues.get(account_id);
+      const quotes = [];
+      // One at a time, so that an order never queues at the terminal behind a whole watchlist.
+      for (const symbol of symbols) quotes.push(await watchedQuote(feed, symbol));
+      return { quotes };
+    },
+
+    async get_chart_series(input) {
+      const venue = venues.get(input.account_id);
+      const era = venue.feed.era();
+      const { bars, start, digits, zone, indicators } = await readForIndicators(venue.feed, input);
+      const { time, open, high, low, close } = sliceBars(bars, start);
+      // An axis must rise, even through the hour that the clocks repeat.
+      const wall = time.map(zone.toWall);
+      for (let index = 1; index < wall.length; index++)
+        wall[index] = Math.max(at(wall, index), at(wall, index - 1) + 1000);
+      return {
+        ...marketSourceOf(venue),
+        era,
+        digits,
+        timezone: zone.name,
+        bars: {
+          time: pack(time),
+          wall: pack(wall),
+          open: pack(open),
+          high: pack(high),
+          low: pack(low),
+          close: pack(close),
+        },
+        studies: indicators.map(
+          ({ label, compute, definition: { pane, guides = [], cumulative = false, outputs } }) => ({
+            label,
+            pane,
+            guides: [...guides],
+            cumulative,
+            lines: Object.entries(compute(bars, zone)).map(([name, column]) => ({
+              name,
+              style: outputs[name] ?? 'line',
+              values: pack(column.subarray(start)),
+            })),
+          }),
+        ),
+      };
+    },
+  };
+}
