@@ -5,7 +5,7 @@ import { createSimulatedBroker } from '../brokers/simulated-broker';
 import type { Uses } from '../events/foundation';
 import { createListeners } from '../runtime/listeners';
 import type { Accounts } from './accounts';
-import { type Account, loginOf } from './tables';
+import { type Account, awaitsTerminal, loginOf } from './tables';
 
 /** Where a trade lives: an account in one mode. Virtual mode is a simulated broker on the account's feed. */
 export interface Venue {
@@ -85,8 +85,8 @@ export function createVenues({ db, changes, accounts, connectors }: Needs) {
         offlineReason,
       };
     },
-    /** The live venue of every account. */
-    all: (): Venue[] => accounts.list().map(({ id }) => venues.get(id)),
+    /** The live venue of every account that has a broker to ask. */
+    all: (): Venue[] => accounts.list().flatMap((account) => (awaitsTerminal(account) ? [] : venues.get(account.id))),
     /** Runs with an account's id when its prices may have changed. The feed waits for it, and it must not reject. */
     onTick: tickListeners.add,
   };

@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { ACCOUNT_LABELS, FEED_KINDS, MONEY_KINDS } from '../trading';
-import { accountId, listed, mode, notes, tradeSource } from './fields';
+import { accountId, id, listed, mode, name, notes, tradeSource } from './fields';
 import { family } from './operation';
 
 const operation = family('Accounts');
+
+export const serverKind = z.enum(['demo', 'contest', 'real']);
 
 export const accountSchema = z.object({
   id: z.string(),
@@ -18,9 +20,23 @@ export const accountSchema = z.object({
   online: z.boolean(),
   offline_reason: z.string().nullable(),
   market_time: z.string(),
+  /** It was only named, and the trader has yet to connect its terminal. */
+  awaiting_terminal: z.boolean(),
+  terminal: z
+    .object({
+      path: z.string(),
+      company: z.string(),
+      hedging: z.boolean(),
+      server_kind: serverKind,
+      timezone: z.string(),
+      commission_per_lot: z.number(),
+    })
+    .nullable(),
 });
 
 export type AccountView = z.infer<typeof accountSchema>;
+
+const whichAccount = id.describe('From list_accounts');
 
 export const accountOperations = {
   list_accounts: operation({
@@ -44,5 +60,37 @@ export const accountOperations = {
       free_margin: z.number(),
       notes,
     },
+  }),
+  create_account: operation({
+    description:
+      'Names a MetaTrader 5 login and asks the trader to connect it. It stays offline, and counts as real money, ' +
+      'until the trader binds a terminal and labels it in the app. A login can be added once.',
+    access: 'write',
+    input: { name, server: z.string().trim().min(1).max(100), login: z.int().positive() },
+    output: { account: accountSchema },
+  }),
+  update_account: operation({
+    description: 'Renames an account. Only the trader changes its label, terminal or time zone, in the app.',
+    access: 'write',
+    idempotent: true,
+    input: { account_id: whichAccount, name: name.optional() },
+    output: { account: accountSchema },
+  }),
+  set_default_account: operation({
+    description: 'Chooses the account that calls without an account_id use. Existing sessions keep theirs.',
+    access: 'write',
+    idempotent: true,
+    input: { account_id: whichAccount },
+    output: { account: accountSchema },
+  }),
+  delete_account: operation({
+    description:
+      'Archives an account, keeping its trades and limits. Refused while it has trades or requests open. Only the ' +
+      'trader can delete one that is connected to a terminal.',
+    access: 'write',
+    idempotent: true,
+    destructive: true,
+    input: { account_id: whichAccount },
+    output: { account: accountSchema },
   }),
 };

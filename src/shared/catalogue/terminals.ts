@@ -1,1 +1,94 @@
-export const terminalOperations = {};
+import { z } from 'zod';
+import { ACCOUNT_LABELS } from '../trading';
+import { accountSchema, serverKind } from './accounts';
+import { id, listed, name } from './fields';
+import { family } from './operation';
+
+const operation = family('Accounts');
+
+const checkSchema = z.object({ name: z.string(), ok: z.boolean(), detail: z.string(), fix: z.string().nullable() });
+
+export type TerminalCheck = z.infer<typeof checkSchema>;
+
+const command = z.array(z.string().min(1).max(1000)).min(1).max(20).nullable();
+const whichTerminal = { path: z.string().trim().min(1).max(1000), command: command.default(null) };
+const label = z.enum(ACCOUNT_LABELS).exclude(['practice']);
+const timezone = z.string().trim().min(1).max(60);
+const commission = z.number().min(0).max(1e6);
+
+export const terminalOperations = {
+  list_terminals: operation({
+    description: 'Lists the MetaTrader 5 terminals on this PC, and the account that each is connected to.',
+    access: 'read',
+    input: {},
+    output: {
+      terminals: z.array(z.object({ name: z.string(), path: z.string(), account_id: z.string().nullable() })),
+      ...listed,
+    },
+  }),
+  check_terminals: operation({
+    description:
+      'Checks each MetaTrader 5 account’s connection, switches and time zone, and says how to fix each fault.',
+    access: 'read',
+    input: { account_id: id.optional().describe('All accounts if omitted') },
+    output: { checks: z.array(checkSchema) },
+  }),
+  get_terminal_setup: operation({
+    description: 'Says whether the app’s Python is installed, and which command last started a sidecar.',
+    access: 'person',
+    input: {},
+    output: { python_ready: z.boolean(), install_job_id: z.string().nullable(), on_windows: z.boolean(), command },
+  }),
+  install_python: operation({
+    description: 'Makes the app’s private Python environment, with MetaQuotes’ package from PyPI.',
+    access: 'person',
+    input: {},
+    output: { job_id: z.string() },
+  }),
+  probe_terminal: operation({
+    description: 'Reads which account a terminal is logged in to. It saves nothing.',
+    access: 'person',
+    input: whichTerminal,
+    output: {
+      company: z.string(),
+      server: z.string(),
+      login: z.string(),
+      currency: z.string(),
+      balance: z.number(),
+      hedging: z.boolean(),
+      server_kind: serverKind,
+      /** Null while no prices come in. */
+      timezone: z.string().nullable(),
+      checks: z.array(checkSchema),
+      /** The record that this login already has, even if it was deleted. */
+      account: accountSchema.nullable(),
+    },
+  }),
+  connect_terminal: operation({
+    description: 'Binds the login that a terminal was seen on to an account.',
+    access: 'person',
+    input: {
+      ...whichTerminal,
+      server: z.string(),
+      login: z.string(),
+      name,
+      label,
+      timezone,
+      commission_per_lot: commission.default(0),
+      make_default: z.boolean().default(false),
+    },
+    output: { account: accountSchema },
+  }),
+  configure_account: operation({
+    description: 'Changes what only the trader may say of a connected account.',
+    access: 'person',
+    input: {
+      account_id: id,
+      name: name.optional(),
+      label: label.optional(),
+      timezone: timezone.optional(),
+      commission_per_lot: commission.optional(),
+    },
+    output: { account: accountSchema },
+  }),
+};

@@ -6,6 +6,7 @@ CREATE TABLE `accounts` (
 	`server` text NOT NULL,
 	`login` text NOT NULL,
 	`currency` text NOT NULL,
+	`terminal` text,
 	`is_default` integer DEFAULT false NOT NULL,
 	`created_at` integer NOT NULL,
 	`archived_at` integer
