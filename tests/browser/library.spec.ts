@@ -19,7 +19,7 @@ test('an agent’s edit shows at once and is undone, and never overwrites unsave
   await expect(page.getByText('Claude, an agent, made the last change.')).toBeVisible();
   await inspect(page, 'playbooks');
   await press(page, 'See what changed');
-  await expect(page.getByRole('dialog').getByRole('deletion')).toContainText('0');
+  await expect(page.getByRole('dialog').getByRole('deletion')).toHaveText('0.5%');
   await inspect(page, 'library-history');
   await page.keyboard.press('Escape');
   await press(page, 'Undo');

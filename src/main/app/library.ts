@@ -24,5 +24,5 @@ export function composeLibrary(parts: WithMarket) {
     ...tradeIdeaHandlers(ideas, parts.clock),
     ...skillHandlers(skills),
   };
-  return { ...parts, library, dataPackages, dataPackageOf: dataPackages.get, playbooks, ideas, skills, handlers };
+  return { ...parts, library, dataPackages, playbooks, ideas, skills, handlers };
 }

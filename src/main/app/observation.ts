@@ -1,5 +1,6 @@
 import { observationHandlers } from '../observation/handlers';
 import { createLastSeen } from '../observation/last-seen';
+import { createMarketObserver } from '../observation/market';
 import { createObserver } from '../observation/observe';
 import type { WithRisk } from './risk';
 
@@ -7,11 +8,8 @@ export type WithObservation = ReturnType<typeof composeObservation>;
 
 export function composeObservation(parts: WithRisk) {
   const { remember, of: lastSeen } = createLastSeen(parts.clock);
-  const observe = createObserver({ ...parts, remember });
-  return {
-    ...parts,
-    observe,
-    lastSeen,
-    handlers: { ...parts.handlers, ...observationHandlers({ ...parts, observe }) },
-  };
+  const observeMarket = createMarketObserver(parts);
+  const observe = createObserver({ ...parts, observeMarket, remember });
+  const handlers = { ...parts.handlers, ...observationHandlers({ ...parts, observe }) };
+  return { ...parts, observe, observeMarket, lastSeen, handlers };
 }

@@ -1,3 +1,4 @@
+import { resolveIndicator } from '../../engine/indicators/registry';
 import type { HandlersFor } from '../../shared/catalogue';
 import {
   type DataPackageContent,
@@ -12,6 +13,10 @@ import { deletedView, pick } from './views';
 
 export type DataPackages = ReturnType<typeof createDataPackages>;
 
+/** What the starter playbooks read. */
+const EMA_50 = { name: 'ema', params: { period: 50 } };
+const ATR_14 = { name: 'atr', params: { period: 14 } };
+
 const summary = ({ timeframes }: DataPackageContent): string =>
   timeframes.map(({ timeframe, bars }) => `${timeframe} × ${bars}`).join(', ');
 
@@ -19,6 +24,7 @@ function check({ timeframes }: DataPackageContent): void {
   const names = timeframes.map(({ timeframe }) => timeframe);
   const repeated = names.find((name, index) => names.indexOf(name) < index);
   if (repeated) throw new AppError('invalid_input', `timeframes lists ${repeated} twice. Give each timeframe once.`);
+  for (const spec of timeframes.flatMap(({ indicators }) => indicators)) resolveIndicator(spec);
 }
 
 export function createDataPackages(library: Library) {
@@ -32,9 +38,9 @@ export function createDataPackages(library: Library) {
     name: 'Default',
     description: 'Trend, structure and timing for intraday trading. New sessions start with it.',
     timeframes: [
-      { timeframe: 'H4', bars: 30 },
-      { timeframe: 'H1', bars: 48 },
-      { timeframe: 'M15', bars: 48 },
+      { timeframe: 'H4', bars: 30, indicators: [EMA_50] },
+      { timeframe: 'H1', bars: 48, indicators: [EMA_50, ATR_14] },
+      { timeframe: 'M15', bars: 48, indicators: [ATR_14] },
     ],
   });
   packages.guardTrash(({ id }) => {

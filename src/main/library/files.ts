@@ -47,7 +47,8 @@ function parseJson(text: string): unknown {
 }
 
 function draftsIn({ kind, noun, options }: AnyCollection, fileName: string, text: string): unknown[] {
-  if (text === '') throw badFile('The file is empty.');
+  if (text.trim() === '') throw badFile('The file is empty.');
+  if (/[\0\uFFFD]/.test(text)) throw badFile('The file is not UTF-8 text. Save it as UTF-8.');
   const { ext, name } = parse(fileName);
   if (options.plainFile?.extension === ext.toLowerCase()) return [options.plainFile.read(text, name)];
   const file = envelope.safeParse(parseJson(text)).data;

@@ -1,11 +1,12 @@
 import type { HandlersFor, Input } from '../../shared/catalogue';
-import { DEFAULT_DATA_PACKAGE_ID, type observationOperations } from '../../shared/catalogue/data-packages';
+import { DEFAULT_DATA_PACKAGE_ID } from '../../shared/catalogue/data-packages';
+import type { observationOperations } from '../../shared/catalogue/observation';
 import { AppError } from '../../shared/errors';
 import type { Venues } from '../accounts/venues';
 import type { DataPackages } from '../library/data-packages';
 import type { Sessions } from '../sessions/sessions';
 import type { Observe } from './observe';
-import { bytesOf, estimateTokens } from './size';
+import { estimateTokens, textOf } from './size';
 
 interface Needs {
   venues: Venues;
@@ -57,7 +58,8 @@ export function observationHandlers({
       const observation = await observe(venues.get(account_id), symbol, dataPackages.validate(content), {
         asResult: true,
       });
-      return { observation, bytes: bytesOf(observation), tokens: estimateTokens(observation) };
+      const text = textOf(observation);
+      return { observation, bytes: Buffer.byteLength(text), tokens: estimateTokens(text) };
     },
   };
 }

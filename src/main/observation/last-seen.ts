@@ -1,7 +1,8 @@
 import { LRUCache } from 'lru-cache';
-import type { Observation } from '../../shared/catalogue/data-packages';
+import type { Observation } from '../../shared/catalogue/observation';
 import type { EpochMs } from '../../shared/units';
 import type { Clock } from '../runtime/clock';
+import { textOf } from './size';
 
 const MAX_SESSIONS = 200;
 
@@ -9,15 +10,11 @@ export type LastSeen = ReturnType<typeof createLastSeen>;
 
 /** What each session was last shown, in memory only, so that a trade can keep the data behind it. */
 export function createLastSeen(clock: Clock) {
-  const seen = new LRUCache<string, { at: EpochMs; observation: Observation }>({ max: MAX_SESSIONS });
+  const seen = new LRUCache<string, { at: EpochMs; text: string }>({ max: MAX_SESSIONS });
   return {
     remember: (sessionId: string, observation: Observation): void =>
-      void seen.set(sessionId, { at: clock.now(), observation }),
-
+      void seen.set(sessionId, { at: clock.now(), text: textOf(observation) }),
     /** `at` is on the wall clock, and `text` is JSON. */
-    of(sessionId: string): { at: EpochMs; text: string } | undefined {
-      const last = seen.get(sessionId);
-      return last && { at: last.at, text: JSON.stringify(last.observation) };
-    },
+    of: (sessionId: string) => seen.get(sessionId),
   };
 }

@@ -1,77 +1,98 @@
-import { latestBars, sliceBars, toCandles } from '../../engine/bars';
-import { barEnd } from '../../engine/resample';
-import type { DataPackageContent, MarketObservation } from '../../shared/catalogue/data-packages';
+import { resolveIndicator } from '../../engine/indicators/registry';
+import type { SymbolSpec } from '../../engine/market';
+import type { DataPackageContent } from '../../shared/catalogue/data-packages';
+import type { MarketObservation } from '../../shared/catalogue/observation';
 import { AppError } from '../../shared/errors';
-import type { Timeframe } from '../../shared/timeframes';
-import { SECOND_MS, toIso } from '../../shared/units';
+import { type EpochMs, HOUR_MS, toIso } from '../../shared/units';
 import type { Feed } from '../brokers/broker';
 import { resolveSymbol } from '../brokers/symbols';
-import { lastIsUnfinished } from '../market/candle-handlers';
+import type { ChartImage } from '../market/chart-image/chart-image';
 import { quoteView } from '../market/symbol-handlers';
+import { affects, type Calendar, currenciesOf, eventView } from '../news/calendar';
+import { indicatorValues, readSeries, type Series, secondsSince, seriesView, shortfallOf } from './series';
 
-export type MarketFeed = Feed;
-export type MarketPackage = Pick<DataPackageContent, 'timeframes' | 'reference_symbols'>;
+const NEWS_BEFORE_MS = HOUR_MS;
+const NEWS_AHEAD_MS = 24 * HOUR_MS;
+const MAX_EVENTS = 30;
 
-const secondsSince = (time: number, now: number): number => Math.max(0, Math.round((now - time) / SECOND_MS));
+type Frame = DataPackageContent['timeframes'][number];
+type Wanted = Pick<Frame, 'timeframe' | 'bars'> & Partial<Pick<Frame, 'indicators'>>;
 
-/** The market part of a data package. It needs a feed and nothing else, so it also runs on history. */
-export async function observeMarket(
-  feed: MarketFeed,
-  wantedSymbol: string,
-  wanted: MarketPackage,
-  { closedBarsOnly = false } = {},
-): Promise<MarketObservation> {
-  const notes: string[] = [];
+export type ObserveMarket = ReturnType<typeof createMarketObserver>;
 
-  async function readSeries(symbol: string, timeframe: Timeframe, count: number) {
-    // Taken first: a bar that closes while it is being read must still count as unfinished.
-    const now = feed.now();
-    const zone = feed.zone(symbol);
-    const read = await feed.bars(symbol, timeframe, latestBars(count + 1));
-    const forming = lastIsUnfinished(read, timeframe, zone, now);
-    const bars = sliceBars(forming && closedBarsOnly ? sliceBars(read, 0, -1) : read, -count);
-    const lastOpen = bars.time.at(-1);
-    if (lastOpen === undefined) throw new AppError('not_found', 'It has no bars yet.');
-    if (bars.time.length < count) notes.push(`${symbol} ${timeframe} has only ${bars.time.length} of ${count} bars.`);
-    return {
-      timeframe,
-      candles: toCandles(bars),
-      last_is_unfinished: forming && !closedBarsOnly,
-      age_seconds: secondsSince(barEnd(lastOpen, timeframe, zone), now),
-    };
+/** What the feed lacks is left out with a note. Any other failure, such as being offline, fails the whole. */
+async function ifOffered(what: string, read: () => Promise<Series>): Promise<{ found: Series[]; notes: string[] }> {
+  try {
+    const series = await read();
+    return { found: [series], notes: shortfallOf(series) };
+  } catch (error) {
+    if (!(error instanceof AppError && ['not_found', 'unknown_symbol'].includes(error.code))) throw error;
+    return { found: [], notes: [`${what} is left out. ${error.message}`] };
   }
-
-  /** What the feed lacks is left out with a note. Any other failure, such as being offline, fails the whole. */
-  async function ifOffered<T>(what: string, read: () => Promise<T>): Promise<T[]> {
-    try {
-      return [await read()];
-    } catch (error) {
-      if (!(error instanceof AppError && ['not_found', 'unknown_symbol'].includes(error.code))) throw error;
-      notes.push(`${what} is left out. ${error.message}`);
-      return [];
-    }
-  }
-
-  const symbol = await resolveSymbol(feed, wantedSymbol);
-  const [{ digits }, quote] = await Promise.all([feed.contract(symbol), feed.quote(symbol)]);
-  const timeframes = await Promise.all(
-    wanted.timeframes.map(({ timeframe, bars }) => ifOffered(timeframe, () => readSeries(symbol, timeframe, bars))),
-  );
-  const references = await Promise.all(
-    wanted.reference_symbols.map((reference) =>
-      ifOffered(`${reference.symbol} ${reference.timeframe}`, async () => {
-        const other = await resolveSymbol(feed, reference.symbol);
-        return { symbol: other, ...(await readSeries(other, reference.timeframe, reference.bars)) };
-      }),
-    ),
-  );
-  return {
-    symbol,
-    digits,
-    as_of: toIso(feed.now()),
-    quote: { ...quoteView(quote), age_seconds: secondsSince(quote.time, feed.now()) },
-    timeframes: timeframes.flat(),
-    references: references.flat(),
-    notes,
-  };
 }
+
+function newsFor(calendar: Calendar, spec: SymbolSpec, now: EpochMs) {
+  const [from, to] = [now - NEWS_BEFORE_MS, now + NEWS_AHEAD_MS];
+  const events = calendar
+    .between(from, to, now)
+    .filter((event) => event.impact !== 'low' && affects(event, currenciesOf(spec)));
+  const notes = [];
+  if (!calendar.coversRange(from, to)) notes.push('The calendar does not cover this time, so news may be missing.');
+  if (events.length > MAX_EVENTS) notes.push(`news holds ${MAX_EVENTS} of ${events.length}. Call get_upcoming_events.`);
+  return { events: events.slice(0, MAX_EVENTS).map(eventView), notes };
+}
+
+/** The market part of a data package. It reads no account, so it runs on any feed, a feed of history too. */
+export const createMarketObserver =
+  ({ calendar, chartImage }: { calendar: Calendar; chartImage: ChartImage }) =>
+  async (
+    feed: Feed,
+    wantedSymbol: string,
+    wanted: DataPackageContent,
+    { closedBarsOnly = false } = {},
+  ): Promise<MarketObservation> => {
+    const symbol = await resolveSymbol(feed, wantedSymbol);
+    const [contract, quote] = await Promise.all([feed.contract(symbol), feed.quote(symbol)]);
+    const { digits } = contract;
+    const read = async (name: string, { timeframe, bars, indicators = [] }: Wanted) =>
+      readSeries(feed, {
+        symbol: name === symbol ? name : await resolveSymbol(feed, name),
+        timeframe,
+        count: bars,
+        indicators: indicators.map(resolveIndicator),
+        closedBarsOnly,
+      });
+    const own = await Promise.all(
+      wanted.timeframes.map((frame) => ifOffered(frame.timeframe, () => read(symbol, frame))),
+    );
+    const others = await Promise.all(
+      wanted.reference_symbols.map((other) =>
+        ifOffered(`${other.symbol} ${other.timeframe}`, () => read(other.symbol, other)),
+      ),
+    );
+    const now = feed.now();
+    const news = wanted.include_news ? newsFor(calendar, contract, now) : undefined;
+    const frames = own.flatMap(({ found }) => found);
+    const drawn = own.filter((_, index) => wanted.timeframes[index]?.chart_image).flatMap(({ found }) => found);
+    const draw = async (series: Series) => ({
+      timeframe: series.timeframe,
+      ...(await chartImage({ ...series, digits, feed: feed.kind() })),
+    });
+
+    return {
+      symbol,
+      digits,
+      as_of: toIso(now),
+      quote: { ...quoteView(quote), age_seconds: secondsSince(quote.time, now) },
+      timeframes: frames.map((series) => ({
+        ...seriesView(series),
+        indicators: indicatorValues(series, wanted.indicator_values, digits),
+      })),
+      references: others
+        .flatMap(({ found }) => found)
+        .map((series) => ({ symbol: series.symbol, ...seriesView(series) })),
+      ...(news && { news: news.events }),
+      ...(drawn.length > 0 && { images: await Promise.all(drawn.map(draw)) }),
+      notes: [...own, ...others, news].flatMap((part) => part?.notes ?? []),
+    };
+  };

@@ -1,11 +1,12 @@
-import type { DataPackageContent, Observation, ObservedTrade } from '../../shared/catalogue/data-packages';
+import type { DataPackageContent } from '../../shared/catalogue/data-packages';
+import type { Observation, ObservedTrade } from '../../shared/catalogue/observation';
 import type { TradeView } from '../../shared/catalogue/trades';
 import { toMajor } from '../../shared/money';
 import { marketSourceOf, type Venue } from '../accounts/venues';
 import type { RiskStatusOf } from '../risk/status';
 import type { Trading } from '../trading/trading';
 import type { LastSeen } from './last-seen';
-import { observeMarket } from './market';
+import type { ObserveMarket } from './market';
 import { fitToResult } from './size';
 
 const RECENT_TRADES = 5;
@@ -14,6 +15,7 @@ const MAX_OPEN_TRADES = 20;
 interface Needs {
   trading: Pick<Trading, 'reader' | 'trades'>;
   riskStatusOf: RiskStatusOf;
+  observeMarket: ObserveMarket;
   remember: LastSeen['remember'];
 }
 
@@ -32,7 +34,7 @@ function tradeRow(trade: TradeView): ObservedTrade {
   return row;
 }
 
-export function createObserver({ trading, riskStatusOf, remember }: Needs) {
+export function createObserver({ trading, riskStatusOf, observeMarket, remember }: Needs) {
   async function observeTrades(venue: Venue, wanted: DataPackageContent, sessionId: string | undefined) {
     if (!wanted.include_account && !wanted.include_recent_trades) return { notes: [] };
     const { account, mode } = venue;

@@ -1,33 +1,40 @@
-import type { Observation } from '../../shared/catalogue/data-packages';
+import type { Observation } from '../../shared/catalogue/observation';
 
 /** Leaves room under the 60 KB that a result may take. */
 const MAX_BYTES = 55_000;
 
-export const bytesOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
+/** Images travel beside the JSON, not in it. */
+export const textOf = ({ images: _images, ...rest }: Observation): string => JSON.stringify(rest);
 
 /**
  * Prices cost far more than prose's four characters a token: the usual tokenizers cut digits into threes, and
  * give each mark between them a token. This counts in the same way.
  */
-export const estimateTokens = (value: unknown): number =>
-  JSON.stringify(value).match(/\d{1,3}|_?\p{L}{1,10}|[^\s\d\p{L}]{1,3}/gu)?.length ?? 0;
+export const estimateTokens = (text: string): number =>
+  text.match(/\d{1,3}|_?\p{L}{1,10}|[^\s\d\p{L}]{1,3}/gu)?.length ?? 0;
 
-/** Drops the oldest candles of each series, in proportion, until the observation fits in a tool's result. */
-export function fitToResult(observation: Observation): Observation {
-  const excess = bytesOf(observation) - MAX_BYTES;
-  if (excess <= 0) return observation;
-  const { timeframes, references, notes } = observation;
-  const candleBytes = bytesOf([...timeframes, ...references].map(({ candles }) => candles));
-  const share = Math.max(0, 1 - excess / candleBytes);
-  const shorten = <Series extends { candles: unknown[] }>(series: Series): Series => ({
-    ...series,
-    candles: series.candles.slice(-Math.max(1, Math.floor(series.candles.length * share))),
-  });
-  const note = `To fit in one result, each series keeps its latest ${Math.floor(share * 100)}% of candles. Call get_candles for more.`;
+function keepLatest(observation: Observation, percent: number): Observation {
+  const latest = <T>(values: T[]) => values.slice(-Math.max(1, Math.floor((values.length * percent) / 100)));
   return {
     ...observation,
-    timeframes: timeframes.map(shorten),
-    references: references.map(shorten),
-    notes: [...notes, note],
+    timeframes: observation.timeframes.map((series) => ({
+      ...series,
+      candles: latest(series.candles),
+      indicators: Object.fromEntries(Object.entries(series.indicators).map(([line, values]) => [line, latest(values)])),
+    })),
+    references: observation.references.map((series) => ({ ...series, candles: latest(series.candles) })),
+    notes: [
+      ...observation.notes,
+      `To fit in one result, each series keeps its latest ${percent}%. Call get_candles or compute_indicator for more.`,
+    ],
   };
+}
+
+/** Drops the oldest part of every series until the observation fits in a tool's result. */
+export function fitToResult(observation: Observation): Observation {
+  const bytesOf = (candidate: Observation) => Buffer.byteLength(textOf(candidate));
+  const bytes = bytesOf(observation);
+  if (bytes <= MAX_BYTES) return observation;
+  const fixedBytes = bytesOf(keepLatest(observation, 0));
+  return keepLatest(observation, Math.max(0, Math.floor((100 * (MAX_BYTES - fixedBytes)) / (bytes - fixedBytes))));
 }

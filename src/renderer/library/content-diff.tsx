@@ -1,11 +1,13 @@
 import { Stack, Text } from '@mantine/core';
-import { type Change, diffLines, diffWordsWithSpace } from 'diff';
+import { type Change, diffArrays, diffLines } from 'diff';
 import { useMemo } from 'react';
 import { isSame } from './use-draft';
 
 /** Beyond this many lines, or this much work, words are too fine a grain to follow. */
 const MAX_LINES_BY_WORD = 25;
 const TIME_LIMIT = { timeout: 100 };
+
+type Piece = Pick<Change, 'value' | 'added' | 'removed'>;
 
 const labelOf = (field: string): string => field.charAt(0).toUpperCase() + field.slice(1).replaceAll('_', ' ');
 
@@ -22,16 +24,23 @@ function describe(value: unknown, nested = false): string {
     .join(', ');
 }
 
-function changesBetween(before: string, after: string): Pick<Change, 'value' | 'added' | 'removed'>[] {
-  const isShort = after.split('\n').length <= MAX_LINES_BY_WORD;
-  return (
-    (isShort ? diffWordsWithSpace(before, after, TIME_LIMIT) : undefined) ??
-    diffLines(before, after, TIME_LIMIT) ?? [
-      { value: before, added: false, removed: true },
-      { value: after, added: true, removed: false },
-    ]
-  );
+/** Cut at spaces only, so that a price or a percentage changes as a whole. */
+function changedWords(before: string, after: string): Piece[] | undefined {
+  if (after.split('\n').length > MAX_LINES_BY_WORD) return undefined;
+  const wordsOf = (text: string) => text.match(/\S+\s*|\s+/g) ?? [];
+  const comparator = (a: string, b: string) => a.trimEnd() === b.trimEnd();
+  return diffArrays(wordsOf(before), wordsOf(after), { ...TIME_LIMIT, comparator })?.map((change) => ({
+    ...change,
+    value: change.value.join(''),
+  }));
 }
+
+const changesBetween = (before: string, after: string): Piece[] =>
+  changedWords(before, after) ??
+  diffLines(before, after, TIME_LIMIT) ?? [
+    { value: before, added: false, removed: true },
+    { value: after, added: true, removed: false },
+  ];
 
 function FieldDiff({ field, before, after }: { field: string; before: string; after: string }) {
   const pieces = useMemo(

@@ -25,6 +25,7 @@ export function ItemEditor<Content extends object>({ kind, item }: Props<Content
   const saving = useAction('save_library_item', { inline: true });
   const overtaken = draft.overtaken && !saving.isPending;
   const canSave = (form.dirty || !item) && !overtaken && !item?.trashed && !saving.isPending;
+  const problem = draft.invalid ? 'Not saved. Correct the marked fields.' : !overtaken && saving.error?.message;
 
   async function save() {
     const content = canSave && (draft.validate() as Record<string, unknown> | undefined);
@@ -36,6 +37,11 @@ export function ItemEditor<Content extends object>({ kind, item }: Props<Content
     queryClient.setQueryData(['get_library_item', { kind: kind.kind, id: saved.item.id }], saved);
     draft.settle(saved.item);
     if (!item) navigate(`/${saved.item.id}`, { replace: true });
+  }
+
+  function keep() {
+    draft.rebase();
+    saving.reset();
   }
 
   function discard() {
@@ -81,20 +87,25 @@ export function ItemEditor<Content extends object>({ kind, item }: Props<Content
               Discard
             </Button>
           )}
-          <Button disabled={!canSave} onClick={save}>
+          <Button
+            disabled={!canSave}
+            title={overtaken ? 'First choose, above the fields, whose edits to keep' : 'Ctrl+S'}
+            onClick={save}
+          >
             Save
           </Button>
           {item && <ItemMenu kind={kind.kind} item={item} />}
         </Group>
-        <Stack gap="xs" px="md" pb={saving.error || draft.invalid ? 'xs' : 0}>
-          {saving.error && <Problem>{saving.error.message}</Problem>}
-          {draft.invalid && <Problem>Not saved. Correct the marked fields.</Problem>}
-        </Stack>
+        {problem && (
+          <Box px="md" pb="xs">
+            <Problem>{problem}</Problem>
+          </Box>
+        )}
       </div>
       <Stack p="md" gap="sm">
         {item?.trashed && <TrashNotice kind={kind.kind} item={item} />}
         {item && !item.trashed && overtaken && (
-          <OvertakenNotice item={item} base={draft.base.content} onKeep={draft.rebase} onDiscard={discard} />
+          <OvertakenNotice item={item} base={draft.base.content} onKeep={keep} onDiscard={discard} />
         )}
         {item && !item.trashed && !form.dirty && <AgentNotice kind={kind.kind} item={item} onReview={history.open} />}
         <Fieldset variant="unstyled" disabled={item?.trashed} miw={0}>

@@ -1,19 +1,19 @@
-import { Alert, Button, Group, Stack, Text } from '@mantine/core';
+import { Box, Button, Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { LibraryItem } from '../../shared/catalogue/library';
 import { useAction, useOperation } from '../api/client';
 import { ContentDiff } from './content-diff';
 
 interface NoticeProps {
-  color: string;
+  tone: 'muted' | 'accent' | 'warn';
   text: string;
   actions: ReactNode;
   children?: ReactNode;
 }
 
-function Notice({ color, text, actions, children }: NoticeProps) {
+function Notice({ tone, text, actions, children }: NoticeProps) {
   return (
-    <Alert color={color} p="xs" role="status">
+    <Box className="panel" bg="var(--cs-canvas)" p="xs" role="status" style={{ borderColor: `var(--cs-${tone})` }}>
       <Stack gap="xs">
         <Group justify="space-between" gap="xs">
           <Text size="sm" flex="1 1 220px" style={{ overflowWrap: 'anywhere' }}>
@@ -23,7 +23,7 @@ function Notice({ color, text, actions, children }: NoticeProps) {
         </Group>
         {children}
       </Stack>
-    </Alert>
+    </Box>
   );
 }
 
@@ -44,7 +44,7 @@ export function TrashNotice({ kind, item }: ItemProps) {
   const restore = useAction('restore_library_item');
   return (
     <Notice
-      color="gray"
+      tone="muted"
       text={`${item.updated_by.name} moved this to the trash.`}
       actions={<Choice onClick={() => restore.mutate({ kind, id: item.id })}>Restore</Choice>}
     />
@@ -63,7 +63,7 @@ export function AgentNotice({ kind, item, onReview }: ItemProps & { onReview(): 
   const undo = () => restore.mutate({ kind, id, revision: revision - 1, base_revision: revision });
   return (
     <Notice
-      color="grape"
+      tone="accent"
       text={`${author.name}, an agent, made the last change.`}
       actions={
         <>
@@ -85,7 +85,7 @@ interface OvertakenProps {
 export function OvertakenNotice({ item, base, onKeep, onDiscard }: OvertakenProps) {
   return (
     <Notice
-      color="yellow"
+      tone="warn"
       text={`${item.updated_by.name} saved the change below while you were editing. If you keep your edits, they win in the fields that you changed, and the rest is taken in.`}
       actions={
         <>

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { actorSchema } from '../actor';
-import { observationOperations } from './data-packages';
 import { id, listed, paging } from './fields';
 import { baseRevision, itemFields, REVISION_CHANGES } from './library-items';
+import { observationOperations } from './observation';
 import { family } from './operation';
 import { playbookOperations } from './playbooks';
 import { skillOperations } from './skills';
