@@ -9,6 +9,7 @@ files:
   - docs/**
 asarUnpack:
   - node_modules/node-notifier/vendor/**
+  - resources/mt5/**
   - "**/*.node"
 # better-sqlite3 ships Node-API binaries, which load in Electron as they are.
 npmRebuild: false
