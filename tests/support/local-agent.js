@@ -1,0 +1,66 @@
+// A local agent on the protocol's own SDK. It asks for a file and a shell as a coding agent would, and reports what it got.
+import { readdirSync } from 'node:fs';
+import { Readable, Writable } from 'node:stream';
+import { agent, methods, ndJsonStream, PROTOCOL_VERSION } from '@agentclientprotocol/sdk';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+
+const sessionId = 'one';
+const options = ['allow_always', 'allow_once', 'reject_once'].map((kind) => ({ kind, optionId: kind, name: kind }));
+let servers = [];
+
+async function useTool(url) {
+  const mcp = new Client({ name: 'local agent', version: '1' });
+  await mcp.connect(new StreamableHTTPClientTransport(new URL(url)));
+  const { tools } = await mcp.listTools();
+  const { content } = await mcp.callTool({ name: 'get_quote', arguments: { symbol: 'EURUSD' } });
+  await mcp.close();
+  return `${JSON.parse(content[0].text).symbol}, can approve: ${tools.some(({ name }) => name === 'decide_trade_request')}`;
+}
+
+async function prompt({ params, client }) {
+  const say = (text) =>
+    client.notify(methods.client.session.update, {
+      sessionId,
+      update: { sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } },
+    });
+  const may = async (kind, title) =>
+    (
+      await client.request(methods.client.session.requestPermission, {
+        sessionId,
+        options,
+        toolCall: { toolCallId: kind, kind, title },
+      })
+    ).outcome.optionId;
+  const tries = (method, request) =>
+    client.request(method, { sessionId, ...request }).then(
+      () => 'allowed',
+      () => 'refused',
+    );
+  if (params.prompt[0].text.includes('Never answer')) await new Promise(() => {});
+
+  const report = {
+    files: readdirSync('.').length,
+    ownVariables: Object.keys(process.env).filter((name) => name.startsWith('COUNTERSIGN')).length,
+    shell: await may('execute', 'echo countersign'),
+    read: await tries('fs/read_text_file', { path: `${process.cwd()}/notes.txt` }),
+    terminal: await tries('terminal/create', { command: 'echo' }),
+    ourTool: await may('other', 'mcp__countersign__get_quote'),
+    quote: servers[0] ? await useTool(servers[0].url) : null,
+  };
+  await say('Here it is: ');
+  await say(JSON.stringify(report));
+  return { stopReason: 'end_turn' };
+}
+
+agent({ name: 'test agent' })
+  .onRequest(methods.agent.initialize, () => ({
+    protocolVersion: PROTOCOL_VERSION,
+    agentCapabilities: { mcpCapabilities: { http: true } },
+  }))
+  .onRequest(methods.agent.session.new, ({ params }) => {
+    servers = params.mcpServers;
+    return { sessionId };
+  })
+  .onRequest(methods.agent.session.prompt, prompt)
+  .connect(ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin)));
