@@ -4,6 +4,8 @@ import type { AppEvent } from './events';
 /** All that the renderer can do, over preload IPC in the desktop shell and over HTTP in a browser. */
 export interface Bridge {
   call(operation: string, input: unknown): Promise<Outcome>;
+  /** A path at which the app can read a file that the trader chose. */
+  locate(file: File): Promise<Outcome<{ path: string }>>;
   /** `onLink` reports whether events are flowing; after a gap the renderer reloads what it shows. */
   listen(onEvent: (event: AppEvent) => void, onLink: (connected: boolean) => void): void;
 }

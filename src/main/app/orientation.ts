@@ -15,7 +15,7 @@ export function composeOrientation(below: WithReview) {
     ...parts.handlers,
     ...briefingHandlers(parts),
     ...capabilityHandlers(parts),
-    ...selfTestHandlers({ terminalChecks: async () => [], ...parts }),
+    ...selfTestHandlers(parts),
     ...manualHandlers(parts),
     ...gettingStartedHandlers(parts),
     ...connectHandlers({ ...parts, platform: process.platform }),

@@ -12,6 +12,7 @@ interface Needs {
   venues: Venues;
   killSwitch: KillSwitch;
   clients: Clients;
+  providers: { list(): unknown[] };
   history: Pick<ImportedHistory, 'series'>;
   settings(): Settings;
 }
@@ -25,7 +26,7 @@ function feature(name: string, ...obstacles: (Obstacle | false)[]): Feature {
 }
 
 export function capabilityHandlers(needs: Needs): Handlers<'get_capabilities' | 'get_connections'> {
-  const { venues, killSwitch, clients, history, settings } = needs;
+  const { venues, killSwitch, clients, history, providers, settings } = needs;
 
   function features(): Feature[] {
     const halted = killSwitch.current() !== null;
@@ -48,6 +49,13 @@ export function capabilityHandlers(needs: Needs): Handlers<'get_capabilities' | 
           'Call self_test for the cause.',
         ],
         halt,
+      ),
+      feature(
+        'autonomous_sessions',
+        providers.list().length === 0 && [
+          'No AI provider is set up.',
+          'The trader adds one on the AI Providers screen.',
+        ],
       ),
       feature('history_replay', noHistory),
       feature('toasts', !settings().toasts && ['Toasts are switched off.', 'The trader switches them on in Settings.']),

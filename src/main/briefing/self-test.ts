@@ -17,7 +17,7 @@ interface Needs extends Uses<'db'> {
   killSwitch: KillSwitch;
   riskStatusOf: RiskStatusOf;
   mcpServer: Command;
-  terminalChecks(): Promise<Check[]>;
+  checkTerminals(): Promise<Check[]>;
 }
 
 /** `probe` says what it found, or throws what is wrong. */
@@ -41,7 +41,7 @@ async function listTools(server: Command): Promise<string> {
 }
 
 export function selfTestHandlers(needs: Needs): Handlers<'self_test'> {
-  const { db, venues, killSwitch, riskStatusOf, mcpServer, terminalChecks } = needs;
+  const { db, venues, killSwitch, riskStatusOf, mcpServer, checkTerminals } = needs;
 
   function probeDatabase(): string {
     // The whole file can take seconds to check, during which no order could be sent.
@@ -78,7 +78,7 @@ export function selfTestHandlers(needs: Needs): Handlers<'self_test'> {
               ),
             ),
         ]),
-        terminalChecks(),
+        checkTerminals(),
       ]);
       const checks = [...own, ...terminals];
       return { ok: checks.every(({ ok }) => ok), checks };

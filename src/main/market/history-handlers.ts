@@ -2,11 +2,14 @@ import type { HandlersFor } from '../../shared/catalogue';
 import type { historyOperations } from '../../shared/catalogue/history';
 import { AppError } from '../../shared/errors';
 import { fromIso, toIso } from '../../shared/units';
+import type { Series } from '../brokers/practice/price-source';
 import type { Replay } from '../brokers/practice/replay';
 import { WHOLE_LIST } from '../db/paging';
 import type { Uses } from '../events/foundation';
+import type { SeriesName } from './bar-store';
 import type { ImportedHistory } from './history';
-import { importFile } from './import/import-file';
+import { coverageOf } from './history-coverage';
+import type { importHandlers } from './import/handlers';
 
 interface Needs extends Uses<'changes'> {
   history: ImportedHistory;
@@ -19,7 +22,16 @@ export function historyHandlers({
   history,
   replay,
   practiceIsBusy,
-}: Needs): HandlersFor<typeof historyOperations> {
+}: Needs): Omit<HandlersFor<typeof historyOperations>, keyof ReturnType<typeof importHandlers>> {
+  // Each write lists the series anew, which empties this.
+  const coverages = new WeakMap<Series, ReturnType<typeof coverageOf>>();
+
+  function seriesNamed({ symbol, timeframe }: SeriesName): Series {
+    const found = history.series().find((one) => one.symbol === symbol.toUpperCase() && one.timeframe === timeframe);
+    if (found) return found;
+    throw new AppError('not_found', `No ${timeframe} history of ${symbol} is imported. Call list_history for what is.`);
+  }
+
   function replayView() {
     const { time, speed, paused, finished } = replay.state();
     return { replay: { market_time: toIso(time), speed, paused, finished } };
@@ -46,10 +58,19 @@ export function historyHandlers({
       ...WHOLE_LIST,
     }),
 
-    async import_history(input, { actor }) {
-      const imported = await importFile(history, input);
-      changes.record(actor, 'history.imported', imported.symbol, imported);
-      return imported;
+    get_history_coverage(name) {
+      const series = seriesNamed(name);
+      const coverage = coverages.get(series) ?? coverageOf(history, series);
+      coverages.set(series, coverage);
+      return coverage;
+    },
+
+    async delete_history(name, { actor }) {
+      const series = seriesNamed(name);
+      if (replay.position()) throw new AppError('conflict', 'A replay is reading the history. Stop it first.');
+      await history.remove(series);
+      changes.record(actor, 'history.deleted', series.symbol, series);
+      return {};
     },
 
     get_replay: () => (replay.position() ? replayView() : { replay: null }),

@@ -4,11 +4,13 @@ import type { AddressInfo } from 'node:net';
 import express, { type ErrorRequestHandler, type RequestHandler, type Response } from 'express';
 import { CONTENT_SECURITY_POLICY } from '../../shared/bridge';
 import { AppError, ERRORS, type ErrorBody, messageOf } from '../../shared/errors';
+import { UPLOAD_ROUTE } from '../../shared/history-files';
 import { MAX_CALL_BYTES } from '../../shared/pipe';
 import type { Changes } from '../events/changes';
 import { trader } from './callers';
 import type { Dispatch } from './dispatch';
 import { newSecret, sameSecret } from './secrets';
+import { createUploads } from './uploads';
 
 const LOOPBACK = '127.0.0.1';
 
@@ -50,6 +52,7 @@ export function createHttp({ dispatch, changes, rendererDir }: Needs) {
   const token = newSecret();
   const browser = trader('browser');
   const servers: Server[] = [];
+  const uploads = createUploads();
   let viewers = 0;
 
   const needsToken: RequestHandler = (request, response, next) => {
@@ -73,6 +76,14 @@ export function createHttp({ dispatch, changes, rendererDir }: Needs) {
       viewers--;
     });
   });
+
+  app.post(UPLOAD_ROUTE, (request, response) =>
+    uploads.receive(request).then(
+      (path) => response.json({ path }),
+      (error) =>
+        fail(response, { code: error instanceof AppError ? error.code : 'internal', message: messageOf(error) }),
+    ),
+  );
 
   app.post('/api/:operation', express.json({ limit: MAX_CALL_BYTES, type: () => true }), async (request, response) => {
     const gone = new AbortController();
@@ -103,6 +114,7 @@ export function createHttp({ dispatch, changes, rendererDir }: Needs) {
 
     close(): void {
       for (const server of servers) server.close().closeAllConnections();
+      uploads.close();
     },
   };
 }

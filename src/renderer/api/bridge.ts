@@ -1,5 +1,7 @@
 import { EventSource } from 'eventsource';
 import type { Bridge } from '../../shared/bridge';
+import type { Outcome } from '../../shared/errors';
+import { UPLOAD_ROUTE } from '../../shared/history-files';
 
 const TOKEN_KEY = 'countersign-token';
 
@@ -18,16 +20,19 @@ function httpBridge(): Bridge {
   addEventListener('hashchange', () => takeToken() && location.reload());
   const headers = { Authorization: `Bearer ${sessionStorage.getItem(TOKEN_KEY)}` };
 
+  async function post<T>(route: string, body: BodyInit): Promise<Outcome<T>> {
+    try {
+      const response = await fetch(route, { method: 'POST', headers, body });
+      const answer = await response.json();
+      return response.ok ? { result: answer } : answer;
+    } catch {
+      return { error: { code: 'unavailable', message: 'The app does not answer. It may have stopped.' } };
+    }
+  }
+
   return {
-    async call(operation, input) {
-      try {
-        const response = await fetch(`/api/${operation}`, { method: 'POST', headers, body: JSON.stringify(input) });
-        const body = await response.json();
-        return response.ok ? { result: body } : body;
-      } catch {
-        return { error: { code: 'unavailable', message: 'The app does not answer. It may have stopped.' } };
-      }
-    },
+    call: (operation, input) => post(`/api/${operation}`, JSON.stringify(input)),
+    locate: (file) => post(`${UPLOAD_ROUTE}?name=${encodeURIComponent(file.name)}`, file),
     listen(onEvent, onLink) {
       const source = new EventSource('/api/events', {
         fetch: (url, init) => fetch(url, { ...init, headers: { ...init.headers, ...headers } }),

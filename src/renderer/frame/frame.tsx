@@ -9,6 +9,7 @@ import { Empty } from '../components/states';
 import { Dock } from '../dock/dock';
 import { setDockOpen, useDesk } from '../state/desk';
 import { TicketDialogs } from '../ticket/ticket-dialogs';
+import { Palette } from './palette';
 import { SCREENS } from './screens';
 import { Sidebar } from './sidebar';
 import { TopBar, useOutage } from './top-bar';
@@ -84,6 +85,7 @@ export function Frame() {
         </Flex>
       </Flex>
       <TicketDialogs />
+      <Palette />
     </Flex>
   );
 }

@@ -5,13 +5,18 @@ import { useCards } from '../approvals/use-approvals';
 import { FeedBadge, MoneyBadge } from '../components/badges';
 import { Amount, Stat } from '../components/figures';
 import { HeadroomGauge } from '../components/headroom';
+import { HaltButton } from '../halt/halt-button';
+import { ReplayClock } from '../history/replay-clock';
+import { JobTray } from '../jobs/job-tray';
 import { setDockOpen, useAccount, useAccounts, useDesk, useRiskStatus } from '../state/desk';
-import { HaltButton } from './halt-button';
+
+/** An account that an agent has only named has no terminal yet, and so nothing to show. */
+export const useBoundAccounts = () => useAccounts().filter(({ awaiting_terminal }) => !awaiting_terminal);
 
 /** Why the figures on screen cannot be trusted, or null. */
 export function useOutage(): string | null {
   const lostApp = useLink((link) => link.connected === false);
-  const offline = useAccounts().find(({ online }) => !online);
+  const offline = useBoundAccounts().find(({ online }) => !online);
   if (lostApp) return 'The app does not answer. If it was restarted, open the new address that it printed.';
   return offline ? `${offline.name}: ${offline.offline_reason}` : null;
 }
@@ -54,7 +59,7 @@ function Today() {
 
 export function TopBar() {
   const account = useAccount();
-  const accounts = useAccounts();
+  const accounts = useBoundAccounts();
   const dockOpen = useDesk((desk) => desk.dockOpen);
   const waiting = useCards().data?.cards.length ?? 0;
   return (
@@ -70,11 +75,12 @@ export function TopBar() {
           onChange={(accountId) => useDesk.setState({ accountId })}
         />
         {account && account.money !== 'practice' && <MoneyBadge money={account.money} />}
-        {account && <FeedBadge feed={account.feed} />}
+        {account && (account.feed === 'replay' ? <ReplayClock /> : <FeedBadge feed={account.feed} />)}
         <Health />
       </Group>
       <Today />
       <Group gap="xs" wrap="nowrap">
+        <JobTray />
         <HaltButton />
         <Tooltip label="Ctrl+K">
           <Button

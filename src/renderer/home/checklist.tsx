@@ -1,4 +1,4 @@
-import { Button, Code, Group, Stack, Text, ThemeIcon } from '@mantine/core';
+import { Button, Group, Stack, Text, ThemeIcon } from '@mantine/core';
 import { useLocalStorage } from '@mantine/hooks';
 import { IconCheck } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
@@ -33,12 +33,11 @@ function StepRow({ step, number }: { step: Step; number: number }) {
   );
 }
 
+export const useChecklistHidden = () =>
+  useLocalStorage({ key: 'checklist-hidden', defaultValue: false, getInitialValueInEffect: false });
+
 export function Checklist() {
-  const [hidden, setHidden] = useLocalStorage({
-    key: 'checklist-hidden',
-    defaultValue: false,
-    getInitialValueInEffect: false,
-  });
+  const [hidden, setHidden] = useChecklistHidden();
   const done = useOperation('get_checklist', {}).data;
   if (!done || hidden) return null;
 
@@ -67,10 +66,11 @@ export function Checklist() {
     {
       done: done.history_imported,
       title: 'Import real history',
-      text: (
-        <>
-          Export bars from MetaTrader 5, then run <Code>countersign import FILE --symbol XAUUSD</Code>
-        </>
+      text: 'Replay it on the practice account, or backtest a strategy on it.',
+      action: (
+        <Button component={Link} href="/history" variant="default">
+          Import a file
+        </Button>
       ),
     },
   ];

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option, program } from 'commander';
 import { description, version } from '../../../../package.json';
 import { databasePathFrom } from '../../../mcp-server/database-path';
+import { DATE_ORDERS, STAMPS } from '../../../shared/catalogue/history';
 import { messageOf } from '../../../shared/errors';
 import { withApp } from './calls';
 import { type ImportOptions, importCommand } from './import';
@@ -36,10 +37,13 @@ program.command('mcp', 'run the stdio MCP server: mcp [--profile all|core|read]'
 
 program
   .command('import')
-  .description('import bars that MetaTrader 5 exported')
+  .description('import bars or ticks from MetaTrader, Dukascopy, HistData, TradingView or NinjaTrader')
   .argument('<file>')
   .requiredOption('--symbol <name>', 'the symbol that the bars belong to')
   .option('--timezone <zone>', 'the zone of the file’s times: an IANA name, UTC+2 or NY+7')
+  .addOption(new Option('--date-order <order>', 'how to read a date such as 01/02/2025').choices(DATE_ORDERS))
+  .addOption(new Option('--stamped <end>', 'which end of a bar its time marks').choices(STAMPS))
+  .option('--preview', 'show how the file is understood, and import nothing')
   .option('--json', 'print the result as JSON')
   .action((file: string, options: ImportOptions) =>
     withApp(installation, (call) => importCommand(call, file, options)),

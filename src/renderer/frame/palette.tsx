@@ -1,0 +1,77 @@
+import '@mantine/spotlight/styles.css';
+import { Spotlight, type SpotlightActionData } from '@mantine/spotlight';
+import {
+  type Icon,
+  IconHandStop,
+  IconLayoutSidebarRight,
+  IconPlus,
+  IconSearch,
+  IconSignature,
+  IconWallet,
+} from '@tabler/icons-react';
+import { useLocation } from 'wouter';
+import { useAction } from '../api/client';
+import { setDockOpen, useAccount, useDesk } from '../state/desk';
+import { openOrderTicket } from '../ticket/tickets';
+import { SCREENS } from './screens';
+import { useOtherTheme } from './theme-switch';
+import { useBoundAccounts } from './top-bar';
+
+interface Command {
+  label: string;
+  icon: Icon;
+  run(): void;
+}
+
+const actionsOf = (commands: Command[]): SpotlightActionData[] =>
+  commands.map(({ label, icon: Picture, run }) => ({
+    id: label,
+    label,
+    leftSection: <Picture size={16} stroke={1.7} />,
+    onClick: run,
+  }));
+
+/** Nothing here approves or sends an order, since it acts on one keystroke. */
+export function Palette() {
+  const [, navigate] = useLocation();
+  const account = useAccount();
+  const others = useBoundAccounts().filter(({ id }) => id !== account?.id);
+  const halt = useAction('halt_trading');
+  const propose = useAction('send_test_proposal');
+
+  const screens = SCREENS.map(({ label, icon, path }) => ({ label, icon, run: () => navigate(path) }));
+  const commands: Command[] = [
+    { label: 'New order', icon: IconPlus, run: () => account && openOrderTicket({ account_id: account.id }) },
+    { label: 'Halt trading', icon: IconHandStop, run: () => halt.mutate({ reason: 'Halted from the palette.' }) },
+    { label: 'Open the Copilot dock', icon: IconLayoutSidebarRight, run: () => setDockOpen(true) },
+    { label: 'Send a test proposal', icon: IconSignature, run: () => propose.mutate({}) },
+    useOtherTheme(),
+    ...others.map(({ id, name }) => ({
+      label: `Switch to ${name}`,
+      icon: IconWallet,
+      run: () => useDesk.setState({ accountId: id }),
+    })),
+  ];
+
+  return (
+    <Spotlight
+      shortcut="mod+P"
+      tagsToIgnore={[]}
+      triggerOnContentEditable
+      scrollable
+      maxHeight={420}
+      scrollAreaProps={{ viewportProps: { tabIndex: 0 } }}
+      attributes={{ content: { 'aria-label': 'Command palette' } }}
+      nothingFound="No screen or command has that name."
+      searchProps={{
+        leftSection: <IconSearch size={18} />,
+        placeholder: 'Go to a screen, or run a command',
+        'aria-label': 'Screen or command',
+      }}
+      actions={[
+        { group: 'Screens', actions: actionsOf(screens) },
+        { group: 'Commands', actions: actionsOf(commands) },
+      ]}
+    />
+  );
+}
