@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ACCOUNT_LABELS } from '../trading';
 import { accountSchema, serverKind } from './accounts';
+import { demoTradeOperations } from './demo-trade';
 import { id, listed, name } from './fields';
 import { family } from './operation';
 
@@ -17,6 +18,7 @@ const timezone = z.string().trim().min(1).max(60);
 const commission = z.number().min(0).max(1e6);
 
 export const terminalOperations = {
+  ...demoTradeOperations,
   list_terminals: operation({
     description: 'Lists the MetaTrader 5 terminals on this PC, and the account that each is connected to.',
     access: 'read',

@@ -73,7 +73,7 @@ export async function readContract(call: Call, name: string, currency: string, r
     swapLong: swapOf(info, info.swap_long, rate),
     swapShort: swapOf(info, info.swap_short, rate),
     tripleSwapDay: info.swap_rollover3days,
-    marginRate: margin && margin / (volume * contractSize * (isInverse ? 1 : price * rate)),
+    marginRate: roundToStep(margin / (volume * contractSize * (isInverse ? 1 : price * rate)), 1e-6),
     currency,
     minorPerMajor: minorPerMajor(currency),
     rate: isInverse ? 'inverse' : rate,

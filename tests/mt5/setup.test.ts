@@ -1,0 +1,77 @@
+import { execFileSync } from 'node:child_process';
+import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { tempFolder } from '../support/files';
+import { addTerminal } from '../support/mt5';
+import { ROOT } from '../support/processes';
+import { type Rig, startRig } from '../support/rig';
+import { connectStandIn } from './connection';
+import { pythonPath } from './terminal';
+
+function files() {
+  const folder = tempFolder();
+  onTestFinished(folder.remove);
+  function put(name: string, content: string | Buffer = ''): string {
+    mkdirSync(dirname(folder.file(name)), { recursive: true });
+    writeFileSync(folder.file(name), content);
+    return folder.file(name);
+  }
+  return { ...folder, put };
+}
+
+async function install(rig: Rig) {
+  const { job_id } = await rig.trader('install_python', {});
+  expect(await rig.trader('install_python', {})).toEqual({ job_id });
+  return (await rig.agent('get_job', { job_id, wait_seconds: 50 })).job;
+}
+
+describe('setting up', () => {
+  it('finds terminals by their data folders, in Program Files and under Wine, and not MetaTrader 4', async () => {
+    const { put, file } = files();
+    const origin = (name: string, folder: string) =>
+      put(`AppData/MetaQuotes/Terminal/${name}/origin.txt`, Buffer.from(`\ufeff${file(folder)}`, 'utf16le'));
+    const elsewhere = put('Börse/terminal64.exe');
+    const usual = put('Programs/FTMO MT5/terminal64.exe');
+    put('Programs/MT4/terminal.exe');
+    put('home/.mt5/drive_c/Program Files/MetaTrader 5/terminal64.exe');
+    for (const [name, folder] of ['Börse', 'Programs/FTMO MT5', 'Programs/MT4', 'Removed'].entries())
+      origin(`${name}`, folder);
+
+    const env = { APPDATA: file('AppData'), ProgramFiles: file('Programs'), HOME: file('home') };
+    const rig = await startRig({ env: { ...env, COUNTERSIGN_OFFLINE: '1' } });
+    const { terminals } = await rig.agent('list_terminals', {});
+    expect(Object.fromEntries(terminals.map(({ name, path }) => [name, path]))).toEqual({
+      Börse: elsewhere,
+      'FTMO MT5': usual,
+      'MetaTrader 5': 'C:\\Program Files\\MetaTrader 5\\terminal64.exe',
+    });
+  });
+
+  it('names the command that installs Python when there is none', async () => {
+    const rig = await startRig({ env: { PATH: files().path, COUNTERSIGN_OFFLINE: '1' } });
+    expect(await install(rig)).toMatchObject({
+      state: 'failed',
+      error: { message: expect.stringContaining('winget install') },
+    });
+    await expect(rig.trader('probe_terminal', { path: 'C:\\MT5' })).rejects.toThrow(/Python is not set up/);
+  });
+
+  it('makes a private environment with pip, and runs the sidecar in it', { timeout: 180_000 }, async () => {
+    const { put, file, path } = files();
+    const about = 'metatrader5-5.0.dist-info';
+    put(`${about}/METADATA`, 'Metadata-Version: 2.1\nName: MetaTrader5\nVersion: 5.0\n');
+    put(`${about}/WHEEL`, 'Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n');
+    put(`${about}/RECORD`);
+    copyFileSync(join(ROOT, 'tests/mt5/MetaTrader5.py'), file('MetaTrader5.py'));
+    const zip = ['-m', 'zipfile', '-c', 'metatrader5-5.0-py3-none-any.whl', 'MetaTrader5.py', about];
+    execFileSync(pythonPath(), zip, { cwd: path });
+
+    const pip = { PIP_NO_INDEX: '1', PIP_FIND_LINKS: path, PIP_NO_CACHE_DIR: '1', HOME: path };
+    const rig = await startRig({ env: { PATH: dirname(pythonPath()), ...pip, COUNTERSIGN_OFFLINE: '1' } });
+    expect(await install(rig)).toMatchObject({ state: 'done', error: null });
+    expect(await rig.trader('get_terminal_setup', {})).toMatchObject({ python_ready: true, install_job_id: null });
+    const account = await connectStandIn(rig.trader, await addTerminal(rig), { command: null });
+    expect((await rig.agent('list_terminals', {})).terminals).toMatchObject([{ account_id: account.id }]);
+  });
+});
