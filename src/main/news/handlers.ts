@@ -51,6 +51,8 @@ export function newsHandlers(
     return {
       ...marketSourceOf(venue),
       market_time: toIso(now),
+      from: toIso(from),
+      to: toIso(to),
       events: items,
       complete,
       next_cursor,
@@ -77,8 +79,9 @@ export function newsHandlers(
   return {
     get_economic_calendar: (input) =>
       listEvents(input, (now) => {
-        const from = input.from ? fromIso(input.from) : weekStart(now);
-        const aWeekOn = input.from ? from + 7 * DAY_MS : weekEnd(now);
+        const inWeek = input.week_of ? fromIso(input.week_of) : now;
+        const from = input.from ? fromIso(input.from) : weekStart(inWeek);
+        const aWeekOn = input.from ? from + 7 * DAY_MS : weekEnd(inWeek);
         return [from, input.to ? fromIso(input.to) : aWeekOn];
       }),
 

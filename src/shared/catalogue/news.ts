@@ -32,7 +32,15 @@ const filters = {
   cursor: paging.cursor,
 };
 
-const events = { ...marketSource, market_time: z.string(), events: z.array(event), complete: z.boolean(), ...listed };
+const events = {
+  ...marketSource,
+  market_time: z.string(),
+  from: z.string(),
+  to: z.string(),
+  events: z.array(event),
+  complete: z.boolean(),
+  ...listed,
+};
 
 const status = z.object({
   feed: z.enum(['on', 'off', 'offline']),
@@ -50,6 +58,7 @@ export const newsOperations = {
       'is not in the calendar, so no events does not mean no news.',
     access: 'read',
     input: {
+      week_of: time.optional().describe('Any time in the wanted week, instead of from'),
       from: time.optional(),
       to: time.optional().describe('Exclusive; a week after from if omitted'),
       ...filters,

@@ -1,0 +1,59 @@
+import { Button, FileInput, Modal, Stack, Text, TextInput } from '@mantine/core';
+import { notifications } from '@mantine/notifications';
+import { useMutation } from '@tanstack/react-query';
+import { useState } from 'react';
+import { MAX_CALENDAR_CHARS } from '../../shared/catalogue/news';
+import { call } from '../api/client';
+import { Problem } from '../components/states';
+
+interface Props {
+  onClose(): void;
+  onImported(lastEvent: string): void;
+}
+
+export function ImportDialog({ onClose, onImported }: Props) {
+  const [file, setFile] = useState<File | null>(null);
+  const [timezone, setTimezone] = useState('UTC');
+  const tooLarge = file !== null && file.size > MAX_CALENDAR_CHARS;
+  const importing = useMutation({
+    mutationFn: async (chosen: File) => call('import_calendar', { content: await chosen.text(), timezone }),
+    onSuccess({ events, to, notes }) {
+      notifications.show({ message: [`Imported ${events} events.`, ...notes].join(' ') });
+      onImported(to);
+      onClose();
+    },
+  });
+
+  return (
+    <Modal opened onClose={onClose} title="Import a calendar">
+      <Stack gap="sm">
+        <Text size="sm" c="dimmed">
+          Use ForexFactory’s weekly export, as JSON or XML. Each whole week in the file replaces the stored one.
+        </Text>
+        <FileInput
+          label="File"
+          placeholder="Choose a file"
+          accept=".json,.xml"
+          value={file}
+          onChange={setFile}
+          error={tooLarge && 'It is over 800 KB. Import a few months at a time.'}
+        />
+        <TextInput
+          label="Time zone"
+          description="For times that name none. The XML export is in UTC."
+          value={timezone}
+          onChange={(event) => setTimezone(event.currentTarget.value)}
+        />
+        {importing.error && <Problem>{importing.error.message}</Problem>}
+        <Button
+          size="sm"
+          disabled={!file || tooLarge}
+          loading={importing.isPending}
+          onClick={() => file && importing.mutate(file)}
+        >
+          Import
+        </Button>
+      </Stack>
+    </Modal>
+  );
+}

@@ -1,0 +1,43 @@
+import { Select, type SelectProps } from '@mantine/core';
+import { useDebouncedValue } from '@mantine/hooks';
+import { useState } from 'react';
+import { useOperation } from '../api/client';
+
+interface Props extends Pick<SelectProps, 'placeholder' | 'w' | 'disabled'> {
+  label: string;
+  accountId: string;
+  value: string | null;
+  onPick(symbol: string): void;
+}
+
+/** A broker may offer thousands of symbols, so the app does the searching. */
+export function SymbolSelect({ label, accountId, value, onPick, ...look }: Props) {
+  const [search, setSearch] = useState('');
+  const [query] = useDebouncedValue(search === value ? '' : search.trim().slice(0, 40), 150);
+  const found = useOperation(
+    'list_symbols',
+    { account_id: accountId, query: query || undefined },
+    { keepPrevious: true },
+  );
+  const names = found.data?.symbols.map(({ name }) => name) ?? [];
+  return (
+    <Select
+      {...look}
+      size="xs"
+      aria-label={label}
+      searchable
+      selectFirstOptionOnChange
+      allowDeselect={false}
+      nothingFoundMessage={found.error?.message ?? 'No such symbol'}
+      data={[...new Set([...(value ? [value] : []), ...names])]}
+      value={value}
+      searchValue={search}
+      onSearchChange={setSearch}
+      onFocus={(event) => event.currentTarget.select()}
+      onChange={(symbol) => {
+        if (symbol) onPick(symbol);
+        if (value === null) setSearch('');
+      }}
+    />
+  );
+}

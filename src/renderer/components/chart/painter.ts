@@ -1,0 +1,170 @@
+import {
+  type AutoscaleInfo,
+  CandlestickSeries,
+  CrosshairMode,
+  createChart,
+  createSeriesMarkers,
+  createTextWatermark,
+  HistogramSeries,
+  type IPriceLine,
+  type ISeriesApi,
+  LineSeries,
+  LineStyle,
+  type UTCTimestamp,
+} from 'lightweight-charts';
+import { PALETTE, theme } from '../../theme/theme';
+import type { ChartLevel } from '../level-chart';
+import { type ChartMarker, type ChartSeries, decimalsOf, lineColours, type Study } from './series';
+
+const MARKER_LOOKS = {
+  buy: { shape: 'arrowUp', position: 'atPriceBottom', tone: 'up' },
+  sell: { shape: 'arrowDown', position: 'atPriceTop', tone: 'down' },
+  exit: { shape: 'circle', position: 'atPriceMiddle', tone: 'accent' },
+} as const;
+
+const priceFormat = (precision: number) => ({ type: 'price' as const, precision, minMove: 1 / 10 ** precision });
+
+const axisTime = ({ bars }: ChartSeries, index: number) => ((bars.wall[index] as number) / 1000) as UTCTimestamp;
+
+function candleAt(series: ChartSeries, index: number) {
+  const { open, high, low, close } = series.bars;
+  return { time: axisTime(series, index), open: open[index], high: high[index], low: low[index], close: close[index] };
+}
+
+function pointAt(series: ChartSeries, values: Float64Array, index: number) {
+  const time = axisTime(series, index);
+  return Number.isFinite(values[index]) ? { time, value: values[index] } : { time };
+}
+
+export type Painter = ReturnType<typeof createPainter>;
+
+/** Owns one lightweight-charts instance, and redraws as little of it as each change allows. */
+export function createPainter(box: HTMLElement, scheme: keyof typeof PALETTE, digits: number) {
+  const colours = PALETTE[scheme];
+  const chart = createChart(box, {
+    autoSize: true,
+    layout: {
+      background: { color: 'transparent' },
+      textColor: colours.muted,
+      fontSize: 11,
+      fontFamily: theme.fontFamily,
+      attributionLogo: false,
+      panes: { separatorColor: colours.line },
+    },
+    localization: { locale: 'en-GB' },
+    crosshair: { mode: CrosshairMode.Normal },
+    grid: { vertLines: { color: colours.line }, horzLines: { color: colours.line } },
+    timeScale: { timeVisible: true, rightOffset: 6, barSpacing: 7, borderColor: colours.line },
+    rightPriceScale: { borderColor: colours.line },
+  });
+  let fitted: number[] = [];
+  const candles = chart.addSeries(CandlestickSeries, {
+    upColor: colours.up,
+    downColor: colours.down,
+    wickUpColor: colours.up,
+    wickDownColor: colours.down,
+    borderVisible: false,
+    priceFormat: priceFormat(digits),
+    autoscaleInfoProvider(ofCandles: () => AutoscaleInfo | null) {
+      const range = ofCandles()?.priceRange;
+      if (!range) return null;
+      return {
+        priceRange: { minValue: Math.min(range.minValue, ...fitted), maxValue: Math.max(range.maxValue, ...fitted) },
+      };
+    },
+  });
+  const markers = createSeriesMarkers(candles);
+  let priceLines: IPriceLine[] = [];
+  let lines: ISeriesApi<'Line' | 'Histogram'>[] = [];
+  let drawn: ChartSeries | undefined;
+
+  function addStudy(study: Study, inks: string[]) {
+    const pane = study.pane === 'price' ? 0 : chart.panes().length;
+    const added = study.lines.map(({ style }, index) => {
+      const shared = {
+        priceLineVisible: false,
+        lastValueVisible: pane > 0,
+        priceFormat: priceFormat(decimalsOf(study, digits)),
+      };
+      if (style === 'histogram')
+        return chart.addSeries(HistogramSeries, { ...shared, color: `${inks[index]}80` }, pane);
+      const dots = { lineVisible: style === 'line', pointMarkersVisible: style === 'dots', pointMarkersRadius: 1.5 };
+      return chart.addSeries(
+        LineSeries,
+        { ...shared, ...dots, color: inks[index], lineWidth: 1, crosshairMarkerVisible: false },
+        pane,
+      );
+    });
+    for (const price of study.guides) {
+      added[0]?.createPriceLine({
+        price,
+        color: colours.muted,
+        lineStyle: LineStyle.SparseDotted,
+        axisLabelVisible: false,
+      });
+    }
+    const own = pane > 0 && chart.panes()[pane];
+    if (own) {
+      own.setStretchFactor(1);
+      const label = { text: ` ${study.label}`, color: colours.muted, fontSize: 11, fontFamily: theme.fontFamily };
+      createTextWatermark(own, { horzAlign: 'left', vertAlign: 'top', lines: [label] });
+    }
+    return added;
+  }
+
+  const labelsOf = (series?: ChartSeries) => series?.studies.map(({ label }) => label).join();
+
+  function setSeries(series: ChartSeries): void {
+    const { length } = series.bars.time;
+    const drawnLength = drawn?.bars.time.length ?? 0;
+    const columns = series.studies.flatMap((study) => study.lines.map(({ values }) => values));
+    if (drawn?.origin === series.origin && drawnLength > 0 && length >= drawnLength) {
+      for (let index = drawnLength - 1; index < length; index++) {
+        candles.update(candleAt(series, index));
+        for (const [line, values] of columns.entries()) lines[line]?.update(pointAt(series, values, index));
+      }
+    } else {
+      if (labelsOf(drawn) !== labelsOf(series)) {
+        for (const line of lines) chart.removeSeries(line);
+        const inks = lineColours(series.studies, scheme);
+        lines = series.studies.flatMap((study, index) => addStudy(study, inks[index] ?? []));
+        chart.panes()[0]?.setStretchFactor(3.5);
+      }
+      candles.setData(Array.from({ length }, (_, index) => candleAt(series, index)));
+      for (const [line, values] of columns.entries()) {
+        lines[line]?.setData(Array.from({ length }, (_, index) => pointAt(series, values, index)));
+      }
+    }
+    drawn = series;
+  }
+
+  /** With `fit`, the price scale always has room for them. */
+  function setLevels(levels: ChartLevel[], fit: boolean): void {
+    const shown = levels.flatMap(({ price, ...level }) => (price === null ? [] : { price, ...level }));
+    fitted = fit ? shown.map(({ price }) => price) : [];
+    for (const line of priceLines) candles.removePriceLine(line);
+    priceLines = shown.map(({ price, title, tone }) =>
+      candles.createPriceLine({ price, title, color: colours[tone], lineWidth: 1, lineStyle: LineStyle.Dashed }),
+    );
+  }
+
+  /** Each goes on the bar that holds its time. One outside the bars is left out. */
+  function setMarkers(wanted: ChartMarker[], series: ChartSeries): void {
+    const { time: times } = series.bars;
+    const recent = [...times.subarray(-10)];
+    const barMs = Math.min(...recent.slice(1).map((time, index) => time - (recent[index] as number)));
+    const end = (times.at(-1) ?? 0) + 2 * barMs;
+    const placed = wanted
+      .toSorted((a, b) => a.time - b.time)
+      .flatMap(({ time, price, kind, text }) => {
+        const index = times.findLastIndex((open) => open <= time);
+        const { tone, ...look } = MARKER_LOOKS[kind];
+        return index < 0 || time >= end
+          ? []
+          : { ...look, time: axisTime(series, index), price, text, color: colours[tone] };
+      });
+    markers.setMarkers(placed);
+  }
+
+  return { chart, setSeries, setLevels, setMarkers };
+}
