@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { describe, expect, it } from 'vitest';
-import { exportedBars } from '../../../tests/support/files';
+import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { exportedBars, tempFolder } from '../../../tests/support/files';
 import { ROOT } from '../../../tests/support/processes';
 import { startRig } from '../../../tests/support/rig';
 import { agent as agentNamed } from '../transport/callers';
@@ -25,12 +25,19 @@ describe('the manual', () => {
     await expect(core('get_documentation', { topic: '../README' })).rejects.toThrow(/no topic.*getting-started/);
   });
 
-  it('finds a section that can then be read alone', async () => {
-    const { agent } = await startRig();
-    const [best] = (await agent('search_documentation', { query: 'time zones when importing' })).results;
-    expect(best).toMatchObject({ topic: 'history', section: 'Time zone' });
-    const { text } = await agent('get_documentation', { topic: 'history', section: 'time zone' });
-    expect(text.match(/^#+ .*/gm)).toEqual(['## Time zone']);
+  it('ranks the sections that it finds, and serves one with those below it', async () => {
+    const installation = tempFolder();
+    onTestFinished(installation.remove);
+    mkdirSync(installation.file('docs'));
+    const limits = '## Limits\nDaily.\n```sh\n# not a heading\n```\n### Resets\nAt midnight.\n';
+    installation.write('docs/risk.md', `# Risk\nIntro.\nA limit is checked.\n${limits}## Halting\nStops entries.\n`);
+    symlinkSync(`${ROOT}resources`, installation.file('resources'), 'junction');
+    const { agent } = await startRig({ installDir: installation.path });
+    expect((await agent('search_documentation', { query: 'LIMITS' })).results).toMatchObject([
+      { topic: 'risk', section: 'Limits' },
+      { section: 'Risk', excerpt: 'A limit is checked.' },
+    ]);
+    expect((await agent('get_documentation', { topic: 'risk', section: 'limits' })).text).toBe(limits);
     expect((await agent('search_documentation', { query: 'zzyzx (.*' })).results).toEqual([]);
   });
 });

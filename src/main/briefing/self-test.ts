@@ -3,7 +3,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import type { Handlers } from '../../shared/catalogue';
 import type { Check, Command } from '../../shared/catalogue/orientation';
 import { messageOf } from '../../shared/errors';
-import { toIso } from '../../shared/units';
+import { formatAmount } from '../../shared/money';
 import type { Venue, Venues } from '../accounts/venues';
 import type { Uses } from '../events/foundation';
 import type { KillSwitch } from '../risk/halt';
@@ -60,7 +60,7 @@ export function selfTestHandlers(needs: Needs): Handlers<'self_test'> {
     const offline = venue.offlineReason();
     if (offline) throw new Error(offline);
     const { equity, currency } = await riskStatusOf(venue);
-    return `Equity is ${equity} ${currency}, and the market’s time is ${toIso(venue.feed.now())}.`;
+    return `It answers, with an equity of ${formatAmount(equity, currency)}.`;
   }
 
   return {

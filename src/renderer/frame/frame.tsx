@@ -1,16 +1,14 @@
-import { Box, Center, Flex, Loader } from '@mantine/core';
+import { Box, Center, Flex } from '@mantine/core';
 import { useDocumentTitle, useHotkeys } from '@mantine/hooks';
 import { IconLock } from '@tabler/icons-react';
-import { Suspense } from 'react';
-import { Redirect, Route, Switch } from 'wouter';
 import { AppError } from '../../shared/errors';
 import { useCards } from '../approvals/use-approvals';
 import { Empty } from '../components/states';
 import { Dock } from '../dock/dock';
 import { setDockOpen, useDesk } from '../state/desk';
 import { TicketDialogs } from '../ticket/ticket-dialogs';
+import { OpenScreen } from './open-screen';
 import { Palette } from './palette';
-import { SCREENS } from './screens';
 import { Sidebar } from './sidebar';
 import { TopBar, useOutage } from './top-bar';
 
@@ -56,20 +54,7 @@ export function Frame() {
             pos="relative"
             style={{ overflowY: 'auto', containerType: 'inline-size' }}
           >
-            <Suspense
-              fallback={
-                <Center p="xl" role="status" aria-label="Loading">
-                  <Loader size="sm" />
-                </Center>
-              }
-            >
-              <Switch>
-                {SCREENS.map(({ path, component }) => (
-                  <Route key={path} path={path} component={component} nest={path !== '/'} />
-                ))}
-                <Redirect to="/" />
-              </Switch>
-            </Suspense>
+            <OpenScreen />
           </Box>
           <Flex
             component="aside"

@@ -58,6 +58,7 @@ export function Palette() {
       shortcut="mod+P"
       tagsToIgnore={[]}
       triggerOnContentEditable
+      overlayProps={{ blur: 0 }}
       scrollable
       maxHeight={420}
       scrollAreaProps={{ viewportProps: { tabIndex: 0 } }}

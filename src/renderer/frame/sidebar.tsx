@@ -52,7 +52,7 @@ function ScreenGroup({ group }: { group: ScreenEntry['group'] }) {
             active={isHere(path)}
             aria-current={isHere(path) ? 'page' : undefined}
             leftSection={<Picture size={16} stroke={1.7} />}
-            rightSection={path === '/messages' && <UnreadBadge />}
+            rightSection={path === '/messages' ? <UnreadBadge /> : undefined}
           />
         ))}
     </>

@@ -17,7 +17,7 @@ export function ApprovalSettings({ settings }: { settings: Settings }) {
       price_tolerance_percent: rule('price_tolerance_percent', 'Give a percentage from 0 to 100.'),
     },
   });
-  const field = { size: 'xs', flex: 1, maw: 340, hideControls: true } as const;
+  const field = { flex: 1, maw: 340, hideControls: true } as const;
   return (
     <form onSubmit={form.onSubmit((values) => update.mutate(values, { onSuccess: () => form.resetDirty(values) }))}>
       <Panel
