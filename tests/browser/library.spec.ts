@@ -22,9 +22,11 @@ test('an agent’s edit shows at once and is undone, and never overwrites unsave
   await expect(page.getByRole('dialog').getByRole('deletion')).toHaveText('0.5%');
   await inspect(page, 'library-history');
   await page.keyboard.press('Escape');
+  await agent.call('update_playbook', { playbook_id, invalidation: '' });
+  await expect(page.getByText('made the last 2 changes')).toBeVisible();
   await press(page, 'Undo');
   await expect(field(page, 'Risk')).toHaveValue(original.risk);
-  expect(await saved()).toMatchObject({ risk: original.risk, revision: 3 });
+  expect(await saved()).toMatchObject({ risk: original.risk, invalidation: original.invalidation, revision: 4 });
 
   await field(page, 'Entry').fill('My entry');
   await goTo(page, 'Skills');
@@ -37,12 +39,12 @@ test('an agent’s edit shows at once and is undone, and never overwrites unsave
   await inspect(page, 'library-overtaken');
   await press(page, 'Keep my edits');
   await press(page, 'Save');
-  await expect(page.getByText('Revision 5')).toBeVisible();
+  await expect(page.getByText('Revision 6')).toBeVisible();
   expect(await saved()).toMatchObject({ entry: 'My entry', bias: 'long' });
 
   await agent.call('delete_playbook', { playbook_id });
   await press(page, 'Restore');
-  await expect(page.getByText('Revision 7')).toBeVisible();
+  await expect(page.getByText('Revision 8')).toBeVisible();
   expect(await saved()).toMatchObject({ entry: 'My entry', trashed: false });
 });
 

@@ -14,7 +14,12 @@ function startNotes() {
   const library = createLibrary(base);
   const events: string[] = [];
   base.changes.on('note.', ({ action, actor }) => events.push(`${actor.name} ${action}`));
-  return { library, events, notes: library.collection('note', schema, { prefix: 'note', listedBy: 'list_notes' }) };
+  return {
+    ...base,
+    library,
+    events,
+    notes: library.collection('note', schema, { prefix: 'note', listedBy: 'list_notes' }),
+  };
 }
 
 test('every change is a revision with its author, and any can be undone', () => {
@@ -57,4 +62,14 @@ test('a feature can keep an item out of the trash, and kinds do not see each oth
   expect(() => notes.trash(agent, id)).toThrow('Plan is in use.');
   const memos = library.collection('memo', schema, { prefix: 'memo', listedBy: 'list_memos' });
   expect(() => memos.get(id)).toThrow('Call list_memos');
+});
+
+test('a kind holds 2,000 items, not counting the trash', () => {
+  const { notes, changes } = startNotes();
+  changes.commit(() => {
+    for (let index = 0; index < 2000; index++) notes.seed(`note${index}`, { name: 'Plan' });
+  });
+  expect(() => notes.create(agent, { name: 'One more' })).toThrow('Delete a note first');
+  notes.trash(trader, 'note0');
+  expect(notes.create(agent, { name: 'One more' }).revision).toBe(1);
 });

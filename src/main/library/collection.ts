@@ -7,6 +7,9 @@ import { toIso } from '../../shared/units';
 import type { Uses } from '../events/foundation';
 import { type Revision, revisionStore } from './revisions';
 
+/** Lists are read whole. */
+const MAX_ITEMS_OF_A_KIND = 2000;
+
 export interface Named {
   name: string;
 }
@@ -127,8 +130,15 @@ export function createCollection<Content extends Named, Draft>(
         .map(itemOf)
         .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true })),
 
-    create: (actor: Actor, draft: Draft, change: 'created' | 'imported' = 'created'): Item<Content> =>
-      append(actor, needs.newId(options.prefix), change, validate(draft)),
+    create(actor: Actor, draft: Draft, change: 'created' | 'imported' = 'created'): Item<Content> {
+      if (store.countOutsideTrash() >= MAX_ITEMS_OF_A_KIND) {
+        throw new AppError(
+          'too_large',
+          `The library holds ${MAX_ITEMS_OF_A_KIND} of this kind. Delete a ${noun} first.`,
+        );
+      }
+      return append(actor, needs.newId(options.prefix), change, validate(draft));
+    },
 
     /** Adds a starter once. If the trader edits it or trashes it, it stays that way. */
     seed(id: string, draft: Draft): void {

@@ -63,7 +63,7 @@ function draftsIn({ kind, noun, options }: AnyCollection, fileName: string, text
 
 /** The file's items, validated, less those that the collection already holds. */
 export function readFile(collection: AnyCollection, fileName: string, text: string) {
-  const drafts = draftsIn(collection, fileName, text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'));
+  const drafts = draftsIn(collection, fileName, text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'));
   const contents = drafts.map((draft, index) => {
     try {
       return collection.validate(draft);

@@ -1,4 +1,4 @@
-import { and, desc, eq, sql } from 'drizzle-orm';
+import { and, count, desc, eq, ne, sql } from 'drizzle-orm';
 import type { Actor } from '../../shared/actor';
 import type { RevisionChange } from '../../shared/catalogue/library-items';
 import { toIso } from '../../shared/units';
@@ -28,6 +28,13 @@ export function revisionStore({ db, changes, clock }: Uses<'db' | 'changes' | 'c
   return {
     read: (id: string, number?: number): Revision | undefined => readOne.get({ id, revision: number ?? null }),
     newestOfEach: (): Revision[] => readNewest.all(),
+    countOutsideTrash: (): number =>
+      db
+        .select({ total: count() })
+        .from(items)
+        .innerJoin(revisions, eq(itemId, items.id))
+        .where(and(ofKind, eq(revision, items.revision), ne(change, 'trashed')))
+        .get()?.total ?? 0,
 
     append(actor: Actor, id: string, next: { change: RevisionChange; content: { name: string } }): void {
       changes.commit(() => {

@@ -51,20 +51,21 @@ export function TrashNotice({ kind, item }: ItemProps) {
   );
 }
 
-/** Offers to undo the newest revision when an agent made it. */
+/** Offers to undo the newest revisions when agents made them, since an agent often edits in several calls. */
 export function AgentNotice({ kind, item, onReview }: ItemProps & { onReview(): void }) {
   const { id, revision, updated_by: author } = item;
   const edited = author.kind === 'agent' && revision > 1;
-  const previous = useOperation('get_library_item', edited ? { kind, id, revision: revision - 1 } : null, {
-    refresh: 'never',
-  });
+  const history = useOperation('list_library_revisions', edited ? { kind, id, limit: 200 } : null).data?.revisions;
   const restore = useAction('restore_library_item');
-  if (!previous.data) return null;
-  const undo = () => restore.mutate({ kind, id, revision: revision - 1, base_revision: revision });
+  const before = history?.find((entry) => entry.author.kind !== 'agent') ?? history?.at(-1);
+  if (!before || history?.[0]?.revision !== revision) return null;
+  const count = revision - before.revision;
+  const undo = () => restore.mutate({ kind, id, revision: before.revision, base_revision: revision });
+  const alone = history.slice(0, count).every((entry) => entry.author.name === author.name);
   return (
     <Notice
       tone="accent"
-      text={`${author.name}, an agent, made the last change.`}
+      text={`${alone ? `${author.name}, an agent,` : 'Agents'} made the last ${count > 1 ? `${count} changes` : 'change'}.`}
       actions={
         <>
           <Choice onClick={onReview}>See what changed</Choice>
