@@ -62,6 +62,7 @@ test('a feature can keep an item out of the trash, and kinds do not see each oth
   expect(() => notes.trash(agent, id)).toThrow('Plan is in use.');
   const memos = library.collection('memo', schema, { prefix: 'memo', listedBy: 'list_memos' });
   expect(() => memos.get(id)).toThrow('Call list_memos');
+  expect(['note', 'memo', 'other'].map((kind) => library.revisionOf(kind, id))).toEqual([1, null, null]);
 });
 
 test('a kind holds 2,000 items, not counting the trash', () => {

@@ -121,6 +121,7 @@ export function createCollection<Content extends Named, Draft>(
     },
     /** An item at a revision, the newest by default, whether or not it is in the trash. */
     at: (id: string, revision?: number): Item<Content> => itemOf(read(id, revision)),
+    revisionOf: (id: string): number | undefined => store.read(id)?.revision,
     contentAt: (id: string, revision?: number): Content => contentOf(read(id, revision)),
     /** By name. */
     list: ({ trashed = false } = {}): Item<Content>[] =>

@@ -19,6 +19,9 @@ export function createLibrary(needs: CollectionNeeds) {
       return collection;
     },
 
+    /** Null when there is no such item, or no such kind. An item in the trash has one. */
+    revisionOf: (kind: string, id: string): number | null => kinds.get(kind)?.revisionOf(id) ?? null,
+
     of(kind: string): AnyCollection {
       const collection = kinds.get(kind);
       if (collection) return collection;
