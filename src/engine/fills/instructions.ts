@@ -10,6 +10,7 @@ import {
   checkVolume,
 } from '../order-rules';
 import { type Book, canAfford, closePosition, mark, nextNumber, openPosition } from './book';
+import { opposite, slipped } from './moves';
 
 /** One thing for a broker to do. A `modify` carries every level, the unchanged ones too. */
 export type Instruction =
@@ -28,6 +29,8 @@ export interface Moment {
   quote: Quote;
   time: EpochMs;
   tag: string | null;
+  /** How much worse than the quote a market order fills, as a price distance. */
+  slippage?: number;
 }
 
 type Of<Kind extends Instruction['kind']> = Extract<Instruction, { kind: Kind }>;
@@ -36,11 +39,11 @@ const refused = (message: string): Execution => ({ outcome: 'refused', message }
 const refusedFor = (reasons: Reason[]) => refused(reasons.map(({ message }) => message).join(' '));
 const accepted = (ticket: string): Execution => ({ outcome: 'done', ticket, price: null, volume: null });
 
-function open(book: Book, order: Of<'open'>, { contract, quote, time, tag }: Moment): Execution {
+function open(book: Book, order: Of<'open'>, { contract, quote, time, tag, slippage }: Moment): Execution {
   const problems = [...checkVolume(contract, order.volume), ...checkOrderTerms(contract, order, quote, time)];
   if (problems.length > 0) return refusedFor(problems);
   const { symbol, side, type, volume, stopLoss, takeProfit, expiresAt } = order;
-  const price = order.price ?? entryPrice(side, quote);
+  const price = order.price ?? slipped(entryPrice(side, quote), side, contract, slippage);
   if (!canAfford(book, contract, volume, price)) return refused('There is not enough free margin.');
 
   const holding = { ticket: nextNumber(book), tag, symbol, side, volume, price, time, stopLoss, takeProfit };
@@ -52,13 +55,14 @@ function open(book: Book, order: Of<'open'>, { contract, quote, time, tag }: Mom
   return { outcome: 'done', ticket: holding.ticket, price, volume };
 }
 
-function close(book: Book, { ticket, volume }: Of<'close'>, { contract, quote, time, tag }: Moment): Execution {
+function close(book: Book, { ticket, volume }: Of<'close'>, moment: Moment): Execution {
+  const { contract, quote, time, tag, slippage } = moment;
   const position = book.positions.find((held) => held.ticket === ticket);
   if (!position) return refused('The position is already closed.');
   if (volume > position.volume) return refused(`Only ${position.volume} lots are open.`);
   const problems = checkVolume(contract, volume);
   if (problems.length > 0) return refusedFor(problems);
-  const price = exitPrice(position.side, quote);
+  const price = slipped(exitPrice(position.side, quote), opposite(position.side), contract, slippage);
   closePosition(book, contract, position, { volume, price, time, reason: 'order', tag });
   return { outcome: 'done', ticket, price, volume };
 }

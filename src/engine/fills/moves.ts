@@ -26,6 +26,8 @@ export interface Move {
   close: Price;
   /** As a price distance. */
   spread: number;
+  /** How much worse than their level stops and stop orders fill, as a price distance. */
+  slippage?: number;
 }
 
 export const moveOf = (bar: Bar, end: EpochMs, spec: SymbolSpec): Move => ({
@@ -39,7 +41,7 @@ export const moveOf = (bar: Bar, end: EpochMs, spec: SymbolSpec): Move => ({
 });
 
 /** Equity as a share of margin, below which positions are closed by force. */
-const STOP_OUT_LEVEL = 0.5;
+export const STOP_OUT_LEVEL = 0.5;
 
 const askOf = (bid: Price, move: Move, contract: Contract) => snapPrice(bid + move.spread, contract);
 
@@ -48,6 +50,12 @@ const closingPrice = (side: Side, bid: Price, move: Move, contract: Contract) =>
 
 const openingPrice = (side: Side, bid: Price, move: Move, contract: Contract) =>
   side === 'buy' ? askOf(bid, move, contract) : bid;
+
+/** A price made worse for an order on `side`. */
+export const slipped = (price: Price, side: Side, contract: Contract, slippage = 0): Price =>
+  slippage === 0 ? price : snapPrice(price + slippage * direction(side), contract);
+
+export const opposite = (side: Side): Side => (side === 'buy' ? 'sell' : 'buy');
 
 /** A bar does not say when a level was touched, so such fills carry its last second. */
 const timeWithin = (move: Move) => Math.max(move.time, move.end - SECOND_MS);
@@ -74,8 +82,10 @@ function follow(book: Book, contract: Contract, position: BookPosition, move: Mo
   const sign = direction(side);
   const stopsAt = (price: Price) => stopLoss !== null && (price - stopLoss) * sign <= 0;
   const paysAt = (price: Price) => takeProfit !== null && (price - takeProfit) * sign >= 0;
-  const exit = (price: Price, time: EpochMs, reason: DealReason) =>
+  function exit(level: Price, time: EpochMs, reason: DealReason): void {
+    const price = reason === 'stop_loss' ? slipped(level, opposite(side), contract, move.slippage) : level;
     closePosition(book, contract, position, { volume: position.volume, price, time, reason, tag: null });
+  }
 
   if (stopsAt(path.start)) exit(path.start, path.startTime, 'stop_loss');
   else if (paysAt(path.start)) exit(path.start, path.startTime, 'take_profit');
@@ -95,7 +105,8 @@ function trigger(book: Book, contract: Contract, order: PendingOrder, move: Move
 
   book.orders = book.orders.filter((other) => other !== order);
   const gapped = reaches(move.open);
-  const price = gapped ? openingPrice(side, move.open, move, contract) : order.price;
+  const level = gapped ? openingPrice(side, move.open, move, contract) : order.price;
+  const price = order.type === 'stop' ? slipped(level, side, contract, move.slippage) : level;
   if (expired || !canAfford(book, contract, order.volume, price)) return;
 
   const time = gapped ? move.time : timeWithin(move);

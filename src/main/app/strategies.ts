@@ -1,7 +1,65 @@
+import { AppError } from '../../shared/errors';
+import { challengeHandlers } from '../backtest/challenge-handlers';
+import { backtestHandlers } from '../backtest/handlers';
+import { createLauncher } from '../backtest/launcher';
+import { createBacktestStore } from '../backtest/store';
+import { strategyRuns } from '../backtest/strategy-runs';
+import { createCompiler } from '../strategies/compiler/compiler';
+import { deploymentHandlers } from '../strategies/deployments/handlers';
+import { createDeploymentStore } from '../strategies/deployments/store';
+import { superviseDeployments } from '../strategies/deployments/supervisor';
+import { strategyHandlers } from '../strategies/handlers';
+import { createChildren } from '../strategies/sandbox/children';
+import { createStrategies } from '../strategies/strategies';
 import type { WithAutopilot } from './autopilot';
 
 export type WithStrategies = ReturnType<typeof composeStrategies>;
 
 export function composeStrategies(parts: WithAutopilot) {
-  return parts;
+  const children = createChildren(parts.installDir);
+  const compiler = createCompiler({ ...parts, children });
+  const strategies = createStrategies({ ...parts, compiler });
+  const store = createBacktestStore(parts);
+  const deployments = createDeploymentStore(parts);
+  const own = {
+    ...parts,
+    children,
+    compiler,
+    strategies,
+    store,
+    deployments,
+    launcher: createLauncher({ ...parts, store }),
+  };
+  const supervisor = superviseDeployments(own);
+  const { handlers, activeDeployments } = deploymentHandlers({ ...own, supervisor, evidenceFor: store.evidenceFor });
+
+  strategies.guardTrash(({ id, name }) => {
+    if (!deployments.active().some(({ strategyId }) => strategyId === id)) return;
+    throw new AppError('conflict', `"${name}" is deployed. Call stop_deployment first.`);
+  });
+  // A deployment never leaves its revision, so an edit of the strategy does not lapse its mandate.
+  parts.mandates.pinWith('strategy', (session) => {
+    const deployment = deployments.ofSession(session.id);
+    return deployment ? { [deployment.id]: deployment.revision } : {};
+  });
+  parts.neededWhile(supervisor.isBusy);
+  parts.onClose(async () => {
+    const settled = Promise.all([supervisor.close(), parts.jobs.close()]);
+    compiler.close();
+    children.close();
+    await settled;
+  });
+
+  return {
+    ...parts,
+    activeDeployments,
+    handlers: {
+      ...parts.handlers,
+      ...handlers,
+      ...strategyHandlers(own),
+      ...strategyRuns(own),
+      ...backtestHandlers(own),
+      ...challengeHandlers(own),
+    },
+  };
 }

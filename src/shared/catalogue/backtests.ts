@@ -1,1 +1,255 @@
-export const backtestOperations = {};
+import { z } from 'zod';
+import { curvePointSchema, performanceSchema } from '../performance';
+import { PRESET_IDS } from '../risk-presets';
+import { SIDES } from '../trading';
+import { accountId, candle, id, listed, notes, paging, symbol, time, timeframe } from './fields';
+import { family } from './operation';
+import { params, paramValue, paramValues, revision, strategyId } from './strategies';
+
+const operation = family('Backtests');
+
+export const FITNESSES = ['net_profit', 'profit_factor', 'sharpe', 'sortino', 'recovery'] as const;
+export type Fitness = (typeof FITNESSES)[number];
+export const SWEEP_METHODS = ['grid', 'random', 'genetic'] as const;
+export type SweepMethod = (typeof SWEEP_METHODS)[number];
+export const VALIDATIONS = ['holdout', 'walk_forward', 'none'] as const;
+export const BACKTEST_KINDS = ['single', 'sweep', 'session'] as const;
+export const MAX_SWEEP_RUNS = 10_000;
+
+const figure = z.number().nullable();
+const period = { from: z.string(), to: z.string() };
+
+const coverageSchema = z.object({
+  source: z.enum(['history', 'simulated', 'broker']),
+  ...period,
+  bars: z.number(),
+  warm_up_bars: z.number(),
+  finer: z.object({ timeframe, ...period }).nullable(),
+  gap_count: z.number(),
+  longest_gaps: z.array(z.object({ ...period, weekday_hours: z.number() })),
+});
+export type Coverage = z.infer<typeof coverageSchema>;
+
+const resultsSchema = z.object({
+  performance: performanceSchema,
+  commission: z.number(),
+  swap: z.number(),
+  ambiguous_exits: z.number(),
+  skipped_orders: z.array(z.object({ code: z.string(), count: z.number(), example: z.string() })),
+  monthly_returns: z.record(z.string(), z.number()),
+  log: z.array(z.string()),
+});
+export type Results = z.infer<typeof resultsSchema>;
+
+const scoreSchema = z.object({
+  trades: z.number(),
+  net_profit: z.number(),
+  profit_factor: figure,
+  sharpe: figure,
+  sortino: figure,
+  recovery: figure,
+  drawdown_percent: z.number(),
+});
+export type Score = z.infer<typeof scoreSchema>;
+
+const sweepRun = z.object({
+  params: paramValues,
+  in_sample: scoreSchema.nullable(),
+  out_of_sample: scoreSchema.nullable(),
+});
+export type SweepRun = z.infer<typeof sweepRun>;
+
+const sweepSchema = z.object({
+  method: z.enum(SWEEP_METHODS),
+  fitness: z.enum(FITNESSES),
+  swept: z.array(z.string()),
+  runs: z.number(),
+  /** One for a holdout, several for a walk-forward. `best` ranks the runs of the last. */
+  folds: z.array(sweepRun.extend({ ...period, out_of_sample_to: z.string().nullable() })),
+  best: z.array(sweepRun),
+});
+export type Sweep = z.infer<typeof sweepSchema>;
+
+const backtestRow = z.object({
+  id: z.string(),
+  job_id: z.string(),
+  kind: z.enum(BACKTEST_KINDS),
+  state: z.enum(['running', 'done', 'failed', 'cancelled', 'interrupted']),
+  name: z.string(),
+  strategy_id: z.string().nullable(),
+  session_id: z.string().nullable(),
+  revision: z.number(),
+  params: paramValues,
+  symbol: z.string(),
+  timeframe,
+  account_id: z.string(),
+  currency: z.string(),
+  score: scoreSchema.nullable(),
+  created_at: z.string(),
+});
+export type BacktestRow = z.infer<typeof backtestRow>;
+
+const settingsSchema = z.object({
+  balance: z.number(),
+  costs: z.boolean(),
+  spread_points: figure,
+  slippage_points: z.number(),
+  commission_per_lot: z.number(),
+  apply_limits: z.boolean(),
+  digits: z.number(),
+});
+export type TestSettings = z.infer<typeof settingsSchema>;
+
+const backtestSchema = backtestRow.extend({
+  error: z.string().nullable(),
+  coverage: coverageSchema.nullable(),
+  settings: settingsSchema,
+  results: resultsSchema.nullable(),
+  sweep: sweepSchema.nullable(),
+  notes,
+});
+export type BacktestView = z.infer<typeof backtestSchema>;
+
+const tradeSchema = z.object({
+  number: z.number(),
+  side: z.enum(SIDES),
+  volume: z.number(),
+  opened_at: z.string(),
+  closed_at: z.string(),
+  entry_price: z.number(),
+  exit_price: z.number(),
+  stop_loss: z.number(),
+  take_profit: figure,
+  net_pnl: z.number(),
+  r_multiple: figure,
+  close_reason: z.string(),
+  note: z.string(),
+});
+export type BacktestTrade = z.infer<typeof tradeSchema>;
+
+const oddsSchema = z.object({
+  risk_percent: z.number(),
+  pass_percent: z.number(),
+  daily_loss_breach_percent: z.number(),
+  overall_loss_breach_percent: z.number(),
+  unfinished_percent: z.number(),
+  /** Of the attempts that passed. */
+  median_days: figure,
+  days_for_nine_in_ten: figure,
+});
+export type ChallengeOdds = z.infer<typeof oddsSchema>;
+
+const percent = z.number().positive().max(100);
+const points = z.number().min(0).max(1e6);
+
+const testFields = {
+  from: time.optional().describe('ISO 8601; by default all imported history, or the broker’s last year'),
+  to: time.optional().describe('Exclusive'),
+  source: z.enum(['history', 'broker']).optional().describe('Imported history if there is any, else the account’s'),
+  balance: z.number().min(100).max(1e10).default(100_000),
+  costs: z.boolean().default(true).describe('Spread, commission, swap and slippage'),
+  spread_points: points.optional().describe('Fixed; each bar’s own if omitted'),
+  slippage_points: points.default(1),
+  commission_per_lot: points.optional().describe('Each way; the symbol’s if omitted'),
+  apply_limits: z.boolean().default(true).describe('The account’s risk limits'),
+  wait_seconds: z.number().min(0).max(600).default(10),
+};
+export type TestInput = z.infer<z.ZodObject<typeof testFields>>;
+
+const strategyFields = { strategy_id: strategyId, revision, params, symbol, timeframe, account_id: accountId };
+const range = z.strictObject({ min: z.number(), max: z.number(), step: z.number().positive() });
+
+const started = { job_id: z.string(), backtest: backtestSchema };
+const backtestId = { backtest_id: id.describe('From list_backtests') };
+
+export const backtestOperations = {
+  run_backtest: operation({
+    description:
+      'Tests a strategy on past bars with the fills and risk limits of live trading. If state is still running, poll ' +
+      'get_job, then call get_backtest. Read coverage and notes first. The same inputs give the same result.',
+    access: 'write',
+    input: { ...strategyFields, ...testFields },
+    output: started,
+  }),
+  run_sweep: operation({
+    description:
+      'Searches a strategy’s parameters, ranks the runs, and tests the best on bars that the search never saw. If ' +
+      'state is still running, poll get_job, then call get_backtest. Rerun a winner with run_backtest.',
+    access: 'write',
+    input: {
+      ...strategyFields,
+      ranges: z
+        .record(z.string().max(60), z.union([z.array(paramValue).max(1000), range]))
+        .describe('By parameter: values, {min,max,step}, or [] for its declared range'),
+      method: z.enum(SWEEP_METHODS).default('grid'),
+      max_runs: z.int().min(1).max(MAX_SWEEP_RUNS).default(200).describe('For random and genetic'),
+      fitness: z.enum(FITNESSES).default('net_profit'),
+      min_trades: z.int().min(0).max(100_000).default(10).describe('Runs with fewer rank last'),
+      validation: z.enum(VALIDATIONS).default('holdout'),
+      holdout_percent: z.number().min(5).max(50).default(30),
+      folds: z.int().min(2).max(12).default(4).describe('For walk_forward'),
+      seed: z.int().min(0).max(1e9).default(1),
+      processes: z.int().min(1).max(16).optional(),
+      ...testFields,
+    },
+    output: started,
+  }),
+  list_backtests: operation({
+    description: 'Lists backtests and sweeps, newest first.',
+    access: 'read',
+    input: { strategy_id: strategyId.optional(), kind: z.enum(BACKTEST_KINDS).optional(), ...paging },
+    output: { backtests: z.array(backtestRow), ...listed },
+  }),
+  get_backtest: operation({
+    description: 'A backtest’s data coverage and results, or a sweep’s ranking with in- and out-of-sample figures.',
+    access: 'read',
+    input: backtestId,
+    output: { backtest: backtestSchema },
+  }),
+  list_backtest_trades: operation({
+    description: 'A backtest’s trades, in the order in which they closed.',
+    access: 'read',
+    input: { ...backtestId, ...paging },
+    output: { trades: z.array(tradeSchema), total: z.number(), currency: z.string(), ...listed },
+  }),
+  estimate_challenge: operation({
+    description:
+      'Estimates the chance of passing a prop-firm challenge, by risk per trade, by resampling whole days of a ' +
+      'finished backtest. Relay its assumptions with the figures.',
+    access: 'read',
+    input: {
+      ...backtestId,
+      preset: z.enum(PRESET_IDS).default('ftmo_2_step'),
+      target_percent: percent.optional().describe('Overrides the preset'),
+      max_overall_loss_percent: percent.optional().describe('Overrides the preset'),
+      risk_percents: z.array(percent).min(1).max(8).default([0.25, 0.5, 1, 1.5, 2]),
+      max_days: z.int().min(1).max(500).default(120).describe('Market days to allow'),
+    },
+    output: {
+      preset: z.string(),
+      tested_risk_percent: z.number(),
+      days_sampled: z.number(),
+      odds: z.array(oddsSchema),
+      assumptions: notes,
+    },
+  }),
+  get_backtest_series: operation({
+    description: 'A backtest’s equity curve, or every run of a sweep.',
+    access: 'person',
+    input: backtestId,
+    output: { curve: z.array(curvePointSchema), runs: z.array(sweepRun) },
+  }),
+  get_backtest_chart: operation({
+    description: 'The bars around one of a backtest’s trades, and the trades on them.',
+    access: 'person',
+    input: { ...backtestId, trade_number: z.int().min(1).max(1e6) },
+    output: { candles: z.array(candle), trades: z.array(tradeSchema) },
+  }),
+  delete_backtest: operation({
+    description: 'Deletes a backtest that has ended, with its trades.',
+    access: 'person',
+    destructive: true,
+    input: backtestId,
+    output: {},
+  }),
+};

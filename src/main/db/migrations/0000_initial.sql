@@ -70,6 +70,40 @@ CREATE UNIQUE INDEX `cycles_order_key_unique` ON `cycles` (`order_key`);--> stat
 CREATE INDEX `cycles_by_session` ON `cycles` (`session_id`);--> statement-breakpoint
 CREATE INDEX `cycles_by_day` ON `cycles` (`session_id`,`started_at`,`cost_usd`);--> statement-breakpoint
 CREATE INDEX `cycles_by_status` ON `cycles` (`status`);--> statement-breakpoint
+CREATE TABLE `backtest_pages` (
+	`backtest_id` text NOT NULL,
+	`list` text NOT NULL,
+	`page` integer NOT NULL,
+	`entries` text NOT NULL,
+	PRIMARY KEY(`backtest_id`, `list`, `page`),
+	FOREIGN KEY (`backtest_id`) REFERENCES `backtests`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE TABLE `backtests` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`job_id` text NOT NULL,
+	`kind` text NOT NULL,
+	`name` text NOT NULL,
+	`strategy_id` text,
+	`session_id` text,
+	`revision` integer NOT NULL,
+	`params` text NOT NULL,
+	`account_id` text NOT NULL,
+	`currency` text NOT NULL,
+	`symbol` text NOT NULL,
+	`timeframe` text NOT NULL,
+	`settings` text NOT NULL,
+	`coverage` text,
+	`score` text,
+	`results` text,
+	`sweep` text,
+	`notes` text NOT NULL,
+	`created_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `backtests_id_unique` ON `backtests` (`id`);--> statement-breakpoint
+CREATE INDEX `backtests_by_strategy` ON `backtests` (`strategy_id`,`revision`);--> statement-breakpoint
 CREATE TABLE `simulated_deals` (
 	`seq` integer PRIMARY KEY NOT NULL,
 	`book` text NOT NULL,
@@ -199,6 +233,24 @@ CREATE TABLE `sessions` (
 );
 --> statement-breakpoint
 CREATE UNIQUE INDEX `sessions_id_unique` ON `sessions` (`id`);--> statement-breakpoint
+CREATE TABLE `deployments` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`session_id` text NOT NULL,
+	`strategy_id` text NOT NULL,
+	`revision` integer NOT NULL,
+	`params` text NOT NULL,
+	`account_id` text NOT NULL,
+	`mode` text NOT NULL,
+	`symbol` text NOT NULL,
+	`timeframe` text NOT NULL,
+	`backtest_id` text,
+	`created_at` integer NOT NULL,
+	FOREIGN KEY (`session_id`) REFERENCES `sessions`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `deployments_id_unique` ON `deployments` (`id`);--> statement-breakpoint
+CREATE UNIQUE INDEX `deployments_session_id_unique` ON `deployments` (`session_id`);--> statement-breakpoint
 CREATE TABLE `deals` (
 	`seq` integer PRIMARY KEY NOT NULL,
 	`ledger` text NOT NULL,

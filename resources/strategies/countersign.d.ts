@@ -1,0 +1,214 @@
+/**
+ * Defines a strategy. A strategy's file ends with `export default strategy({ ... })`.
+ * @example
+ * export default strategy({
+ *   params: { period: param.number(50, { min: 10, max: 200, step: 10 }) },
+ *   setup({ params, bars, trade }) {
+ *     const average = bars.close.ema(params.period);
+ *     const range = bars.atr(14);
+ *     return () => {
+ *       if (bars.close.crossesBelow(average)) trade.closeAll();
+ *       if (trade.isFlat && range.isReady && bars.close.crossesAbove(average)) {
+ *         trade.buy({ riskPercent: 0.5, stopLoss: bars.close.value - 2 * range.value });
+ *       }
+ *     };
+ *   },
+ * });
+ */
+export declare function strategy<const Declared extends Params = Record<never, never>>(
+  definition: Definition<Declared>,
+): Definition<Declared>;
+
+/** Declares the parameters that a backtest, a sweep or a deployment may set. */
+export declare const param: ParamMaker;
+
+export interface ParamMaker {
+  /** A number. A sweep tries `min` to `max` by `step`, and a value outside `min` and `max` is refused. */
+  number(initial: number, range?: { min?: number; max?: number; step?: number }): Param<number>;
+  /** A switch. */
+  boolean(initial: boolean): Param<boolean>;
+  /** One of several words. The first is the default. */
+  choice<const Word extends string>(choices: readonly [Word, ...Word[]]): Param<Word>;
+}
+
+export interface Param<Value> {
+  readonly initial: Value;
+}
+
+export type Params = Record<string, Param<number | boolean | string>>;
+export type Timeframe = 'M1' | 'M5' | 'M15' | 'M30' | 'H1' | 'H4' | 'D1' | 'W1' | 'MN1';
+
+export interface Definition<Declared extends Params> {
+  /** Named parameters, each made with `param`. */
+  params?: Declared;
+  /** Other timeframes that `timeframe()` may read, such as H4 for a trend filter. */
+  timeframes?: readonly Timeframe[];
+  /** Runs once. Create indicators and state here, and return the function to run at each bar's close. */
+  setup(context: Context<Declared>): () => void;
+}
+
+export interface Context<Declared extends Params> {
+  /** This run's parameter values. */
+  readonly params: { readonly [Name in keyof Declared]: Declared[Name]['initial'] };
+  /** The bars of the timeframe that the strategy runs on. */
+  readonly bars: Bars;
+  /** The closed bars of another timeframe, higher or lower. List it in `timeframes`. */
+  timeframe(name: Timeframe): Bars;
+  /** Orders, positions and trade management. */
+  readonly trade: Trade;
+  /** Balance and equity. */
+  readonly account: Account;
+  /** The symbol's specification and present quote. */
+  readonly symbol: Instrument;
+  /** Writes a line to the run's log, for debugging. The last 50 lines are kept. */
+  log(...values: (string | number | boolean | null)[]): void;
+}
+
+/** A value for each closed bar. It can only look back, and is NaN until it has enough bars. */
+export interface Series {
+  /** The value at the bar that just closed. */
+  readonly value: number;
+  /** False while `value` is NaN, during an indicator's warm-up. */
+  readonly isReady: boolean;
+  /** The value so many bars earlier. `ago(0)` is `value`. */
+  ago(bars: number): number;
+  /** True when this is above `other` now and was not at the bar before: a crossover. */
+  crossesAbove(other: Series | number): boolean;
+  /** True when this is below `other` now and was not at the bar before: a crossunder. */
+  crossesBelow(other: Series | number): boolean;
+  /** Simple moving average indicator. */
+  sma(period: number): Series;
+  /** Exponential moving average indicator. */
+  ema(period: number): Series;
+  /** Relative strength index indicator, 0 to 100. */
+  rsi(period: number): Series;
+  /** The highest value of the last `period` bars, this one included. Use `ago(1)` for a breakout channel. */
+  highest(period: number): Series;
+  /** The lowest value of the last `period` bars, this one included. */
+  lowest(period: number): Series;
+  /** Bollinger Bands indicator. */
+  bollinger(period: number, deviations: number): { upper: Series; middle: Series; lower: Series };
+  /** MACD indicator as MetaTrader draws it: the signal line is a simple average. */
+  macd(fast: number, slow: number, signal: number): { main: Series; signal: Series };
+}
+
+/** Closed candles, at bid prices. */
+export interface Bars {
+  /** Opening prices. */
+  readonly open: Series;
+  /** Highest prices. */
+  readonly high: Series;
+  /** Lowest prices. */
+  readonly low: Series;
+  /** Closing prices. */
+  readonly close: Series;
+  /** Tick volume. */
+  readonly volume: Series;
+  /** Opening times, in UTC milliseconds. */
+  readonly time: Series;
+  /** The hour (0 to 23) at which the last bar opened, on the broker's clock: for trading sessions. */
+  readonly hour: number;
+  /** The minute at which the last bar opened. */
+  readonly minute: number;
+  /** The last bar's day of the week on the broker's clock. 0 is Sunday. */
+  readonly weekday: number;
+  /** Average true range indicator: volatility as a price distance. */
+  atr(period: number): Series;
+  /**
+   * Any indicator of list_indicators, such as adx, cci, stochastic or supertrend, with its parameters.
+   * `output` names one of its lines, and is the first by default.
+   */
+  indicator(name: string, params?: Record<string, number>, output?: string): Series;
+}
+
+/** A new order. Give `riskPercent` or `lots`. Prices are rounded to the symbol's tick. */
+export interface OrderOptions {
+  /** The stop-loss price. Every order has one. */
+  stopLoss: number;
+  /** The take-profit (target) price. */
+  takeProfit?: number;
+  /** Position sizing by risk: the percent of equity lost at the stop, with commission. Rounded down to whole steps. */
+  riskPercent?: number;
+  /** A fixed size (volume). */
+  lots?: number;
+  /** Makes it a pending limit order at this price. */
+  limit?: number;
+  /** Makes it a pending stop order at this price. */
+  stop?: number;
+  /** When a pending order is cancelled if it has not filled. */
+  expiresInMinutes?: number;
+  /** Why, in a few words. The trader reads it on the approval card. */
+  note?: string;
+}
+
+/** A pending order, or the part of a position that both have. */
+export interface Order {
+  /** Stays the same when an order becomes a position. */
+  readonly id: string;
+  /** Long or short. */
+  readonly side: 'buy' | 'sell';
+  /** The volume that is open. */
+  readonly lots: number;
+  /** A position's entry price, or a pending order's trigger. */
+  readonly price: number;
+  /** Null only if the trader removed it. */
+  readonly stopLoss: number | null;
+  /** Null without a target. */
+  readonly takeProfit: number | null;
+  /** When it was placed or filled, in UTC milliseconds. */
+  readonly time: number;
+}
+
+export interface Position extends Order {
+  /** The floating profit in the account's currency, before commission and swap. */
+  readonly profit: number;
+}
+
+/**
+ * Orders are carried out in turn after the bar's function returns, so their results show at the next bar.
+ * Each passes the trader's risk limits, and one that is denied is skipped.
+ */
+export interface Trade {
+  /** This strategy's open positions, oldest first. */
+  readonly positions: readonly Position[];
+  /** This strategy's pending orders, oldest first. */
+  readonly orders: readonly Order[];
+  /** True with no position and no pending order. */
+  readonly isFlat: boolean;
+  /** Opens a long position, at the market unless `limit` or `stop` is given. */
+  buy(order: OrderOptions): void;
+  /** Opens a short position, at the market unless `limit` or `stop` is given. */
+  sell(order: OrderOptions): void;
+  /** Exits a position, or with `lots` takes a partial profit. */
+  close(position: Position, lots?: number): void;
+  /** Exits every position, or those of one side. */
+  closeAll(side?: 'buy' | 'sell'): void;
+  /** Moves a stop-loss, a target, or a pending order's price. */
+  modify(held: Order, levels: { stopLoss?: number; takeProfit?: number; price?: number }): void;
+  /** Moves the stop only if that tightens it and the market allows: for a trailing stop or break-even. */
+  trail(position: Position, stopLoss: number): void;
+  /** Cancels a pending order. */
+  cancel(order: Order): void;
+  /** Cancels every pending order. */
+  cancelAll(): void;
+}
+
+export interface Account {
+  /** Without open positions, in the account's currency. */
+  readonly balance: number;
+  /** With open positions. */
+  readonly equity: number;
+}
+
+export interface Instrument {
+  /** As the broker spells it. */
+  readonly name: string;
+  /** The last digit of a price, such as 0.00001. A pip is usually ten points. */
+  readonly point: number;
+  /** The step between valid volumes, in lots. */
+  readonly lotStep: number;
+  /** The price at which a sell fills now. */
+  readonly bid: number;
+  /** The price at which a buy fills now. The spread is `ask - bid`. */
+  readonly ask: number;
+}

@@ -1,0 +1,93 @@
+import type { EpochMs, Money, Price } from '../../shared/units';
+import type { Book } from '../fills/book';
+import { STOP_OUT_LEVEL } from '../fills/moves';
+import type { Contract } from '../market';
+
+const NONE = Number.POSITIVE_INFINITY;
+
+/**
+ * The prices and the time within which nothing can happen to a book, and its equity as a function of price.
+ * It is worked out when the book changes, so that a bar only compares numbers.
+ */
+export class QuietRange {
+  /** The first rollover or expiry. */
+  until: EpochMs = NONE;
+  /** The equity at which the broker would close positions by force. */
+  stopOutEquity: Money = -NONE;
+  #bidLow = -NONE;
+  #bidHigh = NONE;
+  #askLow = -NONE;
+  #askHigh = NONE;
+  #cash = Number.NaN;
+  #longUnits = Number.NaN;
+  #shortUnits = Number.NaN;
+  #cost = Number.NaN;
+  readonly #contract: Contract;
+  /** Zero where the symbol's own price converts its profit. */
+  readonly #rate: number;
+
+  constructor(contract: Contract) {
+    this.#contract = contract;
+    this.#rate = contract.rate === 'inverse' ? 0 : contract.rate;
+  }
+
+  fit({ balance, positions, orders }: Book): void {
+    const { contractSize, minorPerMajor, tickSize } = this.#contract;
+    let bidLow = -NONE;
+    let bidHigh = NONE;
+    let askLow = -NONE;
+    let askHigh = NONE;
+    let margin = 0;
+    this.until = NONE;
+    this.#cash = balance;
+    this.#longUnits = 0;
+    this.#shortUnits = 0;
+    this.#cost = 0;
+
+    for (const position of positions) {
+      const units = position.volume * contractSize * minorPerMajor;
+      this.#cash += position.swap;
+      this.until = Math.min(this.until, position.nextRollover);
+      margin += position.margin;
+      if (position.side === 'buy') {
+        this.#longUnits += units;
+        this.#cost += units * position.price;
+        bidLow = Math.max(bidLow, position.stopLoss ?? -NONE);
+        bidHigh = Math.min(bidHigh, position.takeProfit ?? NONE);
+      } else {
+        this.#shortUnits += units;
+        this.#cost -= units * position.price;
+        askHigh = Math.min(askHigh, position.stopLoss ?? NONE);
+        askLow = Math.max(askLow, position.takeProfit ?? -NONE);
+      }
+    }
+    for (const { side, type, price, expiresAt } of orders) {
+      this.until = Math.min(this.until, expiresAt ?? NONE);
+      if (side === 'buy' && type === 'stop') askHigh = Math.min(askHigh, price);
+      else if (side === 'buy') askLow = Math.max(askLow, price);
+      else if (type === 'stop') bidLow = Math.max(bidLow, price);
+      else bidHigh = Math.min(bidHigh, price);
+    }
+
+    this.#bidLow = bidLow;
+    this.#bidHigh = bidHigh;
+    // The simulator rounds an ask to the tick, so anything within a tick of a level is left to it.
+    this.#askLow = askLow + tickSize;
+    this.#askHigh = askHigh - tickSize;
+    this.stopOutEquity = positions.length === 0 ? -NONE : margin * STOP_OUT_LEVEL + positions.length;
+  }
+
+  holds(low: Price, high: Price, widestSpread: number): boolean {
+    return low > this.#bidLow && high < this.#bidHigh && low > this.#askLow && high + widestSpread < this.#askHigh;
+  }
+
+  /** Unrounded, so within a cent for each position of the booked figure. */
+  equityAt(bid: Price, spread: number): number {
+    const gross = bid * this.#longUnits - (bid + spread) * this.#shortUnits - this.#cost;
+    return this.#cash + (this.#rate === 0 ? gross / bid : gross * this.#rate);
+  }
+
+  worstEquity(low: Price, high: Price, spread: number): number {
+    return this.equityAt(this.#longUnits > this.#shortUnits ? low : high, spread);
+  }
+}

@@ -1,0 +1,96 @@
+import type { DealReason, Side } from '../../shared/trading';
+import type { Lots, Money, Price } from '../../shared/units';
+import type { Deal } from '../holdings';
+import type { Contract } from '../market';
+import { riskOf } from '../pricing';
+import type { TradeResult } from '../statistics/results';
+import { exactLots } from '../steps';
+import type { OpenCommand } from '../strategy/commands';
+
+export const MAX_TRADES = 200_000;
+
+/** A position from its entry to its last exit. Its levels are those that it was opened with. */
+export interface TestedTrade extends TradeResult {
+  side: Side;
+  volume: Lots;
+  entryPrice: Price;
+  /** Weighted by volume, where it left in parts. */
+  exitPrice: Price;
+  stopLoss: Price;
+  takeProfit: Price | null;
+  commission: Money;
+  swap: Money;
+  /** The balance that it was opened on. */
+  balance: Money;
+  reason: DealReason | 'end_of_test';
+  note: string;
+}
+
+/** Builds trades from the simulator's deals. */
+export class TradeRecord {
+  readonly closed: TestedTrade[] = [];
+  entries = 0;
+  readonly #contract: Contract;
+  readonly #open = new Map<string | null, { order: OpenCommand; trade: TestedTrade | null; left: Lots }>();
+
+  constructor(contract: Contract) {
+    this.#contract = contract;
+  }
+
+  expect(ticket: string, order: OpenCommand): void {
+    this.#open.set(ticket, { order, trade: null, left: 0 });
+  }
+
+  forget(ticket: string): void {
+    this.#open.delete(ticket);
+  }
+
+  /** Notes that a pending order's levels moved before it filled. */
+  revise(ticket: string, stopLoss: Price, takeProfit: Price | null): void {
+    const held = this.#open.get(ticket);
+    if (held) held.order = { ...held.order, stopLoss, takeProfit };
+  }
+
+  book(deal: Deal, balance: Money): void {
+    const held = this.#open.get(deal.ticket);
+    if (!held) throw new Error(`The deal ${deal.id} belongs to no order`);
+    const { order, trade } = held;
+    if (trade === null) {
+      if (++this.entries > MAX_TRADES)
+        throw new Error(`A run makes at most ${MAX_TRADES} trades. Test a shorter period.`);
+      held.left = deal.volume;
+      held.trade = {
+        side: order.side,
+        volume: deal.volume,
+        openedAt: deal.time,
+        closedAt: deal.time,
+        entryPrice: deal.price,
+        exitPrice: deal.price,
+        stopLoss: order.stopLoss,
+        takeProfit: order.takeProfit,
+        net: deal.commission,
+        entryCost: deal.commission,
+        commission: deal.commission,
+        swap: 0,
+        risk: riskOf(this.#contract, order.side, deal.volume, deal.price, order.stopLoss),
+        balance,
+        reason: deal.reason,
+        note: order.note,
+      };
+      return;
+    }
+
+    const gone = trade.volume - held.left;
+    trade.exitPrice =
+      gone === 0 ? deal.price : (trade.exitPrice * gone + deal.price * deal.volume) / (gone + deal.volume);
+    trade.net += deal.profit + deal.commission + deal.swap;
+    trade.commission += deal.commission;
+    trade.swap += deal.swap;
+    trade.closedAt = deal.time;
+    trade.reason = deal.reason;
+    held.left = exactLots(held.left - deal.volume);
+    if (held.left > 0) return;
+    this.#open.delete(deal.ticket);
+    this.closed.push(trade);
+  }
+}

@@ -1,0 +1,81 @@
+import PQueue from 'p-queue';
+import { type Report, scoreFrom } from '../../engine/backtest/report';
+import type { CallContext } from '../../shared/catalogue';
+import type { Uses } from '../events/foundation';
+import type { JobContext, Jobs } from '../jobs/jobs';
+import type { Setup } from './setup';
+import type { BacktestStore } from './store';
+import type { Backtest } from './tables';
+import { backtestView } from './views';
+
+/** More would only share the same cores, and each holds its bars in memory. */
+const AT_ONCE = 2;
+
+export type Subject = Pick<Backtest, 'kind' | 'name' | 'strategyId' | 'sessionId' | 'revision' | 'params'>;
+
+function notesOn({ source, settings, terms }: Setup): string[] {
+  const { rate, profitCurrency, currency } = terms.contract;
+  return [
+    source.kind === 'simulated' &&
+      'These are the practice account’s simulated prices, which say nothing about a real market.',
+    !settings.costs && 'Trading costs were off.',
+    rate !== 1 && rate !== 'inverse' && `${profitCurrency} is converted to ${currency} at one recent rate throughout.`,
+    terms.limits.some((set) => set.news_blackout_impact !== null) && 'The news blackout is not applied to past bars.',
+  ].filter((note) => note !== false);
+}
+
+export type Launcher = ReturnType<typeof createLauncher>;
+
+export function createLauncher({ jobs, store, newId }: Uses<'newId'> & { jobs: Jobs; store: BacktestStore }) {
+  const turns = new PQueue({ concurrency: AT_ONCE });
+
+  return {
+    /** Records a backtest, runs `work` as its job, and answers when that ends or the caller's patience does. */
+    async launch(
+      subject: Subject,
+      setup: Setup,
+      { actor, signal, seconds }: CallContext & { seconds: number },
+      work: (id: string, job: JobContext) => Promise<void>,
+    ) {
+      const id = newId('bkt');
+      const { accountId, timeframe, settings } = setup;
+      const { name: symbol, currency } = setup.terms.contract;
+      const isSweep = subject.kind === 'sweep';
+      const title = `${isSweep ? 'Sweep' : 'Backtest'} of ${subject.name} on ${symbol} ${timeframe}`;
+      const jobId = jobs.start({ kind: isSweep ? 'sweep' : 'backtest', title, actor, subjectId: id }, async (job) => {
+        job.progress(null, 'Waiting for other backtests');
+        // A cancel ends the wait for a turn. Work that has begun is waited for, so that it writes nothing late.
+        let begun: Promise<void> | undefined;
+        await turns.add(() => (begun = work(id, job)), { signal: job.signal }).finally(() => begun?.catch(() => {}));
+        return { backtest_id: id };
+      });
+      store.insert(actor, {
+        ...subject,
+        id,
+        jobId,
+        accountId,
+        currency,
+        symbol,
+        timeframe,
+        settings,
+        notes: notesOn(setup),
+      });
+      const job = await jobs.wait(jobId, { seconds, signal });
+      return { job_id: jobId, backtest: backtestView(store.get(id), job) };
+    },
+
+    async saveReport(id: string, { results, curve, days, trades }: Report): Promise<void> {
+      await store.writeList(id, 'trades', trades);
+      await store.writeList(id, 'days', days);
+      await store.writeList(id, 'curve', curve);
+      const { ambiguous_exits: ambiguous, skipped_orders: skipped, performance } = results;
+      const notes = [
+        ambiguous > 0 &&
+          `${ambiguous} trades met both stop and target in one bar, and the stop was assumed. Finer history would decide them.`,
+        skipped.length > 0 && 'Some orders were skipped, for the causes listed with the results.',
+        performance.small_sample && `${performance.trades} trades are too few to judge by.`,
+      ].filter((note) => note !== false);
+      store.update(id, { results, score: scoreFrom(performance), notes });
+    },
+  };
+}

@@ -1,0 +1,99 @@
+import { resolveParams } from '../../engine/strategy/definition';
+import type { Handlers, Input } from '../../shared/catalogue';
+import { fromIso } from '../../shared/units';
+import type { JobContext } from '../jobs/jobs';
+import type { Children } from '../strategies/sandbox/children';
+import type { Strategies } from '../strategies/strategies';
+import type { Launcher } from './launcher';
+import { loadBars } from './load-bars';
+import { type Pool, poolSize, withPool } from './pool';
+import { type SetupNeeds, setUp } from './setup';
+import type { BacktestStore } from './store';
+import { RUN_DEADLINE_MS, sweep } from './sweep';
+import { foldsOf, planSearch } from './sweep-plan';
+
+interface Needs extends SetupNeeds {
+  strategies: Strategies;
+  children: Children;
+  store: BacktestStore;
+  launcher: Launcher;
+}
+
+export function strategyRuns(needs: Needs) {
+  const { strategies, children, store, launcher } = needs;
+
+  /** Checks all that can be checked before a job starts. */
+  async function prepare(input: Input<'run_backtest'>) {
+    const strategy = strategies.pinned(input.strategy_id, input.revision);
+    const setup = await setUp(needs, input);
+    const { program, manifest } = await strategies.build(strategy);
+    const params = resolveParams(manifest, input.params);
+    const subject = {
+      name: strategy.name,
+      strategyId: strategy.id,
+      sessionId: null,
+      revision: strategy.revision,
+      params,
+    };
+
+    async function inPool(
+      id: string,
+      { signal, progress }: JobContext,
+      size: { runs: number; processes?: number | undefined },
+      work: (pool: Pool) => Promise<void>,
+    ) {
+      progress(null, 'Reading bars');
+      const bars = await loadBars(setup, manifest.timeframes, signal);
+      await withPool(
+        { children, size: poolSize(bars, size.runs, size.processes), program, setup, bars, signal },
+        (pool) => {
+          store.update(id, { coverage: pool.coverage, notes: bars.notes });
+          progress(0, 'Testing');
+          return work(pool);
+        },
+      );
+    }
+    return { setup, manifest, params, subject, inPool };
+  }
+
+  return {
+    async run_backtest(input, context) {
+      const { setup, params, subject, inPool } = await prepare(input);
+      return launcher.launch(
+        { ...subject, kind: 'single' },
+        setup,
+        { ...context, seconds: input.wait_seconds },
+        (id, job) =>
+          inPool(id, job, { runs: 1 }, async ({ sandboxes: [sandbox] }) => {
+            const trial = { params, from: setup.from, to: setup.to };
+            const report = await sandbox.call('report', trial, {
+              deadlineMs: RUN_DEADLINE_MS,
+              onProgress: job.progress,
+            });
+            await launcher.saveReport(id, report);
+          }),
+      );
+    },
+
+    async run_sweep(wish, context) {
+      const { setup, manifest, params, subject, inPool } = await prepare(wish);
+      const { axes, runs } = planSearch(manifest, wish);
+      return launcher.launch(
+        { ...subject, kind: 'sweep' },
+        setup,
+        { ...context, seconds: wish.wait_seconds },
+        (id, job) =>
+          inPool(id, job, { runs, processes: wish.processes }, async ({ sandboxes, coverage }) => {
+            const covered = { from: fromIso(coverage.from), to: fromIso(coverage.to) };
+            const folds = foldsOf(wish, covered, setup.timeframe, setup.source.zone);
+            const total = runs * folds.length;
+            let done = 0;
+            const onRun = () => job.progress(++done / total, `Run ${Math.min(done, total)} of ${total}`);
+            const swept = await sweep(sandboxes, { wish, params, axes, folds, onRun });
+            await store.writeList(id, 'runs', swept.runs);
+            store.update(id, { sweep: swept.summary, notes: swept.notes });
+          }),
+      );
+    },
+  } satisfies Handlers<'run_backtest' | 'run_sweep'>;
+}

@@ -1,0 +1,132 @@
+import { resolveParams } from '../../../engine/strategy/definition';
+import type { Handlers } from '../../../shared/catalogue';
+import type { DeploymentView } from '../../../shared/catalogue/strategies';
+import { AppError } from '../../../shared/errors';
+import { toIso, toIsoOrNull } from '../../../shared/units';
+import { tradeSourceOf, type Venues } from '../../accounts/venues';
+import { resolveSymbol } from '../../brokers/symbols';
+import { pageOf } from '../../db/paging';
+import { storedValue } from '../../db/stored-value';
+import type { Uses } from '../../events/foundation';
+import type { KillSwitch } from '../../risk/halt';
+import type { Sessions } from '../../sessions/sessions';
+import type { Trading } from '../../trading/trading';
+import type { Strategies } from '../strategies';
+import type { Deployment } from '../tables';
+import { DEFAULT_THRESHOLDS, type Evidence, judgeForLive } from './live-gate';
+import { tradesOf } from './orders';
+import type { DeploymentStore, Placement } from './store';
+import type { Supervisor } from './supervisor';
+
+/** Each has a process of its own. */
+const MAX_ACTIVE = 30;
+
+interface Needs extends Uses<'db' | 'changes'> {
+  venues: Venues;
+  sessions: Sessions;
+  trading: Trading;
+  killSwitch: KillSwitch;
+  strategies: Strategies;
+  deployments: DeploymentStore;
+  supervisor: Supervisor;
+  /** The completed single backtests of a placement, newest first. */
+  evidenceFor(placement: Placement): Evidence[];
+}
+
+type Names =
+  | 'deploy_strategy'
+  | 'list_deployments'
+  | 'get_deployment'
+  | 'stop_deployment'
+  | 'get_live_thresholds'
+  | 'set_live_thresholds';
+
+export function deploymentHandlers(needs: Needs) {
+  const { changes, venues, sessions, trading, strategies, deployments, supervisor } = needs;
+  const thresholds = storedValue(needs.db, 'live-thresholds', DEFAULT_THRESHOLDS);
+
+  function viewOf(deployment: Deployment): DeploymentView {
+    const { id, sessionId, revision, params, symbol, timeframe } = deployment;
+    const { name, state, stateReason } = sessions.get(sessionId);
+    const venue = venues.get(deployment.accountId, deployment.mode);
+    return {
+      id,
+      session_id: sessionId,
+      name,
+      state,
+      state_reason: stateReason,
+      strategy_id: deployment.strategyId,
+      ...{ revision, params, symbol, timeframe },
+      ...tradeSourceOf(venue),
+      backtest_id: deployment.backtestId,
+      last_bar_closed_at: toIsoOrNull(supervisor.statusOf(sessionId)?.lastBarClosedAt ?? null),
+      open_trades: tradesOf(trading, venue, sessionId).length,
+      created_at: toIso(deployment.createdAt),
+    };
+  }
+
+  function refuseIfBlocked(): void {
+    if (needs.killSwitch.current()) {
+      throw new AppError(
+        'conflict',
+        'Trading is halted, so nothing can be deployed. Only the trader can lift the halt.',
+      );
+    }
+    if (deployments.active().length < MAX_ACTIVE) return;
+    throw new AppError('conflict', `${MAX_ACTIVE} strategies are deployed. Call stop_deployment on one first.`);
+  }
+
+  const handlers: Handlers<Names> = {
+    async deploy_strategy({ mode, timeframe, ...input }, { actor }) {
+      const strategy = strategies.pinned(input.strategy_id, input.revision);
+      const venue = venues.get(input.account_id, mode);
+      const symbol = await resolveSymbol(venue.feed, input.symbol);
+      const params = resolveParams((await strategies.build(strategy)).manifest, input.params);
+      const { id: strategyId, revision } = strategy;
+      const placement = { strategyId, revision, params, accountId: venue.account.id, mode, symbol, timeframe };
+
+      // Nothing is awaited from here to the insert, so two calls at once still make one deployment.
+      const [twin] = deployments.twinsOf(placement);
+      if (twin) return { status: 'already_deployed', deployment: viewOf(twin), failed_conditions: [] };
+      refuseIfBlocked();
+      const { backtestId, failed } =
+        mode === 'live'
+          ? judgeForLive(placement, needs.evidenceFor(placement), thresholds.get(), venue.money)
+          : { backtestId: null, failed: [] };
+      if (failed.length > 0) return { status: 'refused', deployment: null, failed_conditions: failed };
+      const deployment = deployments.create(actor, strategy.name, placement, backtestId);
+      await supervisor.poll(deployment.sessionId);
+      return { status: 'deployed', deployment: viewOf(deployment), failed_conditions: [] };
+    },
+
+    list_deployments(input) {
+      const { items, ...page } = pageOf(deployments.page(input), input, viewOf);
+      return { deployments: items, ...page };
+    },
+
+    get_deployment({ deployment_id }) {
+      const deployment = deployments.get(deployment_id);
+      const { log = [], notices = [] } = supervisor.statusOf(deployment.sessionId) ?? {};
+      return { deployment: viewOf(deployment), log: [...log, ...notices].sort() };
+    },
+
+    stop_deployment({ deployment_id }, { actor }) {
+      const stopped = deployments.get(deployment_id);
+      sessions.move(actor, stopped.sessionId, 'stop');
+      const deployment = viewOf(stopped);
+      const left = `${deployment.open_trades} of its trades stay open. Close them with execute_trade_action.`;
+      return { deployment, notes: deployment.open_trades > 0 ? [left] : [] };
+    },
+
+    get_live_thresholds: () => thresholds.get(),
+
+    set_live_thresholds: (chosen, { actor }) =>
+      changes.commit(() => {
+        thresholds.set(chosen);
+        changes.record(actor, 'deployment.thresholds_set', 'live', chosen);
+        return chosen;
+      }),
+  };
+
+  return { handlers, activeDeployments: (): DeploymentView[] => deployments.active().map(viewOf) };
+}

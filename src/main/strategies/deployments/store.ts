@@ -1,0 +1,73 @@
+import { isDeepStrictEqual } from 'node:util';
+import { and, desc, eq, getTableColumns, inArray } from 'drizzle-orm';
+import type { Actor } from '../../../shared/actor';
+import type { Input } from '../../../shared/catalogue';
+import { notFound } from '../../../shared/errors';
+import { ACTIVE_STATES } from '../../../shared/session-states';
+import { beforeCursor, matches } from '../../db/paging';
+import type { Uses } from '../../events/foundation';
+import type { Sessions } from '../../sessions/sessions';
+import { sessions as sessionRows } from '../../sessions/tables';
+import { type Deployment, deployments } from '../tables';
+
+/** What makes two deployments the same. */
+export type Placement = Pick<
+  Deployment,
+  'strategyId' | 'revision' | 'params' | 'accountId' | 'mode' | 'symbol' | 'timeframe'
+>;
+
+export type DeploymentStore = ReturnType<typeof createDeploymentStore>;
+
+export function createDeploymentStore(needs: Uses<'db' | 'changes' | 'clock' | 'newId'> & { sessions: Sessions }) {
+  const { db, changes, clock, newId, sessions } = needs;
+
+  const active = (): Deployment[] =>
+    db
+      .select(getTableColumns(deployments))
+      .from(deployments)
+      .innerJoin(sessionRows, eq(sessionRows.id, deployments.sessionId))
+      .where(inArray(sessionRows.state, ACTIVE_STATES))
+      .all();
+
+  return {
+    active,
+
+    get(id: string): Deployment {
+      const deployment = db.select().from(deployments).where(eq(deployments.id, id)).get();
+      if (!deployment) throw notFound('deployment', id, 'list_deployments');
+      return deployment;
+    },
+
+    ofSession: (sessionId: string): Deployment | undefined =>
+      db.select().from(deployments).where(eq(deployments.sessionId, sessionId)).get(),
+
+    /** An active deployment with this placement. A deployment is its own placement. */
+    twinsOf: ({ strategyId, revision, params, accountId, mode, symbol, timeframe }: Placement): Deployment[] =>
+      active().filter((other) =>
+        isDeepStrictEqual(other, { ...other, strategyId, revision, params, accountId, mode, symbol, timeframe }),
+      ),
+
+    page: (input: Input<'list_deployments'>): Deployment[] =>
+      db
+        .select()
+        .from(deployments)
+        .where(and(matches(deployments.strategyId, input.strategy_id), beforeCursor(deployments.seq, input)))
+        .orderBy(desc(deployments.seq))
+        .limit(input.limit + 1)
+        .all(),
+
+    /** Makes its session too, and starts that. */
+    create: (actor: Actor, strategyName: string, placement: Placement, backtestId: string | null): Deployment =>
+      changes.commit(() => {
+        const { accountId, mode, symbol, timeframe } = placement;
+        const name = `${strategyName} on ${symbol} ${timeframe}`;
+        const settings = { name, accountId, mode, symbol, otherSymbols: [], dataPackageId: null, instructions: '' };
+        const { id: sessionId } = sessions.create(actor, { kind: 'strategy', ...settings });
+        const row = { ...placement, id: newId('dep'), sessionId, backtestId, createdAt: clock.now() };
+        const deployment = db.insert(deployments).values(row).returning().get();
+        changes.record(actor, 'deployment.created', deployment.id, placement);
+        sessions.move(actor, sessionId, 'start');
+        return deployment;
+      }),
+  };
+}

@@ -1,0 +1,51 @@
+import { bell, seededRandom } from '../../src/engine/random';
+import type { Arguments } from '../../src/shared/catalogue';
+import { exportedBars, type ScriptedBar } from './files';
+import type { Rig } from './rig';
+
+export const WALK_START = '2025-03-03T00:00:00Z';
+
+/** A seeded random walk around 1.1, as [open, high, low, close] at five digits. */
+export function randomWalk(length: number, seed = 1): [number, number, number, number][] {
+  const random = seededRandom(seed);
+  const snap = (price: number) => Number(price.toFixed(5));
+  let close = 1.1;
+  return Array.from({ length }, () => {
+    const open = close;
+    close = snap(open + bell(random) * 0.0006);
+    return [
+      open,
+      snap(Math.max(open, close) + random() * 0.0004),
+      snap(Math.min(open, close) - random() * 0.0004),
+      close,
+    ];
+  });
+}
+
+export const importBars = (rig: Rig, bars: ScriptedBar[], minutes = 60) =>
+  rig.trader('import_history', {
+    path: rig.folder.write('bars.csv', exportedBars(bars, { start: WALK_START, minutes })),
+    symbol: 'EURUSD',
+    timezone: 'UTC',
+  });
+
+/** A strategy whose function for each bar is `body`, which starts on line 5. */
+export const strategyThat = (body: string, setup = ''): string => `import { param, strategy } from 'countersign';
+export default strategy({ params: { size: param.number(1, { min: 1, max: 3, step: 1 }) },
+  setup({ bars, trade, params, log, account, symbol }) { ${setup}
+    return () => {
+${body}
+    };
+  },
+});`;
+
+export async function saveStrategy({ agent }: Rig, source: string): Promise<string> {
+  const { strategy, diagnostics } = await agent('write_strategy', { name: 'Under test', source });
+  if (!strategy) throw new Error(JSON.stringify(diagnostics));
+  return strategy.id;
+}
+
+export const ON_EURUSD = { symbol: 'EURUSD', timeframe: 'H1' } as const;
+
+export const backtest = async ({ agent }: Rig, input: Partial<Arguments<'run_backtest'>>) =>
+  (await agent('run_backtest', { strategy_id: 'str_ema-cross', ...ON_EURUSD, ...input })).backtest;
