@@ -32,7 +32,16 @@ export const agent = (client: string, profile: Profile): Caller => ({
 });
 
 /** Any program of this user can claim to be the command line, so it gets what its commands need and no more. */
-const COMMAND_OPERATIONS: readonly OperationName[] = ['preview_import', 'start_import', 'get_job', 'cancel_job'];
+const COMMAND_OPERATIONS: readonly OperationName[] = [
+  'preview_import',
+  'start_import',
+  'get_job',
+  'cancel_job',
+  'list_accounts',
+  'check_terminals',
+  'request_demo_trade',
+  'get_demo_trade',
+];
 
 export const commandLine: Caller = {
   actor: { kind: 'agent', name: 'countersign command', surface: 'cli' },

@@ -59,6 +59,6 @@ export function columnsOfData({ cells }: Row): Columns | null {
   const stampNames = /:|^0\d{5}$/.test(second) ? ['date', 'time'] : ['date'];
   const values = cells.slice(stampNames.length, cells.findLastIndex(Boolean) + 1);
   const names = valueNames(first, values.length);
-  const isData = names && values.every((value) => /^\d[\d.,\s'’]*$/.test(value)) && isStamp(first);
+  const isData = names && values.every((value) => /^\d[\d.,\s'’]*(e[-+]?\d+)?$/i.test(value)) && isStamp(first);
   return isData ? columnsNamed([...stampNames, ...names]) : null;
 }

@@ -36,6 +36,7 @@ describe('files of bars', () => {
     ['Unix seconds', '1709564400,2.5,4,1,3,7', '1709564460,2,4,1,3,7'],
     ['ISO with an offset', '2024-03-04T10:00:00-05:00,2.5,4,1,3,7', '2024-03-04T15:01:00Z,2,4,1,3,7'],
     ['a spreadsheet’s day numbers', '45355,625;2,5;4;1;3;7', '45355,6256944444;2;4;1;3;7'],
+    ['exponents', '2024.03.04,15:00,2.5000E+00,4,1,3,7', '2024.03.04,15:01,2.0000E+00,4,1,3,7'],
     ['quoted cells', '"Mar 4, 2024 3:00 PM","2,5",4,1,3,7', '"Mar 4, 2024 3:01 PM",2,4,1,3,7'],
   ])('reads %s without a header', async (_, ...rows) => {
     const { bars, timeframe, digits } = await read(rows);

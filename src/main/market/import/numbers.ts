@@ -8,7 +8,7 @@ const GROUPED = { '.': /^[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/, ',': /^[1-9]\d{0,2}(\.
 /** One separator before three digits, as in 150,123, could mark either decimals or thousands. */
 export const isDoubtful = (price: string): boolean => /^[1-9]\d{0,2}[.,]\d{3}$/.test(price);
 
-const lastSeparatorIn = (price = '') => /([.,])\d+$/.exec(price)?.[1] as DecimalMark | undefined;
+const lastSeparatorIn = (price = '') => /([.,])\d+(e[-+]?\d+)?$/i.exec(price)?.[1] as DecimalMark | undefined;
 
 /** The first price that leaves no doubt decides for the whole file. */
 export function decimalMarkOf(prices: string[], delimiter: string): DecimalMark {
@@ -42,5 +42,5 @@ export function digitsOf(price: number, known: number): number {
 /** As written, trailing zeros included. */
 export function writtenDigitsOf(price: string, mark: DecimalMark): number {
   const digits = price.includes(mark) ? price.length - price.lastIndexOf(mark) - 1 : 0;
-  return digits > MAX_DIGITS ? 0 : digits;
+  return digits > MAX_DIGITS || /e/i.test(price) ? 0 : digits;
 }

@@ -37,13 +37,13 @@ export const knownDateOrder = (request: ReadRequest, layout: Layout) =>
 export const stampedIn = (request: ReadRequest, { content, origin }: Layout): Stamped =>
   content === 'ticks' ? 'open' : (request.stamped ?? origin.stamped ?? 'open');
 
-function notesOn({ path, timezone }: ReadRequest, layout: Layout, fileZone: string | null): string[] {
-  const { content, columns, origin } = layout;
+function notesOn({ path, timezone }: ReadRequest, layout: Layout, fileZone: string | null, bars: Bars): string[] {
+  const { content, origin } = layout;
   const assumed = `The file’s times were read as ${fileZone}. ${origin.note ?? ''}`.trim();
   return [
     fileZone !== null && timezone === undefined && assumed,
     content === 'ticks' && 'Ticks were built into M1 bars, whose volume is the number of ticks.',
-    columns.spread < 0 && columns.ask < 0 && 'The file has no spreads, so its bars have a spread of 0.',
+    !bars.spread.some(Boolean) && 'The file has no spreads, so its bars have a spread of 0.',
     content === 'bars' &&
       /(\b|_)ask(\b|_)/i.test(basename(path)) &&
       'The file’s name says that these are ask prices. They are stored as bids, so they stand one spread too high.',
@@ -82,5 +82,5 @@ export async function readFile(request: ReadRequest, progress: (fraction: number
     stamped: stampedIn(request, layout),
     timeframe: layout.content === 'ticks' ? 'M1' : null,
   });
-  return { bars, digits, timeframe, timezone, notes: [...notesOn(request, layout, fileZone), ...notes] };
+  return { bars, digits, timeframe, timezone, notes: [...notesOn(request, layout, fileZone, bars), ...notes] };
 }

@@ -4,6 +4,7 @@ import { databasePathFrom } from '../../../mcp-server/database-path';
 import { DATE_ORDERS, STAMPS } from '../../../shared/catalogue/history';
 import { messageOf } from '../../../shared/errors';
 import { withApp } from './calls';
+import { type DoctorOptions, doctorCommand } from './doctor';
 import { type ImportOptions, importCommand } from './import';
 import { openApp, openInBackground } from './open';
 import { printAddress, serve } from './serve';
@@ -48,6 +49,14 @@ program
   .action((file: string, options: ImportOptions) =>
     withApp(installation, (call) => importCommand(call, file, options)),
   );
+
+program
+  .command('doctor')
+  .description('check each MetaTrader 5 terminal, and print a report for a bug')
+  .option('--demo-trade', 'also try every trade action on a demo account, once you confirm it in the app')
+  .option('--account <name>', 'only this account')
+  .option('--symbol <name>', 'the demo trade’s symbol; the broker’s EURUSD by default')
+  .action((options: DoctorOptions) => doctorCommand(installation, options));
 
 program.parseAsync(process.argv, { from: 'node' }).catch((error: unknown) => {
   console.error(messageOf(error));
