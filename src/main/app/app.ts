@@ -11,6 +11,7 @@ import { composeLimits } from './limits';
 import { composeMarket } from './market';
 import { composeObservation } from './observation';
 import { composeOrientation } from './orientation';
+import { composeResearch } from './research';
 import { composeReview } from './review';
 import { composeRisk } from './risk';
 import { composeSessions } from './sessions';
@@ -38,7 +39,7 @@ export async function createApp(outside: Surroundings) {
   const orderPath = composeTrading(composeSessions(composeLimits(composeLibrary(markets))));
   const { trading, venues, changes } = orderPath;
   const drivers = composeStrategies(composeAutopilot(composeObservation(composeRisk(orderPath))));
-  const parts = composeTerminals(composeOrientation(composeReview(drivers)));
+  const parts = composeTerminals(composeOrientation(composeResearch(composeReview(drivers))));
   const dispatch = createDispatch(parts.handlers, parts.log);
 
   lifetime.onClose(
