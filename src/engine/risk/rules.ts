@@ -37,6 +37,9 @@ export function largestVolume({ contract, held }: Entry, objections: readonly Ob
   return volumeAt(passing) < volumeMin ? 0 : volumeAt(passing);
 }
 
+export const oneForEachRule = <T extends Reason>(reasons: readonly T[]): T[] =>
+  reasons.filter(({ code }, index) => reasons.findIndex((other) => other.code === code) === index);
+
 /** One reason for each rule that objects. Those about size end with the volume that would satisfy them all. */
 export function reasonsFrom(entry: Entry, objections: readonly Objection[]): Reason[] {
   if (objections.length === 0) return [];
@@ -44,12 +47,10 @@ export function reasonsFrom(entry: Entry, objections: readonly Objection[]): Rea
   const advice = volume
     ? ` The largest volume that passes every size limit is ${volume} lots.`
     : ' No volume would pass with this stop.';
-  return objections
-    .filter(({ code }, index) => objections.findIndex((other) => other.code === code) === index)
-    .map(({ code, message, passesAt }) => ({
-      code,
-      message: passesAt && volume !== null ? message + advice : message,
-    }));
+  return oneForEachRule(objections).map(({ code, message, passesAt }) => ({
+    code,
+    message: passesAt && volume !== null ? message + advice : message,
+  }));
 }
 
 export const checkEntry = (sets: readonly Limits[], snapshot: RiskSnapshot, entry: Entry): Reason[] =>

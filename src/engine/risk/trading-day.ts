@@ -7,15 +7,19 @@ export type DayRule = Pick<Limits, 'day_start_time' | 'day_start_zone'>;
 /** Days since 1970 of the first Monday. */
 const FIRST_MONDAY = 4;
 
+export function sinceMidnight(clockTime: string): number {
+  const [hours = 0, minutes = 0] = clockTime.split(':').map(Number);
+  return hours * HOUR_MS + minutes * MINUTE_MS;
+}
+
 /**
  * Trading days, numbered like dates since 1970. A day that starts after noon carries the next date, as the one
  * from Sunday 17:00 in New York is Monday's.
  */
 export function tradingDays({ day_start_time, day_start_zone }: DayRule) {
   const zone = zoneNamed(day_start_zone ?? 'UTC');
-  const [hours = 0, minutes = 0] = (day_start_time ?? '00:00').split(':').map(Number);
-  const sinceMidnight = hours * HOUR_MS + minutes * MINUTE_MS;
-  const shift = sinceMidnight > DAY_MS / 2 ? sinceMidnight - DAY_MS : sinceMidnight;
+  const start = sinceMidnight(day_start_time ?? '00:00');
+  const shift = start > DAY_MS / 2 ? start - DAY_MS : start;
   const startOf = (day: number): EpochMs => zone.toUtc(day * DAY_MS + shift);
 
   return {

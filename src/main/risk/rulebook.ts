@@ -4,7 +4,7 @@ import { type Breach, followBreaches, reasonOfBreach } from '../../engine/risk/b
 import type { Entry } from '../../engine/risk/entry';
 import type { Objection } from '../../engine/risk/objection';
 import { type Peer, pooledLimits, poolOf } from '../../engine/risk/pool';
-import { objectionsTo } from '../../engine/risk/rules';
+import { objectionsTo, oneForEachRule } from '../../engine/risk/rules';
 import type { RiskSnapshot } from '../../engine/risk/snapshot';
 import { markDay, type Watermarks, withMarks } from '../../engine/risk/watermarks';
 import type { Reason } from '../../shared/denials';
@@ -52,6 +52,11 @@ export const acrossAccounts = <T extends { message: string }>({ money }: Venue, 
   message: `Across all ${money} accounts: ${found.message}`,
 });
 
+export const breachReasons = ({ venue, own, pool }: Assessment): Reason[] => [
+  ...own.standing.map(reasonOfBreach),
+  ...(pool?.standing ?? []).map((breach) => acrossAccounts(venue, reasonOfBreach(breach))),
+];
+
 export type Rulebook = ReturnType<typeof createRulebook>;
 
 /** Holds the limits against an account and its pool. It writes nothing: the monitor alone records what it finds. */
@@ -81,11 +86,6 @@ export function createRulebook(needs: Needs) {
     return { venue, marks, own, pool };
   }
 
-  const breachReasons = ({ venue, own, pool }: Assessment): Reason[] => [
-    ...own.standing.map(reasonOfBreach),
-    ...(pool?.standing ?? []).map((breach) => acrossAccounts(venue, reasonOfBreach(breach))),
-  ];
-
   const against = (entry: Entry, finding: Finding | null) =>
     finding?.sets.flatMap((set) => objectionsTo(entry, set, finding.snapshot)) ?? [];
 
@@ -107,17 +107,15 @@ export function createRulebook(needs: Needs) {
     },
 
     /** Why the venue takes no entry at all. */
-    blocks: (assessment: Assessment): Reason[] => [
-      ...breachReasons(assessment),
-      ...bars.flatMap((bar) => bar(assessment.venue, null)),
-    ],
+    blocks: (assessment: Assessment): Reason[] =>
+      oneForEachRule([...breachReasons(assessment), ...bars.flatMap((bar) => bar(assessment.venue, null))]),
 
     objections(assessment: Assessment, entry: Entry): Objection[] {
       const { venue, own, pool } = assessment;
       return [
         ...breachReasons(assessment),
-        ...bars.flatMap((bar) => bar(venue, entry.contract)),
         ...checkBlackout(own.sets, calendar, entry.contract, own.snapshot.time),
+        ...bars.flatMap((bar) => bar(venue, entry.contract)),
         ...against(entry, own),
         ...against(entry, pool).map((objection) => acrossAccounts(venue, objection)),
       ];

@@ -5,6 +5,7 @@ import { limitsSchema } from '../limits';
 import { SIDES } from '../trading';
 import { accountId, mode, notes, price, shortText, symbol, tradeSource } from './fields';
 import { family } from './operation';
+import { protectionOperations } from './protections';
 import { limitOperations } from './risk-limits';
 
 const operation = family('Risk');
@@ -153,4 +154,4 @@ export const statusOperations = {
   }),
 };
 
-export const riskOperations = { ...limitOperations, ...statusOperations };
+export const riskOperations = { ...limitOperations, ...statusOperations, ...protectionOperations };

@@ -1,0 +1,39 @@
+import { DAY_MS, type EpochMs, MINUTE_MS } from '../../shared/units';
+import { zoneNamed } from '../zones';
+import { type DayRule, mondayOf, sinceMidnight, tradingDays } from './trading-day';
+
+/** A stretch in which an account is to hold nothing. */
+export interface Curfew {
+  from: EpochMs;
+  until: EpochMs;
+}
+
+/** A time on or just before the reset must still leave a window to act in. */
+const SHORTEST_MS = 5 * MINUTE_MS;
+const FRIDAY_AFTER_MONDAY = 4;
+
+function latestOf(rule: DayRule, at: string, time: EpochMs, datesUpTo: (today: number) => number[]) {
+  const zone = zoneNamed(rule.day_start_zone ?? 'UTC');
+  return datesUpTo(Math.floor(zone.toWall(time) / DAY_MS))
+    .map((date) => ({ date, from: zone.toUtc(date * DAY_MS + sinceMidnight(at)) }))
+    .find(({ from }) => from <= time);
+}
+
+/** From `at` on the account's clock until its next trading day starts. Null outside that. */
+export function dailyCurfew(rule: DayRule, at: string, time: EpochMs): Curfew | null {
+  const from = latestOf(rule, at, time, (today) => [today, today - 1])?.from;
+  if (from === undefined) return null;
+  const days = tradingDays(rule);
+  const until = Math.max(days.startOf(days.dayOf(from - 1) + 1), from + SHORTEST_MS);
+  return time < until ? { from, until } : null;
+}
+
+/** From `at` on Friday until Monday's trading day starts. Null outside that. */
+export function weekendCurfew(rule: DayRule, at: string, time: EpochMs): Curfew | null {
+  const friday = latestOf(rule, at, time, (today) =>
+    [0, -7].map((shift) => mondayOf(today) + FRIDAY_AFTER_MONDAY + shift),
+  );
+  if (!friday) return null;
+  const until = tradingDays(rule).startOf(mondayOf(friday.date) + 7);
+  return time < until ? { from: friday.from, until } : null;
+}

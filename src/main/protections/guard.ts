@@ -1,0 +1,144 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Contract } from '../../engine/market';
+import type { NewsSource } from '../../engine/risk/blackout';
+import { type Breach, followBreaches, reasonOfBreach } from '../../engine/risk/breaches';
+import { pooledLimits } from '../../engine/risk/pool';
+import { type Reason, reason } from '../../shared/denials';
+import { pickLimits } from '../../shared/limits';
+import { toIsoOrNull } from '../../shared/units';
+import type { Venue } from '../accounts/venues';
+import { storedValuesByKey } from '../db/stored-value';
+import type { Uses } from '../events/foundation';
+import type { Inbox } from '../messages/inbox';
+import type { LimitStore } from '../risk/limits';
+import { type Assessment, acrossAccounts } from '../risk/rulebook';
+import type { Standing } from '../trading/path/standing';
+import type { Agreement, Agreements } from './agreements';
+import { breachOccasions, curfewOccasions, newsOccasions } from './occasions';
+import type { createSweeper } from './sweeper';
+
+/** What an account's protections have found and done. It is signed too, since a forged breach would flatten. */
+interface Progress {
+  /** The agreement and the run of the market clock that it belongs to. */
+  under: string;
+  own: Breach[];
+  pool: Breach[];
+  /** For each present occasion, the trades that it has yet to end. */
+  targets: Record<string, string[]>;
+}
+
+interface Needs extends Uses<'db'> {
+  agreements: Agreements;
+  sweeper: ReturnType<typeof createSweeper>;
+  standing: Standing;
+  limits: LimitStore;
+  calendar: NewsSource;
+  inbox: Inbox;
+}
+
+export type Guard = ReturnType<typeof createGuard>;
+
+/** Runs the protections of live accounts, against the limits as the trader set them. */
+export function createGuard({ db, agreements, sweeper, standing, limits, calendar, inbox }: Needs) {
+  const stored = storedValuesByKey<Progress | null>(db, null);
+  const toldOfLapse = new Set<string>();
+  const nameOf = (venue: Venue) => `protected:${venue.key}`;
+
+  function progressOf(venue: Venue, { revision }: Agreement): Progress {
+    const under = `${revision}:${venue.feed.era()}`;
+    const progress = stored(nameOf(venue)).get();
+    const holds = progress?.under === under && standing.holds(nameOf(venue), progress);
+    return holds ? progress : { under, own: [], pool: [], targets: {} };
+  }
+
+  function save(venue: Venue, before: Progress, after: Progress): void {
+    if (isDeepStrictEqual(before, after)) return;
+    stored(nameOf(venue)).set(after);
+    standing.sign(nameOf(venue), after);
+  }
+
+  /** A loss streak pauses entries, and is no reason to give up what is open. */
+  function breachesOf({ venue, own, pool }: Assessment, agreement: Agreement, earlier: Progress) {
+    const { on_breach, buffer_percent: buffer } = agreement.protections;
+    if (on_breach === 'nothing') return { own: [], pool: [] };
+    const sets = agreement.sets.map((set) => ({ ...set, max_loss_streak: null }));
+    const globalDay = pickLimits(limits.get(null), ['day_start_time', 'day_start_zone']);
+    const pooled = pooledLimits({ ...agreement.sets[1], ...globalDay });
+    const ofPool = () => {
+      if (!pool || !pooled) return [];
+      if (pool.sets.length === 0) return earlier.pool;
+      const found = followBreaches(earlier.pool, [pooled], pool.snapshot, buffer).standing;
+      return found.map((breach) => (earlier.pool.includes(breach) ? breach : acrossAccounts(venue, breach)));
+    };
+    return { own: followBreaches(earlier.own, sets, own.snapshot, buffer).standing, pool: ofPool() };
+  }
+
+  const timedOccasions = (venue: Venue, agreement: Agreement) => [
+    ...curfewOccasions(agreement, venue.feed.now()),
+    ...newsOccasions(agreement, calendar, venue.feed.now()),
+  ];
+
+  function agreementOf(venue: Venue): Agreement | null {
+    const found = venue.mode === 'live' ? agreements.find(venue.account) : 'unconfirmed';
+    return typeof found === 'string' ? null : found;
+  }
+
+  function noteLapse(venue: Venue): void {
+    if (venue.mode !== 'live' || toldOfLapse.has(venue.key) || agreements.find(venue.account) !== 'lapsed') return;
+    toldOfLapse.add(venue.key);
+    inbox.post({
+      category: 'risk',
+      severity: 'critical',
+      title: `The protections of ${venue.account.name} are off`,
+      body: 'They or their limits were changed outside the app. Check both on the Risk screen, and confirm them again.',
+    });
+  }
+
+  /** Breaches that a buffer brought forward. They block entries as the limit itself would. */
+  function tripped(venue: Venue): Breach[] {
+    const agreement = agreementOf(venue);
+    if (!agreement || agreement.protections.buffer_percent === 0) return [];
+    const { own, pool } = progressOf(venue, agreement);
+    return [...own, ...pool].filter(({ until }) => until === null || venue.feed.now() < until);
+  }
+
+  return {
+    tripped,
+
+    /** What would be closed or cancelled at once is not opened. */
+    bar(venue: Venue, contract: Contract | null): Reason[] {
+      const agreement = agreementOf(venue);
+      if (!agreement) return [];
+      const due = timedOccasions(venue, agreement)
+        .filter(({ concerns }) => !concerns || (contract !== null && concerns(contract)))
+        .map(({ why, until }) => reason('protection_due', `${why} Entries resume at ${toIsoOrNull(until)}.`));
+      return [...tripped(venue).map(reasonOfBreach), ...due];
+    },
+
+    async protect(assessment: Assessment): Promise<void> {
+      const { venue } = assessment;
+      const agreement = agreementOf(venue);
+      if (!agreement) return noteLapse(venue);
+      const earlier = progressOf(venue, agreement);
+      const breaches = breachesOf(assessment, agreement, earlier);
+      const occasions = [
+        ...breachOccasions(agreement, [...breaches.own, ...breaches.pool]),
+        ...timedOccasions(venue, agreement),
+      ];
+
+      const found: Progress['targets'] = {};
+      for (const occasion of occasions) {
+        found[occasion.key] ??= earlier.targets[occasion.key] ?? (await sweeper.targetsOf(venue, occasion));
+      }
+      const planned = { ...earlier, ...breaches, targets: found };
+      save(venue, earlier, planned);
+
+      const targets = { ...found };
+      for (const occasion of occasions) {
+        const left = targets[occasion.key] ?? [];
+        if (left.length > 0) targets[occasion.key] = await sweeper.sweep(venue, agreement, occasion, left);
+      }
+      save(venue, planned, { ...planned, targets });
+    },
+  };
+}

@@ -1,0 +1,95 @@
+import PQueue from 'p-queue';
+import { reasonOfBreach } from '../../engine/risk/breaches';
+import { SYSTEM } from '../../shared/actor';
+import { AppError } from '../../shared/errors';
+import type { Mode } from '../../shared/trading';
+import type { Venue, Venues } from '../accounts/venues';
+import type { Uses } from '../events/foundation';
+import type { Readings } from '../risk/readings';
+import { type Assessment, breachReasons, type Rulebook } from '../risk/rulebook';
+import type { Sessions } from '../sessions/sessions';
+import type { Guard } from './guard';
+
+/** Besides prices, what can start or end a breach. */
+const PROMPTS = [
+  'limits.updated',
+  'protections.confirmed',
+  'risk.opening_equity_set',
+  'session.running',
+  'trade.closed',
+];
+
+interface Needs extends Uses<'changes' | 'log'> {
+  venues: Venues;
+  sessions: Sessions;
+  rulebook: Rulebook;
+  readings: Readings;
+  guard: Guard;
+  record(assessment: Assessment): void;
+  noticeNews(assessment: Assessment): Promise<void>;
+}
+
+/** Watches every account on each price update, whether or not a session runs. It returns the way to stop. */
+export function startMonitor(needs: Needs): () => Promise<unknown> {
+  const { changes, log, venues, sessions, rulebook, readings, guard, record, noticeNews } = needs;
+  const turns = new Map<string, PQueue>();
+  let stopped = false;
+
+  const sessionsOn = ({ account, mode }: Venue) =>
+    sessions.active().filter((session) => session.accountId === account.id && session.mode === mode);
+
+  function steerSessions(assessment: Assessment): void {
+    const [breach] = [...breachReasons(assessment), ...guard.tripped(assessment.venue).map(reasonOfBreach)];
+    for (const { id, state } of sessionsOn(assessment.venue)) {
+      if (breach) sessions.move(SYSTEM, id, 'breach', breach.message);
+      else if (state === 'risk-paused') sessions.move(SYSTEM, id, 'breach_cleared');
+    }
+  }
+
+  async function review(accountId: string, mode: Mode): Promise<void> {
+    const venue = venues.get(accountId, mode);
+    if (stopped || venue.offlineReason() !== null) return;
+    if (venue.mode === 'virtual' && !readings.hasExposure(venue) && sessionsOn(venue).length === 0) return;
+    const assessment = await rulebook.assess(venue, readings);
+    record(assessment);
+    try {
+      await guard.protect(assessment);
+    } finally {
+      steerSessions(assessment);
+    }
+    await noticeNews(assessment);
+  }
+
+  function report(err: unknown): void {
+    if (!(err instanceof AppError && err.code === 'unavailable')) log.error({ err }, 'The risk monitor failed');
+  }
+
+  /** One review of an account runs at a time, and one that is still waiting serves all who ask meanwhile. */
+  function watch(accountId: string): Promise<void> {
+    const queue = turns.get(accountId) ?? new PQueue({ concurrency: 1 });
+    turns.set(accountId, queue);
+    if (queue.size === 0) {
+      void queue.add(async () => {
+        await review(accountId, 'live').catch(report);
+        await review(accountId, 'virtual').catch(report);
+      });
+    }
+    return queue.onIdle();
+  }
+
+  function watchAll(): void {
+    // Not at once: the event may come from inside a look at the broker, or ahead of other listeners.
+    queueMicrotask(() => {
+      if (!stopped) for (const { account } of venues.all()) void watch(account.id);
+    });
+  }
+
+  const listeners = [venues.onTick(watch), ...PROMPTS.map((action) => changes.on(action, watchAll))];
+  watchAll();
+
+  return () => {
+    stopped = true;
+    for (const stop of listeners) stop();
+    return Promise.all([...turns.values()].map((queue) => queue.onIdle()));
+  };
+}

@@ -1,0 +1,96 @@
+import type { Order, Position } from '../../src/engine/holdings';
+import type { Contract } from '../../src/engine/market';
+import { profitOf } from '../../src/engine/pricing';
+import { newEntry } from '../../src/engine/risk/entry';
+import { createRiskKeeper } from '../../src/engine/risk/keeper';
+import { linesOf } from '../../src/engine/risk/lines';
+import { type Exposure, exposureOf } from '../../src/engine/risk/snapshot';
+import type { TalliedDeal } from '../../src/engine/risk/tally';
+import { type Limits, NO_LIMITS } from '../../src/shared/limits';
+import { sum } from '../../src/shared/money';
+
+/** With no commission and no swap, a lot that moves by 0.01 makes 1,000 USD. */
+export const EURUSD: Contract = {
+  name: 'EURUSD',
+  description: '',
+  digits: 5,
+  tickSize: 0.00001,
+  contractSize: 100_000,
+  baseCurrency: 'EUR',
+  profitCurrency: 'USD',
+  volumeMin: 0.01,
+  volumeMax: 100,
+  volumeStep: 0.01,
+  minStopDistance: 0,
+  entrySides: ['buy', 'sell'],
+  commissionPerLot: 0,
+  swapLong: 0,
+  swapShort: 0,
+  tripleSwapDay: 3,
+  marginRate: 0.01,
+  currency: 'USD',
+  minorPerMajor: 100,
+  rate: 1,
+};
+
+type Held = Partial<Position> & { contract?: Contract; foreign?: boolean };
+
+/** An account of 100,000 USD under the rules, told what happens to it in dollars and ISO times. */
+export function paperAccount(limits: Partial<Limits>, start = '2025-03-04T10:00:00Z') {
+  const set = { ...NO_LIMITS, ...limits };
+  const keeper = createRiskKeeper([set]);
+  let [time, balance, tickets] = [Date.parse(start), 10_000_000, 0];
+  let open: { floating: number; exposure: Exposure }[] = [];
+
+  function book(kind: TalliedDeal['kind'], ticket: string | null, dollars: number, foreign = false): void {
+    balance += dollars * 100;
+    keeper.book({ kind, ticket, volume: 1, profit: dollars * 100, commission: 0, swap: 0, time, foreign });
+  }
+
+  const look = (floating = 0) =>
+    keeper.look({
+      time,
+      currency: 'USD',
+      balance,
+      equity: balance + floating * 100 + sum(open, (held) => held.floating),
+      exposures: open.map(({ exposure }) => exposure),
+    });
+
+  const account = {
+    set,
+    look,
+    at(iso: string) {
+      time = Date.parse(iso);
+      return account;
+    },
+    trade(result: number, { foreign = false } = {}) {
+      book('in', String(++tickets), 0, foreign);
+      book('out', String(tickets), result, foreign);
+      return account;
+    },
+    transfer(dollars: number) {
+      book('transfer', null, dollars);
+      return account;
+    },
+    /** By default one lot bought at 1.1, with 1,000 USD to its stop. */
+    hold({ contract = EURUSD, foreign = false, ...given }: Held = {}) {
+      const terms = { side: 'buy' as const, volume: 1, price: 1.1, currentPrice: 1.1, stopLoss: 1.09, ...given };
+      const profit = profitOf(contract, terms.side, terms.volume, terms.price, terms.currentPrice);
+      const ticket = String(++tickets);
+      const position = { ticket, tag: null, symbol: contract.name, time, takeProfit: null, swap: 0, profit, ...terms };
+      book('in', ticket, 0, foreign);
+      open = [...open, { floating: profit, exposure: { ...exposureOf(contract, position, time), foreign } }];
+      return account;
+    },
+    floor: (code: string) => (linesOf(set, look().snapshot).find((line) => line.code === code)?.level ?? Number.NaN) / 100,
+    breaches: (floating = 0) => look(floating).breaches.map(({ code }) => code),
+    /** By default the same trade as `hold`. */
+    ask(order: Partial<Order> = {}, contract = EURUSD) {
+      const terms = { side: 'buy', type: 'market', volume: 1, price: null, stopLoss: 1.09, takeProfit: null } as const;
+      const quote = { bid: 1.0999, ask: 1.1, time };
+      return keeper.check(look(), newEntry(contract, { symbol: contract.name, expiresAt: null, ...terms, ...order }, quote));
+    },
+    denials: (order?: Partial<Order>, contract?: Contract) => account.ask(order, contract).map(({ code }) => code),
+  };
+  return account;
+}
