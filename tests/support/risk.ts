@@ -82,13 +82,17 @@ export function paperAccount(limits: Partial<Limits>, start = '2025-03-04T10:00:
       open = [...open, { floating: profit, exposure: { ...exposureOf(contract, position, time), foreign } }];
       return account;
     },
-    floor: (code: string) => (linesOf(set, look().snapshot).find((line) => line.code === code)?.level ?? Number.NaN) / 100,
+    floor: (code: string) =>
+      (linesOf(set, look().snapshot).find((line) => line.code === code)?.level ?? Number.NaN) / 100,
     breaches: (floating = 0) => look(floating).breaches.map(({ code }) => code),
     /** By default the same trade as `hold`. */
     ask(order: Partial<Order> = {}, contract = EURUSD) {
       const terms = { side: 'buy', type: 'market', volume: 1, price: null, stopLoss: 1.09, takeProfit: null } as const;
       const quote = { bid: 1.0999, ask: 1.1, time };
-      return keeper.check(look(), newEntry(contract, { symbol: contract.name, expiresAt: null, ...terms, ...order }, quote));
+      return keeper.check(
+        look(),
+        newEntry(contract, { symbol: contract.name, expiresAt: null, ...terms, ...order }, quote),
+      );
     },
     denials: (order?: Partial<Order>, contract?: Contract) => account.ask(order, contract).map(({ code }) => code),
   };

@@ -54,11 +54,20 @@ describe('FTMO’s floors', () => {
     const days = tradingDays({ day_start_time: '00:00', day_start_zone: 'Europe/Prague' });
     const onServer = (date: string) =>
       toIso(zoneNamed('NY+7').toWall(days.startOf(days.dayOf(Date.parse(`${date}T12:00:00Z`))))).slice(11, 16);
-    expect(['03-08', '03-11', '03-29', '04-01'].map((date) => onServer(`2024-${date}`))).toEqual(['01:00', '02:00', '02:00', '01:00']);
+    expect(['03-08', '03-11', '03-29', '04-01'].map((date) => onServer(`2024-${date}`))).toEqual([
+      '01:00',
+      '02:00',
+      '02:00',
+      '01:00',
+    ]);
 
     // 01:30 on the server: today's in an ordinary week, and still yesterday's in the gap.
-    expect(paperAccount(TWO_STEP, '2024-03-05T23:30:00Z').trade(-3000).at('2024-03-06T10:00:00Z').floor('daily_loss')).toBe(95_000);
-    expect(paperAccount(TWO_STEP, '2024-03-12T22:30:00Z').trade(-3000).at('2024-03-13T10:00:00Z').floor('daily_loss')).toBe(92_000);
+    expect(
+      paperAccount(TWO_STEP, '2024-03-05T23:30:00Z').trade(-3000).at('2024-03-06T10:00:00Z').floor('daily_loss'),
+    ).toBe(95_000);
+    expect(
+      paperAccount(TWO_STEP, '2024-03-12T22:30:00Z').trade(-3000).at('2024-03-13T10:00:00Z').floor('daily_loss'),
+    ).toBe(92_000);
   });
 });
 
@@ -79,19 +88,30 @@ describe('the other programmes', () => {
 });
 
 describe('a challenge', () => {
-  const progress = (account: ReturnType<typeof paperAccount>) => challengeProgress(account.set, account.look().snapshot);
+  const progress = (account: ReturnType<typeof paperAccount>) =>
+    challengeProgress(account.set, account.look().snapshot);
 
   it('is delayed by too good a day, which is no breach', () => {
     const account = paperAccount(ONE_STEP).trade(6000).at('2025-03-05T10:00:00Z').trade(4000);
     expect(progress(account)).toMatchObject({ profit: 1_000_000, bestDayPercent: 60, objectivesMet: false });
     expect(account.breaches()).toEqual([]);
-    expect(progress(account.at('2025-03-06T10:00:00Z').trade(2000))).toMatchObject({ tradingDays: 3, objectivesMet: true });
+    expect(progress(account.at('2025-03-06T10:00:00Z').trade(2000))).toMatchObject({
+      tradingDays: 3,
+      objectivesMet: true,
+    });
   });
 
   it('counts from its start date, and needs its trading days', () => {
-    const account = paperAccount({ ...TWO_STEP, start_date: '2025-03-05' }).trade(-20_000).transfer(20_000);
+    const account = paperAccount({ ...TWO_STEP, start_date: '2025-03-05' })
+      .trade(-20_000)
+      .transfer(20_000);
     account.at('2025-03-05T10:00:00Z').trade(5000).trade(5000);
-    expect(progress(account)).toMatchObject({ profit: 1_000_000, target: 1_000_000, tradingDays: 1, objectivesMet: false });
+    expect(progress(account)).toMatchObject({
+      profit: 1_000_000,
+      target: 1_000_000,
+      tradingDays: 1,
+      objectivesMet: false,
+    });
   });
 
   it('takes deposits and withdrawals for neither profit nor loss', () => {
@@ -114,19 +134,31 @@ describe('the trading day', () => {
     expect(account.at('2025-03-09T21:00:00Z').breaches()).toEqual([]);
   });
 
-  it.each(['2025-03-30', '2025-10-26'])('holds every instant once when its start falls in the clock change of %s', (date) => {
-    const days = tradingDays({ day_start_time: '02:30', day_start_zone: 'Europe/Prague' });
-    for (let time = Date.parse(date) - 3_600_000; time < Date.parse(date) + 14_400_000; time += 600_000) {
-      expect(days.startOf(days.dayOf(time))).toBeLessThanOrEqual(time);
-      expect(days.startOf(days.dayOf(time) + 1)).toBeGreaterThan(time);
-    }
-  });
+  it.each(['2025-03-30', '2025-10-26'])(
+    'holds every instant once when its start falls in the clock change of %s',
+    (date) => {
+      const days = tradingDays({ day_start_time: '02:30', day_start_zone: 'Europe/Prague' });
+      for (let time = Date.parse(date) - 3_600_000; time < Date.parse(date) + 14_400_000; time += 600_000) {
+        expect(days.startOf(days.dayOf(time))).toBeLessThanOrEqual(time);
+        expect(days.startOf(days.dayOf(time) + 1)).toBeGreaterThan(time);
+      }
+    },
+  );
 
   it('ends a curfew at the next reset, and the weekend’s at Monday’s', () => {
     expect(dailyCurfew(NEW_YORK, '16:45', Date.parse('2025-03-04T21:44:00Z'))).toBeNull();
-    expect(spell(dailyCurfew(NEW_YORK, '16:45', Date.parse('2025-03-04T21:45:00Z')))).toEqual(['2025-03-04T21:45:00Z', '2025-03-04T22:00:00Z']);
-    expect(spell(dailyCurfew(NEW_YORK, '17:00', Date.parse('2025-03-04T22:01:00Z')))).toEqual(['2025-03-04T22:00:00Z', '2025-03-04T22:05:00Z']);
-    expect(spell(weekendCurfew(NEW_YORK, '16:00', Date.parse('2025-03-08T12:00:00Z')))).toEqual(['2025-03-07T21:00:00Z', '2025-03-09T21:00:00Z']);
+    expect(spell(dailyCurfew(NEW_YORK, '16:45', Date.parse('2025-03-04T21:45:00Z')))).toEqual([
+      '2025-03-04T21:45:00Z',
+      '2025-03-04T22:00:00Z',
+    ]);
+    expect(spell(dailyCurfew(NEW_YORK, '17:00', Date.parse('2025-03-04T22:01:00Z')))).toEqual([
+      '2025-03-04T22:00:00Z',
+      '2025-03-04T22:05:00Z',
+    ]);
+    expect(spell(weekendCurfew(NEW_YORK, '16:00', Date.parse('2025-03-08T12:00:00Z')))).toEqual([
+      '2025-03-07T21:00:00Z',
+      '2025-03-09T21:00:00Z',
+    ]);
     expect(weekendCurfew(NEW_YORK, '16:00', Date.parse('2025-03-06T21:30:00Z'))).toBeNull();
   });
 });

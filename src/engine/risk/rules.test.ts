@@ -34,7 +34,8 @@ describe('an entry', () => {
     ['max_open_positions', { max_open_positions: 3 }, { max_open_positions: 2 }],
     ['max_open_per_symbol', { max_open_per_symbol: 2 }, { max_open_per_symbol: 1 }],
   ])('is denied as %s', (code, loose, tight) => {
-    const under = (limits: Partial<Limits>) => paperAccount(limits).trade(10).hold().hold({ contract: GBPUSD }).denials();
+    const under = (limits: Partial<Limits>) =>
+      paperAccount(limits).trade(10).hold().hold({ contract: GBPUSD }).denials();
     expect([under(loose), under(tight)]).toEqual([[], [code]]);
   });
 
@@ -53,13 +54,20 @@ describe('an entry', () => {
   it('names the position whose missing stop makes the worst case unknown, unless foreign trades do not count', () => {
     const beside = (count_foreign_trades: boolean) =>
       paperAccount({ max_daily_loss_percent: 3, count_foreign_trades }).hold({ stopLoss: null, foreign: true }).ask();
-    expect(beside(true)).toEqual([{ code: 'unknown_risk', message: expect.stringContaining('buy of 1 EURUSD has no stop') }]);
+    expect(beside(true)).toEqual([
+      { code: 'unknown_risk', message: expect.stringContaining('buy of 1 EURUSD has no stop') },
+    ]);
     expect(beside(false)).toEqual([]);
   });
 
   it('is told a volume that passes every size limit, and no smaller one than need be', () => {
     const share = fc.integer({ min: 1, max: 60 }).map((tenths) => tenths / 10);
-    const limits = fc.record({ max_risk_per_trade_percent: share, max_daily_loss_percent: share, max_lots: share, max_lots_per_symbol: share });
+    const limits = fc.record({
+      max_risk_per_trade_percent: share,
+      max_daily_loss_percent: share,
+      max_lots: share,
+      max_lots_per_symbol: share,
+    });
     const costly = { ...EURUSD, commissionPerLot: 3.5, swapLong: -0.00007 };
     fc.assert(
       fc.property(limits, fc.integer({ min: 109_000, max: 109_990 }), (chosen, stop) => {
@@ -117,7 +125,12 @@ describe('a breach', () => {
 });
 
 it('what counts as tightening never lets through an entry that was denied', () => {
-  const step = fc.record({ hours: fc.nat(30), result: fc.integer({ min: -1500, max: 2000 }), foreign: fc.boolean(), holds: fc.boolean() });
+  const step = fc.record({
+    hours: fc.nat(30),
+    result: fc.integer({ min: -1500, max: 2000 }),
+    foreign: fc.boolean(),
+    holds: fc.boolean(),
+  });
   let denied = 0;
   fc.assert(
     fc.property(anyPatch, anyPatch, fc.array(step, { maxLength: 6 }), (first, second, steps) => {

@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { calendarWeek } from '../../../tests/support/calendar';
 import { codesOf, type Desk, startDesk } from '../../../tests/support/desk';
 import { SCRIPT_START } from '../../../tests/support/files';
+import type { Protections } from '../../shared/catalogue/protections';
 
 const riskMessages = async ({ trader }: Desk) =>
   (await trader('list_messages', { limit: 100 })).messages.filter(({ category }) => category === 'risk').reverse();
@@ -12,7 +13,18 @@ const flat = (count: number, price: number) => Array<number>(count).fill(price);
 
 /** Two lots bought at 1.1001 in the terminal, so that each 0.005 down loses 1,000 USD. */
 const buyByHand = (desk: Desk, order = {}) =>
-  desk.byHand({ kind: 'open', symbol: 'EURUSD', side: 'buy', type: 'market', volume: 2, price: null, stopLoss: 1.05, takeProfit: null, expiresAt: null, ...order });
+  desk.byHand({
+    kind: 'open',
+    symbol: 'EURUSD',
+    side: 'buy',
+    type: 'market',
+    volume: 2,
+    price: null,
+    stopLoss: 1.05,
+    takeProfit: null,
+    expiresAt: null,
+    ...order,
+  });
 const RESTING = { order_type: 'stop', price: 1.12, stop_loss: 1.119, volume: 0.1 } as const;
 
 describe('the monitor', () => {
@@ -27,7 +39,7 @@ describe('the monitor', () => {
       'Practice: 80% of the daily loss limit is used',
       'Practice: the daily loss limit is reached',
     ]);
-    const events = desk.sql("select action from audit_record where action like 'risk.%'");
+    const events = desk.sql("select action from audit_record where action like 'risk.%' order by seq");
     expect(events.map(({ action }) => action)).toEqual(['risk.warning', 'risk.warning', 'risk.breach']);
     expect(await desk.agent('get_watermarks', {})).toMatchObject({
       opening_balance: 100_000,
@@ -75,7 +87,7 @@ describe('the monitor', () => {
   it('asks for an opening equity that it slept through, and for none that it saw', async () => {
     for (const sleeps of [false, true]) {
       const desk = await startDesk({ bars: flat(3, 1.11) });
-      const day = { day_start_time: '10:10', day_start_zone: 'UTC' };
+      const day = { day_start_time: '10:15', day_start_zone: 'UTC' };
       await desk.trader('update_risk_settings', { account_id: 'practice', preset: 'the5ers_high_stakes', ...day });
       await buyByHand(desk, { volume: 1, stopLoss: 1.099 });
       await desk.step();
@@ -90,7 +102,7 @@ describe('the monitor', () => {
 });
 
 describe('a protection at a breach', () => {
-  async function exposed(protections?: Parameters<Desk['trader']>[1] & object) {
+  async function exposed(protections?: Partial<Protections>) {
     const desk = await startDesk({ bars: [1.0865, 1.084, 1.083, 1.083] });
     if (protections) await desk.trader('set_protections', protections);
     await desk.open(RESTING);
@@ -112,7 +124,9 @@ describe('a protection at a breach', () => {
     await desk.step(3);
     expect(sentKinds(desk)).toEqual(['open', 'cancel']);
     expect((await desk.tap.broker.reader.state()).orders).toMatchObject([{ price: 1.06 }]);
-    expect(desk.sql("select authority ->> 'kind' as kind from trade_requests where action = 'cancel'")).toEqual([{ kind: 'protection' }]);
+    expect(desk.sql("select authority ->> 'kind' as kind from trade_requests where action = 'cancel'")).toEqual([
+      { kind: 'protection' },
+    ]);
   });
 
   it('flattens at the buffer, once, and then takes no entry', async () => {
@@ -120,7 +134,9 @@ describe('a protection at a breach', () => {
     await desk.step();
     expect(await desk.tap.broker.reader.state()).toMatchObject({ positions: [], orders: [], equity: 9_726_600 });
     expect(await stateOf(desk)).toBe('risk-paused');
-    expect(codesOf(await desk.trader('place_order', { symbol: 'EURUSD', side: 'buy', volume: 0.01, stop_loss: 1.08 }))).toEqual(['daily_loss']);
+    expect(
+      codesOf(await desk.trader('place_order', { symbol: 'EURUSD', side: 'buy', volume: 0.01, stop_loss: 1.08 })),
+    ).toEqual(['daily_loss']);
     await buyByHand(desk);
     await desk.restart();
     await desk.step(2);
@@ -137,7 +153,10 @@ describe('a protection at a breach', () => {
     await desk.clock.advance(5000);
     await desk.step();
     expect(await desk.positions()).toEqual([]);
-    expect((await titles(desk)).slice(-2)).toEqual(['A protection failed on Practice', 'A protection acted on Practice']);
+    expect((await titles(desk)).slice(-2)).toEqual([
+      'A protection failed on Practice',
+      'A protection acted on Practice',
+    ]);
   });
 
   it('follows the trader’s later limits, and not an agent’s', async () => {
@@ -167,8 +186,8 @@ describe('a protection at a breach', () => {
 describe('a timed protection', () => {
   it('flattens at the trader’s time, and denies entries until the next day', async () => {
     const desk = await startDesk({ bars: flat(5, 1.1) });
-    await desk.trader('update_risk_settings', { day_start_time: '10:20' });
-    await desk.trader('set_protections', { flatten_daily_at: '10:10' });
+    await desk.trader('update_risk_settings', { day_start_time: '10:25' });
+    await desk.trader('set_protections', { flatten_daily_at: '10:15' });
     await desk.open();
     await desk.step();
     expect(await desk.positions()).toHaveLength(1);
@@ -183,7 +202,9 @@ describe('a timed protection', () => {
 describe('a news blackout', () => {
   async function beforeNews(country = 'USD') {
     const desk = await startDesk({ bars: flat(8, 1.1) });
-    await desk.trader('import_calendar', { content: calendarWeek(SCRIPT_START, [{ date: '2025-03-04T10:21:00Z', country }]) });
+    await desk.trader('import_calendar', {
+      content: calendarWeek(SCRIPT_START, [{ date: '2025-03-04T10:26:00Z', country }]),
+    });
     await desk.trader('update_risk_settings', { news_blackout_impact: 'high' });
     return desk;
   }
@@ -208,9 +229,12 @@ describe('a news blackout', () => {
     expect((await riskMessages(desk))[0]?.body).toMatch(/could hit its stop.*placed elsewhere/s);
 
     await desk.step();
-    expect((await desk.propose({ volume: 0.5 })).reasons[0]).toEqual({ code: 'news_blackout', message: expect.stringContaining('until 2025-03-04T10:23:00Z') });
+    expect((await desk.propose({ volume: 0.5 })).reasons[0]).toEqual({
+      code: 'news_blackout',
+      message: expect.stringContaining('until 2025-03-04T10:28:00Z'),
+    });
     const exit = await desk.ask({ action: 'close', trade_id: trade_id as string });
-    expect(await warnings(desk)).toEqual([expect.stringMatching(/may breach.*ends at 2025-03-04T10:23:00Z/)]);
+    expect(await warnings(desk)).toEqual([expect.stringMatching(/may breach.*ends at 2025-03-04T10:28:00Z/)]);
     expect((await desk.approve(exit)).status).toBe('done');
     await desk.step();
     expect(codesOf(await desk.propose({ volume: 0.5 }))).toEqual([]);
@@ -220,11 +244,14 @@ describe('a news blackout', () => {
     ['USD', 5, 0],
     ['JPY', 5, 1],
     ['USD', 1, 1],
-  ])('flattens a symbol that %s news affects, but never inside the window (lead %d min)', async (country, lead, left) => {
-    const desk = await beforeNews(country);
-    await desk.trader('set_protections', { before_news: 'flatten', news_lead_minutes: lead });
-    await desk.open();
-    await desk.step(5);
-    expect(await desk.positions()).toHaveLength(left);
-  });
+  ])(
+    'flattens a symbol that %s news affects, but never inside the window (lead %d min)',
+    async (country, lead, left) => {
+      const desk = await beforeNews(country);
+      await desk.trader('set_protections', { before_news: 'flatten', news_lead_minutes: lead });
+      await desk.open();
+      await desk.step(5);
+      expect(await desk.positions()).toHaveLength(left);
+    },
+  );
 });
