@@ -66,10 +66,12 @@ test('a feature can keep an item out of the trash, and kinds do not see each oth
 });
 
 test('a kind holds 2,000 items, not counting the trash', () => {
-  const { notes, changes } = startNotes();
-  changes.commit(() => {
-    for (let index = 0; index < 2000; index++) notes.seed(`note${index}`, { name: 'Plan' });
-  });
+  const { notes, db } = startNotes();
+  db.$client.exec(`
+    with recursive numbers(n) as (select 0 union all select n + 1 from numbers limit 2000)
+    insert into library_items (id, kind, revision, created_at) select 'note' || n, 'note', 1, 0 from numbers;
+    insert into library_revisions (item_id, revision, change, content, author, at)
+    select id, 1, 'created', '{"name":"Plan"}', '{}', 0 from library_items`);
   expect(() => notes.create(agent, { name: 'One more' })).toThrow('Delete a note first');
   notes.trash(trader, 'note0');
   expect(notes.create(agent, { name: 'One more' }).revision).toBe(1);

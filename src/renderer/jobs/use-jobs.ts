@@ -13,14 +13,14 @@ export const useJob = (jobId: string) =>
     refetchInterval: ({ state }) => state.data?.state === 'running' && PROGRESS_MS,
   });
 
-/** Every running job, then the latest that ended. */
+/** The latest jobs and any older one that still runs, newest first, so that a row stays put when its job ends. */
 export const useTrayJobs = () =>
   useQuery({
     queryKey: ['list_jobs', 'tray'],
     async queryFn() {
       const running = (await call('list_jobs', { state: 'running', limit: 50 })).jobs;
       const latest = (await call('list_jobs', { limit: TRAY_JOBS })).jobs;
-      const byId = new Map([...running, ...latest].map((job) => [job.id, job]));
+      const byId = new Map([...latest, ...running].map((job) => [job.id, job]));
       return [...byId.values()];
     },
     refetchInterval: ({ state }) => !!state.data?.some((job) => job.state === 'running') && PROGRESS_MS,
