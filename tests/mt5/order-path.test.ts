@@ -61,6 +61,25 @@ describe('the order path on MetaTrader 5', () => {
     expect([closed.status, desk.terminal.book.positions]).toEqual(['done', []]);
   });
 
+  it('keeps a trade whose closing deal is late unexplained until the deal comes', async () => {
+    const desk = await startMt5Desk();
+    const { trade_id } = await desk.buy();
+    desk.terminal.state.dealsShown = desk.terminal.book.deals.length;
+    desk.terminal.setPrice('EURUSD', 1.095);
+    await desk.positions();
+    expect((await desk.trade(trade_id)).status).toBe('open');
+    desk.terminal.state.dealsShown = undefined;
+    await desk.beatUntil(async () => (await desk.trade(trade_id)).status === 'closed');
+    expect(await desk.trade(trade_id)).toMatchObject({ close_reason: 'stop_loss', exit_price: 1.095 });
+  });
+
+  it('denies an entry that a netting account would merge or offset', async () => {
+    const desk = await startMt5Desk({ hedging: false });
+    desk.terminal.byHand({ symbol: 'EURUSD', type: 1, volume: 0.1, sl: 1.105 });
+    expect(await desk.buy()).toMatchObject({ status: 'denied', reasons: [{ message: expect.stringMatching(/net/i) }] });
+    expect((await desk.buy({ symbol: 'USDJPY', volume: 0.1, stop_loss: 149 })).status).toBe('done');
+  });
+
   it('reads a netting reversal as one trade closed and another opened', async () => {
     const desk = await startMt5Desk({ hedging: false });
     const { trade_id } = await desk.buy();

@@ -3,7 +3,7 @@ import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { tempFolder } from '../support/files';
-import { addTerminal } from '../support/mt5';
+import { addMt5Account, addTerminal } from '../support/mt5';
 import { ROOT } from '../support/processes';
 import { type Rig, startRig } from '../support/rig';
 import { connectStandIn } from './connection';
@@ -46,6 +46,16 @@ describe('setting up', () => {
       'FTMO MT5': usual,
       'MetaTrader 5': 'C:\\Program Files\\MetaTrader 5\\terminal64.exe',
     });
+  });
+
+  it('puts a terminal’s wrong switch into the self-test', async () => {
+    // A relay that ends at once, so that its own check does not wait.
+    const rig = await startRig({ mcpServer: { command: process.execPath, args: ['-e', ''], env: {} } });
+    const { terminal } = await addMt5Account(rig, { name: 'Demo' });
+    terminal.info.trade_allowed = false;
+    expect((await rig.agent('self_test', {})).checks).toContainEqual(
+      expect.objectContaining({ name: 'Demo: Algo Trading', ok: false, fix: expect.stringContaining('toolbar') }),
+    );
   });
 
   it('names the command that installs Python when there is none', async () => {
