@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
 import type { Arguments } from '../../src/shared/catalogue';
-import type { ProviderKind } from '../../src/shared/catalogue/providers';
+import type { HostedKind } from '../../src/shared/catalogue/providers';
 import { type Ending, WIRES } from './model-wire';
 
 export const MODEL_KEY = 'sk-test-4f9a1c7e52b8d360';
@@ -12,7 +12,7 @@ export const MODEL_KEY = 'sk-test-4f9a1c7e52b8d360';
 export const MODEL_ENV = { COUNTERSIGN_OFFLINE: '1', COUNTERSIGN_KEYRING: 'off', TEST_MODEL_KEY: MODEL_KEY };
 
 export interface ModelRequest {
-  kind: ProviderKind;
+  kind: HostedKind;
   /** Every string in the request, so the system prompt and the prompt too. */
   text: string;
 }
@@ -35,7 +35,7 @@ export async function startModelServer({ record = true } = {}) {
 
   async function respond(request: IncomingMessage, response: ServerResponse) {
     const [, kind, path = ''] = /^\/(\w+)([^?]*)/.exec(request.url ?? '') ?? [];
-    const wire = WIRES[kind as ProviderKind];
+    const wire = WIRES[kind as HostedKind];
     const send = (status: number, body: object, headers = {}) =>
       response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
     if (!wire) return send(404, {});
@@ -47,7 +47,7 @@ export async function startModelServer({ record = true } = {}) {
     const objection = wire.objection(body, request.headers);
     if (objection) return send(400, wire.error(400, objection));
 
-    const seen = { kind: kind as ProviderKind, text: stringsIn(body).join('\n') };
+    const seen = { kind: kind as HostedKind, text: stringsIn(body).join('\n') };
     if (record) requests.push(seen);
     const script = queue.shift() ?? usual;
     const reply = typeof script === 'function' ? await script(seen) : script;
@@ -72,7 +72,7 @@ export async function startModelServer({ record = true } = {}) {
       usual = reply;
     },
     /** The arguments of `save_provider`. A call costs 0.006 USD. */
-    provider: (kind: ProviderKind = 'compatible'): Arguments<'save_provider'> => ({
+    provider: (kind: HostedKind = 'compatible'): Arguments<'save_provider'> => ({
       kind,
       name: `Test ${kind}`,
       model: 'test-model',

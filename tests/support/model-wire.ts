@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import type { ProviderKind } from '../../src/shared/catalogue/providers';
+import type { HostedKind } from '../../src/shared/catalogue/providers';
 
 export const USAGE = { input: 1000, output: 200 };
 
@@ -62,7 +62,7 @@ const responses = (hasRefusalPart: boolean): Wire => ({
   },
 });
 
-export const WIRES: Record<ProviderKind, Wire> = {
+export const WIRES: Record<HostedKind, Wire> = {
   anthropic: {
     path: /^\/messages$/,
     keyOf: (headers) => headers['x-api-key'],

@@ -6,6 +6,7 @@ import type { Secrets } from '../secrets/secrets';
 import { callModel, type Question, type Reply } from './call';
 import type { CallLog } from './call-log';
 import { describeFailure, ModelFailure, pauseAfter } from './failures';
+import { askLocalAgent } from './local/ask-local';
 import { type Connection, type Provider, type ProviderChoice, type Providers, secretOf } from './providers';
 
 export interface Request<Value> extends Question<Value>, Partial<ProviderChoice> {
@@ -55,7 +56,10 @@ export function createAi({ clock, providers, secrets, calls }: Needs) {
     const abort = () => deadline.abort();
     signal.addEventListener('abort', abort);
     try {
-      const reply = await callModel(provider, await keyOf(secrets, provider), question, deadline.signal);
+      const { kind, command } = provider;
+      const reply = await (kind === 'local'
+        ? askLocalAgent(command ?? '', question, deadline.signal)
+        : callModel({ ...provider, kind }, await keyOf(secrets, provider), question, deadline.signal));
       if (!deadline.signal.aborted) return reply;
       return { text: '', failure: 'timeout', message: `It has ${seconds} s.` } satisfies Reply<Value>;
     } catch (error) {

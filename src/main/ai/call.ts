@@ -1,6 +1,6 @@
 import type { FinishReason, LanguageModelUsage } from 'ai';
 import type { z } from 'zod';
-import type { FailureKind } from '../../shared/catalogue/providers';
+import type { FailureKind, HostedKind } from '../../shared/catalogue/providers';
 import { messageOf } from '../../shared/errors';
 import { SECOND_MS } from '../../shared/units';
 import { CLIENTS, fetchInPlace } from './clients';
@@ -40,7 +40,7 @@ function unusable(finish: FinishReason | undefined, text: string): Failure {
 
 /** One request to one provider. Every way in which it can go wrong comes back as a `Failure`. */
 export async function callModel<Value>(
-  provider: Provider,
+  provider: Provider & { kind: HostedKind },
   apiKey: string,
   { system, prompt, images = [], schema }: Question<Value>,
   abortSignal: AbortSignal,

@@ -1,7 +1,7 @@
 import type { LanguageModel } from 'ai';
 import { z } from 'zod';
 import type { Output } from '../../shared/catalogue';
-import type { ProviderKind } from '../../shared/catalogue/providers';
+import type { HostedKind } from '../../shared/catalogue/providers';
 
 /** A redirect would carry the key to a host that the trader did not name. */
 export const fetchInPlace: typeof fetch = (url, init) => fetch(url, { ...init, redirect: 'error' });
@@ -50,7 +50,7 @@ const listsLikeOpenAi = {
   listing: openAiListing,
 };
 
-export const CLIENTS: Record<ProviderKind, Client> = {
+export const CLIENTS: Record<HostedKind, Client> = {
   anthropic: {
     model: async (id, options) => (await import('@ai-sdk/anthropic')).createAnthropic(options)(id),
     listPath: '/models?limit=1000',

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { HandlersFor } from '../../shared/catalogue';
-import { AI_FEATURES, type ProviderView, type providerOperations } from '../../shared/catalogue/providers';
+import { AI_FEATURES, LOCAL_MODEL, type ProviderView, type providerOperations } from '../../shared/catalogue/providers';
 import { AppError } from '../../shared/errors';
 import { WHOLE_LIST } from '../db/paging';
 import type { Uses } from '../events/foundation';
@@ -25,6 +25,20 @@ const TEST_QUESTION = {
   schema: z.object({ ready: z.boolean() }),
 };
 
+function checkSettings(provider: Provider): void {
+  const refuse = (message: string) => new AppError('invalid_input', message);
+  if (provider.kind === 'local') {
+    if (provider.command === null) throw refuse('A local agent needs a command.');
+  } else {
+    addressOf(provider);
+    if (provider.model === LOCAL_MODEL) throw refuse('model is required.');
+  }
+  const priced = provider.input_usd_per_million !== null && provider.output_usd_per_million !== null;
+  if (provider.daily_limit_usd !== null && !priced) {
+    throw refuse('A daily limit needs both prices, or no cost can be counted against it.');
+  }
+}
+
 export function providerHandlers(needs: Needs): HandlersFor<typeof providerOperations> {
   const { changes, newId, ai, providers, secrets, calls, usersOf } = needs;
   const view = (provider: Provider): ProviderView => ({
@@ -40,8 +54,9 @@ export function providerHandlers(needs: Needs): HandlersFor<typeof providerOpera
   }
 
   return {
-    list_providers: () => ({
-      providers: providers.list().map(view),
+    list_providers: (_input, { actor }) => ({
+      // A command line may hold a key.
+      providers: providers.list().map((each) => view(actor.kind === 'person' ? each : { ...each, command: null })),
       features: AI_FEATURES.map((feature) => ({ feature, ...providers.choiceOf(feature) })),
       ...WHOLE_LIST,
     }),
@@ -50,11 +65,7 @@ export function providerHandlers(needs: Needs): HandlersFor<typeof providerOpera
 
     async save_provider({ provider_id, api_key, ...settings }, { actor }) {
       const provider = { ...settings, id: provider_id ? providers.get(provider_id).id : newId('prv') };
-      addressOf(provider);
-      const priced = settings.input_usd_per_million !== null && settings.output_usd_per_million !== null;
-      if (settings.daily_limit_usd !== null && !priced) {
-        throw new AppError('invalid_input', 'A daily limit needs both prices, or no cost can be counted against it.');
-      }
+      checkSettings(provider);
       if (api_key) await secrets.set(secretOf(provider), api_key);
       else if (provider_id) checkSameService(provider);
       providers.save(actor, provider);

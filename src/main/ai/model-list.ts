@@ -1,4 +1,4 @@
-import { PROVIDER_FACTS } from '../../shared/catalogue/providers';
+import { type HostedKind, PROVIDER_FACTS } from '../../shared/catalogue/providers';
 import { AppError } from '../../shared/errors';
 import { SECOND_MS } from '../../shared/units';
 import { failureOfStatus } from './call';
@@ -9,7 +9,7 @@ import { addressOf, type Connection } from './providers';
 const TIMEOUT_MS = 15 * SECOND_MS;
 
 /** What a service says in an error may repeat the key, so none of its words are passed on. */
-export async function readModels(connection: Connection, key: string) {
+export async function readModels(connection: Connection & { kind: HostedKind }, key: string) {
   const { listPath, listHeaders, listing } = CLIENTS[connection.kind];
   const address = addressOf(connection);
   const response = await fetchInPlace(`${address}${listPath}`, {

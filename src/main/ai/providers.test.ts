@@ -2,8 +2,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { memoryKeyring } from '../../../tests/support/memory-keyring';
 import { MODEL_ENV, MODEL_KEY, type ModelReply, startModelServer } from '../../../tests/support/model-server';
+import { ROOT } from '../../../tests/support/processes';
 import { startRig } from '../../../tests/support/rig';
-import { PROVIDER_KINDS } from '../../shared/catalogue/providers';
+import { HOSTED_KINDS } from '../../shared/catalogue/providers';
 
 const READY = { json: { ready: true } };
 
@@ -15,7 +16,7 @@ async function start(overrides: Parameters<typeof startRig>[0] = { env: MODEL_EN
   return { ...rig, server, test };
 }
 
-describe.each(PROVIDER_KINDS)('the %s client', (kind) => {
+describe.each(HOSTED_KINDS)('the %s client', (kind) => {
   it('lists models, prices an answer, and names each failure', async () => {
     const { trader, agent, server, test } = await start();
     const { base_url, key_variable } = server.provider(kind);
@@ -76,6 +77,22 @@ describe('a provider', () => {
     expect((await agent('list_providers', {})).features[0]).toMatchObject({ provider_id });
     await trader('delete_provider', { provider_id });
     expect((await agent('list_providers', {})).features[0]).toMatchObject({ provider_id: null });
+  });
+});
+
+describe('a local agent', () => {
+  it('is started by its command, which agents are not shown', async () => {
+    const { trader, agent, test } = await start();
+    const settings = { kind: 'local' as const, name: 'Mine' };
+    await expect(trader('save_provider', settings)).rejects.toThrow(/needs a command/);
+    const command = `"${process.execPath}" "${ROOT}tests/support/local-agent.js"`;
+    const { provider } = await trader('save_provider', { ...settings, command });
+    // This agent answers with a report of its own, whatever it is asked.
+    expect(await test(provider.id)).toMatchObject({
+      failure: 'malformed',
+      message: expect.stringContaining('Here it is'),
+    });
+    expect((await agent('list_providers', {})).providers).toMatchObject([{ command: null }]);
   });
 });
 

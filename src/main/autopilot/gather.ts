@@ -73,7 +73,7 @@ export function createGatherer({ observe, trading: { trades, requests }, cycles 
     async situationOf(session: Session, venue: Venue, wanted: DataPackageContent, wokenBy: string) {
       const { id: sessionId, symbol } = session;
       const { feed } = venue;
-      const market = await observe(venue, symbol, wanted, { sessionId, closedBarsOnly: true });
+      const { images = [], ...market } = await observe(venue, symbol, wanted, { sessionId, closedBarsOnly: true });
       const [spec, quote] = await Promise.all([feed.contract(symbol), feed.quote(symbol)]);
       const now = feed.now();
       const situation: Situation = {
@@ -97,7 +97,7 @@ export function createGatherer({ observe, trading: { trades, requests }, cycles 
         bars: market.timeframes.map(({ timeframe, candles }) => ({ timeframe, count: candles.length })),
         trades: situation.trades.length,
       };
-      return { situation, saw, images: [] as string[] };
+      return { situation, saw, images: images.flatMap(({ data }) => data ?? []) };
     },
   };
 }

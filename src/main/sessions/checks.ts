@@ -8,7 +8,6 @@ import type { Playbooks } from '../library/playbooks';
 import type { Skills } from '../library/skills';
 import type { TradeIdeas } from '../library/trade-ideas';
 import type { SessionSettings, Sessions } from './sessions';
-import type { Session } from './tables';
 
 interface Needs {
   sessions: Sessions;
@@ -56,6 +55,17 @@ export function createSessionChecks({ sessions, providers, dataPackages, playboo
     });
   }
 
+  sessions.guardStart(({ autopilot, dataPackageId, playbookIds }) => {
+    if (!autopilot) return;
+    providers.chain('sessions', autopilot);
+    if (dataPackageId === null) {
+      throw new AppError('conflict', 'The session has no data package. Set data_package_id with update_session.');
+    }
+    dataPackages.get(dataPackageId);
+    for (const id of playbookIds) playbooks.get(id);
+    for (const id of autopilot.skill_ids) skills.get(id);
+  });
+
   function checkAutopilot({ autopilot, otherSymbols }: SessionSettings): void {
     if (!autopilot) return;
     if (otherSymbols.length > 0) throw invalid('An autonomous session trades one symbol. Make a session for each.');
@@ -80,17 +90,6 @@ export function createSessionChecks({ sessions, providers, dataPackages, playboo
       }
       checkAutopilot(next);
       return next;
-    },
-
-    canRun({ autopilot, dataPackageId, playbookIds }: Session): void {
-      if (!autopilot) return;
-      providers.chain('sessions', autopilot);
-      if (dataPackageId === null) {
-        throw new AppError('conflict', 'The session has no data package. Set data_package_id with update_session.');
-      }
-      dataPackages.get(dataPackageId);
-      for (const id of playbookIds) playbooks.get(id);
-      for (const id of autopilot.skill_ids) skills.get(id);
     },
   };
 }

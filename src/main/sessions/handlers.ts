@@ -108,14 +108,13 @@ export function sessionHandlers(needs: Needs): HandlersFor<typeof sessionOperati
     },
 
     start_session({ session_id }, { actor }) {
-      const before = sessions.getUnarchived(session_id);
+      sessions.getUnarchived(session_id);
       if (killSwitch.current()) {
         throw new AppError(
           'conflict',
           'Trading is halted, so no session can start. Only the trader can lift the halt.',
         );
       }
-      checks.canRun(before);
       const session = sessions.move(actor, session_id, 'start');
       // It is read again, since the app may have paused it at once: outside its hours, or offline.
       if (session.state === 'running' || session.state === 'time-paused') return one(sessions.get(session_id));

@@ -18,6 +18,7 @@ export type Sessions = ReturnType<typeof createSessions>;
 
 /** Session records and their one state table. What drives a session lives elsewhere, and listens for `session.*`. */
 export function createSessions({ db, changes, clock, newId }: Uses<'db' | 'changes' | 'clock' | 'newId'>) {
+  const startGuards: ((session: Session) => void)[] = [];
   const byId = db
     .select()
     .from(sessions)
@@ -52,7 +53,9 @@ export function createSessions({ db, changes, clock, newId }: Uses<'db' | 'chang
   function move(actor: Actor, id: string, trigger: SessionTrigger, stateReason: string | null = null): Session {
     const session = get(id);
     const state = nextSessionState(session.state, trigger);
-    return state === null ? session : change(actor, `session.${state}`, id, { state, stateReason });
+    if (state === null) return session;
+    if (trigger === 'start' && actor.kind !== 'system') for (const guard of startGuards) guard(session);
+    return change(actor, `session.${state}`, id, { state, stateReason });
   }
 
   changes.on('halt.engaged', ({ actor }) => {
@@ -64,6 +67,9 @@ export function createSessions({ db, changes, clock, newId }: Uses<'db' | 'chang
     getUnarchived,
     active,
     move,
+
+    /** Lets a feature refuse, by throwing, to have a session started or resumed by anyone but the app itself. */
+    guardStart: (guard: (session: Session) => void): void => void startGuards.push(guard),
 
     page: (input: Input<'list_sessions'>): Session[] =>
       db

@@ -4,7 +4,11 @@ import { family } from './operation';
 
 const operation = family('AI providers');
 
-export const PROVIDER_KINDS = ['anthropic', 'openai', 'google', 'xai', 'compatible'] as const;
+/** Those that are reached over HTTP. */
+export const HOSTED_KINDS = ['anthropic', 'openai', 'google', 'xai', 'compatible'] as const;
+export type HostedKind = (typeof HOSTED_KINDS)[number];
+
+export const PROVIDER_KINDS = [...HOSTED_KINDS, 'local'] as const;
 export type ProviderKind = (typeof PROVIDER_KINDS)[number];
 
 export const PROVIDER_FACTS: Record<ProviderKind, { label: string; address: string | null; variables: string[] }> = {
@@ -17,10 +21,11 @@ export const PROVIDER_FACTS: Record<ProviderKind, { label: string; address: stri
   },
   xai: { label: 'xAI', address: 'https://api.x.ai/v1', variables: ['XAI_API_KEY'] },
   compatible: { label: 'OpenAI-compatible', address: null, variables: [] },
+  local: { label: 'Local agent', address: null, variables: [] },
 };
 
 /** What uses a model. Each has its own provider and fallback. */
-export const AI_FEATURES = ['sessions', 'backtests', 'reviews'] as const;
+export const AI_FEATURES = ['sessions', 'backtests', 'reviews', 'copilot', 'generations'] as const;
 export type AiFeature = (typeof AI_FEATURES)[number];
 
 export const FAILURE_KINDS = [
@@ -76,10 +81,15 @@ const apiKey = z
 
 const usd = z.number().min(0).max(100_000).nullable().default(null);
 
+/** A local agent chooses its own model. */
+export const LOCAL_MODEL = 'local agent';
+
 const settings = z.object({
   ...connection,
   name,
-  model: z.string().trim().min(1).max(200),
+  model: z.string().trim().min(1).max(200).default(LOCAL_MODEL),
+  /** The command line that starts a local agent. */
+  command: z.string().trim().min(1).max(1000).nullable().default(null),
   timeout_seconds: z.int().min(5).max(600).default(120),
   input_usd_per_million: usd,
   output_usd_per_million: usd,
@@ -147,7 +157,7 @@ export const providerOperations = {
     description: 'Reads the models that a provider offers, with the given key or else the saved one.',
     access: 'person',
     openWorld: true,
-    input: { provider_id: id.optional(), ...connection, api_key: apiKey },
+    input: { provider_id: id.optional(), ...connection, kind: z.enum(HOSTED_KINDS), api_key: apiKey },
     output: {
       models: z.array(z.object({ id: z.string(), input_usd_per_million: usd, output_usd_per_million: usd })),
     },

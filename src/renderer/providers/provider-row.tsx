@@ -1,0 +1,71 @@
+import { Button, Group, Modal, Stack, Text } from '@mantine/core';
+import { useState } from 'react';
+import { PROVIDER_FACTS, type ProviderView } from '../../shared/catalogue/providers';
+import { useAction } from '../api/client';
+import { Problem } from '../components/states';
+import { formatCost, formatLatency } from './model-figures';
+import { ProviderForm } from './provider-form';
+
+const KEY_SOURCES = { keyring: 'key in the keyring', environment: 'key from the environment' };
+
+export function ProviderRow({ provider }: { provider: ProviderView }) {
+  const { id: provider_id, name, key_source, daily_limit_usd: limit } = provider;
+  const [dialog, setDialog] = useState<'edit' | 'remove' | null>(null);
+  const close = () => setDialog(null);
+  const test = useAction('test_provider');
+  const remove = useAction('delete_provider');
+  const attempt = test.data?.attempt;
+  const hosted = [
+    provider.model,
+    key_source ? KEY_SOURCES[key_source] : 'no key',
+    limit !== null && `up to ${formatCost(limit)} a day`,
+    (provider.input_usd_per_million === null || provider.output_usd_per_million === null) && 'no prices',
+  ];
+  const details = [PROVIDER_FACTS[provider.kind].label, ...(provider.kind === 'local' ? [provider.command] : hosted)];
+  return (
+    <Stack component="li" aria-label={name} gap={6} px="md" py="xs">
+      <Group wrap="nowrap" gap="xs">
+        <Stack gap={0} flex={1} miw={0}>
+          <Text size="sm" fw={600} truncate>
+            {name}
+          </Text>
+          <Text size="xs" c="dimmed">
+            {details.filter(Boolean).join(' · ')}
+          </Text>
+        </Stack>
+        <Button variant="default" loading={test.isPending} onClick={() => test.mutate({ provider_id })}>
+          Test
+        </Button>
+        <Button variant="default" onClick={() => setDialog('edit')}>
+          Edit
+        </Button>
+        <Button variant="default" onClick={() => setDialog('remove')}>
+          Remove
+        </Button>
+      </Group>
+      {attempt?.failure && <Problem>{attempt.message}</Problem>}
+      {attempt?.failure === null && (
+        <Text size="sm" c="var(--cs-up)" role="status">
+          It works: {attempt.model} answered in {formatLatency(attempt.latency_ms)}.
+        </Text>
+      )}
+      <Modal opened={dialog === 'edit'} onClose={close} title={`Edit ${name}`} size="lg">
+        <ProviderForm
+          provider={provider}
+          onSaved={() => {
+            test.reset();
+            close();
+          }}
+        />
+      </Modal>
+      <Modal opened={dialog === 'remove'} onClose={close} title={`Remove ${name}?`}>
+        <Text size="sm">Its saved key is deleted too. Past cycles keep their record.</Text>
+        <Group justify="flex-end" mt="md">
+          <Button color="red" loading={remove.isPending} onClick={() => remove.mutate({ provider_id })}>
+            Remove provider
+          </Button>
+        </Group>
+      </Modal>
+    </Stack>
+  );
+}

@@ -1,0 +1,60 @@
+import type { UseFormReturnType } from '@mantine/form';
+import type { Arguments } from '../../shared/catalogue';
+import type { ProviderView } from '../../shared/catalogue/providers';
+
+type Service = Pick<ProviderView, 'kind'> & Partial<ProviderView>;
+
+export const SERVICES: Record<string, Service> = {
+  Anthropic: { kind: 'anthropic' },
+  OpenAI: { kind: 'openai' },
+  Google: { kind: 'google' },
+  xAI: { kind: 'xai' },
+  Ollama: { kind: 'compatible', base_url: 'http://localhost:11434/v1' },
+  'LM Studio': { kind: 'compatible', base_url: 'http://localhost:1234/v1' },
+  OpenRouter: { kind: 'compatible', base_url: 'https://openrouter.ai/api/v1', key_variable: 'OPENROUTER_API_KEY' },
+  'OpenAI-compatible': { kind: 'compatible' },
+  'Claude Code': { kind: 'local', command: 'npx -y @agentclientprotocol/claude-agent-acp' },
+  Codex: { kind: 'local', command: 'npx -y @agentclientprotocol/codex-acp' },
+  'Gemini CLI': { kind: 'local', command: 'gemini --acp' },
+};
+
+/** A number field holds a string while it is empty or half typed. */
+type Amount = number | string;
+const orNull = (amount: Amount) => (amount === '' ? null : Number(amount));
+
+export const valuesOf = (provider: Service & { name: string }) => ({
+  provider_id: provider.id,
+  name: provider.name,
+  kind: provider.kind,
+  command: provider.command ?? '',
+  base_url: provider.base_url ?? '',
+  key_variable: provider.key_variable ?? '',
+  api_key: '',
+  model: provider.model ?? '',
+  timeout_seconds: (provider.timeout_seconds ?? 120) as Amount,
+  input_usd_per_million: (provider.input_usd_per_million ?? '') as Amount,
+  output_usd_per_million: (provider.output_usd_per_million ?? '') as Amount,
+  daily_limit_usd: (provider.daily_limit_usd ?? '') as Amount,
+});
+
+export type ProviderValues = ReturnType<typeof valuesOf>;
+export type ProviderFields = UseFormReturnType<ProviderValues>;
+
+export const connectionOf = (values: ProviderValues) => ({
+  provider_id: values.provider_id,
+  base_url: values.base_url.trim() || null,
+  key_variable: values.key_variable.trim() || null,
+  api_key: values.api_key.trim() || undefined,
+});
+
+export const settingsOf = (values: ProviderValues): Arguments<'save_provider'> => ({
+  ...connectionOf(values),
+  kind: values.kind,
+  name: values.name,
+  model: values.model || undefined,
+  command: values.command.trim() || null,
+  timeout_seconds: Number(values.timeout_seconds),
+  input_usd_per_million: orNull(values.input_usd_per_million),
+  output_usd_per_million: orNull(values.output_usd_per_million),
+  daily_limit_usd: orNull(values.daily_limit_usd),
+});

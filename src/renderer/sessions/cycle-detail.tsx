@@ -1,0 +1,89 @@
+import { Anchor, Code, Image, Stack, Text, Title } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { Transcript, UsedRevision } from '../../shared/catalogue/autopilot';
+import { useOperation } from '../api/client';
+import { Loaded } from '../components/states';
+import { formatCost, formatLatency, formatTokens } from '../providers/model-figures';
+import { LIBRARY_SCREENS } from './use-library-names';
+
+const KINDS: Record<UsedRevision['kind'], string> = {
+  session: 'Session',
+  data_package: 'Data package',
+  playbook: 'Playbook',
+  trade_idea: 'Trade idea',
+  skill: 'Skill',
+};
+
+function Section({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <Stack component="section" aria-label={title} gap={4}>
+      <Title order={3}>{title}</Title>
+      {children}
+    </Stack>
+  );
+}
+
+function Texts({ transcript: { answer, system, prompt, images } }: { transcript: Transcript }) {
+  const texts = { Answer: answer ?? 'There is none.', 'System prompt': system, Prompt: prompt };
+  return (
+    <>
+      {Object.entries(texts).map(([title, text]) => (
+        <Section key={title} title={title}>
+          <Code block className="transcript">
+            {text}
+          </Code>
+        </Section>
+      ))}
+      {images.map((image) => (
+        <Image key={image} src={`data:image/png;base64,${image}`} alt="A chart that the model was shown" radius="md" />
+      ))}
+    </>
+  );
+}
+
+export function CycleDetail({ cycleId: cycle_id }: { cycleId: string }) {
+  const record = useOperation('get_cycle', { cycle_id });
+  const texts = useOperation('get_cycle_transcript', { cycle_id });
+  return (
+    <Stack gap="md">
+      <Loaded query={record}>
+        {({ cycle: { revisions, attempts } }) => (
+          <>
+            <Section title="Revisions that it used">
+              {revisions.map(({ kind, id, name, revision }) => (
+                <Text key={`${kind}/${id}`} size="sm">
+                  {KINDS[kind]}:{' '}
+                  {kind === 'session' ? (
+                    name
+                  ) : (
+                    <Anchor component={Link} href={`${LIBRARY_SCREENS[kind]}/${id}`} inherit underline="always">
+                      {name}
+                    </Anchor>
+                  )}
+                  , revision {revision}
+                </Text>
+              ))}
+            </Section>
+            {attempts.length > 0 && (
+              <Section title="Model calls">
+                {attempts.map((call, order) => (
+                  <Text key={order} size="sm" c={call.failure ? 'var(--cs-down)' : undefined}>
+                    {call.message ??
+                      [
+                        `${call.provider} (${call.model})`,
+                        formatLatency(call.latency_ms),
+                        `tokens: ${formatTokens(call.input_tokens, call.output_tokens)}`,
+                        formatCost(call.cost_usd),
+                      ].join(' · ')}
+                  </Text>
+                ))}
+              </Section>
+            )}
+          </>
+        )}
+      </Loaded>
+      <Loaded query={texts}>{({ transcript }) => transcript && <Texts transcript={transcript} />}</Loaded>
+    </Stack>
+  );
+}
