@@ -1,0 +1,153 @@
+import { Select, Stack, Text } from '@mantine/core';
+import { type FormEvent, useState } from 'react';
+import type { Output } from '../../shared/catalogue';
+import type { AccountView } from '../../shared/catalogue/accounts';
+import { LIMIT_NAMES, type LimitName, type Limits, limitsSchema, NO_LIMITS, spellLimit } from '../../shared/limits';
+import { PRESET_IDS, PRESETS, type PresetId } from '../../shared/risk-presets';
+import { useAction, useOperation } from '../api/client';
+import { Panel } from '../components/layout';
+import { Loaded } from '../components/states';
+import { Columns } from './gauge';
+import { LimitField } from './limit-field';
+import { LIMIT_GROUPS } from './limit-groups';
+import { SaveBar } from './save-bar';
+
+/** As typed: a number that is still being typed, such as `0.`, is text. */
+type Draft = Partial<Record<LimitName, Limits[LimitName]>>;
+
+const DAY_DEFAULTS: Draft = { day_start_time: '00:00', day_start_zone: 'UTC' };
+const PRESET_CHOICES = PRESET_IDS.map((value) => ({ value, label: PRESETS[value].name }));
+
+const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
+function parse(name: LimitName, typed: Draft[LimitName]) {
+  const schema = limitsSchema.shape[name];
+  const asTyped = schema.safeParse(typed);
+  return !asTyped.success && typeof typed === 'string' && /^[\d.]+$/.test(typed) && name !== 'day_start_time'
+    ? schema.safeParse(Number(typed))
+    : asTyped;
+}
+
+function PresetChoice({ chosen, onChoose }: { chosen: PresetId | null; onChoose(id: PresetId): void }) {
+  return (
+    <Panel title="Prop-firm preset">
+      <Stack gap="xs">
+        <Select
+          aria-label="Preset"
+          maw={320}
+          placeholder="Choose a programme to fill in the form"
+          data={PRESET_CHOICES}
+          value={chosen}
+          onChange={(id) => id && onChoose(id as PresetId)}
+        />
+        <Text size="sm" c="dimmed">
+          {chosen && `${PRESETS[chosen].caveat} Give your initial capital and start date below. `}A preset is a starting
+          point: firms change their rules, so check each figure against your contract.
+        </Text>
+      </Stack>
+    </Panel>
+  );
+}
+
+interface EditorProps {
+  account: AccountView | null;
+  settings: Output<'get_risk_settings'>;
+  global: Limits;
+}
+
+function Editor({ account, settings: { limits, tightened_by_agents }, global }: EditorProps) {
+  const [draft, setDraft] = useState<Draft>({});
+  const [preset, setPreset] = useState<PresetId | null>(null);
+  const [tried, setTried] = useState(false);
+  const update = useAction('update_risk_settings', { inline: true });
+
+  // Only what was edited is sent: saving an agent's tightening would make it the trader's own, which protections act on.
+  const changed = LIMIT_NAMES.filter(
+    (name) => name in draft && JSON.stringify(draft[name]) !== JSON.stringify(limits[name]),
+  );
+  const errorOf = (name: LimitName) => {
+    const problem = changed.includes(name) ? parse(name, draft[name]).error?.issues[0]?.message : undefined;
+    return problem && capitalised(draft[name] === null ? 'give a number' : problem);
+  };
+  const invalid = tried && changed.some(errorOf);
+
+  function reset(): void {
+    setDraft({});
+    setPreset(null);
+    setTried(false);
+    update.reset();
+  }
+
+  function save(event: FormEvent): void {
+    event.preventDefault();
+    setTried(true);
+    if (changed.length === 0 || changed.some(errorOf)) return;
+    const patch = Object.fromEntries(changed.map((name) => [name, parse(name, draft[name]).data]));
+    update.mutate({ account_id: account?.id, ...patch }, { onSuccess: reset });
+  }
+
+  function placeholderOf(name: LimitName): string {
+    const inherited = account ? global[name] : null;
+    if (inherited !== null && NO_LIMITS[name] === null) return `Global: ${spellLimit(name, inherited)}`;
+    return capitalised(spellLimit(name, DAY_DEFAULTS[name] ?? null));
+  }
+
+  return (
+    <Stack component="form" gap="md" onSubmit={save}>
+      <Text size="sm" c="dimmed">
+        {account
+          ? `These hold on ${account.name} alone. The global limits hold as well, so the tighter one binds.`
+          : 'These hold on every account, and on the total of all accounts with one kind of money.'}{' '}
+        An empty limit is off.
+      </Text>
+      {account && (
+        <PresetChoice
+          chosen={preset}
+          onChoose={(id) => {
+            setPreset(id);
+            setDraft({ ...draft, ...PRESETS[id].limits });
+          }}
+        />
+      )}
+      {LIMIT_GROUPS.filter(({ ofAccount }) => account || !ofAccount).map(({ title, hints }) => (
+        <Panel key={title} title={title}>
+          <Columns least={195}>
+            {(Object.entries(hints) as [LimitName, string][]).map(([name, hint]) => (
+              <LimitField
+                key={name}
+                name={name}
+                value={draft[name] === undefined ? limits[name] : draft[name]}
+                hint={tightened_by_agents.includes(name) ? 'Tightened by an agent' : hint}
+                placeholder={placeholderOf(name)}
+                error={tried ? errorOf(name) : undefined}
+                onChange={(value) => setDraft({ ...draft, [name]: value })}
+              />
+            ))}
+          </Columns>
+        </Panel>
+      ))}
+      {changed.length > 0 && (
+        <SaveBar
+          note={
+            invalid
+              ? 'Correct the fields marked in red.'
+              : `${changed.length} unsaved change${changed.length === 1 ? '' : 's'}`
+          }
+          save="Save limits"
+          error={update.error}
+          saving={update.isPending}
+          onDiscard={reset}
+        />
+      )}
+    </Stack>
+  );
+}
+
+/** An account's own limits, or with null the global ones. */
+export function LimitsForm({ account }: { account: AccountView | null }) {
+  const query = useOperation('get_risk_settings', account ? { account_id: account.id } : {});
+  const global = useOperation('get_risk_settings', {}).data?.limits ?? NO_LIMITS;
+  return (
+    <Loaded query={query}>{(settings) => <Editor account={account} settings={settings} global={global} />}</Loaded>
+  );
+}

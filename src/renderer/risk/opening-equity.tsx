@@ -1,0 +1,34 @@
+import { Alert, Button, Group, NumberInput } from '@mantine/core';
+import { IconClockQuestion } from '@tabler/icons-react';
+import { useState } from 'react';
+import type { RiskStatus } from '../../shared/catalogue/risk';
+import { useAction } from '../api/client';
+import { formatTime } from '../components/figures';
+
+export function OpeningEquity({ status: { account_id, mode, currency, day_start } }: { status: RiskStatus }) {
+  const [equity, setEquity] = useState<number | string>('');
+  const { mutate, isPending } = useAction('set_opening_equity');
+  return (
+    <Alert color="yellow" icon={<IconClockQuestion size={16} />} title="Today’s opening equity is needed">
+      Positions were open at the reset ({formatTime(day_start)}), and the app did not see it. Entries are denied until
+      you copy that equity from your firm’s dashboard.
+      <Group mt="xs" gap="xs" align="flex-end">
+        <NumberInput
+          label={`Equity at the reset (${currency})`}
+          size="xs"
+          hideControls
+          allowNegative={false}
+          value={equity}
+          onChange={setEquity}
+        />
+        <Button
+          disabled={!Number(equity)}
+          loading={isPending}
+          onClick={() => mutate({ account_id, mode, equity: Number(equity) })}
+        >
+          Save
+        </Button>
+      </Group>
+    </Alert>
+  );
+}

@@ -1,0 +1,164 @@
+import { Alert, Anchor, SegmentedControl, Stack, Text } from '@mantine/core';
+import { IconHandStop, IconNews } from '@tabler/icons-react';
+import { useState } from 'react';
+import type { AccountView } from '../../shared/catalogue/accounts';
+import type { RiskStatus } from '../../shared/catalogue/risk';
+import type { Mode } from '../../shared/trading';
+import { useOperation } from '../api/client';
+import { Amount, formatTime, Stat } from '../components/figures';
+import { Panel } from '../components/layout';
+import { Loaded } from '../components/states';
+import { ChallengePanel } from './challenge-panel';
+import { Columns, Gauge } from './gauge';
+import { LineGauge } from './line-gauge';
+import { OpeningEquity } from './opening-equity';
+
+const MODES = [
+  { value: 'live', label: 'Live' },
+  { value: 'virtual', label: 'Virtual' },
+];
+
+/** The app's messages carry UTC, for agents. */
+const inLocalTime = (text: string) => text.replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, formatTime);
+
+function Notices({ status }: { status: RiskStatus }) {
+  const lines = (texts: string[]) => texts.map((text) => <div key={text}>{inLocalTime(text)}</div>);
+  return (
+    <>
+      {status.breaches.length > 0 && (
+        <Alert color="red" icon={<IconHandStop size={16} />} title="Entries are blocked. Closing still works.">
+          {lines(status.breaches.map(({ message }) => message))}
+        </Alert>
+      )}
+      {status.blackouts.length > 0 && (
+        <Alert color="yellow" icon={<IconNews size={16} />} title="News blackout">
+          {lines(status.blackouts)}
+        </Alert>
+      )}
+      {status.needs_opening_equity && <OpeningEquity status={status} />}
+    </>
+  );
+}
+
+function Figures({ status }: { status: RiskStatus }) {
+  const { account_id, mode, currency, open_risk } = status;
+  const marks = useOperation('get_watermarks', { account_id, mode }, { refresh: 'ticks' }).data;
+  const signed = (value: number | undefined) => <Amount signed value={value ?? null} currency={currency} />;
+  return (
+    <Columns least={130}>
+      <Stat
+        label="Equity"
+        detail={
+          <>
+            Balance <Amount value={status.balance} currency={currency} />
+          </>
+        }
+      >
+        <Amount value={status.equity} currency={currency} />
+      </Stat>
+      <Stat label="Today" detail={`Since ${formatTime(status.day_start)}`}>
+        {signed(status.day_pnl)}
+      </Stat>
+      <Stat label="Today’s high" detail={marks && formatTime(marks.day_high.time)}>
+        {signed(marks?.day_high.pnl)}
+      </Stat>
+      <Stat label="Today’s low" detail={marks && formatTime(marks.day_low.time)}>
+        {signed(marks?.day_low.pnl)}
+      </Stat>
+      <Stat label="This week">{signed(status.week_pnl)}</Stat>
+      <Stat label="Open risk" detail={open_risk === null ? 'A trade has no stop-loss' : 'If every stop is hit'}>
+        {open_risk === null ? 'Unknown' : <Amount value={open_risk} currency={currency} />}
+      </Stat>
+    </Columns>
+  );
+}
+
+function Headroom({ status }: { status: RiskStatus }) {
+  const { limits, challenge } = status;
+  const lines = status.lines.filter(({ rule, pooled }) => !challenge || pooled || rule !== 'overall_loss');
+  const counts = [
+    ['Open positions and orders', status.open_positions + status.pending_orders, limits.max_open_positions],
+    ['Trades today', status.trades_today, limits.max_trades_per_day],
+    ['Losses in a row', status.loss_streak, limits.max_loss_streak],
+  ] as const;
+  const gauges = [
+    ...lines.map((line) => <LineGauge key={`${line.rule}:${line.pooled}`} line={line} status={status} />),
+    ...counts.flatMap(([label, count, most]) =>
+      most === null ? (
+        []
+      ) : (
+        <Gauge key={label} label={label} figure={`${count} of ${most}`} share={most ? count / most : 1} />
+      ),
+    ),
+  ];
+  const legend = Boolean(status.open_risk) && (
+    <Text size="xs" c="dimmed">
+      Striped: at risk in open trades
+    </Text>
+  );
+  return (
+    <Panel title="Headroom" actions={legend}>
+      {gauges.length > 0 ? (
+        <Columns least={280}>{gauges}</Columns>
+      ) : (
+        <Text size="sm" c="dimmed">
+          No limit on losses or on the number of trades is set.
+        </Text>
+      )}
+    </Panel>
+  );
+}
+
+function NextStep({ children, link, onClick }: { children: string; link: string; onClick(): void }) {
+  return (
+    <Text size="sm" c="dimmed">
+      {children}{' '}
+      <Anchor component="button" inherit underline="always" onClick={onClick}>
+        {link}
+      </Anchor>
+    </Text>
+  );
+}
+
+export function StatusView({ account, goTo }: { account: AccountView; goTo(tab: string): void }) {
+  const [mode, setMode] = useState<Mode>('live');
+  const query = useOperation(
+    'get_risk_status',
+    { account_id: account.id, mode },
+    { refresh: 'ticks', keepPrevious: true },
+  );
+  const protections = useOperation('get_protections', { account_id: account.id }).data;
+  const ledger = (
+    <SegmentedControl
+      size="xs"
+      aria-label="Ledger"
+      data={MODES}
+      value={mode}
+      onChange={(value) => setMode(value as Mode)}
+    />
+  );
+  return (
+    <Loaded query={query}>
+      {(status) => (
+        <Stack gap="md">
+          <Notices status={status} />
+          <Panel title="Now" actions={ledger}>
+            <Figures status={status} />
+          </Panel>
+          <Headroom status={status} />
+          <ChallengePanel status={status} />
+          {!status.challenge && (
+            <NextStep link="Start from its preset" onClick={() => goTo('account')}>
+              Trading for a prop firm?
+            </NextStep>
+          )}
+          {protections && protections.state !== 'active' && (
+            <NextStep link="Confirm protections" onClick={() => goTo('protections')}>
+              A breach blocks entries, and for now cancels and closes nothing.
+            </NextStep>
+          )}
+        </Stack>
+      )}
+    </Loaded>
+  );
+}

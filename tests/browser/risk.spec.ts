@@ -1,0 +1,85 @@
+import { expect, type Page } from '@playwright/test';
+import { LIMIT_LABELS } from '../../src/shared/limits';
+import { exportedBars, SCRIPT_START } from '../support/files';
+import { goTo, inspect, test } from './fixtures';
+
+const openTab = (page: Page, name: string) => page.getByRole('tab', { name }).click();
+const field = (page: Page, label: string) =>
+  page.getByRole('tabpanel').getByLabel(label, { exact: true }).filter({ visible: true });
+
+test('a trader sets up a challenge, confirms its protections, and is flattened before the floor', async ({
+  page,
+  app,
+  folder,
+}) => {
+  const path = folder.write('bars.csv', exportedBars([1.1, 1.1, 1.0945, 1.085]));
+  await app.call('import_history', { path, symbol: 'EURUSD' });
+  await app.call('start_replay', { from: SCRIPT_START, paused: true });
+  await app.call('update_risk_settings', { max_risk_per_trade_percent: 5, max_daily_loss_percent: null });
+  await goTo(page, 'Risk');
+  await page.getByRole('button', { name: 'Start from its preset' }).click();
+  for (const label of Object.values(LIMIT_LABELS)) await expect(field(page, label)).toHaveCount(1);
+
+  await field(page, 'Preset').click();
+  await page.getByRole('option', { name: 'FTMO 2-Step' }).click();
+  await expect(field(page, 'Time zone')).toHaveValue('Europe/Prague');
+  await field(page, 'Initial capital').fill('100000');
+  await field(page, 'Start date').fill('2025-03-03');
+  await field(page, 'Lots per order').pressSequentially('3.05');
+  await field(page, 'Weekly loss (%)').fill('120');
+  await page.getByRole('button', { name: 'Save limits' }).click();
+  await expect(field(page, 'Weekly loss (%)')).toHaveAttribute('aria-invalid', 'true');
+  await inspect(page, 'risk-limits');
+  await field(page, 'Weekly loss (%)').fill('8');
+  await page.getByRole('button', { name: 'Save limits' }).click();
+  await expect(page.getByRole('button', { name: 'Save limits' })).toHaveCount(0);
+  const { limits } = await app.call('get_risk_settings', { account_id: 'practice' });
+  expect(limits).toMatchObject({
+    max_lots: 3.05,
+    max_weekly_loss_percent: 8,
+    initial_capital: 100_000,
+    start_date: '2025-03-03',
+  });
+
+  await openTab(page, 'Protections');
+  await page.getByRole('radio', { name: 'Close and cancel everything' }).check();
+  await field(page, 'Buffer (%)').fill('10');
+  await inspect(page, 'risk-protections');
+  await page.getByRole('button', { name: 'Confirm protections' }).click();
+  await expect(page.getByText('Protections are on')).toBeVisible();
+
+  await app.call('place_order', { symbol: 'EURUSD', side: 'buy', volume: 3, stop_loss: 1.0845 });
+  await app.call('step_replay', { bars: 2 });
+  await openTab(page, 'Status');
+  await expect(page.getByRole('group', { name: 'Daily loss' })).toContainText('3,309.50 USD left');
+  await expect(page.getByRole('group', { name: 'Trading days' })).toContainText('1 of 4');
+  await inspect(page, 'risk-status');
+
+  await app.call('step_replay', { bars: 1 });
+  await expect(page.getByText(/came within 500.00 USD of the daily loss limit/)).toBeVisible();
+  await expect(page.getByRole('group', { name: 'Open positions and orders' })).toContainText('0 of 5');
+  await page.getByRole('button', { name: 'Use the light theme' }).click();
+  await inspect(page, 'risk-breach');
+});
+
+test('an agent’s tightening shows at once, and its loosening waits as before and after', async ({ page, agent }) => {
+  await goTo(page, 'Risk');
+  await openTab(page, 'Global limits');
+  await agent.call('update_risk_settings', { max_open_positions: 2 });
+  await expect(field(page, 'Open positions')).toHaveValue('2');
+  await expect(page.getByText('Tightened by an agent')).toBeVisible();
+
+  await agent.call('update_risk_settings', {
+    max_daily_loss_percent: 4,
+    max_lots: 2,
+    reason: 'Volatility has <b>doubled</b>.',
+  });
+  const suggestion = page.getByRole('region', { name: /suggests changing the global limits/ });
+  await expect(suggestion).toContainText('Volatility has <b>doubled</b>.');
+  await expect(suggestion.getByRole('row', { name: 'Daily loss (%) 3 4 May allow more' })).toBeVisible();
+  await expect(suggestion.getByRole('button', { name: 'Apply' })).toBeEnabled();
+  await inspect(page, 'risk-suggestion');
+  await suggestion.getByRole('button', { name: 'Apply' }).click();
+  await expect(field(page, 'Daily loss (%)')).toHaveValue('4');
+  await expect(suggestion).toHaveCount(0);
+});
