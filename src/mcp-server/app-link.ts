@@ -60,8 +60,8 @@ export function createAppLink(options: Options) {
   }
 
   return {
-    /** Lets a running app list this client before its first call. It starts nothing. */
-    announce: () => void chain(connect).catch(() => null),
+    /** Lets a running app list this client before its first call. It starts nothing, and says whether one runs. */
+    announce: (): Promise<boolean> => chain(connect).then(Boolean, () => false),
     open: (): Promise<PipeClient> => chain(async () => (await connect()) ?? startAndConnect()),
   };
 }

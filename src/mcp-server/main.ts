@@ -1,19 +1,14 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync, watchFile } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
-import { version } from '../../package.json';
-import { AppError, messageOf } from '../shared/errors';
-import { PROFILES, type Profile } from '../shared/pipe';
+import { messageOf } from '../shared/errors';
+import { authoringSignPath, PROFILES, type Profile, toolFileName } from '../shared/pipe';
 import { createAppLink } from './app-link';
 import { databasePathFrom } from './database-path';
-import { toolResult } from './results';
+import { createMcpServer } from './server';
 
-const INSTRUCTIONS =
-  'Countersign lets you study markets and propose trades. The app enforces the trader’s limits, and the trader ' +
-  'approves each live order. Call get_briefing first.';
+const WATCH_EVERY_MS = 1000;
 
 function profileFrom(args: string[]): Profile {
   const { values } = parseArgs({ args, options: { profile: { type: 'string', default: 'all' } } });
@@ -24,26 +19,23 @@ function profileFrom(args: string[]): Profile {
 
 async function relay(profile: Profile): Promise<void> {
   const mainDir = import.meta.dirname;
-  const server = new Server(
-    { name: 'countersign', version },
-    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
-  );
-  const clientName = () => server.getClientVersion()?.name ?? '';
-  const app = createAppLink({ databasePath: databasePathFrom(process.env), mainDir, profile, clientName });
-
-  server.oninitialized = app.announce;
-  server.setRequestHandler(ListToolsRequestSchema, () => ({
-    tools: JSON.parse(readFileSync(join(mainDir, `tools-${profile}.json`), 'utf8')),
-  }));
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
-    try {
-      return toolResult(await (await app.open()).call(params.name, params.arguments, signal));
-    } catch (error) {
-      return toolResult({
-        error: { code: error instanceof AppError ? error.code : 'internal', message: messageOf(error) },
-      });
-    }
+  const databasePath = databasePathFrom(process.env);
+  const authoringSign = authoringSignPath(databasePath);
+  const clientName = (): string => server.getClientVersion()?.name ?? '';
+  const app = createAppLink({ databasePath, mainDir, profile, clientName });
+  const server = createMcpServer({
+    docsDir: join(mainDir, '../../docs'),
+    tools: () => JSON.parse(readFileSync(join(mainDir, toolFileName(profile, existsSync(authoringSign))), 'utf8')),
+    call: async (...call) => (await app.open()).call(...call),
+    isRunning: app.announce,
   });
+
+  server.oninitialized = () => {
+    void app.announce();
+    watchFile(authoringSign, { interval: WATCH_EVERY_MS, persistent: false }, (now, before) => {
+      if (now.isFile() !== before.isFile()) void server.sendToolListChanged();
+    });
+  };
 
   // Exiting closes the pipe, which is how the app learns that this caller will never hear an answer.
   process.stdin.on('end', () => setImmediate(() => process.stdout.write('', () => process.exit())));

@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { connect, type Socket } from 'node:net';
 import split from 'split2';
 import { type Outcome, unwrap } from '../shared/errors';
+import type { Confirm } from '../shared/mcp-backend';
 import {
   type InstanceCard,
   instanceCardPath,
@@ -29,28 +30,34 @@ const TOO_LARGE: Outcome = {
 export type PipeClient = Omit<ReturnType<typeof clientOn>, 'ask'>;
 
 function clientOn(socket: Socket) {
-  const unanswered = new Map<number, (outcome: Outcome) => void>();
+  const unanswered = new Map<number, { answer(outcome: Outcome): void; confirm: Confirm | undefined }>();
+  const send = (request: PipeRequest) => socket.write(`${JSON.stringify(request)}\n`);
   let lastId = 0;
 
   socket
     .on('error', () => socket.destroy())
     .on('close', () => {
-      for (const answer of unanswered.values()) answer(APP_STOPPED);
+      for (const { answer } of unanswered.values()) answer(APP_STOPPED);
     })
     .pipe(split(JSON.parse))
     .on('error', () => socket.destroy())
-    .on('data', ({ id, ...outcome }: PipeReply) => unanswered.get(id)?.(outcome));
+    .on('data', async ({ id, ...reply }: PipeReply) => {
+      const call = unanswered.get(id);
+      if ('question' in reply)
+        send({ type: 'answer', id, confirmed: (await call?.confirm?.(reply.question)) ?? false });
+      else call?.answer(reply);
+    });
 
-  async function ask(make: (id: number) => PipeRequest, signal?: AbortSignal): Promise<Outcome> {
+  async function ask(make: (id: number) => PipeRequest, signal?: AbortSignal, confirm?: Confirm): Promise<Outcome> {
     const id = ++lastId;
     const line = `${JSON.stringify(make(id))}\n`;
     if (Buffer.byteLength(line) > MAX_CALL_BYTES) return TOO_LARGE;
     if (!socket.writable) return APP_STOPPED;
     signal?.throwIfAborted();
-    const cancel = () => socket.write(`${JSON.stringify({ type: 'cancel', id } satisfies PipeRequest)}\n`);
+    const cancel = () => send({ type: 'cancel', id });
     signal?.addEventListener('abort', cancel);
     socket.write(line);
-    const outcome = await new Promise<Outcome>((resolve) => unanswered.set(id, resolve));
+    const outcome = await new Promise<Outcome>((answer) => unanswered.set(id, { answer, confirm }));
     unanswered.delete(id);
     signal?.removeEventListener('abort', cancel);
     return outcome;
@@ -58,8 +65,8 @@ function clientOn(socket: Socket) {
 
   return {
     ask,
-    call: (operation: string, input: unknown, signal?: AbortSignal) =>
-      ask((id) => ({ type: 'call', id, operation, input }), signal),
+    call: (operation: string, input: unknown, signal?: AbortSignal, confirm?: Confirm) =>
+      ask((id) => ({ type: 'call', id, operation, input, canConfirm: confirm !== undefined }), signal, confirm),
     show: async (port?: number) => unwrap(await ask((id) => ({ type: 'show', id, port }))) as Shown,
     isOpen: () => socket.writable,
     close: () => void socket.destroy(),

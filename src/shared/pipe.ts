@@ -17,16 +17,24 @@ export interface InstanceCard {
 
 export const instanceCardPath = (databasePath: string): string => `${databasePath}.instance.json`;
 
+/** Exists while the trader has authoring switched on. */
+export const authoringSignPath = (databasePath: string): string => `${databasePath}.authoring`;
+
+export const toolFileName = (profile: Profile, authoring: boolean): string =>
+  `tools-${profile}${authoring ? '-authoring' : ''}.json`;
+
 /** `command` is the `countersign` command line; the others are MCP profiles. */
 export type PipeRole = Profile | 'command';
 
 export type PipeRequest =
   | { type: 'hello'; id: number; version: number; secret: string; role: PipeRole; client: string }
-  | { type: 'call'; id: number; operation: string; input: unknown }
+  | { type: 'call'; id: number; operation: string; input: unknown; canConfirm?: boolean }
+  | { type: 'answer'; id: number; confirmed: boolean }
   | { type: 'cancel'; id: number }
   | { type: 'show'; id: number; port?: number };
 
-export type PipeReply = { id: number } & Outcome;
+/** A `question` comes in the middle of a call, and takes an `answer` with the call's id. */
+export type PipeReply = { id: number } & (Outcome | { question: string });
 
 /** The answer to `show`: the address of the browser UI, or null when the app raised its own window. */
 export interface Shown {

@@ -6,11 +6,13 @@ import { manualHandlers } from '../briefing/manual';
 import { selfTestHandlers } from '../briefing/self-test';
 import { connectHandlers } from '../connect/handlers';
 import { testToastHandlers } from '../connect/test-toast';
+import { publishAuthoring } from '../settings/authoring-sign';
 import type { WithReview } from './review';
 
 export function composeOrientation(below: WithReview) {
   const parts = { ...below, clients: createClients(below) };
   parts.onClose(parts.clients.forgetAll);
+  publishAuthoring(parts);
   const handlers = {
     ...parts.handlers,
     ...briefingHandlers(parts),

@@ -12,6 +12,7 @@ import {
   instanceCardPath,
   MAX_CALL_BYTES,
   PIPE_VERSION,
+  type PipeReply,
   type PipeRequest,
   PROFILES,
   type Shown,
@@ -33,7 +34,14 @@ const requestSchema: z.ZodType<PipeRequest> = z.discriminatedUnion('type', [
     role: z.enum([...PROFILES, 'command']),
     client: z.string(),
   }),
-  z.object({ type: z.literal('call'), id, operation: z.string(), input: z.unknown().default({}) }),
+  z.object({
+    type: z.literal('call'),
+    id,
+    operation: z.string(),
+    input: z.unknown().default({}),
+    canConfirm: z.boolean().optional(),
+  }),
+  z.object({ type: z.literal('answer'), id, confirmed: z.boolean() }),
   z.object({ type: z.literal('cancel'), id }),
   z.object({ type: z.literal('show'), id, port: z.number().optional() }),
 ]);
@@ -49,7 +57,18 @@ const failure = (code: ErrorCode, message: string): Outcome => ({ error: { code,
 
 function serve(socket: Socket, secret: string, { dispatch, clients, show }: Needs): void {
   const calls = new Map<number, AbortController>();
+  const questions = new Map<number, (confirmed: boolean) => void>();
   let caller: Caller | null = null;
+
+  const send = (reply: PipeReply) => socket.writable && socket.write(`${JSON.stringify(reply)}\n`);
+
+  const confirmerFor = (id: number, signal: AbortSignal) => (question: string) =>
+    new Promise<boolean>((resolve) => {
+      if (signal.aborted) return resolve(false);
+      signal.addEventListener('abort', () => resolve(false));
+      questions.set(id, resolve);
+      send({ id, question });
+    }).finally(() => questions.delete(id));
 
   function greet(hello: Extract<PipeRequest, { type: 'hello' }>): Outcome {
     if (caller || !sameSecret(hello.secret, secret)) return failure('unauthorized', 'The handshake was refused.');
@@ -64,7 +83,7 @@ function serve(socket: Socket, secret: string, { dispatch, clients, show }: Need
     return { result: {} };
   }
 
-  async function answer(request: Exclude<PipeRequest, { type: 'cancel' }>): Promise<Outcome> {
+  async function answer(request: Exclude<PipeRequest, { type: 'cancel' | 'answer' }>): Promise<Outcome> {
     if (request.type === 'hello') return greet(request);
     if (!caller) return failure('unauthorized', 'The handshake comes first.');
     if (request.type === 'show') {
@@ -76,7 +95,10 @@ function serve(socket: Socket, secret: string, { dispatch, clients, show }: Need
       return failure('rate_limited', `${calls.size} calls are unanswered, which is the limit.`);
     const cancelled = new AbortController();
     calls.set(request.id, cancelled);
-    return dispatch(caller, request.operation, request.input, cancelled.signal).finally(() => calls.delete(request.id));
+    const confirm = request.canConfirm ? confirmerFor(request.id, cancelled.signal) : undefined;
+    return dispatch(caller, request.operation, request.input, cancelled.signal, confirm).finally(() =>
+      calls.delete(request.id),
+    );
   }
 
   socket
@@ -88,8 +110,9 @@ function serve(socket: Socket, secret: string, { dispatch, clients, show }: Need
     .on('error', () => socket.destroy())
     .on('data', async (request: PipeRequest) => {
       if (request.type === 'cancel') return calls.get(request.id)?.abort();
+      if (request.type === 'answer') return questions.get(request.id)?.(request.confirmed);
       const outcome = await answer(request).catch((error: unknown) => failure('internal', messageOf(error)));
-      if (socket.writable) socket.write(`${JSON.stringify({ id: request.id, ...outcome })}\n`);
+      send({ id: request.id, ...outcome });
     });
 }
 

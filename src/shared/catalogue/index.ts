@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { Actor } from '../actor';
+import type { Confirm } from '../mcp-backend';
 import { accountOperations } from './accounts';
 import { alertOperations } from './alerts';
 import { approvalOperations } from './approvals';
@@ -72,6 +73,8 @@ export interface CallContext {
   actor: Actor;
   /** Fires when the caller cancels or disconnects. */
   signal: AbortSignal;
+  /** Absent when the caller has no way to ask its user. A yes is no authority for an order. */
+  confirm?: Confirm;
 }
 
 export type Handlers<Names extends OperationName = OperationName> = {

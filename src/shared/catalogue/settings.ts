@@ -8,6 +8,7 @@ export const settingsSchema = z.strictObject({
   price_tolerance_percent: z.number().min(0).max(100),
   toasts: z.boolean(),
   sound: z.boolean(),
+  authoring: z.boolean(),
 });
 
 export type Settings = z.infer<typeof settingsSchema>;
@@ -17,6 +18,7 @@ export const DEFAULT_SETTINGS: Settings = {
   price_tolerance_percent: 10,
   toasts: true,
   sound: true,
+  authoring: false,
 };
 
 export const settingsOperations = {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { PROFILES, type Profile } from '../pipe';
+import { PROFILES, type Profile, toolFileName } from '../pipe';
 import { catalogue } from './index';
 import type { Operation } from './operation';
 
@@ -44,11 +44,16 @@ function toTool(name: string, operation: Operation) {
 
 export type Tool = ReturnType<typeof toTool>;
 
-export const toolsOf = (profile: Profile): Tool[] =>
+export const toolsOf = (profile: Profile, authoring = false): Tool[] =>
   Object.entries<Operation>(catalogue)
-    .filter(([, operation]) => inProfile(operation, profile))
+    .filter(([, operation]) => inProfile(operation, profile) && (authoring || !operation.authoring))
     .map(([name, operation]) => toTool(name, operation));
 
 /** The files that the build emits for the relay, which loads no Zod schema of ours. */
 export const toolFiles = () =>
-  PROFILES.map((profile) => ({ fileName: `tools-${profile}.json`, source: JSON.stringify(toolsOf(profile)) }));
+  PROFILES.flatMap((profile) =>
+    [false, true].map((authoring) => ({
+      fileName: toolFileName(profile, authoring),
+      source: JSON.stringify(toolsOf(profile, authoring)),
+    })),
+  );

@@ -1,0 +1,51 @@
+import { Server } from '@modelcontextprotocol/sdk/server/index.js';
+import { CallToolRequestSchema, ListToolsRequestSchema, type RequestId } from '@modelcontextprotocol/sdk/types.js';
+import { version } from '../../package.json';
+import { AppError, messageOf } from '../shared/errors';
+import type { McpBackend } from '../shared/mcp-backend';
+import { servePrompts } from './prompts';
+import { serveResources } from './resources';
+import { toolResult } from './results';
+
+const INSTRUCTIONS =
+  'Countersign lets you study markets and propose trades. The app enforces the trader’s limits, and the trader ' +
+  'approves each live order. Call get_briefing first.';
+
+const CONFIRM_WITHIN_MS = 120_000;
+const CONFIRMATION = {
+  type: 'object' as const,
+  properties: { confirm: { type: 'boolean' as const, title: 'Yes, go ahead' } },
+  required: ['confirm'],
+};
+
+/** The MCP server of both stdio and HTTP. It holds no logic: each call goes to the backend. */
+export function createMcpServer(backend: McpBackend): Server {
+  const server = new Server(
+    { name: 'countersign', version },
+    { capabilities: { tools: { listChanged: true }, resources: {}, prompts: {} }, instructions: INSTRUCTIONS },
+  );
+
+  /** Anything but a clear yes is a no. */
+  const confirmer = (relatedRequestId: RequestId, signal: AbortSignal) => (message: string) =>
+    server
+      .elicitInput({ message, requestedSchema: CONFIRMATION }, { relatedRequestId, signal, timeout: CONFIRM_WITHIN_MS })
+      .then(
+        ({ action, content }) => action === 'accept' && content?.confirm === true,
+        () => false,
+      );
+
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: backend.tools() }));
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, requestId }) => {
+    const confirm = server.getClientCapabilities()?.elicitation?.form ? confirmer(requestId, signal) : undefined;
+    try {
+      return toolResult(await backend.call(params.name, params.arguments, signal, confirm));
+    } catch (error) {
+      return toolResult({
+        error: { code: error instanceof AppError ? error.code : 'internal', message: messageOf(error) },
+      });
+    }
+  });
+  serveResources(server, backend);
+  servePrompts(server);
+  return server;
+}
