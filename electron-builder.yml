@@ -7,14 +7,36 @@ files:
   - out/**
   - resources/**
   - docs/**
+# Programs and native code cannot run from inside the archive, and Python cannot read it.
 asarUnpack:
   - node_modules/node-notifier/vendor/**
+  - node_modules/open/xdg-open
   - resources/mt5/**
   - "**/*.node"
-# better-sqlite3 ships Node-API binaries, which load in Electron as they are.
+# Every native package ships Node-API binaries, which load in Electron as they are.
 npmRebuild: false
+electronFuses:
+  # The MCP server and strategy processes are this program run as Node.
+  runAsNode: true
+  enableNodeOptionsEnvironmentVariable: false
+  enableNodeCliInspectArguments: false
+  enableCookieEncryption: true
+  enableEmbeddedAsarIntegrityValidation: true
+  onlyLoadAppFromAsar: true
 win:
   target: nsis
+  extraFiles:
+    - from: build/countersign.cmd
+      to: bin/countersign.cmd
+nsis:
+  oneClick: false
+  perMachine: false
+  # Windows shows toasts with buttons only for an app id that has a Start-menu shortcut.
+  createStartMenuShortcut: true
 linux:
   target: AppImage
   category: Office
+  executableName: countersign
+  extraFiles:
+    - from: build/countersign.sh
+      to: bin/countersign

@@ -71,7 +71,10 @@ test('the trader edits a proposal, manages the trade, and halts', async ({ page,
   await page.keyboard.press('Escape');
 
   await page.getByRole('button', { name: 'Halt', exact: true }).click();
-  await page.getByRole('button', { name: 'Halted' }).click();
+  await expect(dialog).toContainText('1 open, 0 pending');
+  await dialog.getByRole('button', { name: 'Flatten everything' }).click();
+  await expect(dialog).toContainText('0 open, 0 pending');
+  await inspect(page, 'halt');
   expect((await agent.call('get_briefing', {})).halt?.by.kind).toBe('person');
   await page.getByRole('button', { name: 'Lift the halt' }).click();
   await expect(page.getByRole('button', { name: 'Halt', exact: true })).toBeVisible();

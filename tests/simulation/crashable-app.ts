@@ -9,6 +9,7 @@ import { composeMarket } from '../../src/main/app/market';
 import { composeSessions } from '../../src/main/app/sessions';
 import type { Surroundings } from '../../src/main/app/surroundings';
 import { composeTrading } from '../../src/main/app/trading';
+import { composeWeb } from '../../src/main/app/web';
 import type { Broker } from '../../src/main/brokers/broker';
 import { memoryKeyring } from '../support/memory-keyring';
 import { ROOT } from '../support/processes';
@@ -61,7 +62,9 @@ export function startCrashableApp({ connect, onError, ...outside }: Options) {
   }) as typeof sqlite.transaction;
 
   const parts = composeTrading(
-    composeSessions(composeLimits(composeLibrary(composeMarket(composeHistory(composeBrokers(composeJobs(core))))))),
+    composeWeb(
+      composeSessions(composeLimits(composeLibrary(composeMarket(composeHistory(composeBrokers(composeJobs(core))))))),
+    ),
   );
 
   return {

@@ -1,10 +1,12 @@
 import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import type { Arguments, OperationName, Output } from '../../src/shared/catalogue';
+import { homeVariables } from './home';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const COMMAND = `${ROOT}bin/countersign.js`;
@@ -16,6 +18,7 @@ export function environmentFor(databasePath: string): Record<string, string> {
   const { DISPLAY: _x11, WAYLAND_DISPLAY: _wayland, DBUS_SESSION_BUS_ADDRESS: _bus, ...env } = process.env;
   return {
     ...(env as Record<string, string>),
+    ...homeVariables(dirname(databasePath)),
     COUNTERSIGN_DB_PATH: databasePath,
     COUNTERSIGN_OFFLINE: '1',
     COUNTERSIGN_KEYRING: 'off',

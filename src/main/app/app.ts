@@ -3,6 +3,7 @@ import { trader } from '../transport/callers';
 import { createDispatch } from '../transport/dispatch';
 import { composeAutopilot } from './autopilot';
 import { composeBrokers } from './brokers';
+import { composeCopilot } from './copilot';
 import { composeCore, type Lifetime } from './core';
 import { composeHistory } from './history';
 import { composeJobs } from './jobs';
@@ -17,8 +18,10 @@ import { composeRisk } from './risk';
 import { composeSessions } from './sessions';
 import { composeStrategies } from './strategies';
 import type { Surroundings } from './surroundings';
+import { composeSystem } from './system';
 import { composeTerminals } from './terminals';
 import { composeTrading } from './trading';
+import { composeWeb } from './web';
 
 export type App = Awaited<ReturnType<typeof createApp>>;
 
@@ -36,11 +39,13 @@ export async function createApp(outside: Surroundings) {
   };
 
   const markets = composeMarket(composeHistory(composeBrokers(composeJobs(composeCore({ ...outside, ...lifetime })))));
-  const orderPath = composeTrading(composeSessions(composeLimits(composeLibrary(markets))));
+  const orderPath = composeTrading(composeWeb(composeSessions(composeLimits(composeLibrary(markets)))));
   const { trading, venues, changes } = orderPath;
   const drivers = composeStrategies(composeAutopilot(composeObservation(composeRisk(orderPath))));
-  const parts = composeTerminals(composeOrientation(composeResearch(composeReview(drivers))));
-  const dispatch = createDispatch(parts.handlers, parts.log);
+  const reviewed = composeResearch(composeReview(drivers));
+  const parts = composeTerminals(composeOrientation(reviewed));
+  const handlers = { ...parts.handlers, ...composeCopilot(reviewed), ...composeSystem(reviewed) };
+  const dispatch = createDispatch(handlers, parts.log);
 
   lifetime.onClose(
     startApprovalToasts({

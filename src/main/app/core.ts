@@ -1,4 +1,6 @@
+import { swapInBackup } from '../db/backups';
 import { openDatabase } from '../db/database';
+import { createDiskRoom } from '../db/disk-room';
 import { createChanges } from '../events/changes';
 import { messageHandlers } from '../messages/handlers';
 import { createInbox } from '../messages/inbox';
@@ -17,12 +19,14 @@ export interface Lifetime {
 export type Core = ReturnType<typeof composeCore>;
 
 export function composeCore(outside: Surroundings & Lifetime) {
+  swapInBackup(outside.databasePath, outside.clock.now());
   const db = openDatabase(outside.databasePath);
   outside.onClose(() => db.$client.close());
   const base = { ...outside, db, changes: createChanges({ ...outside, db }) };
   const settings = createSettings(base);
   return {
     ...base,
+    diskRoom: createDiskRoom(outside),
     inbox: createInbox(base),
     settings: settings.get,
     handlers: { ...settings.handlers, ...messageHandlers(base) },

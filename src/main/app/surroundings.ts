@@ -21,6 +21,12 @@ export interface Surroundings extends Uses<'clock' | 'newId' | 'log'> {
   keepAwake(awake: boolean): void;
   /** Replaces the system's keyring. */
   keyring?: Keyring;
+  /** Which network addresses `web_fetch` may reach, in place of the public ones. */
+  mayFetch?(address: string): boolean;
+  /** Replaces the disk's own answer. */
+  freeBytes?(): number;
+  /** Replaces the public key that the build was given for licences. */
+  licenceKey?: string;
   /** Stands between the app and each broker adapter. */
   wrapConnectors?(connectors: Connectors): Connectors;
 }

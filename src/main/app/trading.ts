@@ -4,12 +4,12 @@ import { createMandates } from '../mandates/mandates';
 import { openSigner } from '../trading/path/signer';
 import { openStanding } from '../trading/path/standing';
 import { createTrading } from '../trading/trading';
-import type { WithSessions } from './sessions';
+import type { WithWeb } from './web';
 
 export type WithTrading = ReturnType<typeof composeTrading>;
 
 /** The brokers' sending halves stop here: no later stage is given them. */
-export function composeTrading({ senderOf, ...parts }: WithSessions) {
+export function composeTrading({ senderOf, ...parts }: WithWeb) {
   const signer = openSigner(`${parts.databasePath}.key`);
   const trading = createTrading({ ...parts, senderOf, signer });
   parts.onClose(trading.close);

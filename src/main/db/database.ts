@@ -1,6 +1,7 @@
 import type Sqlite from 'better-sqlite3';
 import { type BetterSQLite3Database, drizzle } from 'drizzle-orm/better-sqlite3';
-import { type Format, openSqlite } from './open';
+import { DamagedDatabase, isIntact } from './backups';
+import { type Format, openSqlite, storedVersion } from './open';
 
 export type Db = BetterSQLite3Database & { $client: Sqlite.Database };
 
@@ -13,4 +14,7 @@ export const MAIN_FORMAT: Format = {
     .map(([, sql]) => sql),
 };
 
-export const openDatabase = (path: string): Db => drizzle(openSqlite(path, MAIN_FORMAT));
+export function openDatabase(path: string): Db {
+  if (storedVersion(path, MAIN_FORMAT) > 0 && !isIntact(path)) throw new DamagedDatabase(path);
+  return drizzle(openSqlite(path, MAIN_FORMAT));
+}

@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, statSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { AppError, messageOf } from '../../shared/errors';
+import { DamagedDatabase, lastGoodBackup, newBackupPath } from './backups';
 
 export interface Format {
   /** SQLite's `application_id`, which tells our files from anybody else's. */
@@ -24,6 +24,8 @@ export function storedVersion(path: string, format: Format): number {
     version = probe.pragma('user_version', { simple: true }) as number;
     isEmpty = probe.prepare('select 1 from sqlite_schema').get() === undefined;
   } catch (error) {
+    // With a backup under its name, it was ours.
+    if (lastGoodBackup(path)) throw new DamagedDatabase(path);
     throw refuse(`is not a Countersign database (${messageOf(error)}).`);
   } finally {
     probe?.close();
@@ -41,16 +43,10 @@ export function storedVersion(path: string, format: Format): number {
   return version;
 }
 
-function backUp(sqlite: Sqlite.Database, version: number): void {
-  const folder = join(dirname(sqlite.name), 'backups');
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  sqlite.prepare('vacuum into ?').run(join(folder, `${basename(sqlite.name)}.format-${version}.${Date.now()}.bak`));
-}
-
 function migrate(sqlite: Sqlite.Database, format: Format, from: number): void {
   for (const [index, sql] of format.migrations.entries()) {
     if (index < from) continue;
-    if (from > 0) backUp(sqlite, index);
+    if (from > 0) sqlite.prepare('vacuum into ?').run(newBackupPath(sqlite.name, `format-${index}`, Date.now()));
     sqlite.transaction(() => {
       sqlite.exec(sql);
       sqlite.pragma(`application_id = ${format.applicationId}`);

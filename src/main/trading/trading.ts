@@ -3,6 +3,7 @@ import type { Settings } from '../../shared/catalogue/settings';
 import { AppError } from '../../shared/errors';
 import type { Accounts } from '../accounts/accounts';
 import type { SenderOf, Venue, Venues } from '../accounts/venues';
+import type { DiskRoom } from '../db/disk-room';
 import type { Foundation } from '../events/foundation';
 import type { Inbox } from '../messages/inbox';
 import type { KillSwitch } from '../risk/halt';
@@ -51,6 +52,7 @@ interface Needs extends Foundation {
   killSwitch: KillSwitch;
   inbox: Inbox;
   signer: Signer;
+  diskRoom: DiskRoom;
   settings(): Settings;
 }
 
@@ -86,7 +88,7 @@ export function createTrading({ senderOf, ...needs }: Needs) {
     ...records,
     ledger,
     entries,
-    assess: createAssessor(entries, requests),
+    assess: createAssessor(entries, requests, needs.diskRoom),
     authorities: createAuthorities(needs.signer),
   };
   const dispatcher = createDispatcher({ ...checks, senderOf, lookAgain: follow });

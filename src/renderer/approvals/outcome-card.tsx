@@ -20,7 +20,7 @@ function outcomeOf({ status, legs: [leg], reasons, replaced_by }: RequestView): 
 }
 
 /** What a card turns into once it has been decided, here or anywhere else. */
-export function OutcomeCard({ requestId, onDismiss }: { requestId: string; onDismiss(): void }) {
+export function OutcomeCard({ requestId, onDismiss }: { requestId: string; onDismiss?(): void }) {
   const request = useOperation('get_trade_request', { request_id: requestId }).data;
   if (!request || request.status === 'awaiting_approval') return null;
   return (
@@ -30,7 +30,7 @@ export function OutcomeCard({ requestId, onDismiss }: { requestId: string; onDis
           <StatusBadge status={request.status} />
           <MoneyBadge money={request.money} />
         </Group>
-        <CloseButton size="sm" aria-label="Dismiss" onClick={onDismiss} />
+        {onDismiss && <CloseButton size="sm" aria-label="Dismiss" onClick={onDismiss} />}
       </Group>
       <Text size="sm" fw={600}>
         {request.summary}

@@ -1,6 +1,7 @@
 import { Button, Group, NumberInput, SegmentedControl, Select, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { useDebouncedValue } from '@mantine/hooks';
+import { useEffect, useEffectEvent } from 'react';
 import type { DenialCode } from '../../shared/denials';
 import { describeExitRules } from '../../shared/exit-rules';
 import { useOperation } from '../api/client';
@@ -47,13 +48,22 @@ function useOrderForm(draft: OrderDraft, firstSymbol: string | undefined) {
   return { form, order, byRisk, complete };
 }
 
+interface Props {
+  draft: OrderDraft;
+  onSent(): void;
+  /** Told the levels as they are typed, for a chart to draw. */
+  onLevels?(levels: { price?: number; stop_loss?: number; take_profit?: number }): void;
+}
+
 /** The trader's own order. What it previews is what it sends: the previewed lots, with the risk that was on screen. */
-export function OrderTicket({ draft, onSent }: { draft: OrderDraft; onSent(): void }) {
+export function OrderTicket({ draft, onSent, onLevels }: Props) {
   const { account_id } = draft;
   const account = useAccounts().find(({ id }) => id === account_id);
   const symbols = useOperation('list_symbols', { account_id, limit: 200 }).data?.symbols ?? [];
   const { form, order, byRisk, complete } = useOrderForm(draft, symbols[0]?.name);
-  const { symbol } = order;
+  const { symbol, price, stop_loss, take_profit } = order;
+  const tellLevels = useEffectEvent<NonNullable<Props['onLevels']>>((levels) => onLevels?.(levels));
+  useEffect(() => tellLevels({ price, stop_loss, take_profit }), [price, stop_loss, take_profit]);
   const digits = useOperation('get_symbol_info', symbol ? { symbol, account_id } : null).data?.symbol.digits ?? 5;
   const quote = useOperation('get_quote', symbol ? { symbol, account_id } : null, { refresh: 'ticks' }).data;
 

@@ -8,6 +8,7 @@ import { autopilotOperations } from './autopilot';
 import { backtestOperations } from './backtests';
 import { candleOperations } from './candles';
 import { connectOperations } from './connect';
+import { copilotOperations } from './copilot';
 import { dataPackageOperations } from './data-packages';
 import { executionOperations } from './execution';
 import { historyOperations } from './history';
@@ -26,8 +27,10 @@ import { settingsOperations } from './settings';
 import { statisticsOperations } from './statistics';
 import { strategyOperations } from './strategies';
 import { symbolOperations } from './symbols';
+import { systemOperations } from './system';
 import { terminalOperations } from './terminals';
 import { tradeOperations } from './trades';
+import { webOperations } from './web';
 
 /** Every capability of the app. The UI's client, MCP tools, HTTP routes and the reference derive from it. */
 export const catalogue = {
@@ -56,8 +59,11 @@ export const catalogue = {
   ...statisticsOperations,
   ...journalOperations,
   ...alertOperations,
+  ...webOperations,
+  ...copilotOperations,
   ...messageOperations,
   ...settingsOperations,
+  ...systemOperations,
 };
 
 type Catalogue = typeof catalogue;

@@ -113,6 +113,26 @@ CREATE TABLE `simulated_deals` (
 );
 --> statement-breakpoint
 CREATE INDEX `simulated_deals_by_time` ON `simulated_deals` (`book`,`era`,`time`);--> statement-breakpoint
+CREATE TABLE `conversation_entries` (
+	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`conversation_id` text NOT NULL,
+	`kind` text NOT NULL,
+	`text` text NOT NULL,
+	`tool` text,
+	FOREIGN KEY (`conversation_id`) REFERENCES `conversations`(`id`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
+CREATE INDEX `entries_by_conversation` ON `conversation_entries` (`conversation_id`);--> statement-breakpoint
+CREATE TABLE `conversations` (
+	`id` text PRIMARY KEY NOT NULL,
+	`title` text NOT NULL,
+	`messages` text NOT NULL,
+	`families` text NOT NULL,
+	`tainted` integer NOT NULL,
+	`known_urls` text NOT NULL,
+	`updated_at` integer NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `stored_values` (
 	`key` text PRIMARY KEY NOT NULL,
 	`value` text

@@ -2,8 +2,10 @@ import { join } from 'node:path';
 import { app, type BrowserWindow, dialog, powerSaveBlocker, shell } from 'electron';
 import { databasePathFrom } from '../../../mcp-server/database-path';
 import { messageOf } from '../../../shared/errors';
+import { DamagedDatabase, scheduleRestore, swapInBackup } from '../../db/backups';
 import { startInstance } from '../instance';
 import { joinOrStart } from '../running-app';
+import { startAtLogin } from './login';
 import { confirm, createTray } from './tray';
 import { createWindow } from './window';
 
@@ -45,8 +47,17 @@ async function run(): Promise<void> {
   }
 
   const instance = outcome.started;
-  window = createWindow(installation, instance.app, { icon, visible: !background });
+  window = createWindow(installation, instance.app, {
+    icon,
+    visible: !background && !process.argv.includes('--hidden'),
+  });
   const tray = createTray(instance.app, icon, raise);
+  const { changes } = instance.app;
+  changes.on('startup.', ({ action }) => startAtLogin(action === 'startup.enabled'));
+  changes.on('backup.restore_scheduled', () => {
+    app.relaunch();
+    setImmediate(() => instance.stop().finally(() => app.exit()));
+  });
   app.on('activate', raise);
   app.on('before-quit', async (event) => {
     event.preventDefault();
@@ -63,8 +74,16 @@ async function run(): Promise<void> {
 // Chromium's own files go beside the database, so that two instances never share a profile.
 app.setPath('userData', `${installation.databasePath}.window`);
 app.setAppUserModelId(APP_ID);
-run().catch((error: unknown) => {
+run().catch(async (error: unknown) => {
   console.error(messageOf(error));
-  if (!background) dialog.showErrorBox('Countersign cannot start', messageOf(error));
+  const backup = !background && error instanceof DamagedDatabase && error.backup;
+  if (backup) {
+    const detail = `The last good backup is from ${new Date(backup.made_at).toLocaleString()}. The damaged file is kept, and the app starts halted.`;
+    if (await confirm('The database is damaged.', detail, 'Restore the backup')) {
+      scheduleRestore(installation.databasePath, backup.name);
+      swapInBackup(installation.databasePath, Date.now());
+      app.relaunch();
+    }
+  } else if (!background) dialog.showErrorBox('Countersign cannot start', messageOf(error));
   app.exit(1);
 });

@@ -2,6 +2,7 @@ import { type Reason, reason } from '../../../shared/denials';
 import { messageOf } from '../../../shared/errors';
 import { loginOf } from '../../accounts/tables';
 import type { Venue } from '../../accounts/venues';
+import type { DiskRoom } from '../../db/disk-room';
 import type { Sight } from '../ledger/ledger';
 import type { Leg } from '../requests/leg';
 import type { RequestStore } from '../requests/store';
@@ -15,7 +16,7 @@ export type Assess = (venue: Venue, leg: Leg, look: Promise<Sight>, sessionId: s
 
 /** The one judgement of a leg. It runs when the leg is requested, while its card shows, and at sending. */
 export const createAssessor =
-  (entries: EntryChecks, requests: RequestStore): Assess =>
+  (entries: EntryChecks, requests: RequestStore, diskRoom: DiskRoom): Assess =>
   async (venue, leg, look, sessionId) => {
     const refuse = (why: Reason): Verdict => ({
       instruction: leg.instruction,
@@ -28,6 +29,8 @@ export const createAssessor =
       (error: unknown) => ({ sight: null, error }),
     );
     if (loginOf(venue.account) !== leg.login) return refuse(reason('account_changed'));
+
+    if (diskRoom.isLow() && leg.raisesRisk) return refuse(reason('interrupted'));
 
     if (!leg.raisesRisk) {
       const quote = await venue.feed.quote(leg.instruction.symbol).catch(() => null);

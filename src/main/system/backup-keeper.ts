@@ -1,0 +1,103 @@
+import { renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import PQueue from 'p-queue';
+import { type Actor, SYSTEM } from '../../shared/actor';
+import type { Handlers } from '../../shared/catalogue';
+import type { Backup } from '../../shared/catalogue/system';
+import { AppError, messageOf } from '../../shared/errors';
+import { DAY_MS, MINUTE_MS } from '../../shared/units';
+import type { Venues } from '../accounts/venues';
+import { backupFolder, listBackups, newBackupPath, pendingRestore, scheduleRestore } from '../db/backups';
+import { type DiskRoom, LOW_BYTES } from '../db/disk-room';
+import type { Uses } from '../events/foundation';
+import type { Inbox } from '../messages/inbox';
+import type { KillSwitch } from '../risk/halt';
+import { repeat } from '../runtime/clock';
+
+const KEPT = { daily: 7, manual: 10 };
+
+interface Needs extends Uses<'db' | 'changes' | 'clock'> {
+  databasePath: string;
+  diskRoom: DiskRoom;
+  inbox: Inbox;
+  killSwitch: KillSwitch;
+  venues: Venues;
+}
+
+/** Makes a backup each day, and watches the room on the disk. */
+export function startBackupKeeper({ db, changes, clock, databasePath, diskRoom, inbox, killSwitch, venues }: Needs) {
+  const turns = new PQueue({ concurrency: 1 });
+  const ofKind = (kind: string) => listBackups(databasePath).filter((backup) => backup.kind === kind);
+  let lastComplaint = '';
+
+  async function backUp(actor: Actor, kind: keyof typeof KEPT): Promise<Backup> {
+    const bytes =
+      Number(db.$client.pragma('page_count', { simple: true })) *
+      Number(db.$client.pragma('page_size', { simple: true }));
+    if (diskRoom.free() - bytes < LOW_BYTES) throw new AppError('conflict', 'The disk has no room for a backup.');
+    const path = newBackupPath(databasePath, kind, clock.now());
+    try {
+      // In steps, between which orders go on.
+      await db.$client.backup(`${path}.partial`);
+      const copy = new Sqlite(`${path}.partial`);
+      copy.pragma('journal_mode = DELETE');
+      copy.close();
+      renameSync(`${path}.partial`, path);
+    } finally {
+      rmSync(`${path}.partial`, { force: true });
+    }
+    for (const { name } of ofKind(kind).slice(KEPT[kind])) rmSync(join(backupFolder(databasePath), name));
+    changes.record(actor, 'backup.made', kind);
+    return ofKind(kind)[0] as Backup;
+  }
+
+  async function lookAround(): Promise<void> {
+    if (diskRoom.isLow())
+      throw new Error('The disk is nearly full, so new entries are refused. Closing still works. Free some space.');
+    if (venues.all().some(({ money }) => money === 'real')) await diskRoom.keepReserve();
+    const [latest] = ofKind('daily');
+    if (!latest || clock.now() - Date.parse(latest.made_at) >= DAY_MS) await backUp(SYSTEM, 'daily');
+    lastComplaint = '';
+  }
+
+  function complain(error: unknown): void {
+    if (messageOf(error) === lastComplaint) return;
+    lastComplaint = messageOf(error);
+    inbox.post({ category: 'system', severity: 'critical', title: 'Your data is at risk', body: lastComplaint });
+  }
+
+  // If even the message cannot be written, the next look tries again.
+  const stop = repeat(clock, MINUTE_MS, () =>
+    turns
+      .add(lookAround)
+      .catch(complain)
+      .catch(() => {
+        lastComplaint = '';
+      }),
+  );
+
+  const handlers: Handlers<'list_backups' | 'back_up_now' | 'restore_backup'> = {
+    list_backups: () => ({
+      backups: listBackups(databasePath),
+      folder: backupFolder(databasePath),
+      free_bytes: diskRoom.free(),
+      pending_restore: pendingRestore(databasePath),
+    }),
+    back_up_now: async (_input, { actor }) => ({ backup: await turns.add(() => backUp(actor, 'manual')) }),
+    restore_backup({ name }, { actor }) {
+      scheduleRestore(databasePath, name);
+      killSwitch.engage(actor, 'A backup is about to be restored.');
+      changes.record(actor, 'backup.restore_scheduled', name);
+      return {};
+    },
+  };
+
+  return {
+    handlers,
+    close() {
+      stop();
+      return turns.onIdle();
+    },
+  };
+}

@@ -1,0 +1,52 @@
+import { ActionIcon, Menu, ScrollArea, Text, Tooltip } from '@mantine/core';
+import { IconHistory, IconPlus, IconTrash } from '@tabler/icons-react';
+import { useAction, useOperation } from '../api/client';
+import { formatTime } from '../components/figures';
+import { showConversation } from './chat-state';
+
+export function ConversationMenu({ conversationId }: { conversationId: string | null }) {
+  const conversations = useOperation('list_conversations', {}).data?.conversations ?? [];
+  const remove = useAction('delete_conversation');
+  if (conversations.length === 0) return null;
+
+  function deleteOpenOne() {
+    showConversation(null);
+    if (conversationId) remove.mutate({ conversation_id: conversationId });
+  }
+
+  return (
+    <>
+      <Tooltip label="New conversation">
+        <ActionIcon variant="subtle" color="gray" aria-label="New conversation" onClick={() => showConversation(null)}>
+          <IconPlus size={16} />
+        </ActionIcon>
+      </Tooltip>
+      <Menu width={320} position="bottom-end">
+        <Menu.Target>
+          <ActionIcon variant="subtle" color="gray" aria-label="Saved conversations">
+            <IconHistory size={16} />
+          </ActionIcon>
+        </Menu.Target>
+        <Menu.Dropdown>
+          <ScrollArea.Autosize mah={360}>
+            {conversations.map(({ id, title, updated_at }) => (
+              <Menu.Item key={id} onClick={() => showConversation(id)}>
+                <Text size="sm" fw={id === conversationId ? 700 : 400} lineClamp={1}>
+                  {title}
+                </Text>
+                <Text size="xs" c="dimmed">
+                  {formatTime(updated_at)}
+                </Text>
+              </Menu.Item>
+            ))}
+          </ScrollArea.Autosize>
+          {conversationId && (
+            <Menu.Item c="var(--cs-down)" leftSection={<IconTrash size={14} />} onClick={deleteOpenOne}>
+              Delete this conversation
+            </Menu.Item>
+          )}
+        </Menu.Dropdown>
+      </Menu>
+    </>
+  );
+}

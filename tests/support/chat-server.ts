@@ -1,0 +1,55 @@
+import { text as readText } from 'node:stream/consumers';
+import type { Arguments } from '../../src/shared/catalogue';
+import { startSite } from './site';
+
+export interface ChatRequest {
+  messages: { role: string; content: string }[];
+  tools: { function: { name: string } }[];
+}
+
+/** One streamed answer: words, a tool call, an HTTP failure, or words after which the stream hangs. */
+export type ChatReply = { say: string; hang?: boolean } | { tool: string; input: object } | { status: number };
+
+type Script = ChatReply | ((request: ChatRequest) => ChatReply);
+
+export const lastResult = ({ messages }: ChatRequest) => messages.at(-1)?.content ?? '';
+
+/** Speaks the streaming form of OpenAI's chat completions on loopback, from a script. */
+export async function startChatServer() {
+  const requests: ChatRequest[] = [];
+  const queue: Script[] = [];
+  const site = await startSite(async (request, response) => {
+    const body: ChatRequest = JSON.parse(await readText(request));
+    requests.push(body);
+    const script = queue.shift() ?? { say: 'Finished.' };
+    const reply = typeof script === 'function' ? script(body) : script;
+    if ('status' in reply) return response.writeHead(reply.status).end('{"error":{"message":"No."}}');
+
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    const send = (delta: object, finish_reason: string | null = null) =>
+      response.write(`data: ${JSON.stringify({ id: 'chat', choices: [{ index: 0, delta, finish_reason }] })}\n\n`);
+    if ('tool' in reply) {
+      const call = { name: reply.tool, arguments: JSON.stringify(reply.input) };
+      send(
+        {
+          role: 'assistant',
+          tool_calls: [{ index: 0, id: `call_${requests.length}`, type: 'function', function: call }],
+        },
+        'tool_calls',
+      );
+    } else {
+      for (const content of reply.say.split(/(?<= )/)) send({ role: 'assistant', content });
+      if (reply.hang) return;
+      send({}, 'stop');
+    }
+    response.end('data: [DONE]\n\n');
+  });
+
+  const provider: Arguments<'save_provider'> = {
+    kind: 'compatible',
+    name: 'Scripted',
+    model: 'scripted',
+    base_url: site.origin,
+  };
+  return { requests, provider, close: site.close, next: (...replies: Script[]) => void queue.push(...replies) };
+}
