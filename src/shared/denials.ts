@@ -52,6 +52,7 @@ export const DENIALS = {
   broker_refused: 'The broker refused the order.',
   reply_lost: 'The broker’s reply was lost, so the outcome is unknown.',
   not_executed: 'After a lost reply, the order proved not to have been carried out.',
+  disk_full: 'The disk is nearly full, and its last room is kept for exits.',
   interrupted: 'The app stopped, or met an error, before the order was sent.',
 } as const;
 

@@ -1,7 +1,7 @@
 import type { Limits } from '../../shared/limits';
 import { toMinor } from '../../shared/money';
 import type { EpochMs, Lots, Money } from '../../shared/units';
-import { type Deal, netOf } from '../holdings';
+import { type Deal, type Holding, netOf } from '../holdings';
 import { exactLots } from '../steps';
 import type { History, Standing, Streak } from './snapshot';
 import { type DayRule, dayOfDate, mondayOf, tradingDays } from './trading-day';
@@ -34,6 +34,7 @@ export function createTally(terms: TallyTerms) {
   let today = { day: Number.NEGATIVE_INFINITY, result: 0, opened: 0, openedByUs: 0, heldAtStart: false };
   let bounds = { dayStart: 0, dayEnd: Number.NEGATIVE_INFINITY, weekEnd: Number.NEGATIVE_INFINITY };
   let weekResult = 0;
+  let total = 0;
 
   function advanceTo(time: EpochMs): void {
     if (time < bounds.dayEnd) return;
@@ -64,6 +65,7 @@ export function createTally(terms: TallyTerms) {
     add(deal: TalliedDeal): void {
       advanceTo(deal.time);
       const net = netOf(deal);
+      total += net;
       const started = today.day >= firstDay;
       if (deal.kind === 'transfer') {
         // What is paid in before the first trade is the initial capital itself.
@@ -75,6 +77,13 @@ export function createTally(terms: TallyTerms) {
       if (started) sinceStart.result += net;
       if (deal.kind !== 'charge') followPosition(deal);
     },
+
+    /** The sum of every deal, transfers included. */
+    total: (): Money => total,
+
+    /** Whether the deals leave open exactly these positions. */
+    explains: (positions: readonly Pick<Holding, 'ticket' | 'volume'>[]): boolean =>
+      positions.length === open.size && positions.every(({ ticket, volume }) => open.get(ticket)?.volume === volume),
 
     historyAt({ time, balance, currency }: Pick<Standing, 'time' | 'balance' | 'currency'>): History {
       advanceTo(time);

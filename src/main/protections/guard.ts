@@ -66,8 +66,8 @@ export function createGuard({ db, agreements, sweeper, standing, limits, calenda
     const pooled = pooledLimits({ ...agreement.sets[1], ...globalDay });
     const ofPool = () => {
       if (!pool || !pooled) return [];
-      if (pool.sets.length === 0) return earlier.pool;
       const found = followBreaches(earlier.pool, [pooled], pool.snapshot, buffer).standing;
+      if (pool.sets.length === 0) return found.filter((breach) => earlier.pool.includes(breach));
       return found.map((breach) => (earlier.pool.includes(breach) ? breach : acrossAccounts(venue, breach)));
     };
     return { own: followBreaches(earlier.own, sets, own.snapshot, buffer).standing, pool: ofPool() };

@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { calendarWeek } from '../../../tests/support/calendar';
 import { codesOf, type Desk, startDesk } from '../../../tests/support/desk';
 import { SCRIPT_START } from '../../../tests/support/files';
@@ -73,6 +73,20 @@ describe('the monitor', () => {
     expect(await stateOf(desk)).toBe('risk-paused');
     await desk.trader('update_risk_settings', { max_daily_loss_percent: 4 });
     await expect.poll(() => stateOf(desk)).toBe('running');
+  });
+
+  it('sees no fall in the day’s profit while the deal of a closed winner is late', async () => {
+    const desk = await startDesk({ bars: [1.11, 1.112, 1.112] });
+    await desk.trader('update_risk_settings', { profit_floor_trigger_percent: 1, profit_floor_trail_percent: 50 });
+    await buyByHand(desk, { takeProfit: 1.111 });
+    await desk.step();
+    const { reader } = desk.tap.broker;
+    const late = vi.spyOn(reader, 'deals').mockResolvedValue(await reader.deals(0));
+    desk.tap.lags = true;
+    await desk.step();
+    late.mockRestore();
+    await desk.step();
+    expect(await desk.agent('get_risk_status', {})).toMatchObject({ day_pnl: 2166, breaches: [] });
   });
 
   it('pauses a virtual session on its own ledger', async () => {

@@ -25,9 +25,10 @@ export function createSweeper({ changes, clock, trading, inbox }: Needs) {
   async function dueUnder(venue: Venue, { flattens, concerns, spares }: Occasion, among?: string[]): Promise<Trade[]> {
     const due: Trade[] = [];
     for (const trade of trading.trades.activeIn(venue.key).filter(({ id }) => among?.includes(id) ?? true)) {
-      const contract = await venue.feed.contract(trade.symbol);
-      const goes = trade.status === 'pending' ? flattens || trade.requestId !== null : flattens && !spares?.(contract);
-      if (goes && (concerns?.(contract) ?? true)) due.push(trade);
+      const contract = concerns && (await venue.feed.contract(trade.symbol));
+      if (contract && !concerns(contract)) continue;
+      const closes = flattens && !(contract && spares?.(contract));
+      if (trade.status === 'pending' ? flattens || trade.requestId !== null : closes) due.push(trade);
     }
     return due;
   }

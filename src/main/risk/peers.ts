@@ -70,12 +70,15 @@ export function createPeers({ venues, clock }: Uses<'clock'> & { venues: Venues 
     readNow: async (venue: Venue, readings: Readings): Promise<Peer[]> =>
       (await Promise.all(othersLike(venue, readings).map((other) => readPeer(other, venue, readings)))).flat(),
 
-    /** Null until every connected one has been read: part of a pool can look far worse than the whole. */
+    /** Null until every connected one has been read and converted: part of a pool can look far worse than the whole. */
     async asLastSeen(venue: Venue, readings: Readings): Promise<Peer[] | null> {
       const others = othersLike(venue, readings);
-      const seen = await Promise.all(others.map((other) => asPeer(other, venue, readings.latest(other))));
-      const awaited = others.some((other, index) => seen[index]?.length === 0 && other.offlineReason() === null);
-      return awaited ? null : seen.flat();
+      const seen = await Promise.all(others.map((other) => asPeer(other, venue, readings.latest(other)))).catch(
+        () => null,
+      );
+      const isWatched = (other: Venue) =>
+        other.offlineReason() === null && (other.mode === 'live' || readings.hasExposure(other));
+      return !seen || others.some((other, index) => seen[index]?.length === 0 && isWatched(other)) ? null : seen.flat();
     },
   };
 }

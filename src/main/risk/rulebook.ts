@@ -67,6 +67,17 @@ export function createRulebook(needs: Needs) {
   const lastWatched = new Map<string, EpochMs>();
   const bars: Bar[] = [];
 
+  function poolFinding(venue: Venue, own: Reading['onGlobalDay'], others: Peer[] | null): Finding | null {
+    const pooled = pooledLimits(limits.get(null));
+    const { breaches } = memories.ofPool(venue).get();
+    if (!pooled || (others?.length === 0 && breaches.length === 0)) return null;
+    const snapshot = poolOf(own, others ?? []);
+    const found = followBreaches(breaches, [pooled], snapshot);
+    if (others?.length) return { sets: [pooled], snapshot, ...found };
+    // With the rest of the pool out of sight nothing new is judged, and what is on record runs its course.
+    return { sets: [], snapshot, standing: found.standing.filter((breach) => breaches.includes(breach)), fresh: [] };
+  }
+
   function assessWith(venue: Venue, { onOwnDay, onGlobalDay }: Reading, others: Peer[] | null): Assessment {
     const sets = limits.applying(loginOf(venue.account));
     const memory = memories.of(venue).get();
@@ -75,15 +86,7 @@ export function createRulebook(needs: Needs) {
     const snapshot = withMarks(onOwnDay, marks);
     const own = { sets, snapshot, ...followBreaches(memory.breaches, sets, snapshot) };
 
-    const pooled = others?.length === 0 ? null : pooledLimits(limits.get(null));
-    if (!pooled) return { venue, marks, own, pool: null };
-    const all = poolOf(onGlobalDay, others ?? []);
-    const { breaches } = memories.ofPool(venue).get();
-    // While some of the pool is unread, what is on record stands and nothing is judged.
-    const pool = others
-      ? { sets: [pooled], snapshot: all, ...followBreaches(breaches, [pooled], all) }
-      : { sets: [], snapshot: all, standing: breaches, fresh: [] };
-    return { venue, marks, own, pool };
+    return { venue, marks, own, pool: poolFinding(venue, onGlobalDay, others) };
   }
 
   const against = (entry: Entry, finding: Finding | null) =>

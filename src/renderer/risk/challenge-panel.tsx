@@ -18,7 +18,7 @@ export function ChallengePanel({ status }: { status: RiskStatus }) {
   return (
     <Panel title="Challenge" actions={challenge.objectives_met && <Tag color="teal">Objectives met</Tag>}>
       <Stack gap="sm">
-        <Columns least={280}>
+        <Columns least={230}>
           {overall && <LineGauge line={overall} status={status} />}
           <Gauge
             goal

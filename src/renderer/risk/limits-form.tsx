@@ -2,11 +2,20 @@ import { Select, Stack, Text } from '@mantine/core';
 import { type FormEvent, useState } from 'react';
 import type { Output } from '../../shared/catalogue';
 import type { AccountView } from '../../shared/catalogue/accounts';
-import { LIMIT_NAMES, type LimitName, type Limits, limitsSchema, NO_LIMITS, spellLimit } from '../../shared/limits';
+import {
+  LIMIT_LABELS,
+  LIMIT_NAMES,
+  type LimitName,
+  type Limits,
+  limitsSchema,
+  NO_LIMITS,
+  spellLimit,
+} from '../../shared/limits';
 import { PRESET_IDS, PRESETS, type PresetId } from '../../shared/risk-presets';
 import { useAction, useOperation } from '../api/client';
 import { Panel } from '../components/layout';
 import { Loaded } from '../components/states';
+import { problemWith } from './field-problem';
 import { Columns } from './gauge';
 import { LimitField } from './limit-field';
 import { LIMIT_GROUPS } from './limit-groups';
@@ -65,11 +74,18 @@ function Editor({ account, settings: { limits, tightened_by_agents }, global }: 
   const changed = LIMIT_NAMES.filter(
     (name) => name in draft && JSON.stringify(draft[name]) !== JSON.stringify(limits[name]),
   );
-  const errorOf = (name: LimitName) => {
-    const problem = changed.includes(name) ? parse(name, draft[name]).error?.issues[0]?.message : undefined;
-    return problem && capitalised(draft[name] === null ? 'give a number' : problem);
-  };
-  const invalid = tried && changed.some(errorOf);
+  const errorOf = (name: LimitName) =>
+    changed.includes(name) ? problemWith(parse(name, draft[name]).error?.issues[0]) : undefined;
+  const invalid = tried ? changed.filter(errorOf).map((name) => LIMIT_LABELS[name]) : [];
+  const note =
+    invalid.length > 0
+      ? `Correct: ${invalid.join(', ')}`
+      : `${changed.length} unsaved change${changed.length === 1 ? '' : 's'}. A limit that is already passed is a breach at once, and confirmed protections then act.`;
+
+  function hintOf(name: LimitName, usual: string): string {
+    if (tightened_by_agents.includes(name)) return 'Tightened by an agent';
+    return account && global[name] === true && limits[name] === false ? 'On in the global limits' : usual;
+  }
 
   function reset(): void {
     setDraft({});
@@ -117,7 +133,7 @@ function Editor({ account, settings: { limits, tightened_by_agents }, global }: 
                 key={name}
                 name={name}
                 value={draft[name] === undefined ? limits[name] : draft[name]}
-                hint={tightened_by_agents.includes(name) ? 'Tightened by an agent' : hint}
+                hint={hintOf(name, hint)}
                 placeholder={placeholderOf(name)}
                 error={tried ? errorOf(name) : undefined}
                 onChange={(value) => setDraft({ ...draft, [name]: value })}
@@ -127,17 +143,7 @@ function Editor({ account, settings: { limits, tightened_by_agents }, global }: 
         </Panel>
       ))}
       {changed.length > 0 && (
-        <SaveBar
-          note={
-            invalid
-              ? 'Correct the fields marked in red.'
-              : `${changed.length} unsaved change${changed.length === 1 ? '' : 's'}`
-          }
-          save="Save limits"
-          error={update.error}
-          saving={update.isPending}
-          onDiscard={reset}
-        />
+        <SaveBar note={note} save="Save limits" error={update.error} saving={update.isPending} onDiscard={reset} />
       )}
     </Stack>
   );

@@ -8,6 +8,7 @@ import type { Limits } from '../../shared/limits';
 import { useAction, useOperation } from '../api/client';
 import { Panel } from '../components/layout';
 import { Loaded } from '../components/states';
+import { problemWith } from './field-problem';
 import { Columns } from './gauge';
 import { SaveBar } from './save-bar';
 
@@ -21,7 +22,7 @@ const STATES: Record<Standing['state'], [title: string, body: string]> = {
   ],
   unconfirmed: [
     'Protections are off until you confirm them',
-    'They only ever cancel and close, with no card. No agent can set or trigger one.',
+    'They only ever cancel and close, with no card. No agent can set one, or trigger one by tightening a limit.',
   ],
   lapsed: ['Protections are off', 'They or their limits were changed outside the app. Check both, and confirm again.'],
 };
@@ -42,7 +43,7 @@ function Editor({ account, standing: { protections, state }, limits }: EditorPro
   const zone = limits?.day_start_zone ?? 'UTC';
 
   const errorOf = (name: keyof Protections) =>
-    tried && parsed.error?.issues.find(({ path }) => path[0] === name)?.message;
+    tried && problemWith(parsed.error?.issues.find(({ path }) => path[0] === name));
   const bind = (name: keyof Protections) => ({
     error: errorOf(name),
     onChange: (value: string | number) => setDraft({ ...draft, [name]: value }),

@@ -1,4 +1,4 @@
-import { Tabs, Text } from '@mantine/core';
+import { Tabs } from '@mantine/core';
 import { useState } from 'react';
 import { MoneyBadge } from '../components/badges';
 import { Screen } from '../components/layout';
@@ -12,16 +12,8 @@ export function RiskScreen() {
   const account = useAccount();
   const [tab, setTab] = useState<string | null>('status');
   if (!account) return null;
-  const whose = (
-    <>
-      <Text size="sm" c="dimmed">
-        {account.name}
-      </Text>
-      <MoneyBadge money={account.money} />
-    </>
-  );
   return (
-    <Screen title="Risk" actions={whose}>
+    <Screen title="Risk" actions={<MoneyBadge money={account.money} />}>
       <Suggestions />
       <Tabs key={account.id} value={tab} onChange={setTab}>
         <Tabs.List mb="md">

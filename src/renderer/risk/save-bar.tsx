@@ -16,7 +16,7 @@ export function SaveBar({ note, save, error, saving, onDiscard }: Props) {
     <Box
       className="panel"
       pos="sticky"
-      bottom={12}
+      bottom={0}
       px="md"
       py="xs"
       style={{ zIndex: 5, boxShadow: 'var(--mantine-shadow-lg)' }}

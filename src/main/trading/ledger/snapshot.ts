@@ -1,7 +1,6 @@
 import type { Holding } from '../../../engine/holdings';
-import { type Exposure, exposureOf, type History, type Standing } from '../../../engine/risk/snapshot';
-import { createTally, type Tally } from '../../../engine/risk/tally';
-import { ACCOUNT_FACTS, type Limits, pickLimits } from '../../../shared/limits';
+import { type Exposure, exposureOf } from '../../../engine/risk/snapshot';
+import { pickLimits } from '../../../shared/limits';
 import type { EpochMs } from '../../../shared/units';
 import { loginOf } from '../../accounts/tables';
 import type { Venue } from '../../accounts/venues';
@@ -10,6 +9,7 @@ import type { Reading, Readings } from '../../risk/readings';
 import type { RequestStore } from '../requests/store';
 import type { DealStore } from './deal-store';
 import type { Ledger, Sight } from './ledger';
+import { createPasts } from './past';
 import type { TradeStore } from './trade-store';
 
 interface Needs {
@@ -20,43 +20,14 @@ interface Needs {
   limits: LimitStore;
 }
 
-interface Running {
-  terms: string;
-  tally: Tally;
-  lastSeq: number;
-  /** A deal from before this cannot be added, only counted afresh with the rest. */
-  through: EpochMs;
-}
-
 export interface Snapshots extends Readings {
   at(venue: Venue, sight: Sight): Promise<Reading>;
 }
 
 /** What the risk rules are shown. A trade that the broker has yet to list or explain counts at its full risk. */
 export function createSnapshots({ trades, deals, requests, ledger, limits }: Needs): Snapshots {
-  const tallies = new Map<string, Running>();
+  const pastOf = createPasts(deals);
   const latest = new Map<string, Reading>();
-
-  function historyOf(venue: Venue, name: string, set: Limits, now: Omit<Standing, 'exposures'>): History {
-    const terms = JSON.stringify([
-      venue.feed.era(),
-      pickLimits(set, ['day_start_time', 'day_start_zone', ...ACCOUNT_FACTS]),
-    ]);
-    let running = tallies.get(name);
-    let added = running?.terms === terms ? deals.storedAfter(venue, running.lastSeq) : null;
-    if (!running || !added || (added[0] && added[0].time < running.through)) {
-      running = { terms, tally: createTally(set), lastSeq: 0, through: 0 };
-      tallies.set(name, running);
-      added = deals.storedAfter(venue, 0);
-    }
-    for (const deal of added) {
-      running.tally.add(deal);
-      running.lastSeq = Math.max(running.lastSeq, deal.seq);
-    }
-    const history = running.tally.historyAt(now);
-    running.through = Math.max(running.through, added.at(-1)?.time ?? 0, history.dayStart);
-    return history;
-  }
 
   function inFlightOn(venue: Venue, { unexplained }: Sight, time: EpochMs): (Holding & { pending: boolean })[] {
     const unlisted = unexplained.map(({ entryPrice: price, status, ...trade }) => {
@@ -78,8 +49,8 @@ export function createSnapshots({ trades, deals, requests, ledger, limits }: Nee
     const [own] = limits.applying(loginOf(venue.account));
     const globalDay = { ...own, ...pickLimits(limits.get(null), ['day_start_time', 'day_start_zone']) };
     // Before any wait, so that the deals are those that made this balance.
-    const ownHistory = historyOf(venue, venue.key, own, now);
-    const globalHistory = historyOf(venue, `global:${venue.key}`, globalDay, now);
+    const ownHistory = pastOf(venue, 'own', own, sight.state, now.time);
+    const globalHistory = pastOf(venue, 'global', globalDay, sight.state, now.time);
     const ours = deals.openedByUs(venue);
     const listed = [...positions, ...orders];
     const inFlight = inFlightOn(venue, sight, now.time);
