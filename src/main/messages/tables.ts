@@ -1,3 +1,4 @@
+import { sql } from 'drizzle-orm';
 import { index, integer, sqliteTable, text } from 'drizzle-orm/sqlite-core';
 import type { MessageView } from '../../shared/catalogue/messages';
 
@@ -20,5 +21,7 @@ export const messages = sqliteTable(
     index('messages_by_action').on(table.actionId),
     index('messages_by_read').on(table.read),
     index('messages_by_category').on(table.category),
+    index('messages_by_category_and_read').on(table.category, table.read),
+    index('messages_needing_action').on(table.seq).where(sql`action_id is not null and resolution is null`),
   ],
 );

@@ -1,5 +1,13 @@
 import { ActionIcon, Box, Group, Spoiler, Stack, Text, ThemeIcon, Tooltip } from '@mantine/core';
-import { type Icon, IconArrowsExchange, IconInfoCircle, IconShield, IconSignature } from '@tabler/icons-react';
+import {
+  type Icon,
+  IconArrowsExchange,
+  IconBell,
+  IconInfoCircle,
+  IconReport,
+  IconShield,
+  IconSignature,
+} from '@tabler/icons-react';
 import type { MessageView } from '../../shared/catalogue/messages';
 import { useAction } from '../api/client';
 import { Tag } from '../components/badges';
@@ -11,6 +19,8 @@ export const CATEGORIES: Record<MessageView['category'], { label: string; icon: 
   approval: { label: 'Approvals', icon: IconSignature },
   trade: { label: 'Trades', icon: IconArrowsExchange },
   risk: { label: 'Risk', icon: IconShield },
+  alert: { label: 'Alerts', icon: IconBell },
+  report: { label: 'Reports', icon: IconReport },
   system: { label: 'System', icon: IconInfoCircle },
 };
 

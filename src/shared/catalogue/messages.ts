@@ -4,7 +4,10 @@ import { family } from './operation';
 
 const operation = family('Alerts');
 
-export const MESSAGE_CATEGORIES = ['approval', 'trade', 'risk', 'system'] as const;
+export const MESSAGE_CATEGORIES = ['approval', 'trade', 'risk', 'alert', 'report', 'system'] as const;
+/** `unread` stops counting here. */
+export const MAX_UNREAD = 9999;
+
 export const SEVERITIES = ['info', 'warning', 'critical'] as const;
 
 /** What the trader can do from an inbox row, and to which record. */
@@ -32,7 +35,8 @@ export type MessageView = z.infer<typeof messageSchema>;
 
 export const messageOperations = {
   list_messages: operation({
-    description: 'Lists the trader’s System Messages, newest first: approvals, fills, closes and warnings.',
+    description:
+      'Lists the trader’s System Messages, newest first: approvals, fills, closes, warnings, alerts and reports.',
     access: 'read',
     input: {
       category: z.enum(MESSAGE_CATEGORIES).optional(),

@@ -34,6 +34,42 @@ CREATE TABLE `providers` (
 );
 --> statement-breakpoint
 CREATE UNIQUE INDEX `providers_id_unique` ON `providers` (`id`);--> statement-breakpoint
+CREATE TABLE `agent_alerts` (
+	`at` integer NOT NULL,
+	`key` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `outbox` (
+	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`service` text NOT NULL,
+	`notice` text NOT NULL,
+	`rank` integer NOT NULL,
+	`status` text NOT NULL,
+	`attempts` integer DEFAULT 0 NOT NULL,
+	`problem` text,
+	`created_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `outbox_by_status` ON `outbox` (`status`,`service`,`rank`);--> statement-breakpoint
+CREATE TABLE `price_alerts` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`account_id` text NOT NULL,
+	`feed` text NOT NULL,
+	`era` text NOT NULL,
+	`symbol` text NOT NULL,
+	`condition` text NOT NULL,
+	`price` real NOT NULL,
+	`note` text,
+	`state` text NOT NULL,
+	`created_by` text NOT NULL,
+	`created_at` integer NOT NULL,
+	`expires_at` integer,
+	`ended_at` integer
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `price_alerts_id_unique` ON `price_alerts` (`id`);--> statement-breakpoint
+CREATE INDEX `price_alerts_by_state` ON `price_alerts` (`state`);--> statement-breakpoint
 CREATE TABLE `cycle_transcripts` (
 	`cycle_id` text PRIMARY KEY NOT NULL,
 	`question` blob NOT NULL,
@@ -166,6 +202,48 @@ CREATE TABLE `jobs` (
 --> statement-breakpoint
 CREATE UNIQUE INDEX `jobs_id_unique` ON `jobs` (`id`);--> statement-breakpoint
 CREATE INDEX `jobs_by_state` ON `jobs` (`state`);--> statement-breakpoint
+CREATE TABLE `entry_contexts` (
+	`request_id` text PRIMARY KEY NOT NULL,
+	`playbooks` text NOT NULL,
+	`value_per_price` real,
+	`seen_at` integer,
+	`seen` text
+);
+--> statement-breakpoint
+CREATE TABLE `excursions` (
+	`trade_id` text PRIMARY KEY NOT NULL,
+	`best_price` real NOT NULL,
+	`best` integer NOT NULL,
+	`worst_price` real NOT NULL,
+	`worst` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `shadows` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`request_id` text NOT NULL,
+	`fate` text NOT NULL,
+	`code` text,
+	`account_id` text NOT NULL,
+	`session_id` text,
+	`money` text NOT NULL,
+	`feed` text NOT NULL,
+	`era` text NOT NULL,
+	`currency` text NOT NULL,
+	`symbol` text NOT NULL,
+	`proposed_at` integer NOT NULL,
+	`confidence` real,
+	`risk` integer,
+	`ending` text,
+	`net` integer
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `shadows_request_id_unique` ON `shadows` (`request_id`);--> statement-breakpoint
+CREATE INDEX `shadows_by_ending` ON `shadows` (`ending`);--> statement-breakpoint
+CREATE TABLE `trade_tags` (
+	`trade_id` text PRIMARY KEY NOT NULL,
+	`tags` text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `library_items` (
 	`id` text PRIMARY KEY NOT NULL,
 	`kind` text NOT NULL,
@@ -202,6 +280,8 @@ CREATE TABLE `messages` (
 CREATE INDEX `messages_by_action` ON `messages` (`action_id`);--> statement-breakpoint
 CREATE INDEX `messages_by_read` ON `messages` (`read`);--> statement-breakpoint
 CREATE INDEX `messages_by_category` ON `messages` (`category`);--> statement-breakpoint
+CREATE INDEX `messages_by_category_and_read` ON `messages` (`category`,`read`);--> statement-breakpoint
+CREATE INDEX `messages_needing_action` ON `messages` (`seq`) WHERE action_id is not null and resolution is null;--> statement-breakpoint
 CREATE TABLE `calendar_events` (
 	`time` integer NOT NULL,
 	`currency` text NOT NULL,

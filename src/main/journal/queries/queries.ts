@@ -1,0 +1,20 @@
+import type Sqlite from 'better-sqlite3';
+import { auditQueries } from './audit';
+import { createFacts } from './facts';
+import { journalQueries } from './journal';
+import { performanceQueries } from './performance';
+import { scorecardQueries } from './scorecard';
+
+export type Queries = ReturnType<typeof createQueries>;
+
+/** Everything that may read the whole record. It runs in the reader's thread only. */
+export function createQueries(sqlite: Sqlite.Database) {
+  const facts = createFacts(sqlite);
+  return {
+    warmUp: () => void facts.closed(),
+    ...performanceQueries(sqlite, facts),
+    ...journalQueries(sqlite, facts),
+    ...scorecardQueries(sqlite, facts),
+    ...auditQueries(sqlite),
+  };
+}
