@@ -3,6 +3,7 @@ import type { Input } from '../../shared/catalogue';
 import { AppError, messageOf } from '../../shared/errors';
 import type { Provider, Providers } from '../ai/providers';
 import type { Uses } from '../events/foundation';
+import type { Cancel } from '../runtime/clock';
 import { urlsIn } from './consent';
 import { COPILOT, type Conversations } from './conversations';
 import { instructionsFor } from './instructions';
@@ -34,15 +35,19 @@ export function createCopilot(needs: Needs) {
 
   function speech(conversationId: string): Pick<SpokenTurn, 'onText' | 'flush'> {
     let text = '';
-    let shownAt = 0;
+    let showing: Cancel | null = null;
+    function show(): void {
+      showing = null;
+      changes.signal({ type: 'copilot_text', conversationId, text });
+    }
     return {
       onText(more) {
         text += more;
-        if (clock.now() - shownAt < TEXT_EVERY_MS) return;
-        shownAt = clock.now();
-        changes.signal({ type: 'copilot_text', conversationId, text });
+        showing ??= clock.after(TEXT_EVERY_MS, show);
       },
       flush() {
+        showing?.();
+        showing = null;
         if (text.trim()) conversations.add(COPILOT, conversationId, 'copilot', text);
         text = '';
       },

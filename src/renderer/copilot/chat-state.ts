@@ -1,5 +1,6 @@
 import { useState } from 'react';
 import { create } from 'zustand';
+import type { Entry } from '../../shared/catalogue/copilot';
 import { call, showError, useOperation } from '../api/client';
 import { useAppEvent } from '../api/events';
 import { setDockOpen } from '../state/desk';
@@ -13,14 +14,16 @@ export function useConversation() {
   return { id, conversation: useOperation('get_conversation', id ? { conversation_id: id } : null).data };
 }
 
-/** The answer that is being written. It gives way as soon as the saved entries grow. */
-export function useStreamedText(conversationId: string | null, entryCount: number): string {
-  const [streamed, setStreamed] = useState({ conversationId, entryCount, text: '' });
+/** The answer that is being written, until it has become a saved entry. */
+export function useStreamedText(conversationId: string | null, entries: Entry[]): string {
+  const [streamed, setStreamed] = useState<Record<string, string>>({});
   useAppEvent((event) => {
-    if (event.type === 'copilot_text' && event.conversationId === conversationId)
-      setStreamed({ conversationId, entryCount, text: event.text });
+    if (event.type === 'copilot_text') setStreamed((all) => ({ ...all, [event.conversationId]: event.text }));
+    if (event.type === 'change' && event.action === 'conversation.answered')
+      setStreamed((all) => ({ ...all, [event.subjectId]: '' }));
   });
-  return streamed.conversationId === conversationId && streamed.entryCount === entryCount ? streamed.text : '';
+  const text = streamed[conversationId ?? ''] ?? '';
+  return entries.findLast(({ kind }) => kind === 'copilot')?.text.startsWith(text) ? '' : text;
 }
 
 /** Starts a conversation from another screen. Set `quotesOutsideText` when the text holds something from the web. */

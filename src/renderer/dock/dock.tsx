@@ -35,7 +35,7 @@ export function Dock() {
   const { cards, outcomeIds, dismiss, error } = useApprovals();
   const { id, conversation } = useConversation();
   const entries = conversation?.entries ?? [];
-  const streamed = useStreamedText(id, entries.length);
+  const streamed = useStreamedText(id, entries);
   // With two cards, following the second would slide the first one's buttons under the pointer.
   const viewport = useFollowEnd(open && id !== null && cards.length < 2);
   if (!open) return null;

@@ -30,7 +30,7 @@ export const createAssessor =
     );
     if (loginOf(venue.account) !== leg.login) return refuse(reason('account_changed'));
 
-    if (diskRoom.isLow() && leg.raisesRisk) return refuse(reason('interrupted'));
+    if (diskRoom.isLow() && leg.raisesRisk) return refuse(reason('disk_full'));
 
     if (!leg.raisesRisk) {
       const quote = await venue.feed.quote(leg.instruction.symbol).catch(() => null);
