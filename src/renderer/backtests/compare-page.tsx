@@ -1,0 +1,113 @@
+import { Anchor, SimpleGrid, Table, Text } from '@mantine/core';
+import { Link } from 'wouter';
+import type { BacktestView } from '../../shared/catalogue/backtests';
+import { formatAmount } from '../../shared/money';
+import { useOperation } from '../api/client';
+import { UNKNOWN } from '../components/figures';
+import { Panel, Screen } from '../components/layout';
+import { formatFigure, formatR } from '../components/performance-figures';
+import { Loaded } from '../components/states';
+import { Equity } from './results-view';
+import { formatPeriod, titleOf } from './wording';
+
+function settingsOf({ revision, params, coverage, settings, currency }: BacktestView): Record<string, string> {
+  return {
+    Revision: String(revision),
+    Period: coverage ? formatPeriod(coverage.from, coverage.to) : UNKNOWN,
+    Balance: formatAmount(settings.balance, currency),
+    Costs: settings.costs
+      ? `Spread ${settings.spread_points ?? 'as recorded'}, slippage ${settings.slippage_points}, commission ${settings.commission_per_lot}`
+      : 'Off',
+    'Risk limits': settings.apply_limits ? 'On' : 'Off',
+    ...Object.fromEntries(Object.entries(params).map(([name, value]) => [name, String(value)])),
+  };
+}
+
+function figuresOf({ results, score, currency }: BacktestView): Record<string, string> {
+  if (!results || !score) return {};
+  const { performance } = results;
+  return {
+    'Net profit': formatAmount(performance.net_pnl, currency),
+    Trades: String(performance.trades),
+    'Win rate': formatFigure(performance.win_rate_percent, '%', 1),
+    'Profit factor': formatFigure(performance.profit_factor),
+    'Average R': formatR(performance.average_r),
+    Drawdown: formatFigure(score.drawdown_percent, '%'),
+    Recovery: formatFigure(performance.recovery_factor),
+    Sharpe: formatFigure(performance.sharpe),
+    Sortino: formatFigure(performance.sortino),
+  };
+}
+
+function Comparison({ a, b }: { a: BacktestView; b: BacktestView }) {
+  const rowsOf = (read: typeof settingsOf) => {
+    const [first, second] = [read(a), read(b)];
+    return Object.keys({ ...first, ...second }).map(
+      (name) => [name, first[name] ?? UNKNOWN, second[name] ?? UNKNOWN] as const,
+    );
+  };
+  const differences = rowsOf(settingsOf).filter(([, first, second]) => first !== second);
+  const table = (rows: ReturnType<typeof rowsOf>) => (
+    <Table layout="fixed" horizontalSpacing="md" style={{ whiteSpace: 'normal' }}>
+      <Table.Thead>
+        <Table.Tr>
+          <Table.Td />
+          <Table.Th ta="right">A</Table.Th>
+          <Table.Th ta="right">B</Table.Th>
+        </Table.Tr>
+      </Table.Thead>
+      <Table.Tbody>
+        {rows.map(([name, first, second]) => (
+          <Table.Tr key={name}>
+            <Table.Th scope="row">{name}</Table.Th>
+            <Table.Td ta="right">{first}</Table.Td>
+            <Table.Td ta="right">{second}</Table.Td>
+          </Table.Tr>
+        ))}
+      </Table.Tbody>
+    </Table>
+  );
+  return (
+    <>
+      <SimpleGrid cols={2}>
+        {Object.entries({ A: a, B: b }).map(([letter, backtest]) => (
+          <Panel
+            key={letter}
+            title={`${letter}: ${titleOf(backtest)}`}
+            actions={
+              <Anchor component={Link} href={`/${backtest.id}`} size="sm">
+                Open
+              </Anchor>
+            }
+          >
+            <Equity backtest={backtest} height={200} />
+          </Panel>
+        ))}
+      </SimpleGrid>
+      <Panel title="What differs" flush>
+        {differences.length > 0 ? (
+          table(differences)
+        ) : (
+          <Text size="sm" c="dimmed" px="md" pb="sm">
+            The settings are the same.
+          </Text>
+        )}
+      </Panel>
+      <Panel title="Results" flush>
+        {table(rowsOf(figuresOf))}
+      </Panel>
+    </>
+  );
+}
+
+export function ComparePage({ ids: [first, second] }: { ids: [string, string] }) {
+  const a = useOperation('get_backtest', { backtest_id: first });
+  const b = useOperation('get_backtest', { backtest_id: second });
+  return (
+    <Screen title="Two runs compared">
+      <Loaded query={a}>
+        {(one) => <Loaded query={b}>{(other) => <Comparison a={one.backtest} b={other.backtest} />}</Loaded>}
+      </Loaded>
+    </Screen>
+  );
+}

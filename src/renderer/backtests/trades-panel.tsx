@@ -1,0 +1,120 @@
+import { Anchor, Stack, Table, Text } from '@mantine/core';
+import { IconListDetails } from '@tabler/icons-react';
+import { useRef, useState } from 'react';
+import type { BacktestView } from '../../shared/catalogue/backtests';
+import { useOperation, usePages } from '../api/client';
+import { SideLabel } from '../components/badges';
+import { Amount, formatLots, formatPrice } from '../components/figures';
+import { Panel, Quoted } from '../components/layout';
+import { formatR } from '../components/performance-figures';
+import { Empty, Loaded, ShowMore } from '../components/states';
+import { TradeChart } from '../components/trade-chart';
+
+const ENDINGS: Record<string, string> = {
+  stop_loss: 'Stop',
+  take_profit: 'Target',
+  stop_out: 'Stop-out',
+  end_of_test: 'End of test',
+};
+const NUMBERS = ['Lots', 'Entry', 'Exit', 'R', 'Net'];
+
+function Chart({ backtest, number }: { backtest: BacktestView; number: number }) {
+  const wish = { backtest_id: backtest.id, trade_number: number };
+  const query = useOperation('get_backtest_chart', wish, { refresh: 'never', keepPrevious: true });
+  return (
+    <Loaded query={query}>
+      {({ candles, trades }) => {
+        const note = trades.find((trade) => trade.number === number)?.note;
+        return (
+          <Stack gap="xs">
+            <TradeChart
+              label={`Trades around number ${number}`}
+              candles={candles}
+              trades={trades}
+              digits={backtest.settings.digits}
+              height={280}
+            />
+            {note && <Quoted>{note}</Quoted>}
+          </Stack>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+export function TradesPanel({ backtest }: { backtest: BacktestView }) {
+  const query = usePages('list_backtest_trades', { backtest_id: backtest.id, limit: 50 }, { refresh: 'never' });
+  const [chosen, setChosen] = useState(1);
+  const top = useRef<HTMLDivElement>(null);
+  const { digits } = backtest.settings;
+  if (backtest.score?.trades === 0) {
+    return (
+      <Empty icon={IconListDetails} title="It made no trades">
+        Look under Overview for skipped orders, or test a longer period.
+      </Empty>
+    );
+  }
+
+  function choose(number: number) {
+    setChosen(number);
+    top.current?.scrollIntoView({ block: 'start' });
+  }
+
+  return (
+    <Stack gap="md" ref={top} style={{ scrollMarginTop: 70 }}>
+      <Panel title={`Around trade ${chosen}`}>
+        <Chart backtest={backtest} number={chosen} />
+      </Panel>
+      <Panel title="All trades" flush>
+        <Loaded query={query}>
+          {({ pages }) => (
+            <Table horizontalSpacing={8}>
+              <Table.Thead>
+                <Table.Tr>
+                  <Table.Th pl="md">Opened (UTC)</Table.Th>
+                  <Table.Th>Side</Table.Th>
+                  <Table.Th>Closed by</Table.Th>
+                  {NUMBERS.map((name) => (
+                    <Table.Th key={name} ta="right">
+                      {name}
+                    </Table.Th>
+                  ))}
+                </Table.Tr>
+              </Table.Thead>
+              <Table.Tbody>
+                {pages
+                  .flatMap(({ trades }) => trades)
+                  .map((trade) => (
+                    <Table.Tr
+                      key={trade.number}
+                      bg={trade.number === chosen ? 'var(--mantine-color-default-hover)' : undefined}
+                    >
+                      <Table.Td pl="md">
+                        <Anchor component="button" size="sm" onClick={() => choose(trade.number)}>
+                          {trade.opened_at.slice(0, 16).replace('T', ' ')}
+                        </Anchor>
+                      </Table.Td>
+                      <Table.Td>
+                        <SideLabel side={trade.side} />
+                      </Table.Td>
+                      <Table.Td>
+                        <Text inherit>{ENDINGS[trade.close_reason] ?? 'Signal'}</Text>
+                      </Table.Td>
+                      <Table.Td ta="right">{formatLots(trade.volume)}</Table.Td>
+                      <Table.Td ta="right">{formatPrice(trade.entry_price, digits)}</Table.Td>
+                      <Table.Td ta="right">{formatPrice(trade.exit_price, digits)}</Table.Td>
+                      <Table.Td ta="right">{formatR(trade.r_multiple)}</Table.Td>
+                      <Table.Td ta="right">
+                        <Amount value={trade.net_pnl} currency={backtest.currency} signed />
+                      </Table.Td>
+                    </Table.Tr>
+                  ))}
+              </Table.Tbody>
+            </Table>
+          )}
+        </Loaded>
+        <ShowMore query={query} />
+      </Panel>
+    </Stack>
+  );
+}

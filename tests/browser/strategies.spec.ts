@@ -1,0 +1,70 @@
+import { expect } from '@playwright/test';
+import { goTo, inspect, test } from './fixtures';
+
+const SLOW = { timeout: 60_000 };
+
+test('a starter is tested with one click, swept, compared and deployed', async ({ page }) => {
+  test.slow();
+  const dialog = page.getByRole('dialog');
+  const press = (name: string, within = page.getByRole('main')) =>
+    within.getByRole('button', { name, exact: true }).first().click();
+  await page.setViewportSize({ width: 1280, height: 1000 });
+  await goTo(page, 'Backtests');
+  await press('Run a starter on the practice account');
+  await expect(page.getByRole('img', { name: /^Equity from 100,000/ })).toBeVisible(SLOW);
+  await expect(page.getByRole('region', { name: 'Data' })).toContainText('Simulated prices');
+  await inspect(page, 'backtest');
+
+  await page.getByRole('tab', { name: 'Trades' }).click();
+  await page.getByRole('region', { name: 'All trades' }).getByRole('button').nth(4).click();
+  await expect(page.getByRole('region', { name: 'Around trade 5' })).toContainText('The fast EMA crossed');
+  await inspect(page, 'backtest-trades');
+  await page.getByRole('tab', { name: 'Challenge' }).click();
+  await expect(page.getByRole('list', { name: 'Assumptions' })).toContainText('10% target', SLOW);
+  await inspect(page, 'backtest-challenge');
+
+  await press('Sweep');
+  await dialog.getByLabel('fast: Step').fill('15');
+  await inspect(page, 'sweep-dialog');
+  await press('Run', dialog);
+  await expect(page.getByRole('table', { name: 'Heat map' }).getByRole('row')).toHaveCount(11, SLOW);
+  await inspect(page, 'sweep');
+  await press('Rerun');
+  await press('Run', dialog);
+  await expect(page.getByRole('tab', { name: 'Overview' })).toBeVisible(SLOW);
+
+  await press('Deploy');
+  await dialog.getByLabel('risk').fill('0.3');
+  await dialog.getByText('Live', { exact: true }).click();
+  await press('Deploy', dialog);
+  await expect(dialog).toContainText('No completed backtest');
+  await dialog.getByText('Virtual', { exact: true }).click();
+  await press('Deploy', dialog);
+  const row = page.getByRole('article', { name: 'EMA cross on EURUSD H1' });
+  await expect(row).toContainText('Running', SLOW);
+  await inspect(page, 'deployments');
+  await press('Stop', row);
+  await expect(row).toContainText('Stopped');
+
+  await goTo(page, 'Backtests');
+  await page.getByRole('checkbox').first().check();
+  await page.getByRole('checkbox').last().check();
+  await press('Compare two');
+  await expect(page.getByRole('region', { name: 'Results' })).toContainText('Profit factor');
+  await inspect(page, 'backtests-compared');
+});
+
+test('the editor shows a diagnostic where it is, and searches the API', async ({ page }) => {
+  test.slow();
+  await goTo(page, 'Strategies');
+  await page.getByRole('link', { name: /EMA cross/ }).click();
+  const diagnostics = page.getByRole('status', { name: 'Diagnostics' });
+  await expect(diagnostics).toHaveText('No problems found.', SLOW);
+  await page.getByRole('textbox', { name: 'Source' }).press('Control+Home');
+  await page.keyboard.insertText('const lots: number = "one";\n');
+  await expect(diagnostics).toContainText("Line 1, column 7: Type 'string' is not assignable", SLOW);
+  await expect(page.locator('.cm-lintRange-error')).toHaveText('lots');
+  await inspect(page, 'strategy-editor');
+  await page.getByLabel('Search the strategy API').fill('trailing');
+  await expect(page.getByText('Trade: trail(')).toBeVisible();
+});
