@@ -22,6 +22,11 @@ function rankOf({ topic }: Notice): number {
   return topic === 'agent' ? 3 : 2;
 }
 
+interface Lane {
+  sending: Promise<void>;
+  cancelPause?: Cancel;
+}
+
 interface Needs extends Uses<'db' | 'changes' | 'clock' | 'log'> {
   couriers: Record<Service, Courier>;
   inbox: Inbox;
@@ -34,7 +39,7 @@ export type Outbox = ReturnType<typeof createOutbox>;
 /** One lane for each service, which sends a message at a time at that service's pace, and outlives restarts. */
 export function createOutbox({ db, changes, clock, log, couriers, inbox, redact, isWaiting }: Needs) {
   const closing = new AbortController();
-  const lanes = new Map<Service, { sending: Promise<void>; cancelPause?: Cancel }>();
+  const lanes = new Map<Service, Lane>();
   const refusing = new Set<Service>();
 
   const pendingFor = (service: Service) => and(eq(outbox.status, 'pending'), eq(outbox.service, service));
@@ -61,7 +66,6 @@ export function createOutbox({ db, changes, clock, log, couriers, inbox, redact,
     inbox.post({ category: 'alert', severity: 'warning', title, body: `${problem} Check the channel under Alerts.` });
   }
 
-  /** Gives the pause that must follow. */
   async function attempt(delivery: Delivery): Promise<number> {
     const { service, notice } = delivery;
     const attempts = delivery.attempts + 1;
@@ -80,21 +84,29 @@ export function createOutbox({ db, changes, clock, log, couriers, inbox, redact,
     return couriers[service].paceMs;
   }
 
+  /** Gives the pause that must follow. */
+  async function handle(delivery: Delivery): Promise<number> {
+    try {
+      const problem = whyDrop(delivery);
+      if (problem === null) return await attempt(delivery);
+      update(delivery, { status: 'dropped', problem });
+      return 0;
+    } catch (err) {
+      log.error({ err }, 'The outbox failed');
+      return LONGEST_RETRY_MS;
+    }
+  }
+
   function run(service: Service): void {
     if (lanes.has(service) || closing.signal.aborted) return;
     const next = pending(service).orderBy(outbox.rank, outbox.seq).limit(1).get();
     if (!next) return;
-    const problem = whyDrop(next);
-    const work = async () => (problem ? void update(next, { status: 'dropped', problem }) : attempt(next));
-    const lane: NonNullable<ReturnType<typeof lanes.get>> = {
-      sending: work()
-        .catch((err) => log.error({ err }, 'The outbox failed') ?? LONGEST_RETRY_MS)
-        .then((pauseMs = 0) => {
-          if (closing.signal.aborted) return;
-          const resume = () => lanes.delete(service) && run(service);
-          if (pauseMs > 0) lane.cancelPause = clock.after(pauseMs, resume);
-          else setImmediate(resume);
-        }),
+    const resume = () => lanes.delete(service) && run(service);
+    const lane: Lane = {
+      sending: handle(next).then((pauseMs) => {
+        if (pauseMs > 0 && !closing.signal.aborted) lane.cancelPause = clock.after(pauseMs, resume);
+        else setImmediate(resume);
+      }),
     };
     lanes.set(service, lane);
   }

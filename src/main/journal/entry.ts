@@ -22,10 +22,11 @@ interface Needs extends Uses<'db'> {
   excursionOf(trade: Trade): Promise<Excursion | null>;
 }
 
-/** The price distance by which the entry filled worse than its order's price, or the quote when it was sent. */
+/** How much worse the entry filled than its order's price or the quote at sending. A copy's quote is not kept. */
 function slippageOf(trade: Trade, request: TradeRequest | null): number | null {
   const order = request?.legs[0]?.leg.instruction;
-  if (order?.kind !== 'open' || !['open', 'closed'].includes(trade.status)) return null;
+  const isFilled = trade.status === 'open' || trade.status === 'closed';
+  if (order?.kind !== 'open' || !isFilled || request?.accountId !== trade.accountId) return null;
   const quote = request?.decidedQuote ?? request?.proposedQuote;
   const asked = order.price ?? (quote ? entryPrice(trade.side, quote) : null);
   return unlessNull(asked, (price) => (trade.entryPrice - price) * direction(trade.side));

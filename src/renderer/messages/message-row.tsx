@@ -30,7 +30,7 @@ export function MessageRow({ message }: { message: MessageView }) {
   const markRead = useAction('mark_messages_read');
   const { icon: Picture } = CATEGORIES[message.category];
   return (
-    <Group component="li" align="flex-start" wrap="nowrap" gap="sm" px="md" py="sm">
+    <Group align="flex-start" wrap="nowrap" gap="sm" px="md" py="sm">
       <ThemeIcon variant="light" color={COLOURS[message.severity]} radius="xl">
         <Picture size={16} stroke={1.7} />
       </ThemeIcon>

@@ -1,11 +1,12 @@
-import { Button, Group, SegmentedControl, Select, Stack } from '@mantine/core';
+import { Button, Group, SegmentedControl, Select } from '@mantine/core';
 import { IconInbox } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { Input } from '../../shared/catalogue';
 import { useAction, usePages } from '../api/client';
 import { Screen } from '../components/layout';
-import { Empty, Loaded, ShowMore } from '../components/states';
+import { Empty, Loaded } from '../components/states';
 import { TestProposalButton } from '../components/test-proposal-button';
+import { VirtualRows } from '../components/virtual-rows';
 import { CATEGORIES, MessageRow } from './message-row';
 
 type Filter = Pick<Input<'list_messages'>, 'show' | 'category'>;
@@ -72,17 +73,19 @@ export function MessagesScreen() {
                 Proposals, fills, closes and warnings are kept here.
               </Empty>
             ) : (
-              <Stack component="ul" aria-label="Messages" className="rows" gap={0} m={0} p={0}>
-                {pages
-                  .flatMap((page) => page.messages)
-                  .map((message) => (
-                    <MessageRow key={message.id} message={message} />
-                  ))}
-              </Stack>
+              <VirtualRows
+                label="Messages"
+                rows={pages.flatMap((page) => page.messages)}
+                keyOf={({ id }) => id}
+                rowHeight={68}
+                chrome={190}
+                query={query}
+              >
+                {(message) => <MessageRow message={message} />}
+              </VirtualRows>
             )
           }
         </Loaded>
-        <ShowMore query={query} />
       </div>
     </Screen>
   );

@@ -7,13 +7,16 @@ import { checkReachable, Refusal, SEND_TIMEOUT_MS, SlowDown } from './courier';
 
 export const BOT_TOKEN = { name: 'telegram', variables: ['COUNTERSIGN_TELEGRAM_TOKEN'] };
 
+/** A title can hold a name that an agent gave to an account or a session. */
+const LINK_LIKE = /[@#$]|\.\p{L}|(^|\W)\//u;
+
 /**
  * The text is sent with no parse mode, so none of it is markup. Telegram still finds links, commands and mentions
  * in plain text, though never inside code.
  */
 export function telegramMessage({ title, body, quoted }: Notice) {
   const parts: [text: string, style?: 'bold' | 'code' | 'pre'][] = [
-    [oneLine(title, 200).replaceAll('@', '＠'), 'bold'],
+    [oneLine(title, 200), LINK_LIKE.test(title) ? 'code' : 'bold'],
     [plain(body, quoted ? 1000 : 3500), 'code'],
   ];
   if (quoted) parts.push([QUOTE_LABEL], [plain(quoted, 2500), 'pre']);

@@ -33,7 +33,7 @@ const SELECT = `
     (select total(commission) from deals d where d.ledger = t.ledger and d.ticket = t.ticket and kind = 'in') entryCost,
     coalesce(r.requested_by ->> 'name', 'Outside Countersign') agent, r.confidence, c.playbooks, g.tags,
     iif(${HAD_CARD}, r.decided_at - r.created_at, null) waitedMs,
-    coalesce(iif(${HAD_CARD} and t.order_type = 'market', c.value_per_price * iif(t.side = 'buy',
+    coalesce(iif(${HAD_CARD} and t.order_type = 'market' and t.account_id = r.account_id, c.value_per_price * iif(t.side = 'buy',
       (r.decided_quote ->> 'ask') - (r.proposed_quote ->> 'ask'),
       (r.proposed_quote ->> 'bid') - (r.decided_quote ->> 'bid')), 0), 0) delayCost,
     concat_ws(' ', t.symbol, r.reasoning, r.requested_by ->> 'name', g.tags, c.playbooks,

@@ -1,0 +1,51 @@
+import { Button, NumberInput, PasswordInput, Select, SimpleGrid, TextInput } from '@mantine/core';
+import { isEmail, isInRange, isNotEmpty, useForm } from '@mantine/form';
+import type { MailServer } from '../../shared/catalogue/alerts';
+import { useAction } from '../api/client';
+import { ChannelPanel } from './channel-panel';
+
+const BLANK: MailServer = { host: '', port: 587, security: 'starttls', user: '', from: '', to: '' };
+const SECURITY = [
+  { value: 'starttls', label: 'STARTTLS (port 587)' },
+  { value: 'tls', label: 'TLS (port 465)' },
+  { value: 'none', label: 'None (this machine only)' },
+];
+
+export function EmailPanel({ server }: { server: MailServer | null }) {
+  const connect = useAction('connect_email', { inline: true });
+  const form = useForm({
+    initialValues: { ...(server ?? BLANK), password: '' },
+    validate: {
+      host: isNotEmpty('Name the server.'),
+      port: isInRange({ min: 1, max: 65_535 }, 'From 1 to 65535.'),
+      from: isEmail('Give one email address.'),
+      to: isEmail('Give one email address.'),
+    },
+  });
+  const field = (name: keyof typeof form.values, label: string) => ({ size: 'xs', label, ...form.getInputProps(name) });
+  const submit = form.onSubmit(({ password, ...settings }) =>
+    connect.mutate(
+      { ...settings, password: password || undefined },
+      { onSuccess: () => form.setFieldValue('password', '') },
+    ),
+  );
+  return (
+    <ChannelPanel service="email" connected={server !== null} problem={connect.error?.message}>
+      <form onSubmit={submit}>
+        <SimpleGrid cols={3} spacing="xs">
+          <TextInput {...field('host', 'SMTP server')} />
+          <NumberInput {...field('port', 'Port')} hideControls allowDecimal={false} />
+          <Select {...field('security', 'Encryption')} data={SECURITY} allowDeselect={false} />
+          <TextInput {...field('user', 'User name')} />
+          <PasswordInput {...field('password', 'Password')} placeholder={server?.user ? 'Unchanged' : undefined} />
+          <div />
+          <TextInput {...field('from', 'From')} />
+          <TextInput {...field('to', 'To')} />
+          <Button type="submit" ml="auto" mt="auto" loading={connect.isPending}>
+            Save
+          </Button>
+        </SimpleGrid>
+      </form>
+    </ChannelPanel>
+  );
+}

@@ -1,0 +1,65 @@
+import { Button, Checkbox, Group, Select, Stack, TextInput } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import { notifications } from '@mantine/notifications';
+import type { Channel, Schedule } from '../../shared/catalogue/alerts';
+import { useAction } from '../api/client';
+import { Panel } from '../components/layout';
+import { LOCAL_ZONE } from '../components/scope-bar';
+import { Problem } from '../components/states';
+import { CHANNEL_NAMES } from './channel-panel';
+
+const DAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
+
+function showSent({ channels }: { channels: Channel[] }): void {
+  const names = channels.map((channel) => CHANNEL_NAMES[channel]).join(', ');
+  notifications.show({ message: names ? `The report is going to: ${names}.` : 'Reports are routed nowhere.' });
+}
+
+export function ReportSchedule({ schedule }: { schedule: Schedule }) {
+  const save = useAction('update_alert_settings', { inline: true });
+  const send = useAction('send_report');
+  const timezone = schedule.daily || schedule.weekly ? schedule.timezone : LOCAL_ZONE;
+  const form = useForm({ initialValues: { ...schedule, timezone, weekday: DAYS[schedule.weekday] ?? '' } });
+  const submit = form.onSubmit((values) =>
+    save.mutate(
+      { schedule: { ...values, weekday: DAYS.indexOf(values.weekday) } },
+      { onSuccess: () => form.resetDirty() },
+    ),
+  );
+  const sendNow = (['daily', 'weekly'] as const).map((period) => (
+    <Button
+      key={period}
+      variant="default"
+      disabled={send.isPending}
+      onClick={() => send.mutate({ period }, { onSuccess: showSent })}
+    >
+      {`Send the ${period} now`}
+    </Button>
+  ));
+  return (
+    <Panel title="Reports" actions={<Group gap="xs">{sendNow}</Group>}>
+      <Stack gap="xs" renderRoot={(root) => <form {...root} onSubmit={submit} />}>
+        <Group gap="sm" align="flex-end">
+          <Stack gap={6}>
+            <Checkbox size="xs" label="Every day" {...form.getInputProps('daily', { type: 'checkbox' })} />
+            <Checkbox size="xs" label="Every week" {...form.getInputProps('weekly', { type: 'checkbox' })} />
+          </Stack>
+          <Select
+            size="xs"
+            w={120}
+            label="Weekly on"
+            data={DAYS}
+            allowDeselect={false}
+            {...form.getInputProps('weekday')}
+          />
+          <TextInput size="xs" type="time" label="At" {...form.getInputProps('time')} />
+          <TextInput size="xs" w={160} label="Time zone" {...form.getInputProps('timezone')} />
+          <Button type="submit" disabled={!form.isDirty()} loading={save.isPending}>
+            Save
+          </Button>
+        </Group>
+        {save.error && <Problem>{save.error.message}</Problem>}
+      </Stack>
+    </Panel>
+  );
+}

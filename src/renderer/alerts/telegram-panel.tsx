@@ -1,0 +1,77 @@
+import { Button, Checkbox, Code, Group, PasswordInput, Switch, Text } from '@mantine/core';
+import { type FormEvent, useState } from 'react';
+import type { Output } from '../../shared/catalogue';
+import { useAction } from '../api/client';
+import { formatTime } from '../components/figures';
+import { ChannelPanel } from './channel-panel';
+
+const APPROVALS = {
+  label: 'Approve and reject cards from this phone',
+  description: 'Whoever holds that Telegram account can then approve real orders, and can do nothing else.',
+};
+
+export function TelegramPanel({
+  has_token,
+  paired_with,
+  approvals,
+  problem,
+}: Output<'get_alert_settings'>['telegram']) {
+  const pair = useAction('pair_telegram', { inline: true });
+  const allow = useAction('set_phone_approvals');
+  const [token, setToken] = useState('');
+  const [withApprovals, setWithApprovals] = useState(false);
+
+  function submit(event: FormEvent): void {
+    event.preventDefault();
+    pair.mutate({ bot_token: token.trim() || undefined, approvals: withApprovals }, { onSuccess: () => setToken('') });
+  }
+
+  return (
+    <ChannelPanel service="telegram" connected={paired_with !== null} problem={pair.error?.message ?? problem}>
+      {paired_with !== null ? (
+        <>
+          <Text size="sm">Paired with {paired_with}.</Text>
+          <Switch
+            {...APPROVALS}
+            checked={approvals}
+            onChange={(event) => allow.mutate({ enabled: event.currentTarget.checked })}
+          />
+        </>
+      ) : (
+        <>
+          <Group component="form" onSubmit={submit} gap="xs" align="flex-end">
+            <PasswordInput
+              flex={1}
+              size="xs"
+              label="Bot token"
+              description="In Telegram, send /newbot to @BotFather, and paste the token that it gives you."
+              placeholder={has_token ? 'Saved' : undefined}
+              value={token}
+              onChange={(event) => setToken(event.currentTarget.value)}
+            />
+            <Button type="submit" disabled={!has_token && !token.trim()} loading={pair.isPending}>
+              Get a pairing code
+            </Button>
+          </Group>
+          <Checkbox
+            size="xs"
+            {...APPROVALS}
+            disabled={pair.isSuccess}
+            checked={withApprovals}
+            onChange={(event) => setWithApprovals(event.currentTarget.checked)}
+          />
+          {pair.data && (
+            <Text size="sm" role="status">
+              Send{' '}
+              <Code fz="lg" fw={700}>
+                {pair.data.code}
+              </Code>{' '}
+              to @{pair.data.bot} from your own Telegram account. It works once, until{' '}
+              {formatTime(pair.data.expires_at)}.
+            </Text>
+          )}
+        </>
+      )}
+    </ChannelPanel>
+  );
+}

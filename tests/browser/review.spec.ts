@@ -1,0 +1,117 @@
+import { readFileSync } from 'node:fs';
+import { expect } from '@playwright/test';
+import { exportedBars, SCRIPT_START, type ScriptedBar } from '../support/files';
+import { MODEL_ENV, startModelServer } from '../support/model-server';
+import { serve, smallEntry } from '../support/processes';
+import { test as base, goTo, inspect } from './fixtures';
+
+const test = base.extend({
+  async app({ database }, use) {
+    const app = await serve(database, MODEL_ENV);
+    await app.call('update_settings', { toasts: false });
+    await use(app);
+    await app.stop();
+  },
+});
+
+const wave = (index: number) => 1.1 + 0.004 * Math.sin(index / 5) + index * 0.00005;
+const BARS = Array.from({ length: 130 }, (_, index): ScriptedBar => {
+  const [open, close] = [wave(index), wave(index + 1)];
+  return [open, Math.max(open, close) + 0.0003, Math.min(open, close) - 0.0003, close];
+});
+
+test('the trader reviews trades, vetoes and the record', async ({ page, app, agent, folder }) => {
+  test.slow();
+  await app.call('import_history', {
+    path: folder.write('bars.csv', exportedBars(BARS, { minutes: 60 })),
+    symbol: 'EURUSD',
+  });
+  await app.call('start_replay', { from: SCRIPT_START, paused: true });
+  await app.call('step_replay', { bars: 30 });
+  const { session_id } = await smallEntry(agent.call);
+  await agent.call('link_playbook', { session_id, playbook_id: 'trend-pullback' });
+  await agent.call('execute_data_package', { session_id });
+  for (let index = 0; index < 8; index++) {
+    const { ask } = await agent.call('get_quote', { symbol: 'EURUSD' });
+    const at = (distance: number) => Number((ask + distance).toFixed(5));
+    const levels = { stop_loss: at(-0.004), take_profit: at(0.005), confidence: 0.5 + index / 20 };
+    const order = {
+      session_id,
+      side: 'buy',
+      volume: 0.5,
+      reasoning: `Pullback number ${index}.`,
+      wait_seconds: 0,
+    } as const;
+    const { request_id } = await agent.call('execute_trade', { ...order, ...levels });
+    const { trade_id } = await app.call('decide_trade_request', {
+      request_id,
+      decision: index % 3 === 2 ? 'reject' : 'approve',
+    });
+    await app.call('step_replay', { bars: 3 });
+    if (trade_id && index === 0) await app.call('change_trade', { action: 'modify', trade_id, stop_loss: at(-0.001) });
+    await app.call('step_replay', { bars: 7 });
+  }
+  await page.reload();
+
+  await goTo(page, 'Journal');
+  const rows = page.getByRole('list', { name: 'Trades' }).getByRole('link');
+  await expect(rows).toHaveCount(6);
+  await inspect(page, 'journal');
+  await page.getByLabel('Search the journal').fill('number 0');
+  await expect(rows).toHaveCount(1);
+  await rows.click();
+  await expect(page.getByText('Pullback number 0.')).toBeVisible();
+  await expect(page.getByRole('figure', { name: /the stop and the exits/ })).toBeVisible();
+  await inspect(page, 'journal-entry');
+  await page.getByPlaceholder('Type one and press Enter').fill('Textbook');
+  await page.keyboard.press('Enter');
+  await page.getByLabel('New note').fill('=1+1');
+  await page.getByRole('button', { name: 'Add note' }).click();
+  await expect(page.getByRole('blockquote').filter({ hasText: '=1+1' })).toBeVisible();
+  await page.getByRole('button', { name: 'Close', exact: true }).click();
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('button', { name: 'Export CSV' }).click(),
+  ]);
+  expect(readFileSync(await download.path(), 'utf8')).toContain(`"textbook","Pullback number 0.","'=1+1"`);
+
+  await goTo(page, 'Dashboard');
+  await expect(page.getByText(/^Small sample/)).toBeVisible();
+  await expect(page.getByRole('table', { name: 'P&L calendar' })).toContainText(/\d trades?/);
+  await page.setViewportSize({ width: 1280, height: 960 });
+  await inspect(page, 'dashboard');
+  await page.getByRole('tab', { name: 'Breakdowns' }).click();
+  await expect(page.getByRole('region', { name: 'By tag' })).toContainText('textbook');
+  await inspect(page, 'dashboard-breakdowns');
+  await page.getByRole('tab', { name: 'Approval scorecard' }).click();
+  await expect(
+    page.getByRole('region', { name: 'Latest simulations' }).getByRole('cell', { name: 'Rejected' }),
+  ).toHaveCount(2);
+  await inspect(page, 'dashboard-scorecard');
+
+  const model = await startModelServer();
+  await app.call('save_provider', model.provider());
+  const edit = {
+    playbook_id: 'trend-pullback',
+    field: 'entry',
+    new_text: 'Wait for an M15 close.',
+    why: 'It entered early.',
+  };
+  model.next({ json: { review: 'Six trades say **little**.', edits: [edit] } });
+  await page.getByRole('tab', { name: 'Sessions' }).click();
+  await page.getByRole('button', { name: 'Review', exact: true }).click();
+  await page.getByRole('button', { name: 'Review this session' }).click();
+  await page.getByRole('button', { name: 'Apply' }).click();
+  await expect(page.getByText('Applied')).toBeVisible();
+  await inspect(page, 'dashboard-review');
+  await model.close();
+  expect((await agent.call('get_playbook', { playbook_id: edit.playbook_id })).playbook.entry).toBe(edit.new_text);
+  await page.keyboard.press('Escape');
+
+  await goTo(page, 'Audit');
+  await page.getByLabel('Search the record').fill('request.rejected');
+  await expect(page.getByRole('list', { name: 'Records' }).getByRole('listitem')).toHaveCount(2);
+  await page.getByLabel('Search the record').fill('request');
+  await expect(page.getByText('Request done').first()).toBeVisible();
+  await inspect(page, 'audit');
+});
