@@ -7,10 +7,13 @@ import { selfTestHandlers } from '../briefing/self-test';
 import { connectHandlers } from '../connect/handlers';
 import { testToastHandlers } from '../connect/test-toast';
 import { publishAuthoring } from '../settings/authoring-sign';
+import { createAccess } from '../transport/remote/access';
 import type { WithReview } from './review';
 
 export function composeOrientation(below: WithReview) {
-  const parts = { ...below, clients: createClients(below) };
+  const access = createAccess(below);
+  below.onClose(access.close);
+  const parts = { ...below, clients: { ...createClients(below), access } };
   parts.onClose(parts.clients.forgetAll);
   publishAuthoring(parts);
   const handlers = {
@@ -22,6 +25,7 @@ export function composeOrientation(below: WithReview) {
     ...gettingStartedHandlers(parts),
     ...connectHandlers({ ...parts, platform: process.platform }),
     ...testToastHandlers(parts),
+    ...access.handlers,
   };
   return { ...parts, handlers };
 }

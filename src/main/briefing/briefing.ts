@@ -1,4 +1,6 @@
 import type { Handlers, Output } from '../../shared/catalogue';
+import type { PriceAlertView } from '../../shared/catalogue/alerts';
+import type { DeploymentView } from '../../shared/catalogue/strategies';
 import { toIso } from '../../shared/units';
 import { accountView } from '../accounts/handlers';
 import type { Venues } from '../accounts/venues';
@@ -19,6 +21,8 @@ interface Needs extends Uses<'clock'> {
   sessions: Sessions;
   killSwitch: KillSwitch;
   clients: Clients;
+  activeDeployments(): DeploymentView[];
+  armedAlerts(): PriceAlertView[];
   jobs: Pick<Jobs, 'running'>;
   trading: Pick<Trading, 'reader' | 'trades' | 'requests'>;
   riskStatusOf: RiskStatusOf;
@@ -64,6 +68,12 @@ export const briefingHandlers = (needs: Needs): Handlers<'get_briefing'> => ({
           status,
           summary,
         }),
+      ),
+      deployments: few(needs.activeDeployments(), 'deployments', 'list_deployments').map(
+        ({ id, session_id, name, state, symbol, mode }) => ({ id, session_id, name, state, symbol, mode }),
+      ),
+      armed_alerts: few(needs.armedAlerts(), 'alerts', 'list_alerts').map(
+        ({ id, account_id, symbol, condition, price }) => ({ id, account_id, symbol, condition, price }),
       ),
       running_jobs: few(jobs.running(), 'jobs', 'list_jobs').map(({ id, kind, title, progress }) => ({
         id,

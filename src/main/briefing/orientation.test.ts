@@ -42,6 +42,20 @@ describe('the manual', () => {
   });
 });
 
+it('briefs an agent on deployments, armed alerts and running jobs', async () => {
+  const { agent, trader, folder } = await startRig();
+  const strategy_id = (await agent('list_strategies', {})).strategies[0]?.id ?? '';
+  const { deployment } = await agent('deploy_strategy', { strategy_id, symbol: 'EURUSD', timeframe: 'H1' });
+  const { alert } = await agent('create_price_alert', { symbol: 'EURUSD', condition: 'above', price: 9 });
+  const path = folder.write('bars.csv', exportedBars(Array(40_000).fill(1.1)));
+  const { job_id } = await trader('start_import', { path, symbol: 'EURUSD' });
+  expect(await agent('get_briefing', {})).toMatchObject({
+    deployments: [{ id: deployment.id, mode: 'virtual' }],
+    armed_alerts: [{ id: alert.id, price: 9 }],
+    running_jobs: [{ id: job_id, kind: 'import' }],
+  });
+});
+
 describe('what works', () => {
   it('gives the reason and the fix for a feature until it is available', async () => {
     const { agent, trader, folder } = await startRig();

@@ -11,6 +11,7 @@ import { randomIds } from '../runtime/ids';
 import { openLog } from '../runtime/log';
 import { createDesktopToaster } from '../toasts/toaster';
 import { listenOnPipe } from '../transport/pipe-server';
+import { serveAgents } from './agents-over-http';
 
 export interface Installation {
   databasePath: string;
@@ -22,7 +23,7 @@ export interface ShellHooks {
   background: boolean;
   raiseUi(): void;
   keepAwake?(awake: boolean): void;
-  /** Answers a second `countersign` command. A shell without it does not listen on the pipe. */
+  /** Answers a second `countersign` command. A shell without it serves no clients. */
   show?(port: number | undefined): Promise<Shown>;
   windowsAppId?: string | undefined;
 }
@@ -50,6 +51,7 @@ export async function startInstance(installation: Installation, hooks: ShellHook
   const log = openLog(`${databasePath}.log`);
   // Stops and protections must outlive a bug in some unrelated background task.
   process.on('unhandledRejection', (err) => log.error({ err }, 'A background task failed'));
+  const installDir = join(installation.mainDir, '../..');
   const app = await createApp({
     databasePath,
     clock: systemClock,
@@ -57,12 +59,13 @@ export async function startInstance(installation: Installation, hooks: ShellHook
     log,
     toaster: createDesktopToaster(log, windowsAppId),
     mcpServer: mcpServerOf(installation),
-    installDir: join(installation.mainDir, '../..'),
+    installDir,
     env: process.env,
     background,
     raiseUi,
     keepAwake,
   });
+  if (show) await serveAgents(app, installDir);
   const pipe = show && (await listenOnPipe({ databasePath, dispatch: app.dispatch, clients: app.clients, show }));
 
   return {

@@ -15,14 +15,14 @@ export interface Caller {
 export const trader = (surface: string): Caller => ({ actor: person(surface), refusal: () => null });
 
 /** A client's name is shown to the trader, so it is cut to one short line of visible characters. */
-const labelOf = (client: string) =>
+export const labelOf = (client: string) =>
   client
     .replace(/[\p{C}\s]+/gu, ' ')
     .trim()
     .slice(0, 60) || 'Unnamed agent';
 
-export const agent = (client: string, profile: Profile): Caller => ({
-  actor: { kind: 'agent', name: labelOf(client), surface: 'mcp' },
+export const agent = (client: string, profile: Profile, surface = 'mcp'): Caller => ({
+  actor: { kind: 'agent', name: labelOf(client), surface },
   refusal(name, operation) {
     if (operation.access === 'person') return `Only the trader can do ${name}, in the app.`;
     return inProfile(operation, profile) || name === 'get_cortiq_documentation'

@@ -1,45 +1,15 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import express, { type ErrorRequestHandler, type RequestHandler, type Response } from 'express';
-import { CONTENT_SECURITY_POLICY } from '../../shared/bridge';
-import { AppError, ERRORS, type ErrorBody, messageOf } from '../../shared/errors';
+import express, { type RequestHandler } from 'express';
+import { AppError, messageOf } from '../../shared/errors';
 import { UPLOAD_ROUTE } from '../../shared/history-files';
-import { MAX_CALL_BYTES } from '../../shared/pipe';
 import type { Changes } from '../events/changes';
 import { trader } from './callers';
 import type { Dispatch } from './dispatch';
+import { answerCall, fail, jsonBody, LOOPBACK, localOnly, onBadRequest } from './http-rules';
 import { newSecret, sameSecret } from './secrets';
 import { createUploads } from './uploads';
-
-const LOOPBACK = '127.0.0.1';
-
-const fail = (response: Response, error: ErrorBody) => void response.status(ERRORS[error.code].status).json({ error });
-
-/** Stops a web page from reaching the app, whether across origins or by pointing its own name at loopback. */
-const localOnly: RequestHandler = (request, response, next) => {
-  const { host = '', origin } = request.headers;
-  const ours = [LOOPBACK, 'localhost'].some((name) => host === `${name}:${request.socket.localPort}`);
-  if (!ours)
-    return fail(response, { code: 'forbidden', message: `The Host header must be ${LOOPBACK} with this port.` });
-  if (origin !== undefined && origin !== `http://${host}`) {
-    return fail(response, { code: 'forbidden', message: 'Requests from another origin are refused.' });
-  }
-  response.set({
-    'Content-Security-Policy': `${CONTENT_SECURITY_POLICY}; frame-ancestors 'none'`,
-    'X-Content-Type-Options': 'nosniff',
-    'Referrer-Policy': 'no-referrer',
-  });
-  next();
-};
-
-const onBadRequest: ErrorRequestHandler = (error, _request, response, _next) =>
-  fail(
-    response,
-    error?.type === 'entity.too.large'
-      ? { code: 'too_large', message: `The body is over the limit of ${MAX_CALL_BYTES} bytes.` }
-      : { code: 'invalid_input', message: `The request could not be read as a JSON object: ${messageOf(error)}` },
-  );
 
 interface Needs {
   dispatch: Dispatch;
@@ -85,13 +55,9 @@ export function createHttp({ dispatch, changes, rendererDir }: Needs) {
     ),
   );
 
-  app.post('/api/:operation', express.json({ limit: MAX_CALL_BYTES, type: () => true }), async (request, response) => {
-    const gone = new AbortController();
-    response.on('close', () => response.writableEnded || gone.abort());
-    const outcome = await dispatch(browser, request.params.operation, request.body, gone.signal);
-    if ('error' in outcome) fail(response, outcome.error);
-    else response.json(outcome.result);
-  });
+  app.post('/api/:operation', jsonBody, (request, response) =>
+    answerCall(request, response, (...call) => dispatch(browser, ...call)),
+  );
 
   app.use((_request, response) => fail(response, { code: 'not_found', message: 'Operations are POST /api/NAME.' }));
   app.use(onBadRequest);

@@ -2,6 +2,7 @@ import { Badge, Box, Button, Group, Select, Text, Tooltip } from '@mantine/core'
 import { IconLayoutSidebarRight } from '@tabler/icons-react';
 import { useLink } from '../api/events';
 import { useCards } from '../approvals/use-approvals';
+import { ConsentNotice } from '../clients/consent';
 import { FeedBadge, MoneyBadge } from '../components/badges';
 import { Amount, Stat } from '../components/figures';
 import { HeadroomGauge } from '../components/headroom';
@@ -80,6 +81,7 @@ export function TopBar() {
       </Group>
       <Today />
       <Group gap="xs" wrap="nowrap">
+        <ConsentNotice />
         <JobTray />
         <HaltButton />
         <Tooltip label="Ctrl+K">

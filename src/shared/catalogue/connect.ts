@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { PROFILES } from '../pipe';
+import { accessOperations } from './access';
 import { family } from './operation';
 
 const operation = family('Connecting an agent');
@@ -33,6 +34,7 @@ export type ClientSetup = z.infer<typeof clientSetupSchema>;
 const changed = z.array(z.object({ path: z.string(), backup: z.string().nullable() }));
 
 export const connectOperations = {
+  ...accessOperations,
   get_agent_setup: operation({
     description: 'Gives each MCP client’s configuration, the state of its files, and each profile’s cost in tokens.',
     access: 'person',

@@ -50,7 +50,7 @@ export const orientationOperations = {
   get_briefing: operation({
     description:
       'Call this first. It gives all that a new agent needs: accounts and their connections, open trades, risk ' +
-      'headroom, active sessions, waiting requests, running jobs and what to do next.',
+      'headroom, active sessions and deployments, waiting requests, armed alerts, running jobs and what to do next.',
     access: 'read',
     core: true,
     input: {},
@@ -61,6 +61,25 @@ export const orientationOperations = {
       active_trades: z.array(tradeSchema),
       sessions: z.array(sessionSchema.omit({ instructions: true })),
       waiting_requests: z.array(z.object({ request_id: z.string(), status: z.string(), summary: z.string() })),
+      deployments: z.array(
+        z.object({
+          id: z.string(),
+          session_id: z.string(),
+          name: z.string(),
+          state: z.string(),
+          symbol: z.string(),
+          mode: z.string(),
+        }),
+      ),
+      armed_alerts: z.array(
+        z.object({
+          id: z.string(),
+          account_id: z.string(),
+          symbol: z.string(),
+          condition: z.string(),
+          price: z.number(),
+        }),
+      ),
       running_jobs: z.array(jobSchema.pick({ id: true, kind: true, title: true, progress: true })),
       clients: z.array(clientSchema),
       next_steps: z.array(z.string()),

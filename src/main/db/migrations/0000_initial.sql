@@ -478,4 +478,24 @@ CREATE UNIQUE INDEX `trade_requests_id_unique` ON `trade_requests` (`id`);--> st
 CREATE UNIQUE INDEX `trade_requests_idempotency_key_unique` ON `trade_requests` (`idempotency_key`);--> statement-breakpoint
 CREATE INDEX `requests_by_status` ON `trade_requests` (`status`);--> statement-breakpoint
 CREATE INDEX `requests_by_fingerprint` ON `trade_requests` (`fingerprint`);--> statement-breakpoint
-CREATE INDEX `requests_by_session` ON `trade_requests` (`session_id`);
+CREATE INDEX `requests_by_session` ON `trade_requests` (`session_id`);--> statement-breakpoint
+CREATE TABLE `access_grants` (
+	`id` text PRIMARY KEY NOT NULL,
+	`name` text NOT NULL,
+	`client_id` text,
+	`scopes` text NOT NULL,
+	`access_hash` text NOT NULL,
+	`refresh_hash` text,
+	`spent_refresh_hash` text,
+	`expires_at` integer,
+	`created_at` integer NOT NULL,
+	`last_used_at` integer
+);
+--> statement-breakpoint
+CREATE TABLE `oauth_clients` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`registration` text NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `oauth_clients_id_unique` ON `oauth_clients` (`id`);

@@ -7,6 +7,7 @@ import { withApp } from './calls';
 import { type DoctorOptions, doctorCommand } from './doctor';
 import { type ImportOptions, importCommand } from './import';
 import { openApp, openInBackground } from './open';
+import { backupsCommand, restoreCommand } from './restore';
 import { printAddress, serve } from './serve';
 
 const installation = { databasePath: databasePathFrom(process.env), mainDir: import.meta.dirname };
@@ -57,6 +58,17 @@ program
   .option('--account <name>', 'only this account')
   .option('--symbol <name>', 'the demo trade’s symbol; the broker’s EURUSD by default')
   .action((options: DoctorOptions) => doctorCommand(installation, options));
+
+program
+  .command('backups')
+  .description('list the database’s backups')
+  .action(() => backupsCommand(installation));
+
+program
+  .command('restore')
+  .description('put a backup in place; the last good one without a name')
+  .argument('[name]')
+  .action((name?: string) => restoreCommand(installation, name));
 
 program.parseAsync(process.argv, { from: 'node' }).catch((error: unknown) => {
   console.error(messageOf(error));
