@@ -80,7 +80,7 @@ test('a session from the wizard trades a replay through its card, and the timeli
   expect((await app.call('list_sessions', {})).sessions).toMatchObject([
     { playbook_ids: ['trend-pullback', 'london-breakout'], autopilot: { risk_percent: 0.4 } },
   ]);
-  await page.getByRole('button', { name: 'Hide' }).first().click();
+  await page.keyboard.press('ControlOrMeta+k');
   await inspect(page, 'session-timeline');
 
   await cycles.last().getByRole('button', { name: 'Prompt and answer' }).click();
@@ -91,6 +91,17 @@ test('a session from the wizard trades a replay through its card, and the timeli
   await page.keyboard.press('Escape');
   await page.getByRole('tab', { name: 'Trades' }).click();
   await expect(page.getByRole('row', { name: /XAUUSD/ })).toBeVisible();
+
+  await page.getByRole('tab', { name: 'Backtests' }).click();
+  await page.getByRole('button', { name: 'Backtest this session' }).click();
+  await page.getByLabel('Most cycles').fill('3');
+  await page.getByLabel('Step').selectOption('M5');
+  await expect(page.getByRole('dialog')).toContainText(/to 3 cycles of about .* tokens/);
+  await inspect(page, 'session-backtest-form');
+  await page.getByRole('button', { name: 'Run backtest' }).click();
+  await page.getByRole('tab', { name: 'Cycles' }).click();
+  await expect(cycles.first()).toContainText(/The session started.*needs room/);
+  await inspect(page, 'session-backtest-cycles');
 });
 
 test('an agent’s session appears at once, and can be edited, stopped and deleted', async ({ page, agent }) => {

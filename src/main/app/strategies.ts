@@ -2,6 +2,9 @@ import { AppError } from '../../shared/errors';
 import { challengeHandlers } from '../backtest/challenge-handlers';
 import { backtestHandlers } from '../backtest/handlers';
 import { createLauncher } from '../backtest/launcher';
+import { runHandlers } from '../backtest/run-handlers';
+import { sessionRuns } from '../backtest/session/handlers';
+import { createRunRecord } from '../backtest/session/record';
 import { createBacktestStore } from '../backtest/store';
 import { strategyRuns } from '../backtest/strategy-runs';
 import { createCompiler } from '../strategies/compiler/compiler';
@@ -30,6 +33,8 @@ export function composeStrategies(parts: WithAutopilot) {
     deployments,
     launcher: createLauncher({ ...parts, store }),
   };
+  // A queue of their own, so that runs that wait for a model hold up no strategy's backtest.
+  const ofSessions = sessionRuns({ ...own, launcher: createLauncher(own), record: createRunRecord(parts) });
   const supervisor = superviseDeployments(own);
   const { handlers, activeDeployments } = deploymentHandlers({ ...own, supervisor, evidenceFor: store.evidenceFor });
 
@@ -57,7 +62,8 @@ export function composeStrategies(parts: WithAutopilot) {
       ...parts.handlers,
       ...handlers,
       ...strategyHandlers(own),
-      ...strategyRuns(own),
+      ...runHandlers(strategyRuns(own), ofSessions),
+      ...ofSessions.handlers,
       ...backtestHandlers(own),
       ...challengeHandlers(own),
     },

@@ -1,4 +1,4 @@
-import type { UsedRevision } from '../../shared/catalogue/autopilot';
+import type { UsedRevision } from '../../shared/catalogue/cycles';
 import type { Item } from '../../shared/catalogue/library-items';
 import { AppError } from '../../shared/errors';
 import type { DataPackages } from '../library/data-packages';

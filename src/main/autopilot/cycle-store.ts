@@ -1,7 +1,7 @@
 import { deflateSync, inflateSync } from 'node:zlib';
 import { and, count, desc, eq, gte, sql } from 'drizzle-orm';
 import { SYSTEM } from '../../shared/actor';
-import type { Transcript } from '../../shared/catalogue/autopilot';
+import type { Transcript } from '../../shared/catalogue/cycles';
 import { notFound } from '../../shared/errors';
 import { beforeCursor, type PageRequest } from '../db/paging';
 import type { Uses } from '../events/foundation';

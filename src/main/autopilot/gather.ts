@@ -1,4 +1,3 @@
-import type { Saw } from '../../shared/catalogue/autopilot';
 import type { DataPackageContent } from '../../shared/catalogue/data-packages';
 import { toIso } from '../../shared/units';
 import type { Venue } from '../accounts/venues';
@@ -8,14 +7,13 @@ import type { Trade } from '../trading/ledger/tables';
 import { ACTIVE } from '../trading/ledger/trade-store';
 import { raisesRisk } from '../trading/requests/views';
 import type { Trading } from '../trading/trading';
-import type { HeldTrade, PastDecision, Situation } from './cycle/situation';
+import { type HeldTrade, type PastDecision, RECENT_DECISIONS, recall, type Situation } from './cycle/situation';
 import type { Holdings } from './cycle/wake';
 import type { CycleStore } from './cycle-store';
 import { outcomesOf } from './outcomes';
+import { sawOf } from './views';
 
-const RECENT_DECISIONS = 6;
 const RECENT_REJECTIONS = 5;
-const REASONING_RECALLED = 400;
 const MAX_TRADES = 100;
 
 interface Needs {
@@ -48,11 +46,7 @@ export function createGatherer({ observe, trading: { trades, requests }, cycles 
       .reverse()
       .flatMap((cycle) => {
         if (!cycle.decision || cycle.status !== 'decided' || cycle.era !== era) return [];
-        const outcomes = outcomesOf(cycle, requests).map(({ summary, status, reasons }) =>
-          [`${summary}:`, status ?? [], reasons].flat().join(' '),
-        );
-        const { action, reasoning } = cycle.decision;
-        return { time: toIso(cycle.marketTime), action, reasoning: reasoning.slice(0, REASONING_RECALLED), outcomes };
+        return recall(cycle.marketTime, cycle.decision, outcomesOf(cycle, requests));
       });
 
   const rejectionsOf = (session_id: string, now: number) =>
@@ -89,15 +83,7 @@ export function createGatherer({ observe, trading: { trades, requests }, cycles 
         recent: recentOf(sessionId, feed.era()),
         rejections: rejectionsOf(sessionId, now),
       };
-      const saw: Saw = {
-        symbol,
-        digits: spec.digits,
-        bid: quote.bid,
-        ask: quote.ask,
-        bars: market.timeframes.map(({ timeframe, candles }) => ({ timeframe, count: candles.length })),
-        trades: situation.trades.length,
-      };
-      return { situation, saw, images: images.flatMap(({ data }) => data ?? []) };
+      return { situation, saw: sawOf(situation, market), images: images.flatMap(({ data }) => data ?? []) };
     },
   };
 }

@@ -1,5 +1,5 @@
 import type { HandlersFor } from '../../shared/catalogue';
-import type { autopilotOperations, CycleRow } from '../../shared/catalogue/autopilot';
+import type { CycleRow, cycleOperations } from '../../shared/catalogue/cycles';
 import { toIso } from '../../shared/units';
 import { pageOf } from '../db/paging';
 import type { Sessions } from '../sessions/sessions';
@@ -7,10 +7,7 @@ import type { Trading } from '../trading/trading';
 import type { CycleStore } from './cycle-store';
 import { outcomesOf } from './outcomes';
 import type { Cycle } from './tables';
-
-/** Keeps a result under 60 KB, even when the text takes three bytes a character. */
-const TRANSCRIPT_PAGE = 14_000;
-const LONGEST_REASONING = 4000;
+import { decisionView, transcriptPage } from './views';
 
 interface Needs {
   sessions: Sessions;
@@ -18,7 +15,7 @@ interface Needs {
   cycles: CycleStore;
 }
 
-export function cycleHandlers({ sessions, trading, cycles }: Needs): HandlersFor<typeof autopilotOperations> {
+export function cycleHandlers({ sessions, trading, cycles }: Needs): HandlersFor<typeof cycleOperations> {
   function rowOf(cycle: Cycle): CycleRow {
     const { decision, wake } = cycle;
     return {
@@ -30,31 +27,12 @@ export function cycleHandlers({ sessions, trading, cycles }: Needs): HandlersFor
       mode: cycle.mode,
       woken_by: cycle.wokenBy,
       saw: cycle.saw,
-      action: decision?.action ?? null,
-      reasoning: decision?.reasoning.slice(0, LONGEST_REASONING) ?? null,
-      confidence: decision?.confidence ?? null,
-      playbook: cycle.revisions.find(({ kind, id }) => kind === 'playbook' && id === decision?.playbook_id) ?? null,
+      ...decisionView(decision, wake, cycle.revisions),
       outcomes: outcomesOf(cycle, trading.requests),
       problem: cycle.problem,
-      next_wake: decision && {
-        at: toIso(wake.at),
-        bar_close: wake.timeframe,
-        price_above: wake.above,
-        price_below: wake.below,
-      },
       model: cycle.attempts.at(-1)?.model ?? null,
       cost_usd: cycle.costUsd,
     };
-  }
-
-  function transcriptPage(cycleId: string, offset: number) {
-    const whole = cycles.transcript(cycleId);
-    if (!whole) return { transcript: null, notes: [] };
-    const text = `# System\n\n${whole.system}\n\n# Prompt\n\n${whole.prompt}\n\n# Answer\n\n${whole.answer ?? 'None.'}`;
-    const end = offset + TRANSCRIPT_PAGE;
-    const notes =
-      end < text.length ? [`The transcript has ${text.length} characters. Pass offset ${end} for more.`] : [];
-    return { transcript: text.slice(offset, end), notes };
   }
 
   return {
@@ -70,7 +48,7 @@ export function cycleHandlers({ sessions, trading, cycles }: Needs): HandlersFor
       const { attempts, revisions } = cycle;
       return {
         cycle: { ...rowOf(cycle), started_at: toIso(cycle.startedAt), attempts, revisions },
-        ...(include_transcript ? transcriptPage(cycle_id, offset) : { transcript: null, notes: [] }),
+        ...transcriptPage(include_transcript ? cycles.transcript(cycle_id) : null, offset),
       };
     },
 

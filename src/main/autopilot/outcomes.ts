@@ -1,4 +1,4 @@
-import type { StepOutcome } from '../../shared/catalogue/autopilot';
+import type { StepOutcome } from '../../shared/catalogue/cycles';
 import type { RequestStore } from '../trading/requests/store';
 import type { TradeRequest } from '../trading/requests/tables';
 import type { Cycle } from './tables';
@@ -8,7 +8,14 @@ export const orderKeyOf = (cycle: Cycle, step: number): string => `${cycle.order
 /** The order path saves a key behind the kind of actor who gave it. */
 export const cycleKeyOf = (request: TradeRequest): string | undefined => request.idempotencyKey?.split(':')[1];
 
-const NO_ORDER = { request_id: null, status: null, summary: 'No order', authority: null, note: null, trade_id: null };
+export const NO_ORDER = {
+  request_id: null,
+  status: null,
+  summary: 'No order',
+  authority: null,
+  note: null,
+  trade_id: null,
+};
 
 /** Requests are found by their keys, so a cycle's record is right whenever the app may have stopped. */
 export const outcomesOf = (cycle: Cycle, requests: Pick<RequestStore, 'withKey'>): StepOutcome[] =>

@@ -1,6 +1,6 @@
 import { blob, index, integer, real, sqliteTable, text } from 'drizzle-orm/sqlite-core';
 import type { Decision } from '../../shared/autopilot';
-import type { CycleStatus, Saw, UsedRevision } from '../../shared/catalogue/autopilot';
+import type { CycleStatus, Saw, UsedRevision } from '../../shared/catalogue/cycles';
 import type { Attempt } from '../../shared/catalogue/providers';
 import type { FeedKind, Mode } from '../../shared/trading';
 import { sessions } from '../sessions/tables';

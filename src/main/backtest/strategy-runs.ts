@@ -1,5 +1,6 @@
 import { resolveParams } from '../../engine/strategy/definition';
-import type { Handlers, Input } from '../../shared/catalogue';
+import type { CallContext, Input } from '../../shared/catalogue';
+import type { TestInput } from '../../shared/catalogue/backtests';
 import { fromIso } from '../../shared/units';
 import type { JobContext } from '../jobs/jobs';
 import type { Children } from '../strategies/sandbox/children';
@@ -19,11 +20,14 @@ interface Needs extends SetupNeeds {
   launcher: Launcher;
 }
 
+export type StrategyTest = TestInput &
+  Pick<Input<'run_sweep'>, 'strategy_id' | 'revision' | 'params' | 'symbol' | 'timeframe' | 'account_id'>;
+
 export function strategyRuns(needs: Needs) {
   const { strategies, children, store, launcher } = needs;
 
   /** Checks all that can be checked before a job starts. */
-  async function prepare(input: Input<'run_backtest'>) {
+  async function prepare(input: StrategyTest) {
     const strategy = strategies.pinned(input.strategy_id, input.revision);
     const setup = await setUp(needs, input);
     const { program, manifest } = await strategies.build(strategy);
@@ -57,7 +61,7 @@ export function strategyRuns(needs: Needs) {
   }
 
   return {
-    async run_backtest(input, context) {
+    async run(input: StrategyTest, context: CallContext) {
       const { setup, params, subject, inPool } = await prepare(input);
       return launcher.launch(
         { ...subject, kind: 'single' },
@@ -75,7 +79,7 @@ export function strategyRuns(needs: Needs) {
       );
     },
 
-    async run_sweep(wish, context) {
+    async sweep(wish: Input<'run_sweep'>, context: CallContext) {
       const { setup, manifest, params, subject, inPool } = await prepare(wish);
       const { axes, runs } = planSearch(manifest, wish);
       return launcher.launch(
@@ -95,5 +99,5 @@ export function strategyRuns(needs: Needs) {
           }),
       );
     },
-  } satisfies Handlers<'run_backtest' | 'run_sweep'>;
+  };
 }

@@ -6,6 +6,7 @@ import { EquityChart } from '../components/equity-chart';
 import { Panel } from '../components/layout';
 import { PerformanceFigures } from '../components/performance-figures';
 import { Loaded } from '../components/states';
+import { BacktestCycles } from '../cycles/backtest-cycles';
 import { ChallengePanel } from './challenge-panel';
 import { ShadedTable } from './shaded-table';
 import { TradesPanel } from './trades-panel';
@@ -83,6 +84,7 @@ export function ResultsView({ backtest, results }: { backtest: BacktestView; res
       <Tabs.List mb="md">
         <Tabs.Tab value="overview">Overview</Tabs.Tab>
         <Tabs.Tab value="trades">Trades</Tabs.Tab>
+        {backtest.kind === 'session' && <Tabs.Tab value="cycles">Cycles</Tabs.Tab>}
         <Tabs.Tab value="challenge">Challenge</Tabs.Tab>
       </Tabs.List>
       <Tabs.Panel value="overview">
@@ -90,6 +92,9 @@ export function ResultsView({ backtest, results }: { backtest: BacktestView; res
       </Tabs.Panel>
       <Tabs.Panel value="trades">
         <TradesPanel backtest={backtest} />
+      </Tabs.Panel>
+      <Tabs.Panel value="cycles">
+        <BacktestCycles backtestId={backtest.id} />
       </Tabs.Panel>
       <Tabs.Panel value="challenge">
         <ChallengePanel id={backtest.id} />

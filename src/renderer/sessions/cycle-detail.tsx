@@ -1,9 +1,9 @@
-import { Anchor, Code, Image, Stack, Text, Title } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { Anchor, Stack, Text } from '@mantine/core';
 import { Link } from 'wouter';
-import type { Transcript, UsedRevision } from '../../shared/catalogue/autopilot';
+import type { UsedRevision } from '../../shared/catalogue/cycles';
 import { useOperation } from '../api/client';
 import { Loaded } from '../components/states';
+import { Section, TranscriptView } from '../cycles/transcript-view';
 import { formatCost, formatLatency, formatTokens } from '../providers/model-figures';
 import { LIBRARY_SCREENS } from './use-library-names';
 
@@ -14,33 +14,6 @@ const KINDS: Record<UsedRevision['kind'], string> = {
   trade_idea: 'Trade idea',
   skill: 'Skill',
 };
-
-function Section({ title, children }: { title: string; children: ReactNode }) {
-  return (
-    <Stack component="section" aria-label={title} gap={4}>
-      <Title order={3}>{title}</Title>
-      {children}
-    </Stack>
-  );
-}
-
-function Texts({ transcript: { answer, system, prompt, images } }: { transcript: Transcript }) {
-  const texts = { Answer: answer ?? 'There is none.', 'System prompt': system, Prompt: prompt };
-  return (
-    <>
-      {Object.entries(texts).map(([title, text]) => (
-        <Section key={title} title={title}>
-          <Code block className="transcript">
-            {text}
-          </Code>
-        </Section>
-      ))}
-      {images.map((image) => (
-        <Image key={image} src={`data:image/png;base64,${image}`} alt="A chart that the model was shown" radius="md" />
-      ))}
-    </>
-  );
-}
 
 export function CycleDetail({ cycleId: cycle_id }: { cycleId: string }) {
   const record = useOperation('get_cycle', { cycle_id });
@@ -83,7 +56,7 @@ export function CycleDetail({ cycleId: cycle_id }: { cycleId: string }) {
           </>
         )}
       </Loaded>
-      <Loaded query={texts}>{({ transcript }) => transcript && <Texts transcript={transcript} />}</Loaded>
+      <Loaded query={texts}>{({ transcript }) => transcript && <TranscriptView transcript={transcript} />}</Loaded>
     </Stack>
   );
 }

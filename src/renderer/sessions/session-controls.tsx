@@ -54,8 +54,8 @@ export function SessionControls({ session }: { session: Session }) {
         </Menu.Target>
         <Menu.Dropdown>
           {kind === 'strategy' && (
-            <Menu.Item component={Link} href="~/strategies">
-              Open Strategies
+            <Menu.Item component={Link} href="~/deployments">
+              Open its deployment
             </Menu.Item>
           )}
           {kind !== 'strategy' && !archived && (

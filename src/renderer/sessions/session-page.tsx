@@ -7,6 +7,7 @@ import { FollowersPanel } from '../mandates/followers-panel';
 import { MandatePanel } from '../mandates/mandate-panel';
 import { KIND_LABELS, StateBadge } from './labels';
 import { SessionRequests, SessionTrades } from './session-activity';
+import { SessionBacktests } from './session-backtests';
 import { SessionControls } from './session-controls';
 import { SessionFacts } from './session-facts';
 import { Timeline } from './timeline';
@@ -41,6 +42,7 @@ export function SessionPage({ session }: { session: SessionView }) {
     ...(autopilot && { Timeline: <Timeline session={session} settings={autopilot} /> }),
     Requests: <SessionRequests session={session} />,
     Trades: <SessionTrades sessionId={id} />,
+    ...(autopilot && { Backtests: <SessionBacktests sessionId={id} /> }),
     Settings: (
       <Box p="md">
         <SessionFacts session={session} linked />

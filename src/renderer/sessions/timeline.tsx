@@ -6,9 +6,9 @@ import type { SessionView } from '../../shared/catalogue/sessions';
 import { usePages } from '../api/client';
 import { Stat, UNKNOWN } from '../components/figures';
 import { Empty, Loaded, ShowMore } from '../components/states';
+import { CycleEntry } from '../cycles/cycle-entry';
 import { formatCost } from '../providers/model-figures';
 import { CycleDetail } from './cycle-detail';
-import { CycleEntry } from './cycle-entry';
 
 export function Timeline({ session, settings }: { session: SessionView; settings: AutopilotSettings }) {
   const query = usePages('list_cycles', { session_id: session.id, limit: 20 });

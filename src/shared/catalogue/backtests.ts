@@ -142,7 +142,7 @@ export type ChallengeOdds = z.infer<typeof oddsSchema>;
 const percent = z.number().positive().max(100);
 const points = z.number().min(0).max(1e6);
 
-const testFields = {
+export const testFields = {
   from: time.optional().describe('ISO 8601; by default all imported history, or the broker’s last year'),
   to: time.optional().describe('Exclusive'),
   source: z.enum(['history', 'broker']).optional().describe('Imported history if there is any, else the account’s'),
@@ -157,6 +157,13 @@ const testFields = {
 export type TestInput = z.infer<z.ZodObject<typeof testFields>>;
 
 const strategyFields = { strategy_id: strategyId, revision, params, symbol, timeframe, account_id: accountId };
+export const sessionFields = {
+  session_id: id.describe('An autonomous one, from list_sessions'),
+  max_cycles: z.int().min(1).max(20_000).default(200),
+  budget_usd: z.number().positive().max(10_000).default(5),
+  disguise: z.boolean().default(false).describe('Hides dates and symbols and rescales prices, against model memory'),
+  reuse_answers: z.boolean().default(true),
+};
 const range = z.strictObject({ min: z.number(), max: z.number(), step: z.number().positive() });
 
 const started = { job_id: z.string(), backtest: backtestSchema };
@@ -165,10 +172,20 @@ const backtestId = { backtest_id: id.describe('From list_backtests') };
 export const backtestOperations = {
   run_backtest: operation({
     description:
-      'Tests a strategy on past bars with the fills and risk limits of live trading. If state is still running, poll ' +
-      'get_job, then call get_backtest. Read coverage and notes first. The same inputs give the same result.',
+      'Tests a strategy (strategy_id, symbol, timeframe) or an autonomous session (session_id and the arguments ' +
+      'after it) on past bars, with the fills and risk limits of live trading. A session calls its model at the ' +
+      'trader’s cost (see estimate_session_backtest); answers are recorded, so a rerun is free. If state is still ' +
+      'running, poll get_job, then call get_backtest. Read coverage and notes first. The same inputs give the same result.',
     access: 'write',
-    input: { ...strategyFields, ...testFields },
+    input: {
+      ...strategyFields,
+      strategy_id: strategyId.optional(),
+      symbol: symbol.optional(),
+      timeframe: timeframe.optional(),
+      ...testFields,
+      ...sessionFields,
+      session_id: sessionFields.session_id.optional(),
+    },
     output: started,
   }),
   run_sweep: operation({

@@ -1,7 +1,8 @@
 import type { Quote, SymbolSpec } from '../../../engine/market';
 import type { AutopilotSettings, Decision } from '../../../shared/autopilot';
+import type { StepOutcome } from '../../../shared/catalogue/cycles';
 import type { OrderType, Side } from '../../../shared/trading';
-import type { EpochMs } from '../../../shared/units';
+import { type EpochMs, toIso } from '../../../shared/units';
 
 /** A library item as the model reads it. */
 export interface Reading {
@@ -38,6 +39,16 @@ export interface PastDecision {
   /** What became of each order, in the app's words. */
   outcomes: string[];
 }
+
+export const RECENT_DECISIONS = 6;
+const REASONING_RECALLED = 400;
+
+export const recall = (time: EpochMs, { action, reasoning }: Decision, outcomes: StepOutcome[]): PastDecision => ({
+  time: toIso(time),
+  action,
+  reasoning: reasoning.slice(0, REASONING_RECALLED),
+  outcomes: outcomes.map(({ summary, status, reasons }) => [`${summary}:`, status ?? [], reasons].flat().join(' ')),
+});
 
 /** What a driver gathers for one cycle. Nothing in it is later than `now`. */
 export interface Situation {

@@ -106,6 +106,23 @@ CREATE UNIQUE INDEX `cycles_order_key_unique` ON `cycles` (`order_key`);--> stat
 CREATE INDEX `cycles_by_session` ON `cycles` (`session_id`);--> statement-breakpoint
 CREATE INDEX `cycles_by_day` ON `cycles` (`session_id`,`started_at`,`cost_usd`);--> statement-breakpoint
 CREATE INDEX `cycles_by_status` ON `cycles` (`status`);--> statement-breakpoint
+CREATE TABLE `backtest_cycles` (
+	`seq` integer PRIMARY KEY NOT NULL,
+	`backtest_id` text NOT NULL,
+	`cycle` text NOT NULL,
+	`transcript` blob NOT NULL,
+	FOREIGN KEY (`backtest_id`) REFERENCES `backtests`(`id`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
+CREATE INDEX `cycles_by_backtest` ON `backtest_cycles` (`backtest_id`);--> statement-breakpoint
+CREATE TABLE `recorded_answers` (
+	`key` text PRIMARY KEY NOT NULL,
+	`decision` text NOT NULL,
+	`text` text NOT NULL,
+	`model` text NOT NULL,
+	`cost_usd` real
+);
+--> statement-breakpoint
 CREATE TABLE `backtest_pages` (
 	`backtest_id` text NOT NULL,
 	`list` text NOT NULL,

@@ -8,7 +8,7 @@ import type { WizardForm } from './values';
 type Choice = [value: string, title: string, about: string];
 
 const KINDS: Choice[] = [
-  ['autonomous', 'My own model', 'Countersign wakes it, shows it the market and takes its decisions.'],
+  ['autonomous', 'My own model', 'Countersign wakes it and shows it the market.'],
   ['external', 'An agent that I connect', 'Claude, Codex or Cursor drives the session over MCP.'],
 ];
 

@@ -1,9 +1,10 @@
 import { Button, Group, Loader, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { CycleRow, Saw, StepOutcome } from '../../shared/catalogue/autopilot';
+import type { CycleRow, Saw, StepOutcome } from '../../shared/catalogue/cycles';
 import { FeedBadge, StatusBadge, Tag } from '../components/badges';
 import { formatPrice, formatTime } from '../components/figures';
 import { Quoted } from '../components/layout';
+import './cycles.css';
 
 const VERDICTS = {
   hold: ['Hold', 'gray'],
