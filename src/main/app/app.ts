@@ -44,7 +44,7 @@ export async function createApp(outside: Surroundings) {
   const drivers = composeStrategies(composeAutopilot(composeObservation(composeRisk(orderPath))));
   const reviewed = composeResearch(composeReview(drivers));
   const parts = composeTerminals(composeOrientation(reviewed));
-  const handlers = { ...parts.handlers, ...composeCopilot(reviewed), ...composeSystem(reviewed) };
+  const handlers = { ...reviewed.handlers, ...parts.handlers, ...composeCopilot(reviewed), ...composeSystem(reviewed) };
   const dispatch = createDispatch(handlers, parts.log);
 
   lifetime.onClose(

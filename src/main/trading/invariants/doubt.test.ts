@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { codesOf, type Desk, startDesk } from '../../../../tests/support/desk';
+import { agent } from '../../transport/callers';
 
 const OBSTACLES: Record<string, (desk: Desk) => unknown> = {
   stale_quote: (desk) => (desk.tap.quoteAgeMs = 61_000),
@@ -77,7 +78,16 @@ describe('6. Doubt blocks entries, never exits', () => {
   it('caps waiting entries, and not exits', async () => {
     const desk = await startDesk();
     const trade_id = await desk.open();
-    for (let count = 1; count <= 20; count++) await desk.propose({ volume: count / 100 });
+    const waiting = [];
+    for (const name of ['First', 'Second', 'Third']) {
+      const call = desk.as(agent(name, 'all'));
+      for (let count = 1; count <= 11; count++)
+        await call('execute_trade', desk.entry({ idempotency_key: `${name} ${count}` }));
+      waiting.push(
+        (await desk.agent('list_trade_requests', { status: 'awaiting_approval', limit: 50 })).requests.length,
+      );
+    }
+    expect(waiting).toEqual([10, 20, 20]);
     expect(codesOf(await desk.propose({ volume: 0.5 }))).toEqual(['too_many_waiting']);
     expect((await desk.ask({ action: 'close', trade_id })).status).toBe('awaiting_approval');
   });

@@ -16,7 +16,8 @@ import type { EntryChecks } from './check-entry';
 import type { Intent, Plan } from './planner';
 
 const REPEAT_WINDOW_MS = 15 * MINUTE_MS;
-export const MAX_WAITING_ENTRIES = 20;
+const MAX_WAITING_ENTRIES = 20;
+const MAX_WAITING_PER_CLIENT = 10;
 
 export interface Submission {
   actor: Actor;
@@ -57,11 +58,17 @@ export function createIntake(needs: Needs): Submit {
   }
 
   /** What may have come up while the plan was being made, and the cap on cards. */
-  function lateReasons({ venue, sessionId }: Intent, plan: Plan, needsCard: boolean): Reason[] {
+  function lateReasons({ actor, intent }: Submission, plan: Plan, needsCard: boolean): Reason[] {
     if (!plan.legs.some((leg) => leg.raisesRisk)) return [];
-    const waiting = needsCard ? requests.inStatus(['awaiting_approval']).filter(raisesRisk).length : 0;
-    if (waiting < MAX_WAITING_ENTRIES) return entries.barriers(venue, sessionId);
-    return [reason('too_many_waiting', `${waiting} entries already wait for the trader. Withdraw one, or wait.`)];
+    const waiting = needsCard ? requests.inStatus(['awaiting_approval']).filter(raisesRisk) : [];
+    const own = waiting.filter(({ requestedBy: by }) => by.surface === actor.surface && by.name === actor.name);
+    const full = (which: string) => [
+      reason('too_many_waiting', `${which} entries already wait for the trader. Withdraw one, or wait.`),
+    ];
+    if (own.length >= MAX_WAITING_PER_CLIENT) return full(`${own.length} of your`);
+    return waiting.length >= MAX_WAITING_ENTRIES
+      ? full(String(waiting.length))
+      : entries.barriers(intent.venue, intent.sessionId);
   }
 
   function save(submission: Submission, plan: Plan, idempotencyKey: string | null, fingerprint: string): TradeRequest {
@@ -74,7 +81,7 @@ export function createIntake(needs: Needs): Submit {
     const grant = offered?.kind === 'protection' && plan.legs.some((leg) => leg.raisesRisk) ? null : offered;
     const touchesRealMoney = plan.legs.some((leg) => venues.get(leg.accountId, leg.mode).money === 'real');
     const needsCard = venue.mode === 'live' && !grant;
-    const reasons = plan.reasons.length > 0 ? plan.reasons : lateReasons(intent, plan, needsCard);
+    const reasons = plan.reasons.length > 0 ? plan.reasons : lateReasons(submission, plan, needsCard);
     const denied = reasons.length > 0;
     const terms = {
       id,
