@@ -1,5 +1,6 @@
 import { createDataPackages, dataPackageHandlers } from '../library/data-packages';
 import { libraryHandlers } from '../library/handlers';
+import { createLayers } from '../library/layers';
 import { createLibrary } from '../library/library';
 import { createPlaybooks, playbookHandlers } from '../library/playbooks';
 import { createSkills, skillHandlers } from '../library/skills';
@@ -24,5 +25,5 @@ export function composeLibrary(parts: WithMarket) {
     ...tradeIdeaHandlers(ideas, parts.clock),
     ...skillHandlers(skills),
   };
-  return { ...parts, library, dataPackages, playbooks, ideas, skills, handlers };
+  return { ...parts, library, dataPackages, playbooks, ideas, skills, layers: createLayers(library, skills), handlers };
 }

@@ -1,3 +1,4 @@
+import { createContext } from '../context/context';
 import { observationHandlers } from '../observation/handlers';
 import { createLastSeen } from '../observation/last-seen';
 import { createMarketObserver } from '../observation/market';
@@ -6,10 +7,12 @@ import type { WithRisk } from './risk';
 
 export type WithObservation = ReturnType<typeof composeObservation>;
 
+/** What a session sees: its data package, and its context layers. */
 export function composeObservation(parts: WithRisk) {
   const { remember, of: lastSeen } = createLastSeen(parts.clock);
   const observeMarket = createMarketObserver(parts);
   const observe = createObserver({ ...parts, observeMarket, remember });
-  const handlers = { ...parts.handlers, ...observationHandlers({ ...parts, observe }) };
-  return { ...parts, observe, observeMarket, lastSeen, handlers };
+  const { context, handlers: contextHandlers } = createContext({ ...parts, observeMarket });
+  const handlers = { ...parts.handlers, ...observationHandlers({ ...parts, observe }), ...contextHandlers };
+  return { ...parts, observe, observeMarket, lastSeen, context, handlers };
 }

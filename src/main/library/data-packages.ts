@@ -20,7 +20,7 @@ const ATR_14 = { name: 'atr', params: { period: 14 } };
 const summary = ({ timeframes }: DataPackageContent): string =>
   timeframes.map(({ timeframe, bars }) => `${timeframe} × ${bars}`).join(', ');
 
-function check({ timeframes }: DataPackageContent): void {
+export function checkTimeframes({ timeframes }: Pick<DataPackageContent, 'timeframes'>): void {
   const names = timeframes.map(({ timeframe }) => timeframe);
   const repeated = names.find((name, index) => names.indexOf(name) < index);
   if (repeated) throw new AppError('invalid_input', `timeframes lists ${repeated} twice. Give each timeframe once.`);
@@ -32,7 +32,7 @@ export function createDataPackages(library: Library) {
     prefix: 'pkg',
     listedBy: 'list_data_packages',
     summary,
-    check,
+    check: checkTimeframes,
   });
   packages.seed(DEFAULT_DATA_PACKAGE_ID, {
     name: 'Default',

@@ -12,7 +12,7 @@ export function createLibrary(needs: CollectionNeeds) {
     collection<Content extends Named, Draft>(
       kind: string,
       schema: z.ZodType<Content, Draft>,
-      options: KindOptions<Content>,
+      options: KindOptions<NoInfer<Content>>,
     ): Collection<Content, Draft> {
       const collection = createCollection(needs, kind, schema, options);
       kinds.set(kind, collection as unknown as AnyCollection);

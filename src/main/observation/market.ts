@@ -48,7 +48,7 @@ export const createMarketObserver =
   async (
     feed: Feed,
     wantedSymbol: string,
-    wanted: DataPackageContent,
+    wanted: Pick<DataPackageContent, 'timeframes' | 'indicator_values' | 'reference_symbols' | 'include_news'>,
     { closedBarsOnly = false } = {},
   ): Promise<MarketObservation> => {
     const symbol = await resolveSymbol(feed, wantedSymbol);

@@ -1,10 +1,10 @@
-import type { Observation } from '../../shared/catalogue/observation';
+import type { MarketObservation } from '../../shared/catalogue/observation';
 
 /** Leaves room under the 60 KB that a result may take. */
 const MAX_BYTES = 55_000;
 
 /** Images travel beside the JSON, not in it. */
-export const textOf = ({ images: _images, ...rest }: Observation): string => JSON.stringify(rest);
+export const textOf = ({ images: _images, ...rest }: MarketObservation): string => JSON.stringify(rest);
 
 /**
  * Prices cost far more than prose's four characters a token: the usual tokenizers cut digits into threes, and
@@ -13,7 +13,7 @@ export const textOf = ({ images: _images, ...rest }: Observation): string => JSO
 export const estimateTokens = (text: string): number =>
   text.match(/\d{1,3}|_?\p{L}{1,10}|[^\s\d\p{L}]{1,3}/gu)?.length ?? 0;
 
-function keepLatest(observation: Observation, percent: number): Observation {
+function keepLatest<Seen extends MarketObservation>(observation: Seen, percent: number): Seen {
   const latest = <T>(values: T[]) => values.slice(-Math.max(1, Math.floor((values.length * percent) / 100)));
   return {
     ...observation,
@@ -31,8 +31,8 @@ function keepLatest(observation: Observation, percent: number): Observation {
 }
 
 /** Drops the oldest part of every series until the observation fits in a tool's result. */
-export function fitToResult(observation: Observation): Observation {
-  const bytesOf = (candidate: Observation) => Buffer.byteLength(textOf(candidate));
+export function fitToResult<Seen extends MarketObservation>(observation: Seen): Seen {
+  const bytesOf = (candidate: Seen) => Buffer.byteLength(textOf(candidate));
   const bytes = bytesOf(observation);
   if (bytes <= MAX_BYTES) return observation;
   const fixedBytes = bytesOf(keepLatest(observation, 0));

@@ -5,17 +5,13 @@ import { useLocation } from 'wouter';
 import { MAX_LIBRARY_FILE_CHARACTERS } from '../../shared/catalogue/library';
 import { messageOf } from '../../shared/errors';
 import { call, showError, useAction } from '../api/client';
-
-function download({ file_name, text }: { file_name: string; text: string }): void {
-  const href = URL.createObjectURL(new Blob([text]));
-  Object.assign(document.createElement('a'), { href, download: file_name }).click();
-  URL.revokeObjectURL(href);
-}
+import { saveFile } from '../components/save-file';
 
 /** Saves one item as a file, or all of the kind. */
 export function useExport(kind: string) {
   const exporting = useAction('export_library_items');
-  return (id?: string) => exporting.mutate({ kind, id }, { onSuccess: download });
+  return (id?: string) =>
+    exporting.mutate({ kind, id }, { onSuccess: ({ file_name, text }) => saveFile(file_name, text) });
 }
 
 export function ExportAllButton({ kind }: { kind: string }) {

@@ -1,10 +1,14 @@
 import { z } from 'zod';
 import { actorSchema } from '../actor';
+import { analysisOperations } from './context';
 import { id, listed, paging } from './fields';
 import { baseRevision, itemFields, REVISION_CHANGES } from './library-items';
 import { observationOperations } from './observation';
 import { family } from './operation';
 import { playbookOperations } from './playbooks';
+import { preparationOperations } from './preparation';
+import { profileOperations } from './profiles';
+import { sentimentOperations } from './sentiment';
 import { skillOperations } from './skills';
 import { tradeIdeaOperations } from './trade-ideas';
 
@@ -86,5 +90,9 @@ export const libraryOperations = {
   ...playbookOperations,
   ...tradeIdeaOperations,
   ...skillOperations,
+  ...preparationOperations,
+  ...profileOperations,
+  ...sentimentOperations,
+  ...analysisOperations,
   ...editorOperations,
 };

@@ -166,6 +166,28 @@ CREATE TABLE `simulated_deals` (
 );
 --> statement-breakpoint
 CREATE INDEX `simulated_deals_by_time` ON `simulated_deals` (`book`,`era`,`time`);--> statement-breakpoint
+CREATE TABLE `analyses` (
+	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`id` text NOT NULL,
+	`subject_id` text NOT NULL,
+	`subject_revision` integer NOT NULL,
+	`symbol` text NOT NULL,
+	`feed` text NOT NULL,
+	`as_of` integer NOT NULL,
+	`backdated` integer NOT NULL,
+	`price` real,
+	`text` text NOT NULL,
+	`sentiment` text,
+	`could_not_know` text NOT NULL,
+	`author` text NOT NULL,
+	`model` text,
+	`prompt` text,
+	`discarded` integer DEFAULT false NOT NULL,
+	`created_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `analyses_id_unique` ON `analyses` (`id`);--> statement-breakpoint
+CREATE INDEX `analyses_by_subject` ON `analyses` (`subject_id`,`as_of`);--> statement-breakpoint
 CREATE TABLE `conversation_entries` (
 	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`conversation_id` text NOT NULL,
