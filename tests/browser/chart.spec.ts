@@ -3,7 +3,7 @@ import { calendarWeek } from '../support/calendar';
 import { exportedBars } from '../support/files';
 import { goTo, inspect, test } from './fixtures';
 
-test('a trader sets up a chart and orders from it, and an agent adds one beside it', async ({ page, app, agent }) => {
+test('a trader sets up a chart, and finds it again', async ({ page }) => {
   await goTo(page, 'Chart');
   await page
     .getByRole('region', { name: 'Watchlist' })
@@ -20,9 +20,17 @@ test('a trader sets up a chart and orders from it, and an agent adds one beside 
   await page.getByRole('group', { name: 'Bollinger Bands' }).getByLabel('Period').fill('30');
   await expect(chart).toContainText(/bollinger\(30,2\) \d\.\d{5}/);
   await inspect(page, 'chart-indicators');
+  await page.getByRole('button', { name: 'Remove Relative strength index' }).click();
+  await expect(chart).not.toContainText('rsi');
+  await page.screenshot({ path: '/tmp/chart-removed.png' });
   await page.reload();
-  await expect(chart).toContainText(/rsi\(14\) \d/);
+  await expect(chart).toContainText(/bollinger\(30,2\).*macd\(12,26,9\)/);
+});
 
+test('a trader orders from the chart, undisturbed by an agent that opens another', async ({ page, app, agent }) => {
+  await goTo(page, 'Chart');
+  await page.getByRole('combobox', { name: 'Chart symbol' }).fill('gbp');
+  await page.getByRole('option', { name: 'GBPUSD' }).click();
   await page.getByRole('button', { name: 'Order ticket' }).click();
   const ticket = page.getByRole('region', { name: 'Order ticket' });
   const { bid } = await app.call('get_quote', { symbol: 'GBPUSD' });
@@ -40,8 +48,6 @@ test('a trader sets up a chart and orders from it, and an agent adds one beside 
 
   await ticket.getByRole('button', { name: /^Buy [\d.]+ lots of GBPUSD/ }).click();
   await expect(page.getByTitle('Change its levels')).toContainText(/^Buy \d/);
-  await page.keyboard.press('Control+K');
-  await inspect(page, 'chart');
   await agentsTab.click();
   await expect(page.getByRole('figure', { name: 'XAUUSD M5 chart' })).toBeVisible();
 });

@@ -1,10 +1,8 @@
-import { at, latestBars, sliceBars } from '../../engine/bars';
+import { at, sliceBars } from '../../engine/bars';
 import { resolveIndicator } from '../../engine/indicators/registry';
-import { isStale } from '../../engine/market';
 import type { HandlersFor } from '../../shared/catalogue';
 import { type chartOperations, MAX_OPEN_CHARTS, type OpenChart, type Workspace } from '../../shared/catalogue/charts';
 import { AppError } from '../../shared/errors';
-import { percentOf } from '../../shared/money';
 import { marketSourceOf, type Venue, type Venues } from '../accounts/venues';
 import type { Feed } from '../brokers/broker';
 import { resolveSymbol } from '../brokers/symbols';
@@ -12,6 +10,7 @@ import { storedValuesByKey } from '../db/stored-value';
 import type { Uses } from '../events/foundation';
 import { readForIndicators } from './studied-bars';
 import { presetsAmong } from './symbol-names';
+import { createWatchedQuotes } from './watched-quotes';
 
 const FIRST_WATCHED = 8;
 
@@ -30,29 +29,6 @@ async function firstWorkspace(feed: Feed): Promise<Workspace> {
   return { watchlist, charts };
 }
 
-async function watchedQuote(feed: Feed, wanted: string) {
-  try {
-    const symbol = await resolveSymbol(feed, wanted);
-    const [{ digits }, quote, days] = await Promise.all([
-      feed.contract(symbol),
-      feed.quote(symbol),
-      feed.bars(symbol, 'D1', latestBars(2)),
-    ]);
-    const previous = days.close.at(-2);
-    const change_percent = previous ? percentOf(quote.bid - previous, previous) : null;
-    return {
-      symbol: wanted,
-      digits,
-      bid: quote.bid,
-      change_percent,
-      problem: isStale(quote, feed.now()) ? 'Not quoting now' : null,
-    };
-  } catch (error) {
-    if (!(error instanceof AppError)) throw error;
-    return { symbol: wanted, digits: 0, bid: null, change_percent: null, problem: error.message };
-  }
-}
-
 export function chartHandlers({
   db,
   changes,
@@ -60,6 +36,7 @@ export function chartHandlers({
   venues,
 }: Uses<'db' | 'changes' | 'newId'> & { venues: Venues }): HandlersFor<typeof chartOperations> {
   const stored = storedValuesByKey<Workspace | null>(db, null);
+  const watchedQuotes = createWatchedQuotes();
 
   /** A replay has other symbols than its account, and so a workspace of its own. Read and set it with no wait between. */
   async function workspaceOf({ account, feed }: Venue) {
@@ -105,13 +82,9 @@ export function chartHandlers({
       return workspace.get();
     },
 
-    async get_watchlist_quotes({ account_id, symbols }) {
-      const { feed } = venues.get(account_id);
-      const quotes = [];
-      // One at a time, so that an order never queues at the terminal behind a whole watchlist.
-      for (const symbol of symbols) quotes.push(await watchedQuote(feed, symbol));
-      return { quotes };
-    },
+    get_watchlist_quotes: async ({ account_id, symbols }) => ({
+      quotes: await watchedQuotes(venues.get(account_id), symbols),
+    }),
 
     async get_chart_series(input) {
       const venue = venues.get(input.account_id);

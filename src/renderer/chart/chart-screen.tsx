@@ -55,7 +55,7 @@ function ChartDesk({ accountId }: { accountId: string }) {
                 component="section"
                 aria-label="Order ticket"
                 className="panel"
-                w={300}
+                w={344}
                 flex="none"
                 p="sm"
                 style={{ overflowY: 'auto' }}

@@ -54,10 +54,11 @@ export function createPainter(box: HTMLElement, scheme: keyof typeof PALETTE, di
     localization: { locale: 'en-GB' },
     crosshair: { mode: CrosshairMode.Normal },
     grid: { vertLines: { color: colours.line }, horzLines: { color: colours.line } },
-    timeScale: { timeVisible: true, rightOffset: 6, barSpacing: 7, borderColor: colours.line },
-    rightPriceScale: { borderColor: colours.line },
+    timeScale: { timeVisible: true, rightOffset: 10, barSpacing: 7, borderColor: colours.line },
+    rightPriceScale: { borderColor: colours.line, entireTextOnly: true },
   });
-  let fitted: number[] = [];
+  let levelPrices: number[] = [];
+  let fitsAll = false;
   const candles = chart.addSeries(CandlestickSeries, {
     upColor: colours.up,
     downColor: colours.down,
@@ -68,6 +69,9 @@ export function createPainter(box: HTMLElement, scheme: keyof typeof PALETTE, di
     autoscaleInfoProvider(ofCandles: () => AutoscaleInfo | null) {
       const range = ofCandles()?.priceRange;
       if (!range) return null;
+      // A far level would squash the candles flat.
+      const reach = fitsAll ? Number.POSITIVE_INFINITY : range.maxValue - range.minValue;
+      const fitted = levelPrices.filter((price) => price > range.minValue - reach && price < range.maxValue + reach);
       return {
         priceRange: { minValue: Math.min(range.minValue, ...fitted), maxValue: Math.max(range.maxValue, ...fitted) },
       };
@@ -83,7 +87,7 @@ export function createPainter(box: HTMLElement, scheme: keyof typeof PALETTE, di
     const added = study.lines.map(({ style }, index) => {
       const shared = {
         priceLineVisible: false,
-        lastValueVisible: pane > 0,
+        lastValueVisible: pane > 0 && study.lines.length === 1,
         priceFormat: priceFormat(decimalsOf(study, digits)),
       };
       if (style === 'histogram')
@@ -138,10 +142,11 @@ export function createPainter(box: HTMLElement, scheme: keyof typeof PALETTE, di
     drawn = series;
   }
 
-  /** With `fit`, the price scale always has room for them. */
+  /** The price scale makes room for those near the candles, or with `fit` for all. */
   function setLevels(levels: ChartLevel[], fit: boolean): void {
     const shown = levels.flatMap(({ price, ...level }) => (price === null ? [] : { price, ...level }));
-    fitted = fit ? shown.map(({ price }) => price) : [];
+    levelPrices = shown.map(({ price }) => price);
+    fitsAll = fit;
     for (const line of priceLines) candles.removePriceLine(line);
     priceLines = shown.map(({ price, title, tone }) =>
       candles.createPriceLine({ price, title, color: colours[tone], lineWidth: 1, lineStyle: LineStyle.Dashed }),
