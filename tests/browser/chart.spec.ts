@@ -78,6 +78,23 @@ test('a chart follows a replay, and loads earlier bars when scrolled back', asyn
   await expect(page.getByText('752 bid bars')).toBeVisible();
 });
 
+test('a deep chart paints its early bars when the view reaches them', async ({ page, app, folder }) => {
+  const closes = Array.from({ length: 2600 }, (_, index) => 1.1 + index / 10_000);
+  await app.call('import_history', { path: folder.write('bars.csv', exportedBars(closes)), symbol: 'EURUSD' });
+  await app.call('start_replay', { from: '2025-03-12T18:00:00Z', paused: true });
+  const deep = { id: 'deep', symbol: 'EURUSD', timeframe: 'M5', depth: 5000 } as const;
+  await app.call('update_chart_workspace', { charts: [{ ...deep, indicators: [{ name: 'sma' }] }] });
+  await goTo(page, 'Chart');
+  const chart = page.getByRole('figure');
+  await expect(chart).toContainText('C 1.33990');
+
+  await expect(async () => {
+    for (const key of ['ArrowDown', 'ArrowDown', 'ArrowLeft']) await chart.press(key);
+    await chart.hover({ position: { x: 100, y: 200 } });
+    await expect(chart).toContainText(/C 1\.1[0-3]/, { timeout: 100 });
+  }).toPass({ intervals: [0] });
+});
+
 test('the calendar imports a week, and filters it', async ({ page, folder }) => {
   await goTo(page, 'Calendar');
   await expect(page.getByText('This week is not in the calendar')).toBeVisible();

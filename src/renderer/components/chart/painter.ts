@@ -16,6 +16,11 @@ import { PALETTE, theme } from '../../theme/theme';
 import type { ChartLevel } from '../level-chart';
 import { type ChartMarker, type ChartSeries, decimalsOf, lineColours, type Study } from './series';
 
+/** The library takes about 5 µs for each point that it is handed, so earlier bars wait until the view nears them. */
+const FIRST_PAINTED = 2000;
+const GROWTH = 4;
+const NEAR_START_BARS = 30;
+
 const MARKER_LOOKS = {
   buy: { shape: 'arrowUp', position: 'atPriceBottom', tone: 'up' },
   sell: { shape: 'arrowDown', position: 'atPriceTop', tone: 'down' },
@@ -36,10 +41,21 @@ function pointAt(series: ChartSeries, values: Float64Array, index: number) {
   return Number.isFinite(values[index]) ? { time, value: values[index] } : { time };
 }
 
+const columnsOf = ({ studies }: ChartSeries) => studies.flatMap(({ lines }) => lines.map(({ values }) => values));
+
+interface Options {
+  scheme: keyof typeof PALETTE;
+  digits: number;
+  /** Every bar is painted, and the price scale has room for every level. */
+  fit: boolean;
+  onHover(index: number | undefined): void;
+  onNearStart(): void;
+}
+
 export type Painter = ReturnType<typeof createPainter>;
 
 /** Owns one lightweight-charts instance, and redraws as little of it as each change allows. */
-export function createPainter(box: HTMLElement, scheme: keyof typeof PALETTE, digits: number) {
+export function createPainter(box: HTMLElement, { scheme, digits, fit, onHover, onNearStart }: Options) {
   const colours = PALETTE[scheme];
   const chart = createChart(box, {
     autoSize: true,
@@ -58,7 +74,6 @@ export function createPainter(box: HTMLElement, scheme: keyof typeof PALETTE, di
     rightPriceScale: { borderColor: colours.line, entireTextOnly: true },
   });
   let levelPrices: number[] = [];
-  let fitsAll = false;
   const candles = chart.addSeries(CandlestickSeries, {
     upColor: colours.up,
     downColor: colours.down,
@@ -70,7 +85,7 @@ export function createPainter(box: HTMLElement, scheme: keyof typeof PALETTE, di
       const range = ofCandles()?.priceRange;
       if (!range) return null;
       // A far level would squash the candles flat.
-      const reach = fitsAll ? Number.POSITIVE_INFINITY : range.maxValue - range.minValue;
+      const reach = fit ? Number.POSITIVE_INFINITY : range.maxValue - range.minValue;
       const fitted = levelPrices.filter((price) => price > range.minValue - reach && price < range.maxValue + reach);
       return {
         priceRange: { minValue: Math.min(range.minValue, ...fitted), maxValue: Math.max(range.maxValue, ...fitted) },
@@ -81,6 +96,9 @@ export function createPainter(box: HTMLElement, scheme: keyof typeof PALETTE, di
   let priceLines: IPriceLine[] = [];
   let lines: ISeriesApi<'Line' | 'Histogram'>[] = [];
   let drawn: ChartSeries | undefined;
+  let marked: ChartMarker[] = [];
+  /** The index of the earliest bar that is painted. */
+  let first = 0;
 
   function addStudy(study: Study, inks: string[]) {
     const pane = study.pane === 'price' ? 0 : chart.panes().length;
@@ -118,35 +136,41 @@ export function createPainter(box: HTMLElement, scheme: keyof typeof PALETTE, di
 
   const labelsOf = (series?: ChartSeries) => series?.studies.map(({ label }) => label).join();
 
+  function paintAll(series: ChartSeries): void {
+    const span = { length: series.bars.time.length - first };
+    candles.setData(Array.from(span, (_, index) => candleAt(series, first + index)));
+    for (const [line, values] of columnsOf(series).entries()) {
+      lines[line]?.setData(Array.from(span, (_, index) => pointAt(series, values, first + index)));
+    }
+  }
+
   function setSeries(series: ChartSeries): void {
     const { length } = series.bars.time;
     const drawnLength = drawn?.bars.time.length ?? 0;
-    const columns = series.studies.flatMap((study) => study.lines.map(({ values }) => values));
-    if (drawn?.origin === series.origin && drawnLength > 0 && length >= drawnLength) {
+    const columns = columnsOf(series);
+    const before = drawn;
+    drawn = series;
+    if (before?.origin === series.origin && drawnLength > 0 && length >= drawnLength) {
       for (let index = drawnLength - 1; index < length; index++) {
         candles.update(candleAt(series, index));
         for (const [line, values] of columns.entries()) lines[line]?.update(pointAt(series, values, index));
       }
     } else {
-      if (labelsOf(drawn) !== labelsOf(series)) {
+      if (labelsOf(before) !== labelsOf(series)) {
         for (const line of lines) chart.removeSeries(line);
         const inks = lineColours(series.studies, scheme);
         lines = series.studies.flatMap((study, index) => addStudy(study, inks[index] ?? []));
         chart.panes()[0]?.setStretchFactor(3.5);
       }
-      candles.setData(Array.from({ length }, (_, index) => candleAt(series, index)));
-      for (const [line, values] of columns.entries()) {
-        lines[line]?.setData(Array.from({ length }, (_, index) => pointAt(series, values, index)));
-      }
+      // Counted from the end, so that the bars in view stay when earlier ones are loaded.
+      first = Math.max(0, length - Math.max(fit ? length : FIRST_PAINTED, drawnLength - first));
+      paintAll(series);
     }
-    drawn = series;
   }
 
-  /** The price scale makes room for those near the candles, or with `fit` for all. */
-  function setLevels(levels: ChartLevel[], fit: boolean): void {
+  function setLevels(levels: ChartLevel[]): void {
     const shown = levels.flatMap(({ price, ...level }) => (price === null ? [] : { price, ...level }));
     levelPrices = shown.map(({ price }) => price);
-    fitsAll = fit;
     for (const line of priceLines) candles.removePriceLine(line);
     priceLines = shown.map(({ price, title, tone }) =>
       candles.createPriceLine({ price, title, color: colours[tone], lineWidth: 1, lineStyle: LineStyle.Dashed }),
@@ -155,6 +179,7 @@ export function createPainter(box: HTMLElement, scheme: keyof typeof PALETTE, di
 
   /** Each goes on the bar that holds its time. One outside the bars is left out. */
   function setMarkers(wanted: ChartMarker[], series: ChartSeries): void {
+    marked = wanted;
     const { time: times } = series.bars;
     const recent = [...times.subarray(-10)];
     const barMs = Math.min(...recent.slice(1).map((time, index) => time - (recent[index] as number)));
@@ -164,12 +189,22 @@ export function createPainter(box: HTMLElement, scheme: keyof typeof PALETTE, di
       .flatMap(({ time, price, kind, text }) => {
         const index = times.findLastIndex((open) => open <= time);
         const { tone, ...look } = MARKER_LOOKS[kind];
-        return index < 0 || time >= end
+        return index < first || time >= end
           ? []
           : { ...look, time: axisTime(series, index), price, text, color: colours[tone] };
       });
     markers.setMarkers(placed);
   }
+
+  chart.subscribeCrosshairMove(({ time, logical = 0 }) => onHover(time === undefined ? undefined : first + logical));
+  chart.timeScale().subscribeVisibleLogicalRangeChange((range) => {
+    if (!drawn || !range || range.from >= NEAR_START_BARS) return;
+    if (first === 0) return onNearStart();
+    const { length } = drawn.bars.time;
+    first = Math.max(0, length - GROWTH * (length - first));
+    paintAll(drawn);
+    setMarkers(marked, drawn);
+  });
 
   return { chart, setSeries, setLevels, setMarkers };
 }

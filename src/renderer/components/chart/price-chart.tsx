@@ -5,8 +5,6 @@ import type { ChartLevel } from '../level-chart';
 import { createPainter, type Painter } from './painter';
 import { type ChartMarker, type ChartSeries, decimalsOf, lineColours } from './series';
 
-const NEAR_START_BARS = 30;
-
 /** How far each key moves the left and the right edge, as shares of what is in view. */
 const KEY_MOVES: Record<string, [number, number]> = {
   ArrowLeft: [-0.2, -0.2],
@@ -70,15 +68,11 @@ export function PriceChart({ label, series, digits, levels, markers, height, fit
   const { length } = series.bars.time;
 
   useEffect(() => {
-    const painter = createPainter(box.current as HTMLElement, scheme, digits);
-    const { chart } = painter;
-    chart.subscribeCrosshairMove(({ time, logical }) => setHovered(time === undefined ? undefined : logical));
-    chart
-      .timeScale()
-      .subscribeVisibleLogicalRangeChange((range) => range && range.from < NEAR_START_BARS && reachStart());
+    const options = { scheme, digits, fit, onHover: setHovered, onNearStart: () => reachStart() };
+    const painter = createPainter(box.current as HTMLElement, options);
     live.current = painter;
-    return () => chart.remove();
-  }, [scheme, digits]);
+    return () => painter.chart.remove();
+  }, [scheme, digits, fit]);
 
   // Callers make these afresh at each render, so what was last painted is compared by value.
   const painted = useRef<Record<string, unknown>>({});
@@ -89,7 +83,7 @@ export function PriceChart({ label, series, digits, levels, markers, height, fit
     const changed = (...keys: (keyof typeof now)[]) =>
       ['painter' as const, ...keys].some((key) => painted.current[key] !== now[key]);
     if (changed('series')) painter.setSeries(series);
-    if (changed('levels')) painter.setLevels(levels, fit);
+    if (changed('levels')) painter.setLevels(levels);
     if (changed('markers', 'origin', 'length')) painter.setMarkers(markers, series);
     if (fit && changed('length')) painter.chart.timeScale().setVisibleLogicalRange({ from: -1, to: length * 1.1 });
     painted.current = now;
