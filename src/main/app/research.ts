@@ -1,3 +1,7 @@
+import { researchHandlers } from '../research/handlers';
 import type { WithReview } from './review';
 
-export const composeResearch = <Parts extends WithReview>(parts: Parts) => parts;
+export const composeResearch = (parts: WithReview) => ({
+  ...parts,
+  handlers: { ...parts.handlers, ...researchHandlers(parts) },
+});

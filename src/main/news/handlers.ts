@@ -2,6 +2,7 @@ import { barEnd, barStart } from '../../engine/resample';
 import { zoneNamed } from '../../engine/zones';
 import type { HandlersFor } from '../../shared/catalogue';
 import { IMPACTS, type Impact, type newsOperations } from '../../shared/catalogue/news';
+import type { researchOperations } from '../../shared/catalogue/research';
 import { AppError } from '../../shared/errors';
 import { DAY_MS, type EpochMs, fromIso, HOUR_MS, toIso, toIsoOrNull } from '../../shared/units';
 import { marketSourceOf, type Venues } from '../accounts/venues';
@@ -29,7 +30,7 @@ export function newsHandlers(
   venues: Venues,
   { calendar, store, weeks }: CalendarStore,
   calendarFeed: CalendarFeed,
-): HandlersFor<typeof newsOperations> {
+): HandlersFor<Omit<typeof newsOperations, keyof typeof researchOperations>> {
   async function listEvents(filters: Filters, rangeAt: (now: EpochMs) => [EpochMs, EpochMs]) {
     const venue = venues.get(filters.account_id);
     const { feed } = venue;

@@ -2,6 +2,7 @@ import './chart.css';
 import { Box, Button, Flex, Group, Stack, Title } from '@mantine/core';
 import { IconChartCandle } from '@tabler/icons-react';
 import { useState } from 'react';
+import type { ChartLevel } from '../components/level-chart';
 import { Empty, Loaded } from '../components/states';
 import { useAccount } from '../state/desk';
 import { OrderTicket } from '../ticket/order-ticket';
@@ -10,9 +11,18 @@ import { LiveChart } from './live-chart';
 import { useWorkspace } from './use-workspace';
 import { Watchlist } from './watchlist';
 
+type Draft = Partial<Record<'price' | 'stop_loss' | 'take_profit', number>>;
+
+const draftLevels = ({ price, stop_loss, take_profit }: Draft): ChartLevel[] => [
+  { title: 'Draft entry', price: price ?? null, tone: 'muted' },
+  { title: 'Draft stop', price: stop_loss ?? null, tone: 'muted' },
+  { title: 'Draft target', price: take_profit ?? null, tone: 'muted' },
+];
+
 function ChartDesk({ accountId }: { accountId: string }) {
   const workspace = useWorkspace(accountId);
   const [ordering, setOrdering] = useState(false);
+  const [draft, setDraft] = useState<Draft>({});
   const { active } = workspace;
 
   return (
@@ -41,7 +51,7 @@ function ChartDesk({ accountId }: { accountId: string }) {
                     key={`${active.symbol} ${active.timeframe}`}
                     accountId={accountId}
                     chart={active}
-                    draft={[]}
+                    draft={ordering ? draftLevels(draft) : []}
                   />
                 </>
               ) : (
@@ -64,6 +74,7 @@ function ChartDesk({ accountId }: { accountId: string }) {
                   key={active.symbol}
                   draft={{ account_id: accountId, symbol: active.symbol }}
                   onSent={() => setOrdering(false)}
+                  onLevels={setDraft}
                 />
               </Box>
             )}

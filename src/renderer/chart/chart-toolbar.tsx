@@ -3,7 +3,7 @@ import { IconMathFunction, IconPlus, IconRobot, IconX } from '@tabler/icons-reac
 import { MAX_CHART_BARS, MAX_OPEN_CHARTS, type OpenChart } from '../../shared/catalogue/charts';
 import { TIMEFRAMES, type Timeframe } from '../../shared/timeframes';
 import { IndicatorPicker } from '../components/indicator-picker';
-import { SymbolSelect } from './symbol-select';
+import { SymbolSelect } from '../components/symbol-select';
 import { FIRST_BARS } from './use-live-series';
 import { showChart, type WorkspaceControls } from './use-workspace';
 

@@ -2,7 +2,7 @@ import { Box, CloseButton, Group, Text, UnstyledButton } from '@mantine/core';
 import { MAX_WATCHED } from '../../shared/catalogue/charts';
 import { useOperation } from '../api/client';
 import { formatPrice, toneOf } from '../components/figures';
-import { SymbolSelect } from './symbol-select';
+import { SymbolSelect } from '../components/symbol-select';
 import type { WorkspaceControls } from './use-workspace';
 
 export function Watchlist({ accountId, workspace }: { accountId: string; workspace: WorkspaceControls }) {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { accountId, listed, marketSource, notes, paging, symbol, time } from './fields';
 import { family } from './operation';
+import { researchOperations } from './research';
 
 const operation = family('News');
 
@@ -111,4 +112,5 @@ export const newsOperations = {
     },
     output: { events: z.number(), weeks: z.number(), from: z.string(), to: z.string(), notes },
   }),
+  ...researchOperations,
 };

@@ -3,15 +3,16 @@ import { useDebouncedValue } from '@mantine/hooks';
 import { useState } from 'react';
 import { useOperation } from '../api/client';
 
-interface Props extends Pick<SelectProps, 'placeholder' | 'w' | 'disabled'> {
+interface Props extends Pick<SelectProps, 'placeholder' | 'w' | 'disabled' | 'size'> {
   label: string;
+  showLabel?: boolean;
   accountId: string;
   value: string | null;
   onPick(symbol: string): void;
 }
 
 /** A broker may offer thousands of symbols, so the app does the searching. */
-export function SymbolSelect({ label, accountId, value, onPick, ...look }: Props) {
+export function SymbolSelect({ label, showLabel, accountId, value, onPick, ...look }: Props) {
   const [search, setSearch] = useState('');
   const [query] = useDebouncedValue(search === value ? '' : search.trim().slice(0, 40), 150);
   const found = useOperation(
@@ -22,8 +23,9 @@ export function SymbolSelect({ label, accountId, value, onPick, ...look }: Props
   const names = found.data?.symbols.map(({ name }) => name) ?? [];
   return (
     <Select
-      {...look}
       size="xs"
+      {...look}
+      label={showLabel && label}
       aria-label={label}
       searchable
       selectFirstOptionOnChange
