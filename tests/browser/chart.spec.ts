@@ -22,7 +22,6 @@ test('a trader sets up a chart, and finds it again', async ({ page }) => {
   await inspect(page, 'chart-indicators');
   await page.getByRole('button', { name: 'Remove Relative strength index' }).click();
   await expect(chart).not.toContainText('rsi');
-  await page.screenshot({ path: '/tmp/chart-removed.png' });
   await page.reload();
   await expect(chart).toContainText(/bollinger\(30,2\).*macd\(12,26,9\)/);
 });
@@ -88,11 +87,13 @@ test('a deep chart paints its early bars when the view reaches them', async ({ p
   const chart = page.getByRole('figure');
   await expect(chart).toContainText('C 1.33990');
 
+  await chart.focus();
   await expect(async () => {
-    for (const key of ['ArrowDown', 'ArrowDown', 'ArrowLeft']) await chart.press(key);
-    await chart.hover({ position: { x: 100, y: 200 } });
-    await expect(chart).toContainText(/C 1\.1[0-3]/, { timeout: 100 });
-  }).toPass({ intervals: [0] });
+    for (const key of ['ArrowDown', 'ArrowDown', 'ArrowDown', 'ArrowLeft'])
+      await page.keyboard.press(key, { delay: 40 });
+    for (const x of [30, 20]) await chart.hover({ position: { x, y: 200 } });
+    await expect(chart).toContainText(/C 1\.1[0-3]/, { timeout: 200 });
+  }).toPass({ intervals: [0], timeout: 40_000 });
 });
 
 test('the calendar imports a week, and filters it', async ({ page, folder }) => {

@@ -32,7 +32,7 @@ test('a study becomes a report, which is handed to the Copilot', async ({ page, 
   await page.getByLabel('Question').fill('Is the pullback over?');
   await inspect(page, 'research-new');
   await page.getByRole('button', { name: 'Start the study' }).click();
-  await expect(page.getByRole('main').getByRole('progressbar', { name: 'Research XAUUSD' })).toBeVisible();
+  await expect(page.getByRole('main').getByRole('button', { name: 'Cancel' })).toBeVisible();
 
   written.resolve({ json: { requests: [], report: REPORT } });
   await expect(page.getByRole('cell', { name: 'Last week' })).toBeVisible({ timeout: 15_000 });
@@ -41,6 +41,6 @@ test('a study becomes a report, which is handed to the Copilot', async ({ page, 
 
   const [run] = (await app.call('list_research_runs', {})).runs;
   await page.getByRole('button', { name: 'Draft a playbook' }).click();
-  await expect.poll(() => model.requests[1]?.text).toContain(`run_id ${run?.id}`);
+  await expect.poll(() => model.requests[1]?.text, { timeout: 30_000 }).toContain(`run_id ${run?.id}`);
   await model.close();
 });

@@ -337,6 +337,29 @@ CREATE TABLE `calendar_weeks` (
 	`start` integer PRIMARY KEY NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `research_runs` (
+	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`id` text NOT NULL,
+	`workspace_id` text NOT NULL,
+	`job_id` text NOT NULL,
+	`feed` text NOT NULL,
+	`question` text,
+	`as_of` integer NOT NULL,
+	`skills` text NOT NULL,
+	`findings` text
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `research_runs_id_unique` ON `research_runs` (`id`);--> statement-breakpoint
+CREATE INDEX `research_runs_by_workspace` ON `research_runs` (`workspace_id`);--> statement-breakpoint
+CREATE TABLE `research_workspaces` (
+	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`id` text NOT NULL,
+	`account_id` text NOT NULL,
+	`symbol` text NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `research_workspaces_id_unique` ON `research_workspaces` (`id`);--> statement-breakpoint
+CREATE UNIQUE INDEX `research_workspaces_by_symbol` ON `research_workspaces` (`account_id`,`symbol`);--> statement-breakpoint
 CREATE TABLE `risk_suggestions` (
 	`id` text PRIMARY KEY NOT NULL,
 	`login` text,

@@ -70,7 +70,7 @@ export function createPainter(box: HTMLElement, { scheme, digits, fit, onHover, 
     localization: { locale: 'en-GB' },
     crosshair: { mode: CrosshairMode.Normal },
     grid: { vertLines: { color: colours.line }, horzLines: { color: colours.line } },
-    timeScale: { timeVisible: true, rightOffset: 10, barSpacing: 7, borderColor: colours.line },
+    timeScale: { timeVisible: true, fixLeftEdge: !fit, rightOffset: 10, barSpacing: 7, borderColor: colours.line },
     rightPriceScale: { borderColor: colours.line, entireTextOnly: true },
   });
   let levelPrices: number[] = [];
