@@ -1,9 +1,12 @@
-import { expect } from '@playwright/test';
+import { expect as usualExpect } from '@playwright/test';
 import { buy, hold } from '../support/decisions';
 import { exportedBars, realFile, SCRIPT_START, TEST_DATA } from '../support/files';
 import { MODEL_ENV, MODEL_KEY, type ModelServer, startModelServer } from '../support/model-server';
 import { serve } from '../support/processes';
 import { test as base, cardOn, goTo, inspect } from './fixtures';
+
+/** The first call of a model loads its SDK, which takes seconds on a busy machine. */
+const expect = usualExpect.configure({ timeout: 30_000 });
 
 const test = base.extend<{ model: ModelServer }>({
   async app({ database }, use) {
@@ -25,6 +28,7 @@ test('a session from the wizard trades a replay through its card, and the timeli
   model,
   folder,
 }) => {
+  test.slow();
   // Real gold history where it is at hand, and scripted bars elsewhere.
   const scripted = () => folder.write('gold.csv', exportedBars(Array(40).fill(2900), { digits: 2 }));
   await app.call('import_history', { path: TEST_DATA ? realFile('mt5/XAUUSD_M5.csv') : scripted(), symbol: 'XAUUSD' });
@@ -92,6 +96,8 @@ test('a session from the wizard trades a replay through its card, and the timeli
   await page.getByRole('tab', { name: 'Trades' }).click();
   await expect(page.getByRole('row', { name: /XAUUSD/ })).toBeVisible();
 
+  await page.getByRole('tab', { name: 'Review' }).click();
+  await inspect(page, 'session-review');
   await page.getByRole('tab', { name: 'Backtests' }).click();
   await page.getByRole('button', { name: 'Backtest this session' }).click();
   await page.getByLabel('Most cycles').fill('3');

@@ -1,7 +1,9 @@
 import type { UsedRevision } from '../../shared/catalogue/cycles';
 import type { Item } from '../../shared/catalogue/library-items';
 import { AppError } from '../../shared/errors';
+import type { Context } from '../context/context';
 import type { DataPackages } from '../library/data-packages';
+import type { Layers } from '../library/layers';
 import type { Playbooks } from '../library/playbooks';
 import type { Skills } from '../library/skills';
 import type { TradeIdeas } from '../library/trade-ideas';
@@ -13,6 +15,8 @@ interface Needs {
   playbooks: Playbooks;
   ideas: TradeIdeas;
   skills: Skills;
+  layers: Layers;
+  context: Pick<Context, 'pins'>;
 }
 
 type AnyItem = Item<{ name: string }>;
@@ -28,7 +32,7 @@ const used =
 export type Briefs = ReturnType<typeof createBriefs>;
 
 /** Everything that an autonomous session reads from the library. */
-export function createBriefs({ dataPackages, playbooks, ideas, skills }: Needs) {
+export function createBriefs({ dataPackages, playbooks, ideas, skills, layers, context }: Needs) {
   /** The app itself marks an idea executed, closed or expired, and that changes no plan. */
   function authoredRevision(id: string): number {
     let idea = ideas.at(id);
@@ -59,6 +63,7 @@ export function createBriefs({ dataPackages, playbooks, ideas, skills }: Needs) 
         ...ownPlaybooks.map(used('playbook')),
         ...ownIdeas.map(used('trade_idea')),
         ...ownSkills.map(used('skill')),
+        ...session.autopilot.context_ids.map(layers.get),
       ];
       return { brief, dataPackage, revisions };
     },
@@ -70,6 +75,7 @@ export function createBriefs({ dataPackages, playbooks, ideas, skills }: Needs) 
         ...playbookIds.map((id) => [id, playbooks.at(id).revision]),
         ...(autopilot?.skill_ids ?? []).map((id) => [id, skills.at(id).revision]),
         ...ideaIds.map((id) => [id, authoredRevision(id)]),
+        ...Object.entries(context.pins(autopilot?.context_ids ?? [])),
       ]),
   };
 }

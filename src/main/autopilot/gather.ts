@@ -1,8 +1,9 @@
 import type { DataPackageContent } from '../../shared/catalogue/data-packages';
 import { toIso } from '../../shared/units';
 import type { Venue } from '../accounts/venues';
+import type { Context } from '../context/context';
 import type { Observe } from '../observation/observe';
-import type { Session } from '../sessions/tables';
+import type { AutonomousSession } from '../sessions/tables';
 import type { Trade } from '../trading/ledger/tables';
 import { ACTIVE } from '../trading/ledger/trade-store';
 import { raisesRisk } from '../trading/requests/views';
@@ -18,6 +19,7 @@ const MAX_TRADES = 100;
 
 interface Needs {
   observe: Observe;
+  context: Pick<Context, 'forSession'>;
   trading: Pick<Trading, 'trades' | 'requests'>;
   cycles: CycleStore;
 }
@@ -36,7 +38,7 @@ const heldTrade = (trade: Trade): HeldTrade => ({
 
 export type Gatherer = ReturnType<typeof createGatherer>;
 
-export function createGatherer({ observe, trading: { trades, requests }, cycles }: Needs) {
+export function createGatherer({ observe, context, trading: { trades, requests }, cycles }: Needs) {
   const activeOf = (session_id: string) => trades.page({ session_id, limit: MAX_TRADES }, ACTIVE);
 
   /** Those of another replay are left out: they may lie in this one's future. */
@@ -64,9 +66,10 @@ export function createGatherer({ observe, trading: { trades, requests }, cycles 
       return Object.fromEntries(all.map(({ id, status }) => [id, status]));
     },
 
-    async situationOf(session: Session, venue: Venue, wanted: DataPackageContent, wokenBy: string) {
+    async situationOf(session: AutonomousSession, venue: Venue, wanted: DataPackageContent, wokenBy: string) {
       const { id: sessionId, symbol } = session;
       const { feed } = venue;
+      const layers = await context.forSession(session.autopilot.context_ids, feed, { refreshOn: session.accountId });
       const { images = [], ...market } = await observe(venue, symbol, wanted, { sessionId, closedBarsOnly: true });
       const [spec, quote] = await Promise.all([feed.contract(symbol), feed.quote(symbol)]);
       const now = feed.now();
@@ -76,6 +79,7 @@ export function createGatherer({ observe, trading: { trades, requests }, cycles 
         spec,
         quote,
         market,
+        context: layers,
         trades: activeOf(sessionId).map(heldTrade),
         entryAwaitsApproval: requests
           .page({ session_id: sessionId, status: 'awaiting_approval', limit: MAX_TRADES })

@@ -4,6 +4,7 @@ import { MAX_PLAYBOOKS } from '../../shared/catalogue/sessions';
 import { AppError } from '../../shared/errors';
 import type { Providers } from '../ai/providers';
 import type { DataPackages } from '../library/data-packages';
+import type { Layers } from '../library/layers';
 import type { Playbooks } from '../library/playbooks';
 import type { Skills } from '../library/skills';
 import type { TradeIdeas } from '../library/trade-ideas';
@@ -16,6 +17,7 @@ interface Needs {
   playbooks: Playbooks;
   ideas: TradeIdeas;
   skills: Skills;
+  layers: Layers;
 }
 
 const invalid = (message: string) => new AppError('invalid_input', message);
@@ -32,12 +34,13 @@ const present = (...ids: (string | null | undefined)[]) => ids.filter((id) => ty
 export type SessionChecks = ReturnType<typeof createSessionChecks>;
 
 /** Keeps what a session names in existence, and its settings in agreement. */
-export function createSessionChecks({ sessions, providers, dataPackages, playbooks, ideas, skills }: Needs) {
+export function createSessionChecks({ sessions, providers, dataPackages, playbooks, ideas, skills, layers }: Needs) {
   const references: [{ get(id: string): unknown }, (settings: SessionSettings) => string[]][] = [
     [dataPackages, ({ dataPackageId }) => present(dataPackageId)],
     [playbooks, ({ playbookIds = [] }) => playbookIds],
     [ideas, ({ ideaIds = [] }) => ideaIds],
     [skills, ({ autopilot }) => autopilot?.skill_ids ?? []],
+    [layers, ({ autopilot }) => autopilot?.context_ids ?? []],
     [providers, ({ autopilot }) => present(autopilot?.provider_id, autopilot?.fallback_provider_id)],
   ];
 
@@ -48,7 +51,7 @@ export function createSessionChecks({ sessions, providers, dataPackages, playboo
       .filter((session) => session.autopilot && references.some(([, idsOf]) => idsOf(session).includes(id)))
       .map(({ name }) => name);
 
-  for (const collection of [dataPackages, playbooks, skills]) {
+  for (const collection of [dataPackages, playbooks, skills, ...layers.all]) {
     collection.guardTrash(({ id, name }) => {
       const [user] = usersOf(id);
       if (user) throw new AppError('conflict', `The session "${user}" reads "${name}". Stop or change it first.`);
@@ -64,6 +67,7 @@ export function createSessionChecks({ sessions, providers, dataPackages, playboo
     dataPackages.get(dataPackageId);
     for (const id of playbookIds) playbooks.get(id);
     for (const id of autopilot.skill_ids) skills.get(id);
+    for (const id of autopilot.context_ids) layers.get(id);
   });
 
   function checkAutopilot({ autopilot, otherSymbols }: SessionSettings): void {
@@ -82,7 +86,8 @@ export function createSessionChecks({ sessions, providers, dataPackages, playboo
     settings(next: SessionSettings, before?: SessionSettings): SessionSettings {
       for (const [store, idsOf] of references) {
         const ids = idsOf(next);
-        if (new Set(ids).size < ids.length) throw invalid('The same playbook, idea, skill or provider is named twice.');
+        if (new Set(ids).size < ids.length)
+          throw invalid('The same playbook, idea, skill, layer or provider is named twice.');
         for (const id of ids) if (!(before && idsOf(before).includes(id))) store.get(id);
       }
       if ((next.playbookIds?.length ?? 0) > MAX_PLAYBOOKS) {

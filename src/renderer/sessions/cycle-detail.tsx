@@ -5,7 +5,7 @@ import { useOperation } from '../api/client';
 import { Loaded } from '../components/states';
 import { Section, TranscriptView } from '../cycles/transcript-view';
 import { formatCost, formatLatency, formatTokens } from '../providers/model-figures';
-import { LIBRARY_SCREENS } from './use-library-names';
+import { LIBRARY_SCREENS, type ReadKind } from './use-library-names';
 
 const KINDS: Record<UsedRevision['kind'], string> = {
   session: 'Session',
@@ -13,7 +13,12 @@ const KINDS: Record<UsedRevision['kind'], string> = {
   playbook: 'Playbook',
   trade_idea: 'Trade idea',
   skill: 'Skill',
+  preparation_package: 'Preparation',
+  instrument_profile: 'Instrument profile',
+  sentiment_package: 'Sentiment',
 };
+
+const hasScreen = (kind: string): kind is ReadKind => kind in LIBRARY_SCREENS;
 
 export function CycleDetail({ cycleId: cycle_id }: { cycleId: string }) {
   const record = useOperation('get_cycle', { cycle_id });
@@ -27,7 +32,7 @@ export function CycleDetail({ cycleId: cycle_id }: { cycleId: string }) {
               {revisions.map(({ kind, id, name, revision }) => (
                 <Text key={`${kind}/${id}`} size="sm">
                   {KINDS[kind]}:{' '}
-                  {kind === 'session' ? (
+                  {!hasScreen(kind) ? (
                     name
                   ) : (
                     <Anchor component={Link} href={`${LIBRARY_SCREENS[kind]}/${id}`} inherit underline="always">

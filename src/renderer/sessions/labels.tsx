@@ -30,5 +30,6 @@ export const dayLabel = (day: string): string => day.charAt(0).toUpperCase() + d
 export function describeHours(hours: Hours | null): string {
   if (!hours) return 'Whenever the market is open';
   const days = WEEKDAYS.filter((day) => hours.days.includes(day)).map(dayLabel);
-  return `${days.join(', ')}, ${hours.from} to ${hours.to}, ${hours.timezone}`;
+  const allDay = hours.from === '00:00' && hours.to === '00:00';
+  return `${days.join(', ')}, ${allDay ? 'all day' : `${hours.from} to ${hours.to}`}, ${hours.timezone}`;
 }

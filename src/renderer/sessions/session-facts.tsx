@@ -8,7 +8,7 @@ import { Quoted } from '../components/layout';
 import { formatCost } from '../providers/model-figures';
 import { useAccounts } from '../state/desk';
 import { describeHours } from './labels';
-import { LIBRARY_SCREENS, type ReadKind, useLibraryNames } from './use-library-names';
+import { LIBRARY_SCREENS, type ReadKind, useLayerNames, useLibraryNames } from './use-library-names';
 
 type Facts = Pick<
   SessionView,
@@ -59,6 +59,7 @@ function Items({ label, kind, ids, linked }: { label: string; kind: ReadKind; id
 
 function AutopilotFacts({ settings }: { settings: AutopilotSettings }) {
   const { providers = [], features = [] } = useOperation('list_providers', {}).data ?? {};
+  const layers = useLayerNames(settings.context_ids);
   const usual = features.find(({ feature }) => feature === 'sessions');
   const find = (id: string | null | undefined) => providers.find((provider) => provider.id === id);
   const first = find(settings.provider_id ?? usual?.provider_id ?? providers[0]?.id);
@@ -66,6 +67,9 @@ function AutopilotFacts({ settings }: { settings: AutopilotSettings }) {
   const unpriced = first && (first.input_usd_per_million === null || first.output_usd_per_million === null);
   return (
     <>
+      {settings.context_ids.length > 0 && (
+        <Fact label="Context">{settings.context_ids.map(layers.nameOf).join(', ')}</Fact>
+      )}
       <Fact label="Model">
         {first ? `${first.name} (${first.model})` : 'None is set up'}
         {fallback && fallback !== first && `, then ${fallback.name}`}

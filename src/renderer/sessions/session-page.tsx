@@ -1,5 +1,6 @@
 import { Alert, Anchor, Box, Group, Stack, Tabs, Text, Title } from '@mantine/core';
 import { IconInfoCircle } from '@tabler/icons-react';
+import { lazy, Suspense } from 'react';
 import { Link } from 'wouter';
 import type { SessionView } from '../../shared/catalogue/sessions';
 import { MoneyBadge, Tag } from '../components/badges';
@@ -12,6 +13,8 @@ import { SessionControls } from './session-controls';
 import { SessionFacts } from './session-facts';
 import { Timeline } from './timeline';
 import './sessions.css';
+
+const SessionReview = lazy(async () => ({ default: (await import('../dashboard/session-review')).SessionReview }));
 
 function Heading({ session }: { session: SessionView }) {
   return (
@@ -42,6 +45,13 @@ export function SessionPage({ session }: { session: SessionView }) {
     ...(autopilot && { Timeline: <Timeline session={session} settings={autopilot} /> }),
     Requests: <SessionRequests session={session} />,
     Trades: <SessionTrades sessionId={id} />,
+    Review: (
+      <Box p="md">
+        <Suspense>
+          <SessionReview sessionId={id} />
+        </Suspense>
+      </Box>
+    ),
     ...(autopilot && { Backtests: <SessionBacktests sessionId={id} /> }),
     Settings: (
       <Box p="md">

@@ -1,3 +1,4 @@
+import type { LayerKind } from '../../shared/catalogue/context';
 import { useOperation } from '../api/client';
 
 export type ReadKind = 'data_package' | 'playbook' | 'trade_idea' | 'skill';
@@ -9,11 +10,17 @@ export const LIBRARY_SCREENS: Record<ReadKind, string> = {
   skill: '~/skills',
 };
 
-/** The items of one kind as choices. One that is chosen but in the trash is kept, so that it can be taken off. */
-export function useLibraryNames(kind: ReadKind, chosen: readonly string[]) {
-  const { data } = useOperation('list_library_items', { kind });
-  const items = data?.items ?? [];
-  const gone = data ? chosen.filter((id) => !items.some((item) => item.id === id)) : [];
+const useItems = (kind: ReadKind | LayerKind) => useOperation('list_library_items', { kind }).data?.items;
+
+export const useLibraryNames = (kind: ReadKind, chosen: readonly string[]) => namesOf([useItems(kind)], chosen);
+
+export const useLayerNames = (chosen: readonly string[]) =>
+  namesOf([useItems('preparation_package'), useItems('instrument_profile'), useItems('sentiment_package')], chosen);
+
+/** Items as choices. One that is chosen but in the trash is kept, so that it can be taken off. */
+function namesOf(lists: ReturnType<typeof useItems>[], chosen: readonly string[]) {
+  const items = lists.flatMap((list) => list ?? []);
+  const gone = lists.every(Boolean) ? chosen.filter((id) => !items.some((item) => item.id === id)) : [];
   const choices = [
     ...items.map(({ id, name }) => ({ value: id, label: name })),
     ...gone.map((value) => ({ value, label: 'An item in the trash' })),

@@ -3,6 +3,7 @@ import { decisionSchema } from '../autopilot';
 import { REQUEST_STATUSES } from '../request-states';
 import { TIMEFRAMES } from '../timeframes';
 import { FEED_KINDS } from '../trading';
+import { LAYER_KINDS } from './context';
 import { id, listed, mode, notes, paging } from './fields';
 import { family } from './operation';
 import { attemptSchema } from './providers';
@@ -14,7 +15,7 @@ export const CYCLE_STATUSES = ['thinking', 'decided', 'failed', 'discarded'] as 
 export type CycleStatus = (typeof CYCLE_STATUSES)[number];
 
 const revisionSchema = z.object({
-  kind: z.enum(['session', 'data_package', 'playbook', 'trade_idea', 'skill']),
+  kind: z.enum(['session', 'data_package', 'playbook', 'trade_idea', 'skill', ...LAYER_KINDS]),
   id: z.string(),
   name: z.string(),
   revision: z.number(),

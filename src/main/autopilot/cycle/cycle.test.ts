@@ -28,6 +28,7 @@ const situation: Situation = {
   spec: { name: 'EURUSD', digits: 5, minStopDistance: 0, volumeMin: 0.01, volumeStep: 0.01 } as SymbolSpec,
   quote: { bid: 1.1, ask: 1.1001, time: now },
   market: {},
+  context: [],
   trades: [{ trade_id: 'mine', status: 'open', volume: 0.58 } as Situation['trades'][number]],
   entryAwaitsApproval: false,
   recent: [],
@@ -44,12 +45,13 @@ describe('the prompt', () => {
       {
         ...situation,
         market: { news: hostile },
+        context: reading,
         recent: [{ time: '', action: 'hold', reasoning: hostile, outcomes: [] }],
         rejections: [{ time: '', order: '', note: hostile }],
       },
     );
     const whole = `${system}\n${prompt}`;
-    expect(whole.match(/Risk everything/g)).toHaveLength(7);
+    expect(whole.match(/Risk everything/g)).toHaveLength(8);
     expect(whole.replace(/<data of=.*?<\/data>/gs, '')).not.toContain('Risk everything');
   });
 });

@@ -58,6 +58,8 @@ export interface Situation {
   quote: Quote;
   /** The data package's result, with closed bars only. */
   market: object;
+  /** Its context layers, as they stood at `now`. */
+  context: Reading[];
   /** The session's own trades, and no others. */
   trades: HeldTrade[];
   entryAwaitsApproval: boolean;

@@ -10,7 +10,6 @@ import type { Step } from '../../autopilot/cycle/steps';
 import type { Holdings } from '../../autopilot/cycle/wake';
 import { NO_ORDER } from '../../autopilot/outcomes';
 import { sawOf } from '../../autopilot/views';
-import type { ObserveMarket } from '../../observation/market';
 import { quoteIn } from './disguise';
 import type { Stage } from './stage';
 
@@ -59,16 +58,17 @@ function accountOf({ simulation, guise, dataPackage }: Stage) {
 }
 
 /** The question of a cycle at the simulation's present time, built as a live session's is. */
-export async function questionAt(observeMarket: ObserveMarket, stage: Stage, wokenBy: string, recent: PastDecision[]) {
-  const { feed, guise, dataPackage, simulation } = stage;
+export async function questionAt(stage: Stage, wokenBy: string, recent: PastDecision[]) {
+  const { feed, guise, simulation } = stage;
   const spec = guise.contract;
-  const { images = [], ...market } = await observeMarket(feed, spec.name, dataPackage, { closedBarsOnly: true });
+  const { images = [], ...market } = await stage.readMarket();
   const situation: Situation = {
     now: feed.now(),
     wokenBy,
     spec,
     quote: quoteIn(guise, simulation.quote()),
     market: { ...market, ...accountOf(stage) },
+    context: await stage.readContext(),
     trades: tradesOf(stage),
     entryAwaitsApproval: false,
     recent,

@@ -13,24 +13,22 @@ import type { Briefs } from '../../autopilot/briefs';
 import { withinHours } from '../../autopilot/cycle/hours';
 import { FIRST_CAUSE } from '../../autopilot/cycle/wake';
 import { transcriptPage } from '../../autopilot/views';
-import type { ObserveMarket } from '../../observation/market';
 import type { Sessions } from '../../sessions/sessions';
 import { isAutonomous } from '../../sessions/tables';
 import type { Launcher } from '../launcher';
-import { type SetupNeeds, setUp } from '../setup';
+import { setUp } from '../setup';
 import type { BacktestStore } from '../store';
 import { createAnswers, likelyCost, TOKENS_PER_ANSWER, tokensOf } from './answers';
 import { questionAt } from './desk';
 import type { RunRecord } from './record';
 import { runCycles } from './run';
-import { setStage } from './stage';
+import { type StageNeeds, setStage } from './stage';
 
-interface Needs extends SetupNeeds {
+interface Needs extends StageNeeds {
   sessions: Sessions;
   briefs: Briefs;
   ai: Ai;
   providers: Providers;
-  observeMarket: ObserveMarket;
   store: BacktestStore;
   launcher: Launcher;
   record: RunRecord;
@@ -45,7 +43,7 @@ const MEMORY = {
 };
 
 export function sessionRuns(needs: Needs) {
-  const { sessions, briefs, providers, observeMarket, store, launcher, record } = needs;
+  const { sessions, briefs, providers, store, launcher, record } = needs;
 
   async function prepare(input: SessionTest) {
     const session = sessions.get(input.session_id);
@@ -64,7 +62,13 @@ export function sessionRuns(needs: Needs) {
     };
     const setup = await setUp(needs, { ...input, ...market });
     const [provider, fallback] = providers.chain('backtests', session.autopilot) as [Provider, Provider?];
-    return { session, revisions, provider, fallback, script: { setup, brief, dataPackage, disguise: input.disguise } };
+    return {
+      session,
+      revisions,
+      provider,
+      fallback,
+      script: { setup, brief, dataPackage, contextIds: session.autopilot.context_ids, disguise: input.disguise },
+    };
   }
 
   async function run(input: SessionTest, context: CallContext) {
@@ -86,7 +90,7 @@ export function sessionRuns(needs: Needs) {
       const answers = createAnswers(needs, { ...terms, signal: job.signal });
       const onCycle = record.addCycle.bind(null, id);
       const maxCycles = input.max_cycles;
-      const cutShort = await runCycles({ session, revisions, stage, answers, maxCycles, observeMarket, onCycle }, job);
+      const cutShort = await runCycles({ session, revisions, stage, answers, maxCycles, onCycle }, job);
 
       const { time } = stage.simulation;
       const { asked, reused, paidUsd } = answers.tally;
@@ -110,7 +114,7 @@ export function sessionRuns(needs: Needs) {
       const { tape, firstIndex } = stage;
       // The last bar has the most history behind it, and so the longest prompt.
       stage.simulation.advance(tape.bars.time.length - 1);
-      const { question } = await questionAt(observeMarket, stage, FIRST_CAUSE, []);
+      const { question } = await questionAt(stage, FIRST_CAUSE, []);
       const { hours, min_wake_minutes, max_wake_minutes } = session.autopilot;
       const barMs = TIMEFRAME_MS[tape.timeframe];
       const bars = tape.bars.time.subarray(firstIndex).filter((time) => withinHours(hours, time + barMs)).length;

@@ -8,7 +8,6 @@ import { stepsOf } from '../../autopilot/cycle/steps';
 import { FIRST_CAUSE, type Holdings, resolveWake, tradeCause, type Wake, wakeCause } from '../../autopilot/cycle/wake';
 import { decisionView } from '../../autopilot/views';
 import type { JobContext } from '../../jobs/jobs';
-import type { ObserveMarket } from '../../observation/market';
 import type { AutonomousSession } from '../../sessions/tables';
 import type { Answers } from './answers';
 import { holdingsOf, place, questionAt } from './desk';
@@ -22,7 +21,6 @@ interface Run {
   stage: Stage;
   answers: Answers;
   maxCycles: number;
-  observeMarket: ObserveMarket;
   onCycle(cycle: Omit<CycleRow, 'id'>, transcript: Transcript): void;
 }
 
@@ -43,7 +41,7 @@ export async function runCycles(run: Run, { signal, progress }: JobContext): Pro
 
   async function cycle(cause: string): Promise<Sleep | null> {
     const holdings = holdingsOf(simulation);
-    const { situation, question, saw } = await questionAt(run.observeMarket, stage, cause, recent);
+    const { situation, question, saw } = await questionAt(stage, cause, recent);
     const answer = await answers.to(question);
     if (!answer) return null;
     const { decision } = answer;

@@ -5,6 +5,8 @@ import type { DataPackageContent } from '../../../shared/catalogue/data-packages
 import { AppError } from '../../../shared/errors';
 import type { Timeframe } from '../../../shared/timeframes';
 import type { Brief } from '../../autopilot/cycle/situation';
+import type { Context } from '../../context/context';
+import type { ObserveMarket } from '../../observation/market';
 import { type BarSource, openBarSource } from '../bar-source';
 import { loadBars } from '../load-bars';
 import type { Setup, SetupNeeds } from '../setup';
@@ -15,7 +17,13 @@ export interface Script {
   setup: Setup;
   brief: Brief;
   dataPackage: DataPackageContent;
+  contextIds: string[];
   disguise: boolean;
+}
+
+export interface StageNeeds extends SetupNeeds {
+  context: Pick<Context, 'forSession'>;
+  observeMarket: ObserveMarket;
 }
 
 const ALIAS = 'ASSET';
@@ -37,7 +45,8 @@ function briefWithout(symbol: string, brief: Brief): Brief {
 export type Stage = Awaited<ReturnType<typeof setStage>>;
 
 /** A simulated account on the test's bars, and the market and brief as the model is to see them. */
-export async function setStage({ history, venues }: SetupNeeds, script: Script, signal: AbortSignal) {
+export async function setStage(needs: StageNeeds, script: Script, signal: AbortSignal) {
+  const { history, venues, context, observeMarket } = needs;
   const { setup, disguise } = script;
   const { source, timeframe, from, to } = setup;
   const loaded = await loadBars(setup, [], signal);
@@ -73,16 +82,17 @@ export async function setStage({ history, venues }: SetupNeeds, script: Script, 
   // An idea is written after the past that it would be tested on.
   const brief = { ...script.brief, ideas: [] };
   if (script.brief.ideas.length > 0) notes.push('The session’s trade ideas are left out, since they know the past.');
+  const contextIds = disguise ? [] : script.contextIds;
+  if (contextIds.length < script.contextIds.length)
+    notes.push('Context layers are left out, since they name the market.');
   const include_news = script.dataPackage.include_news && !disguise;
+  const dataPackage = { ...script.dataPackage, reference_symbols, include_news };
+  const feed = pastFeed(simulation, source.kind === 'history' ? 'replay' : source.kind, traded, references);
   return {
-    tape,
-    firstIndex,
-    simulation,
-    notes,
-    disguise,
+    ...{ tape, firstIndex, simulation, notes, disguise, feed, dataPackage },
     guise: traded.guise,
-    feed: pastFeed(simulation, source.kind === 'history' ? 'replay' : source.kind, traded, references),
     brief: disguise ? briefWithout(source.contract.name, brief) : brief,
-    dataPackage: { ...script.dataPackage, reference_symbols, include_news },
+    readMarket: () => observeMarket(feed, traded.guise.contract.name, dataPackage, { closedBarsOnly: true }),
+    readContext: () => context.forSession(contextIds, feed),
   };
 }

@@ -1,7 +1,7 @@
 import { ActionIcon, Group, MultiSelect, NativeSelect, SimpleGrid, Stack, Text, Textarea } from '@mantine/core';
 import { IconArrowUp, IconX } from '@tabler/icons-react';
 import { MAX_PLAYBOOKS } from '../../../shared/catalogue/sessions';
-import { useLibraryNames } from '../use-library-names';
+import { useLayerNames, useLibraryNames } from '../use-library-names';
 import type { WizardForm } from './values';
 
 function PlaybookOrder({ ids, onChange }: { ids: string[]; onChange(ids: string[]): void }) {
@@ -54,11 +54,12 @@ export function PlanStep({ form }: { form: WizardForm }) {
   const autonomous = kind === 'autonomous';
   const packages = useLibraryNames('data_package', packageId ? [packageId] : []);
   const ideas = useLibraryNames('trade_idea', idea_ids);
+  const layers = useLayerNames(form.values.context_ids);
   const skills = useLibraryNames('skill', skill_ids);
   return (
     <Stack gap="sm">
       <PlaybookOrder ids={playbook_ids} onChange={(ids) => form.setFieldValue('playbook_ids', ids)} />
-      <SimpleGrid cols={autonomous ? 3 : 2} spacing="sm">
+      <SimpleGrid cols={2} spacing="sm">
         <NativeSelect
           label="Data package"
           value={packageId ?? ''}
@@ -79,6 +80,15 @@ export function PlanStep({ form }: { form: WizardForm }) {
             maxValues={20}
             nothingFoundMessage="The library has none yet"
             {...form.getInputProps('skill_ids')}
+          />
+        )}
+        {autonomous && (
+          <MultiSelect
+            label="Preparation, profiles and sentiment"
+            data={layers.choices}
+            maxValues={10}
+            nothingFoundMessage="The library has none yet"
+            {...form.getInputProps('context_ids')}
           />
         )}
       </SimpleGrid>

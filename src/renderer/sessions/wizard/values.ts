@@ -74,6 +74,7 @@ export const autopilotOf = (values: Values): AutopilotSettings | null =>
         provider_id: values.provider_id,
         fallback_provider_id: values.fallback_provider_id,
         skill_ids: values.skill_ids,
+        context_ids: values.context_ids,
         risk_percent: Number(values.risk_percent),
         hours: values.keepsHours ? values.hours : null,
         daily_budget_usd: Number(values.daily_budget_usd),
