@@ -67,7 +67,14 @@ export async function startTerminal(options: TerminalOptions) {
   const ticks: { name: string; time_msc: number; bid: number; ask: number }[] = [];
   const faults = new Map<string, Fault[]>();
   const calls: [name: string, ...args: unknown[]][] = [];
-  const info = { connected: true, trade_allowed: true, tradeapi_disabled: false, build: 6230, maxbars: 100_000 };
+  const info = {
+    connected: true,
+    trade_allowed: true,
+    tradeapi_disabled: false,
+    build: 6230,
+    maxbars: 100_000,
+    data_path: folder,
+  };
   const account = {
     login,
     server: 'StandIn-Demo',

@@ -1,7 +1,6 @@
 import { zoneNamed } from '../../engine/zones';
 import type { HandlersFor } from '../../shared/catalogue';
-import type { demoTradeOperations } from '../../shared/catalogue/demo-trade';
-import type { terminalOperations } from '../../shared/catalogue/terminals';
+import type { connectionOperations } from '../../shared/catalogue/terminals';
 import { AppError } from '../../shared/errors';
 import { type AccountLabel, moneyKindOf } from '../../shared/trading';
 import { checkSwitches } from '../brokers/mt5/checks';
@@ -27,9 +26,7 @@ interface Needs extends AccountNeeds, Uses<'clock'> {
 }
 
 /** Binding an account to a terminal, and all that says how its money counts. */
-export function terminalHandlers(
-  needs: Needs,
-): HandlersFor<Omit<typeof terminalOperations, keyof typeof demoTradeOperations>> {
+export function terminalHandlers(needs: Needs): HandlersFor<typeof connectionOperations> {
   const { changes, clock, env, jobs, accounts, venues, terminals, python, checkTerminals, hasOpenBusiness } = needs;
   const viewOf = ({ id }: Account) => accountView(venues.get(id));
   const bound = () => accounts.list().flatMap(({ id, terminal }) => (terminal ? { id, ...terminal } : []));

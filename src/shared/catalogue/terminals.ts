@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { ACCOUNT_LABELS } from '../trading';
 import { accountSchema, serverKind } from './accounts';
 import { demoTradeOperations } from './demo-trade';
+import { draftOperations } from './drafts';
 import { id, listed, name } from './fields';
 import { family } from './operation';
 
@@ -17,8 +18,7 @@ const label = z.enum(ACCOUNT_LABELS).exclude(['practice']);
 const timezone = z.string().trim().min(1).max(60);
 const commission = z.number().min(0).max(1e6);
 
-export const terminalOperations = {
-  ...demoTradeOperations,
+export const connectionOperations = {
   list_terminals: operation({
     description: 'Lists the MetaTrader 5 terminals on this PC, and the account that each is connected to.',
     access: 'read',
@@ -94,3 +94,5 @@ export const terminalOperations = {
     output: { account: accountSchema },
   }),
 };
+
+export const terminalOperations = { ...connectionOperations, ...demoTradeOperations, ...draftOperations };

@@ -6,6 +6,7 @@ export interface TerminalInfo {
   tradeapi_disabled: boolean;
   build: number;
   maxbars: number;
+  data_path: string;
 }
 
 export interface AccountInfo {

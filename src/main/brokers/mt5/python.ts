@@ -20,6 +20,10 @@ interface Needs {
   env: NodeJS.ProcessEnv;
 }
 
+/** The environment for a program that is not ours. */
+export const withoutSecrets = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv =>
+  Object.fromEntries(Object.entries(env).filter(([name]) => !/KEY|TOKEN|SECRET|PASSWORD/i.test(name)));
+
 export type Python = ReturnType<typeof createPython>;
 
 /** The app's private Python environment, beside the database, with MetaQuotes' package in it. */
@@ -29,7 +33,7 @@ export function createPython({ databasePath, installDir, env: appEnv }: Needs) {
   const readyMark = join(folder, 'ready');
   // Python cannot read inside the packaged app's archive.
   const script = join(installDir, 'resources/mt5/sidecar.py').replace(/app\.asar(?=[\\/])/, 'app.asar.unpacked');
-  const env = Object.fromEntries(Object.entries(appEnv).filter(([name]) => !/KEY|TOKEN|SECRET|PASSWORD/i.test(name)));
+  const env = withoutSecrets(appEnv);
 
   const run = (program: string, args: string[], signal: AbortSignal) =>
     promisify(execFile)(program, args, { env, signal, windowsHide: true });

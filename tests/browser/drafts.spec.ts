@@ -1,0 +1,55 @@
+import { expect } from '@playwright/test';
+import { connectStandIn } from '../mt5/connection';
+import { startTerminal } from '../mt5/terminal';
+import { makeWorkshop } from '../mt5/workshop';
+import { goTo, inspect, test } from './fixtures';
+
+test('an agent writes a draft, and the trader fixes, tests and installs it', async ({ page, app, agent, folder }) => {
+  test.slow();
+  const button = (name: string) => page.getByRole('button', { name, exact: true });
+  const workshop = makeWorkshop(folder.file('Set aside'));
+  await goTo(page, 'MQL5 drafts');
+  await page.getByRole('switch', { name: 'Let agents write' }).click();
+  await page.getByLabel('Its folder').fill(workshop.setup.folder);
+  await page.getByLabel('Started with').fill(process.execPath);
+  await button('Use this installation').click();
+  await expect(page.getByText('MetaEditor found')).toBeVisible();
+  await inspect(page, 'drafts-setup');
+
+  const { draft } = await agent.call('create_draft', { name: 'Breakout', source: 'void OnTick() { undeclared(); }' });
+  await expect(agent.call('delete_draft', { draft_id: draft.id })).rejects.toThrow(/no MCP elicitation/);
+  await page
+    .getByRole('main')
+    .getByRole('link', { name: /Breakout/ })
+    .click();
+  await button('Compile').click();
+  await expect(page.getByText(/Error in draft\.mq5, line 1/)).toBeVisible();
+  await page.getByRole('textbox', { name: 'Code' }).fill('void OnTick() { SendMail("a", "b"); }');
+  await button('Add a file').click();
+  await page.getByRole('textbox', { name: 'Code' }).fill('int helper;');
+  await button('Save').click();
+  await button('Compile').click();
+  await expect(page.getByText('This revision compiles.')).toBeVisible();
+  const header = await agent.call('get_draft_attachment', { draft_id: draft.id, file_name: 'Header1.mqh' });
+  expect(header.attachment.content).toBe('int helper;');
+
+  workshop.nextReport();
+  await button('Test…').click();
+  await button('Start the test').click();
+  await expect(page.getByRole('group', { name: 'Tests' })).toContainText('+991.00 USD');
+  await page.getByText(/Worked out from/).scrollIntoViewIfNeeded();
+  await inspect(page, 'drafts-test');
+
+  const terminal = await startTerminal({ folder: folder.file('Trading') });
+  try {
+    await connectStandIn(app.call, terminal, { name: 'Prop', label: 'funded' });
+    await button('Install…').click();
+    await expect(page.getByRole('dialog')).toContainText(/SendMail reaches beyond.*Real money/);
+    await page.getByRole('radio', { name: 'Prop' }).check();
+    await inspect(page, 'drafts-install');
+    await button('Install').click();
+    await expect(page.getByText(/Installed as .*Breakout-\w+-r2\.ex5/)).toBeVisible();
+  } finally {
+    await terminal.close();
+  }
+});

@@ -1,0 +1,54 @@
+// Stands in for both MetaEditor64.exe and terminal64.exe, by the name that it is copied to.
+const fs = require('node:fs');
+const path = require('node:path');
+
+const args = process.argv.slice(2);
+const utf16 = (lines) => Buffer.from(`\uFEFF${lines.join('\r\n')}\r\n`, 'utf16le');
+const read = (file) => new TextDecoder('utf-16le').decode(fs.readFileSync(file));
+const option = (name) =>
+  args
+    .find((arg) => arg.startsWith(`/${name}:`))
+    ?.slice(name.length + 2)
+    .replaceAll('\\', '/');
+
+function compile() {
+  const source = option('compile');
+  const shown = (file) => `C:\\Program Files (x86)\\MT5\\${file.replaceAll('/', '\\')}`;
+  const log = ['', `${shown(source)} : information: compiling '${path.basename(source)}'`];
+  const headers = [...read(source).matchAll(/#include "(.*)"/g)].map(([, name]) => `${path.dirname(source)}/${name}`);
+  for (const file of [...headers, source]) {
+    for (const [index, line] of read(file).split('\n').entries()) {
+      const at = (word) => `${shown(file)}(${index + 1},${line.indexOf(word) + 1})`;
+      if (line.includes('undeclared'))
+        log.push(`${at('undeclared')} : error 256: 'undeclared' - undeclared identifier`);
+      if (line.includes('lossy')) log.push(`${at('lossy')} : warning 43: possible loss of data due to type conversion`);
+    }
+  }
+  const count = (word) => log.filter((line) => line.includes(` : ${word} `)).length;
+  const summary = `Result: ${count('error')} errors, ${count('warning')} warnings, 412 msec elapsed`;
+  fs.writeFileSync(option('log'), utf16([...log, summary]));
+  if (count('error') > 0 || fs.existsSync('no-program')) return 0;
+  fs.writeFileSync(source.replace(/mq5$/, 'ex5'), `EX5 ${read(source)}`);
+  return 1;
+}
+
+/** It hands out the report that the test left in its folder. */
+function test() {
+  const setting = (name) => new RegExp(`^${name}=(.*)$`, 'm').exec(read(option('config')))[1];
+  if (!fs.existsSync(`MQL5/Experts/${setting('Expert').replaceAll('\\', '/')}`)) return 0;
+  if (fs.existsSync('next-report.htm')) fs.renameSync('next-report.htm', `${setting('Report')}.htm`);
+  return 0;
+}
+
+// As reported of the real ones: a second copy, or an argument with a space, ends at once and says nothing.
+const isEditor = /metaeditor/i.test(path.basename(__filename));
+const running = isEditor ? 'editor-running' : 'terminal-running';
+if (fs.existsSync(running) || !args.includes('/portable') || args.some((arg) => /[ "]/.test(arg))) process.exit(0);
+fs.writeFileSync(running, String(process.pid));
+setTimeout(
+  () => {
+    process.exitCode = isEditor ? compile() : test();
+    fs.rmSync(running);
+  },
+  !isEditor && fs.existsSync('slow') ? 60_000 : 30,
+);
