@@ -434,6 +434,7 @@ CREATE TABLE `deals` (
 --> statement-breakpoint
 CREATE INDEX `deals_by_ticket` ON `deals` (`ledger`,`ticket`);--> statement-breakpoint
 CREATE INDEX `deals_by_time` ON `deals` (`ledger`,`era`,`time`);--> statement-breakpoint
+CREATE INDEX `deals_by_ledger` ON `deals` (`ledger`);--> statement-breakpoint
 CREATE INDEX `deals_by_tag` ON `deals` (`tag`);--> statement-breakpoint
 CREATE UNIQUE INDEX `one_row_per_deal` ON `deals` (`ledger`,`id`);--> statement-breakpoint
 CREATE TABLE `journal_notes` (
@@ -480,6 +481,8 @@ CREATE TABLE `trades` (
 --> statement-breakpoint
 CREATE UNIQUE INDEX `trades_id_unique` ON `trades` (`id`);--> statement-breakpoint
 CREATE INDEX `trades_by_status` ON `trades` (`status`,`ledger`);--> statement-breakpoint
+CREATE INDEX `trades_newest_by_status` ON `trades` (`status`);--> statement-breakpoint
+CREATE INDEX `trades_by_symbol` ON `trades` ("symbol" collate nocase);--> statement-breakpoint
 CREATE INDEX `trades_by_session` ON `trades` (`session_id`);--> statement-breakpoint
 CREATE UNIQUE INDEX `one_trade_per_ticket` ON `trades` (`ledger`,`ticket`);--> statement-breakpoint
 CREATE TABLE `request_legs` (
@@ -540,6 +543,7 @@ CREATE UNIQUE INDEX `trade_requests_id_unique` ON `trade_requests` (`id`);--> st
 CREATE UNIQUE INDEX `trade_requests_idempotency_key_unique` ON `trade_requests` (`idempotency_key`);--> statement-breakpoint
 CREATE INDEX `requests_by_status` ON `trade_requests` (`status`);--> statement-breakpoint
 CREATE INDEX `requests_by_fingerprint` ON `trade_requests` (`fingerprint`);--> statement-breakpoint
+CREATE INDEX `requests_tally` ON `trade_requests` (`session_id`,`action`,`status`,`money`,`market_time`);--> statement-breakpoint
 CREATE INDEX `requests_by_session` ON `trade_requests` (`session_id`);--> statement-breakpoint
 CREATE TABLE `access_grants` (
 	`id` text PRIMARY KEY NOT NULL,

@@ -1,3 +1,4 @@
+import { sql } from 'drizzle-orm';
 import { index, integer, real, sqliteTable, text, unique } from 'drizzle-orm/sqlite-core';
 import type { Deal } from '../../../engine/holdings';
 import type { Actor } from '../../../shared/actor';
@@ -43,6 +44,8 @@ export const trades = sqliteTable(
   (table) => [
     unique('one_trade_per_ticket').on(table.ledger, table.ticket),
     index('trades_by_status').on(table.status, table.ledger),
+    index('trades_newest_by_status').on(table.status),
+    index('trades_by_symbol').on(sql`${table.symbol} collate nocase`),
     index('trades_by_session').on(table.sessionId),
   ],
 );
@@ -74,6 +77,7 @@ export const deals = sqliteTable(
     unique('one_row_per_deal').on(table.ledger, table.id),
     index('deals_by_ticket').on(table.ledger, table.ticket),
     index('deals_by_time').on(table.ledger, table.era, table.time),
+    index('deals_by_ledger').on(table.ledger),
     index('deals_by_tag').on(table.tag),
   ],
 );

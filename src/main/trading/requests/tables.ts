@@ -57,6 +57,7 @@ export const tradeRequests = sqliteTable(
   (table) => [
     index('requests_by_status').on(table.status),
     index('requests_by_fingerprint').on(table.fingerprint),
+    index('requests_tally').on(table.sessionId, table.action, table.status, table.money, table.marketTime),
     index('requests_by_session').on(table.sessionId),
   ],
 );
