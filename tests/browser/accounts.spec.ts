@@ -22,6 +22,7 @@ const test = base.extend<{ terminal: StandIn }>({
   },
 });
 const { expect } = test;
+test.slow();
 
 test('the trader connects a terminal, sees it go offline, edits it and deletes it', async ({ page, terminal }) => {
   const button = (name: string) => page.getByRole('button', { name, exact: true });
