@@ -59,7 +59,9 @@ function Trades({ filter, narrowed }: { filter: Filter; narrowed: boolean }) {
                 <span>{`${first.total.toLocaleString('en-US')} ${first.total === 1 ? 'trade' : 'trades'}`}</span>
                 <span>Proposed by</span>
                 <span>R</span>
-                <Amount value={first.net_pnl} currency={first.currency} signed fw={600} />
+                <span>
+                  Net <Amount value={first.net_pnl} currency={first.currency} signed fw={600} />
+                </span>
               </div>
               <VirtualRows
                 label="Trades"
