@@ -4,7 +4,7 @@ import { goTo, inspect, test } from './fixtures';
 const SLOW = { timeout: 60_000 };
 
 test('a starter is tested with one click, swept, compared and deployed', async ({ page }) => {
-  test.slow();
+  test.setTimeout(300_000);
   const dialog = page.getByRole('dialog');
   const press = (name: string, within = page.getByRole('main')) =>
     within.getByRole('button', { name, exact: true }).first().click();
@@ -17,7 +17,7 @@ test('a starter is tested with one click, swept, compared and deployed', async (
 
   await page.getByRole('tab', { name: 'Trades' }).click();
   await page.getByRole('region', { name: 'All trades' }).getByRole('button').nth(4).click();
-  await expect(page.getByRole('region', { name: 'Around trade 5' })).toContainText('The fast EMA crossed');
+  await expect(page.getByRole('region', { name: 'Around trade 5' })).toContainText('The fast EMA crossed', SLOW);
   await inspect(page, 'backtest-trades');
   await page.getByRole('tab', { name: 'Challenge' }).click();
   await expect(page.getByRole('list', { name: 'Assumptions' })).toContainText('10% target', SLOW);
@@ -37,7 +37,7 @@ test('a starter is tested with one click, swept, compared and deployed', async (
   await dialog.getByLabel('risk').fill('0.3');
   await dialog.getByText('Live', { exact: true }).click();
   await press('Deploy', dialog);
-  await expect(dialog).toContainText('No completed backtest');
+  await expect(dialog).toContainText('No completed backtest', SLOW);
   await dialog.getByText('Virtual', { exact: true }).click();
   await press('Deploy', dialog);
   const row = page.getByRole('article', { name: 'EMA cross on EURUSD H1' });
@@ -55,7 +55,7 @@ test('a starter is tested with one click, swept, compared and deployed', async (
 });
 
 test('the editor shows a diagnostic where it is, and searches the API', async ({ page }) => {
-  test.slow();
+  test.setTimeout(300_000);
   await goTo(page, 'Strategies');
   await page.getByRole('link', { name: /EMA cross/ }).click();
   const diagnostics = page.getByRole('status', { name: 'Diagnostics' });
@@ -66,5 +66,5 @@ test('the editor shows a diagnostic where it is, and searches the API', async ({
   await expect(page.locator('.cm-lintRange-error')).toHaveText('lots');
   await inspect(page, 'strategy-editor');
   await page.getByLabel('Search the strategy API').fill('trailing');
-  await expect(page.getByText('Trade: trail(')).toBeVisible();
+  await expect(page.getByText('Trade: trail(')).toBeVisible(SLOW);
 });

@@ -19,7 +19,7 @@ export class BarFailure extends Error {}
 function runBars(simulation: Simulation, runtime: Runtime, start: number, end: number): void {
   for (let index = start; index < end; index++) {
     simulation.advance(index);
-    const commands = runtime.step(index, simulation.time);
+    const commands = runtime.step(index);
     if (commands !== null) for (const command of commands) simulation.place(command);
   }
 }

@@ -1,7 +1,7 @@
 import type { Reason } from '../../shared/denials';
 import type { Limits } from '../../shared/limits';
 import type { EpochMs, Money } from '../../shared/units';
-import { at, type Bars } from '../bars';
+import { at } from '../bars';
 import { type Book, equityOf, mark, newBook } from '../fills/book';
 import { execute, type Moment } from '../fills/instructions';
 import { applyMove } from '../fills/moves';
@@ -140,8 +140,15 @@ export class Simulation implements Desk {
     this.#referee.look(time);
   }
 
-  /** False when something may happen to the book in this bar. Otherwise it only notes the equity. */
-  #passQuietly(bars: Bars, index: number, end: EpochMs, spread: number, widest: number): boolean {
+  /**
+   * False when something may happen to the book in this bar. Otherwise it only notes the equity. It is handed
+   * columns and not their values, since each fraction passed to a function costs an allocation.
+   */
+  #passQuietly(frame: Frame, index: number, spreads: Float64Array, widestSpreads: Float64Array): boolean {
+    const { bars } = frame;
+    const end = frame.closeOf(index);
+    const spread = at(spreads, index) * this.#point;
+    const widest = at(widestSpreads, index) * this.#point;
     const quiet = this.#quiet;
     const low = at(bars.low, index);
     const high = at(bars.high, index);
@@ -154,7 +161,9 @@ export class Simulation implements Desk {
     return true;
   }
 
-  #move(bars: Bars, index: number, end: EpochMs): void {
+  #move(frame: Frame, index: number): void {
+    const { bars } = frame;
+    const end = frame.closeOf(index);
     const high = at(bars.high, index);
     const low = at(bars.low, index);
     const close = at(bars.close, index);
@@ -168,19 +177,18 @@ export class Simulation implements Desk {
     if (this.#referee.mustLook(equity)) this.#referee.look(Math.min(end, this.#referee.dayEnd - 1));
   }
 
-  #simulate(index: number, end: EpochMs): void {
+  #simulate(index: number): void {
     this.#markTo(this.quote());
     const fine = this.#fine;
     const first = this.#tape.firstFine?.[index] ?? -1;
     if (!fine || first < 0) {
-      this.#move(this.#tape.bars, index, end);
+      this.#move(this.#frame, index);
       return;
     }
     const { bars } = fine;
+    const end = this.#frame.closeOf(index);
     for (let inner = first; inner < bars.time.length && at(bars.time, inner) < end; inner++) {
-      const spread = at(bars.spread, inner) * this.#point;
-      const innerEnd = fine.closeOf(inner);
-      if (!this.#passQuietly(bars, inner, innerEnd, spread, spread)) this.#move(bars, inner, innerEnd);
+      if (!this.#passQuietly(fine, inner, bars.spread, bars.spread)) this.#move(fine, inner);
     }
   }
 
@@ -190,11 +198,7 @@ export class Simulation implements Desk {
     const end = this.#frame.closeOf(index);
     if (at(bars.time, index) >= this.#referee.dayEnd) this.#turnDay(at(bars.time, index));
     this.#dayHadBars = true;
-    if (this.#exposed) {
-      const spread = at(closingSpread, index) * this.#point;
-      if (!this.#passQuietly(bars, index, end, spread, at(widestSpread, index) * this.#point))
-        this.#simulate(index, end);
-    }
+    if (this.#exposed && !this.#passQuietly(this.#frame, index, closingSpread, widestSpread)) this.#simulate(index);
     this.#index = index;
     this.time = end;
     if (end >= this.#referee.dayEnd) this.#turnDay(end);

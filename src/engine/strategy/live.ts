@@ -60,7 +60,7 @@ export function startLive(definition: Definition, params: ParamValues, charts: C
       const last = main.bars.time.length - 1;
       for (let index = main.cursor + 1; index <= last; index++) {
         desk.time = main.closeOf(index);
-        const asked = runtime.step(index, desk.time) ?? [];
+        const asked = runtime.step(index) ?? [];
         commands.push(...asked.filter(({ kind }) => index === last || kind !== 'open'));
       }
       return commands;

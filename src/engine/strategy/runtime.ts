@@ -34,8 +34,10 @@ export class Runtime {
   readonly #outbox = { commands: [] as Command[], open: false };
   readonly #log: { time: EpochMs; text: string }[] = [];
   readonly #onBar: () => void;
+  readonly #desk: Desk;
 
   constructor(definition: Definition, params: ParamValues, { bars, timeframe, zone, others }: Charts, desk: Desk) {
+    this.#desk = desk;
     this.main = new Frame(bars, timeframe, zone);
     this.others = others.map(([name, columns]) => new Frame(columns, name, zone));
     const frames = [this.main, ...this.others];
@@ -81,11 +83,11 @@ export class Runtime {
     this.#outbox.open = true;
   }
 
-  /** Runs the strategy at the close of a bar. Null when it asks for nothing. */
-  step(index: number, close: EpochMs): Command[] | null {
+  /** Runs the strategy at the close of a bar, which is the desk's time. Null when it asks for nothing. */
+  step(index: number): Command[] | null {
     this.main.cursor = index;
     const { others } = this;
-    for (let other = 0; other < others.length; other++) (others[other] as Frame).revealUntil(close);
+    for (let other = 0; other < others.length; other++) (others[other] as Frame).revealUntil(this.#desk.time);
     // Called bare, so that the strategy's `this` is not the runtime.
     const onBar = this.#onBar;
     onBar();

@@ -39,14 +39,29 @@ export class SeriesView implements Api.Series {
     return index < 0 ? Number.NaN : at(this.#line.values, index);
   }
 
+  /** Reads the lines itself: a call that returns a fraction costs an allocation, and this runs at every bar. */
+  #crosses(other: Api.Series | number, sign: 1 | -1): boolean {
+    const index = this.#frame.cursor;
+    if (index < 1) return false;
+    const own = this.#line.values;
+    if (typeof other === 'number')
+      return (at(own, index) - other) * sign > 0 && (at(own, index - 1) - other) * sign <= 0;
+    if (!(#line in other)) throw new Error('A series crosses another series, or a number.');
+    const theirs = other.#line.values;
+    const theirIndex = other.#frame.cursor;
+    return (
+      theirIndex >= 1 &&
+      (at(own, index) - at(theirs, theirIndex)) * sign > 0 &&
+      (at(own, index - 1) - at(theirs, theirIndex - 1)) * sign <= 0
+    );
+  }
+
   crossesAbove(other: Api.Series | number): boolean {
-    if (typeof other === 'number') return this.value > other && this.ago(1) <= other;
-    return this.value > other.value && this.ago(1) <= other.ago(1);
+    return this.#crosses(other, 1);
   }
 
   crossesBelow(other: Api.Series | number): boolean {
-    if (typeof other === 'number') return this.value < other && this.ago(1) >= other;
-    return this.value < other.value && this.ago(1) >= other.ago(1);
+    return this.#crosses(other, -1);
   }
 
   #map(kernel: (values: Column) => Column): SeriesView {

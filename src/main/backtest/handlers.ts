@@ -10,8 +10,8 @@ import { openBarSource } from './bar-source';
 import type { BacktestStore } from './store';
 import { backtestRow, backtestView, tradeView } from './views';
 
-const BARS_BEFORE = 100;
-const BARS_FROM_ENTRY = 400;
+const BARS_AROUND = 60;
+const MAX_BARS_HELD = 1000;
 const NEIGHBOURS = 100;
 
 interface Needs {
@@ -77,14 +77,14 @@ export function backtestHandlers({ store, jobs, venues, history }: Needs): Handl
 
       const wanted = { symbol, timeframe, source: coverage.source === 'history' ? 'history' : 'broker' } as const;
       const source = await openBarSource(history, venues.get(backtest.accountId), wanted);
+      const { openedAt, closedAt } = chosen;
+      const onwards = (from: number, to: number, limit: number) =>
+        source.read(timeframe, { from, to, limit, keep: 'first' });
+      const held = await onwards(openedAt, closedAt + 1, MAX_BARS_HELD);
       const bars = concatBars([
-        await source.read(timeframe, latestBars(BARS_BEFORE, chosen.openedAt)),
-        await source.read(timeframe, {
-          from: chosen.openedAt,
-          to: fromIso(coverage.to),
-          limit: BARS_FROM_ENTRY,
-          keep: 'first',
-        }),
+        await source.read(timeframe, latestBars(BARS_AROUND, openedAt)),
+        held,
+        await onwards((held.time.at(-1) ?? closedAt) + 1, fromIso(coverage.to), BARS_AROUND),
       ]);
       const [first = 0, last = 0] = [bars.time[0], bars.time.at(-1)];
       const trades = near.flatMap((trade, index) =>

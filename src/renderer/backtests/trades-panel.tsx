@@ -6,6 +6,7 @@ import { useOperation, usePages } from '../api/client';
 import { SideLabel } from '../components/badges';
 import { Amount, formatLots, formatPrice } from '../components/figures';
 import { Panel, Quoted } from '../components/layout';
+import type { ChartLevel } from '../components/level-chart';
 import { formatR } from '../components/performance-figures';
 import { Empty, Loaded, ShowMore } from '../components/states';
 import { TradeChart } from '../components/trade-chart';
@@ -24,17 +25,23 @@ function Chart({ backtest, number }: { backtest: BacktestView; number: number })
   return (
     <Loaded query={query}>
       {({ candles, trades }) => {
-        const note = trades.find((trade) => trade.number === number)?.note;
+        const trade = trades.find((near) => near.number === number);
+        const levels: ChartLevel[] = [
+          { title: 'Entry', price: trade?.entry_price ?? null, tone: 'accent' },
+          { title: 'Stop', price: trade?.stop_loss ?? null, tone: 'down' },
+          { title: 'Target', price: trade?.take_profit ?? null, tone: 'up' },
+        ];
         return (
           <Stack gap="xs">
             <TradeChart
               label={`Trades around number ${number}`}
               candles={candles}
               trades={trades}
+              levels={levels}
               digits={backtest.settings.digits}
               height={280}
             />
-            {note && <Quoted>{note}</Quoted>}
+            {trade?.note && <Quoted>{trade.note}</Quoted>}
           </Stack>
         );
       }}
