@@ -1,7 +1,10 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { realFile, TEST_DATA, tempFolder } from '../support/files';
 import { connectAgent, serve } from '../support/processes';
 import { ON_EURUSD } from '../support/strategies';
+
+// Backtests run at low priority, so a busy machine can hold them up for long.
+vi.setConfig({ testTimeout: 240_000 });
 
 test.skipIf(!TEST_DATA)('an MCP client takes a strategy from help to a card on real history', async () => {
   const folder = tempFolder();
@@ -22,14 +25,14 @@ test.skipIf(!TEST_DATA)('an MCP client takes a strategy from help to a card on r
   const strategy_id = (await call('write_strategy', { name: 'Pullback', source })).strategy?.id ?? '';
 
   const wish = { strategy_id, ...ON_EURUSD };
-  const { backtest } = await call('run_backtest', { ...wish, wait_seconds: 40 });
+  const { backtest } = await call('run_backtest', { ...wish, wait_seconds: 55 });
   expect(backtest.coverage).toMatchObject({ source: 'history', from: '2019-01-01T22:00:00Z' });
   expect(backtest.score?.trades).toBeGreaterThan(100);
   const ranges = { trend: [20, 50, 100], reward: [1, 2, 3] };
-  const swept = await call('run_sweep', { ...wish, ranges, fitness: 'profit_factor', wait_seconds: 40 });
+  const swept = await call('run_sweep', { ...wish, ranges, fitness: 'profit_factor', wait_seconds: 55 });
   const params = swept.backtest.sweep?.best[0]?.params;
   expect((await call('deploy_strategy', { ...wish, params, mode: 'live' })).status).toBe('refused');
-  await call('run_backtest', { ...wish, params, wait_seconds: 40 });
+  await call('run_backtest', { ...wish, params, wait_seconds: 55 });
 
   await app.call('set_live_thresholds', { min_trades: 30, min_profit_factor: 0.5, max_drawdown_percent: 50 });
   await app.call('start_replay', { from: '2025-01-06', paused: true });

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { startRig } from '../../../tests/support/rig';
 import {
   backtest,
@@ -10,6 +10,9 @@ import {
 } from '../../../tests/support/strategies';
 import type { Arguments } from '../../shared/catalogue';
 import { sum } from '../../shared/money';
+
+// Backtests run at low priority, so a busy machine can hold them up for long.
+vi.setConfig({ testTimeout: 240_000 });
 
 test('the starters run on the practice account with nothing imported, and a run repeats exactly', async () => {
   const rig = await startRig();

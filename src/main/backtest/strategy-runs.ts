@@ -6,7 +6,6 @@ import type { JobContext } from '../jobs/jobs';
 import type { Children } from '../strategies/sandbox/children';
 import type { Strategies } from '../strategies/strategies';
 import type { Launcher } from './launcher';
-import { loadBars } from './load-bars';
 import { type Pool, poolSize, withPool } from './pool';
 import { type SetupNeeds, setUp } from './setup';
 import type { BacktestStore } from './store';
@@ -30,7 +29,8 @@ export function strategyRuns(needs: Needs) {
   async function prepare(input: StrategyTest) {
     const strategy = strategies.pinned(input.strategy_id, input.revision);
     const setup = await setUp(needs, input);
-    const { program, manifest } = await strategies.build(strategy);
+    const build = await strategies.build(strategy);
+    const { manifest } = build;
     const params = resolveParams(manifest, input.params);
     const subject = {
       name: strategy.name,
@@ -43,19 +43,15 @@ export function strategyRuns(needs: Needs) {
     async function inPool(
       id: string,
       { signal, progress }: JobContext,
-      size: { runs: number; processes?: number | undefined },
+      size: number,
       work: (pool: Pool) => Promise<void>,
     ) {
       progress(null, 'Reading bars');
-      const bars = await loadBars(setup, manifest.timeframes, signal);
-      await withPool(
-        { children, size: poolSize(bars, size.runs, size.processes), program, setup, bars, signal },
-        (pool) => {
-          store.update(id, { coverage: pool.coverage, notes: bars.notes });
-          progress(0, 'Testing');
-          return work(pool);
-        },
-      );
+      await withPool({ children, size, build, setup, signal }, (pool) => {
+        store.update(id, { coverage: pool.coverage, notes: pool.notes });
+        progress(0, 'Testing');
+        return work(pool);
+      });
     }
     return { setup, manifest, params, subject, inPool };
   }
@@ -68,7 +64,7 @@ export function strategyRuns(needs: Needs) {
         setup,
         { ...context, seconds: input.wait_seconds },
         (id, job) =>
-          inPool(id, job, { runs: 1 }, async ({ sandboxes: [sandbox] }) => {
+          inPool(id, job, 1, async ({ sandboxes: [sandbox] }) => {
             const trial = { params, from: setup.from, to: setup.to };
             const report = await sandbox.call('report', trial, {
               deadlineMs: RUN_DEADLINE_MS,
@@ -87,7 +83,7 @@ export function strategyRuns(needs: Needs) {
         setup,
         { ...context, seconds: wish.wait_seconds },
         (id, job) =>
-          inPool(id, job, { runs, processes: wish.processes }, async ({ sandboxes, coverage }) => {
+          inPool(id, job, poolSize(runs, wish.processes), async ({ sandboxes, coverage }) => {
             const covered = { from: fromIso(coverage.from), to: fromIso(coverage.to) };
             const folds = foldsOf(wish, covered, setup.timeframe, setup.source.zone);
             const total = runs * folds.length;

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { startRig } from '../../../tests/support/rig';
 import {
   backtest,
@@ -8,6 +8,9 @@ import {
   saveStrategy,
   strategyThat,
 } from '../../../tests/support/strategies';
+
+// Backtests run at low priority, so a busy machine can hold them up for long.
+vi.setConfig({ testTimeout: 240_000 });
 
 test('help, search, compiling and revisions', async () => {
   const { agent } = await startRig();

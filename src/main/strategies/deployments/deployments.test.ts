@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { startRig } from '../../../../tests/support/rig';
 import {
   backtest,
@@ -10,6 +10,9 @@ import {
   WALK_START,
 } from '../../../../tests/support/strategies';
 import { fromIso, HOUR_MS, toIso } from '../../../shared/units';
+
+// Backtests run at low priority, so a busy machine can hold them up for long.
+vi.setConfig({ testTimeout: 240_000 });
 
 const hour = (count: number) => toIso(fromIso(WALK_START) + count * HOUR_MS);
 

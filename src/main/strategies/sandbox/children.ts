@@ -18,6 +18,8 @@ export class StrategyError extends AppError {
 
 interface CallOptions {
   deadlineMs?: number;
+  /** Written to the child's stdin, for the method to take with `readPayload`. */
+  payload?: readonly ArrayBufferView[];
   onProgress?(share: number): void;
 }
 
@@ -30,6 +32,9 @@ export interface Child<Api extends Methods> {
   isAlive(): boolean;
   stop(): void;
 }
+
+/** A failed write means that the child is dying, and its `close` event will say why. */
+const leaveToClose = () => {};
 
 function causeOfDeath(stderr: string): Error {
   const lastWords = stderr.split('\n').find((line) => line.startsWith(LAST_WORDS));
@@ -48,7 +53,7 @@ function startChild<Api extends Methods>(file: string, yields: boolean, onExit: 
     env: { ELECTRON_RUN_AS_NODE: '1', TZ: 'UTC' },
     execArgv: [`--max-old-space-size=${HEAP_MB}`],
     serialization: 'advanced',
-    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+    stdio: ['pipe', 'ignore', 'pipe', 'ipc'],
   });
   const calls = new Map<number, PromiseWithResolvers<unknown> & CallOptions>();
   let lastId = 0;
@@ -71,6 +76,7 @@ function startChild<Api extends Methods>(file: string, yields: boolean, onExit: 
       'spawn',
       () => child.exitCode === null && setPriority(child.pid as number, constants.priority.PRIORITY_BELOW_NORMAL),
     );
+  child.stdin?.on('error', leaveToClose);
   child.on('error', (error) => end(new AppError('internal', `A strategy process failed: ${error.message}`)));
   child.on('close', () => end(causeOfDeath(stderr)));
   child.on('message', (reply: Reply) => {
@@ -81,15 +87,16 @@ function startChild<Api extends Methods>(file: string, yields: boolean, onExit: 
   });
 
   return {
-    async call(method, input, { deadlineMs = DEFAULT_DEADLINE_MS, onProgress } = {}) {
+    async call(method, input, { deadlineMs = DEFAULT_DEADLINE_MS, onProgress, payload = [] } = {}) {
       if (ended) throw ended;
       const id = ++lastId;
       const call = { ...Promise.withResolvers<unknown>(), onProgress };
       const tooLong = `It had not finished after ${deadlineMs / MINUTE_MS} min and was stopped.`;
       const deadline = setTimeout(() => end(new StrategyError(tooLong)), deadlineMs);
       calls.set(id, call);
-      // A failed write means that the child is dying, and `close` will say why.
-      child.send({ id, method, input }, () => {});
+      child.send({ id, method, input }, leaveToClose);
+      for (const { buffer, byteOffset, byteLength } of payload)
+        child.stdin?.write(new Uint8Array(buffer, byteOffset, byteLength));
       try {
         return (await call.promise) as ReturnType<Api[typeof method]>;
       } finally {

@@ -60,17 +60,15 @@ const methods = {
     return explained(() => manifestOf(strategy.define()));
   },
 
-  /** Takes one piece of a series that is `length` bars long. */
-  load({ timeframe, length, offset, piece }: { timeframe: Timeframe; length: number; offset: number; piece: Bars }) {
-    if (offset === 0) {
-      const total = [...loaded.values()].reduce((count, bars) => count + bars.time.length, length);
-      child.allow({
-        stallMs: BASE.stallMs + total * PER_BAR.stallMs,
-        memoryMb: BASE.memoryMb + total * PER_BAR.memoryMb,
-      });
-      loaded.set(timeframe, allocateBars(length));
-    }
-    for (const column of BAR_COLUMNS) barsOf(timeframe)[column].set(piece[column], offset);
+  /** The payload is each column in turn. */
+  load({ timeframe, length }: { timeframe: Timeframe; length: number }) {
+    const total = [...loaded.values()].reduce((count, bars) => count + bars.time.length, length);
+    child.allow({
+      stallMs: BASE.stallMs + total * PER_BAR.stallMs,
+      memoryMb: BASE.memoryMb + total * PER_BAR.memoryMb,
+    });
+    loaded.set(timeframe, allocateBars(length));
+    for (const column of BAR_COLUMNS) child.readPayload(barsOf(timeframe)[column]);
   },
 
   prepareTest({ fine, terms, from, ...layout }: Layout & { fine: Timeframe | null; terms: Terms; from: EpochMs }) {

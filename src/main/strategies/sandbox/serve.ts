@@ -1,3 +1,4 @@
+import { readSync } from 'node:fs';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { messageOf } from '../../../shared/errors';
@@ -32,6 +33,14 @@ export function watchedChild(initial: Allowance) {
     allow,
     beat,
     progress: (progress: number): void => void send({ id: serving, progress }),
+    /** Fills `target` with the next bytes of the call's payload. */
+    readPayload(target: Float64Array): void {
+      for (let filled = 0; filled < target.byteLength; beat()) {
+        const count = readSync(0, target, filled, target.byteLength - filled, null);
+        if (count === 0) throw new Error('The app closed before it had sent the bars.');
+        filled += count;
+      }
+    },
     serve(methods: Methods): void {
       process.on('message', ({ id, method, input }: Request) => {
         serving = id;
