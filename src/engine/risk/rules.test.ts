@@ -4,6 +4,7 @@ import { anyPatch } from '../../../tests/support/limit-arbitraries';
 import { EURUSD, paperAccount } from '../../../tests/support/risk';
 import { type Limits, NO_LIMITS } from '../../shared/limits';
 import type { Order } from '../holdings';
+import { exposureOf } from './snapshot';
 import { loosenedLimits } from './tightness';
 
 const GBPUSD = { ...EURUSD, name: 'GBPUSD', baseCurrency: 'GBP' };
@@ -49,6 +50,25 @@ describe('an entry', () => {
     const costly = { ...EURUSD, commissionPerLot: 5, swapLong: -0.0001 };
     const [denial] = paperAccount({ max_daily_loss_percent: 1 }).ask({}, costly);
     expect(denial?.message).toMatch(/1,000.00 USD is left.*99,000.00 USD.*1,020.00 USD with costs.*0.98 lots/);
+  });
+
+  it('still counts Friday’s swap at the rollover, before the broker has booked it', () => {
+    const costly = { ...EURUSD, swapLong: -0.0005 };
+    const held = {
+      ticket: '1',
+      tag: null,
+      symbol: 'EURUSD',
+      side: 'buy',
+      volume: 1,
+      price: 1.1,
+      stopLoss: 1.09,
+      takeProfit: null,
+    } as const;
+    const costAt = (iso: string) =>
+      exposureOf(costly, { ...held, time: Date.parse('2025-01-10T15:00:00Z') }, Date.parse(iso)).nightCost;
+    expect(['2025-01-10T21:55:00Z', '2025-01-10T22:00:00Z', '2025-01-10T23:00:00Z'].map(costAt)).toEqual([
+      5000, 5000, 0,
+    ]);
   });
 
   it('names the position whose missing stop makes the worst case unknown, unless foreign trades do not count', () => {

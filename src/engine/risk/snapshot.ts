@@ -1,6 +1,6 @@
 import { sum } from '../../shared/money';
 import type { Side } from '../../shared/trading';
-import type { EpochMs, Lots, Money } from '../../shared/units';
+import { type EpochMs, HOUR_MS, type Lots, type Money } from '../../shared/units';
 import { rolloverAfter, swapAt } from '../fills/swap';
 import type { Holding, Position } from '../holdings';
 import type { Contract } from '../market';
@@ -82,6 +82,13 @@ function lossAtStopOf(contract: Contract, held: Holding | Position): Money | nul
   );
 }
 
+/** Swap is booked some time after its rollover, as late as the symbol's reopening, so for an hour both nights count. */
+function nightCostOf(contract: Contract, position: Position, time: EpochMs): Money {
+  const costAt = (rollover: EpochMs) => Math.max(0, -swapAt(contract, position, rollover));
+  const [recent, next] = [rolloverAfter(time - HOUR_MS), rolloverAfter(time)];
+  return costAt(next) + (recent < next && position.time < recent ? costAt(recent) : 0);
+}
+
 /** A holding without a floating result is taken for a pending order. */
 export function exposureOf(contract: Contract, held: Holding | Position, time: EpochMs): Exposure {
   const { ticket, symbol, side, volume } = held;
@@ -100,7 +107,7 @@ export function exposureOf(contract: Contract, held: Holding | Position, time: E
     inFlight: false,
     lossAtStop,
     unbookedLoss: Math.max(0, (lossAtStop ?? 0) - position.profit - position.swap),
-    nightCost: Math.max(0, -swapAt(contract, position, rolloverAfter(time))),
+    nightCost: nightCostOf(contract, position, time),
     value: Math.round(valueOfDistance(contract, position.currentPrice, volume, position.currentPrice)),
     long: side === 'buy' ? base : contract.profitCurrency,
     short: side === 'buy' ? contract.profitCurrency : base,

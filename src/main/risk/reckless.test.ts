@@ -19,6 +19,8 @@ import { MINUTE_MS, toIso, toIsoOrNull } from '../../shared/units';
 const SEEDS = 100;
 /** The whole app takes seconds for each seed, so all 100 are played only on request. */
 const APP_SEEDS = Number(process.env.COUNTERSIGN_RECKLESS_SEEDS ?? 1);
+/** In the app this one enters at Friday's rollover, the hardest moment for the worst case. */
+const FIRST_SEED = 3;
 const BARS = { engine: 1200, app: 300 };
 const FTMO = PRESETS.ftmo_2_step.limits;
 const GOLD = {
@@ -132,7 +134,7 @@ async function appTable(header: string, rows: string[], limits: Partial<Limits>)
 describe.skipIf(!TEST_DATA)('a reckless agent on real gold prices', () => {
   async function play(name: string, seeds: number, run: (seed: number) => Promise<Run>) {
     const runs: Run[] = [];
-    for (let seed = 0; seed < seeds; seed++) runs.push(await run(seed));
+    for (let seed = 0; seed < seeds; seed++) runs.push(await run((FIRST_SEED + seed) % SEEDS));
     const summary = summarise(runs);
     console.info(name, summary);
     return summary;
