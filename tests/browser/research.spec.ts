@@ -41,6 +41,6 @@ test('a study becomes a report, which is handed to the Copilot', async ({ page, 
 
   const [run] = (await app.call('list_research_runs', {})).runs;
   await page.getByRole('button', { name: 'Draft a playbook' }).click();
-  await expect.poll(() => model.requests[1]?.text, { timeout: 30_000 }).toContain(`run_id ${run?.id}`);
+  await expect(page.getByRole('complementary', { name: 'Copilot' })).toContainText(`run_id ${run?.id}`);
   await model.close();
 });
