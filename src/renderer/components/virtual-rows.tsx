@@ -1,6 +1,6 @@
 import { Box, Center, Loader } from '@mantine/core';
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type ReactNode, useEffect, useRef } from 'react';
+import { type ReactNode, useEffect, useMemo, useRef } from 'react';
 
 const ROWS_AHEAD = 20;
 
@@ -14,6 +14,11 @@ interface Props<Row> {
   /** How much of the window's height the rest of the screen takes. */
   chrome: number;
   query: { hasNextPage: boolean; isFetching: boolean; fetchNextPage(): unknown };
+}
+
+/** Scrolling renders the list in every frame, and must not render again the rows that stay in view. */
+function Drawn<Row>({ row, draw }: { row: Row; draw(row: Row): ReactNode }) {
+  return useMemo(() => draw(row), [row, draw]);
 }
 
 /** A list of any length. Only the rows in view are drawn, and the next page is read as its end comes near. */
@@ -54,7 +59,7 @@ export function VirtualRows<Row>({ label, rows, keyOf, children, rowHeight, chro
             data-index={index}
             style={{ position: 'absolute', top: start, left: 0, right: 0 }}
           >
-            {children(rows[index] as Row)}
+            <Drawn row={rows[index] as Row} draw={children} />
           </li>
         ))}
       </ul>
