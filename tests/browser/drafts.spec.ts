@@ -39,6 +39,7 @@ test('an agent writes a draft, and the trader fixes, tests and installs it', asy
   await expect(page.getByRole('group', { name: 'Tests' })).toContainText('+991.00 USD');
   await page.getByText(/Worked out from/).scrollIntoViewIfNeeded();
   await inspect(page, 'drafts-test');
+  await expect(page.getByRole('textbox', { name: 'Code' })).toHaveText('int helper;');
 
   const terminal = await startTerminal({ folder: folder.file('Trading') });
   try {

@@ -26,7 +26,7 @@ function DraftEditor({ form, item }: EditorProps<DraftContent>) {
         />
       </Group>
       <Textarea label="What it does" autosize {...form.text('description')} />
-      <FileEditor form={form} readOnly={item?.trashed ?? false} />
+      <FileEditor form={form} item={item} />
       {item && !item.trashed && <BuildSection item={item} dirty={form.dirty} />}
       {item && <TestList draftId={item.id} />}
     </>

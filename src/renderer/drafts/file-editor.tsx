@@ -2,7 +2,7 @@ import { Button, Group, Input, Select, Stack, TextInput, useComputedColorScheme 
 import CodeMirror, { EditorView } from '@uiw/react-codemirror';
 import { useState } from 'react';
 import { type DraftContent, MAIN_FILE, MAX_ATTACHMENTS } from '../../shared/catalogue/drafts';
-import type { ItemForm } from '../library/kind';
+import type { EditorProps } from '../library/kind';
 
 const MAIN = -1;
 
@@ -16,7 +16,7 @@ const EXTENSIONS = [
 ];
 
 /** The source and its attachments, one at a time. */
-export function FileEditor({ form, readOnly }: { form: ItemForm<DraftContent>; readOnly: boolean }) {
+export function FileEditor({ form, item }: EditorProps<DraftContent>) {
   const { source, attachments } = form.values;
   const [chosen, choose] = useState(MAIN);
   const file = attachments[chosen];
@@ -65,10 +65,11 @@ export function FileEditor({ form, readOnly }: { form: ItemForm<DraftContent>; r
       </Group>
       <Input.Wrapper error={form.errorAt('source') ?? form.errorAt('attachments')}>
         <CodeMirror
-          key={chosen}
+          // It defers a new value while one types, and could then show the text of an earlier revision.
+          key={`${item?.revision}:${chosen}`}
           value={file?.content ?? source}
           onChange={(content) => (file ? edit({ content }) : form.set({ source: content }))}
-          readOnly={readOnly}
+          readOnly={item?.trashed}
           extensions={EXTENSIONS}
           theme={useComputedColorScheme('dark')}
           indentWithTab={false}
