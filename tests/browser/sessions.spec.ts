@@ -102,7 +102,7 @@ test('a session from the wizard trades a replay through its card, and the timeli
   await page.getByRole('button', { name: 'Backtest this session' }).click();
   await page.getByLabel('Most cycles').fill('3');
   await page.getByLabel('Step').selectOption('M5');
-  await expect(page.getByRole('dialog')).toContainText(/to 3 cycles of about .* tokens/);
+  await expect(page.getByRole('dialog')).toContainText(/\d cycles of about .* tokens/);
   await inspect(page, 'session-backtest-form');
   await page.getByRole('button', { name: 'Run backtest' }).click();
   await page.getByRole('tab', { name: 'Cycles' }).click();

@@ -25,7 +25,7 @@ const describeSaw = ({ symbol, bid, ask, digits, bars, trades }: Saw) =>
       .map(({ timeframe, count }) => `${count} ${timeframe}`)
       .join(', ')
       .concat(bars.length ? ' bars' : 'no bars'),
-    trades > 0 && `${trades} of its own ${trades === 1 ? 'trade' : 'trades'}`,
+    trades > 0 && `${trades} active ${trades === 1 ? 'trade' : 'trades'}`,
   ]
     .filter(Boolean)
     .join(' · ');

@@ -8,12 +8,15 @@ import { TestFields, useTestForm } from '../backtests/test-fields';
 import { Loaded, Problem } from '../components/states';
 import { formatCost } from '../providers/model-figures';
 
+const span = ({ least, most }: { least: number; most: number }, format: (value: number) => string) =>
+  least === most ? format(most) : `${format(least)} to ${format(most)}`;
+
 function Estimate({ model, cycles, tokens_per_cycle, cost_usd: cost, notes }: Output<'estimate_session_backtest'>) {
   return (
     <div>
       <Text size="sm" fw={500}>
-        {cycles.least} to {cycles.most} cycles of about {tokens_per_cycle.toLocaleString('en-US')} tokens with {model}
-        {cost && `: ${formatCost(cost.least)} to ${formatCost(cost.most)}`}
+        {span(cycles, String)} cycles of about {tokens_per_cycle.toLocaleString('en-US')} tokens with {model}
+        {cost && `: ${span(cost, formatCost)}`}
       </Text>
       <Text size="xs" c="dimmed">
         {notes.join(' ')}

@@ -143,7 +143,9 @@ const percent = z.number().positive().max(100);
 const points = z.number().min(0).max(1e6);
 
 export const testFields = {
-  from: time.optional().describe('ISO 8601; by default all imported history, or the broker’s last year'),
+  from: time
+    .optional()
+    .describe('ISO 8601; by default all imported history, or the broker’s last year (a session: 7 days)'),
   to: time.optional().describe('Exclusive'),
   source: z.enum(['history', 'broker']).optional().describe('Imported history if there is any, else the account’s'),
   balance: z.number().min(100).max(1e10).default(100_000),

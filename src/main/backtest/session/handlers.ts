@@ -6,7 +6,7 @@ import { backtestOperations } from '../../../shared/catalogue/backtests';
 import type { sessionBacktestOperations } from '../../../shared/catalogue/session-backtests';
 import { AppError } from '../../../shared/errors';
 import { TIMEFRAME_MS, TIMEFRAMES } from '../../../shared/timeframes';
-import { MINUTE_MS, toIso } from '../../../shared/units';
+import { DAY_MS, MINUTE_MS, toIso } from '../../../shared/units';
 import type { Ai } from '../../ai/ai';
 import type { Provider, Providers } from '../../ai/providers';
 import type { Briefs } from '../../autopilot/briefs';
@@ -36,6 +36,9 @@ interface Needs extends StageNeeds {
 
 export type SessionTest = Input<'run_backtest'> & { session_id: string };
 
+/** At the very start of the history, the model would be paid to look at an empty chart. */
+const USUAL_PERIOD_MS = 7 * DAY_MS;
+
 const NO_PRICES = 'The provider has no prices, so no cost is counted and only max_cycles bounds the run.';
 const MEMORY = {
   plain: 'The model may remember these prices and dates, which would flatter the result. Try it with disguise on.',
@@ -61,6 +64,7 @@ export function sessionRuns(needs: Needs) {
       timeframe: input.timeframe ?? finest ?? 'M15',
     };
     const setup = await setUp(needs, { ...input, ...market });
+    if (input.from === undefined) setup.from = Math.max(setup.from, setup.to - USUAL_PERIOD_MS);
     const [provider, fallback] = providers.chain('backtests', session.autopilot) as [Provider, Provider?];
     return {
       session,
