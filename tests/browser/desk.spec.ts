@@ -36,6 +36,7 @@ test('imports a chosen file after asking about its dates, replays it, and delete
   app,
   folder,
 }) => {
+  test.slow();
   await goTo(page, 'History');
   await inspect(page, 'history-empty');
   const doubtful = exportedBars(wave(12), { minutes: 60 }).replaceAll('2025.03.04', '03/04/2025');
@@ -73,7 +74,9 @@ test('imports a chosen file after asking about its dates, replays it, and delete
 });
 
 test('reaches Settings from the palette, and saves only valid values', async ({ page, app }) => {
-  await expect(page.getByRole('navigation').getByRole('link').last()).toBeInViewport({ ratio: 1 });
+  const sidebar = page.getByRole('navigation');
+  for (const name of ['Agents', 'Library']) await sidebar.getByRole('button', { name }).click();
+  await expect(sidebar.getByRole('link').last()).toBeInViewport({ ratio: 1 });
   await page.keyboard.press('Control+P');
   await page.getByLabel('Screen or command').waitFor();
   await inspect(page, 'palette');

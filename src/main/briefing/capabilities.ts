@@ -4,11 +4,13 @@ import type { Feature } from '../../shared/catalogue/orientation';
 import type { Settings } from '../../shared/catalogue/settings';
 import { accountView } from '../accounts/handlers';
 import type { Venues } from '../accounts/venues';
+import { compilerObstacle } from '../drafts/workshop';
+import type { Uses } from '../events/foundation';
 import type { ImportedHistory } from '../market/history';
 import type { KillSwitch } from '../risk/halt';
 import type { Clients } from './clients';
 
-interface Needs {
+interface Needs extends Uses<'db'> {
   venues: Venues;
   killSwitch: KillSwitch;
   clients: Clients;
@@ -57,6 +59,14 @@ export function capabilityHandlers(needs: Needs): Handlers<'get_capabilities' | 
           'The trader adds one on the AI Providers screen.',
         ],
       ),
+      feature(
+        'mql5_authoring',
+        !settings().authoring && [
+          'Authoring is switched off.',
+          'The trader switches it on, on the screen of MQL5 drafts.',
+        ],
+      ),
+      feature('mql5_compiler', compilerObstacle(needs.db)),
       feature('history_replay', noHistory),
       feature('toasts', !settings().toasts && ['Toasts are switched off.', 'The trader switches them on in Settings.']),
     ];

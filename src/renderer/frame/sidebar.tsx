@@ -10,6 +10,8 @@ import { SCREENS } from './screens';
 import classes from './sidebar.module.css';
 import { ThemeSwitch } from './theme-switch';
 
+const reveal = (link: HTMLElement | null) => void link?.scrollIntoView({ block: 'nearest' });
+
 function UnreadBadge() {
   const unread = useOperation('list_messages', { limit: 1 }).data?.unread ?? 0;
   if (unread === 0) return null;
@@ -47,6 +49,7 @@ function ScreenGroup({ group }: { group: ScreenEntry['group'] }) {
             component={Link}
             className={classes.link}
             href={path}
+            ref={isHere(path) ? reveal : undefined}
             label={label}
             noWrap
             active={isHere(path)}

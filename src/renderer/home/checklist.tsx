@@ -6,6 +6,7 @@ import { Link } from 'wouter';
 import { useOperation } from '../api/client';
 import { Panel } from '../components/layout';
 import { TestProposalButton } from '../components/test-proposal-button';
+import { useAccounts } from '../state/desk';
 
 interface Step {
   done: boolean;
@@ -39,6 +40,7 @@ export const useChecklistHidden = () =>
 export function Checklist() {
   const [hidden, setHidden] = useChecklistHidden();
   const done = useOperation('get_checklist', {}).data;
+  const hasTerminal = useAccounts().some(({ money, awaiting_terminal }) => money !== 'practice' && !awaiting_terminal);
   if (!done || hidden) return null;
 
   const steps: Step[] = [
@@ -70,6 +72,16 @@ export function Checklist() {
       action: (
         <Button component={Link} href="/history" variant="default">
           Import a file
+        </Button>
+      ),
+    },
+    {
+      done: hasTerminal,
+      title: 'Connect MetaTrader 5',
+      text: 'Start with a demo account. Your limits and the same cards apply there.',
+      action: (
+        <Button component={Link} href="/accounts/connect" variant="default">
+          Connect a terminal
         </Button>
       ),
     },

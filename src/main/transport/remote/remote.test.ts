@@ -190,6 +190,19 @@ describe('the listener', () => {
     expect(await statusOf(key)).toBe(200);
   });
 
+  it('caps the entries that one client has waiting, and not another’s', async () => {
+    const { url, keyWith, entry, propose } = await listening();
+    const key = await keyWith('mcp:trade');
+    const answers = [];
+    for (let lots = 1; lots <= 11; lots++)
+      answers.push(await (await postTo(url, '/api/execute_trade', key, entry({ volume: lots / 100 }))).json());
+    expect(answers.slice(9)).toMatchObject([
+      { status: 'awaiting_approval' },
+      { reasons: [{ code: 'too_many_waiting' }] },
+    ]);
+    expect((await propose()).status).toBe('awaiting_approval');
+  });
+
   it.each(['hangs up', 'is revoked'])('withdraws the request of a client that %s', async (ending) => {
     const { url, keyWith, entry, cards, trader } = await listening();
     const key = await keyWith('mcp:trade');
