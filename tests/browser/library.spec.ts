@@ -83,4 +83,6 @@ test('a trade idea is written in the form, which names what is missing', async (
   const { trade_idea } = await app.call('get_trade_idea', { trade_idea_id: idea?.id ?? '' });
   expect(trade_idea.stop_loss).toBe(1.0905);
   expect(Date.parse(trade_idea.expires_at ?? '')).toBe(Date.parse('2099-01-02T10:30'));
+  await page.getByRole('link', { name: 'Start a session' }).click();
+  await expect(page).toHaveURL(new RegExp(`sessions/new/idea/${trade_idea.id}`));
 });

@@ -9,6 +9,7 @@ import { ChoiceField } from '../library/choice-field';
 import type { ItemForm } from '../library/kind';
 import { CountField, RemoveButton, RowsHeading } from './row-parts';
 
+type Framed = Pick<DataPackageContent, 'timeframes' | 'indicator_values'>;
 type Frame = DataPackageContent['timeframes'][number];
 
 const MOST_USED: Timeframe[] = ['H1', 'H4', 'M15', 'D1', 'M5', 'W1'];
@@ -35,7 +36,7 @@ function Indicators({ value, onChange }: { value: IndicatorSpec[]; onChange(valu
   );
 }
 
-export function TimeframeRows({ form }: { form: ItemForm<DataPackageContent> }) {
+export function TimeframeRows({ form }: { form: Pick<ItemForm<Framed>, 'values' | 'set' | 'errorAt'> }) {
   const frames = form.values.timeframes;
   const isFree = (timeframe: Timeframe) => !frames.some((frame) => frame.timeframe === timeframe);
   const next = frames.length < PACKAGE_LIMITS.timeframes ? MOST_USED.find(isFree) : undefined;

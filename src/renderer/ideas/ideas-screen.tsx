@@ -1,13 +1,14 @@
-import { Autocomplete, Group, TextInput } from '@mantine/core';
+import { Autocomplete, Button, Group, TextInput } from '@mantine/core';
 import { IconBulb } from '@tabler/icons-react';
+import { Link } from 'wouter';
 import { type IdeaStatus, type TradeIdeaContent, tradeIdeaContent } from '../../shared/catalogue/trade-ideas';
 import { fromIso, MINUTE_MS, toIso } from '../../shared/units';
 import { ChoiceField } from '../library/choice-field';
+import { DecimalField } from '../library/decimal-field';
 import type { EditorProps, LibraryKind } from '../library/kind';
 import { LibraryScreen } from '../library/library-screen';
 import { MarkdownField } from '../library/markdown-field';
 import { useSymbolNames } from '../library/use-symbol-names';
-import { LevelField } from './level-field';
 
 const SIDES = { either: 'Either', buy: 'Buy', sell: 'Sell' };
 const LEVELS = [
@@ -60,7 +61,7 @@ function IdeaEditor({ form, item }: EditorProps<TradeIdeaContent>) {
       </Group>
       <Group grow align="flex-start">
         {LEVELS.map(([field, label]) => (
-          <LevelField
+          <DecimalField
             key={field}
             label={label}
             value={values[field]}
@@ -98,6 +99,13 @@ const IDEAS: LibraryKind<TradeIdeaContent> = {
   schema: tradeIdeaContent,
   blank: { ...tradeIdeaContent.parse({ name: '-', symbol: '-', thesis: '-' }), name: '', symbol: '', thesis: '' },
   Editor: IdeaEditor,
+  Actions: ({ item, content, dirty }) =>
+    content.status === 'active' &&
+    !dirty && (
+      <Button component={Link} href={`~/sessions/new/idea/${item.id}`} variant="default">
+        Start a session
+      </Button>
+    ),
 };
 
 export const IdeasScreen = () => <LibraryScreen kind={IDEAS} />;

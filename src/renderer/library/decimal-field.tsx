@@ -3,25 +3,26 @@ import { useState } from 'react';
 
 interface Props {
   label: string;
+  size?: 'xs';
   value: number | null;
   error: string | undefined;
   onChange(value: number | null): void;
 }
 
-const levelOf = (typed: string | number): number | null => (typed === '' ? null : Number(typed));
+const numberOf = (typed: string | number): number | null => (typed === '' ? null : Number(typed));
 
-/** An optional price. It keeps what is being typed, since "1.0" on the way to "1.05" is not yet the number 1. */
-export function LevelField({ value, onChange, ...field }: Props) {
+/** An optional number. It keeps what is being typed, since "1.0" on the way to "1.05" is not yet the number 1. */
+export function DecimalField({ value, onChange, ...field }: Props) {
   const [typed, setTyped] = useState<string | number>('');
   return (
     <NumberInput
       {...field}
       hideControls
       allowNegative={false}
-      value={Object.is(levelOf(typed), value) ? typed : (value ?? '')}
+      value={Object.is(numberOf(typed), value) ? typed : (value ?? '')}
       onChange={(next) => {
         setTyped(next);
-        onChange(levelOf(next));
+        onChange(numberOf(next));
       }}
     />
   );

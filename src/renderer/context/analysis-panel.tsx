@@ -1,0 +1,154 @@
+import { Anchor, Box, Code, Drawer, Group, Select, Stack, Text, Title } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import { useState } from 'react';
+import type { Analysis, Sentiment } from '../../shared/catalogue/context';
+import { fromIso } from '../../shared/units';
+import { useAction, useOperation } from '../api/client';
+import { FeedBadge, Tag } from '../components/badges';
+import { formatTime } from '../components/figures';
+import { Markdown } from '../components/markdown';
+import { Loaded } from '../components/states';
+import { JobProgress } from '../jobs/job-progress';
+import { useAccount } from '../state/desk';
+
+const MOODS = { bullish: ['Bullish', 'teal'], bearish: ['Bearish', 'red'], neutral: ['Neutral', 'gray'] } as const;
+
+function Mood({ sentiment: { bias, confidence, expires_at } }: { sentiment: Sentiment }) {
+  const now = useAccount()?.market_time;
+  const expired = now !== undefined && fromIso(expires_at) <= fromIso(now);
+  return (
+    <>
+      <Tag color={MOODS[bias][1]}>{`${MOODS[bias][0]}, ${Math.round(confidence * 100)}% sure`}</Tag>
+      <Tag color={expired ? 'yellow' : 'gray'}>{`${expired ? 'Expired' : 'Until'} ${formatTime(expires_at)}`}</Tag>
+    </>
+  );
+}
+
+function PromptLink({ analysisId }: { analysisId: string }) {
+  const [opened, drawer] = useDisclosure();
+  const query = useOperation('get_analysis_prompt', opened ? { analysis_id: analysisId } : null, { refresh: 'never' });
+  return (
+    <>
+      <Anchor component="button" type="button" size="xs" onClick={drawer.open}>
+        Show the prompt
+      </Anchor>
+      <Drawer opened={opened} onClose={drawer.close} size={760} title="What the model was sent">
+        <Loaded query={query}>
+          {({ prompt }) => (
+            <Code block style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' }}>
+              {prompt}
+            </Code>
+          )}
+        </Loaded>
+      </Drawer>
+    </>
+  );
+}
+
+function AnalysisBody({ analysis }: { analysis: Analysis }) {
+  const { id, model, author, sentiment } = analysis;
+  const [confirming, asking] = useDisclosure();
+  const discard = useAction('discard_analysis');
+  return (
+    <>
+      <Group gap={6}>
+        {sentiment && <Mood sentiment={sentiment} />}
+        {analysis.backdated && <Tag color="yellow">Backdated</Tag>}
+        <FeedBadge feed={analysis.feed} />
+        <Text size="xs" c="dimmed">
+          {analysis.symbol} · written by {model ? `${model} for ${author.name}` : author.name}
+        </Text>
+      </Group>
+      <Box pl={10} style={{ borderLeft: '2px solid var(--cs-accent)' }}>
+        <Markdown>{analysis.text}</Markdown>
+      </Box>
+      {sentiment?.citations.map(({ title, url }) => (
+        <Text key={`${title} ${url}`} size="xs" c="dimmed" style={{ overflowWrap: 'anywhere' }}>
+          Source: {url && url !== title ? `${title} (${url})` : title}
+        </Text>
+      ))}
+      {[...new Set(analysis.could_not_know)].map((gap) => (
+        <Text key={gap} size="xs" c="var(--cs-warn)" style={{ overflowWrap: 'anywhere' }}>
+          {gap}
+        </Text>
+      ))}
+      <Group gap="md">
+        {model && <PromptLink analysisId={id} />}
+        <Anchor component="button" type="button" size="xs" onClick={asking.toggle}>
+          {confirming ? 'Keep it' : 'Withdraw'}
+        </Anchor>
+        {confirming && (
+          <Anchor
+            component="button"
+            type="button"
+            size="xs"
+            c="var(--cs-down)"
+            onClick={() => discard.mutate({ analysis_id: id })}
+          >
+            Yes, withdraw it
+          </Anchor>
+        )}
+      </Group>
+    </>
+  );
+}
+
+interface Props {
+  title: string;
+  subjectId: string;
+  /** Why sessions would find it out of date. */
+  stale?: string | null | undefined;
+}
+
+/** What was written for a package or profile, newest first, and the generation that is under way or last failed. */
+export function AnalysisPanel({ title, subjectId, stale }: Props) {
+  const query = useOperation('list_analyses', { subject_id: subjectId });
+  const job = useOperation('list_jobs', { kind: 'generation' }).data?.jobs.find(
+    ({ subject_id }) => subject_id === subjectId,
+  );
+  const [chosen, setChosen] = useState<{ id: string | null; newest: string | undefined }>();
+  const all = query.data?.analyses ?? [];
+  const newest = all[0];
+  // A new analysis takes the place of an older one that was chosen.
+  const shown = all.find(({ id }) => id === chosen?.id && chosen.newest === newest?.id) ?? newest;
+  const jobMatters =
+    job &&
+    job.state !== 'done' &&
+    (job.ended_at === null || !newest || fromIso(job.ended_at) > fromIso(newest.created_at));
+
+  return (
+    <Stack component="section" aria-label={title} className="panel" bg="var(--cs-canvas)" p="sm" gap="xs">
+      <Group justify="space-between">
+        <Title order={3}>{title}</Title>
+        {shown && (
+          <Select
+            size="xs"
+            w={200}
+            aria-label="As of"
+            allowDeselect={false}
+            data={all.map(({ id, as_of }) => ({ value: id, label: `As of ${formatTime(as_of)}` }))}
+            value={shown.id}
+            onChange={(id) => setChosen({ id, newest: newest?.id })}
+          />
+        )}
+      </Group>
+      {jobMatters && <JobProgress jobId={job.id} />}
+      {shown && stale && (
+        <Text size="xs" c="var(--cs-warn)">
+          Out of date for this account. {stale}
+        </Text>
+      )}
+      <Loaded query={query}>
+        {() =>
+          shown ? (
+            <AnalysisBody key={shown.id} analysis={shown} />
+          ) : (
+            <Text size="sm" c="dimmed">
+              Nothing yet. Press Generate, or ask an agent to write it.
+            </Text>
+          )
+        }
+      </Loaded>
+    </Stack>
+  );
+}

@@ -1,0 +1,80 @@
+import { Group, Stack, Text, Title } from '@mantine/core';
+import { IconChartHistogram } from '@tabler/icons-react';
+import { MAX_PROFILE_DAYS, type ProfileContent, profileContent } from '../../shared/catalogue/profiles';
+import { call, useOperation } from '../api/client';
+import { FeedBadge } from '../components/badges';
+import { Loaded } from '../components/states';
+import { CountField } from '../data-packages/row-parts';
+import type { EditorProps, LibraryKind } from '../library/kind';
+import { LibraryScreen } from '../library/library-screen';
+import { MarkdownField } from '../library/markdown-field';
+import { useAccount } from '../state/desk';
+import { AnalysisPanel } from './analysis-panel';
+import { NameAndSymbol, SkillsField } from './fields';
+import { generateButton } from './generate-button';
+import { ProfileFigures } from './profile-figures';
+
+function Measured({ profileId }: { profileId: string }) {
+  const account = useAccount();
+  const query = useOperation(
+    'get_instrument_profile',
+    account ? { instrument_profile_id: profileId, account_id: account.id } : null,
+  );
+  return (
+    <Stack component="section" aria-label="Statistics" className="panel" bg="var(--cs-canvas)" p="sm" gap="xs">
+      <Group gap="xs">
+        <Title order={3}>Statistics</Title>
+        {query.data && <FeedBadge feed={query.data.feed} />}
+      </Group>
+      <Loaded query={query}>
+        {({ statistics, notes }) => (
+          <>
+            {statistics && <ProfileFigures statistics={statistics} />}
+            {notes.map((note) => (
+              <Text key={note} size="xs" c="var(--cs-warn)">
+                {note}
+              </Text>
+            ))}
+          </>
+        )}
+      </Loaded>
+    </Stack>
+  );
+}
+
+function ProfileEditor({ form, item }: EditorProps<ProfileContent>) {
+  const { values, set } = form;
+  return (
+    <>
+      {item && !item.trashed && <Measured profileId={item.id} />}
+      {item && <AnalysisPanel title="The model’s commentary" subjectId={item.id} />}
+      <NameAndSymbol form={form} />
+      <CountField
+        label="Days to measure"
+        max={MAX_PROFILE_DAYS}
+        value={values.days}
+        error={form.errorAt('days')}
+        onChange={(days) => set({ days })}
+      />
+      <MarkdownField label="Commentary" placeholder="Your own, or an agent’s" {...form.text('commentary')} />
+      <SkillsField value={values.skill_ids} onChange={(skill_ids) => set({ skill_ids })} />
+    </>
+  );
+}
+
+const PROFILES: LibraryKind<ProfileContent> = {
+  kind: 'instrument_profile',
+  title: 'Instrument profiles',
+  noun: 'profile',
+  icon: IconChartHistogram,
+  about:
+    'A profile measures how a symbol usually behaves: its range and spread by hour and weekday, its gaps, and how much it trends.',
+  schema: profileContent,
+  blank: { ...profileContent.parse({ name: '-', symbol: '-' }), name: '', symbol: '' },
+  Editor: ProfileEditor,
+  Actions: generateButton((instrument_profile_id, request) =>
+    call('regenerate_instrument_profile', { instrument_profile_id, ...request }),
+  ),
+};
+
+export const ProfilesScreen = () => <LibraryScreen kind={PROFILES} />;
