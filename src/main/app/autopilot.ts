@@ -8,13 +8,19 @@ import { followIdeas } from '../autopilot/idea-progress';
 import { createOrderPlacer } from '../autopilot/orders';
 import { createCycleRunner } from '../autopilot/run-cycle';
 import { createSchedule } from '../autopilot/schedule';
+import { createTurns } from '../autopilot/turns';
 import type { WithObservation } from './observation';
 
 export type WithAutopilot = ReturnType<typeof composeAutopilot>;
 
 export function composeAutopilot(below: WithObservation) {
   const parts = { ...below, briefs: createBriefs(below), cycles: createCycleStore(below) };
-  const inner = { ...parts, gatherer: createGatherer(parts), placeOrders: createOrderPlacer(parts) };
+  const inner = {
+    ...parts,
+    takeTurn: createTurns(),
+    gatherer: createGatherer(parts),
+    placeOrders: createOrderPlacer(parts),
+  };
   parts.mandates.pinWith('autonomous', parts.briefs.pins);
   followIdeas(parts);
   holdInBackground(parts);

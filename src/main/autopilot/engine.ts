@@ -12,6 +12,7 @@ import type { Trading } from '../trading/trading';
 import type { CycleStore } from './cycle-store';
 import { Outdated, type RunCycle } from './run-cycle';
 import type { Schedule, Watch } from './schedule';
+import type { TakeTurn } from './turns';
 
 /** A shut market sends no ticks, and hours and budgets still turn. */
 const IDLE_LOOK_MS = 15 * SECOND_MS;
@@ -24,6 +25,7 @@ interface Needs extends Uses<'changes' | 'clock' | 'log'> {
   cycles: CycleStore;
   schedule: Schedule;
   runCycle: RunCycle;
+  takeTurn: TakeTurn;
 }
 
 interface Runner extends Watch {
@@ -37,7 +39,7 @@ const isDriven = ({ state }: AutonomousSession) => state === 'running' || state 
 
 /** Drives each autonomous session that is running or waiting for its hours, one cycle at a time. */
 export function startEngine(needs: Needs) {
-  const { changes, clock, log, venues, sessions, inbox, trading, cycles, schedule, runCycle } = needs;
+  const { changes, clock, log, venues, sessions, inbox, trading, cycles, schedule, runCycle, takeTurn } = needs;
   const runners = new Map<string, Runner>();
   let closing = false;
 
@@ -97,8 +99,8 @@ export function startEngine(needs: Needs) {
   function poke(runner: Runner): Promise<void> {
     if (closing || !isDriven(runner.session)) return runner.busy ?? Promise.resolve();
     // It starts a moment later, so that the state changes that it makes find it busy.
-    runner.busy ??= Promise.resolve(runner)
-      .then(look)
+    runner.busy ??= takeTurn()
+      .then(() => (closing ? undefined : look(runner)))
       .catch((error: unknown) => onFailure(runner.session, error))
       .catch((err: unknown) => log.error({ err }, 'A cycle’s failure could not be recorded'))
       .finally(() => {

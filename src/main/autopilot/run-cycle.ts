@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { decisionSchema } from '../../shared/autopilot';
 import { AppError, messageOf } from '../../shared/errors';
@@ -15,6 +14,7 @@ import { type Holdings, resolveWake, soonestWake } from './cycle/wake';
 import type { CycleStore } from './cycle-store';
 import type { Gatherer } from './gather';
 import type { PlaceOrders } from './orders';
+import type { TakeTurn } from './turns';
 
 interface Needs {
   venues: Venues;
@@ -24,6 +24,7 @@ interface Needs {
   gatherer: Gatherer;
   cycles: CycleStore;
   placeOrders: PlaceOrders;
+  takeTurn: TakeTurn;
 }
 
 /** The answer is to a question that no longer stands. */
@@ -42,14 +43,7 @@ export interface Waking {
 export type RunCycle = ReturnType<typeof createCycleRunner>;
 
 /** Gather, ask, validate, record, and only then hand over orders. A failure is recorded and thrown again. */
-export function createCycleRunner({ venues, sessions, ai, briefs, gatherer, cycles, placeOrders }: Needs) {
-  let lastTurn: Promise<void> = Promise.resolve();
-  /** One bar's close wakes many sessions. Each takes its own turn of the event loop, so a card never waits for all. */
-  function takeTurn(): Promise<void> {
-    lastTurn = lastTurn.then(() => nextTurn());
-    return lastTurn;
-  }
-
+export function createCycleRunner({ venues, sessions, ai, briefs, gatherer, cycles, placeOrders, takeTurn }: Needs) {
   return async (session: AutonomousSession, { cause, holdings }: Waking, signal: AbortSignal): Promise<void> => {
     await takeTurn();
     const venue = venues.get(session.accountId, session.mode);
