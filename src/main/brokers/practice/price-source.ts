@@ -10,7 +10,7 @@ export interface PriceSource {
   specs(): SymbolSpec[];
   zone(spec: SymbolSpec): Zone;
   quote(spec: SymbolSpec, now: EpochMs): Quote;
-  bars(spec: SymbolSpec, timeframe: Timeframe, query: BarQuery, now: EpochMs): Bars;
+  bars(spec: SymbolSpec, timeframe: Timeframe, query: BarQuery, now: EpochMs): Bars | Promise<Bars>;
   moves(spec: SymbolSpec, after: EpochMs, until: EpochMs): Move[];
 }
 

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { type Bar, type Bars, barAt, barsBetween, barsOf, concatBars, rowsOf, selectBars } from '../../../engine/bars';
 import { type Move, moveOf } from '../../../engine/fills/moves';
@@ -14,6 +15,9 @@ import { PRACTICE_SYMBOLS } from './specs';
 /** About 25 MB, counting each entry's overhead as ten bars. */
 const CACHED_BARS = 400_000;
 
+const DAYS_PER_TURN = 16;
+
+const keyOf = (spec: SymbolSpec, day: number, timeframe: Timeframe) => `${spec.name}:${timeframe}:${day}`;
 const dayOf = (time: EpochMs) => Math.floor(time / DAY_MS);
 const floorTo = (time: EpochMs, length: number) => Math.floor(time / length) * length;
 
@@ -31,7 +35,7 @@ export function createSimulatedPrices(): PriceSource {
   }
 
   function wholeDay(spec: SymbolSpec, day: number, timeframe: Timeframe): Bars {
-    const key = `${spec.name}:${timeframe}:${day}`;
+    const key = keyOf(spec, day, timeframe);
     let bars = days.get(key);
     if (!bars) {
       const minutes = marketOf(spec).minutesOf(day);
@@ -81,7 +85,7 @@ export function createSimulatedPrices(): PriceSource {
       return { bid: close, ask: snapPrice(close + spread * pointOf(spec), spec), time: floorTo(now, SECOND_MS) };
     },
 
-    bars(spec, timeframe, query, now) {
+    async bars(spec, timeframe, query, now) {
       const span = (query.limit + 1) * TIMEFRAME_MS[timeframe];
       let from = Math.max(query.from, FIRST_DAY * DAY_MS);
       let to = Math.min(query.to - 1, now);
@@ -93,6 +97,8 @@ export function createSimulatedPrices(): PriceSource {
       const lastDay = dayOf(Math.min(now, barEnd(to, timeframe, UTC) - 1));
       const parts = [];
       for (let day = firstDay; day <= lastDay; day++) {
+        // Making years of minutes takes long enough to hold up an order.
+        if (day % DAYS_PER_TURN === 0 && !days.has(keyOf(spec, day, daily))) await nextTurn();
         parts.push(day === dayOf(now) ? resample(today(spec, now), daily, UTC) : wholeDay(spec, day, daily));
       }
       const bars = concatBars(parts);
