@@ -65,7 +65,7 @@ test('the trader edits a proposal, manages the trade, and halts', async ({ page,
   await dialog.getByRole('button', { name: 'Close at the market' }).click();
   await page.getByRole('button', { name: 'Buy 0.15 EURUSD' }).click();
   await dialog.getByLabel('New note').fill('Took some off.');
-  await page.keyboard.press('Enter');
+  await dialog.getByRole('button', { name: 'Add note' }).click();
   await expect(dialog.getByRole('blockquote')).toHaveText('Took some off.');
   await inspect(page, 'trade-detail');
   await page.keyboard.press('Escape');

@@ -107,6 +107,27 @@ describe('one approval in three places', () => {
   });
 });
 
+describe('an agent', () => {
+  it('can withdraw a waiting request, and not one that has been sent', async () => {
+    const desk = await startDesk();
+    const withdraw = async ({ request_id }: { request_id: string }) =>
+      (await desk.agent('withdraw_trade_request', { request_id })).status;
+    expect(await withdraw(await desk.propose())).toBe('withdrawn');
+    expect(await withdraw(await desk.approve(await desk.propose()))).toBe('done');
+  });
+
+  it('finds symbols, pending orders and past trades in their lists', async () => {
+    const desk = await startDesk();
+    const trade_id = await desk.open({ order_type: 'limit', price: 1.099 });
+    expect((await desk.agent('list_symbols', { query: 'euro' })).symbols).toMatchObject([{ name: 'EURUSD' }]);
+    expect((await desk.agent('list_pending_orders', {})).orders).toMatchObject([{ trade_id, entry_price: 1.099 }]);
+    await desk.trader('change_trade', { action: 'cancel', trade_id });
+    expect((await desk.agent('list_recent_trades', { symbol: 'eurusd' })).trades).toMatchObject([
+      { trade_id, status: 'cancelled' },
+    ]);
+  });
+});
+
 describe('a trade’s record', () => {
   it('holds its requests, fills and notes, and the audit record names who did each', async () => {
     const desk = await startDesk({ bars: [1.102, 1.104] });

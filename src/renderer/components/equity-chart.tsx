@@ -3,7 +3,8 @@ import { AreaSeries, BaselineSeries, createChart, type UTCTimestamp } from 'ligh
 import { useEffect, useRef } from 'react';
 import { formatAmount } from '../../shared/money';
 import type { CurvePointView } from '../../shared/performance';
-import { PALETTE, theme } from '../theme/theme';
+import { chartLayout } from '../theme/chart-layout';
+import { PALETTE } from '../theme/theme';
 
 interface Props {
   points: CurvePointView[];
@@ -30,14 +31,7 @@ export function EquityChart({ points, currency, label = 'Equity', height = 280 }
   useEffect(() => {
     const chart = createChart(box.current as HTMLElement, {
       autoSize: true,
-      layout: {
-        background: { color: 'transparent' },
-        textColor: colours.muted,
-        fontSize: 11,
-        fontFamily: theme.fontFamily,
-        attributionLogo: false,
-        panes: { separatorColor: colours.line, enableResize: false },
-      },
+      layout: { ...chartLayout(colours), panes: { separatorColor: colours.line, enableResize: false } },
       localization: {
         locale: 'en-GB',
         priceFormatter: (value: number) => value.toLocaleString('en-US', { maximumFractionDigits: 2 }),

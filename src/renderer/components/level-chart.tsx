@@ -9,7 +9,8 @@ import {
 } from 'lightweight-charts';
 import { useEffect, useRef, useState } from 'react';
 import type { Candle } from '../../shared/catalogue/fields';
-import { PALETTE, theme } from '../theme/theme';
+import { chartLayout } from '../theme/chart-layout';
+import { PALETTE } from '../theme/theme';
 
 export interface ChartLevel {
   title: string;
@@ -42,13 +43,7 @@ export function LevelChart({ candles, levels, digits, height }: Props) {
   useEffect(() => {
     const chart = createChart(box.current as HTMLElement, {
       autoSize: true,
-      layout: {
-        background: { color: 'transparent' },
-        textColor: colours.muted,
-        fontSize: 10,
-        fontFamily: theme.fontFamily,
-        attributionLogo: false,
-      },
+      layout: { ...chartLayout(colours), fontSize: 10 },
       localization: { locale: 'en-GB' },
       grid: { vertLines: { visible: false }, horzLines: { visible: false } },
       timeScale: { visible: false, lockVisibleTimeRangeOnResize: true },

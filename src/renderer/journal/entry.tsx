@@ -1,5 +1,4 @@
-import { Button, Code, Group, SimpleGrid, Stack, TagsInput, Text, Textarea, Title } from '@mantine/core';
-import { useState } from 'react';
+import { Code, Group, SimpleGrid, Stack, TagsInput, Text, Title } from '@mantine/core';
 import type { JournalEntry } from '../../shared/catalogue/journal';
 import { formatAmount } from '../../shared/money';
 import { useAction, useOperation } from '../api/client';
@@ -8,6 +7,7 @@ import { Amount, formatLots, formatPrice, formatTime, Stat, UNKNOWN } from '../c
 import { Quoted } from '../components/layout';
 import { formatFigure, formatR } from '../components/performance-figures';
 import { Loaded } from '../components/states';
+import { TradeNotes } from '../components/trade-notes';
 import { CLOSE_REASONS } from '../trades/trade-table';
 import { EntryChart } from './entry-chart';
 
@@ -87,8 +87,6 @@ function DataSeen({ time, text }: NonNullable<JournalEntry['data_seen']>) {
 
 function Annotations({ entry: { trade_id, tags, journal }, knownTags }: Props & { knownTags: string[] }) {
   const setTags = useAction('set_trade_tags');
-  const addNote = useAction('add_journal_note');
-  const [text, setText] = useState('');
   return (
     <>
       <TagsInput
@@ -101,31 +99,7 @@ function Annotations({ entry: { trade_id, tags, journal }, knownTags }: Props & 
         value={setTags.isPending ? setTags.variables.tags : (setTags.data?.tags ?? tags)}
         onChange={(next) => setTags.mutate({ trade_id, tags: next })}
       />
-      {journal.map((note) => (
-        <div key={note.id}>
-          <Text size="xs" c="dimmed">
-            {note.author.name}, {formatTime(note.created_at)}
-          </Text>
-          <Quoted>{note.text}</Quoted>
-        </div>
-      ))}
-      <Group gap="xs" align="flex-end">
-        <Textarea
-          flex={1}
-          size="xs"
-          autosize
-          label="New note"
-          value={text}
-          onChange={(event) => setText(event.currentTarget.value)}
-        />
-        <Button
-          variant="default"
-          disabled={!text.trim()}
-          onClick={() => addNote.mutate({ trade_id, text }, { onSuccess: () => setText('') })}
-        >
-          Add note
-        </Button>
-      </Group>
+      <TradeNotes trade_id={trade_id} journal={journal} />
     </>
   );
 }

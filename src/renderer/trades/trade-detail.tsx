@@ -1,11 +1,11 @@
-import { Button, Group, SimpleGrid, Stack, Text, TextInput, Timeline, Title } from '@mantine/core';
-import { type FormEvent, useState } from 'react';
+import { Group, SimpleGrid, Stack, Text, Timeline, Title } from '@mantine/core';
 import type { Output } from '../../shared/catalogue';
-import { useAction, useOperation } from '../api/client';
+import { useOperation } from '../api/client';
 import { FeedBadge, MoneyBadge, SideLabel, StatusBadge } from '../components/badges';
 import { Amount, formatLots, formatPrice, formatTime, Stat } from '../components/figures';
 import { Quoted } from '../components/layout';
 import { Loaded } from '../components/states';
+import { TradeNotes } from '../components/trade-notes';
 import { CLOSE_REASONS } from './trade-table';
 
 type Trade = Output<'get_trade'>['trade'];
@@ -68,40 +68,6 @@ function Requests({ tradeId }: { tradeId: string }) {
   );
 }
 
-function Notes({ trade }: { trade: Trade }) {
-  const add = useAction('add_journal_note');
-  const [text, setText] = useState('');
-  function submit(event: FormEvent) {
-    event.preventDefault();
-    add.mutate({ trade_id: trade.trade_id, text }, { onSuccess: () => setText('') });
-  }
-  return (
-    <>
-      {trade.journal.map((note) => (
-        <div key={note.id}>
-          <Text size="xs" c="dimmed">
-            {note.author.name}, {formatTime(note.created_at)}
-          </Text>
-          <Quoted>{note.text}</Quoted>
-        </div>
-      ))}
-      <Group component="form" onSubmit={submit} gap="xs">
-        <TextInput
-          flex={1}
-          size="xs"
-          aria-label="New note"
-          placeholder="Add a note"
-          value={text}
-          onChange={(event) => setText(event.currentTarget.value)}
-        />
-        <Button type="submit" variant="default" disabled={!text.trim()}>
-          Add
-        </Button>
-      </Group>
-    </>
-  );
-}
-
 export function TradeDetail({ tradeId }: { tradeId: string }) {
   return (
     <Loaded query={useOperation('get_trade', { trade_id: tradeId }, { refresh: 'ticks' })}>
@@ -124,7 +90,7 @@ export function TradeDetail({ tradeId }: { tradeId: string }) {
           <Title order={3}>Requests</Title>
           <Requests tradeId={tradeId} />
           <Title order={3}>Notes</Title>
-          <Notes trade={trade} />
+          <TradeNotes trade_id={trade.trade_id} journal={trade.journal} />
         </Stack>
       )}
     </Loaded>

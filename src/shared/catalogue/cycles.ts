@@ -110,6 +110,7 @@ export const cycleOperations = {
   get_cycle: operation({
     description: 'Gets one cycle with its model calls and the revisions that it read, and its prompt and answer.',
     access: 'read',
+    openWorld: true,
     input: {
       cycle_id: cycleId,
       include_transcript: z.boolean().default(false).describe('The prompt and the answer, as text'),

@@ -41,6 +41,7 @@ export const sessionBacktestOperations = {
   get_backtest_cycle: operation({
     description: 'One cycle of a session’s backtest, with its prompt and answer.',
     access: 'read',
+    openWorld: true,
     input: { ...oneCycle, offset: z.int().min(0).max(1e8).default(0).describe('Where to go on in a long transcript') },
     output: { cycle: cycleRow, transcript: z.string().nullable(), notes },
   }),

@@ -12,6 +12,7 @@ import {
   LineStyle,
   type UTCTimestamp,
 } from 'lightweight-charts';
+import { chartLayout } from '../../theme/chart-layout';
 import { PALETTE, theme } from '../../theme/theme';
 import type { ChartLevel } from '../level-chart';
 import { type ChartMarker, type ChartSeries, decimalsOf, lineColours, type Study } from './series';
@@ -59,14 +60,7 @@ export function createPainter(box: HTMLElement, { scheme, digits, fit, onHover, 
   const colours = PALETTE[scheme];
   const chart = createChart(box, {
     autoSize: true,
-    layout: {
-      background: { color: 'transparent' },
-      textColor: colours.muted,
-      fontSize: 11,
-      fontFamily: theme.fontFamily,
-      attributionLogo: false,
-      panes: { separatorColor: colours.line },
-    },
+    layout: chartLayout(colours),
     localization: { locale: 'en-GB' },
     crosshair: { mode: CrosshairMode.Normal },
     grid: { vertLines: { color: colours.line }, horzLines: { color: colours.line } },
