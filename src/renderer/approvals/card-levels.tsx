@@ -1,4 +1,5 @@
-import { ScrollArea, SimpleGrid, Text } from '@mantine/core';
+import { ScrollArea, SimpleGrid, Space, Text } from '@mantine/core';
+import { useDeferredValue } from 'react';
 import type { Card } from '../../shared/catalogue/approvals';
 import type { LegView } from '../../shared/catalogue/execution';
 import { useOperation } from '../api/client';
@@ -63,6 +64,8 @@ function LegList({ legs }: { legs: LegView[] }) {
 
 /** Where the trade sits in the market: a chart with its levels, and the same levels in figures. */
 export function CardLevels({ card: { request, quote } }: { card: Card }) {
+  // The figures are drawn first, since setting up a chart takes longer than the rest of the card.
+  const charted = useDeferredValue(true, false);
   const [leg] = request.legs;
   if (!leg) return null;
   if (request.action.endsWith('_all')) return <LegList legs={request.legs} />;
@@ -70,7 +73,11 @@ export function CardLevels({ card: { request, quote } }: { card: Card }) {
   const side = atAsk ? 'ask' : 'bid';
   return (
     <>
-      <LegChart leg={leg} entry={leg.price ?? request.quotes.proposed?.[side] ?? null} />
+      {charted ? (
+        <LegChart leg={leg} entry={leg.price ?? request.quotes.proposed?.[side] ?? null} />
+      ) : (
+        <Space h={CHART_HEIGHT} />
+      )}
       <SimpleGrid cols={4} spacing={6}>
         <Stat label={atAsk ? 'Ask now' : 'Bid now'} size="sm">
           {formatPrice(quote?.[side] ?? null, leg.digits)}

@@ -44,7 +44,8 @@ export function LevelChart({ candles, levels, digits, height }: Props) {
     const chart = createChart(box.current as HTMLElement, {
       autoSize: true,
       layout: { ...chartLayout(colours), fontSize: 10 },
-      localization: { locale: 'en-GB' },
+      // Only the levels are labelled: on so short an axis, other prices would run into their tags.
+      localization: { locale: 'en-GB', tickmarksPriceFormatter: (prices: number[]) => prices.map(() => '') },
       grid: { vertLines: { visible: false }, horzLines: { visible: false } },
       timeScale: { visible: false, lockVisibleTimeRangeOnResize: true },
       rightPriceScale: { borderVisible: false, scaleMargins: { top: 0.1, bottom: 0.1 } },

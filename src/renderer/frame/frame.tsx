@@ -1,6 +1,7 @@
 import { Box, Center, Flex } from '@mantine/core';
 import { useDocumentTitle, useHotkeys } from '@mantine/hooks';
 import { IconLock } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
 import { AppError } from '../../shared/errors';
 import { useCards } from '../approvals/use-approvals';
 import { Empty } from '../components/states';
@@ -14,63 +15,78 @@ import { TopBar, useOutage } from './top-bar';
 
 const LINE = '1px solid var(--cs-line)';
 
-export function Frame() {
-  const dockOpen = useDesk((desk) => desk.dockOpen);
-  const outage = useOutage();
+// What changes with a card or a price is kept out of `Frame`, whose render would take the sidebar and the screen with it.
+
+function WithToken({ children }: { children: ReactNode }) {
   const { data, error } = useCards();
-  useHotkeys([['mod+K', () => setDockOpen(!dockOpen)]], []);
   useDocumentTitle(data?.cards.length ? `(${data.cards.length}) Countersign` : 'Countersign');
-
-  if (error instanceof AppError && error.code === 'unauthorized') {
-    return (
-      <Center component="main" h="100vh">
-        <Empty icon={IconLock} title="This page needs its token">
-          Open the whole address that the app printed when it started, or run the countersign command again.
-        </Empty>
-      </Center>
-    );
-  }
-
+  if (!(error instanceof AppError && error.code === 'unauthorized')) return children;
   return (
-    <Flex h="100vh">
-      <Flex component="nav" aria-label="Screens" direction="column" w={188} flex="none" style={{ borderRight: LINE }}>
-        <Sidebar />
-      </Flex>
-      <Flex direction="column" flex={1} miw={0}>
-        <Box
-          component="header"
-          h={52}
-          flex="none"
-          bg={outage ? 'var(--mantine-color-red-light)' : undefined}
-          style={{ borderBottom: LINE }}
-        >
-          <TopBar />
-        </Box>
-        <Flex flex={1} mih={0}>
-          <Box
-            component="main"
-            flex={1}
-            miw={0}
-            pos="relative"
-            style={{ overflowY: 'auto', containerType: 'inline-size' }}
-          >
-            <OpenScreen />
-          </Box>
-          <Flex
-            component="aside"
-            aria-label="Copilot"
-            direction="column"
-            w={392}
-            flex="none"
-            display={dockOpen ? 'flex' : 'none'}
-            style={{ borderLeft: LINE }}
-          >
-            <Dock />
+    <Center component="main" h="100vh">
+      <Empty icon={IconLock} title="This page needs its token">
+        Open the whole address that the app printed when it started, or run the countersign command again.
+      </Empty>
+    </Center>
+  );
+}
+
+function Header() {
+  return (
+    <Box
+      component="header"
+      h={52}
+      flex="none"
+      bg={useOutage() ? 'var(--mantine-color-red-light)' : undefined}
+      style={{ borderBottom: LINE }}
+    >
+      <TopBar />
+    </Box>
+  );
+}
+
+function DockPane() {
+  const open = useDesk((desk) => desk.dockOpen);
+  useHotkeys([['mod+K', () => setDockOpen(!open)]], []);
+  return (
+    <Flex
+      component="aside"
+      aria-label="Copilot"
+      direction="column"
+      w={392}
+      flex="none"
+      display={open ? 'flex' : 'none'}
+      style={{ borderLeft: LINE }}
+    >
+      <Dock />
+    </Flex>
+  );
+}
+
+export function Frame() {
+  return (
+    <WithToken>
+      <Flex h="100vh">
+        <Flex component="nav" aria-label="Screens" direction="column" w={188} flex="none" style={{ borderRight: LINE }}>
+          <Sidebar />
+        </Flex>
+        <Flex direction="column" flex={1} miw={0}>
+          <Header />
+          <Flex flex={1} mih={0}>
+            <Box
+              component="main"
+              flex={1}
+              miw={0}
+              pos="relative"
+              style={{ overflowY: 'auto', containerType: 'inline-size' }}
+            >
+              <OpenScreen />
+            </Box>
+            <DockPane />
           </Flex>
         </Flex>
+        <TicketDialogs />
+        <Palette />
       </Flex>
-      <TicketDialogs />
-      <Palette />
-    </Flex>
+    </WithToken>
   );
 }

@@ -58,11 +58,33 @@ function Today() {
   );
 }
 
+function DockButton() {
+  const dockOpen = useDesk((desk) => desk.dockOpen);
+  const waiting = useCards().data?.cards.length ?? 0;
+  return (
+    <Tooltip label="Ctrl+K">
+      <Button
+        variant={dockOpen ? 'light' : 'default'}
+        aria-expanded={dockOpen}
+        leftSection={<IconLayoutSidebarRight size={15} />}
+        rightSection={
+          waiting > 0 && (
+            <Badge variant="filled" circle>
+              {waiting}
+            </Badge>
+          )
+        }
+        onClick={() => setDockOpen(!dockOpen)}
+      >
+        Copilot
+      </Button>
+    </Tooltip>
+  );
+}
+
 export function TopBar() {
   const account = useAccount();
   const accounts = useBoundAccounts();
-  const dockOpen = useDesk((desk) => desk.dockOpen);
-  const waiting = useCards().data?.cards.length ?? 0;
   return (
     <Group h="100%" px="md" gap="lg" wrap="nowrap" style={{ whiteSpace: 'nowrap' }}>
       <Group gap="xs" wrap="nowrap" flex={1} miw={0}>
@@ -84,23 +106,7 @@ export function TopBar() {
         <ConsentNotice />
         <JobTray />
         <HaltButton />
-        <Tooltip label="Ctrl+K">
-          <Button
-            variant={dockOpen ? 'light' : 'default'}
-            aria-expanded={dockOpen}
-            leftSection={<IconLayoutSidebarRight size={15} />}
-            rightSection={
-              waiting > 0 && (
-                <Badge variant="filled" circle>
-                  {waiting}
-                </Badge>
-              )
-            }
-            onClick={() => setDockOpen(!dockOpen)}
-          >
-            Copilot
-          </Button>
-        </Tooltip>
+        <DockButton />
       </Group>
     </Group>
   );
