@@ -30,16 +30,25 @@ test('an agent writes a draft, and the trader fixes, tests and installs it', asy
   await button('Save').click();
   await button('Compile').click();
   await expect(page.getByText('This revision compiles.')).toBeVisible();
+  await expect(page.getByRole('textbox', { name: 'Code' })).toHaveText('int helper;');
   const header = await agent.call('get_draft_attachment', { draft_id: draft.id, file_name: 'Header1.mqh' });
   expect(header.attachment.content).toBe('int helper;');
 
   workshop.nextReport();
   await button('Test…').click();
+  await page.getByLabel('From', { exact: true }).fill('2025-01-01');
+  await page.getByLabel('Until').fill('2025-02-01');
   await button('Start the test').click();
-  await expect(page.getByRole('group', { name: 'Tests' })).toContainText('+991.00 USD');
-  await page.getByText(/Worked out from/).scrollIntoViewIfNeeded();
+  await expect(page.getByRole('region', { name: 'Performance' })).toContainText('+991.00 USD');
+  await expect(page.getByRole('region', { name: 'MetaTrader’s Strategy Tester' })).toContainText('100%');
+  await expect(page.getByRole('img', { name: /^Balance from 10,000.00 USD to 10,991/ })).toBeVisible();
+  await expect(button('Deploy')).toHaveCount(0);
+  await inspect(page, 'backtest-tester');
+  await page.getByRole('tab', { name: 'Trades' }).click();
+  await expect(page.getByRole('row').nth(1)).toContainText(/a < b.*1\.03000.*1\.05400/);
+  await page.getByRole('link', { name: 'Revision 2' }).click();
+  await expect(page.getByRole('group', { name: 'Tests' })).toContainText('3 trades, +991.00 USD');
   await inspect(page, 'drafts-test');
-  await expect(page.getByRole('textbox', { name: 'Code' })).toHaveText('int helper;');
 
   const terminal = await startTerminal({ folder: folder.file('Trading') });
   try {

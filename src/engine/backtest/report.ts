@@ -18,7 +18,9 @@ export interface Report {
   trades: TestedTrade[];
 }
 
-const performanceOf = ({ trades, equity }: Outcome, { balance, contract }: Terms) =>
+type Funds = Pick<Terms, 'balance'> & { contract: { currency: string } };
+
+const performanceOf = ({ trades, equity }: Outcome, { balance, contract }: Funds) =>
   performanceView(summarize(trades, balance, equity), contract.currency);
 
 function monthlyReturns(days: readonly Day[]): Results['monthly_returns'] {
@@ -32,7 +34,7 @@ function monthlyReturns(days: readonly Day[]): Results['monthly_returns'] {
   );
 }
 
-export function reportOf(outcome: Outcome, terms: Terms, log: string[]): Report {
+export function reportOf(outcome: Outcome, terms: Funds, log: string[]): Report {
   const { trades, days, equity } = outcome;
   const { currency } = terms.contract;
   const results: Results = {
@@ -55,8 +57,8 @@ export function reportOf(outcome: Outcome, terms: Terms, log: string[]): Report 
 
 /** The few figures by which a sweep compares runs. */
 export function scoreFrom(performance: PerformanceView): Score {
-  const { trades, net_pnl, profit_factor, sharpe, sortino, recovery_factor, equity_drawdown } = performance;
-  const drawdown_percent = equity_drawdown?.relative_percent ?? 0;
+  const { trades, net_pnl, profit_factor, sharpe, sortino, recovery_factor } = performance;
+  const drawdown_percent = (performance.equity_drawdown ?? performance.balance_drawdown).relative_percent ?? 0;
   return { trades, net_profit: net_pnl, profit_factor, sharpe, sortino, recovery: recovery_factor, drawdown_percent };
 }
 

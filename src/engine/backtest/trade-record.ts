@@ -16,7 +16,8 @@ export interface TestedTrade extends TradeResult {
   entryPrice: Price;
   /** Weighted by volume, where it left in parts. */
   exitPrice: Price;
-  stopLoss: Price;
+  /** Only MetaTrader's tester makes trades without one. */
+  stopLoss: Price | null;
   takeProfit: Price | null;
   commission: Money;
   swap: Money;

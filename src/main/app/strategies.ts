@@ -58,6 +58,7 @@ export function composeStrategies(parts: WithAutopilot) {
   return {
     ...parts,
     activeDeployments,
+    backtests: store,
     handlers: {
       ...parts.handlers,
       ...handlers,

@@ -46,7 +46,7 @@ export function backtestHandlers({ store, jobs, venues, history }: Needs): Handl
       if (!backtest.results) {
         throw new AppError(
           'conflict',
-          'That is a sweep, or has not finished. Only a completed run_backtest has trades.',
+          'That is a sweep, or has not finished. Only a completed run_backtest or test_draft has trades.',
         );
       }
       // Paged by position first, so that only the wanted trades are read.
@@ -70,6 +70,7 @@ export function backtestHandlers({ store, jobs, venues, history }: Needs): Handl
     async get_backtest_chart({ backtest_id, trade_number }) {
       const backtest = store.get(backtest_id);
       const { symbol, timeframe, coverage } = backtest;
+      if (backtest.kind === 'tester') throw new AppError('not_found', 'MetaTrader’s tester leaves no bars to draw.');
       const start = Math.max(0, trade_number - 1 - NEIGHBOURS);
       const near = store.readList(backtest_id, 'trades', start, 2 * NEIGHBOURS);
       const chosen = near[trade_number - 1 - start];

@@ -1,11 +1,11 @@
 import PQueue from 'p-queue';
-import { type Report, scoreFrom } from '../../engine/backtest/report';
 import type { CallContext } from '../../shared/catalogue';
 import type { Uses } from '../events/foundation';
 import type { JobContext, Jobs } from '../jobs/jobs';
 import type { Setup } from './setup';
 import type { BacktestStore } from './store';
 import type { Backtest } from './tables';
+import { takeTurn } from './take-turn';
 import { backtestView } from './views';
 
 /** More would only share the same cores, and each holds its bars in memory. */
@@ -44,9 +44,7 @@ export function createLauncher({ jobs, store, newId }: Uses<'newId'> & { jobs: J
       const title = `${isSweep ? 'Sweep' : 'Backtest'} of ${subject.name} on ${symbol} ${timeframe}`;
       const jobId = jobs.start({ kind: isSweep ? 'sweep' : 'backtest', title, actor, subjectId: id }, async (job) => {
         job.progress(null, 'Waiting for other backtests');
-        // A cancel ends the wait for a turn. Work that has begun is waited for, so that it writes nothing late.
-        let begun: Promise<void> | undefined;
-        await turns.add(() => (begun = work(id, job)), { signal: job.signal }).finally(() => begun?.catch(() => {}));
+        await takeTurn(turns, () => work(id, job), job.signal);
         return { backtest_id: id };
       });
       store.insert(actor, {
@@ -62,20 +60,6 @@ export function createLauncher({ jobs, store, newId }: Uses<'newId'> & { jobs: J
       });
       const job = await jobs.wait(jobId, { seconds, signal });
       return { job_id: jobId, backtest: backtestView(store.get(id), job) };
-    },
-
-    async saveReport(id: string, { results, curve, days, trades }: Report): Promise<void> {
-      await store.writeList(id, 'trades', trades);
-      await store.writeList(id, 'days', days);
-      await store.writeList(id, 'curve', curve);
-      const { ambiguous_exits: ambiguous, skipped_orders: skipped, performance } = results;
-      const notes = [
-        ambiguous > 0 &&
-          `${ambiguous} trades met both stop and target in one bar, and the stop was assumed. Finer history would decide them.`,
-        skipped.length > 0 && 'Some orders were skipped, for the causes listed with the results.',
-        performance.small_sample && `${performance.trades} trades are too few to judge by.`,
-      ].filter((note) => note !== false);
-      store.update(id, { results, score: scoreFrom(performance), notes });
     },
   };
 }

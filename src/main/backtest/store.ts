@@ -1,6 +1,6 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { and, between, desc, eq } from 'drizzle-orm';
+import { and, between, desc, eq, sql } from 'drizzle-orm';
 import { type Actor, SYSTEM } from '../../shared/actor';
 import type { Input } from '../../shared/catalogue';
 import { notFound } from '../../shared/errors';
@@ -92,6 +92,7 @@ export function createBacktestStore({ db, changes, clock }: Uses<'db' | 'changes
         .where(
           and(
             matches(backtests.strategyId, input.strategy_id),
+            input.draft_id ? sql`${backtests.settings} ->> '$.tester.draft_id' = ${input.draft_id}` : undefined,
             matches(backtests.kind, input.kind),
             beforeCursor(backtests.seq, input),
           ),

@@ -7,6 +7,7 @@ import type { Children } from '../strategies/sandbox/children';
 import type { Strategies } from '../strategies/strategies';
 import type { Launcher } from './launcher';
 import { type Pool, poolSize, withPool } from './pool';
+import { saveReport } from './save-report';
 import { type SetupNeeds, setUp } from './setup';
 import type { BacktestStore } from './store';
 import { RUN_DEADLINE_MS, sweep } from './sweep';
@@ -70,7 +71,7 @@ export function strategyRuns(needs: Needs) {
               deadlineMs: RUN_DEADLINE_MS,
               onProgress: job.progress,
             });
-            await launcher.saveReport(id, report);
+            await saveReport(store, id, report);
           }),
       );
     },

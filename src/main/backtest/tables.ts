@@ -14,6 +14,9 @@ import type { ParamValues } from '../../shared/catalogue/strategies';
 import type { CurvePointView } from '../../shared/performance';
 import type { Timeframe } from '../../shared/timeframes';
 
+/** The account of a run in MetaTrader's tester. */
+export const NO_ACCOUNT = '';
+
 /** A backtest's state is its job's. */
 export const backtests = sqliteTable(
   'backtests',

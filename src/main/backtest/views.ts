@@ -5,7 +5,7 @@ import type { BacktestRow, BacktestTrade, BacktestView } from '../../shared/cata
 import type { JobView } from '../../shared/catalogue/jobs';
 import { toMajor } from '../../shared/money';
 import { toIso } from '../../shared/units';
-import type { Backtest } from './tables';
+import { type Backtest, NO_ACCOUNT } from './tables';
 
 export function backtestRow(backtest: Backtest, { state }: JobView): BacktestRow {
   const { id, kind, name, revision, params, symbol, timeframe, currency, score } = backtest;
@@ -21,7 +21,7 @@ export function backtestRow(backtest: Backtest, { state }: JobView): BacktestRow
     params,
     symbol,
     timeframe,
-    account_id: backtest.accountId,
+    account_id: backtest.accountId === NO_ACCOUNT ? null : backtest.accountId,
     currency,
     score,
     created_at: toIso(backtest.createdAt),

@@ -3,23 +3,27 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import PQueue from 'p-queue';
 import type { CallContext, HandlersFor } from '../../shared/catalogue';
-import { type buildOperations, type DraftContent, TEST_JOB, type TesterResult } from '../../shared/catalogue/drafts';
+import type { buildOperations, DraftContent } from '../../shared/catalogue/drafts';
 import type { Item } from '../../shared/catalogue/library-items';
 import { AppError } from '../../shared/errors';
 import type { Accounts } from '../accounts/accounts';
 import type { Terminals } from '../accounts/terminals';
+import type { BacktestStore } from '../backtest/store';
+import { takeTurn } from '../backtest/take-turn';
 import type { Uses } from '../events/foundation';
 import type { Jobs } from '../jobs/jobs';
 import { createCompiler } from './compiler';
 import type { Drafts } from './drafts';
-import { runTester, TEST_CURRENCY, testerDate } from './tester';
+import { recordTest } from './test-record';
+import { runTester, testerDate } from './tester';
 import { compilerObstacle, type Workshop } from './workshop';
 
 const FOLDERS = { expert: 'Experts', indicator: 'Indicators', script: 'Scripts' };
 
 type Draft = Item<DraftContent>;
 
-interface Needs extends Uses<'db' | 'changes'> {
+interface Needs extends Uses<'db' | 'changes' | 'newId'> {
+  backtests: BacktestStore;
   drafts: Drafts;
   workshop: Workshop;
   jobs: Jobs;
@@ -29,7 +33,7 @@ interface Needs extends Uses<'db' | 'changes'> {
 
 /** All that runs one of MetaTrader's programs, or writes into its folders. */
 export function buildHandlers(needs: Needs): HandlersFor<typeof buildOperations> {
-  const { db, changes, drafts, workshop, jobs, accounts, terminals } = needs;
+  const { db, changes, newId, backtests, drafts, workshop, jobs, accounts, terminals } = needs;
   const compiler = createCompiler(workshop);
   const tests = new PQueue({ concurrency: 1 });
 
@@ -77,19 +81,19 @@ export function buildHandlers(needs: Needs): HandlersFor<typeof buildOperations>
       if (from >= to) throw new AppError('invalid_input', 'to must be a later day than from.');
       workshop.open();
       const title = `${draft.name}, revision ${draft.revision}: ${test.symbol} ${test.timeframe}, ${from} to ${to}`;
-      const job_id = jobs.start({ kind: TEST_JOB, title, actor, subjectId: draft.id }, ({ signal, progress }) => {
+      const job_id = jobs.start({ kind: 'test_draft', title, actor, subjectId: draft.id }, ({ signal, progress }) => {
         progress(null, 'Waiting for an earlier test');
-        async function run(): Promise<TesterResult> {
+        async function run(): Promise<object> {
           progress(null, 'Compiling');
           const program = await programOf(draft, { actor, signal });
           progress(null, 'Running in the Strategy Tester');
-          const html = await runTester(workshop.open(), program, test, signal);
-          const { readReport } = await import('./report');
-          return { revision: draft.revision, ...readReport(html, TEST_CURRENCY) };
+          return saveResults(await runTester(workshop.open(), program, test, signal));
         }
-        return tests.add(run, { signal });
+        return takeTurn(tests, run, signal);
       });
-      return { job_id };
+      const id = newId('bkt');
+      const saveResults = recordTest(backtests, actor, { id, jobId: job_id, draft, wish: test });
+      return { job_id, backtest_id: id };
     },
 
     get_workshop: () => ({ workshop: workshop.get(), problem: (compilerObstacle(db) || [null])[0] }),

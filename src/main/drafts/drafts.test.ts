@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { makeWorkshop } from '../../../tests/mt5/workshop';
+import { DEALS, makeWorkshop, type ReportDeal } from '../../../tests/mt5/workshop';
 import { addMt5Account } from '../../../tests/support/mt5';
 import { startRig } from '../../../tests/support/rig';
 import { agent as caller } from '../transport/callers';
@@ -131,9 +131,55 @@ describe('MQL5 drafts', () => {
     const pid = () =>
       existsSync(workshop.file('terminal-running')) && Number(readFileSync(workshop.file('terminal-running')));
     await expect.poll(pid, { timeout: 30_000 }).toBeTruthy();
-    await agent('cancel_job', slow);
+    await agent('cancel_job', { job_id: slow.job_id });
     expect((await ended(slow)).state).toBe('cancelled');
     await expect.poll(() => Promise.try(() => process.kill(Number(pid()), 0)).catch(() => false)).toBe(false);
+  });
+
+  it('lists a test among the backtests, where it estimates a challenge and qualifies no strategy', async () => {
+    const { agent, trader, draft_id, workshop, ended, sql } = await start();
+    async function tested(deals: ReportDeal[]) {
+      workshop.nextReport(deals);
+      const started = await agent('test_draft', { draft_id, ...TEST });
+      expect((await ended(started)).result).toMatchObject({ backtest_id: started.backtest_id });
+      return { backtest_id: started.backtest_id };
+    }
+    const dailyWins = (stop: string) => [
+      ...DEALS.slice(0, 1),
+      ...Array.from({ length: 20 }, (_, won): ReportDeal[] => [
+        [`2025.01.${10 + won} 10:00:00`, 'buy', 'in', '1', '1.03000', '0.00', '0.00', `${10_000 + won * 100}.00`, stop],
+        [`2025.01.${10 + won} 11:00:00`, 'sell', 'out', '1', '1.03100', '0.00', '100.00', `${10_100 + won * 100}.00`],
+      ]).flat(),
+    ];
+    const run = await tested(dailyWins('1.02900'));
+    const { backtest } = await agent('get_backtest', run);
+    expect(backtest).toMatchObject({
+      ...{ kind: 'tester', state: 'done', strategy_id: null, account_id: null },
+      settings: { digits: 5, tester: { draft_id, from: '2025-01-01T00:00:00Z', model: 'one_minute_ohlc' } },
+      score: { trades: 20, net_profit: 2000 },
+    });
+    expect((await agent('list_backtests', { draft_id })).backtests).toMatchObject([{ id: backtest.id }]);
+    expect((await agent('list_backtests', { draft_id: 'drf_other' })).backtests).toEqual([]);
+    expect((await agent('list_backtest_trades', run)).trades[19]).toMatchObject({ exit_price: 1.031, r_multiple: 1 });
+    const { odds, assumptions } = await agent('estimate_challenge', { ...run, risk_percents: [1] });
+    expect(odds).toMatchObject([{ pass_percent: 100 }]);
+    expect(assumptions.join()).toContain('Floating losses are missed');
+    await expect(agent('estimate_challenge', await tested(dailyWins('')))).rejects.toThrow(/without a stop-loss/);
+
+    // Not even a row that names the strategy, with its very parameters, is evidence.
+    const strategy = { strategy_id: 'str_ema-cross', symbol: 'EURUSD', timeframe: 'H1' } as const;
+    const { deployment } = await agent('deploy_strategy', strategy);
+    sql(
+      'update backtests set strategy_id = ?, params = ? returning id',
+      strategy.strategy_id,
+      JSON.stringify(deployment?.params),
+    );
+    await trader('set_live_thresholds', { min_trades: 1, min_profit_factor: 0, max_drawdown_percent: 100 });
+    expect((await agent('deploy_strategy', { ...strategy, mode: 'live' })).failed_conditions).toMatchObject([
+      { condition: 'backtest' },
+    ]);
+    await trader('delete_backtest', run);
+    expect((await agent('list_backtests', { kind: 'tester' })).backtests).toHaveLength(1);
   });
 
   it('lets only the trader install, and only the revision that was read', async () => {

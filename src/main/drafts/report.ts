@@ -1,22 +1,17 @@
 import { parse } from 'node-html-parser';
-import { balanceCurve, downsample } from '../../engine/statistics/curves';
-import type { TradeResult } from '../../engine/statistics/results';
-import { summarize } from '../../engine/statistics/summary';
-import { performanceView, pointView } from '../../engine/statistics/views';
-import { exactLots } from '../../engine/steps';
-import type { TesterResult } from '../../shared/catalogue/drafts';
 import { AppError } from '../../shared/errors';
-import { roundMoney, sum, toMinor } from '../../shared/money';
-import type { EpochMs, Lots, Money } from '../../shared/units';
+import { toMinor } from '../../shared/money';
+import type { PerformanceView } from '../../shared/performance';
 
 const DEAL_COLUMNS = 13;
+const ORDER_COLUMNS = 11;
 const STAMP = /^(\d{4})\.(\d\d)\.(\d\d) (\d\d:\d\d:\d\d)$/;
-const CURVE_POINTS = 120;
 const MAX_REPORT_CHARACTERS = 20_000_000;
 /** Read where the terminal's language is English. Everything else is found by its place in the table. */
 const REPORTED = ['History Quality', 'Bars', 'Ticks', 'Equity Drawdown Maximal'];
 
-const unreadable = (why: string) => new AppError('bad_file', `The Strategy Tester’s report cannot be read: ${why}`);
+export const unreadable = (why: string) =>
+  new AppError('bad_file', `The Strategy Tester’s report cannot be read: ${why}`);
 
 function numberIn(cell = ''): number {
   const value = Number(cell.replace(/\s/g, ''));
@@ -24,75 +19,61 @@ function numberIn(cell = ''): number {
   return value;
 }
 
-function dealOf(cells: string[], currency: string) {
-  const [stamp = '', , symbol, type, direction = '', volume, , , commission, swap, profit, balance] = cells;
+export type ReportDeal = ReturnType<typeof dealOf>;
+
+function dealOf(cells: string[], orders: Map<string | undefined, string[]>, currency: string) {
+  const [stamp = '', , symbol = '', type, direction = '', volume, price, order, ...booked] = cells;
+  const [commission, swap, profit, balance, comment = ''] = booked;
+  const [stopLoss, takeProfit] = orders.get(order)?.slice(6) ?? [];
   const money = (cell?: string) => toMinor(numberIn(cell), currency);
   return {
     time: Date.parse(stamp.replace(STAMP, '$1-$2-$3T$4Z')),
     symbol,
-    isBuy: type === 'buy',
+    side: type === 'buy' ? ('buy' as const) : ('sell' as const),
     direction,
     volume: numberIn(volume),
+    price: numberIn(price),
+    digits: price?.split('.')[1]?.length ?? 0,
+    stopLoss: numberIn(stopLoss) || null,
+    takeProfit: numberIn(takeProfit) || null,
     commission: money(commission),
-    result: money(swap) + money(profit),
+    swap: money(swap),
+    profit: money(profit),
     balance: money(balance),
+    comment,
   };
 }
 
-/** The report names no positions, so an exit is matched with the oldest entries on its side. Each exit is a trade. */
-function tradesOf(deals: ReturnType<typeof dealOf>[]): TradeResult[] {
-  const books = new Map<string, { time: EpochMs; volume: Lots; commission: Money }[]>();
-  const bookOf = (key: string) => books.get(key) ?? (books.set(key, []).get(key) as []);
-  const trades: TradeResult[] = [];
-  for (const { time, symbol, isBuy, direction, volume, commission, result } of deals) {
-    let left = volume;
-    const isExit = direction.includes('out');
-    if (isExit) {
-      const entries = bookOf(`${symbol}:${!isBuy}`);
-      const openedAt = entries[0]?.time ?? time;
-      let entryCost = 0;
-      for (let entry = entries[0]; entry && left > 0; entry = entries[0]) {
-        const taken = Math.min(left, entry.volume);
-        const share = roundMoney((entry.commission * taken) / entry.volume);
-        entryCost += share;
-        entry.commission -= share;
-        entry.volume = exactLots(entry.volume - taken);
-        left = exactLots(left - taken);
-        if (entry.volume === 0) entries.shift();
-      }
-      trades.push({ openedAt, closedAt: time, net: result + commission + entryCost, entryCost, risk: null });
-    }
-    if (direction.includes('in'))
-      bookOf(`${symbol}:${isBuy}`).push({ time, volume: left, commission: isExit ? 0 : commission });
-  }
-  return trades;
+/** The report prints these as "36.94", "184.06 (16.05%)" and "16.05% (184.06)". */
+function equityDrawdownIn(figure: (label: string) => string | undefined): PerformanceView['equity_drawdown'] {
+  const [absolute, maximal, maximal_percent, relative_percent] = ['Absolute', 'Maximal', 'Relative'].flatMap(
+    (kind) =>
+      figure(`Equity Drawdown ${kind}`)
+        ?.match(/\d[\d\s.]*/g)
+        ?.map(numberIn) ?? [],
+  );
+  if (absolute === undefined || maximal === undefined || relative_percent === undefined) return null;
+  return { absolute, maximal, maximal_percent: maximal_percent ?? null, relative_percent };
 }
 
-/** Works our own figures out from the report's deals, and checks them against its last balance. */
-export function readReport(html: string, currency: string): Omit<TesterResult, 'revision'> {
+export type TesterReport = ReturnType<typeof readReport>;
+
+/** The deals of a Strategy Tester's report, each with its order's levels, and the figures that they cannot give. */
+export function readReport(html: string, currency: string) {
   if (html.length > MAX_REPORT_CHARACTERS) throw unreadable('it has too many deals. Test a shorter period.');
   const rows = parse(html)
     .getElementsByTagName('tr')
     .map((row) => row.children.map((cell) => cell.text.trim()));
-  const [deposit, ...deals] = rows
-    .filter((cells) => cells.length === DEAL_COLUMNS && STAMP.test(cells[0] ?? ''))
-    .map((cells) => dealOf(cells, currency));
+  const dated = (columns: number) => rows.filter((cells) => cells.length === columns && STAMP.test(cells[0] ?? ''));
+  const orders = new Map(dated(ORDER_COLUMNS).map((cells) => [cells[1], cells]));
+  const [deposit, ...deals] = dated(DEAL_COLUMNS).map((cells) => dealOf(cells, orders, currency));
   if (!deposit) throw unreadable('it has no deals, not even the deposit. The test did not start.');
 
-  const trades = tradesOf(deals);
-  // Withdrawals and charges move the balance, and belong to no trade.
-  const apart = sum(deals, ({ direction, result, commission }) => (direction === '' ? result + commission : 0));
-  if (deposit.balance + sum(trades, ({ net }) => net) + apart !== (deals.at(-1) ?? deposit).balance) {
-    throw unreadable('its trades do not add up to its last balance.');
-  }
   const cells = rows.flat();
-  const reported = REPORTED.filter((label) => cells.includes(`${label}:`));
-  return {
-    currency,
-    performance: performanceView(summarize(trades, deposit.balance), currency),
-    balance_curve: downsample(balanceCurve(trades, deposit.balance), CURVE_POINTS).map((point) =>
-      pointView(point, currency),
-    ),
-    reported: Object.fromEntries(reported.map((label) => [label, cells[cells.indexOf(`${label}:`) + 1] ?? ''])),
-  };
+  const figure = (label: string) => cells.find((_, index) => cells[index - 1] === `${label}:`);
+  const reported = REPORTED.flatMap((label) => {
+    const value = figure(label);
+    return value === undefined ? [] : [[label, value] as const];
+  });
+  return { currency, deposit, deals, equityDrawdown: equityDrawdownIn(figure), reported: Object.fromEntries(reported) };
 }

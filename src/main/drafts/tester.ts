@@ -1,7 +1,7 @@
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import type { Input } from '../../shared/catalogue';
 import { AppError } from '../../shared/errors';
-import { fromIso, HOUR_MS, toIso } from '../../shared/units';
+import { DAY_MS, type EpochMs, fromIso, HOUR_MS, toIso } from '../../shared/units';
 import { type Bench, fromUtf16, toUtf16 } from './workshop';
 
 export const TEST_CURRENCY = 'USD';
@@ -16,7 +16,10 @@ const NO_REPORT =
 
 type Test = Input<'test_draft'>;
 
-export const testerDate = (iso: string): string => toIso(fromIso(iso)).slice(0, 10).replaceAll('-', '.');
+/** The tester takes whole days. */
+export const testerDay = (iso: string): EpochMs => Math.floor(fromIso(iso) / DAY_MS) * DAY_MS;
+
+export const testerDate = (iso: string): string => toIso(testerDay(iso)).slice(0, 10).replaceAll('-', '.');
 
 /** Live trading, DLLs and paid cloud agents are all switched off, whatever the terminal was last set to. */
 function settingsFor(test: Test): string {

@@ -6,23 +6,14 @@ import type { BacktestRow } from '../../shared/catalogue/backtests';
 import { STARTER_STRATEGY_ID } from '../../shared/catalogue/strategies';
 import { PRACTICE_ACCOUNT_ID } from '../../shared/trading';
 import { useAction, useOperation, usePages } from '../api/client';
-import { Tag } from '../components/badges';
 import { Amount, formatTime } from '../components/figures';
 import { Panel, Screen } from '../components/layout';
 import { formatFigure } from '../components/performance-figures';
 import { Empty, Loaded, ShowMore } from '../components/states';
 import { choiceOf } from '../components/strategy-fields';
 import { RunDialog, type RunWish } from './run-dialog';
-import { formatCount, titleOf } from './wording';
-
-const KINDS = { single: 'Backtest', sweep: 'Sweep', session: 'AI session' };
-const STATES = {
-  running: ['indigo', 'Running'],
-  done: ['teal', 'Done'],
-  failed: ['red', 'Failed'],
-  cancelled: ['gray', 'Cancelled'],
-  interrupted: ['yellow', 'Interrupted'],
-} as const;
+import { StateTag } from './state-tag';
+import { formatCount, KIND_LABELS, titleOf } from './wording';
 
 function Row({ row, picked, onPick }: { row: BacktestRow; picked: boolean; onPick(): void }) {
   const { score } = row;
@@ -36,7 +27,7 @@ function Row({ row, picked, onPick }: { row: BacktestRow; picked: boolean; onPic
           {titleOf(row)}
         </Anchor>
         <Text size="xs" c="dimmed">
-          {KINDS[row.kind]} · Revision {row.revision} · {formatTime(row.created_at)}
+          {KIND_LABELS[row.kind]} · Revision {row.revision} · {formatTime(row.created_at)}
         </Text>
       </Table.Td>
       {score ? (
@@ -50,7 +41,7 @@ function Row({ row, picked, onPick }: { row: BacktestRow; picked: boolean; onPic
         </>
       ) : (
         <Table.Td colSpan={4} ta="right" pr="md">
-          <Tag color={STATES[row.state][0]}>{STATES[row.state][1]}</Tag>
+          <StateTag state={row.state} />
         </Table.Td>
       )}
     </Table.Tr>

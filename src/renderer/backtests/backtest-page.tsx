@@ -13,7 +13,8 @@ import { CoveragePanel } from './coverage-panel';
 import { ResultsView } from './results-view';
 import { RunDialog, type RunWish } from './run-dialog';
 import { SweepView } from './sweep-view';
-import { choiceFrom, titleOf } from './wording';
+import { TesterPanel } from './tester-panel';
+import { choiceFrom, KIND_LABELS, titleOf } from './wording';
 
 function DeleteButton({ id }: { id: string }) {
   const [asking, question] = useDisclosure();
@@ -40,8 +41,13 @@ function DeleteButton({ id }: { id: string }) {
   );
 }
 
+function subjectPathOf({ strategy_id, session_id, settings: { tester } }: BacktestView): string {
+  if (tester) return `~/drafts/${tester.draft_id}`;
+  return strategy_id ? `~/strategies/${strategy_id}` : `~/sessions/${session_id}`;
+}
+
 function Backtest({ backtest }: { backtest: BacktestView }) {
-  const { id, kind, state, coverage, results, sweep, params } = backtest;
+  const { id, kind, state, coverage, results, sweep, params, settings } = backtest;
   const [wish, setWish] = useState<RunWish | null>(null);
   const [deploying, deployDialog] = useDisclosure();
   const choice = choiceFrom(backtest);
@@ -68,12 +74,8 @@ function Backtest({ backtest }: { backtest: BacktestView }) {
   return (
     <Screen title={titleOf(backtest)} actions={actions}>
       <Text size="sm" c="dimmed" mt={-12}>
-        <Anchor
-          component={Link}
-          href={choice ? `~/strategies/${choice.strategy_id}` : `~/sessions/${backtest.session_id}`}
-          inherit
-          underline="always"
-        >
+        {KIND_LABELS[kind]} ·{' '}
+        <Anchor component={Link} href={subjectPathOf(backtest)} inherit underline="always">
           Revision {backtest.revision}
         </Anchor>
         {fixed.length > 0 && ` · ${spellParams(params, fixed)}`}
@@ -84,6 +86,7 @@ function Backtest({ backtest }: { backtest: BacktestView }) {
         </Box>
       )}
       {coverage && <CoveragePanel backtest={backtest} coverage={coverage} />}
+      {settings.tester && <TesterPanel backtest={backtest} tester={settings.tester} />}
       {results && <ResultsView backtest={backtest} results={results} />}
       {sweep && <SweepView backtest={backtest} sweep={sweep} onRerun={(chosen) => run('single', chosen)} />}
       {wish && <RunDialog {...wish} onClose={() => setWish(null)} />}

@@ -8,16 +8,19 @@ import { Panel, Screen } from '../components/layout';
 import { formatFigure, formatR } from '../components/performance-figures';
 import { Loaded } from '../components/states';
 import { Equity } from './results-view';
-import { formatPeriod, titleOf } from './wording';
+import { formatCosts, formatPeriod, KIND_LABELS, SOURCE_LABELS, TICK_MODEL_LABELS, titleOf } from './wording';
 
-function settingsOf({ revision, params, coverage, settings, currency }: BacktestView): Record<string, string> {
+function settingsOf({ kind, revision, params, coverage, settings, currency }: BacktestView): Record<string, string> {
+  const { tester } = settings;
+  const period = coverage ?? tester;
   return {
+    Kind: KIND_LABELS[kind],
     Revision: String(revision),
-    Period: coverage ? formatPeriod(coverage.from, coverage.to) : UNKNOWN,
+    Period: period ? formatPeriod(period.from, period.to) : UNKNOWN,
+    ...(coverage && { Prices: SOURCE_LABELS[coverage.source] }),
+    ...(tester && { Prices: TICK_MODEL_LABELS[tester.model], Leverage: `1:${tester.leverage}` }),
     Balance: formatAmount(settings.balance, currency),
-    Costs: settings.costs
-      ? `Spread ${settings.spread_points ?? 'as recorded'}, slippage ${settings.slippage_points}, commission ${settings.commission_per_lot}`
-      : 'Off',
+    Costs: tester ? 'The broker’s' : settings.costs ? formatCosts(settings) : 'Off',
     'Risk limits': settings.apply_limits ? 'On' : 'Off',
     ...Object.fromEntries(Object.entries(params).map(([name, value]) => [name, String(value)])),
   };

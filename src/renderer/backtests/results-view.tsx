@@ -10,7 +10,7 @@ import { BacktestCycles } from '../cycles/backtest-cycles';
 import { ChallengePanel } from './challenge-panel';
 import { ShadedTable } from './shaded-table';
 import { TradesPanel } from './trades-panel';
-import { formatCount } from './wording';
+import { curveLabelOf, formatCount } from './wording';
 
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
 
@@ -18,7 +18,9 @@ export function Equity({ backtest, height }: { backtest: BacktestView; height: n
   const query = useOperation('get_backtest_series', { backtest_id: backtest.id }, { refresh: 'never' });
   return (
     <Loaded query={query}>
-      {({ curve }) => <EquityChart points={curve} currency={backtest.currency} height={height} />}
+      {({ curve }) => (
+        <EquityChart points={curve} currency={backtest.currency} label={curveLabelOf(backtest)} height={height} />
+      )}
     </Loaded>
   );
 }
@@ -45,7 +47,7 @@ function Overview({ backtest, results }: { backtest: BacktestView; results: Resu
   const { skipped_orders: skipped, log } = results;
   return (
     <Stack gap="md">
-      <Panel title="Equity">
+      <Panel title={curveLabelOf(backtest)}>
         <Equity backtest={backtest} height={260} />
       </Panel>
       <Panel title="Performance">

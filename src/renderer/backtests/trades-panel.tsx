@@ -19,6 +19,8 @@ const ENDINGS: Record<string, string> = {
 };
 const NUMBERS = ['Lots', 'Entry', 'Exit', 'R', 'Net'];
 
+const minuteOf = (iso: string) => iso.slice(0, 16).replace('T', ' ');
+
 function Chart({ backtest, number }: { backtest: BacktestView; number: number }) {
   const wish = { backtest_id: backtest.id, trade_number: number };
   const query = useOperation('get_backtest_chart', wish, { refresh: 'never', keepPrevious: true });
@@ -53,11 +55,11 @@ export function TradesPanel({ backtest }: { backtest: BacktestView }) {
   const query = usePages('list_backtest_trades', { backtest_id: backtest.id, limit: 50 }, { refresh: 'never' });
   const [chosen, setChosen] = useState(1);
   const top = useRef<HTMLDivElement>(null);
-  const { digits } = backtest.settings;
+  const { digits, tester } = backtest.settings;
   if (backtest.score?.trades === 0) {
     return (
       <Empty icon={IconListDetails} title="It made no trades">
-        Look under Overview for skipped orders, or test a longer period.
+        {tester ? 'Check the expert’s inputs' : 'Look under Overview for skipped orders'}, or test a longer period.
       </Empty>
     );
   }
@@ -69,18 +71,21 @@ export function TradesPanel({ backtest }: { backtest: BacktestView }) {
 
   return (
     <Stack gap="md" ref={top} style={{ scrollMarginTop: 70 }}>
-      <Panel title={`Around trade ${chosen}`}>
-        <Chart backtest={backtest} number={chosen} />
-      </Panel>
+      {!tester && (
+        <Panel title={`Around trade ${chosen}`}>
+          <Chart backtest={backtest} number={chosen} />
+        </Panel>
+      )}
       <Panel title="All trades" flush>
         <Loaded query={query}>
           {({ pages }) => (
             <Table horizontalSpacing={8}>
               <Table.Thead>
                 <Table.Tr>
-                  <Table.Th pl="md">Opened (UTC)</Table.Th>
+                  <Table.Th pl="md">Opened ({tester ? 'broker’s time' : 'UTC'})</Table.Th>
                   <Table.Th>Side</Table.Th>
                   <Table.Th>Closed by</Table.Th>
+                  {tester && <Table.Th>Comment</Table.Th>}
                   {NUMBERS.map((name) => (
                     <Table.Th key={name} ta="right">
                       {name}
@@ -94,12 +99,16 @@ export function TradesPanel({ backtest }: { backtest: BacktestView }) {
                   .map((trade) => (
                     <Table.Tr
                       key={trade.number}
-                      bg={trade.number === chosen ? 'var(--mantine-color-default-hover)' : undefined}
+                      bg={!tester && trade.number === chosen ? 'var(--mantine-color-default-hover)' : undefined}
                     >
                       <Table.Td pl="md">
-                        <Anchor component="button" size="sm" onClick={() => choose(trade.number)}>
-                          {trade.opened_at.slice(0, 16).replace('T', ' ')}
-                        </Anchor>
+                        {tester ? (
+                          minuteOf(trade.opened_at)
+                        ) : (
+                          <Anchor component="button" size="sm" onClick={() => choose(trade.number)}>
+                            {minuteOf(trade.opened_at)}
+                          </Anchor>
+                        )}
                       </Table.Td>
                       <Table.Td>
                         <SideLabel side={trade.side} />
@@ -107,6 +116,7 @@ export function TradesPanel({ backtest }: { backtest: BacktestView }) {
                       <Table.Td>
                         <Text inherit>{ENDINGS[trade.close_reason] ?? 'Signal'}</Text>
                       </Table.Td>
+                      {tester && <Table.Td>{trade.note}</Table.Td>}
                       <Table.Td ta="right">{formatLots(trade.volume)}</Table.Td>
                       <Table.Td ta="right">{formatPrice(trade.entry_price, digits)}</Table.Td>
                       <Table.Td ta="right">{formatPrice(trade.exit_price, digits)}</Table.Td>

@@ -1,18 +1,13 @@
 import { Button, Modal, NumberInput, SimpleGrid, Stack, Textarea, TextInput } from '@mantine/core';
 import { isNotEmpty, useForm } from '@mantine/form';
-import type { TICK_MODELS } from '../../shared/catalogue/drafts';
+import { useLocation } from 'wouter';
 import { TIMEFRAMES, type Timeframe } from '../../shared/timeframes';
 import { DAY_MS, toIso } from '../../shared/units';
 import { useAction } from '../api/client';
+import { TICK_MODEL_LABELS } from '../backtests/wording';
 import { Problem } from '../components/states';
 import { ChoiceField } from '../library/choice-field';
 
-const MODELS: Record<(typeof TICK_MODELS)[number], string> = {
-  one_minute_ohlc: '1 minute OHLC',
-  every_tick: 'Every tick',
-  real_ticks: 'Real ticks',
-  open_prices: 'Open prices only',
-};
 const INPUT_LINE = /^\s*(\w+)\s*=(.*)$/;
 
 const daysAgo = (days: number) => toIso(Date.now() - days * DAY_MS).slice(0, 10);
@@ -20,11 +15,12 @@ const linesOf = (text: string) => text.split('\n').filter((line) => line.trim())
 
 export function TestDialog({ draftId, onClose }: { draftId: string; onClose(): void }) {
   const start = useAction('test_draft', { inline: true });
+  const [, navigate] = useLocation();
   const form = useForm({
     initialValues: {
       symbol: 'EURUSD',
       timeframe: 'H1' as Timeframe,
-      model: 'one_minute_ohlc' as keyof typeof MODELS,
+      model: 'one_minute_ohlc' as keyof typeof TICK_MODEL_LABELS,
       from: daysAgo(365),
       to: daysAgo(0),
       deposit: 10_000,
@@ -43,7 +39,10 @@ export function TestDialog({ draftId, onClose }: { draftId: string; onClose(): v
       line.replace(INPUT_LINE, '$1'),
       line.replace(INPUT_LINE, '$2').trim(),
     ]);
-    start.mutate({ ...values, draft_id: draftId, inputs: Object.fromEntries(pairs) }, { onSuccess: onClose });
+    start.mutate(
+      { ...values, draft_id: draftId, inputs: Object.fromEntries(pairs) },
+      { onSuccess: ({ backtest_id }) => navigate(`~/backtests/${backtest_id}`) },
+    );
   });
 
   return (
@@ -66,7 +65,7 @@ export function TestDialog({ draftId, onClose }: { draftId: string; onClose(): v
             />
             <ChoiceField
               label="Prices"
-              options={MODELS}
+              options={TICK_MODEL_LABELS}
               value={form.values.model}
               onChange={(model) => form.setValues({ model })}
             />

@@ -1,50 +1,42 @@
-import { Select, Stack, Text } from '@mantine/core';
-import { useMemo, useState } from 'react';
-import { TEST_JOB, testerResultSchema } from '../../shared/catalogue/drafts';
-import { useOperation } from '../api/client';
-import { EquityChart } from '../components/equity-chart';
-import { formatTime } from '../components/figures';
-import { PerformanceFigures } from '../components/performance-figures';
-import { JobProgress } from '../jobs/job-progress';
-import { useJob } from '../jobs/use-jobs';
+import { Anchor, Group, Input, Text } from '@mantine/core';
+import { Link } from 'wouter';
+import type { BacktestRow } from '../../shared/catalogue/backtests';
+import { usePages } from '../api/client';
+import { StateTag } from '../backtests/state-tag';
+import { formatCount } from '../backtests/wording';
+import { Amount, formatTime } from '../components/figures';
+import { ShowMore } from '../components/states';
 
-function TestResult({ jobId }: { jobId: string }) {
-  const stored = useJob(jobId).data?.result;
-  const result = useMemo(() => testerResultSchema.safeParse(stored).data, [stored]);
-  if (!result) return <JobProgress jobId={jobId} />;
-  const { performance, currency, balance_curve, reported } = result;
+function Row({ id, revision, symbol, timeframe, created_at, score, currency, state }: BacktestRow) {
   return (
-    <>
-      <PerformanceFigures performance={performance} currency={currency} />
-      {balance_curve.length > 0 && (
-        <EquityChart points={balance_curve} currency={currency} label="Balance" height={220} />
+    <Group py={6} justify="space-between">
+      <Anchor component={Link} href={`~/backtests/${id}`} size="sm">
+        {symbol} {timeframe} · Revision {revision} · {formatTime(created_at)}
+      </Anchor>
+      {score ? (
+        <Text size="sm">
+          {formatCount(score.trades)} trades, <Amount value={score.net_profit} currency={currency} signed />
+        </Text>
+      ) : (
+        <StateTag state={state} />
       )}
-      <Text size="xs" c="dimmed">
-        Worked out from the Strategy Tester’s deals. Your limits did not apply.
-        {Object.entries(reported).map(([label, value]) => ` ${label}: ${value}.`)}
-      </Text>
-    </>
+    </Group>
   );
 }
 
-/** A draft's tests. The newest is shown until another is chosen, and again when a newer one starts. */
+/** A draft's runs in the Strategy Tester, newest first. Their results are on the Backtests screen. */
 export function TestList({ draftId }: { draftId: string }) {
-  const { data } = useOperation('list_jobs', { kind: TEST_JOB, limit: 100 });
-  const tests = data?.jobs.filter(({ subject_id }) => subject_id === draftId) ?? [];
-  const newest = tests[0]?.id;
-  const [choice, choose] = useState<{ id: string; newest: string }>();
-  if (!newest) return null;
-  const shown = choice?.newest === newest ? choice.id : newest;
+  const query = usePages('list_backtests', { draft_id: draftId, limit: 5 });
+  const tests = query.data?.pages.flatMap(({ backtests }) => backtests) ?? [];
+  if (tests.length === 0) return null;
   return (
-    <Stack gap="sm" role="group" aria-label="Tests">
-      <Select
-        label="Test"
-        allowDeselect={false}
-        data={tests.map(({ id, title, started_at }) => ({ value: id, label: `${formatTime(started_at)} · ${title}` }))}
-        value={shown}
-        onChange={(id) => id && choose({ id, newest })}
-      />
-      <TestResult jobId={shown} />
-    </Stack>
+    <Input.Wrapper label="Tests" labelElement="div" role="group" aria-label="Tests">
+      <div className="rows">
+        {tests.map((test) => (
+          <Row key={test.id} {...test} />
+        ))}
+      </div>
+      <ShowMore query={query} />
+    </Input.Wrapper>
   );
 }

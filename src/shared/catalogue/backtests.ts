@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { curvePointSchema, performanceSchema } from '../performance';
 import { PRESET_IDS } from '../risk-presets';
 import { SIDES } from '../trading';
+import { TICK_MODELS } from './drafts';
 import { accountId, candle, id, listed, notes, paging, symbol, time, timeframe } from './fields';
 import { family } from './operation';
 import { params, paramValue, paramValues, revision, strategyId } from './strategies';
@@ -13,7 +14,7 @@ export type Fitness = (typeof FITNESSES)[number];
 export const SWEEP_METHODS = ['grid', 'random', 'genetic'] as const;
 export type SweepMethod = (typeof SWEEP_METHODS)[number];
 export const VALIDATIONS = ['holdout', 'walk_forward', 'none'] as const;
-export const BACKTEST_KINDS = ['single', 'sweep', 'session'] as const;
+export const BACKTEST_KINDS = ['single', 'sweep', 'session', 'tester'] as const;
 export const MAX_SWEEP_RUNS = 10_000;
 
 const figure = z.number().nullable();
@@ -38,6 +39,8 @@ const resultsSchema = z.object({
   skipped_orders: z.array(z.object({ code: z.string(), count: z.number(), example: z.string() })),
   monthly_returns: z.record(z.string(), z.number()),
   log: z.array(z.string()),
+  /** Figures of MetaTrader's tester that its deals cannot give, in its report's own words. */
+  reported: z.record(z.string(), z.string()).optional(),
 });
 export type Results = z.infer<typeof resultsSchema>;
 
@@ -82,12 +85,16 @@ const backtestRow = z.object({
   params: paramValues,
   symbol: z.string(),
   timeframe,
-  account_id: z.string(),
+  /** Null for MetaTrader's tester, which has an account of its own. */
+  account_id: z.string().nullable(),
   currency: z.string(),
   score: scoreSchema.nullable(),
   created_at: z.string(),
 });
 export type BacktestRow = z.infer<typeof backtestRow>;
+
+const testerSchema = z.object({ draft_id: z.string(), ...period, model: z.enum(TICK_MODELS), leverage: z.number() });
+export type TesterSettings = z.infer<typeof testerSchema>;
 
 const settingsSchema = z.object({
   balance: z.number(),
@@ -97,6 +104,7 @@ const settingsSchema = z.object({
   commission_per_lot: z.number(),
   apply_limits: z.boolean(),
   digits: z.number(),
+  tester: testerSchema.optional(),
 });
 export type TestSettings = z.infer<typeof settingsSchema>;
 
@@ -118,7 +126,7 @@ const tradeSchema = z.object({
   closed_at: z.string(),
   entry_price: z.number(),
   exit_price: z.number(),
-  stop_loss: z.number(),
+  stop_loss: figure,
   take_profit: figure,
   net_pnl: z.number(),
   r_multiple: figure,
@@ -214,9 +222,14 @@ export const backtestOperations = {
     output: started,
   }),
   list_backtests: operation({
-    description: 'Lists backtests and sweeps, newest first.',
+    description: 'Lists backtests, sweeps and runs of MetaTrader’s tester, newest first.',
     access: 'read',
-    input: { strategy_id: strategyId.optional(), kind: z.enum(BACKTEST_KINDS).optional(), ...paging },
+    input: {
+      strategy_id: strategyId.optional(),
+      draft_id: id.optional(),
+      kind: z.enum(BACKTEST_KINDS).optional(),
+      ...paging,
+    },
     output: { backtests: z.array(backtestRow), ...listed },
   }),
   get_backtest: operation({

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { curvePointSchema, performanceSchema } from '../performance';
 import { id, listed, name, notes, paging, time, timeframe } from './fields';
 import { baseRevision, deleted, itemFields, patchOf, prose } from './library-items';
 import { family } from './operation';
@@ -11,7 +10,6 @@ export const TICK_MODELS = ['every_tick', 'one_minute_ohlc', 'open_prices', 'rea
 export const MAX_FILE_CHARACTERS = 200_000;
 export const MAX_ATTACHMENTS = 20;
 export const MAIN_FILE = 'draft.mq5';
-export const TEST_JOB = 'test_draft';
 
 const code = z.string().max(MAX_FILE_CHARACTERS);
 /** A refinement keeps the pattern out of each tool's schema. Windows has devices under the reserved names. */
@@ -64,17 +62,6 @@ const draftRow = z.object({
   /** Of this revision. Null when it has not been compiled. */
   compiles: z.boolean().nullable(),
 });
-
-/** The result of a test's job. Its times are on the broker's clock. */
-export const testerResultSchema = z.object({
-  revision: z.number(),
-  currency: z.string(),
-  performance: performanceSchema,
-  balance_curve: z.array(curvePointSchema),
-  /** Figures that the deals cannot give, in the report's own words. */
-  reported: z.record(z.string(), z.string()),
-});
-export type TesterResult = z.infer<typeof testerResultSchema>;
 
 const draftId = id.describe('From list_drafts');
 const offset = z.int().min(0).max(MAX_FILE_CHARACTERS).default(0).describe('next_offset, for a long file');
@@ -180,7 +167,8 @@ export const buildOperations = {
     output: buildSchema.shape,
   }),
   test_draft: operation({
-    description: 'Runs an expert draft in MetaTrader’s Strategy Tester, as a job. get_job has the results.',
+    description:
+      'Runs an expert draft in MetaTrader’s Strategy Tester, as a job. Poll get_job, then call get_backtest.',
     access: 'write',
     authoring: true,
     input: {
@@ -194,7 +182,7 @@ export const buildOperations = {
       leverage: z.int().min(1).max(5000).default(100),
       inputs: z.record(z.string().regex(/^\w{1,63}$/), z.union([z.number(), z.boolean(), setting])).default({}),
     },
-    output: { job_id: z.string() },
+    output: { job_id: z.string(), backtest_id: z.string() },
   }),
   get_workshop: operation({
     description: 'Gets the MetaTrader installation that is set aside for compiling and testing drafts.',

@@ -16,6 +16,7 @@ import { transcriptPage } from '../../autopilot/views';
 import type { Sessions } from '../../sessions/sessions';
 import { isAutonomous } from '../../sessions/tables';
 import type { Launcher } from '../launcher';
+import { saveReport } from '../save-report';
 import { setUp } from '../setup';
 import type { BacktestStore } from '../store';
 import { createAnswers, likelyCost, TOKENS_PER_ANSWER, tokensOf } from './answers';
@@ -104,7 +105,7 @@ export function sessionRuns(needs: Needs) {
         ...(cutShort ? [`The test ended early, at ${toIso(time)}: ${cutShort}.`] : []),
       ];
       store.update(id, { coverage: coverageUntil(time), notes });
-      await launcher.saveReport(id, reportOf(stage.simulation.finish(), setup.terms, []));
+      await saveReport(store, id, reportOf(stage.simulation.finish(), setup.terms, []));
     });
   }
 
