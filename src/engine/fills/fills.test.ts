@@ -131,7 +131,7 @@ describe('sizing', () => {
     for (let steps = 1; steps <= 10_000; steps++) expect(floorToStep(steps / 100, 0.01)).toBe(steps / 100);
   });
 
-  it('gives the largest volume whose stop, when hit, loses no more than the budget', () => {
+  it('gives the largest volume whose stop, when hit, loses no more than the budget', async () => {
     const property = fc.property(
       fc.integer({ min: 21, max: 9000 }),
       fc.integer({ min: 10_000, max: 200_000 }),
@@ -144,6 +144,6 @@ describe('sizing', () => {
         expect(riskOf(GOLD, 'buy', volume + 0.01, 2000.2, stopLoss)).toBeGreaterThanOrEqual(budget);
       },
     );
-    fc.assert(property, { seed: 1, numRuns: 300 });
+    await fc.assert(property, { seed: 1, numRuns: 300 });
   });
 });

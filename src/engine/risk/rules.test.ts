@@ -80,7 +80,7 @@ describe('an entry', () => {
     expect(beside(false)).toEqual([]);
   });
 
-  it('is told a volume that passes every size limit, and no smaller one than need be', () => {
+  it('is told a volume that passes every size limit, and no smaller one than need be', async () => {
     const share = fc.integer({ min: 1, max: 60 }).map((tenths) => tenths / 10);
     const limits = fc.record({
       max_risk_per_trade_percent: share,
@@ -89,7 +89,7 @@ describe('an entry', () => {
       max_lots_per_symbol: share,
     });
     const costly = { ...EURUSD, commissionPerLot: 3.5, swapLong: -0.00007 };
-    fc.assert(
+    await fc.assert(
       fc.property(limits, fc.integer({ min: 109_000, max: 109_990 }), (chosen, stop) => {
         const account = paperAccount(chosen).hold({ volume: 0.05 });
         const ask = (volume: number) => account.ask({ volume, stopLoss: stop / 100_000 }, costly);
@@ -144,7 +144,7 @@ describe('a breach', () => {
   });
 });
 
-it('what counts as tightening never lets through an entry that was denied', () => {
+it('what counts as tightening never lets through an entry that was denied', async () => {
   const step = fc.record({
     hours: fc.nat(30),
     result: fc.integer({ min: -1500, max: 2000 }),
@@ -152,7 +152,7 @@ it('what counts as tightening never lets through an entry that was denied', () =
     holds: fc.boolean(),
   });
   let denied = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(anyPatch, anyPatch, fc.array(step, { maxLength: 6 }), (first, second, steps) => {
       const before = { ...NO_LIMITS, ...first };
       const loosened: string[] = loosenedLimits(before, { ...before, ...second });

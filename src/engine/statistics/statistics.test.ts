@@ -93,11 +93,11 @@ test('the largest groups are so by absolute result', () => {
   expect(largestGroups(groups, 2).map(({ net }) => net)).toEqual([-9, 5]);
 });
 
-test('downsampling keeps the limit, the ends, and the deepest drawdown with its peak', () => {
+test('downsampling keeps the limit, the ends, and the deepest drawdown with its peak', async () => {
   const deepestFall = (values: number[]) =>
     Math.max(...values.map((value, index) => Math.max(...values.slice(0, index + 1)) - value));
   const curves = fc.array(fc.integer({ min: -1000, max: 1000 }), { minLength: 1, maxLength: 400, size: 'max' });
-  fc.assert(
+  await fc.assert(
     fc.property(curves, fc.integer({ min: 4, max: 200 }), (values, limit) => {
       const points = downsample({ time: Float64Array.from(values.keys()), value: Float64Array.from(values) }, limit);
       const times = points.map(({ time }) => time);
