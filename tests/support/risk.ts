@@ -1,7 +1,7 @@
 import type { Order, Position } from '../../src/engine/holdings';
 import type { Contract } from '../../src/engine/market';
 import { profitOf } from '../../src/engine/pricing';
-import { newEntry } from '../../src/engine/risk/entry';
+import { type Entry, newEntry } from '../../src/engine/risk/entry';
 import { createRiskKeeper } from '../../src/engine/risk/keeper';
 import { linesOf } from '../../src/engine/risk/lines';
 import { type Exposure, exposureOf } from '../../src/engine/risk/snapshot';
@@ -32,6 +32,15 @@ export const EURUSD: Contract = {
   minorPerMajor: 100,
   rate: 1,
 };
+
+export const GBPUSD: Contract = { ...EURUSD, name: 'GBPUSD', baseCurrency: 'GBP' };
+
+/** By default one lot bought at 1.1, with 1,000 USD to its stop. */
+export function entryOf(order: Partial<Order> = {}, contract = EURUSD, time = 0): Entry {
+  const terms = { side: 'buy', type: 'market', volume: 1, price: null, stopLoss: 1.09, takeProfit: null } as const;
+  const quote = { bid: 1.0999, ask: 1.1, time };
+  return newEntry(contract, { symbol: contract.name, expiresAt: null, ...terms, ...order }, quote);
+}
 
 type Held = Partial<Position> & { contract?: Contract; foreign?: boolean };
 
@@ -72,28 +81,23 @@ export function paperAccount(limits: Partial<Limits>, start = '2025-03-04T10:00:
       book('transfer', null, dollars);
       return account;
     },
-    /** By default one lot bought at 1.1, with 1,000 USD to its stop. */
+    /** By default the same trade as `entryOf`. */
     hold({ contract = EURUSD, foreign = false, ...given }: Held = {}) {
       const terms = { side: 'buy' as const, volume: 1, price: 1.1, currentPrice: 1.1, stopLoss: 1.09, ...given };
       const profit = profitOf(contract, terms.side, terms.volume, terms.price, terms.currentPrice);
       const ticket = String(++tickets);
       const position = { ticket, tag: null, symbol: contract.name, time, takeProfit: null, swap: 0, profit, ...terms };
       book('in', ticket, 0, foreign);
-      open = [...open, { floating: profit, exposure: { ...exposureOf(contract, position, time), foreign } }];
+      open = [
+        ...open,
+        { floating: profit + position.swap, exposure: { ...exposureOf(contract, position, time), foreign } },
+      ];
       return account;
     },
     floor: (code: string) =>
       (linesOf(set, look().snapshot).find((line) => line.code === code)?.level ?? Number.NaN) / 100,
     breaches: (floating = 0) => look(floating).breaches.map(({ code }) => code),
-    /** By default the same trade as `hold`. */
-    ask(order: Partial<Order> = {}, contract = EURUSD) {
-      const terms = { side: 'buy', type: 'market', volume: 1, price: null, stopLoss: 1.09, takeProfit: null } as const;
-      const quote = { bid: 1.0999, ask: 1.1, time };
-      return keeper.check(
-        look(),
-        newEntry(contract, { symbol: contract.name, expiresAt: null, ...terms, ...order }, quote),
-      );
-    },
+    ask: (order?: Partial<Order>, contract?: Contract) => keeper.check(look(), entryOf(order, contract, time)),
     denials: (order?: Partial<Order>, contract?: Contract) => account.ask(order, contract).map(({ code }) => code),
   };
   return account;

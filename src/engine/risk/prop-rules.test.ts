@@ -80,6 +80,11 @@ describe('the other programmes', () => {
     expect(account.at('2025-03-04T21:00:00Z').floor('daily_loss')).toBe(floor);
   });
 
+  it('FTMO leaves a floating profit at the reset out of the floor', () => {
+    const account = paperAccount(TWO_STEP).hold({ currentPrice: 1.12 });
+    expect(account.at('2025-03-04T23:00:00Z').floor('daily_loss')).toBe(95_000);
+  });
+
   it('Alpha Capital measures from the balance at midnight, UTC+2', () => {
     const account = paperAccount(PRESETS.alpha_capital.limits).trade(2000);
     expect(account.at('2025-03-04T21:59:00Z').floor('daily_loss')).toBe(95_000);
@@ -112,6 +117,18 @@ describe('a challenge', () => {
       tradingDays: 1,
       objectivesMet: false,
     });
+  });
+
+  it('is met at exactly its target and its trading days, with no position open', () => {
+    const terms = { challenge_target_percent: 10, challenge_min_trading_days: 1 };
+    const accounts = [
+      paperAccount(terms).trade(10_000),
+      paperAccount(terms).trade(9999.99),
+      paperAccount(terms).trade(10_000).hold(),
+      paperAccount({}).trade(10_000),
+    ];
+    expect(accounts.map((account) => progress(account).objectivesMet)).toEqual([true, false, false, false]);
+    expect(progress(paperAccount({}))).toMatchObject({ target: null, bestDayPercent: null });
   });
 
   it('takes deposits and withdrawals for neither profit nor loss', () => {
@@ -160,5 +177,21 @@ describe('the trading day', () => {
       '2025-03-09T21:00:00Z',
     ]);
     expect(weekendCurfew(NEW_YORK, '16:00', Date.parse('2025-03-06T21:30:00Z'))).toBeNull();
+  });
+
+  it.each([
+    ['past midnight', dailyCurfew, '18:00', '2025-03-05T21:59:59Z', true],
+    ['at the next reset', dailyCurfew, '16:45', '2025-03-04T22:00:00Z', false],
+    ['at Monday’s reset', weekendCurfew, '16:00', '2025-03-09T21:00:00Z', false],
+  ])('holds a curfew %s or not', (_, curfew, at, time, holds) => {
+    expect(curfew(NEW_YORK, at, Date.parse(time)) !== null).toBe(holds);
+  });
+
+  it('holds the weekend’s curfew on Monday morning when the day starts at noon', () => {
+    const noon = { day_start_time: '12:00', day_start_zone: 'UTC' };
+    expect(spell(weekendCurfew(noon, '16:00', Date.parse('2025-03-10T11:00:00Z')))).toEqual([
+      '2025-03-07T16:00:00Z',
+      '2025-03-10T12:00:00Z',
+    ]);
   });
 });

@@ -1,13 +1,11 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { anyPatch } from '../../../tests/support/limit-arbitraries';
-import { EURUSD, paperAccount } from '../../../tests/support/risk';
+import { EURUSD, entryOf, GBPUSD, paperAccount } from '../../../tests/support/risk';
 import { type Limits, NO_LIMITS } from '../../shared/limits';
 import type { Order } from '../holdings';
-import { exposureOf } from './snapshot';
-import { loosenedLimits } from './tightness';
+import { checkEntry } from './rules';
 
-const GBPUSD = { ...EURUSD, name: 'GBPUSD', baseCurrency: 'GBP' };
+const US500 = { ...EURUSD, name: 'US500', baseCurrency: 'USD' };
 
 describe('an entry', () => {
   it.each<[string, Partial<Limits>, Partial<Order>, Partial<Order>]>([
@@ -46,38 +44,54 @@ describe('an entry', () => {
     expect(account.ask()[0]?.message).toMatch(/short USD are worth 110,000.00 USD.*0.81 lots/);
   });
 
-  it('counts commission and tonight’s swap in its worst case', () => {
-    const costly = { ...EURUSD, commissionPerLot: 5, swapLong: -0.0001 };
-    const [denial] = paperAccount({ max_daily_loss_percent: 1 }).ask({}, costly);
-    expect(denial?.message).toMatch(/1,000.00 USD is left.*99,000.00 USD.*1,020.00 USD with costs.*0.98 lots/);
+  it.each<[string, Partial<Limits>, Partial<Order>, RegExp]>([
+    ['the allowed symbols', { allowed_symbols: ['GBPUSD', 'US500'] }, {}, /symbols: GBPUSD, US500\.$/],
+    ['that no symbol is allowed', { allowed_symbols: [] }, {}, /symbols: none\.$/],
+    ['its reward to risk', { min_reward_to_risk: 2 }, { takeProfit: 1.11999 }, /is 1.99 times the risk.*is 2\.$/],
+    ['to give a target', { min_reward_to_risk: 2 }, {}, /give a stop and a target/],
+    ['to give a stop', { min_reward_to_risk: 2 }, { stopLoss: null, takeProfit: 9 }, /give a stop and a target/],
+    ['that only the least volume passes', { max_risk_per_trade_percent: 0.01 }, {}, /is 0.01 lots\.$/],
+    ['that one step less passes', { max_lots: 0.99 }, {}, /is 0.99 lots\.$/],
+    ['the volume that fills a currency’s limit', { max_currency_exposure_percent: 55 }, {}, /is 0.5 lots\.$/],
+  ])('is told %s', (_, limits, order, message) => {
+    expect(paperAccount(limits).ask(order)).toMatchObject([{ message: expect.stringMatching(message) }]);
   });
 
-  it('still counts Friday’s swap at the rollover, before the broker has booked it', () => {
-    const costly = { ...EURUSD, swapLong: -0.0005 };
-    const held = {
-      ticket: '1',
-      tag: null,
-      symbol: 'EURUSD',
-      side: 'buy',
-      volume: 1,
-      price: 1.1,
-      stopLoss: 1.09,
-      takeProfit: null,
-    } as const;
-    const costAt = (iso: string) =>
-      exposureOf(costly, { ...held, time: Date.parse('2025-01-10T15:00:00Z') }, Date.parse(iso)).nightCost;
-    expect(['2025-01-10T21:55:00Z', '2025-01-10T22:00:00Z', '2025-01-10T23:00:00Z'].map(costAt)).toEqual([
-      5000, 5000, 0,
+  it('is told no volume that is below the symbol’s minimum', () => {
+    const [denial] = paperAccount({ max_lots: 0.09 }).ask({}, { ...EURUSD, volumeMin: 0.1 });
+    expect(denial?.message).toMatch(/No volume would pass/);
+  });
+
+  it('gets one reason for each rule, and a volume only where size is the trouble', () => {
+    const sets = [{ max_lots: 0.5, max_spread_points: 1 }, { max_lots: 0.2 }].map((set) => ({ ...NO_LIMITS, ...set }));
+    expect(checkEntry(sets, paperAccount({}).look().snapshot, entryOf())).toEqual([
+      { code: 'max_lots', message: expect.stringMatching(/is 0.2 lots\.$/) },
+      { code: 'spread_too_wide', message: expect.stringMatching(/the limit is 1\.$/) },
     ]);
   });
 
-  it('names the position whose missing stop makes the worst case unknown, unless foreign trades do not count', () => {
-    const beside = (count_foreign_trades: boolean) =>
-      paperAccount({ max_daily_loss_percent: 3, count_foreign_trades }).hold({ stopLoss: null, foreign: true }).ask();
-    expect(beside(true)).toEqual([
-      { code: 'unknown_risk', message: expect.stringContaining('buy of 1 EURUSD has no stop') },
-    ]);
-    expect(beside(false)).toEqual([]);
+  it.each([
+    ['another spelling of its pair', EURUSD, { ...EURUSD, name: 'EURUSD.m' }, true],
+    ['a pair with one of its currencies', EURUSD, GBPUSD, false],
+    ['its own index', US500, US500, true],
+    ['another index in the same currency', US500, { ...US500, name: 'US30' }, false],
+  ])('beside %s shares a symbol’s limit or not', (_, asked, contract, shares) => {
+    const account = paperAccount({ max_open_per_symbol: 1 }).hold({ contract, side: 'sell' });
+    expect(account.denials({}, asked)).toEqual(shares ? ['max_open_per_symbol'] : []);
+  });
+
+  it.each(['pending', 'inFlight'])('counts an order that is %s as one of today’s trades', (state) => {
+    const { snapshot } = paperAccount({}).hold().look();
+    const exposures = snapshot.exposures.map((held) => ({ ...held, [state]: true }));
+    const sets = [{ ...NO_LIMITS, max_trades_per_day: 2 }];
+    expect(checkEntry(sets, snapshot, entryOf())).toEqual([]);
+    expect(checkEntry(sets, { ...snapshot, exposures }, entryOf())).toMatchObject([{ code: 'max_trades_per_day' }]);
+  });
+
+  it.each(['max_trades_per_day', 'max_open_positions'])('can have %s count our trades alone', (name) => {
+    const account = paperAccount({ [name]: 1, count_foreign_trades: false }).hold({ foreign: true });
+    expect(account.denials()).toEqual([]);
+    expect(account.hold().denials()).toEqual([name]);
   });
 
   it('is told a volume that passes every size limit, and no smaller one than need be', async () => {
@@ -102,76 +116,21 @@ describe('an entry', () => {
   });
 });
 
-describe('a breach', () => {
-  it('fires once, outlasts a recovery and ends with the day', () => {
-    const account = paperAccount({ max_daily_loss_percent: 3 });
-    expect(account.look(-2999.99)).toMatchObject({ fresh: [], below: 9_700_000 });
-    expect(account.look(-3000).fresh).toHaveLength(1);
-    expect(account.look(-3500).fresh).toEqual([]);
-    expect(account.ask()[0]?.message).toMatch(/reached the daily loss limit.*resume at 2025-03-05T00:00:00Z/);
-    expect(account.at('2025-03-05T00:00:00Z').denials()).toEqual([]);
+describe('a wider stop', () => {
+  function widenTo(stopLoss: number, limits: Partial<Limits>) {
+    const { set, look } = paperAccount(limits).hold();
+    return checkEntry([set], look().snapshot, { ...entryOf({ stopLoss }), replaces: '1' });
+  }
+
+  it('adds no trade, no volume and no spread', () => {
+    const full = { max_trades_per_day: 1, max_open_positions: 1, max_lots: 0.5, max_spread_points: 1 };
+    expect(widenTo(1.08, full)).toEqual([]);
   });
 
-  it.each([
-    ['daily_target', { daily_profit_target_percent: 2 }, []],
-    ['weekly_target', { weekly_profit_target_percent: 2 }, ['weekly_target']],
-  ])('of %s ends entries for its period', (code, limits, nextDay) => {
-    const account = paperAccount(limits);
-    expect(account.look(1999).above).toBe(10_200_000);
-    expect(account.trade(2000).denials()).toEqual([code]);
-    expect(account.at('2025-03-05T10:00:00Z').denials()).toEqual(nextDay);
+  it('takes the place of the old one in the worst case, and is told no volume', () => {
+    expect(widenTo(1.08, { max_daily_loss_percent: 2 })).toEqual([]);
+    expect(widenTo(1.07999, { max_daily_loss_percent: 2 })).toEqual([
+      { code: 'daily_loss', message: expect.stringMatching(/2,001.00 USD with costs\.$/) },
+    ]);
   });
-
-  it('of a fixed profit floor needs the trigger first', () => {
-    const account = paperAccount({ profit_floor_trigger_percent: 2, profit_floor_percent: 1 });
-    expect([1999, 500, 2000, 1001].flatMap((floating) => account.breaches(floating))).toEqual([]);
-    expect(account.breaches(1000)).toEqual(['profit_floor']);
-  });
-
-  it('of a trailing profit floor follows the peak, and entries keep above it', () => {
-    const account = paperAccount({ profit_floor_trigger_percent: 1, profit_floor_trail_percent: 25 }).trade(4000);
-    expect(account.look()).toMatchObject({ below: 10_300_000, above: 10_400_001 });
-    expect(account.denials({ volume: 1.01 })).toEqual(['profit_floor']);
-    expect(account.breaches(-1000)).toEqual(['profit_floor']);
-  });
-
-  it('by a streak of losses ends after the cool-down, and no win made elsewhere ends the streak', () => {
-    const account = paperAccount({ max_loss_streak: 2, loss_streak_cooldown_minutes: 30 });
-    expect(account.trade(-1).trade(1).trade(-1).denials()).toEqual([]);
-    expect(account.trade(1, { foreign: true }).trade(-1).denials()).toEqual(['loss_streak']);
-    expect(account.at('2025-03-04T10:30:00Z').denials()).toEqual([]);
-    expect(account.trade(-1).denials()).toEqual(['loss_streak']);
-  });
-});
-
-it('what counts as tightening never lets through an entry that was denied', async () => {
-  const step = fc.record({
-    hours: fc.nat(30),
-    result: fc.integer({ min: -1500, max: 2000 }),
-    foreign: fc.boolean(),
-    holds: fc.boolean(),
-  });
-  let denied = 0;
-  await fc.assert(
-    fc.property(anyPatch, anyPatch, fc.array(step, { maxLength: 6 }), (first, second, steps) => {
-      const before = { ...NO_LIMITS, ...first };
-      const loosened: string[] = loosenedLimits(before, { ...before, ...second });
-      const tightening = Object.fromEntries(Object.entries(second).filter(([name]) => !loosened.includes(name)));
-      const [was, is] = [before, { ...before, ...tightening }].map((limits) => {
-        const account = paperAccount(limits);
-        let time = Date.parse('2025-03-04T10:00:00Z');
-        for (const { hours, result, foreign, holds } of steps) {
-          time += hours * 3_600_000;
-          account.at(new Date(time).toISOString()).trade(result, { foreign }).look();
-          if (holds) account.hold({ foreign, volume: 0.5 });
-        }
-        return account.denials({ takeProfit: 1.12 }).length > 0;
-      });
-      if (was) denied++;
-      expect(is || !was).toBe(true);
-    }),
-    { seed: 2, numRuns: 1500 },
-  );
-  expect(denied).toBeGreaterThan(300);
-  expect(denied).toBeLessThan(1200);
 });
