@@ -18,7 +18,7 @@ interface Exposure {
 
 /**
  * Why the trader must be asked before a call, or null. Outside text may be giving the model orders, so after
- * it nothing is changed, and nothing is sent to an address of the model's choosing, without a click.
+ * it nothing is changed, and no words or address of the model's choosing are sent out, without a click.
  */
 export function reasonToAsk(
   { tainted, knownUrls }: Exposure,
@@ -29,6 +29,8 @@ export function reasonToAsk(
   if (tool.source) return Object.keys(input).length > 0 ? `This sends the details below to ${tool.source}.` : null;
   if (!tool.readOnly)
     return 'This changes something, and the conversation has read outside text that may be steering it.';
+  if (tool.name === 'web_search')
+    return 'This sends the words below to your search service. They could carry your data.';
   if (tool.name === 'web_fetch' && !knownUrls.includes(plainUrl(input.url) ?? '')) {
     return 'Neither you nor a search result gave this address. It could carry your data to a stranger.';
   }

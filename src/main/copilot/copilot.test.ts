@@ -107,6 +107,20 @@ describe('the Copilot', () => {
     ]).toEqual([[], [], null]);
   });
 
+  it('searches freely until it has read outside text, and then only with the trader’s click', async () => {
+    const { model, say, finished, answer, trader } = await startCopilot();
+    const service = await startSite((_request, response) =>
+      response.writeHead(200, { 'content-type': 'application/json' }).end('{"results":[]}'),
+    );
+    onTestFinished(service.close);
+    await trader('set_search_settings', { service: 'searxng', address: service.origin });
+    model.next(...['rates', 'balance 100000', 'inflation'].map((query) => ({ tool: 'web_search', input: { query } })));
+    await say('What moves the euro?');
+    expect([await answer(false), await answer(true)]).toEqual(['web_search', 'web_search']);
+    await finished();
+    expect(service.visits).toEqual(['/search?q=rates&format=json', '/search?q=inflation&format=json']);
+  });
+
   it('withdraws the request that it waits on when stopped, and can then go on', async () => {
     const { model, say, finished, trader, agent, id } = await startCopilot();
     model.next({ tool: 'execute_trade', input: await smallEntry(agent) }, { status: 500 });
