@@ -75,13 +75,18 @@ test('imports a chosen file after asking about its dates, replays it, and delete
 
 test('reaches Settings from the palette, and saves only valid values', async ({ page, app }) => {
   const sidebar = page.getByRole('navigation');
-  for (const name of ['Agents', 'Library']) await sidebar.getByRole('button', { name }).click();
-  await expect(sidebar.getByRole('link').last()).toBeInViewport({ ratio: 1 });
+  for (const group of ['Agents', 'Testing', 'Setup', 'Library']) {
+    await sidebar.getByText(group, { exact: true }).click();
+    await expect(sidebar.getByRole('link').last()).toBeInViewport({ ratio: 1 });
+    await expect(sidebar.getByText('Setup')).toBeInViewport({ ratio: 1 });
+  }
   await page.keyboard.press('Control+P');
   await page.getByLabel('Screen or command').waitFor();
   await inspect(page, 'palette');
   await page.getByLabel('Screen or command').fill('sett');
   await page.keyboard.press('Enter');
+  await expect(sidebar.getByRole('link', { name: 'Settings' })).toBeVisible();
+  await expect(sidebar.getByRole('link', { name: 'Playbooks' })).toBeHidden();
 
   const seconds = page.getByLabel('Seconds to decide');
   await seconds.fill('0');

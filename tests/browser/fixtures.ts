@@ -45,8 +45,12 @@ export const test = base.extend<Fixtures>({
 
 export const cardOn = (page: Page) => page.getByRole('article', { name: /^Approval/ });
 
-export const goTo = (page: Page, screen: string) =>
-  page.getByRole('navigation').getByRole('link', { name: screen }).click();
+export async function goTo(page: Page, screen: string): Promise<void> {
+  const link = page.getByRole('navigation').getByRole('link', { name: screen, includeHidden: true });
+  await link.waitFor({ state: 'attached' });
+  if (await link.isHidden()) await link.locator('..').locator('summary').click();
+  await link.click();
+}
 
 /** Checks the screen with axe, and saves its picture as test-results/screens/NAME.png. */
 export async function inspect(page: Page, name: string): Promise<void> {

@@ -3,12 +3,5 @@ import type { ScreenEntry } from '../components/screen-entry';
 import { CalendarScreen } from './calendar-screen';
 
 export const screens: ScreenEntry[] = [
-  {
-    path: '/calendar',
-    label: 'Calendar',
-    icon: IconCalendarEvent,
-    component: CalendarScreen,
-    group: 'Setup',
-    order: 10,
-  },
+  { path: '/calendar', label: 'Calendar', icon: IconCalendarEvent, component: CalendarScreen, order: 57 },
 ];

@@ -1,5 +1,5 @@
 import { Group, Stack, Text, Title } from '@mantine/core';
-import { IconChartHistogram } from '@tabler/icons-react';
+import { IconRulerMeasure } from '@tabler/icons-react';
 import { MAX_PROFILE_DAYS, type ProfileContent, profileContent } from '../../shared/catalogue/profiles';
 import { call, useOperation } from '../api/client';
 import { FeedBadge } from '../components/badges';
@@ -66,7 +66,7 @@ const PROFILES: LibraryKind<ProfileContent> = {
   kind: 'instrument_profile',
   title: 'Instrument profiles',
   noun: 'profile',
-  icon: IconChartHistogram,
+  icon: IconRulerMeasure,
   about:
     'A profile measures how a symbol usually behaves: its range and spread by hour and weekday, its gaps, and how much it trends.',
   schema: profileContent,

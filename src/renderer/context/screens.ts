@@ -1,4 +1,4 @@
-import { IconChartHistogram, IconMap2, IconNews } from '@tabler/icons-react';
+import { IconMap2, IconNews, IconRulerMeasure } from '@tabler/icons-react';
 import type { ScreenEntry } from '../components/screen-entry';
 import { PreparationScreen } from './preparation-screen';
 import { ProfilesScreen } from './profiles-screen';
@@ -16,7 +16,7 @@ export const screens: ScreenEntry[] = [
   {
     path: '/profiles',
     label: 'Profiles',
-    icon: IconChartHistogram,
+    icon: IconRulerMeasure,
     component: ProfilesScreen,
     group: 'Library',
     order: 60,

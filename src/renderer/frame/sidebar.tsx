@@ -1,7 +1,6 @@
-import { Badge, Button, Group, Image, NavLink, ScrollArea, Text, UnstyledButton } from '@mantine/core';
-import { useLocalStorage } from '@mantine/hooks';
+import { Badge, Box, Button, Group, Image, Text } from '@mantine/core';
 import { spotlight } from '@mantine/spotlight';
-import { IconChevronDown, IconSearch } from '@tabler/icons-react';
+import { IconChevronRight, IconSearch } from '@tabler/icons-react';
 import { Link, useLocation } from 'wouter';
 import { useOperation } from '../api/client';
 import { SCREEN_GROUPS, type ScreenEntry } from '../components/screen-entry';
@@ -10,58 +9,39 @@ import { SCREENS } from './screens';
 import classes from './sidebar.module.css';
 import { ThemeSwitch } from './theme-switch';
 
-const reveal = (link: HTMLElement | null) => void link?.scrollIntoView({ block: 'nearest' });
+const unfoldAround = (link: HTMLElement | null) => link?.closest('details')?.setAttribute('open', '');
 
 function UnreadBadge() {
   const unread = useOperation('list_messages', { limit: 1 }).data?.unread ?? 0;
   if (unread === 0) return null;
   return (
-    <Badge variant="filled" radius="xl" aria-label={`${unread} unread`}>
+    <Badge variant="filled" radius="xl" ml="auto" aria-label={`${unread} unread`}>
       {unread > 99 ? '99+' : unread}
     </Badge>
   );
 }
 
-/** A folded group still shows the screen that is open. */
-function ScreenGroup({ group }: { group: ScreenEntry['group'] }) {
+function Links({ group }: { group: ScreenEntry['group'] }) {
   const [location] = useLocation();
-  const [folded, setFolded] = useLocalStorage({
-    key: `sidebar-folded-${group}`,
-    defaultValue: false,
-    getInitialValueInEffect: false,
+  return SCREENS.filter((screen) => screen.group === group).map(({ path, label, icon: Picture }) => {
+    const isHere = location === path || location.startsWith(`${path}/`);
+    return (
+      <Link
+        key={path}
+        className={classes.link}
+        href={path}
+        ref={isHere ? unfoldAround : undefined}
+        aria-current={isHere ? 'page' : undefined}
+      >
+        <Picture size={16} stroke={1.7} />
+        {label}
+        {path === '/messages' && <UnreadBadge />}
+      </Link>
+    );
   });
-  const isHere = (path: string) => location === path || location.startsWith(`${path}/`);
-  const screens = SCREENS.filter((screen) => screen.group === group);
-  if (screens.length === 0) return null;
-  return (
-    <>
-      {group && (
-        <UnstyledButton className={classes.heading} aria-expanded={!folded} onClick={() => setFolded(!folded)}>
-          {group}
-          <IconChevronDown size={12} />
-        </UnstyledButton>
-      )}
-      {screens
-        .filter(({ path }) => !folded || isHere(path))
-        .map(({ path, label, icon: Picture }) => (
-          <NavLink
-            key={path}
-            component={Link}
-            className={classes.link}
-            href={path}
-            ref={isHere(path) ? reveal : undefined}
-            label={label}
-            noWrap
-            active={isHere(path)}
-            aria-current={isHere(path) ? 'page' : undefined}
-            leftSection={<Picture size={16} stroke={1.7} />}
-            rightSection={path === '/messages' ? <UnreadBadge /> : undefined}
-          />
-        ))}
-    </>
-  );
 }
 
+/** The groups share a name, so opening one folds the others, and the whole list fits a window 720 px high. */
 export function Sidebar() {
   return (
     <>
@@ -72,24 +52,32 @@ export function Sidebar() {
         </Text>
         <ThemeSwitch />
       </Group>
-      <ScrollArea flex={1} px={8} type="auto" scrollbars="y" scrollbarSize={6}>
-        {SCREEN_GROUPS.map((group) => (
-          <ScreenGroup key={group ?? 'daily'} group={group} />
-        ))}
-      </ScrollArea>
-      <Group gap={4} px={8} py={6} wrap="nowrap">
-        <Button
-          variant="default"
-          c="dimmed"
-          fw={400}
-          flex={1}
-          px={8}
-          leftSection={<IconSearch size={14} />}
-          onClick={spotlight.open}
-        >
-          Go to… Ctrl+P
-        </Button>
-      </Group>
+      <Box flex={1} px={8} style={{ overflowY: 'auto', scrollbarWidth: 'thin' }}>
+        {SCREEN_GROUPS.map((group) =>
+          group ? (
+            <details key={group} name="screen-group" className={classes.group}>
+              <summary className={classes.heading}>
+                {group}
+                <IconChevronRight size={14} />
+              </summary>
+              <Links group={group} />
+            </details>
+          ) : (
+            <Links key="daily" group={group} />
+          ),
+        )}
+      </Box>
+      <Button
+        variant="default"
+        c="dimmed"
+        fw={400}
+        m={8}
+        flex="none"
+        leftSection={<IconSearch size={14} />}
+        onClick={spotlight.open}
+      >
+        Go to… Ctrl+P
+      </Button>
     </>
   );
 }
