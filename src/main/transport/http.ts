@@ -33,7 +33,7 @@ export function createHttp({ dispatch, changes, rendererDir }: Needs) {
     });
   };
 
-  const app = express().disable('x-powered-by').use(localOnly, express.static(rendererDir), needsToken);
+  const app = express().disable('x-powered-by').disable('etag').use(localOnly, express.static(rendererDir), needsToken);
 
   app.get('/api/events', (_request, response) => {
     response

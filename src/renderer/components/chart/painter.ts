@@ -18,7 +18,7 @@ import type { ChartLevel } from '../level-chart';
 import { type ChartMarker, type ChartSeries, decimalsOf, lineColours, type Study } from './series';
 
 /** The library takes about 5 µs for each point that it is handed, so earlier bars wait until the view nears them. */
-const FIRST_PAINTED = 2000;
+const FIRST_PAINTED = 1000;
 const GROWTH = 4;
 const NEAR_START_BARS = 30;
 
