@@ -31,8 +31,8 @@ const PROMPTS = [
     arguments: SYMBOL,
     steps: (symbol: string) => [
       `Trade ${symbol} for me in virtual mode, where no order reaches a broker.`,
-      'Call get_briefing. Then call create_external_session with mode "virtual", and start_session.',
-      'Call list_playbooks, and read with get_playbook any that fits this market.',
+      'Call get_briefing and list_playbooks, and read with get_playbook any that fits this market.',
+      'Call create_external_session with mode "virtual", your plan as instructions and the playbook_ids, then start_session.',
       'Gather data with execute_data_package. If nothing is worth trading, say why and stop there.',
       'Otherwise check the order with preview_trade, and place it with execute_trade, with a stop loss and your reasons.',
       'Report the fill and the money at risk, and say that both are virtual.',
@@ -63,6 +63,7 @@ const PROMPTS = [
       'Take back your entries that still wait, with withdraw_trade_request. Leave requests to close as they are.',
       'Ask me before you close a trade or call stop_session.',
       'Write the note: each session’s id and mode, each open trade with its levels and its plan, today’s headroom, and news ahead.',
+      'The next agent cannot see this chat. Add the note to the instructions of each session that you drove, with update_session, keeping what they say.',
     ],
   },
 ];

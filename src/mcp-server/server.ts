@@ -9,7 +9,9 @@ import { toolResult } from './results';
 
 const INSTRUCTIONS =
   'Countersign lets you study markets and propose trades. The app enforces the trader’s limits, and the trader ' +
-  'approves each live order. Call get_briefing first.';
+  'approves each live order. Call get_briefing first. A session’s mode is virtual (a simulated ledger, no ' +
+  'approval) or live (the account’s broker). Tools that take a mode read the live side unless told otherwise. ' +
+  'Live need not mean real: a result’s money and feed say whether its money and its prices are.';
 
 const CONFIRM_WITHIN_MS = 120_000;
 const CONFIRMATION = {

@@ -5,7 +5,7 @@ export type PriceSource = (typeof PRICE_SOURCES)[number];
 
 /** An indicator and its parameters. The engine's `resolveIndicator` checks the names and ranges. */
 export const indicatorSpec = z.strictObject({
-  name: z.string().trim().min(1).max(40).describe('From list_indicators, such as ema, rsi, macd, atr, bollinger'),
+  name: z.string().trim().min(1).max(40).describe('Such as sma, ema, rsi, macd, atr, adx, bollinger, pivots, swings'),
   params: z.record(z.string(), z.number()).optional().describe('Such as {"period":50}; defaults if omitted'),
   source: z.enum(PRICE_SOURCES).optional(),
 });

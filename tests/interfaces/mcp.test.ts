@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { toolReference } from '../../scripts/reference';
 import { catalogue } from '../../src/shared/catalogue';
+import { toolsOf } from '../../src/shared/catalogue/tools';
 import { tempFolder } from '../support/files';
 import { type Agent, connectAgent, ROOT, type Served, serve, smallEntry } from '../support/processes';
 
@@ -49,6 +50,18 @@ describe('every tool', () => {
     expect(promptBytes(core)).toBeLessThanOrEqual(32_000);
     expect(promptBytes(agent)).toBeLessThanOrEqual(130_000);
     expect(bytes(agent.tools.map(({ outputSchema }) => outputSchema))).toBeLessThanOrEqual(100_000);
+  });
+
+  it('of the core profile sends an agent to no tool outside it', () => {
+    const core = toolsOf('core');
+    const outside = Object.keys(catalogue).filter((name) => !core.some((tool) => tool.name === name));
+    for (const { name, description, inputSchema } of core) {
+      const words = JSON.stringify([description, inputSchema]).split(/\W+/);
+      expect(
+        words.filter((word) => outside.includes(word)),
+        name,
+      ).toEqual([]);
+    }
   });
 
   it('is in the reference page as it is now', () => {

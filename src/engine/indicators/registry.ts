@@ -56,7 +56,7 @@ function definitionNamed(name: string): IndicatorDefinition {
   const definition = BY_NAME.get(plain(name));
   if (definition) return definition;
   const names = INDICATORS.map((each) => each.name);
-  throw refuse(`There is no indicator "${name}".${didYouMean(name, names)} Call list_indicators for the names.`);
+  throw refuse(`There is no indicator "${name}".${didYouMean(name, names) || ` There are ${names.join(', ')}.`}`);
 }
 
 function checkedParams({ name, params }: IndicatorDefinition, given: Record<string, number>): Record<string, number> {

@@ -34,10 +34,12 @@ function nextSteps({ halt, sessions, waiting_requests }: Omit<Output<'get_briefi
     ...(waiting_requests.length > 0
       ? ['Follow the waiting requests with get_trade_request before you propose more.']
       : []),
-    sessions.length > 0
-      ? 'To take over a session, read its instructions with get_session.'
-      : 'To trade, call create_external_session and then start_session.',
-    'Gather data with execute_data_package, check an order with preview_trade, and propose it with execute_trade.',
+    ...(sessions.some(({ kind }) => kind === 'external')
+      ? ['To take over an external session, read its plan with get_session and each trade’s reasons with get_trade.']
+      : []),
+    'To study a market, call execute_data_package with a symbol. That needs no session and changes nothing.',
+    'To trade, you need a running session: create_external_session, then start_session.',
+    'Check an order with preview_trade, and propose it with execute_trade.',
   ];
 }
 
@@ -58,17 +60,23 @@ export const briefingHandlers = (needs: Needs): Handlers<'get_briefing'> => ({
           .all()
           .map(async (venue) => ({ ...accountView(venue), risk: await riskStatusOf(venue).catch(() => null) })),
       ),
-      active_trades: few(trading.trades.page({ limit: MOST_LISTED }, ACTIVE), 'trades', 'list_active_trades').map(view),
+      active_trades: few(
+        trading.trades.page({ limit: MOST_LISTED }, ACTIVE),
+        'trades',
+        'list_recent_trades with a status',
+      ).map(view),
       sessions: few(sessions.active(), 'sessions', 'list_sessions').map((session) =>
         sessionRow(session, venues.get(session.accountId).account),
       ),
-      waiting_requests: few(trading.requests.inStatus(), 'requests', 'list_trade_requests').map(
-        ({ id, status, summary }) => ({
-          request_id: id,
-          status,
-          summary,
-        }),
-      ),
+      waiting_requests: few(trading.requests.inStatus(), 'requests', 'list_trade_requests').map((request) => ({
+        request_id: request.id,
+        status: request.status,
+        summary: request.summary,
+        account_id: request.accountId,
+        session_id: request.sessionId,
+        requested_by: request.requestedBy,
+        expires_at: toIso(request.expiresAt),
+      })),
       deployments: few(needs.activeDeployments(), 'deployments', 'list_deployments').map(
         ({ id, session_id, name, state, symbol, mode }) => ({ id, session_id, name, state, symbol, mode }),
       ),

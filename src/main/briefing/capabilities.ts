@@ -16,6 +16,7 @@ interface Needs extends Uses<'db'> {
   clients: Clients;
   providers: { list(): unknown[] };
   history: Pick<ImportedHistory, 'series'>;
+  web: { canSearch(): boolean };
   settings(): Settings;
 }
 
@@ -28,7 +29,7 @@ function feature(name: string, ...obstacles: (Obstacle | false)[]): Feature {
 }
 
 export function capabilityHandlers(needs: Needs): Handlers<'get_capabilities' | 'get_connections'> {
-  const { venues, killSwitch, clients, history, providers, settings } = needs;
+  const { venues, killSwitch, clients, history, providers, web, settings } = needs;
 
   function features(): Feature[] {
     const halted = killSwitch.current() !== null;
@@ -67,6 +68,10 @@ export function capabilityHandlers(needs: Needs): Handlers<'get_capabilities' | 
         ],
       ),
       feature('mql5_compiler', compilerObstacle(needs.db)),
+      feature(
+        'web_search',
+        !web.canSearch() && ['No search service is set up.', 'The trader chooses one under Copilot sources.'],
+      ),
       feature('history_replay', noHistory),
       feature('toasts', !settings().toasts && ['Toasts are switched off.', 'The trader switches them on in Settings.']),
     ];

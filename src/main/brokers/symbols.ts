@@ -1,6 +1,7 @@
 import { AppError } from '../../shared/errors';
 import { didYouMean } from '../../shared/near-names';
 import type { Feed } from './broker';
+import { brokerNamesFor } from './symbol-names';
 
 /** The broker's own spelling of a symbol that was given in any letter case. */
 export async function resolveSymbol(feed: Feed, wanted: string): Promise<string> {
@@ -8,8 +9,9 @@ export async function resolveSymbol(feed: Feed, wanted: string): Promise<string>
   const found = names.includes(wanted) ? wanted : names.find((name) => name.toUpperCase() === wanted.toUpperCase());
   if (found) return found;
   const source = feed.kind() === 'replay' ? 'The replay' : 'This account';
+  const [synonym = wanted] = brokerNamesFor(wanted, names);
   throw new AppError(
     'unknown_symbol',
-    `${source} has no symbol "${wanted}".${didYouMean(wanted, names)} Call list_symbols for the names.`,
+    `${source} has no symbol "${wanted}".${didYouMean(synonym, names)} Call list_symbols for the names.`,
   );
 }

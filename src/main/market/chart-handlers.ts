@@ -5,11 +5,11 @@ import { type chartOperations, MAX_OPEN_CHARTS, type OpenChart, type Workspace }
 import { AppError } from '../../shared/errors';
 import { marketSourceOf, type Venue, type Venues } from '../accounts/venues';
 import type { Feed } from '../brokers/broker';
+import { presetsAmong } from '../brokers/symbol-names';
 import { resolveSymbol } from '../brokers/symbols';
 import { storedValuesByKey } from '../db/stored-value';
 import type { Uses } from '../events/foundation';
 import { readForIndicators } from './studied-bars';
-import { presetsAmong } from './symbol-names';
 import { createWatchedQuotes } from './watched-quotes';
 
 const FIRST_WATCHED = 8;

@@ -6,10 +6,10 @@ import type { symbolOperations } from '../../shared/catalogue/symbols';
 import { nearNames } from '../../shared/near-names';
 import { toIso } from '../../shared/units';
 import { marketSourceOf, type Venues } from '../accounts/venues';
+import { brokerNamesFor, presetsAmong } from '../brokers/symbol-names';
 import { resolveSymbol } from '../brokers/symbols';
 import { pageOfList, WHOLE_LIST } from '../db/paging';
 import { marketHours } from './market-hours';
-import { brokerNamesFor, presetsAmong } from './symbol-names';
 
 export const quoteView = ({ bid, ask, time }: Quote) => ({ bid, ask, time: toIso(time) });
 

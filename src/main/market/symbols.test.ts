@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { exportedBars } from '../../../tests/support/files';
 import { startRig } from '../../../tests/support/rig';
-import { brokerNamesFor } from './symbol-names';
+import { brokerNamesFor } from '../brokers/symbol-names';
 
 describe('symbol names', () => {
   it.each([

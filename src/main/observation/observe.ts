@@ -41,7 +41,7 @@ export function createObserver({ trading, riskStatusOf, observeMarket, remember 
     const { view, notes } = await trading.reader.refresh(account.id);
     const open = wanted.include_account ? trading.trades.activeIn(venue.key) : [];
     if (open.length > MAX_OPEN_TRADES) {
-      notes.push(`${MAX_OPEN_TRADES} of ${open.length} open trades are shown. Call list_active_trades for all.`);
+      notes.push(`${MAX_OPEN_TRADES} of ${open.length} open trades are shown. Call list_positions for all.`);
     }
     const recent = () =>
       trading.trades.page({ account_id: account.id, mode, session_id: sessionId, limit: RECENT_TRADES });

@@ -33,7 +33,8 @@ export function sessionHandlers(needs: Needs): HandlersFor<typeof sessionOperati
   async function basicsOf(input: Input<'create_session' | 'create_external_session'>) {
     const { name, mode, instructions, data_package_id: dataPackageId = DEFAULT_DATA_PACKAGE_ID } = input;
     const accountId = accounts.get(input.account_id).id;
-    return { name, mode, instructions, dataPackageId, accountId, symbol: await resolve(accountId, input.symbol) };
+    const readings = { dataPackageId, playbookIds: input.playbook_ids, ideaIds: input.idea_ids };
+    return { name, mode, instructions, ...readings, accountId, symbol: await resolve(accountId, input.symbol) };
   }
 
   function revise(actor: Actor, id: string, patchOf: (session: Session) => Partial<SessionSettings>) {
@@ -60,14 +61,10 @@ export function sessionHandlers(needs: Needs): HandlersFor<typeof sessionOperati
     },
 
     async create_session(input, { actor }) {
-      const own = {
-        playbookIds: input.playbook_ids,
-        ideaIds: input.idea_ids,
-        autopilot: tuned(DEFAULT_AUTOPILOT, input),
-      };
+      const autopilot = tuned(DEFAULT_AUTOPILOT, input);
       const settings = await basicsOf(input);
       return one(
-        sessions.create(actor, checks.settings({ ...settings, ...own, kind: 'autonomous', otherSymbols: [] })),
+        sessions.create(actor, checks.settings({ ...settings, autopilot, kind: 'autonomous', otherSymbols: [] })),
       );
     },
 

@@ -47,10 +47,10 @@ function explain(issue: z.core.$ZodIssue, known: string[]): string[] {
   const path = issue.path.join('.');
   if (issue.code === 'unrecognized_keys') {
     if (path) return [`${path} has no field ${issue.keys[0]?.slice(0, 60)}.`];
-    const hint = (key: string) => didYouMean(key, known) || ` The arguments are: ${known.join(', ') || 'none'}.`;
-    return issue.keys
-      .slice(0, MAX_PROBLEMS_SHOWN)
-      .map((key) => `There is no argument "${key.slice(0, 60)}".${hint(key)}`);
+    const keys = issue.keys.slice(0, MAX_PROBLEMS_SHOWN);
+    const strangers = keys.map((key) => `There is no argument "${key.slice(0, 60)}".${didYouMean(key, known)}`);
+    const needsList = keys.some((key) => !didYouMean(key, known));
+    return [strangers.join(' ') + (needsList ? ` The arguments are: ${known.join(', ') || 'none'}.` : '')];
   }
   if (issue.input === undefined) return [`${path} is required.`];
   return [`${path || 'The arguments'}: ${issue.message.replace(/^Invalid input: /, '')}.`];

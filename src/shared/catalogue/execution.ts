@@ -4,7 +4,7 @@ import { reasonSchema } from '../denials';
 import { exitRulesSchema } from '../exit-rules';
 import { LEG_STATUSES, REQUEST_STATUSES } from '../request-states';
 import { ORDER_TYPES, REQUEST_ACTIONS, SIDES, TRADE_ACTIONS } from '../trading';
-import { id, lots, mode, notes, price, quote, symbol, time, tradeSource } from './fields';
+import { id, lots, mode, notes, price, quote, symbol, time, tradeSource, waitSeconds } from './fields';
 import { family } from './operation';
 
 const operation = family('Trade execution');
@@ -67,9 +67,16 @@ export type RequestView = z.infer<typeof requestSchema>;
 export const orderFields = {
   side: z.enum(SIDES),
   volume: lots.optional().describe('Lots; give this or risk_percent'),
-  risk_percent: z.number().positive().max(100).optional().describe('Of equity; the app works out the lots'),
-  stop_loss: price,
-  take_profit: price.optional(),
+  risk_percent: z
+    .number()
+    .positive()
+    .max(100)
+    .optional()
+    .describe(
+      'Of equity; the app works out the lots. At the limit, a live market order gets 97%, so that a tick cannot deny it',
+    ),
+  stop_loss: price.describe('A price, not a distance'),
+  take_profit: price.optional().describe('A price'),
   order_type: z.enum(ORDER_TYPES).default('market'),
   price: price.optional().describe('For limit and stop orders'),
   expires_at: time.optional().describe('ISO 8601; for limit and stop orders'),
@@ -79,7 +86,7 @@ const level = z.number().min(0).max(1e9).optional().describe('For modify; 0 remo
 
 export const actionFields = {
   action: z.enum(TRADE_ACTIONS),
-  trade_id: id.optional().describe('From list_active_trades; not for close_all or cancel_all'),
+  trade_id: id.optional().describe('From get_briefing or list_recent_trades; not for close_all or cancel_all'),
   account_id: id.optional().describe('For close_all and cancel_all'),
   mode: mode.optional().describe('For close_all and cancel_all; live if omitted'),
   volume: lots.optional().describe('For partial_close'),
@@ -87,8 +94,6 @@ export const actionFields = {
   take_profit: level,
   price: price.optional().describe('For modify of a pending order'),
 };
-
-export const waitSeconds = z.number().min(0).max(600);
 
 const requestFields = {
   reasoning: z.string().trim().min(1).max(4000).describe('Why; the trader reads this on the card'),
@@ -100,8 +105,8 @@ export const executionOperations = {
   execute_trade: operation({
     description:
       'Proposes a new trade in a running session. The app checks the trader’s limits; a live order then waits for ' +
-      'the trader’s approval. status is done, denied (see reasons), rejected (see note), expired, failed, unknown ' +
-      '(never resend) or awaiting_approval (poll get_trade_request). Retry only with the same idempotency_key.',
+      'the trader’s approval. status is done, denied (see reasons), rejected (see note), expired, withdrawn, failed, ' +
+      'unknown (never resend) or awaiting_approval (poll get_trade_request). Retry only with the same idempotency_key.',
     access: 'trade',
     core: true,
     destructive: true,

@@ -19,6 +19,8 @@ export const time = z
   .string()
   .refine((text) => isoTime.safeParse(text).success, 'expected an ISO 8601 time such as 2025-03-01T09:30:00Z');
 
+export const waitSeconds = z.number().min(0).max(600).describe('Most clients give up on a call after 60');
+
 export const paging = {
   limit: z.int().min(1).max(200).default(20),
   cursor: z.string().max(100).optional().describe('next_cursor of the previous page'),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { actorSchema } from '../actor';
-import { id, listed, paging } from './fields';
+import { id, listed, paging, waitSeconds } from './fields';
 import { family } from './operation';
 
 const operation = family('Jobs');
@@ -28,7 +28,7 @@ export const jobSchema = jobSummarySchema.extend({ result: z.record(z.string(), 
 export type JobSummary = z.infer<typeof jobSummarySchema>;
 export type JobView = z.infer<typeof jobSchema>;
 
-const jobId = id.describe('From the tool that started it, or list_jobs');
+const jobId = id.describe('From the tool that started it, or get_briefing');
 
 export const jobOperations = {
   get_job: operation({
@@ -37,7 +37,7 @@ export const jobOperations = {
       'soon as the job ends.',
     access: 'read',
     core: true,
-    input: { job_id: jobId, wait_seconds: z.number().min(0).max(50).default(0) },
+    input: { job_id: jobId, wait_seconds: waitSeconds.default(0) },
     output: { job: jobSchema },
   }),
   list_jobs: operation({

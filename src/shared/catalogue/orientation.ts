@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { accountSchema } from './accounts';
+import { requestSchema } from './execution';
 import { listed, notes } from './fields';
 import { jobSchema } from './jobs';
 import { family } from './operation';
@@ -60,7 +61,17 @@ export const orientationOperations = {
       accounts: z.array(accountSchema.extend({ risk: riskStatusSchema.nullable() })),
       active_trades: z.array(tradeSchema),
       sessions: z.array(sessionSchema.omit({ instructions: true })),
-      waiting_requests: z.array(z.object({ request_id: z.string(), status: z.string(), summary: z.string() })),
+      waiting_requests: z.array(
+        requestSchema.pick({
+          request_id: true,
+          status: true,
+          summary: true,
+          account_id: true,
+          session_id: true,
+          requested_by: true,
+          expires_at: true,
+        }),
+      ),
       deployments: z.array(
         z.object({
           id: z.string(),

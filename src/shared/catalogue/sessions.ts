@@ -41,7 +41,10 @@ const instructions = z.string().max(8000).describe('The plan, for whoever works 
 export const MAX_PLAYBOOKS = 10;
 
 const dataPackageId = id.nullable().optional().describe('From list_data_packages; the default one if omitted');
-const readings = { playbook_ids: z.array(id).max(MAX_PLAYBOOKS).optional(), idea_ids: z.array(id).max(10).optional() };
+const readings = {
+  playbook_ids: z.array(id).max(MAX_PLAYBOOKS).optional().describe('From list_playbooks'),
+  idea_ids: z.array(id).max(10).optional(),
+};
 const tuning = autopilotSchema.partial().shape;
 const playbookId = id.describe('From list_playbooks');
 
@@ -59,7 +62,7 @@ export const sessionOperations = {
     output: { sessions: z.array(sessionSchema.omit({ instructions: true })), ...listed },
   }),
   get_session: operation({
-    description: 'Gets one session with its state and instructions.',
+    description: 'Gets one session with its state and instructions. Read its playbook_ids with get_playbook.',
     access: 'read',
     core: true,
     input: { session_id: sessionId },
@@ -79,6 +82,7 @@ export const sessionOperations = {
       account_id: accountId,
       data_package_id: dataPackageId,
       instructions: instructions.default(''),
+      ...readings,
     },
     output: one,
   }),

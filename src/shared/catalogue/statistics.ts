@@ -67,7 +67,8 @@ export const statisticsOperations = {
   get_dashboard_summary: operation({
     description:
       'How trading is going: P&L of closed trades today, this week and in all, win rate, profit factor, expectancy ' +
-      'and drawdown, with 95% intervals. Distrust figures marked small_sample.',
+      'and drawdown, with 95% intervals. Distrust figures marked small_sample. Virtual trades count only with ' +
+      'their session_id, or with money.',
     access: 'read',
     core: true,
     input: { ...scopeFields, timezone },

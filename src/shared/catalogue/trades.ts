@@ -3,8 +3,8 @@ import { actorSchema } from '../actor';
 import { reasonSchema } from '../denials';
 import { REQUEST_STATUSES } from '../request-states';
 import { DEAL_REASONS, ORDER_TYPES, SIDES, TRADE_STATUSES } from '../trading';
-import { orderFields, requestSchema, waitSeconds } from './execution';
-import { accountId, id, listed, mode, notes, paging, quote, symbol, time, tradeSource } from './fields';
+import { orderFields, requestSchema } from './execution';
+import { accountId, id, listed, mode, notes, paging, quote, symbol, time, tradeSource, waitSeconds } from './fields';
 import { family } from './operation';
 
 const operation = family('Trades');
@@ -73,7 +73,7 @@ const tradeFilter = {
   cursor: paging.cursor,
 };
 const requestId = id.describe('From execute_trade or execute_trade_action');
-const tradeId = id.describe('From list_active_trades or list_recent_trades');
+const tradeId = id.describe('From get_briefing or list_recent_trades');
 
 export const tradeOperations = {
   preview_trade: operation({

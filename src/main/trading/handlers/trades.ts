@@ -62,7 +62,12 @@ export function tradeHandlers({
       return trade ? { ...tradeView(trade, state), volume } : [];
     });
     const { items, ...page } = pageOfList(views, input);
-    return { items, state, about: { ...tradeSourceOf(venue), ...page } };
+    const overlooked = venue.mode === 'live' && reader.busyVenues(venue.account.id).length > 1;
+    const notes = [
+      ...page.notes,
+      ...(overlooked ? ['Virtual trades are left out. Pass mode "virtual" for them.'] : []),
+    ];
+    return { items, state, about: { ...tradeSourceOf(venue), ...page, notes } };
   }
 
   async function listTrades(input: Input<'list_active_trades'>, statuses: readonly TradeStatus[] | undefined) {

@@ -127,7 +127,8 @@ export const createChangeDrafter =
       if (legs.length > 0) return drafted(legs);
       if (!sight)
         return refusedDraft(reason('broker_offline', 'The broker cannot be reached, and no open trade is on record.'));
-      return nothingToDo(`${venue.account.name} has no ${venue.mode} ${closing ? 'positions' : 'pending orders'}.`);
+      const none = `${venue.account.name} has no ${venue.mode} ${closing ? 'positions' : 'pending orders'}.`;
+      return nothingToDo(wish.mode ? none : `${none} Virtual ones need mode "virtual".`);
     }
 
     const trade = trades.get(wish.trade_id);
