@@ -64,8 +64,8 @@ export async function serve(databasePath: string, env: Record<string, string> = 
 export type Agent = Awaited<ReturnType<typeof connectAgent>>;
 
 /** The SDK's client on the built stdio server. */
-export async function connectAgent(databasePath: string, { profile = 'all', name = 'Claude' } = {}) {
-  const client = new Client({ name, version: '1' });
+export async function connectAgent(databasePath: string, { profile = 'all', name = 'Claude', capabilities = {} } = {}) {
+  const client = new Client({ name, version: '1' }, { capabilities });
   const args = [COMMAND, 'mcp', '--profile', profile];
   const transport = new StdioClientTransport({ command: process.execPath, args, env: environmentFor(databasePath) });
   await client.connect(transport);

@@ -18,7 +18,10 @@ export const NOW = Date.parse('2026-01-14T10:00:00Z');
 export type Rig = Awaited<ReturnType<typeof startRig>>;
 
 /** The real app on a real database in this process, with a hand-driven clock. It is closed when the test ends. */
-export async function startRig(overrides: Partial<Surroundings> = {}) {
+export async function startRig(
+  overrides: Partial<Surroundings> = {},
+  atEnd: (close: () => Promise<void>) => void = onTestFinished,
+) {
   const folder = tempFolder();
   const databasePath = folder.file('app.db');
   const clock = manualClock(NOW);
@@ -55,7 +58,7 @@ export async function startRig(overrides: Partial<Surroundings> = {}) {
     });
 
   let app = await start(databasePath);
-  onTestFinished(async () => {
+  atEnd(async () => {
     await app.close();
     folder.remove();
     expect(loggedErrors).toEqual([]);

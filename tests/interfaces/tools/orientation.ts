@@ -1,0 +1,40 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { expect } from 'vitest';
+import { version } from '../../../package.json';
+import { ROOT } from '../../support/processes';
+import { having, test } from './connected';
+
+export function orientationTools() {
+  test('say what there is and whether it works', async ({ app: { call } }) => {
+    expect(await call('get_briefing', {})).toMatchObject({
+      halt: null,
+      accounts: [{ id: 'practice', risk: { daily_headroom: 3000 } }],
+      next_steps: expect.arrayContaining([expect.stringContaining('needs no session')]),
+    });
+    const capabilities = await call('get_capabilities', {});
+    expect(capabilities.version).toBe(version);
+    expect(capabilities.features.flatMap(({ name, available }) => (available ? [] : name))).toEqual([
+      'mt5_trading',
+      'mql5_compiler',
+      'web_search',
+    ]);
+    expect(await call('get_connections', {})).toMatchObject({
+      accounts: [{ online: true }],
+      clients: [{ name: 'Claude', profile: 'all' }],
+    });
+    const { ok, checks } = await call('self_test', {});
+    expect(checks).toContainEqual(having({ name: 'MCP server', ok: true }));
+    expect(ok).toBe(true);
+  });
+
+  test('serve every page of the manual', async ({ app: { call } }) => {
+    const { topics } = await call('get_documentation', {});
+    const files = readdirSync(`${ROOT}docs`).filter((file) => file.endsWith('.md'));
+    expect(topics.map(({ topic }) => `${topic}.md`)).toEqual(files);
+    for (const { topic } of topics) {
+      const { text } = await call('get_cortiq_documentation', { topic });
+      expect(text).toBe(readFileSync(`${ROOT}docs/${topic}.md`, 'utf8').slice(0, Math.max(text.length, 100)));
+    }
+    expect((await call('search_documentation', { query: 'CrossTrade' })).results[0]?.topic).toBe('switching');
+  });
+}

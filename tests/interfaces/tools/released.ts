@@ -1,0 +1,33 @@
+/** Written out, so that renaming a tool in the catalogue cannot make the tests agree with it. Only ever add to it. */
+export const RELEASED_TOOLS = `
+  get_briefing get_capabilities self_test get_connections get_documentation get_cortiq_documentation
+  search_documentation list_accounts get_account_info create_account update_account set_default_account delete_account
+  list_symbols list_symbol_presets check_symbol get_market_hours get_symbol_info get_quote get_candles
+  get_candles_range list_history get_replay list_sessions get_session create_external_session create_session
+  update_session link_playbook unlink_playbook duplicate_session start_session pause_session stop_session
+  delete_session list_data_packages get_data_package create_data_package update_data_package delete_data_package
+  execute_trade execute_trade_action preview_trade get_trade_request list_trade_requests withdraw_trade_request
+  list_positions list_pending_orders list_deals list_active_trades list_recent_trades get_trade list_trade_actions
+  add_journal_note get_risk_settings update_risk_settings list_risk_presets get_risk_status get_watermarks
+  calculate_lot_size halt_trading get_job list_jobs cancel_job execute_data_package list_playbooks get_playbook
+  create_playbook update_playbook delete_playbook list_trade_ideas get_trade_idea create_trade_idea update_trade_idea
+  invalidate_trade_idea delete_trade_idea list_skills load_skill create_skill update_skill delete_skill
+  list_preparation_packages get_preparation_package create_preparation_package update_preparation_package
+  delete_preparation_package execute_preparation_package generate_preparation write_preparation_output
+  list_instrument_profiles get_instrument_profile create_instrument_profile update_instrument_profile
+  delete_instrument_profile regenerate_instrument_profile list_sentiment_packages create_sentiment_package
+  list_sentiment_reports get_sentiment_report create_sentiment_report generate_sentiment refresh_sentiment
+  list_indicators search_indicators compute_indicator render_chart open_chart get_economic_calendar get_todays_news
+  get_upcoming_events list_research_workspaces create_research_workspace start_research_run list_research_runs
+  get_research_run list_terminals check_terminals request_demo_trade get_demo_trade get_authoring_conventions
+  list_drafts get_draft list_draft_attachments get_draft_attachment list_providers get_provider_health list_cycles
+  get_cycle estimate_session_backtest list_backtest_cycles get_backtest_cycle get_strategy_help search_strategy_api
+  list_strategies get_strategy compile_strategy write_strategy delete_strategy deploy_strategy list_deployments
+  get_deployment stop_deployment run_backtest run_sweep list_backtests get_backtest list_backtest_trades
+  estimate_challenge get_dashboard_summary get_session_statistics get_account_performance get_performance_breakdowns
+  get_equity_timeseries compare_sessions get_approval_scorecard emit_alert create_price_alert list_alerts delete_alert
+  web_search web_fetch list_messages create_draft update_draft delete_draft add_draft_attachment
+  update_draft_attachment delete_draft_attachment compile_draft test_draft
+`
+  .trim()
+  .split(/\s+/);
