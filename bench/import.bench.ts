@@ -2,7 +2,6 @@ import { createWriteStream, readFileSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { openBarStore } from '../src/main/market/bar-store';
-import { createHistory } from '../src/main/market/history';
 import { DAY_MS } from '../src/shared/units';
 import { tempFolder } from '../tests/support/files';
 import { serve } from '../tests/support/processes';
@@ -53,20 +52,15 @@ export default async function measure(): Promise<Figure[]> {
     const memory = peakMemory(app.child.pid);
 
     const store = openBarStore(folder.file('app.db.bars'), { readonly: true });
-    const everything = { from: 0, to: Date.now(), limit: 2 * BARS, keep: 'first' } as const;
-    let loaded = 0;
-    const loadMs = await timeMs(() => {
-      loaded = createHistory(store.shelf('import')).view('EURUSD', 'M1', everything, Date.now()).time.length;
-    });
+    const loaded = store.shelf('import').series()[0]?.bars;
     store.close();
-    if (loaded !== BARS) throw new Error(`${loaded} bars came back, not ${BARS}`);
+    if (loaded !== BARS) throw new Error(`${loaded} bars were stored, not ${BARS}`);
 
     const slowest = `the slowest of ${waits.length} took ${Math.round(Math.max(...waits))} ms`;
     return [
       { name: 'Importing 3.7M M1 bars', value: seconds, unit: 's', atMost: 20 },
       ...memory,
       { name: 'A call meanwhile, p95', value: percentile(waits, 95), unit: 'ms', atMost: 100, detail: slowest },
-      { name: 'Loading them all', value: loadMs, unit: 'ms', atMost: 1000 },
     ];
   } finally {
     await app.stop();

@@ -1,6 +1,6 @@
 import { TIMEFRAME_MS, type Timeframe } from '../../shared/timeframes';
 import type { EpochMs } from '../../shared/units';
-import { at, type Bars } from '../bars';
+import { at, type BarColumn, type Bars } from '../bars';
 import { barEnd } from '../resample';
 import type { Zone } from '../zones';
 
@@ -8,7 +8,15 @@ const MAX_INDICATOR_LINES = 100;
 
 /** A column of values, one for each bar of a frame. Strategy code is never handed one. */
 export interface Line {
+  /** How it is computed from the bars. Lines of one frame with the same recipe are equal. */
+  recipe: string;
   values: Float64Array;
+}
+
+/** Lines that earlier runs on the same tape computed. A cache may forget any of them. */
+export interface LineCache {
+  get(key: string): Float64Array | undefined;
+  set(key: string, values: Float64Array): void;
 }
 
 /**
@@ -25,9 +33,11 @@ export class Frame {
   readonly zone: Zone;
   readonly #length: number | null;
   readonly #lines: { line: Line; compute(bars: Bars): Float64Array }[] = [];
+  readonly #cache: LineCache | undefined;
   #nextClose = Number.NEGATIVE_INFINITY;
 
-  constructor(bars: Bars, timeframe: Timeframe, zone: Zone) {
+  constructor(bars: Bars, timeframe: Timeframe, zone: Zone, cache?: LineCache) {
+    this.#cache = cache;
     this.bars = bars;
     this.timeframe = timeframe;
     this.zone = zone;
@@ -49,11 +59,23 @@ export class Frame {
     }
   }
 
-  derive(compute: (bars: Bars) => Float64Array): Line {
+  column(name: BarColumn): Line {
+    return this.#keep(name, this.bars[name], (bars) => bars[name]);
+  }
+
+  derive(recipe: string, compute: (bars: Bars) => Float64Array): Line {
     if (this.sealed) throw new Error('Create indicators in setup, not in the function that runs at each bar.');
     if (this.#lines.length >= MAX_INDICATOR_LINES)
       throw new Error(`A timeframe has at most ${MAX_INDICATOR_LINES} series.`);
-    const line = { values: compute(this.bars) };
+    const { time } = this.bars;
+    const key = `${this.timeframe} ${time[0]} ${time.length} ${recipe}`;
+    const values = this.#cache?.get(key) ?? compute(this.bars);
+    this.#cache?.set(key, values);
+    return this.#keep(recipe, values, compute);
+  }
+
+  #keep(recipe: string, values: Float64Array, compute: (bars: Bars) => Float64Array): Line {
+    const line = { recipe, values };
     this.#lines.push({ line, compute });
     return line;
   }

@@ -7,7 +7,7 @@ import type { Zone } from '../zones';
 import type { Api } from './api';
 import type { Command } from './commands';
 import type { Definition } from './definition';
-import { Frame } from './frame';
+import { Frame, type LineCache } from './frame';
 import { BarsView, SeriesView } from './series';
 import { type Desk, HeldView, TradeView } from './trade';
 
@@ -25,6 +25,7 @@ export interface Charts {
   bars: Bars;
   /** The strategy's other timeframes. */
   others: [Timeframe, Bars][];
+  lines?: LineCache | undefined;
 }
 
 /** A strategy that has been set up. A backtest and a deployment drive it in the same way. */
@@ -36,10 +37,15 @@ export class Runtime {
   readonly #onBar: () => void;
   readonly #desk: Desk;
 
-  constructor(definition: Definition, params: ParamValues, { bars, timeframe, zone, others }: Charts, desk: Desk) {
+  constructor(
+    definition: Definition,
+    params: ParamValues,
+    { bars, timeframe, zone, others, lines }: Charts,
+    desk: Desk,
+  ) {
     this.#desk = desk;
-    this.main = new Frame(bars, timeframe, zone);
-    this.others = others.map(([name, columns]) => new Frame(columns, name, zone));
+    this.main = new Frame(bars, timeframe, zone, lines);
+    this.others = others.map(([name, columns]) => new Frame(columns, name, zone, lines));
     const frames = [this.main, ...this.others];
     const views = new Map(frames.map((frame) => [frame.timeframe, new BarsView(frame)]));
     const viewOf = (name: Timeframe): Api.Bars => {

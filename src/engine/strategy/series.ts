@@ -64,50 +64,52 @@ export class SeriesView implements Api.Series {
     return this.#crosses(other, -1);
   }
 
-  #map(kernel: (values: Column) => Column): SeriesView {
+  #map(step: string, kernel: (values: Column) => Column): SeriesView {
     return new SeriesView(
       this.#frame,
-      this.#frame.derive(() => kernel(this.#line.values)),
+      this.#frame.derive(`${this.#line.recipe}.${step}`, () => kernel(this.#line.values)),
     );
   }
 
-  #over(kernel: (values: Column, period: number) => Column, period: number): SeriesView {
+  #over(step: string, kernel: (values: Column, period: number) => Column, period: number): SeriesView {
     checkedPeriod(period);
-    return this.#map((values) => kernel(values, period).fill(Number.NaN, 0, period - 1));
+    return this.#map(`${step}(${period})`, (values) => kernel(values, period).fill(Number.NaN, 0, period - 1));
   }
 
   sma(period: number): Api.Series {
-    return this.#over(sma, period);
+    return this.#over('sma', sma, period);
   }
 
   ema(period: number): Api.Series {
-    return this.#over(ema, period);
+    return this.#over('ema', ema, period);
   }
 
   rsi(period: number): Api.Series {
-    return this.#over(rsi, period);
+    return this.#over('rsi', rsi, period);
   }
 
   highest(period: number): Api.Series {
-    return this.#over(highest, period);
+    return this.#over('highest', highest, period);
   }
 
   lowest(period: number): Api.Series {
-    return this.#over(lowest, period);
+    return this.#over('lowest', lowest, period);
   }
 
   bollinger(period: number, deviations: number): ReturnType<Api.Series['bollinger']> {
-    const middle = this.#over(sma, period);
-    const spread = this.#over(deviation, period);
+    const middle = this.#over('sma', sma, period);
+    const spread = this.#over('deviation', deviation, period);
     const band = (width: number) =>
-      middle.#map((means) => combine(means, spread.#line.values, (mean, unit) => mean + width * unit));
+      middle.#map(`band(${width})`, (means) =>
+        combine(means, spread.#line.values, (mean, unit) => mean + width * unit),
+      );
     return { upper: band(Number(deviations)), middle, lower: band(-deviations) };
   }
 
   macd(fast: number, slow: number, signal: number): ReturnType<Api.Series['macd']> {
     checkedPeriod(fast);
-    const main = this.#over((values) => minus(ema(values, fast), ema(values, slow)), slow);
-    return { main, signal: main.#over(sma, signal) };
+    const main = this.#over(`macd${fast}`, (values) => minus(ema(values, fast), ema(values, slow)), slow);
+    return { main, signal: main.#over('sma', sma, signal) };
   }
 }
 
@@ -121,11 +123,7 @@ export class BarsView implements Api.Bars {
   readonly #frame: Frame;
 
   constructor(frame: Frame) {
-    const column = (name: BarColumn) =>
-      new SeriesView(
-        frame,
-        frame.derive((bars) => bars[name]),
-      );
+    const column = (name: BarColumn) => new SeriesView(frame, frame.column(name));
     this.#frame = frame;
     this.open = column('open');
     this.high = column('high');
@@ -157,13 +155,13 @@ export class BarsView implements Api.Bars {
   }
 
   indicator(name: string, params: Record<string, number> = {}, output?: string): Api.Series {
-    const { outputs, compute } = resolveIndicator({ name: String(name), params: { ...params } });
+    const { label, outputs, compute } = resolveIndicator({ name: String(name), params: { ...params } });
     const chosen = output === undefined ? outputs[0] : outputs.find((known) => known === output);
     if (chosen === undefined) throw new Error(`${name} has no output "${output}". It has ${outputs.join(', ')}.`);
     const frame = this.#frame;
     return new SeriesView(
       frame,
-      frame.derive((bars) => compute(bars, frame.zone)[chosen] as Column),
+      frame.derive(`${label}.${chosen}`, (bars) => compute(bars, frame.zone)[chosen] as Column),
     );
   }
 }

@@ -23,6 +23,8 @@ export interface BarSource {
   /** The timeframes that may serve as finer bars, finest first, and how many of those are worth reading. */
   finer: { timeframes: Timeframe[]; most: number };
   read(timeframe: Timeframe, query: BarQuery): Promise<Bars>;
+  /** The same as read-only parts where the bars are stored just as asked, which spares copying millions; else null. */
+  readStored?(timeframe: Timeframe, query: BarQuery): Bars[] | null;
 }
 
 function practiceContractFor(history: ImportedHistory, symbol: string, digits: number, asOf: EpochMs): Contract {
@@ -65,6 +67,11 @@ async function importedSource(
     bounds,
     finer: { timeframes: sources.map((series) => series.timeframe), most: 8_000_000 },
     read: async (frame, query) => history.view(symbol, frame, query, now),
+    readStored(frame, query) {
+      const [series, ...coarser] = history.sourcesOf(symbol, frame);
+      if (series.timeframe !== frame || coarser.length > 0) return null;
+      return history.readParts(series, { ...query, to: Math.min(query.to, barStart(now, frame, zone)) });
+    },
   };
 }
 

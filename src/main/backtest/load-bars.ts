@@ -37,16 +37,12 @@ export async function loadBars(
   async function read(frame: Timeframe, start: EpochMs): Promise<Bars[]> {
     const parts: Bars[] = [];
     for (let time = start; time < to; time += STRETCH_MS) {
-      const part = await source.read(frame, {
-        from: time,
-        to: Math.min(to, time + STRETCH_MS),
-        limit: MAX_BARS,
-        keep: 'first',
-      });
-      count += part.time.length;
+      const query = { from: time, to: Math.min(to, time + STRETCH_MS), limit: MAX_BARS, keep: 'first' } as const;
+      const stretch = source.readStored?.(frame, query) ?? [await source.read(frame, query)];
+      count += countOf(stretch);
       if (count > MAX_BARS)
         throw new AppError('too_large', `A backtest reads at most ${MAX_BARS} bars. Choose a shorter period.`);
-      parts.push(part);
+      parts.push(...stretch);
       await yieldToEventLoop();
       signal.throwIfAborted();
     }

@@ -32,7 +32,7 @@ async function prepare(sandbox: Sandbox, { build, setup }: Order, { series, othe
   const { source, timeframe, from, terms } = setup;
   for (const [frame, parts] of series) await sendBars(sandbox, frame, parts);
   const layout = { program: build.program, timezone: source.zone.name, timeframe, others };
-  return sandbox.call('prepareTest', { ...layout, fine, terms, from });
+  return sandbox.call('prepareTest', { ...layout, fine, terms, from, sharesLines: true });
 }
 
 /** Reads the bars while the processes start, and lets go of them once those have their copies. */

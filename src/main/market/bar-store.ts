@@ -2,11 +2,10 @@ import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import PQueue from 'p-queue';
 import {
-  allocateBars,
   at,
-  BAR_COLUMNS,
   type BarQuery,
   type Bars,
+  concatBars,
   indexAtOrAfter,
   mergeBars,
   selectBars,
@@ -137,23 +136,18 @@ export function openBarStore(path: string, { readonly = false } = {}) {
 
     const discard = (ids: number[]) => inTurns(ids, (some) => blocks.remove(some));
 
-    const read = sqlite.transaction((name: SeriesName, query: BarQuery): Bars => {
+    const readParts = sqlite.transaction((name: SeriesName, query: BarQuery): Bars[] => {
       const chunks = chunksOf(name, query.from, query.to);
       const forward = query.keep === 'first';
-      const room = Math.min(
-        query.limit,
-        chunks.reduce((count, { bars }) => count + bars, 0),
-      );
-      const found = allocateBars(room);
-      let count = 0;
+      const parts: Bars[] = [];
+      let room = query.limit;
       for (const { block } of forward ? chunks : chunks.reverse()) {
-        if (count === room) break;
-        const part = selectBars(blocks.get(block), { ...query, limit: room - count });
-        const place = forward ? count : room - count - part.time.length;
-        for (const column of BAR_COLUMNS) found[column].set(part[column], place);
-        count += part.time.length;
+        if (room === 0) break;
+        const part = selectBars(blocks.get(block), { ...query, limit: room });
+        parts.push(part);
+        room -= part.time.length;
       }
-      return forward ? sliceBars(found, 0, count) : sliceBars(found, room - count);
+      return forward ? parts : parts.reverse();
     });
 
     return {
@@ -163,7 +157,10 @@ export function openBarStore(path: string, { readonly = false } = {}) {
         return listed;
       },
 
-      read: (name: SeriesName, query: BarQuery): Bars => read(name, query),
+      read: (name: SeriesName, query: BarQuery): Bars => concatBars(readParts(name, query)),
+
+      /** The same bars in consecutive parts, without a copy. They are views of cached blocks: never write to them. */
+      readParts: (name: SeriesName, query: BarQuery): Bars[] => readParts(name, query),
 
       /** Merges ascending bars into a series, all of them or none. */
       write(header: SeriesHeader, bars: Bars): void {

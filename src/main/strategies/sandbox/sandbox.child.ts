@@ -1,4 +1,5 @@
 // The only place where a strategy's code runs.
+import { LRUCache } from 'lru-cache';
 import { estimateChallenge } from '../../../engine/backtest/challenge';
 import { coverageOf } from '../../../engine/backtest/coverage';
 import { type Report, reportOf, scoreOf } from '../../../engine/backtest/report';
@@ -19,6 +20,8 @@ import { watchedChild } from './serve';
 const BASE = { stallMs: 3000, memoryMb: 512 };
 /** Room for the bars themselves, for some thirty indicator lines, and for the time that those take. */
 const PER_BAR = { stallMs: 0.01, memoryMb: 320 / 2 ** 20 };
+/** For the indicator lines that a sweep's runs share. It comes out of the base allowance. */
+const SHARED_LINES_BYTES = 128 * 2 ** 20;
 const PROGRESS_STEP = 0.1;
 
 /** Names the loaded series that a strategy runs on. */
@@ -27,6 +30,14 @@ export interface Layout {
   timezone: string;
   timeframe: Timeframe;
   others: Timeframe[];
+}
+
+interface TestLayout extends Layout {
+  fine: Timeframe | null;
+  terms: Terms;
+  from: EpochMs;
+  /** Whether later runs reuse the indicator lines of earlier ones. */
+  sharesLines?: boolean;
 }
 
 const child = watchedChild(BASE);
@@ -71,9 +82,18 @@ const methods = {
     for (const column of BAR_COLUMNS) child.readPayload(barsOf(timeframe)[column]);
   },
 
-  prepareTest({ fine, terms, from, ...layout }: Layout & { fine: Timeframe | null; terms: Terms; from: EpochMs }) {
+  prepareTest({ fine, terms, from, sharesLines, ...layout }: TestLayout) {
     strategy = confine(layout.program);
-    test = { terms, tape: makeTape({ ...chartsOf(layout), fine: fine && { timeframe: fine, bars: barsOf(fine) } }) };
+    const lines = sharesLines
+      ? new LRUCache<string, Float64Array>({
+          maxSize: SHARED_LINES_BYTES,
+          sizeCalculation: (line) => line.byteLength || 1,
+        })
+      : undefined;
+    test = {
+      terms,
+      tape: makeTape({ ...chartsOf(layout), lines, fine: fine && { timeframe: fine, bars: barsOf(fine) } }),
+    };
     return coverageOf(test.tape, from);
   },
 
