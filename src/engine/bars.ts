@@ -60,7 +60,7 @@ export function concatBars(parts: readonly Bars[]): Bars {
 }
 
 /** The index of the first bar that opens at or after `time`; the length when there is none. */
-export function indexAtOrAfter(bars: Bars, time: EpochMs): number {
+export function indexAtOrAfter(bars: Pick<Bars, 'time'>, time: EpochMs): number {
   let low = 0;
   let high = bars.time.length;
   while (low < high) {

@@ -1,10 +1,9 @@
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { realFile, TEST_DATA, tempFolder } from '../support/files';
 import { connectAgent, serve } from '../support/processes';
-import { ON_EURUSD } from '../support/strategies';
+import { allowTimeForBacktests, ON_EURUSD } from '../support/strategies';
 
-// Backtests run at low priority, so a busy machine can hold them up for long.
-vi.setConfig({ testTimeout: 240_000 });
+allowTimeForBacktests();
 
 test.skipIf(!TEST_DATA)('an MCP client takes a strategy from help to a card on real history', async () => {
   const folder = tempFolder();

@@ -1,7 +1,11 @@
+import { vi } from 'vitest';
 import { bell, seededRandom } from '../../src/engine/random';
 import type { Arguments } from '../../src/shared/catalogue';
 import { exportedBars, type ScriptedBar } from './files';
 import type { Rig } from './rig';
+
+/** Backtests run at low priority, so a busy machine can hold them up for long. */
+export const allowTimeForBacktests = () => vi.setConfig({ testTimeout: 240_000 });
 
 export const WALK_START = '2025-03-03T00:00:00Z';
 

@@ -1,12 +1,12 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { barsFrom, contract, dataOf, FLAT, MONDAY, run, TERMS } from '../../../tests/support/backtest-engine';
 import { randomWalk } from '../../../tests/support/strategies';
-import { practiceContract, specForImported } from '../../main/brokers/practice/specs';
 import { DEFAULT_GLOBAL_LIMITS, NO_LIMITS } from '../../shared/limits';
 import { sum } from '../../shared/money';
 import { PRESETS } from '../../shared/risk-presets';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../shared/units';
-import { type Bars, barAt, barsOf, sliceBars } from '../bars';
+import { barAt, barsOf, sliceBars } from '../bars';
 import { equityOf, newBook } from '../fills/book';
 import { execute } from '../fills/instructions';
 import { applyMove, moveOf } from '../fills/moves';
@@ -17,46 +17,15 @@ import type { Definition } from '../strategy/definition';
 import { UTC } from '../zones';
 import { estimateChallenge } from './challenge';
 import { coverageOf } from './coverage';
-import { runStrategy } from './run-strategy';
 import { type Axis, search } from './search';
-import { Simulation, type Terms } from './simulation';
-import { type MarketData, makeTape } from './tape';
-
-const MONDAY = Date.parse('2025-03-03T00:00:00Z');
-const contract = practiceContract(specForImported('EURUSD', 5), 1);
-const TERMS: Terms = { contract, balance: 10_000_000, slippage: 0, limits: [NO_LIMITS] };
-
-const barsFrom = (rows: number[][], stepMs = HOUR_MS): Bars =>
-  barsOf(
-    rows.map(([open = 0, high = 0, low = 0, close = 0], index) => ({
-      time: MONDAY + index * stepMs,
-      open,
-      high,
-      low,
-      close,
-      volume: 1 + (index % 7),
-      spread: 10,
-    })),
-  );
-
-const dataOf = (bars: Bars, more: Partial<MarketData> = {}): MarketData => ({
-  bars,
-  timeframe: 'H1',
-  zone: UTC,
-  others: [],
-  fine: null,
-  ...more,
-});
-
-const run = (setup: Definition['setup'], data: MarketData, terms: Partial<Terms> = {}) =>
-  runStrategy({ setup }, makeTape(data), { ...TERMS, ...terms }, { params: {}, from: 0, to: 1e13 });
+import { Simulation } from './simulation';
+import { makeTape } from './tape';
 
 const buysOnce: Definition['setup'] =
   ({ trade, bars }) =>
   () => {
     if (bars.time.value === MONDAY) trade.buy({ lots: 1, stopLoss: 1.098, takeProfit: 1.102 });
   };
-const FLAT = [1.1, 1.1, 1.1, 1.1];
 
 describe('fills', () => {
   test('spread, commission, swap and slippage are all charged', () => {

@@ -10,7 +10,7 @@ const NONE = Number.POSITIVE_INFINITY;
  * It is worked out when the book changes, so that a bar only compares numbers.
  */
 export class QuietRange {
-  /** The first rollover or expiry. */
+  /** The first rollover, expiry or protection. */
   until: EpochMs = NONE;
   /** The equity at which the broker would close positions by force. */
   stopOutEquity: Money = -NONE;
@@ -31,14 +31,14 @@ export class QuietRange {
     this.#rate = contract.rate === 'inverse' ? 0 : contract.rate;
   }
 
-  fit({ balance, positions, orders }: Book): void {
+  fit({ balance, positions, orders }: Book, until: EpochMs): void {
     const { contractSize, minorPerMajor, tickSize } = this.#contract;
     let bidLow = -NONE;
     let bidHigh = NONE;
     let askLow = -NONE;
     let askHigh = NONE;
     let margin = 0;
-    this.until = NONE;
+    this.until = until;
     this.#cash = balance;
     this.#longUnits = 0;
     this.#shortUnits = 0;
@@ -85,6 +85,10 @@ export class QuietRange {
   equityAt(bid: Price, spread: number): number {
     const gross = bid * this.#longUnits - (bid + spread) * this.#shortUnits - this.#cost;
     return this.#cash + (this.#rate === 0 ? gross / bid : gross * this.#rate);
+  }
+
+  bestEquity(low: Price, high: Price, spread: number): number {
+    return this.equityAt(this.#longUnits > this.#shortUnits ? high : low, spread);
   }
 
   worstEquity(low: Price, high: Price, spread: number): number {

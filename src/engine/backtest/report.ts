@@ -16,6 +16,7 @@ export interface Report {
   curve: CurvePointView[];
   days: Day[];
   trades: TestedTrade[];
+  swept: Outcome['swept'];
 }
 
 type Funds = Pick<Terms, 'balance'> & { contract: { currency: string } };
@@ -35,7 +36,7 @@ function monthlyReturns(days: readonly Day[]): Results['monthly_returns'] {
 }
 
 export function reportOf(outcome: Outcome, terms: Funds, log: string[]): Report {
-  const { trades, days, equity } = outcome;
+  const { trades, days, equity, swept } = outcome;
   const { currency } = terms.contract;
   const results: Results = {
     performance: performanceOf(outcome, terms),
@@ -52,7 +53,13 @@ export function reportOf(outcome: Outcome, terms: Funds, log: string[]): Report 
     monthly_returns: monthlyReturns(days),
     log,
   };
-  return { results, curve: downsample(equity, CURVE_POINTS).map((point) => pointView(point, currency)), days, trades };
+  return {
+    results,
+    curve: downsample(equity, CURVE_POINTS).map((point) => pointView(point, currency)),
+    days,
+    trades,
+    swept,
+  };
 }
 
 /** The few figures by which a sweep compares runs. */

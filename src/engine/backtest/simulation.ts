@@ -1,6 +1,5 @@
 import type { Reason } from '../../shared/denials';
-import type { Limits } from '../../shared/limits';
-import type { EpochMs, Money } from '../../shared/units';
+import type { EpochMs, Money, Price } from '../../shared/units';
 import { at } from '../bars';
 import { type Book, equityOf, mark, newBook } from '../fills/book';
 import { execute, type Moment } from '../fills/instructions';
@@ -15,17 +14,16 @@ import type { Desk } from '../strategy/trade';
 import { type Day, EquityRecord } from './equity-record';
 import { draft } from './orders';
 import { QuietRange } from './quiet-range';
-import { Referee } from './referee';
+import { Referee, type Rules } from './referee';
+import { sweepBook } from './sweep-book';
 import type { Tape } from './tape';
 import { type TestedTrade, TradeRecord } from './trade-record';
 
-export interface Terms {
+export interface Terms extends Rules {
   contract: Contract;
   balance: Money;
   /** As a price distance. */
   slippage: number;
-  /** The account's and the global limits. The first set says when a day starts. */
-  limits: Limits[];
 }
 
 /** How often orders were skipped for one cause, with the first such message. */
@@ -35,13 +33,23 @@ export interface Denial {
   example: string;
 }
 
+/** What the account's protections did. `early` counts those that had to be done at a bar's open, ahead of their time. */
+export interface Swept {
+  closed: number;
+  cancelled: number;
+  early: number;
+}
+
 export interface Outcome {
   trades: TestedTrade[];
   days: Day[];
   equity: Curve;
   ambiguousExits: number;
   denials: Denial[];
+  swept?: Swept;
 }
+
+const NEVER = Number.POSITIVE_INFINITY;
 
 /**
  * An account on a tape: the fill simulator and the risk rules, a bar at a time. Whoever decides, a strategy or a
@@ -66,6 +74,7 @@ export class Simulation implements Desk {
   readonly #equity: EquityRecord;
   readonly #trades: TradeRecord;
   readonly #denials = new Map<string, Denial>();
+  readonly #swept: Swept = { closed: 0, cancelled: 0, early: 0 };
 
   constructor(tape: Tape, firstIndex: number, terms: Terms) {
     const { contract, balance } = terms;
@@ -79,10 +88,10 @@ export class Simulation implements Desk {
     this.#point = pointOf(contract);
     this.#book = newBook(balance);
     this.#quiet = new QuietRange(contract);
-    this.#referee = new Referee(terms.limits, contract, this.#book, this.time);
+    this.#referee = new Referee(terms, contract, this.#book, this.time);
     this.#equity = new EquityRecord(this.time, balance);
     this.#trades = new TradeRecord(contract);
-    this.#quiet.fit(this.#book);
+    this.#fit();
   }
 
   get positions(): readonly Holding[] {
@@ -97,10 +106,13 @@ export class Simulation implements Desk {
     return this.#trades.closed;
   }
 
+  #quoteOf(bid: Price, spread: number, time: EpochMs): Quote {
+    return { bid, ask: snapPrice(bid + spread, this.contract), time };
+  }
+
   quote(): Quote {
-    const bid = at(this.#tape.bars.close, this.#index);
     const spread = at(this.#tape.closingSpread, this.#index) * this.#point;
-    return { bid, ask: snapPrice(bid + spread, this.contract), time: this.time };
+    return this.#quoteOf(at(this.#tape.bars.close, this.#index), spread, this.time);
   }
 
   balance(): Money {
@@ -126,7 +138,35 @@ export class Simulation implements Desk {
     book.deals = [];
     this.version++;
     this.#exposed = book.positions.length > 0 || book.orders.length > 0;
-    this.#quiet.fit(book);
+    this.#fit();
+  }
+
+  get #protectionDueAt(): EpochMs {
+    return this.#referee.protector?.dueAt ?? NEVER;
+  }
+
+  #fit(): void {
+    this.#quiet.fit(this.#book, this.#protectionDueAt - 1);
+  }
+
+  #momentOf(quote: Quote): Moment {
+    return { contract: this.contract, quote, time: quote.time, tag: null, slippage: this.#terms.slippage };
+  }
+
+  /** Does at `quote` what the protections are due to do by `until`. The positions must be marked to that quote. */
+  #protect(quote: Quote, until: EpochMs): void {
+    const { protector } = this.#referee;
+    while (protector && protector.dueAt <= until) {
+      const time = Math.max(protector.dueAt, quote.time);
+      const { closed, cancelled } = sweepBook(this.#book, protector.take(time), this.#momentOf(quote));
+      for (const ticket of cancelled) this.#trades.forget(ticket);
+      this.#bookChanged();
+      this.#trades.markLast(closed.length, 'protection');
+      this.#swept.closed += closed.length;
+      this.#swept.cancelled += cancelled.length;
+      if (time > quote.time) this.#swept.early += closed.length + cancelled.length;
+      if (closed.length > 0) this.#equity.observe(quote.time - 1, this.#book.balance, this.#book.balance);
+    }
   }
 
   #turnDay(time: EpochMs): void {
@@ -138,6 +178,7 @@ export class Simulation implements Desk {
     }
     this.#dayHadBars = false;
     this.#referee.look(time);
+    this.#fit();
   }
 
   /**
@@ -154,10 +195,10 @@ export class Simulation implements Desk {
     const high = at(bars.high, index);
     if (end > quiet.until || !quiet.holds(low, high, widest)) return false;
     const worst = quiet.worstEquity(low, high, spread);
-    if (worst <= quiet.stopOutEquity) return false;
-    const equity = quiet.equityAt(at(bars.close, index), spread);
-    if (this.#referee.mustLook(equity)) return false;
-    this.#equity.observe(end - 1, worst, equity);
+    const { below, above } = this.#referee;
+    if (worst <= quiet.stopOutEquity || worst <= below) return false;
+    if (above !== NEVER && quiet.bestEquity(low, high, spread) >= above) return false;
+    this.#equity.observe(end - 1, worst, quiet.equityAt(at(bars.close, index), spread));
     return true;
   }
 
@@ -170,11 +211,19 @@ export class Simulation implements Desk {
     const spread = at(bars.spread, index) * this.#point;
     const { slippage } = this.#terms;
     const move = { time: at(bars.time, index), end, open: at(bars.open, index), high, low, close, spread, slippage };
+    // A bar does not say what the price was at a time inside it, so a protection that is due there acts at its open.
+    if (this.#protectionDueAt < end) {
+      const { time, open } = move;
+      applyMove(this.#book, this.contract, { ...move, end: time, high: open, low: open, close: open });
+      this.#bookChanged();
+      this.#protect(this.#quoteOf(open, spread, time), end - 1);
+    }
     applyMove(this.#book, this.contract, move);
     this.#bookChanged();
     const equity = equityOf(this.#book);
     this.#equity.observe(end - 1, Math.min(equity, this.#quiet.worstEquity(low, high, spread)), equity);
     if (this.#referee.mustLook(equity)) this.#referee.look(Math.min(end, this.#referee.dayEnd - 1));
+    if (this.#protectionDueAt <= end) this.#protect(this.#quoteOf(close, spread, end), end);
   }
 
   #simulate(index: number): void {
@@ -201,7 +250,9 @@ export class Simulation implements Desk {
     if (this.#exposed && !this.#passQuietly(this.#frame, index, closingSpread, widestSpread)) this.#simulate(index);
     this.#index = index;
     this.time = end;
-    if (end >= this.#referee.dayEnd) this.#turnDay(end);
+    if (end < this.#referee.dayEnd) return;
+    this.#turnDay(end);
+    this.#protect(this.quote(), end);
   }
 
   #skip(code: string, example: string): Pick<Reason, 'message'> {
@@ -215,19 +266,18 @@ export class Simulation implements Desk {
   place(command: Command): Pick<Reason, 'message'> | null {
     const book = this.#book;
     const quote = this.quote();
-    const moment: Moment = {
-      contract: this.contract,
-      quote,
-      time: this.time,
-      tag: null,
-      slippage: this.#terms.slippage,
-    };
+    const moment = this.#momentOf(quote);
     this.#markTo(quote);
+    // What fell due while nothing was held must not be done to this order.
+    this.#protect(quote, this.time);
     const drafted = draft(book, command, moment);
     if ('denial' in drafted) return this.#skip(drafted.denial.code, drafted.denial.message);
     const { instruction, entry } = drafted;
     const breach = entry && this.#referee.judge(entry, this.time);
-    if (breach) return this.#skip(breach.code, breach.message);
+    if (breach) {
+      this.#protect(quote, this.time);
+      return this.#skip(breach.code, breach.message);
+    }
     const result = execute(book, instruction, moment);
     if (result.outcome === 'refused') return this.#skip('broker_refused', result.message);
 
@@ -239,6 +289,8 @@ export class Simulation implements Desk {
     this.#bookChanged();
     const equity = equityOf(book);
     this.#equity.observe(this.time - 1, equity, equity);
+    if (this.#referee.mustLook(equity)) this.#referee.look(this.time);
+    this.#protect(quote, this.time);
     return null;
   }
 
@@ -247,7 +299,7 @@ export class Simulation implements Desk {
     const { closed } = this.#trades;
     const closedBefore = closed.length;
     for (const { ticket } of this.#book.positions) this.place({ kind: 'close', ticket, lots: null });
-    for (const trade of closed.slice(closedBefore)) trade.reason = 'end_of_test';
+    this.#trades.markLast(closed.length - closedBefore, 'end_of_test');
     // A last bar that closed at a day's end has begun another day, whose only content is these exits.
     this.#dayHadBars ||= closed.length > closedBefore;
     this.#turnDay(this.time);
@@ -257,6 +309,7 @@ export class Simulation implements Desk {
       equity: this.#equity.curve(),
       ambiguousExits: this.#book.ambiguousExits,
       denials: [...this.#denials.values()],
+      swept: this.#swept,
     };
   }
 }

@@ -23,7 +23,7 @@ export interface TestedTrade extends TradeResult {
   swap: Money;
   /** The balance that it was opened on. */
   balance: Money;
-  reason: DealReason | 'end_of_test';
+  reason: DealReason | 'end_of_test' | 'protection';
   note: string;
 }
 
@@ -50,6 +50,11 @@ export class TradeRecord {
   revise(ticket: string, stopLoss: Price, takeProfit: Price | null): void {
     const held = this.#open.get(ticket);
     if (held) held.order = { ...held.order, stopLoss, takeProfit };
+  }
+
+  /** Says why the last `count` trades closed, where their deals only say that an order did it. */
+  markLast(count: number, reason: TestedTrade['reason']): void {
+    for (const trade of this.closed.slice(this.closed.length - count)) trade.reason = reason;
   }
 
   book(deal: Deal, balance: Money): void {

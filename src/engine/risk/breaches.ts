@@ -18,9 +18,12 @@ export interface Breach {
 
 const MEASURED_BY: LimitName[] = ['day_start_time', 'day_start_zone', 'initial_capital'];
 
+const bufferOf = ({ code, size }: Line, percent: number): Money =>
+  LINES[code].kind === 'loss' ? shareOf(size, percent) : 0;
+
 function lineBreach(line: Line, limits: Limits, snapshot: RiskSnapshot, bufferPercent: number): Breach[] {
-  const { kind, label, setBy } = LINES[line.code];
-  const buffer = kind === 'loss' ? shareOf(line.size, bufferPercent) : 0;
+  const { label, setBy } = LINES[line.code];
+  const buffer = bufferOf(line, bufferPercent);
   const room = roomTo(line, snapshot.equity);
   if (room > buffer) return [];
   const money = (amount: Money) => formatMoney(amount, snapshot.currency);
@@ -91,9 +94,16 @@ export interface NextLook {
   at: EpochMs;
 }
 
-export function nextLook(sets: readonly Limits[], snapshot: RiskSnapshot, standing: readonly Breach[]): NextLook {
+export function nextLook(
+  sets: readonly Limits[],
+  snapshot: RiskSnapshot,
+  standing: readonly Breach[],
+  bufferPercent = 0,
+): NextLook {
   const { dayStartBalance, dayPeak, equity } = snapshot;
-  const ahead = sets.flatMap((limits) => linesOf(limits, snapshot)).filter((line) => roomTo(line, equity) > 0);
+  const ahead = sets
+    .flatMap((limits) => linesOf(limits, snapshot))
+    .filter((line) => roomTo(line, equity) > bufferOf(line, bufferPercent));
   const peaksThatMatter = sets.flatMap((limits) => {
     const trigger = profitFloorTrigger(limits, snapshot);
     if (trigger === null) return [];
@@ -101,7 +111,9 @@ export function nextLook(sets: readonly Limits[], snapshot: RiskSnapshot, standi
     return limits.profit_floor_trail_percent === null ? [] : dayStartBalance + dayPeak + 1;
   });
   return {
-    below: Math.max(...ahead.filter((line) => !isTarget(line)).map(({ level }) => level)),
+    below: Math.max(
+      ...ahead.filter((line) => !isTarget(line)).map((line) => line.level + bufferOf(line, bufferPercent)),
+    ),
     above: Math.min(...ahead.filter(isTarget).map(({ level }) => level), ...peaksThatMatter),
     at: Math.min(snapshot.dayEnd, ...standing.flatMap(({ until }) => until ?? [])),
   };

@@ -19,6 +19,14 @@ function latestOf(rule: DayRule, at: string, time: EpochMs, datesUpTo: (today: n
     .find(({ from }) => from <= time);
 }
 
+/** When the account's clock next shows `at`. Every curfew begins at such a time. */
+export function nextTimeOfDay(rule: DayRule, at: string, time: EpochMs): EpochMs {
+  const zone = zoneNamed(rule.day_start_zone ?? 'UTC');
+  const today = Math.floor(zone.toWall(time) / DAY_MS);
+  const on = (date: number) => zone.toUtc(date * DAY_MS + sinceMidnight(at));
+  return Math.min(...[today, today + 1, today + 2].map(on).filter((next) => next > time));
+}
+
 /** From `at` on the account's clock until its next trading day starts. Null outside that. */
 export function dailyCurfew(rule: DayRule, at: string, time: EpochMs): Curfew | null {
   const from = latestOf(rule, at, time, (today) => [today, today - 1])?.from;

@@ -28,5 +28,5 @@ export function composeRisk(parts: WithTrading) {
     ...riskHandlers({ ...needs, riskStatusOf }),
     ...agreements.handlers,
   };
-  return { ...parts, riskStatusOf, handlers };
+  return { ...parts, agreements, riskStatusOf, handlers };
 }

@@ -1,6 +1,7 @@
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { startRig } from '../../../tests/support/rig';
 import {
+  allowTimeForBacktests,
   backtest,
   importBars,
   ON_EURUSD,
@@ -11,8 +12,7 @@ import {
 import type { Arguments } from '../../shared/catalogue';
 import { sum } from '../../shared/money';
 
-// Backtests run at low priority, so a busy machine can hold them up for long.
-vi.setConfig({ testTimeout: 240_000 });
+allowTimeForBacktests();
 
 test('the starters run on the practice account with nothing imported, and a run repeats exactly', async () => {
   const rig = await startRig();

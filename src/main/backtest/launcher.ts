@@ -13,14 +13,14 @@ const AT_ONCE = 2;
 
 export type Subject = Pick<Backtest, 'kind' | 'name' | 'strategyId' | 'sessionId' | 'revision' | 'params'>;
 
-function notesOn({ source, settings, terms }: Setup): string[] {
+function notesOn({ source, settings, terms, notes }: Setup): string[] {
   const { rate, profitCurrency, currency } = terms.contract;
   return [
     source.kind === 'simulated' &&
       'These are the practice account’s simulated prices, which say nothing about a real market.',
     !settings.costs && 'Trading costs were off.',
     rate !== 1 && rate !== 'inverse' && `${profitCurrency} is converted to ${currency} at one recent rate throughout.`,
-    terms.limits.some((set) => set.news_blackout_impact !== null) && 'The news blackout is not applied to past bars.',
+    ...notes,
   ].filter((note) => note !== false);
 }
 

@@ -3,14 +3,13 @@ import { pointOf } from '../../engine/market';
 import { barStart } from '../../engine/resample';
 import type { TestInput, TestSettings } from '../../shared/catalogue/backtests';
 import { AppError } from '../../shared/errors';
-import { type Limits, NO_LIMITS } from '../../shared/limits';
+import { NO_LIMITS } from '../../shared/limits';
 import { toMinor } from '../../shared/money';
 import type { Timeframe } from '../../shared/timeframes';
 import { type EpochMs, fromIso, toIso } from '../../shared/units';
-import { loginOf } from '../accounts/tables';
 import type { Venues } from '../accounts/venues';
 import type { ImportedHistory } from '../market/history';
-import type { LimitStore } from '../risk/limits';
+import { type RuleNeeds, rulesOf } from './account-rules';
 import { type BarSource, openBarSource } from './bar-source';
 
 /** Everything about a backtest but who makes its decisions. */
@@ -22,31 +21,31 @@ export interface Setup {
   to: EpochMs;
   terms: Terms;
   settings: TestSettings;
+  /** On the rules that apply. */
+  notes: string[];
 }
 
-export interface SetupNeeds {
+export interface SetupNeeds extends RuleNeeds {
   venues: Venues;
   history: ImportedHistory;
-  limits: LimitStore;
 }
 
-type Wish = TestInput & { symbol: string; timeframe: Timeframe; account_id?: string | undefined };
+interface Wish extends TestInput {
+  symbol: string;
+  timeframe: Timeframe;
+  account_id?: string | undefined;
+  /** The longest period, when no start is given. */
+  usualMs?: number;
+}
 
-/** A test starts a fresh account, to which the real one's past does not apply. */
-const withoutPast = (limits: Limits): Limits => ({
-  ...limits,
-  initial_capital: null,
-  start_date: null,
-  highest_opening_balance: null,
-});
-
-function periodOf({ from, to, timeframe }: Wish, { usual, bounds, zone, contract }: BarSource) {
+function periodOf({ from, to, timeframe, usualMs }: Wish, { usual, bounds, zone, contract }: BarSource) {
   const asked = { from: from === undefined ? null : fromIso(from), to: to === undefined ? usual.to : fromIso(to) };
   const start = asked.from ?? Math.min(usual.from, asked.to - (usual.to - usual.from));
   if (asked.from !== null && to !== undefined && asked.to <= start) {
     throw new AppError('invalid_input', 'to must be later than from; it is exclusive.');
   }
   const period = { from: Math.max(start, bounds.from), to: barStart(Math.min(asked.to, bounds.to), timeframe, zone) };
+  if (usualMs && from === undefined) period.from = Math.max(period.from, period.to - usualMs);
   if (period.from < period.to) return period;
   throw new AppError(
     'not_found',
@@ -54,7 +53,8 @@ function periodOf({ from, to, timeframe }: Wish, { usual, bounds, zone, contract
   );
 }
 
-export async function setUp({ venues, history, limits }: SetupNeeds, wish: Wish): Promise<Setup> {
+export async function setUp(needs: SetupNeeds, wish: Wish): Promise<Setup> {
+  const { venues, history } = needs;
   const venue = venues.get(wish.account_id);
   const source = await openBarSource(history, venue, wish);
   const { contract } = source;
@@ -68,6 +68,10 @@ export async function setUp({ venues, history, limits }: SetupNeeds, wish: Wish)
     apply_limits,
     digits: contract.digits,
   };
+  const period = periodOf(wish, source);
+  const { rules, notes } = apply_limits
+    ? rulesOf(needs, venue.account, contract, period)
+    : { rules: { limits: [NO_LIMITS] }, notes: [] };
   const terms: Terms = {
     contract: {
       ...contract,
@@ -76,7 +80,7 @@ export async function setUp({ venues, history, limits }: SetupNeeds, wish: Wish)
     },
     balance: toMinor(balance, contract.currency),
     slippage: settings.slippage_points * pointOf(contract),
-    limits: apply_limits ? limits.applying(loginOf(venue.account)).map(withoutPast) : [NO_LIMITS],
+    ...rules,
   };
-  return { accountId: venue.account.id, source, timeframe: wish.timeframe, ...periodOf(wish, source), terms, settings };
+  return { accountId: venue.account.id, source, timeframe: wish.timeframe, ...period, terms, settings, notes };
 }

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Agreed } from '../../engine/risk/occasions';
 import type { Actor } from '../../shared/actor';
 import type { HandlersFor, Output } from '../../shared/catalogue';
-import { PROPOSED_PROTECTIONS, type Protections, type protectionOperations } from '../../shared/catalogue/protections';
-import type { Limits } from '../../shared/limits';
+import { PROPOSED_PROTECTIONS, type protectionOperations } from '../../shared/catalogue/protections';
 import type { Accounts } from '../accounts/accounts';
 import { type Account, loginOf } from '../accounts/tables';
 import { storedValuesByKey } from '../db/stored-value';
@@ -10,11 +10,8 @@ import type { Uses } from '../events/foundation';
 import type { LimitStore } from '../risk/limits';
 import type { Standing } from '../trading/path/standing';
 
-/** What a person agreed that an account may do by itself, with the limits at which it does so. */
-export interface Agreement {
-  protections: Protections;
-  /** As the trader set them: no agent's tightening is in here. */
-  sets: [own: Limits, global: Limits];
+/** What a person agreed that an account may do by itself. */
+export interface Agreement extends Agreed {
   by: Actor;
   /** Changes with each confirmation. */
   revision: number;

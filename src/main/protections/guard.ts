@@ -2,10 +2,10 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Contract } from '../../engine/market';
 import type { NewsSource } from '../../engine/risk/blackout';
 import { type Breach, followBreaches, reasonOfBreach } from '../../engine/risk/breaches';
+import { breachOccasions, breachSetsOf, reasonsToWait, timedOccasions } from '../../engine/risk/occasions';
 import { pooledLimits } from '../../engine/risk/pool';
-import { type Reason, reason } from '../../shared/denials';
+import type { Reason } from '../../shared/denials';
 import { pickLimits } from '../../shared/limits';
-import { toIsoOrNull } from '../../shared/units';
 import type { Venue } from '../accounts/venues';
 import { storedValuesByKey } from '../db/stored-value';
 import type { Uses } from '../events/foundation';
@@ -14,7 +14,6 @@ import type { LimitStore } from '../risk/limits';
 import { type Assessment, acrossAccounts } from '../risk/rulebook';
 import type { Standing } from '../trading/path/standing';
 import type { Agreement, Agreements } from './agreements';
-import { breachOccasions, curfewOccasions, newsOccasions } from './occasions';
 import type { createSweeper } from './sweeper';
 
 /** What an account's protections have found and done. It is signed too, since a forged breach would flatten. */
@@ -57,11 +56,10 @@ export function createGuard({ db, agreements, sweeper, standing, limits, calenda
     standing.sign(nameOf(venue), after);
   }
 
-  /** A loss streak pauses entries, and is no reason to give up what is open. */
   function breachesOf({ venue, own, pool }: Assessment, agreement: Agreement, earlier: Progress) {
     const { on_breach, buffer_percent: buffer } = agreement.protections;
     if (on_breach === 'nothing') return { own: [], pool: [] };
-    const sets = agreement.sets.map((set) => ({ ...set, max_loss_streak: null }));
+    const sets = breachSetsOf(agreement);
     const globalDay = pickLimits(limits.get(null), ['day_start_time', 'day_start_zone']);
     const pooled = pooledLimits({ ...agreement.sets[1], ...globalDay });
     const ofPool = () => {
@@ -72,11 +70,6 @@ export function createGuard({ db, agreements, sweeper, standing, limits, calenda
     };
     return { own: followBreaches(earlier.own, sets, own.snapshot, buffer).standing, pool: ofPool() };
   }
-
-  const timedOccasions = (venue: Venue, agreement: Agreement) => [
-    ...curfewOccasions(agreement, venue.feed.now()),
-    ...newsOccasions(agreement, calendar, venue.feed.now()),
-  ];
 
   function agreementOf(venue: Venue): Agreement | null {
     const found = venue.mode === 'live' ? agreements.find(venue.account) : 'unconfirmed';
@@ -105,13 +98,10 @@ export function createGuard({ db, agreements, sweeper, standing, limits, calenda
   return {
     tripped,
 
-    /** What would be closed or cancelled at once is not opened. */
     bar(venue: Venue, contract: Contract | null): Reason[] {
       const agreement = agreementOf(venue);
       if (!agreement) return [];
-      const due = timedOccasions(venue, agreement)
-        .filter(({ concerns }) => !concerns || (contract !== null && concerns(contract)))
-        .map(({ why, until }) => reason('protection_due', `${why} Entries resume at ${toIsoOrNull(until)}.`));
+      const due = reasonsToWait(timedOccasions(agreement, calendar, venue.feed.now()), contract);
       return [...tripped(venue).map(reasonOfBreach), ...due];
     },
 
@@ -123,7 +113,7 @@ export function createGuard({ db, agreements, sweeper, standing, limits, calenda
       const breaches = breachesOf(assessment, agreement, earlier);
       const occasions = [
         ...breachOccasions(agreement, [...breaches.own, ...breaches.pool]),
-        ...timedOccasions(venue, agreement),
+        ...timedOccasions(agreement, calendar, venue.feed.now()),
       ];
 
       const found: Progress['targets'] = {};

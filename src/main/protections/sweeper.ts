@@ -1,3 +1,4 @@
+import type { Occasion } from '../../engine/risk/occasions';
 import { SYSTEM } from '../../shared/actor';
 import { type EpochMs, MINUTE_MS, SECOND_MS } from '../../shared/units';
 import type { Venue } from '../accounts/venues';
@@ -6,7 +7,6 @@ import type { Inbox } from '../messages/inbox';
 import type { Trade } from '../trading/ledger/tables';
 import type { Trading } from '../trading/trading';
 import type { Agreement } from './agreements';
-import type { Occasion } from './occasions';
 
 const FIRST_PAUSE_MS = 5 * SECOND_MS;
 const LONGEST_PAUSE_MS = 5 * MINUTE_MS;

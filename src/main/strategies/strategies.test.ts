@@ -1,6 +1,7 @@
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { startRig } from '../../../tests/support/rig';
 import {
+  allowTimeForBacktests,
   backtest,
   importBars,
   ON_EURUSD,
@@ -9,8 +10,7 @@ import {
   strategyThat,
 } from '../../../tests/support/strategies';
 
-// Backtests run at low priority, so a busy machine can hold them up for long.
-vi.setConfig({ testTimeout: 240_000 });
+allowTimeForBacktests();
 
 test('help, search, compiling and revisions', async () => {
   const { agent } = await startRig();

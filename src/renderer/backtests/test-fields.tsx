@@ -76,7 +76,10 @@ export function TestFields({ form }: Pick<TestForm, 'form'>) {
       </SimpleGrid>
       <Group>
         <Checkbox label="Trading costs" {...form.getInputProps('costs', { type: 'checkbox' })} />
-        <Checkbox label="My risk limits" {...form.getInputProps('apply_limits', { type: 'checkbox' })} />
+        <Checkbox
+          label="My risk limits and protections"
+          {...form.getInputProps('apply_limits', { type: 'checkbox' })}
+        />
       </Group>
     </>
   );

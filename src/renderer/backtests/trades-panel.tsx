@@ -15,6 +15,7 @@ const ENDINGS: Record<string, string> = {
   stop_loss: 'Stop',
   take_profit: 'Target',
   stop_out: 'Stop-out',
+  protection: 'Protection',
   end_of_test: 'End of test',
 };
 const NUMBERS = ['Lots', 'Entry', 'Exit', 'R', 'Net'];

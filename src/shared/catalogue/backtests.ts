@@ -161,7 +161,7 @@ export const testFields = {
   spread_points: points.optional().describe('Fixed; each bar’s own if omitted'),
   slippage_points: points.default(1),
   commission_per_lot: points.optional().describe('Each way; the symbol’s if omitted'),
-  apply_limits: z.boolean().default(true).describe('The account’s risk limits'),
+  apply_limits: z.boolean().default(true).describe('The account’s risk limits, news blackout and protections'),
   wait_seconds: z.number().min(0).max(600).default(10),
 };
 export type TestInput = z.infer<z.ZodObject<typeof testFields>>;

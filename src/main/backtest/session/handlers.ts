@@ -64,8 +64,7 @@ export function sessionRuns(needs: Needs) {
       account_id: session.accountId,
       timeframe: input.timeframe ?? finest ?? 'M15',
     };
-    const setup = await setUp(needs, { ...input, ...market });
-    if (input.from === undefined) setup.from = Math.max(setup.from, setup.to - USUAL_PERIOD_MS);
+    const setup = await setUp(needs, { ...input, ...market, usualMs: USUAL_PERIOD_MS });
     const [provider, fallback] = providers.chain('backtests', session.autopilot) as [Provider, Provider?];
     return {
       session,

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { startAutopilot } from '../../../../tests/support/autopilot';
+import { calendarWeek } from '../../../../tests/support/calendar';
 import { buy, hold, manage, NO_WAKE } from '../../../../tests/support/decisions';
 import { SCRIPT_START } from '../../../../tests/support/files';
 import type { Arguments } from '../../../shared/catalogue';
@@ -75,6 +76,22 @@ describe('a session’s backtest', () => {
     const seen = model.requests.map(({ text }) => text).join();
     expect(seen).toMatch(/It is 2061-01-04T10:05:00Z/);
     expect(seen).not.toMatch(/eurusd|2025|(?<!\d)1\.1\d/i);
+  });
+
+  it('meets the account’s protections and blackout, and says when the calendar is missing', async () => {
+    const { trader, model, run } = await start();
+    await trader('update_risk_settings', { news_blackout_impact: 'high' });
+    await trader('set_protections', { flatten_daily_at: '10:20' });
+    model.next({ json: buy({ stop_loss: 1.095, take_profit: 1.11 }) });
+    const { backtest, trades } = await run();
+    expect(trades).toMatchObject([{ closed_at: '2025-03-04T10:20:00Z', close_reason: 'protection' }]);
+    expect(backtest.notes.join()).toContain('The calendar lacks 1 of the period’s 1 weeks');
+
+    await trader('import_calendar', { content: calendarWeek(SCRIPT_START, [{ date: '2025-03-04T10:06:00Z' }]) });
+    model.next({ json: buy({ stop_loss: 1.095 }) });
+    const { results } = (await run({ reuse_answers: false })).backtest;
+    expect(results).toMatchObject({ performance: { trades: 0 }, skipped_orders: [{ code: 'news_blackout' }] });
+    expect((await run({ apply_limits: false })).trades).toMatchObject([{ close_reason: 'end_of_test' }]);
   });
 
   it('takes a session or a strategy, and says what does not belong', async () => {

@@ -1,6 +1,8 @@
-import { expect, test, vi } from 'vitest';
-import { startRig } from '../../../../tests/support/rig';
+import { expect, test } from 'vitest';
+import { calendarWeek } from '../../../../tests/support/calendar';
+import { type Rig, startRig } from '../../../../tests/support/rig';
 import {
+  allowTimeForBacktests,
   backtest,
   importBars,
   ON_EURUSD,
@@ -9,10 +11,10 @@ import {
   strategyThat,
   WALK_START,
 } from '../../../../tests/support/strategies';
+import type { Mode } from '../../../shared/trading';
 import { fromIso, HOUR_MS, toIso } from '../../../shared/units';
 
-// Backtests run at low priority, so a busy machine can hold them up for long.
-vi.setConfig({ testTimeout: 240_000 });
+allowTimeForBacktests();
 
 const hour = (count: number) => toIso(fromIso(WALK_START) + count * HOUR_MS);
 
@@ -36,41 +38,69 @@ export default strategy({ timeframes: ['H4'],
   },
 });`;
 
-test('a virtual deployment on a stepped replay makes exactly the trades of its backtest', async () => {
-  const rig = await startRig();
+/** Backtests BUSY from hour 40 to `end`, then runs it on a stepped replay, and expects the very same trades. */
+async function expectSameTrades(rig: Rig, end: number, mode: Mode) {
   const { agent, trader } = rig;
-  await importBars(rig, randomWalk(2 * 260), 30);
+  await importBars(rig, randomWalk(2 * end), 30);
   const strategy_id = await saveStrategy(rig, BUSY);
   const tested = await backtest(rig, { strategy_id, from: hour(40), slippage_points: 0 });
   const expected = (await agent('list_backtest_trades', { backtest_id: tested.id, limit: 200 })).trades.filter(
     // The last bar's own exits look like the end of the test.
-    ({ closed_at }) => closed_at < hour(260),
+    ({ closed_at }) => closed_at < hour(end),
   );
 
   await trader('start_replay', { from: hour(40), paused: true });
-  const { deployment } = await agent('deploy_strategy', { strategy_id, ...ON_EURUSD });
-  await trader('step_replay', { bars: 2 * 220 });
+  const { deployment } = await agent('deploy_strategy', { strategy_id, ...ON_EURUSD, mode });
+  const { id: deployment_id = '', session_id = '' } = deployment ?? {};
+  const bounds = { symbols: ['EURUSD'], max_lots: 50, max_trades_per_day: 1000, max_loss_per_day: 1e6, hours: 1 };
+  if (mode === 'live') await trader('sign_mandate', { session_id, ...bounds });
+  await trader('step_replay', { bars: 2 * (end - 40) });
   const made = rig.sql(
     `select side, entry_price, exit_price, profit + commission + swap as net, close_reason, opened_at, closed_at from trades
      where status = 'closed' and closed_at < ? and session_id = ? order by opened_at, entry_price`,
-    fromIso(hour(260)),
-    deployment?.session_id,
+    fromIso(hour(end)),
+    session_id,
   );
-
-  expect(expected.length).toBeGreaterThanOrEqual(50);
-  expect(new Set(expected.map((trade) => trade.close_reason)).size).toBe(3);
-  expect(tested.results?.skipped_orders.map(({ code }) => code)).toContain('daily_loss');
   expect(made).toEqual(
     expected
       .sort((a, b) => a.opened_at.localeCompare(b.opened_at) || a.entry_price - b.entry_price)
       .map(({ side, entry_price, exit_price, net_pnl, close_reason, opened_at, closed_at }) => ({
-        ...{ side, entry_price, close_reason, exit_price: expect.closeTo(exit_price, 4) },
+        ...{ side, entry_price, exit_price: expect.closeTo(exit_price, 4) },
         ...{ net: Math.round(net_pnl * 100), opened_at: fromIso(opened_at), closed_at: fromIso(closed_at) },
+        close_reason: close_reason === 'protection' ? 'order' : close_reason,
       })),
   );
-  expect((await agent('get_deployment', { deployment_id: deployment?.id ?? '' })).deployment.last_bar_closed_at).toBe(
-    hour(260),
-  );
+  expect((await agent('get_deployment', { deployment_id })).deployment.last_bar_closed_at).toBe(hour(end));
+  const skipped = tested.results?.skipped_orders.map(({ code }) => code);
+  return { reasons: expected.map(({ close_reason }) => close_reason), skipped, notes: tested.notes.join(' ') };
+}
+
+test('a virtual deployment on a stepped replay makes exactly the trades of its backtest', async () => {
+  const { reasons, skipped } = await expectSameTrades(await startRig(), 260, 'virtual');
+  expect(reasons.length).toBeGreaterThanOrEqual(50);
+  expect(new Set(reasons).size).toBe(3);
+  expect(skipped).toContain('daily_loss');
+});
+
+test('so does a live one under a news blackout and the account’s protections', async () => {
+  const rig = await startRig();
+  const { trader } = rig;
+  const events = [52, 57, 75, 81, 86, 100, 105].map((count) => ({ date: hour(count) }));
+  await trader('import_calendar', { content: calendarWeek(hour(48), events) });
+  await trader('update_risk_settings', {
+    news_blackout_impact: 'high',
+    news_minutes_before: 20,
+    news_minutes_after: 60,
+  });
+  await trader('set_protections', {
+    ...{ on_breach: 'flatten', buffer_percent: 50, flatten_daily_at: '20:30' },
+    ...{ before_news: 'flatten', news_lead_minutes: 10 },
+  });
+  await trader('set_live_thresholds', { min_trades: 1, min_profit_factor: 0, max_drawdown_percent: 100 });
+  const { reasons, skipped, notes } = await expectSameTrades(rig, 120, 'live');
+  expect(reasons).toContain('protection');
+  expect(skipped).toEqual(expect.arrayContaining(['news_blackout', 'protection_due', 'daily_loss']));
+  expect(notes).toMatch(/calendar covers the whole period.*protections acted/);
 });
 
 const BUYS = strategyThat(
