@@ -28,7 +28,7 @@ function lastValues(stretch: Bars, cache?: LineCache): number[] {
     ...[close.rsi(5), close.highest(5), close.lowest(5), view.atr(5), view.atr(6)],
     ...[close.bollinger(5, 2).upper, close.bollinger(5, 2).lower, close.bollinger(5, 3).upper],
     ...[close.macd(3, 9, 4).main, close.macd(4, 9, 4).main, close.macd(3, 8, 4).main, close.macd(3, 9, 4).signal],
-    ...['main', 'signal'].map((output) => view.indicator('macd', {}, output)),
+    ...['macd', 'signal'].map((output) => view.indicator('macd', {}, output)),
   ];
   frame.cursor = stretch.time.length - 1;
   return lines.map(({ value }) => value);
