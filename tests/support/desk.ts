@@ -1,4 +1,5 @@
 import type { Instruction } from '../../src/engine/fills/instructions';
+import type { Order } from '../../src/engine/holdings';
 import type { Arguments } from '../../src/shared/catalogue';
 import type { Mode } from '../../src/shared/trading';
 import { exportedBars, SCRIPT_START, type ScriptedBar } from './files';
@@ -39,6 +40,8 @@ export async function startDesk({ bars = [1.1, 1.1] as ScriptedBar[], mode = 'li
   const ask = (change: Change) => agent('execute_trade_action', { reasoning: 'A test.', wait_seconds: 0, ...change });
   const approve = ({ request_id }: { request_id: string }, risk_shown?: number) =>
     trader('decide_trade_request', { request_id, decision: 'approve', risk_shown });
+  const byHand = (instruction: Instruction) =>
+    rig.tap.broker.sender.send(instruction, { tag: 'by hand', login: 'Countersign-Practice/1', maxSlippage: null });
 
   return {
     ...rig,
@@ -60,7 +63,10 @@ export async function startDesk({ bars = [1.1, 1.1] as ScriptedBar[], mode = 'li
     },
 
     /** What a trader does in the terminal, behind the app's back. */
-    byHand: (instruction: Instruction) =>
-      rig.tap.broker.sender.send(instruction, { tag: 'by hand', login: 'Countersign-Practice/1', maxSlippage: null }),
+    byHand,
+    openByHand(order: Partial<Order>) {
+      const levels = { price: null, stopLoss: null, takeProfit: null, expiresAt: null };
+      return byHand({ kind: 'open', symbol: 'EURUSD', side: 'sell', type: 'market', volume: 1, ...levels, ...order });
+    },
   };
 }

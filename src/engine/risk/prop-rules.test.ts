@@ -128,6 +128,10 @@ describe('a challenge', () => {
       paperAccount({}).trade(10_000),
     ];
     expect(accounts.map((account) => progress(account).objectivesMet)).toEqual([true, false, false, false]);
+    const { set, look } = paperAccount(terms).trade(10_000).hold();
+    const { snapshot } = look();
+    const orders = snapshot.exposures.map((held) => ({ ...held, pending: true }));
+    expect(challengeProgress(set, { ...snapshot, exposures: orders }).objectivesMet).toBe(true);
     expect(progress(paperAccount({}))).toMatchObject({ target: null, bestDayPercent: null });
   });
 
@@ -151,16 +155,18 @@ describe('the trading day', () => {
     expect(account.at('2025-03-09T21:00:00Z').breaches()).toEqual([]);
   });
 
-  it.each(['2025-03-30', '2025-10-26'])(
-    'holds every instant once when its start falls in the clock change of %s',
-    (date) => {
-      const days = tradingDays({ day_start_time: '02:30', day_start_zone: 'Europe/Prague' });
-      for (let time = Date.parse(date) - 3_600_000; time < Date.parse(date) + 14_400_000; time += 600_000) {
-        expect(days.startOf(days.dayOf(time))).toBeLessThanOrEqual(time);
-        expect(days.startOf(days.dayOf(time) + 1)).toBeGreaterThan(time);
-      }
-    },
-  );
+  it.each([
+    ['2025-03-30', '02:30', 'Europe/Prague'],
+    ['2025-10-26', '02:30', 'Europe/Prague'],
+    ['2025-03-09', '02:30', 'America/New_York'],
+    ['2025-11-02', '01:30', 'America/New_York'],
+  ])('holds every instant once when its start falls in the clock change of %s', (date, start, zone) => {
+    const days = tradingDays({ day_start_time: start, day_start_zone: zone });
+    for (let time = Date.parse(date) - 3_600_000; time < Date.parse(date) + 36_000_000; time += 600_000) {
+      expect(days.startOf(days.dayOf(time))).toBeLessThanOrEqual(time);
+      expect(days.startOf(days.dayOf(time) + 1)).toBeGreaterThan(time);
+    }
+  });
 
   it('ends a curfew at the next reset, and the weekend’s at Monday’s', () => {
     expect(dailyCurfew(NEW_YORK, '16:45', Date.parse('2025-03-04T21:44:00Z'))).toBeNull();

@@ -60,12 +60,17 @@ describe('an account’s deals', () => {
   });
 
   it.each([
-    ['a deposit before the first trade', paperAccount({}).transfer(5000).trade(100), 105_000, 105_000],
-    ['no later deposit', paperAccount({}).trade(100).transfer(5000), 100_000, 105_000],
-    ['no withdrawal', paperAccount({}).transfer(-5000), 100_000, 95_000],
-    ['all that came before the start', paperAccount({ start_date: '2025-03-05' }).transfer(-5000), 95_000, 95_000],
+    ['a deposit before the first trade', () => paperAccount({}).transfer(5000).trade(100), 105_000, 105_000],
+    ['no later deposit', () => paperAccount({}).trade(100).transfer(5000), 100_000, 105_000],
+    ['no withdrawal', () => paperAccount({}).transfer(-5000), 100_000, 95_000],
+    [
+      'all that came before the start',
+      () => paperAccount({ start_date: '2025-03-05' }).transfer(-5000),
+      95_000,
+      95_000,
+    ],
   ])('put into the initial capital %s', (_, account, capital, breakEven) => {
-    expect(account.look().snapshot).toMatchObject({ capital: capital * 100, breakEven: breakEven * 100 });
+    expect(account().look().snapshot).toMatchObject({ capital: capital * 100, breakEven: breakEven * 100 });
   });
 
   it('find the best day from the start date on, today included', () => {

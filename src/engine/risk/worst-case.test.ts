@@ -98,6 +98,11 @@ describe('the room for an entry', () => {
     expect(largest(paperAccount(limits).trade(5000))).toBe(lots);
   });
 
+  it('under a profit floor takes no account of a reset, which ends that floor', () => {
+    const account = paperAccount({ profit_floor_trigger_percent: 1, profit_floor_percent: 1 }).trade(4000);
+    expect(largest(account.hold({ currentPrice: 1.095 }))).toBe(2);
+  });
+
   it('is shown as what the tightest daily limit would have left with every stop hit', () => {
     const sets = [{ max_weekly_loss_percent: 1 }, { max_daily_loss_percent: 5 }, DAILY].map((set) => ({
       ...NO_LIMITS,

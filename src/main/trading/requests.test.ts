@@ -2,6 +2,8 @@ import { describe, expect, it } from 'vitest';
 import { codesOf, startDesk } from '../../../tests/support/desk';
 import { startRig } from '../../../tests/support/rig';
 
+const invalid = (message: RegExp) => ({ code: 'invalid_input', message: expect.stringMatching(message) });
+
 describe('a bad order', () => {
   it('is denied with its cause, and reaches neither the trader nor the broker', async () => {
     const desk = await startDesk();
@@ -14,6 +16,8 @@ describe('a bad order', () => {
       [{ volume: 0.015 }, 'invalid_volume', /off EURUSD's step of 0.01/],
       [{ volume: 0.001 }, 'invalid_volume', /below EURUSD's minimum/],
       [{ risk_percent: 0.001 }, 'invalid_volume', /never rounded up/],
+      [{ risk_percent: 0.5, stop_loss: 1.1001 }, 'invalid_stop', /must be below the bid/],
+      [{ partial_exit_at_r: 1, volume: 0.01 }, 'invalid_volume', /cannot be split/],
       [{ order_type: 'limit' }, 'invalid_price', /needs a price/],
       [{ order_type: 'limit', price: 1.2 }, 'invalid_price', /must be below the ask/],
       [{ order_type: 'limit', price: 1.099, expires_at: '2020-01-01' }, 'invalid_expiry', /has passed/],
@@ -29,11 +33,52 @@ describe('a bad order', () => {
   it('is an error when its arguments contradict each other', async () => {
     const desk = await startDesk();
     const trade_id = await desk.open();
-    await expect(desk.propose({ volume: 1, risk_percent: 1 })).rejects.toThrow(/exactly one of/);
-    await expect(desk.ask({ action: 'close', trade_id, volume: 0.5 })).rejects.toThrow(/Use partial_close/);
-    await expect(desk.ask({ action: 'close_all', trade_id })).rejects.toThrow(/takes no trade_id/);
-    await expect(desk.ask({ action: 'modify', trade_id })).rejects.toThrow(/needs a stop_loss/);
-    expect(codesOf(await desk.ask({ action: 'partial_close', trade_id, volume: 2 }))).toEqual(['invalid_volume']);
+    for (const [order, message] of [
+      [{ volume: 1, risk_percent: 1 }, /exactly one of/],
+      [{}, /exactly one of/],
+      [{ risk_percent: 1 }, /risk_percent needs a stop_loss/],
+      [{ volume: 1, break_even_at_r: 1 }, /Exit rules are measured from a stop_loss/],
+      [{ volume: 1, stop_loss: 1.09, partial_exit_percent: 30 }, /needs partial_exit_at_r/],
+    ] as const) {
+      const placing = desk.trader('place_order', { symbol: 'EURUSD', side: 'buy', ...order });
+      await expect(placing).rejects.toMatchObject(invalid(message));
+    }
+    for (const [change, message] of [
+      [{ action: 'close', trade_id, volume: 0.5 }, /Use partial_close/],
+      [{ action: 'close_all', trade_id }, /takes no trade_id\.$/],
+      [{ action: 'close' }, /needs a trade_id/],
+      [{ action: 'partial_close', trade_id }, /needs a volume/],
+      [{ action: 'modify', trade_id }, /needs a stop_loss/],
+      [{ action: 'close', trade_id, mode: 'virtual' }, /is a live trade on practice/],
+      [{ action: 'close', trade_id, account_id: 'another' }, /is a live trade on practice/],
+    ] as const) {
+      await expect(desk.ask(change)).rejects.toMatchObject(invalid(message));
+    }
+  });
+
+  it('is denied when the trade cannot take the change', async () => {
+    const desk = await startDesk();
+    const trade_id = await desk.open();
+    const order = await desk.open({ order_type: 'limit', price: 1.099 });
+    const denies = async (change: Parameters<typeof desk.ask>[0], code: string, message: RegExp) =>
+      expect((await desk.ask(change)).reasons).toEqual([{ code, message: expect.stringMatching(message) }]);
+
+    await denies({ action: 'partial_close', trade_id, volume: 2 }, 'invalid_volume', /Only 1 lots are open/);
+    await denies({ action: 'partial_close', trade_id, volume: 0.015 }, 'invalid_volume', /off EURUSD's step/);
+    await denies({ action: 'modify', trade_id, price: 1.099 }, 'invalid_price', /Only a pending order/);
+    await denies({ action: 'modify', trade_id, stop_loss: 1.0951 }, 'nothing_to_do', /has those levels/);
+    await denies({ action: 'modify', trade_id, stop_loss: 1.11 }, 'invalid_stop', /below the bid/);
+    await denies({ action: 'modify', trade_id, take_profit: 1.09 }, 'invalid_target', /above the bid/);
+    await denies({ action: 'cancel', trade_id }, 'nothing_to_do', /Use close/);
+    await denies({ action: 'modify', trade_id: order, price: 1.11 }, 'invalid_price', /below the ask/);
+    await denies({ action: 'modify', trade_id: order, price: 1.09 }, 'invalid_stop', /below the order price/);
+    await denies({ action: 'close', trade_id: order }, 'nothing_to_do', /Use cancel/);
+
+    await desk.trader('change_trade', { action: 'cancel_all' });
+    await desk.trader('change_trade', { action: 'partial_close', trade_id, volume: 1 });
+    await denies({ action: 'close', trade_id }, 'nothing_to_do', /already closed/);
+    await denies({ action: 'cancel', trade_id: order }, 'nothing_to_do', /already cancelled/);
+    await denies({ action: 'close_all' }, 'nothing_to_do', /no live positions/);
   });
 
   it('is denied outside the session’s symbols, or beyond the free margin', async () => {
@@ -45,6 +90,25 @@ describe('a bad order', () => {
     await trader('update_risk_settings', { max_risk_per_trade_percent: null, max_daily_loss_percent: null });
     expect(codesOf(await agent('preview_trade', order))).toEqual(['insufficient_margin']);
     expect((await agent('list_trade_requests', {})).requests).toEqual([]);
+  });
+});
+
+describe('an order sized by risk', () => {
+  it('stays just under the limit only where the price can move before it is sent', async () => {
+    const { agent } = await startRig();
+    const { bid } = await agent('get_quote', { symbol: 'EURUSD' });
+    const below = (distance: number) => Number((bid - distance).toFixed(5));
+    const order = { symbol: 'EURUSD', side: 'buy', stop_loss: below(0.002), mode: 'live', risk_percent: 1 } as const;
+    for (const [terms, percent, notes] of [
+      [{}, 0.97, 1],
+      [{ risk_percent: 0.97 }, 0.97, 0],
+      [{ risk_percent: 1.5 }, 1.5, 0],
+      [{ mode: 'virtual' }, 1, 0],
+      [{ order_type: 'limit', price: below(0.001) }, 1, 0],
+    ] as const) {
+      const preview = await agent('preview_trade', { ...order, ...terms });
+      expect([preview.risk_percent, preview.notes.length]).toEqual([percent, notes]);
+    }
   });
 });
 

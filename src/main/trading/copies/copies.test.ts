@@ -37,7 +37,7 @@ describe('copy trading', () => {
       { message: 'Practice and 2 more (REAL MONEY). At risk: 253.50 USD + 500.00 USD + 50.00 USD.' },
     ]);
 
-    const trade_id = (await desk.approve(proposal)).trade_id as string;
+    const trade_id = (await desk.approve(proposal, 253.5)).trade_id as string;
     await desk.approve(await desk.ask({ action: 'modify', trade_id, stop_loss: 1.097 }));
     await desk.approve(await desk.ask({ action: 'partial_close', trade_id, volume: 0.2 }));
     expect(desk.held()).toEqual([[[0.6, 1.097]], [[0.06, 1.0973]]]);
@@ -62,12 +62,17 @@ describe('copy trading', () => {
     expect(outcome.reasons).toMatchObject([{ code: 'broker_refused', message: expect.stringMatching(/^The copy on/) }]);
   });
 
-  it('sends no copy of an entry that is not sent itself', async () => {
+  it('sends the copies of an entry that may have arrived, and none of one that is not sent', async () => {
     const desk = await startCopying();
     const proposal = await desk.propose({ volume: 0.5 });
     await desk.agent('update_risk_settings', { account_id: 'practice', max_open_positions: 0 });
     expect(codesOf(await desk.approve(proposal))).toEqual(['max_open_positions']);
     expect(desk.held()).toEqual([[], []]);
+
+    await desk.trader('update_risk_settings', { account_id: 'practice', max_open_positions: null });
+    desk.tap.loseNextReply({ executed: true });
+    await desk.approve(await desk.propose({ volume: 0.5 }));
+    expect(desk.held().flat()).toHaveLength(2);
   });
 
   it('refuses an account that would follow itself or follow twice', async () => {

@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { codesOf, startDesk } from '../../../../tests/support/desk';
+import { codesOf, type Desk, startDesk } from '../../../../tests/support/desk';
 
 const FIRST = { ticket: '1', symbol: 'EURUSD' };
+const RESTING = { kind: 'modify', ...FIRST, stopLoss: 1.0951, takeProfit: null } as const;
 
 describe('4. What was approved is what is sent', () => {
   it('keeps the volume and the mode that were on the card', async () => {
@@ -75,5 +76,37 @@ describe('4. What was approved is what is sent', () => {
     desk.sql("update accounts set login = '2'");
     expect(codesOf(await desk.approve(proposal))).toEqual(['account_changed']);
     expect(desk.tap.sent).toEqual([]);
+  });
+
+  it.each([
+    ['has filled', (desk: Desk) => desk.step()],
+    ['was moved', (desk: Desk) => desk.byHand({ ...RESTING, price: 1.0985 })],
+  ])('does not move an order that %s since', async (_, meanwhile) => {
+    const desk = await startDesk({ bars: [1.098] });
+    const trade_id = await desk.open({ order_type: 'limit', price: 1.099 });
+    const move = await desk.ask({ action: 'modify', trade_id, price: 1.097 });
+    await meanwhile(desk);
+    expect(codesOf(await desk.approve(move))).toEqual(['trade_changed']);
+  });
+
+  it('moves an order, and widens a stop, at the risk that the card gave', async () => {
+    const desk = await startDesk({ bars: [1.098] });
+    const trade_id = await desk.open({ order_type: 'limit', price: 1.097 });
+    const moved = await desk.approve(await desk.ask({ action: 'modify', trade_id, price: 1.099 }));
+    await desk.step();
+    const widen = await desk.ask({ action: 'modify', trade_id, stop_loss: 1.094 });
+    await desk.byHand({ kind: 'close', ...FIRST, volume: 0.5 });
+    expect([moved, await desk.approve(widen)]).toMatchObject([
+      { status: 'done', risk_amount: 397 },
+      { status: 'done', risk_amount: 507 },
+    ]);
+    expect(await desk.positions()).toMatchObject([{ entry_price: 1.099, stop_loss: 1.094 }]);
+  });
+
+  it('checks the stop against the price at sending', async () => {
+    const desk = await startDesk({ bars: [1.095] });
+    const proposal = await desk.propose();
+    await desk.step();
+    expect(codesOf(await desk.approve(proposal))).toEqual(['invalid_stop']);
   });
 });

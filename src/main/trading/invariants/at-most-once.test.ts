@@ -78,4 +78,43 @@ describe('2. Each approved leg is sent at most once', () => {
     );
     expect(desk.tap.sent).toMatchObject([{ volume: 0.4 }, { volume: 0.2 }]);
   });
+
+  it('joins no orders that differ in any term, nor the trader’s to an agent’s', async () => {
+    const desk = await startDesk();
+    const trade_id = await desk.open({ idempotency_key: 'k' });
+    const requests = [
+      await desk.propose(),
+      await desk.propose({ take_profit: 1.12 }),
+      await desk.propose({ break_even_at_r: 1 }),
+      await desk.ask({ action: 'modify', trade_id, stop_loss: 1.096 }),
+      await desk.ask({ action: 'modify', trade_id, stop_loss: 1.097 }),
+      await desk.trader('change_trade', { action: 'modify', trade_id, stop_loss: 1.097 }),
+      await desk.trader('change_trade', { action: 'close', trade_id, idempotency_key: 'k' }),
+    ];
+    expect(new Set(requests.map(({ request_id }) => request_id)).size).toBe(requests.length);
+  });
+
+  it('marks no repeat of an order that was rejected, or filled long ago', async () => {
+    const desk = await startDesk();
+    await desk.open();
+    await desk.clock.advance(15 * 60_000 + 1);
+    const { request_id, repeat_of } = await desk.propose();
+    await desk.trader('decide_trade_request', { request_id, decision: 'reject' });
+    expect([repeat_of, (await desk.propose()).repeat_of]).toEqual([null, null]);
+  });
+
+  it('keeps a close-all when one of its positions ends, and calls it done when none is left', async () => {
+    const desk = await startDesk({ bars: [1.098] });
+    await desk.open({ stop_loss: 1.099 });
+    await desk.open();
+    await desk.open({ order_type: 'limit', price: 1.097 });
+    const closeAll = await desk.ask({ action: 'close_all' });
+    await desk.step();
+    expect(await desk.approve(closeAll)).toMatchObject({
+      status: 'done',
+      legs: [{ status: 'not_sent' }, { status: 'done' }],
+      reasons: [{ code: 'trade_changed' }],
+      notes: ['1 of 2 legs were carried out.'],
+    });
+  });
 });

@@ -32,7 +32,9 @@ describe('1. No real order without a person’s authority', () => {
     if (how === 'timer') await desk.clock.advance(1000);
     if (how === 'sleep') desk.clock.sleep(1000);
     if (how === 'restart') await desk.restart();
-    expect((await desk.approve(proposal)).status).toBe('expired');
+    const outcome = await desk.approve(proposal);
+    expect([outcome.status, outcome.legs[0]?.status]).toEqual(['expired', 'not_sent']);
+    expect(codesOf(outcome)).toEqual(how === 'restart' ? ['interrupted'] : []);
     expect(desk.tap.sent).toEqual([]);
   });
 
@@ -111,5 +113,32 @@ describe('1. No real order without a person’s authority', () => {
     expect((await leave()).status).toBe('withdrawn');
     await desk.propose();
     expect((await leave()).status).toBe('awaiting_approval');
+  });
+
+  it('keeps a request for as long as any of the callers who share it waits', async () => {
+    const desk = await startDesk();
+    const callers = [new AbortController(), new AbortController()];
+    const calls = callers.map(({ signal }) => desk.agent('execute_trade', desk.entry({ wait_seconds: 45 }), signal));
+    await expect.poll(() => desk.toasts, { interval: 1 }).toHaveLength(1);
+    const statuses = [];
+    for (const [index, caller] of callers.entries()) {
+      caller.abort();
+      statuses.push((await calls[index])?.status);
+    }
+    expect(statuses).toEqual(['awaiting_approval', 'withdrawn']);
+  });
+
+  it('withdraws the waiting entries of a session that pauses, and not its exits or another’s entries', async () => {
+    const desk = await startDesk();
+    const { session } = await desk.agent('create_external_session', { name: 'Other', symbol: 'EURUSD', mode: 'live' });
+    await desk.agent('start_session', { session_id: session.id });
+    const close = await desk.ask({ action: 'close', trade_id: await desk.open() });
+    const requests = [await desk.propose(), close, await desk.propose({ session_id: session.id })];
+    await desk.agent('pause_session', { session_id: desk.sessionId });
+    expect(await Promise.all(requests.map(desk.request))).toMatchObject([
+      { status: 'withdrawn', reasons: [{ code: 'session_not_running' }] },
+      { status: 'awaiting_approval' },
+      { status: 'awaiting_approval' },
+    ]);
   });
 });

@@ -19,17 +19,7 @@ describe('8. The broker is the truth', () => {
 
   it('adopts a foreign trade, which can then be closed through a card with no session', async () => {
     const desk = await startDesk();
-    await desk.byHand({
-      kind: 'open',
-      symbol: 'EURUSD',
-      side: 'sell',
-      type: 'market',
-      volume: 0.3,
-      price: null,
-      stopLoss: null,
-      takeProfit: null,
-      expiresAt: null,
-    });
+    await desk.openByHand({ volume: 0.3 });
     const [foreign] = await desk.positions();
     expect(foreign).toMatchObject({ foreign: true, session_id: null, volume: 0.3 });
     await desk.approve(await desk.ask({ action: 'close', trade_id: foreign?.trade_id }));
@@ -79,5 +69,68 @@ describe('8. The broker is the truth', () => {
     expect((await remove()).session).toMatchObject({ archived: true, state: 'stopped' });
     expect((await desk.agent('list_sessions', {})).sessions).toEqual([]);
     expect((await desk.trade(trade_id)).session_id).toBe(desk.sessionId);
+  });
+
+  it('books a fill as the broker reports it, before its lists show it', async () => {
+    const desk = await startDesk();
+    await desk.tap.freezeHistory();
+    desk.tap.nextSend = async () => ({ outcome: 'done', ticket: '77', price: 1.1002, volume: 0.4 });
+    const short = await desk.approve(await desk.propose());
+    expect(short).toMatchObject({ status: 'done', notes: ['Only 0.4 lots of EURUSD were filled.'] });
+    const resting = await desk.approve(await desk.propose({ order_type: 'limit', price: 1.099 }));
+    expect(resting.notes).toEqual([]);
+    expect((await desk.agent('list_active_trades', {})).trades).toMatchObject([
+      { trade_id: resting.trade_id, status: 'pending', volume: 1, entry_price: 1.099 },
+      { trade_id: short.trade_id, status: 'open', volume: 0.4, entry_price: 1.1002 },
+    ]);
+
+    const trade_id = resting.trade_id as string;
+    await desk.trader('change_trade', { action: 'cancel', trade_id });
+    expect((await desk.trade(trade_id)).status).toBe('cancelled');
+  });
+
+  it('gives up on a position that the broker never explains, and warns the trader', async () => {
+    const desk = await startDesk();
+    await desk.tap.freezeHistory();
+    const trade_id = await desk.open();
+    desk.tap.loseNextReply({ executed: false });
+    const close = await desk.trader('change_trade', { action: 'close', trade_id });
+    await desk.clock.advance(5 * 60_000);
+    expect(await desk.trade(trade_id)).toMatchObject({ status: 'closed', close_reason: 'other' });
+    expect((await desk.trader('list_messages', { category: 'trade' })).messages).toContainEqual(
+      expect.objectContaining({ severity: 'warning', title: 'Result unknown: EURUSD buy of 1 lots' }),
+    );
+    expect((await desk.request(close)).status).toBe('unknown');
+  });
+
+  it('follows an order from its placing to its cancelling in the terminal, and withdraws only its cards', async () => {
+    const desk = await startDesk();
+    const entry = await desk.propose();
+    await desk.openByHand({ type: 'limit', price: 1.11 });
+    const [order] = (await desk.agent('list_pending_orders', {})).orders;
+    expect(order).toMatchObject({ foreign: true, order_type: 'limit', digits: 5 });
+    const trade_id = order?.trade_id as string;
+    const cancel = await desk.ask({ action: 'cancel', trade_id });
+
+    await desk.byHand({ kind: 'cancel', ticket: '1', symbol: 'EURUSD' });
+    expect((await desk.trade(trade_id)).status).toBe('cancelled');
+    expect(await Promise.all([cancel, entry].map(desk.request))).toMatchObject([
+      { status: 'withdrawn', reasons: [{ code: 'trade_changed' }] },
+      { status: 'awaiting_approval' },
+    ]);
+    expect((await desk.trader('list_messages', { category: 'trade' })).messages).toMatchObject([
+      { severity: 'info', title: expect.stringMatching(/^Order expired or was cancelled/) },
+      { title: expect.stringMatching(/^Opened outside Countersign/) },
+    ]);
+  });
+
+  it('books a trade that was opened and closed between two looks', async () => {
+    const desk = await startDesk();
+    await desk.openByHand({});
+    await desk.byHand({ kind: 'close', ticket: '1', symbol: 'EURUSD', volume: 1 });
+    await desk.positions();
+    expect((await desk.agent('list_recent_trades', {})).trades).toMatchObject([
+      { status: 'closed', foreign: true, side: 'sell', order_type: 'market', realized_pnl: -17 },
+    ]);
   });
 });

@@ -90,5 +90,29 @@ describe('6. Doubt blocks entries, never exits', () => {
     expect(waiting).toEqual([10, 20, 20]);
     expect(codesOf(await desk.propose({ volume: 0.5 }))).toEqual(['too_many_waiting']);
     expect((await desk.ask({ action: 'close', trade_id })).status).toBe('awaiting_approval');
+    const ticket = { symbol: 'EURUSD', side: 'buy', volume: 0.1, stop_loss: 1.0951 } as const;
+    expect((await desk.trader('place_order', ticket)).status).toBe('done');
+  });
+
+  it('lets the trader widen a stop in a session that has stopped', async () => {
+    const desk = await startDesk();
+    const trade_id = await desk.open();
+    await desk.agent('stop_session', { session_id: desk.sessionId });
+    expect((await desk.trader('change_trade', { action: 'modify', trade_id, stop_loss: 1.094 })).status).toBe('done');
+  });
+
+  it('still tries a partial close and a cancel from its records while offline', async () => {
+    const desk = await startDesk();
+    desk.tap.offline = true;
+    expect(codesOf(await desk.ask({ action: 'close_all' }))).toEqual(['broker_offline']);
+    desk.tap.offline = false;
+    const trade_id = await desk.open();
+    await desk.open({ order_type: 'limit', price: 1.099 });
+
+    desk.tap.offline = true;
+    expect(codesOf(await desk.ask({ action: 'modify', trade_id, stop_loss: 1.096 }))).toEqual(['broker_offline']);
+    await desk.trader('change_trade', { action: 'partial_close', trade_id, volume: 0.4 });
+    await desk.trader('change_trade', { action: 'cancel_all' });
+    expect(desk.tap.sent.slice(2)).toMatchObject([{ kind: 'close', volume: 0.4 }, { kind: 'cancel' }]);
   });
 });

@@ -27,17 +27,7 @@ describe('5. Risk is checked at the moment of sending', () => {
     await desk.agent('update_risk_settings', { max_open_positions: 2 });
     await desk.open({ order_type: 'limit', price: 1.099 });
     const proposal = await desk.propose();
-    await desk.byHand({
-      kind: 'open',
-      symbol: 'EURUSD',
-      side: 'sell',
-      type: 'market',
-      volume: 0.1,
-      price: null,
-      stopLoss: 1.11,
-      takeProfit: null,
-      expiresAt: null,
-    });
+    await desk.openByHand({ volume: 0.1, stopLoss: 1.11 });
     expect(codesOf(await desk.approve(proposal))).toEqual(['max_open_positions']);
   });
 

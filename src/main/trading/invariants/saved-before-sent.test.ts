@@ -1,5 +1,21 @@
+import { setImmediate } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
-import { codesOf, startDesk } from '../../../../tests/support/desk';
+import { codesOf, type Desk, startDesk } from '../../../../tests/support/desk';
+
+const LIMIT = { order_type: 'limit', price: 1.099 } as const;
+
+/** Approves a change whose reply is lost at a broker that may lag. */
+async function lose(desk: Desk, change: Parameters<Desk['ask']>[0], { executed = false } = {}) {
+  desk.tap.lags = true;
+  desk.tap.loseNextReply({ executed });
+  return desk.approve(await desk.ask(change));
+}
+
+async function afterLook(desk: Desk, request: { request_id: string }) {
+  await desk.positions();
+  const outcome = await desk.request(request);
+  return [outcome.status, ...codesOf(outcome)];
+}
 
 describe('3. Saved before sent', () => {
   it('has the request on disk as sending when the broker is called', async () => {
@@ -18,7 +34,7 @@ describe('3. Saved before sent', () => {
     await desk.tap.freezeHistory();
     desk.tap.loseNextReply({ executed: true });
     const lost = await desk.approve(await desk.propose());
-    expect(lost.status).toBe('unknown');
+    expect(lost).toMatchObject({ status: 'unknown', reasons: [{ code: 'reply_lost' }], quotes: { filled: null } });
     expect(codesOf(await desk.propose({ volume: 0.1 }))).toEqual(['unsettled_order']);
     expect((await desk.propose()).request_id).toBe(lost.request_id);
 
@@ -52,8 +68,7 @@ describe('3. Saved before sent', () => {
     const desk = await startDesk();
     desk.tap.loseNextReply({ executed: false });
     const lost = await desk.approve(await desk.propose());
-    await desk.positions();
-    expect(codesOf(await desk.request(lost))).toEqual(['not_executed']);
+    await expect.poll(async () => codesOf(await desk.request(lost)), { interval: 1 }).toEqual(['not_executed']);
   });
 
   it('reserves the volume of an unsettled close', async () => {
@@ -94,5 +109,141 @@ describe('3. Saved before sent', () => {
     expect(await desk.positions()).toMatchObject([{ request_id: filled.request_id }]);
     expect(await desk.request(filled)).toMatchObject({ status: 'done', reconciled: true });
     expect(desk.tap.sent).toHaveLength(1);
+  });
+
+  it('never sends the legs that a crash left waiting', async () => {
+    const desk = await startDesk();
+    await desk.open({ volume: 0.1 });
+    await desk.open({ volume: 0.2 });
+    const { request_id } = await desk.ask({ action: 'close_all' });
+    desk.tap.lags = true;
+    await desk.restart(() => {
+      desk.sql("update trade_requests set status = 'sending' where id = ?", request_id);
+      desk.sql("update request_legs set status = 'sending' where request_id = ? and position = 0", request_id);
+    });
+    expect(await desk.request({ request_id })).toMatchObject({
+      status: 'unknown',
+      legs: [{ status: 'unknown' }, { status: 'not_sent' }],
+      reasons: [{ code: 'reply_lost' }, { code: 'interrupted' }],
+    });
+
+    expect(await desk.trader('settle_trade_request', { request_id, outcome: 'executed', note: 'Seen.' })).toMatchObject(
+      { status: 'failed', legs: [{ status: 'done' }, { status: 'not_sent' }], note: 'Seen.' },
+    );
+    expect(desk.tap.sent).toHaveLength(2);
+  });
+
+  it('lets the trader settle only what is unknown, and only once', async () => {
+    const desk = await startDesk();
+    const settle = ({ request_id }: { request_id: string }, outcome: 'executed' | 'not_executed') =>
+      desk.trader('settle_trade_request', { request_id, outcome });
+    const filled = await desk.approve(await desk.propose());
+    await expect(settle(filled, 'not_executed')).rejects.toMatchObject({ code: 'conflict' });
+    const lost = await lose(desk, { action: 'close', trade_id: filled.trade_id as string });
+    expect([await settle(lost, 'executed'), await settle(lost, 'not_executed')]).toMatchObject([
+      { status: 'done', reasons: [] },
+      { status: 'done', reasons: [] },
+    ]);
+  });
+
+  it('finds a lost order that rests, though it has no deal', async () => {
+    const desk = await startDesk();
+    desk.tap.loseNextReply({ executed: true });
+    const lost = await desk.approve(await desk.propose(LIMIT));
+    expect(await afterLook(desk, lost)).toEqual(['done']);
+    expect((await desk.request(lost)).legs).toMatchObject([{ filled_volume: null }]);
+    expect((await desk.agent('list_pending_orders', {})).orders).toMatchObject([
+      { request_id: lost.request_id, order_type: 'limit', risk_amount: 397 },
+    ]);
+  });
+
+  it('takes no lost change for done while a level is not as it was sent', async () => {
+    const desk = await startDesk();
+    const trade_id = await desk.open(LIMIT);
+    const lost = [
+      await lose(desk, { action: 'modify', trade_id, stop_loss: 1.096 }),
+      await lose(desk, { action: 'modify', trade_id, take_profit: 1.12 }),
+      await lose(desk, { action: 'cancel', trade_id }),
+    ];
+    for (const request of lost) expect(await afterLook(desk, request)).toEqual(['unknown', 'reply_lost']);
+  });
+
+  it('takes no lost move for done while the order is where it was', async () => {
+    const desk = await startDesk();
+    const lost = await lose(desk, { action: 'modify', trade_id: await desk.open(LIMIT), price: 1.098 });
+    expect(await afterLook(desk, lost)).toEqual(['unknown', 'reply_lost']);
+  });
+
+  it('fails a lost cancel whose order fills, and a lost close or stop whose trade is stopped out', async () => {
+    const desk = await startDesk({ bars: [1.098, 1.09] });
+    const trade_id = await desk.open(LIMIT);
+    const cancel = await lose(desk, { action: 'cancel', trade_id });
+    await desk.step();
+    expect(await afterLook(desk, cancel)).toEqual(['failed', 'trade_changed']);
+
+    const lost = [
+      await lose(desk, { action: 'close', trade_id }),
+      await lose(desk, { action: 'modify', trade_id, stop_loss: 1.096 }),
+    ];
+    await desk.step();
+    for (const request of lost) expect(await afterLook(desk, request)).toEqual(['failed', 'trade_changed']);
+  });
+
+  it('waits out a lagging history before it takes a vanished order for cancelled', async () => {
+    const desk = await startDesk();
+    const trade_id = await desk.open(LIMIT);
+    const tighten = await lose(desk, { action: 'modify', trade_id, stop_loss: 1.096 });
+    const cancel = await lose(desk, { action: 'cancel', trade_id }, { executed: true });
+    await desk.clock.advance(5 * 60_000 - 1);
+    expect(await afterLook(desk, cancel)).toEqual(['unknown', 'reply_lost']);
+    await desk.clock.advance(1);
+    expect(await afterLook(desk, cancel)).toEqual(['done']);
+    expect(await afterLook(desk, tighten)).toEqual(['failed', 'trade_changed']);
+  });
+
+  it('counts a lost entry at its full risk meanwhile', async () => {
+    const desk = await startDesk();
+    desk.tap.lags = true;
+    desk.tap.loseNextReply({ executed: false });
+    await desk.approve(await desk.propose());
+    expect(await desk.agent('get_risk_status', {})).toMatchObject({ open_risk: 507, trades_today: 1 });
+  });
+
+  it('answers that it is sending when the broker is silent for ten seconds', async () => {
+    const desk = await startDesk();
+    const broker = Promise.withResolvers<void>();
+    desk.tap.nextSend = (send) => broker.promise.then(send);
+    const outcome = desk.approve(await desk.propose());
+    await expect.poll(() => desk.tap.sent, { interval: 1 }).toHaveLength(1);
+    await desk.clock.advance(10_000);
+    broker.resolve();
+    expect((await outcome).status).toBe('sending');
+  });
+
+  it('treats a fill that could not be saved as unknown, and finds it', async () => {
+    const desk = await startDesk();
+    desk.sql(
+      "create trigger full before insert on trades when not new.confirmed begin select raise(fail, 'full'); end",
+    );
+    const outcome = await desk.approve(await desk.propose());
+    expect(desk.loggedErrors.splice(0)).toMatchObject([{ err: { message: 'full' }, request: outcome.request_id }]);
+    expect(await afterLook(desk, outcome)).toEqual(['done']);
+    expect((await desk.request(outcome)).reconciled).toBe(true);
+    expect(desk.tap.sent).toHaveLength(1);
+  });
+
+  it('lets every approved order finish before it quits, and answers those who wait', async () => {
+    const desk = await startDesk();
+    const proposals = [await desk.propose({ volume: 0.1 }), await desk.propose({ volume: 0.2 })];
+    const { request_id } = await desk.propose();
+    const undecided = desk.agent('get_trade_request', { request_id, wait_seconds: 30 });
+    desk.tap.nextSend = (send) => setImmediate().then(send);
+    const outcomes = proposals.map((proposal) => desk.approve(proposal));
+    await desk.restart();
+    expect((await Promise.all([...outcomes, undecided])).map(({ status }) => status)).toEqual([
+      'done',
+      'done',
+      'awaiting_approval',
+    ]);
   });
 });
