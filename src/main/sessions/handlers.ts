@@ -46,6 +46,7 @@ export function sessionHandlers(needs: Needs): HandlersFor<typeof sessionOperati
 
   return {
     list_sessions(input) {
+      if (input.account_id) accounts.get(input.account_id);
       const { items, ...page } = pageOf(sessions.page(input), input, (row) =>
         sessionRow(row, accounts.get(row.accountId)),
       );

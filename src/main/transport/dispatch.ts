@@ -26,7 +26,7 @@ export function createDispatch(handlers: Handlers, log: Log): Dispatch {
       );
       throw new AppError(
         'unknown_operation',
-        `There is no operation "${name.slice(0, 80)}".${didYouMean(name, offered)}`,
+        `There is no operation "${name.slice(0, 80)}".${didYouMean(name, offered) || ' get_documentation lists them, under the topic "tools".'}`,
       );
     }
     const refusal = caller.refusal(name, catalogue[name]);

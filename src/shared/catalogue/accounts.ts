@@ -70,14 +70,16 @@ export const accountOperations = {
     output: { account: accountSchema },
   }),
   update_account: operation({
-    description: 'Renames an account. Only the trader changes its label, terminal or time zone, in the app.',
+    description:
+      'Renames an account. Only the trader changes its label, terminal or time zone, in the app. Safe to retry.',
     access: 'write',
     idempotent: true,
     input: { account_id: whichAccount, name: name.optional() },
     output: { account: accountSchema },
   }),
   set_default_account: operation({
-    description: 'Chooses the account that calls without an account_id use. Existing sessions keep theirs.',
+    description:
+      'Chooses the account that calls without an account_id use. Existing sessions keep theirs. Safe to retry.',
     access: 'write',
     idempotent: true,
     input: { account_id: whichAccount },
@@ -86,7 +88,7 @@ export const accountOperations = {
   delete_account: operation({
     description:
       'Archives an account, keeping its trades and limits. Refused while it has trades or requests open. Only the ' +
-      'trader can delete one that is connected to a terminal.',
+      'trader can delete one that is connected to a terminal. Safe to retry.',
     access: 'write',
     idempotent: true,
     destructive: true,

@@ -127,7 +127,7 @@ export const alertOperations = {
     output: { alerts: z.array(priceAlertSchema), ...listed },
   }),
   delete_alert: operation({
-    description: 'Deletes a price alert that an agent made. Ids come from list_alerts.',
+    description: 'Deletes a price alert that an agent made. Ids come from list_alerts. A retry is not_found.',
     access: 'write',
     destructive: true,
     input: { alert_id: id },

@@ -60,7 +60,7 @@ export const researchOperations = {
   start_research_run: operation({
     description:
       'Has the trader’s AI provider study D1, H4, H1 and M15 and write a report, at the trader’s cost. Wait with ' +
-      'get_job, then call get_research_run. A workspace runs one at a time.',
+      'get_job, then call get_research_run. A workspace runs one at a time; a retry after it ends pays for another.',
     access: 'write',
     openWorld: true,
     input: {

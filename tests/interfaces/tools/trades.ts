@@ -61,6 +61,15 @@ export function tradeTools() {
     expect((await call('get_approval_scorecard', { session_id })).rejected.entries).toBe(1);
   });
 
+  test('refuse a mistyped id, which an empty list would pass off as nothing open', async ({ app: { call } }) => {
+    for (const tool of ['list_active_trades', 'list_recent_trades', 'list_trade_requests'] as const) {
+      await expect(call(tool, { session_id: 'London' }), tool).rejects.toThrow(/^not_found.*list_sessions/);
+    }
+    for (const tool of ['list_active_trades', 'list_trade_requests', 'list_sessions'] as const) {
+      await expect(call(tool, { account_id: 'Prop' }), tool).rejects.toThrow(/^not_found.*list_accounts/);
+    }
+  });
+
   test('point to the virtual ledger when the live side is read by default', async ({ app: { call } }) => {
     const entry = await smallEntry(call);
     await call('update_session', { session_id: entry.session_id, mode: 'virtual' });

@@ -2,6 +2,7 @@ import type { CallContext, Handlers, HandlersFor, Input } from '../../../shared/
 import type { executionOperations } from '../../../shared/catalogue/execution';
 import { AppError } from '../../../shared/errors';
 import { toMajorOrNull } from '../../../shared/money';
+import type { Accounts } from '../../accounts/accounts';
 import { tradeSourceOf, type Venues } from '../../accounts/venues';
 import { pageOf } from '../../db/paging';
 import { quoteView } from '../../market/symbol-handlers';
@@ -16,6 +17,7 @@ import { requestRow, requestView } from '../requests/views';
 import { figuresView } from './figures';
 
 interface Needs {
+  accounts: Accounts;
   venues: Venues;
   sessions: Sessions;
   trades: TradeStore;
@@ -33,7 +35,7 @@ type RequestOperations =
 
 /** What an agent can do with requests. None of it carries an authority, whoever calls it. */
 export function executionHandlers(needs: Needs): HandlersFor<typeof executionOperations> & Handlers<RequestOperations> {
-  const { venues, sessions, trades, requests, planner, submit, gate, waiting } = needs;
+  const { accounts, venues, sessions, trades, requests, planner, submit, gate, waiting } = needs;
 
   async function propose(intent: Intent, proposal: Proposal, context: CallContext) {
     const { reasoning, confidence, idempotency_key: idempotencyKey } = proposal;
@@ -80,6 +82,8 @@ export function executionHandlers(needs: Needs): HandlersFor<typeof executionOpe
     withdraw_trade_request: ({ request_id }, { actor }) => requestView(gate.withdraw(actor, request_id)),
 
     list_trade_requests(input) {
+      if (input.session_id) sessions.get(input.session_id);
+      if (input.account_id) accounts.get(input.account_id);
       const { items, ...page } = pageOf(requests.page(input), input, requestRow);
       return { requests: items, ...page };
     },

@@ -8,6 +8,7 @@ import { tradeSourceOf, type Venues } from '../../accounts/venues';
 import type { AccountState } from '../../brokers/broker';
 import { pageOf, pageOfList } from '../../db/paging';
 import type { Uses } from '../../events/foundation';
+import type { Sessions } from '../../sessions/sessions';
 import type { DealStore } from '../ledger/deal-store';
 import type { Ledger } from '../ledger/ledger';
 import { journalNotes } from '../ledger/tables';
@@ -20,6 +21,7 @@ const MAX_NOTES_SHOWN = 10;
 
 interface Needs extends Uses<'db' | 'changes' | 'clock'> {
   venues: Venues;
+  sessions: Sessions;
   ledger: Ledger;
   trades: TradeStore;
   deals: DealStore;
@@ -48,6 +50,7 @@ export function tradeHandlers({
   changes,
   clock,
   venues,
+  sessions,
   ledger,
   trades,
   deals,
@@ -71,6 +74,8 @@ export function tradeHandlers({
   }
 
   async function listTrades(input: Input<'list_active_trades'>, statuses: readonly TradeStatus[] | undefined) {
+    // A mistyped id must not read as a session with nothing open.
+    if (input.session_id) sessions.get(input.session_id);
     const { view, notes } = await reader.refresh(input.account_id);
     const { items, ...page } = pageOf(trades.page(input, statuses), input, view);
     return { trades: items, ...page, notes: [...notes, ...page.notes] };
