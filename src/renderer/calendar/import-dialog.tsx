@@ -1,14 +1,26 @@
-import { Button, FileInput, Modal, Stack, Text, TextInput } from '@mantine/core';
+import { Button, FileInput, Modal, Stack, Text } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { MAX_CALENDAR_CHARS } from '../../shared/catalogue/news';
 import { call } from '../api/client';
 import { Problem } from '../components/states';
+import { ZoneField } from '../components/zone-field';
 
 interface Props {
   onClose(): void;
   onImported(lastEvent: string): void;
+}
+
+/** XML names its encoding in its first line, and ForexFactory's is not UTF-8. */
+async function textOf(file: File): Promise<string> {
+  const declared = /^<\?xml[^>]+encoding=["']([\w-]+)/.exec(await file.slice(0, 100).text())?.[1];
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result as string);
+    reader.onerror = () => reject(reader.error);
+    reader.readAsText(file, declared);
+  });
 }
 
 export function ImportDialog({ onClose, onImported }: Props) {
@@ -16,7 +28,7 @@ export function ImportDialog({ onClose, onImported }: Props) {
   const [timezone, setTimezone] = useState('UTC');
   const tooLarge = file !== null && file.size > MAX_CALENDAR_CHARS;
   const importing = useMutation({
-    mutationFn: async (chosen: File) => call('import_calendar', { content: await chosen.text(), timezone }),
+    mutationFn: async (chosen: File) => call('import_calendar', { content: await textOf(chosen), timezone }),
     onSuccess({ events, to, notes }) {
       notifications.show({ message: [`Imported ${events} events.`, ...notes].join(' ') });
       onImported(to);
@@ -38,11 +50,10 @@ export function ImportDialog({ onClose, onImported }: Props) {
           onChange={setFile}
           error={tooLarge && 'It is over 800 KB. Import a few months at a time.'}
         />
-        <TextInput
-          label="Time zone"
+        <ZoneField
           description="For times that name none. The XML export is in UTC."
           value={timezone}
-          onChange={(event) => setTimezone(event.currentTarget.value)}
+          onChange={setTimezone}
         />
         {importing.error && <Problem>{importing.error.message}</Problem>}
         <Button
