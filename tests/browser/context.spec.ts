@@ -21,8 +21,7 @@ test('the three context layers are written and read on their screens', async ({ 
   await page.getByRole('combobox', { name: 'Symbol' }).fill('EURUSD');
   await press('Save');
   await press('Generate');
-  await press('Start');
-  await expect(page.getByRole('dialog')).toContainText('No AI provider is set up');
+  await expect(page.getByRole('dialog')).toContainText('This needs a model');
 
   const model = await startModelServer();
   model.next({
@@ -34,7 +33,7 @@ test('the three context layers are written and read on their screens', async ({ 
   const analysis = page.getByRole('region', { name: 'Analysis' });
   await expect(analysis.getByRole('strong')).toHaveText('higher lows');
   await model.close();
-  await expect(analysis).toContainText('were withheld');
+  await expect(analysis).toContainText('after 2 Jun 2025, 10:00 were withheld');
   await expect(analysis).toContainText('6 or more H4 bars have closed');
   await inspect(page, 'preparation');
 

@@ -4,6 +4,7 @@ import { ROOT, smallEntry } from '../support/processes';
 import { cardOn, goTo, inspect, test } from './fixtures';
 
 test('the Copilot writes a playbook that can be undone, and its trade waits for a card', async ({ page, app }) => {
+  test.slow();
   const model = await startChatServer();
   const dock = page.getByRole('complementary', { name: 'Copilot' });
   const say = async (text: string) => {
@@ -47,6 +48,12 @@ test('the Copilot writes a playbook that can be undone, and its trade waits for 
   await cardOn(page).getByRole('button', { name: 'Approve' }).click();
   await expect(dock.getByText('The order is done.')).toBeVisible();
 
+  await dock.getByLabel('Message to the Copilot').fill('Half a thought');
+  await dock.getByRole('button', { name: 'Close the dock' }).click();
+  await page.keyboard.press('Control+k');
+  await expect(dock.getByLabel('Message to the Copilot')).toBeFocused();
+  await expect(dock.getByLabel('Message to the Copilot')).toHaveValue('Half a thought');
+
   model.next({ say: 'Thinking aloud', hang: true });
   await say('What next?');
   await expect(dock.getByText(/^Thinking/)).toBeVisible();
@@ -66,5 +73,14 @@ test('the Copilot writes a playbook that can be undone, and its trade waits for 
   await page.getByRole('menuitem', { name: /Write a playbook/ }).click();
   await expect(dock.getByText('Thinking aloud')).toBeVisible();
   await inspect(page, 'copilot-sources');
+
+  const order = await smallEntry(app.call, 'New York');
+  model.next({ tool: 'source1_headlines', input: { topic: 'rates' } }, { tool: 'execute_trade', input: order });
+  await say('Trade the news.');
+  const question = dock.getByRole('group', { name: 'The Copilot asks' });
+  await expect(question).toContainText('New York, EURUSD');
+  await expect(page.getByRole('banner').getByRole('button', { name: 'Copilot 1' })).toBeVisible();
+  await question.getByRole('button', { name: 'Decline' }).click();
+  await expect(dock.getByRole('img', { name: 'Declined' })).toBeVisible();
   model.close();
 });

@@ -1,4 +1,5 @@
 import { expect } from '@playwright/test';
+import { startChatServer } from '../support/chat-server';
 import { MODEL_ENV, startModelServer } from '../support/model-server';
 import { serve } from '../support/processes';
 import { test as base, goTo, inspect } from './fixtures';
@@ -39,8 +40,13 @@ test('a study becomes a report, which is handed to the Copilot', async ({ page, 
   await expect(page.getByRole('main').locator('img')).toHaveCount(0);
   await inspect(page, 'research');
 
+  const chat = await startChatServer();
+  const { provider } = await app.call('save_provider', chat.provider);
+  await app.call('set_feature_provider', { feature: 'copilot', provider_id: provider.id, fallback_provider_id: null });
   const [run] = (await app.call('list_research_runs', {})).runs;
   await page.getByRole('button', { name: 'Draft a playbook' }).click();
-  await expect(page.getByRole('complementary', { name: 'Copilot' })).toContainText(`run_id ${run?.id}`);
+  await expect(page.getByRole('complementary', { name: 'Copilot' })).toContainText('research report on XAUUSD');
+  await expect.poll(() => chat.requests[0]?.messages[0]?.content).toContain(`/research/${run?.id}`);
+  chat.close();
   await model.close();
 });

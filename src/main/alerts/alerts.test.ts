@@ -91,9 +91,9 @@ test('reports come at the trader’s hour, once, with the period’s trades', as
   await until(async () => (await inboxOf(rig, 'report')).length === 3);
   const traded = expect.stringContaining(`Practice (practice money)\nNet ${realized_pnl.toFixed(2)} USD from 1 closed`);
   expect(await inboxOf(rig, 'report')).toMatchObject([
-    { title: 'Weekly report, to 2026-01-15 18:00 Europe/Athens', body: traded },
-    { title: 'Daily report, to 2026-01-15 18:00 Europe/Athens', body: 'No trades closed.' },
-    { title: 'Daily report, to 2026-01-14 18:00 Europe/Athens', body: traded },
+    { title: 'Weekly report, to 15 Jan 2026, 18:00 Europe/Athens', body: traded },
+    { title: 'Daily report, to 15 Jan 2026, 18:00 Europe/Athens', body: 'No trades closed.' },
+    { title: 'Daily report, to 14 Jan 2026, 18:00 Europe/Athens', body: traded },
   ]);
   expect(await trader('send_report', { period: 'weekly' })).toEqual({ channels: ['inbox'] });
   await expect(trader('update_alert_settings', { schedule: { timezone: 'Mars' } })).rejects.toThrow(/not a time zone/);

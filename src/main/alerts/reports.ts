@@ -16,6 +16,7 @@ type Kind = (typeof KINDS)[number];
 
 const DEFAULT_SCHEDULE: Schedule = { daily: false, weekly: false, weekday: 4, time: '22:00', timezone: 'UTC' };
 const DAYS = { daily: 1, weekly: 7 };
+const WALL_TIME = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short', timeZone: 'UTC' });
 
 /** The latest time, at or before `now`, at which a report was due. */
 function lastDue(kind: Kind, { time, weekday, timezone }: Schedule, now: EpochMs): EpochMs {
@@ -66,7 +67,7 @@ export function createReports({ db, changes, clock, log, venues, router, summary
       const atStake = venue.money === 'real' || venue.money === 'demo';
       if (atStake || summary.performance.trades > 0) paragraphs.push(paragraphOf(venue, summary));
     }
-    const until = `${toIso(zone.toWall(end)).slice(0, 16).replace('T', ' ')} ${zone.name}`;
+    const until = `${WALL_TIME.format(zone.toWall(end))} ${zone.name}`;
     const title = `${kind === 'daily' ? 'Daily' : 'Weekly'} report, to ${until}`;
     return { topic: 'reports', severity: 'info', title, body: paragraphs.join('\n\n') || 'No trades closed.' } as const;
   }

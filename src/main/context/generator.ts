@@ -71,7 +71,7 @@ export function createGenerator({ venues, jobs, ai, providers, skills, analyses 
     const chosen = skill_ids?.map((id) => skills.get(id)) ?? subject.skill_ids.flatMap((id) => skills.find(id) ?? []);
     requireProvider();
 
-    const job = { kind: 'generation', title: `Write ${subject.name}`, actor, subjectId: subject.id };
+    const job = { kind: 'generation', title: `Generate “${subject.name}”`, actor, subjectId: subject.id };
     const jobId = jobs.start(job, async ({ signal, progress }) => {
       try {
         progress(null, 'Gathering');

@@ -1,9 +1,8 @@
 import { type Bar, type Bars, rowsOf } from '../../engine/bars';
+import { WEEKDAYS } from '../../engine/statistics/breakdowns';
 import type { Zone } from '../../engine/zones';
 import type { ProfileStatistics } from '../../shared/catalogue/profiles';
 import { DAY_MS, HOUR_MS, toIso } from '../../shared/units';
-
-const WEEKDAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'];
 
 /** A day with fewer bars, such as a Sunday evening, says nothing about trending. */
 const MIN_BARS_FOR_TREND = 4;
@@ -49,7 +48,7 @@ export function profileStatistics(hourly: Bars, zone: Zone, point: number): Prof
       ...meansOf(same.map((bar) => [bar])),
     })),
     by_weekday: grouped(days, ([day]) => new Date(day * DAY_MS).getUTCDay()).map(([weekday, same]) => ({
-      weekday: WEEKDAYS[weekday] as string,
+      weekday: WEEKDAYS.at(weekday - 1) as string,
       ...meansOf(same.map(([, day]) => day)),
     })),
     gaps: { count: gaps.length, mean_points: mean(gaps), largest_points: Math.round(Math.max(0, ...gaps)) },

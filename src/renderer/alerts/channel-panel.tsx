@@ -27,7 +27,7 @@ export function ChannelPanel({ service, connected, problem, children }: Props) {
   const shown = problem ?? disconnect.error?.message ?? test.error?.message;
   const actions = (
     <Group gap="xs">
-      <Tag color="teal">{test.isSuccess ? 'Test sent' : 'Set up'}</Tag>
+      <Tag color="teal">{test.isSuccess ? 'Test sent' : 'On'}</Tag>
       <Button variant="default" loading={test.isPending} onClick={() => test.mutate({ service })}>
         Send a test
       </Button>

@@ -1,83 +1,27 @@
-import { ActionIcon, Box, Button, Group, NumberInput, Select, Stack, Text, TextInput } from '@mantine/core';
+import { ActionIcon, Box, Group, Stack, Text } from '@mantine/core';
 import { IconBell, IconTrash } from '@tabler/icons-react';
-import { type FormEvent, useState } from 'react';
 import type { PriceAlertView } from '../../shared/catalogue/alerts';
-import { useAction, useOperation, usePages } from '../api/client';
+import { useAction, usePages } from '../api/client';
 import { FeedBadge, Tag } from '../components/badges';
 import { formatTime } from '../components/figures';
-import { Panel, Quoted } from '../components/layout';
-import { Empty, Loaded, Problem, ShowMore } from '../components/states';
-import { useSymbolNames } from '../library/use-symbol-names';
+import { Quoted } from '../components/layout';
+import { Empty, Loaded, ShowMore } from '../components/states';
 import { useAccount } from '../state/desk';
+import { NewPriceAlert } from './new-price-alert';
+import { useBid } from './use-bid';
 
 const STATES = { armed: ['Armed', 'indigo'], fired: ['Fired', 'teal'], expired: ['Expired', 'gray'] } as const;
-
-function NewAlert() {
-  const account_id = useAccount()?.id;
-  const symbols = useSymbolNames();
-  const create = useAction('create_price_alert', { inline: true });
-  const [draft, setDraft] = useState({ symbol: '', price: '' as string | number, note: '' });
-  const symbol = draft.symbol || symbols[0];
-  const bid = useOperation('get_quote', symbol ? { symbol, account_id } : null, { refresh: 'ticks' }).data?.bid;
-
-  function submit(event: FormEvent): void {
-    event.preventDefault();
-    const alert = {
-      account_id,
-      symbol: symbol ?? '',
-      price: Number(draft.price),
-      note: draft.note.trim() || undefined,
-    };
-    create.mutate(alert, { onSuccess: () => setDraft({ ...draft, price: '', note: '' }) });
-  }
-
-  return (
-    <Panel title="New price alert">
-      <Stack gap="xs">
-        <Group component="form" onSubmit={submit} gap="xs" align="flex-end">
-          <Select
-            size="xs"
-            w={130}
-            label="Symbol"
-            searchable
-            limit={100}
-            allowDeselect={false}
-            data={symbols}
-            value={symbol ?? null}
-            onChange={(picked) => setDraft({ ...draft, symbol: picked ?? '' })}
-          />
-          <NumberInput
-            size="xs"
-            w={150}
-            label="When the bid reaches"
-            hideControls
-            allowNegative={false}
-            placeholder={bid === undefined ? undefined : `Now ${bid}`}
-            value={draft.price}
-            onChange={(price) => setDraft({ ...draft, price })}
-          />
-          <TextInput
-            size="xs"
-            flex={1}
-            label="Note"
-            maxLength={300}
-            value={draft.note}
-            onChange={(event) => setDraft({ ...draft, note: event.currentTarget.value })}
-          />
-          <Button type="submit" disabled={!Number(draft.price)} loading={create.isPending}>
-            Set alert
-          </Button>
-        </Group>
-        {create.error && <Problem>{create.error.message}</Problem>}
-      </Stack>
-    </Panel>
-  );
-}
 
 function Row({ alert }: { alert: PriceAlertView }) {
   const remove = useAction('delete_alert');
   const [state, colour] = STATES[alert.state];
-  const name = `${alert.symbol} ${alert.condition} ${alert.price}`;
+  const { digits, bid } = useBid(alert.account_id, alert.symbol, alert.state === 'armed');
+  const level = alert.price.toLocaleString('en-US', {
+    useGrouping: false,
+    minimumFractionDigits: digits,
+    maximumFractionDigits: 10,
+  });
+  const name = `${alert.symbol} ${alert.condition} ${level}`;
   return (
     <Group component="li" px="md" py="xs" wrap="nowrap" align="flex-start">
       <Stack gap={2} flex={1} miw={0}>
@@ -87,6 +31,7 @@ function Row({ alert }: { alert: PriceAlertView }) {
           </Text>
           <Tag color={colour}>{state}</Tag>
           <FeedBadge feed={alert.feed} />
+          {bid && <Text size="xs" c="dimmed">{`Now ${bid}`}</Text>}
         </Group>
         <Text size="xs" c="dimmed">
           Set by {alert.created_by.name}, {formatTime(alert.created_at)}
@@ -109,10 +54,11 @@ function Row({ alert }: { alert: PriceAlertView }) {
 }
 
 export function PriceAlerts() {
+  const account = useAccount();
   const query = usePages('list_alerts', { limit: 50 });
   return (
     <Stack>
-      <NewAlert />
+      {account && <NewPriceAlert key={account.id} accountId={account.id} />}
       <div className="panel">
         <Loaded query={query}>
           {({ pages }) =>

@@ -1,14 +1,16 @@
 import { Button, Checkbox, Group, Select, Stack, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { notifications } from '@mantine/notifications';
+import { WEEKDAYS } from '../../shared/autopilot';
 import type { Channel, Schedule } from '../../shared/catalogue/alerts';
 import { useAction } from '../api/client';
 import { Panel } from '../components/layout';
-import { LOCAL_ZONE } from '../components/scope-bar';
 import { Problem } from '../components/states';
+import { LOCAL_ZONE, ZoneField } from '../components/zone-field';
+import { dayLabel } from '../sessions/labels';
 import { CHANNEL_NAMES } from './channel-panel';
 
-const DAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
+const DAYS = WEEKDAYS.map((day, value) => ({ value, label: dayLabel(day) }));
 
 function showSent({ channels }: { channels: Channel[] }): void {
   const names = channels.map((channel) => CHANNEL_NAMES[channel]).join(', ');
@@ -19,13 +21,8 @@ export function ReportSchedule({ schedule }: { schedule: Schedule }) {
   const save = useAction('update_alert_settings', { inline: true });
   const send = useAction('send_report');
   const timezone = schedule.daily || schedule.weekly ? schedule.timezone : LOCAL_ZONE;
-  const form = useForm({ initialValues: { ...schedule, timezone, weekday: DAYS[schedule.weekday] ?? '' } });
-  const submit = form.onSubmit((values) =>
-    save.mutate(
-      { schedule: { ...values, weekday: DAYS.indexOf(values.weekday) } },
-      { onSuccess: () => form.resetDirty() },
-    ),
-  );
+  const form = useForm({ initialValues: { ...schedule, timezone } });
+  const submit = form.onSubmit((values) => save.mutate({ schedule: values }, { onSuccess: () => form.resetDirty() }));
   const sendNow = (['daily', 'weekly'] as const).map((period) => (
     <Button
       key={period}
@@ -33,27 +30,27 @@ export function ReportSchedule({ schedule }: { schedule: Schedule }) {
       disabled={send.isPending}
       onClick={() => send.mutate({ period }, { onSuccess: showSent })}
     >
-      {`Send the ${period} now`}
+      {`Send the ${period} report now`}
     </Button>
   ));
   return (
     <Panel title="Reports" actions={<Group gap="xs">{sendNow}</Group>}>
       <Stack gap="xs" renderRoot={(root) => <form {...root} onSubmit={submit} />}>
         <Group gap="sm" align="flex-end">
-          <Stack gap={6}>
+          <Stack gap={6} mr="sm">
             <Checkbox size="xs" label="Every day" {...form.getInputProps('daily', { type: 'checkbox' })} />
             <Checkbox size="xs" label="Every week" {...form.getInputProps('weekly', { type: 'checkbox' })} />
           </Stack>
           <Select
             size="xs"
-            w={120}
+            w={90}
             label="Weekly on"
             data={DAYS}
             allowDeselect={false}
             {...form.getInputProps('weekday')}
           />
           <TextInput size="xs" type="time" label="At" {...form.getInputProps('time')} />
-          <TextInput size="xs" w={160} label="Time zone" {...form.getInputProps('timezone')} />
+          <ZoneField size="xs" w={170} {...form.getInputProps('timezone')} />
           <Button type="submit" disabled={!form.isDirty()} loading={save.isPending}>
             Save
           </Button>

@@ -57,7 +57,7 @@ export function RouteTable({ settings }: { settings: Output<'get_alert_settings'
           <Table.Tr>
             <Table.Th>Topic</Table.Th>
             {CHANNELS.map((channel) => (
-              <Table.Th key={channel}>{CHANNEL_NAMES[channel]}</Table.Th>
+              <Table.Th key={channel}>{`${CHANNEL_NAMES[channel]}${ready[channel] ? '' : ' (off)'}`}</Table.Th>
             ))}
           </Table.Tr>
         </Table.Thead>

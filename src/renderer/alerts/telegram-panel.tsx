@@ -1,9 +1,10 @@
-import { Button, Checkbox, Code, Group, PasswordInput, Switch, Text } from '@mantine/core';
-import { type FormEvent, useState } from 'react';
+import { Checkbox, Code, Switch, Text } from '@mantine/core';
+import { useState } from 'react';
 import type { Output } from '../../shared/catalogue';
 import { useAction } from '../api/client';
 import { formatTime } from '../components/figures';
 import { ChannelPanel } from './channel-panel';
+import { SecretForm } from './secret-form';
 
 const APPROVALS = {
   label: 'Approve and reject cards from this phone',
@@ -18,13 +19,7 @@ export function TelegramPanel({
 }: Output<'get_alert_settings'>['telegram']) {
   const pair = useAction('pair_telegram', { inline: true });
   const allow = useAction('set_phone_approvals');
-  const [token, setToken] = useState('');
   const [withApprovals, setWithApprovals] = useState(false);
-
-  function submit(event: FormEvent): void {
-    event.preventDefault();
-    pair.mutate({ bot_token: token.trim() || undefined, approvals: withApprovals }, { onSuccess: () => setToken('') });
-  }
 
   return (
     <ChannelPanel service="telegram" connected={paired_with !== null} problem={pair.error?.message ?? problem}>
@@ -39,20 +34,15 @@ export function TelegramPanel({
         </>
       ) : (
         <>
-          <Group component="form" onSubmit={submit} gap="xs" align="flex-end">
-            <PasswordInput
-              flex={1}
-              size="xs"
-              label="Bot token"
-              description="In Telegram, send /newbot to @BotFather, and paste the token that it gives you."
-              placeholder={has_token ? 'Saved' : undefined}
-              value={token}
-              onChange={(event) => setToken(event.currentTarget.value)}
-            />
-            <Button type="submit" disabled={!has_token && !token.trim()} loading={pair.isPending}>
-              Get a pairing code
-            </Button>
-          </Group>
+          <SecretForm
+            label="Bot token"
+            description="In Telegram, send /newbot to @BotFather, and paste the token that it gives you."
+            saved={has_token}
+            optional={has_token}
+            action="Get a pairing code"
+            busy={pair.isPending}
+            onSubmit={(token, then) => pair.mutate({ bot_token: token || undefined, approvals: withApprovals }, then)}
+          />
           <Checkbox
             size="xs"
             {...APPROVALS}

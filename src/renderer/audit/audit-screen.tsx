@@ -1,66 +1,15 @@
-import { Box, Group, Text, TextInput, UnstyledButton } from '@mantine/core';
+import { Group, Text, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { IconListSearch, IconSearch } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { Actor } from '../../shared/actor';
-import type { AuditRow } from '../../shared/catalogue/journal';
 import { call, usePages } from '../api/client';
-import { Tag } from '../components/badges';
 import { ExportCsvButton } from '../components/export-csv-button';
 import { Screen } from '../components/layout';
-import { Picker } from '../components/scope-bar';
+import { Picker } from '../components/picker';
 import { Empty, Loaded } from '../components/states';
 import { VirtualRows } from '../components/virtual-rows';
-
-const EXACT_TIME = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'medium' });
-const KINDS = { person: ['You', 'indigo'], agent: ['Agent', 'grape'], system: ['App', 'gray'] } as const;
-
-const inWords = (name: string) =>
-  name.replace(/[._]/g, ' ').replace(/(?<=[a-z])[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
-
-function describe(value: unknown): string {
-  if (Array.isArray(value)) return value.map(describe).join('; ');
-  if (typeof value !== 'object' || value === null) return String(value ?? '');
-  return Object.entries(value)
-    .map(([field, inner]) => [inWords(field), describe(inner)])
-    .flatMap(([field, text]) => (text ? `${field}: ${text}` : []))
-    .join(' · ');
-}
-
-function Row({ record: { time, actor, action, subject_id, detail } }: { record: AuditRow }) {
-  const [open, setOpen] = useState(false);
-  const [kind, colour] = KINDS[actor.kind];
-  const what = inWords(action);
-  return (
-    <UnstyledButton
-      w="100%"
-      px="md"
-      py={6}
-      aria-expanded={open}
-      onClick={() => setOpen(!open)}
-      style={{ outlineOffset: -2 }}
-    >
-      <Group gap="sm" wrap="nowrap" align="flex-start">
-        <Text size="xs" c="dimmed" w={140} flex="none" lh="20px">
-          {EXACT_TIME.format(new Date(time))}
-        </Text>
-        <Box flex={1} miw={0}>
-          <Text size="sm" fw={500}>
-            {what.charAt(0).toUpperCase() + what.slice(1)}
-          </Text>
-          <Text size="xs" c="dimmed" truncate={!open} style={{ overflowWrap: 'anywhere' }}>
-            {[describe(detail), subject_id].filter(Boolean).join(' · ')}
-          </Text>
-        </Box>
-        <Text size="xs" c="dimmed" maw={160} truncate lh="20px">
-          {actor.kind === 'agent' && `${actor.name}, `}
-          {actor.kind !== 'system' && `by ${actor.surface}`}
-        </Text>
-        <Tag color={colour}>{kind}</Tag>
-      </Group>
-    </UnstyledButton>
-  );
-}
+import { RecordRow } from './record-row';
 
 /** The start of a date box's day, or of a later one, in the trader's zone. */
 function dayStart(date: string, daysLater = 0): string | undefined {
@@ -137,11 +86,11 @@ export function AuditScreen() {
                 label="Records"
                 rows={records}
                 keyOf={({ seq }) => seq}
-                rowHeight={50}
+                rowHeight={36}
                 chrome={190}
                 query={query}
               >
-                {(record) => <Row record={record} />}
+                {(record) => <RecordRow record={record} />}
               </VirtualRows>
             );
           }}

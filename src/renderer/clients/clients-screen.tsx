@@ -1,10 +1,11 @@
-import { Button, Code, CopyButton, Group, NumberInput, Stack, Switch, Text } from '@mantine/core';
+import { Button, Code, Group, NumberInput, Stack, Switch, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconKey, IconPlus } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { GrantView, ListenerView } from '../../shared/catalogue/access';
 import { useAction, useOperation } from '../api/client';
 import { Tag } from '../components/badges';
+import { CopyTextButton } from '../components/copy-text-button';
 import { formatTime } from '../components/figures';
 import { Panel, Screen } from '../components/layout';
 import { Empty, Loaded, Problem } from '../components/states';
@@ -39,13 +40,7 @@ function ListenerPanel({ listener: { enabled, port, url, problem } }: { listener
           {url && (
             <Group gap="xs">
               <Code p={6}>{url}</Code>
-              <CopyButton value={url}>
-                {({ copied, copy }) => (
-                  <Button variant="default" onClick={copy}>
-                    {copied ? 'Copied' : 'Copy the address'}
-                  </Button>
-                )}
-              </CopyButton>
+              <CopyTextButton text={url}>Copy the address</CopyTextButton>
             </Group>
           )}
         </Group>
@@ -101,7 +96,8 @@ export function ClientsScreen() {
             <Panel flush title="Who has access">
               {grants.length === 0 ? (
                 <Empty icon={IconKey} title="Nobody yet">
-                  Give an MCP client the address above, and it will ask here. For a script, make a key.
+                  {listener.enabled ? 'Give' : 'Switch HTTP access on and give'} an MCP client the address, and it will
+                  ask here. For a script, make a key.
                 </Empty>
               ) : (
                 <Stack component="ul" className="rows" gap={0} m={0} p={0}>

@@ -1,7 +1,8 @@
-import { Button, Code, CopyButton, Group, Modal, Stack, Text, TextInput } from '@mantine/core';
+import { Button, Code, Group, Modal, Stack, Text, TextInput } from '@mantine/core';
 import { useState } from 'react';
 import { SCOPES, type Scope } from '../../shared/catalogue/access';
 import { useAction } from '../api/client';
+import { CopyTextButton } from '../components/copy-text-button';
 import { Problem } from '../components/states';
 import { ScopeChoice } from './scope-choice';
 
@@ -13,13 +14,7 @@ function ShownOnce({ secret, onClose }: { secret: string; onClose(): void }) {
         {secret}
       </Code>
       <Group justify="flex-end" gap="xs">
-        <CopyButton value={secret}>
-          {({ copied, copy }) => (
-            <Button variant="default" onClick={copy}>
-              {copied ? 'Copied' : 'Copy'}
-            </Button>
-          )}
-        </CopyButton>
+        <CopyTextButton text={secret}>Copy</CopyTextButton>
         <Button onClick={onClose}>Done</Button>
       </Group>
     </Stack>

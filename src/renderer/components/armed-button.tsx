@@ -14,7 +14,7 @@ function placeOf(element: HTMLElement | null): string {
 }
 
 /**
- * A button that sends an order. It stays disabled for a moment after it appears or moves,
+ * A button that sends an order, or cannot be undone. It stays disabled for a moment after it appears or moves,
  * so that a click meant for whatever was there before cannot land on it.
  */
 export function ArmedButton({ disabled, ...props }: ButtonProps & { onClick(): void }) {

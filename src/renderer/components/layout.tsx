@@ -1,4 +1,4 @@
-import { Box, Group, Stack, Text, Title } from '@mantine/core';
+import { Box, Code, Group, Stack, Text, Title } from '@mantine/core';
 import type { ReactNode } from 'react';
 
 interface Titled {
@@ -40,5 +40,14 @@ export function Quoted({ children }: { children: string }) {
     <Text component="blockquote" className="quoted" size="sm" pl={10}>
       {children}
     </Text>
+  );
+}
+
+/** Text exactly as a model was sent it. */
+export function Verbatim({ children }: { children: ReactNode }) {
+  return (
+    <Code block style={{ whiteSpace: 'pre-wrap', wordBreak: 'break-word' }}>
+      {children}
+    </Code>
   );
 }

@@ -1,4 +1,4 @@
-import { Loader } from '@mantine/core';
+import { Box, Loader } from '@mantine/core';
 import { lazy, Suspense } from 'react';
 
 const Rendered = lazy(() => import('./rendered-markdown'));
@@ -9,5 +9,14 @@ export function Markdown({ children }: { children: string }) {
     <Suspense fallback={<Loader size="xs" role="status" aria-label="Loading" />}>
       <Rendered>{children}</Rendered>
     </Suspense>
+  );
+}
+
+/** A model's report, set apart from what the app computed. */
+export function QuotedMarkdown({ children }: { children: string }) {
+  return (
+    <Box pl={10} style={{ borderLeft: '2px solid var(--cs-accent)' }}>
+      <Markdown>{children}</Markdown>
+    </Box>
   );
 }

@@ -34,7 +34,7 @@ const INERT: Components = {
 
 export default function RenderedMarkdown({ children }: { children: string }) {
   return (
-    <Typography fz="sm" style={{ overflowWrap: 'anywhere' }}>
+    <Typography fz="sm" className="markdown">
       <ReactMarkdown remarkPlugins={[remarkGfm]} components={INERT}>
         {children}
       </ReactMarkdown>

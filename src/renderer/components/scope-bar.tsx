@@ -1,4 +1,4 @@
-import { Group, Select, Text } from '@mantine/core';
+import { Group } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import type { ScopeInput } from '../../shared/catalogue/statistics';
@@ -6,8 +6,11 @@ import type { FeedKind } from '../../shared/trading';
 import { DAY_MS, toIso } from '../../shared/units';
 import { useOperation } from '../api/client';
 import { useAccount } from '../state/desk';
+import { Picker } from './picker';
 
-export const LOCAL_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
+export { Notes } from './notes';
+export { LOCAL_ZONE } from './zone-field';
+export { Picker };
 
 interface Choice {
   mode: string;
@@ -38,29 +41,6 @@ export function useScope(): ScopeInput | null {
     feed: feed === ALL || account.feed === 'broker' ? undefined : (feed as FeedKind),
     from: days === ALL ? undefined : toIso(today - (Number(days) - 1) * DAY_MS),
   };
-}
-
-interface PickerProps {
-  label: string;
-  width: number;
-  options: [value: string, label: string][];
-  value: string;
-  onChange(value: string): void;
-}
-
-export function Picker({ label, width, options, value, onChange }: PickerProps) {
-  return (
-    <Select
-      size="xs"
-      w={width}
-      aria-label={label}
-      allowDeselect={false}
-      comboboxProps={{ width: Math.max(width, 180), position: 'bottom-start' }}
-      data={options.map(([option, text]) => ({ value: option, label: text }))}
-      value={options.some(([option]) => option === value) ? value : options[0]?.[0]}
-      onChange={(picked) => picked && onChange(picked)}
-    />
-  );
 }
 
 const MONEY_NAMES = { practice: 'Practice money', demo: 'Demo money', real: 'Real money', virtual: 'Virtual' };
@@ -119,12 +99,4 @@ export function ScopeBar({ children }: { children?: ReactNode }) {
       {children}
     </Group>
   );
-}
-
-export function Notes({ notes }: { notes: string[] }) {
-  return notes.map((note) => (
-    <Text key={note} size="xs" c="var(--cs-warn)">
-      {note}
-    </Text>
-  ));
 }

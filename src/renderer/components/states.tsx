@@ -1,12 +1,21 @@
 import { Alert, Button, Center, Loader, Stack, Text, ThemeIcon } from '@mantine/core';
 import { type Icon, IconAlertTriangle } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
+import { forTrader } from './wording';
 
 export function Problem({ children }: { children: ReactNode }) {
   return (
     <Alert color="red" icon={<IconAlertTriangle size={16} />} p="xs" style={{ overflowWrap: 'anywhere' }}>
-      {children}
+      {typeof children === 'string' ? forTrader(children) : children}
     </Alert>
+  );
+}
+
+export function Loading() {
+  return (
+    <Center p="xl" role="status" aria-label="Loading">
+      <Loader size="sm" />
+    </Center>
   );
 }
 
@@ -28,11 +37,7 @@ export function Loaded<T>({ query, children }: LoadedProps<T>) {
     );
   }
   if (query.data !== undefined) return children(query.data);
-  return (
-    <Center p="xl" role="status" aria-label="Loading">
-      <Loader size="sm" />
-    </Center>
-  );
+  return <Loading />;
 }
 
 interface EmptyProps {

@@ -1,12 +1,15 @@
-import { Anchor, Box, Code, Drawer, Group, Select, Stack, Text, Title } from '@mantine/core';
+import { Anchor, Drawer, Group, Select, Stack, Text, Title } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { useState } from 'react';
 import type { Analysis, Sentiment } from '../../shared/catalogue/context';
 import { fromIso } from '../../shared/units';
 import { useAction, useOperation } from '../api/client';
 import { FeedBadge, Tag } from '../components/badges';
+import { ConfirmDialog } from '../components/confirm-dialog';
 import { formatTime } from '../components/figures';
-import { Markdown } from '../components/markdown';
+import { Verbatim } from '../components/layout';
+import { QuotedMarkdown } from '../components/markdown';
+import { Notes } from '../components/notes';
 import { Loaded } from '../components/states';
 import { JobProgress } from '../jobs/job-progress';
 import { useAccount } from '../state/desk';
@@ -33,13 +36,7 @@ function PromptLink({ analysisId }: { analysisId: string }) {
         Show the prompt
       </Anchor>
       <Drawer opened={opened} onClose={drawer.close} size={760} title="What the model was sent">
-        <Loaded query={query}>
-          {({ prompt }) => (
-            <Code block style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' }}>
-              {prompt}
-            </Code>
-          )}
-        </Loaded>
+        <Loaded query={query}>{({ prompt }) => <Verbatim>{prompt}</Verbatim>}</Loaded>
       </Drawer>
     </>
   );
@@ -59,36 +56,30 @@ function AnalysisBody({ analysis }: { analysis: Analysis }) {
           {analysis.symbol} · written by {model ? `${model} for ${author.name}` : author.name}
         </Text>
       </Group>
-      <Box pl={10} style={{ borderLeft: '2px solid var(--cs-accent)' }}>
-        <Markdown>{analysis.text}</Markdown>
-      </Box>
+      <QuotedMarkdown>{analysis.text}</QuotedMarkdown>
       {sentiment?.citations.map(({ title, url }) => (
         <Text key={`${title} ${url}`} size="xs" c="dimmed" style={{ overflowWrap: 'anywhere' }}>
           Source: {url && url !== title ? `${title} (${url})` : title}
         </Text>
       ))}
-      {[...new Set(analysis.could_not_know)].map((gap) => (
-        <Text key={gap} size="xs" c="var(--cs-warn)" style={{ overflowWrap: 'anywhere' }}>
-          {gap}
-        </Text>
-      ))}
+      <Notes notes={analysis.could_not_know} />
       <Group gap="md">
         {model && <PromptLink analysisId={id} />}
-        <Anchor component="button" type="button" size="xs" onClick={asking.toggle}>
-          {confirming ? 'Keep it' : 'Withdraw'}
+        <Anchor component="button" type="button" size="xs" onClick={asking.open}>
+          Withdraw
         </Anchor>
-        {confirming && (
-          <Anchor
-            component="button"
-            type="button"
-            size="xs"
-            c="var(--cs-down)"
-            onClick={() => discard.mutate({ analysis_id: id })}
-          >
-            Yes, withdraw it
-          </Anchor>
-        )}
       </Group>
+      {confirming && (
+        <ConfirmDialog
+          title="Withdraw this text?"
+          confirm="Yes, withdraw it"
+          busy={discard.isPending}
+          onConfirm={() => discard.mutate({ analysis_id: id })}
+          onClose={asking.close}
+        >
+          Sessions stop reading it, and read the one before it instead, if there is one.
+        </ConfirmDialog>
+      )}
     </>
   );
 }
@@ -133,11 +124,7 @@ export function AnalysisPanel({ title, subjectId, stale }: Props) {
         )}
       </Group>
       {jobMatters && <JobProgress jobId={job.id} />}
-      {shown && stale && (
-        <Text size="xs" c="var(--cs-warn)">
-          Out of date for this account. {stale}
-        </Text>
-      )}
+      {shown && stale && <Notes notes={[`Out of date for this account. ${stale}`]} />}
       <Loaded query={query}>
         {() =>
           shown ? (

@@ -1,13 +1,14 @@
-import { Button, Modal, Stack, Text, TextInput } from '@mantine/core';
+import { Button, Modal, Stack, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconSparkles } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { LibraryItem } from '../../shared/catalogue/library';
-import { toIso } from '../../shared/units';
+import { AsOfField, asOfIn } from '../components/as-of-field';
 import { Problem } from '../components/states';
+import { SkillsField } from '../library/skills-field';
+import { NeedsProvider, useLacksProvider } from '../providers/needs-provider';
 import { useAccount } from '../state/desk';
-import { SkillsField } from './fields';
 
 type Start = (
   id: string,
@@ -22,29 +23,23 @@ interface Props {
 
 function GenerateForm({ item, content, start, onStarted }: Props & { start: Start; onStarted(): void }) {
   const account = useAccount();
+  const lacksProvider = useLacksProvider();
   const [asOf, setAsOf] = useState('');
   const [chosen, setChosen] = useState<string[]>();
   const starting = useMutation({
-    mutationFn: () =>
-      start(item.id, { as_of: asOf ? toIso(Date.parse(asOf)) : undefined, account_id: account?.id, skill_ids: chosen }),
+    mutationFn: () => start(item.id, { as_of: asOfIn(asOf), account_id: account?.id, skill_ids: chosen }),
     onSuccess: onStarted,
   });
   return (
     <Stack gap="sm">
       <Text size="sm" c="dimmed">
-        Your AI provider writes it from the prices of {account?.name}, at its usual cost.
+        Your AI provider writes it from the market of the account “{account?.name}”, at its usual cost.
       </Text>
-      <TextInput
-        label="As of (your time)"
-        description="Leave it empty for now. An earlier time withholds later prices, later results and the web."
-        type="datetime-local"
-        max="9999-12-31T00:00"
-        value={asOf}
-        onChange={({ currentTarget }) => setAsOf(currentTarget.value)}
-      />
+      <AsOfField value={asOf} onChange={setAsOf} />
       <SkillsField value={chosen ?? content.skill_ids} onChange={setChosen} />
+      {lacksProvider && <NeedsProvider />}
       {starting.error && <Problem>{starting.error.message}</Problem>}
-      <Button ml="auto" loading={starting.isPending} onClick={() => starting.mutate()}>
+      <Button ml="auto" disabled={lacksProvider} loading={starting.isPending} onClick={() => starting.mutate()}>
         Start
       </Button>
     </Stack>

@@ -1,4 +1,4 @@
-import { Checkbox, Group, Title } from '@mantine/core';
+import { Checkbox, Group, Text, Title } from '@mantine/core';
 import { IconMap2 } from '@tabler/icons-react';
 import { PACKAGE_LIMITS } from '../../shared/catalogue/data-packages';
 import { type PreparationContent, preparationContent } from '../../shared/catalogue/preparation';
@@ -9,10 +9,11 @@ import { DecimalField } from '../library/decimal-field';
 import type { EditorProps, LibraryKind } from '../library/kind';
 import { LibraryScreen } from '../library/library-screen';
 import { MarkdownField } from '../library/markdown-field';
+import { SkillsField } from '../library/skills-field';
 import { useAccount } from '../state/desk';
 import { AnalysisPanel } from './analysis-panel';
-import { NameAndSymbol, SkillsField } from './fields';
 import { generateButton } from './generate-button';
+import { NameAndSymbol } from './name-and-symbol';
 
 function PreparationEditor({ form, item }: EditorProps<PreparationContent>) {
   const { values, set } = form;
@@ -36,9 +37,12 @@ function PreparationEditor({ form, item }: EditorProps<PreparationContent>) {
       <Title order={3} mt="xs">
         Out of date after
       </Title>
+      <Text size="xs" c="dimmed" mt={-8}>
+        Bars are counted on the shortest timeframe above.
+      </Text>
       <Group align="flex-start">
         <CountField
-          label="Finest bars"
+          label="Closed bars"
           max={PACKAGE_LIMITS.bars}
           value={values.refresh_after_bars}
           error={form.errorAt('refresh_after_bars')}

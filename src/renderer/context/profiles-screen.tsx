@@ -1,17 +1,19 @@
-import { Group, Stack, Text, Title } from '@mantine/core';
+import { Group, Stack, Title } from '@mantine/core';
 import { IconRulerMeasure } from '@tabler/icons-react';
 import { MAX_PROFILE_DAYS, type ProfileContent, profileContent } from '../../shared/catalogue/profiles';
 import { call, useOperation } from '../api/client';
 import { FeedBadge } from '../components/badges';
+import { Notes } from '../components/notes';
 import { Loaded } from '../components/states';
 import { CountField } from '../data-packages/row-parts';
 import type { EditorProps, LibraryKind } from '../library/kind';
 import { LibraryScreen } from '../library/library-screen';
 import { MarkdownField } from '../library/markdown-field';
+import { SkillsField } from '../library/skills-field';
 import { useAccount } from '../state/desk';
 import { AnalysisPanel } from './analysis-panel';
-import { NameAndSymbol, SkillsField } from './fields';
 import { generateButton } from './generate-button';
+import { NameAndSymbol } from './name-and-symbol';
 import { ProfileFigures } from './profile-figures';
 
 function Measured({ profileId }: { profileId: string }) {
@@ -30,11 +32,7 @@ function Measured({ profileId }: { profileId: string }) {
         {({ statistics, notes }) => (
           <>
             {statistics && <ProfileFigures statistics={statistics} />}
-            {notes.map((note) => (
-              <Text key={note} size="xs" c="var(--cs-warn)">
-                {note}
-              </Text>
-            ))}
+            <Notes notes={notes} />
           </>
         )}
       </Loaded>

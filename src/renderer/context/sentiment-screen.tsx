@@ -6,9 +6,10 @@ import { CountField } from '../data-packages/row-parts';
 import type { EditorProps, LibraryKind } from '../library/kind';
 import { LibraryScreen } from '../library/library-screen';
 import { MarkdownField } from '../library/markdown-field';
+import { SkillsField } from '../library/skills-field';
 import { AnalysisPanel } from './analysis-panel';
-import { NameAndSymbol, SkillsField } from './fields';
 import { generateButton } from './generate-button';
+import { NameAndSymbol } from './name-and-symbol';
 
 function SentimentEditor({ form, item }: EditorProps<SentimentContent>) {
   const { values, set } = form;

@@ -3,9 +3,23 @@ import { create } from 'zustand';
 import type { Entry } from '../../shared/catalogue/copilot';
 import { call, showError, useOperation } from '../api/client';
 import { useAppEvent } from '../api/events';
-import { setDockOpen } from '../state/desk';
+import { setDockOpen, useDesk } from '../state/desk';
 
-export const useChat = create<{ conversationId: string | null }>(() => ({ conversationId: null }));
+interface Chat {
+  conversationId: string | null;
+  /** What the trader has typed. It outlives a closed dock. */
+  unsent: string;
+  /** Set when the trader opens the dock, and never when a card does. */
+  wantsFocus: boolean;
+}
+
+export const useChat = create<Chat>(() => ({ conversationId: null, unsent: '', wantsFocus: false }));
+
+export function toggleCopilot(): void {
+  const opening = !useDesk.getState().dockOpen;
+  useChat.setState({ wantsFocus: opening });
+  setDockOpen(opening);
+}
 
 export const showConversation = (conversationId: string | null): void => useChat.setState({ conversationId });
 
@@ -26,9 +40,9 @@ export function useStreamedText(conversationId: string | null, entries: Entry[])
   return entries.findLast(({ kind }) => kind === 'copilot')?.text.startsWith(text) ? '' : text;
 }
 
-/** Starts a conversation from another screen. Set `quotesOutsideText` when the text holds something from the web. */
-export function handToCopilot(text: string, { quotesOutsideText = false } = {}): void {
-  call('send_copilot_message', { text, quotes_outside_text: quotesOutsideText }).then(({ conversation_id }) => {
+/** Starts a conversation about the item at the path `screen`. */
+export function handToCopilot(text: string, screen: string): void {
+  call('send_copilot_message', { text, screen }).then(({ conversation_id }) => {
     showConversation(conversation_id);
     setDockOpen(true);
   }, showError);

@@ -1,16 +1,25 @@
 import { ActionIcon, Anchor, Text, Textarea } from '@mantine/core';
 import { IconArrowUp, IconPlayerStopFilled } from '@tabler/icons-react';
-import { useState } from 'react';
+import { useEffect, useRef } from 'react';
 import { Link, useLocation } from 'wouter';
 import { useAction, useOperation } from '../api/client';
-import { showConversation } from './chat-state';
+import { showConversation, useChat } from './chat-state';
+
+const setText = (unsent: string) => useChat.setState({ unsent });
 
 export function Composer({ conversationId, busy }: { conversationId: string | null; busy: boolean }) {
   const hasProvider = useOperation('list_conversations', {}).data?.has_provider;
   const [screen] = useLocation();
-  const [text, setText] = useState('');
+  const { unsent: text, wantsFocus } = useChat();
+  const box = useRef<HTMLTextAreaElement>(null);
   const send = useAction('send_copilot_message');
   const stop = useAction('stop_copilot');
+
+  useEffect(() => {
+    if (!wantsFocus || hasProvider === undefined) return;
+    box.current?.focus();
+    useChat.setState({ wantsFocus: false });
+  }, [wantsFocus, hasProvider]);
 
   if (hasProvider === undefined) return null;
   if (!hasProvider) {
@@ -40,6 +49,7 @@ export function Composer({ conversationId, busy }: { conversationId: string | nu
 
   return (
     <Textarea
+      ref={box}
       aria-label="Message to the Copilot"
       placeholder="Ask about a market, or for a playbook"
       autosize

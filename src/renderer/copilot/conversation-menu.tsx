@@ -1,15 +1,19 @@
 import { ActionIcon, Menu, ScrollArea, Text, Tooltip } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
 import { IconHistory, IconPlus, IconTrash } from '@tabler/icons-react';
 import { useAction, useOperation } from '../api/client';
+import { ConfirmDialog } from '../components/confirm-dialog';
 import { formatTime } from '../components/figures';
 import { showConversation } from './chat-state';
 
 export function ConversationMenu({ conversationId }: { conversationId: string | null }) {
   const conversations = useOperation('list_conversations', {}).data?.conversations ?? [];
   const remove = useAction('delete_conversation');
+  const [asking, question] = useDisclosure();
   if (conversations.length === 0) return null;
 
   function deleteOpenOne() {
+    question.close();
     showConversation(null);
     if (conversationId) remove.mutate({ conversation_id: conversationId });
   }
@@ -41,12 +45,23 @@ export function ConversationMenu({ conversationId }: { conversationId: string | 
             ))}
           </ScrollArea.Autosize>
           {conversationId && (
-            <Menu.Item c="var(--cs-down)" leftSection={<IconTrash size={14} />} onClick={deleteOpenOne}>
+            <Menu.Item c="var(--cs-down)" leftSection={<IconTrash size={14} />} onClick={question.open}>
               Delete this conversation
             </Menu.Item>
           )}
         </Menu.Dropdown>
       </Menu>
+      {asking && (
+        <ConfirmDialog
+          title="Delete this conversation?"
+          confirm="Delete"
+          busy={remove.isPending}
+          onConfirm={deleteOpenOne}
+          onClose={question.close}
+        >
+          What the Copilot made or traded in it stays.
+        </ConfirmDialog>
+      )}
     </>
   );
 }

@@ -1,14 +1,14 @@
 import { Button, Checkbox, Group, Stack, Text, TextInput } from '@mantine/core';
-import { useForm } from '@mantine/form';
+import { isNotEmpty, useForm } from '@mantine/form';
 import type { Source } from '../../shared/catalogue/copilot';
 import { useAction, useOperation } from '../api/client';
 import { Panel, Screen } from '../components/layout';
 import { Loaded, Problem } from '../components/states';
-import { SearchForm } from './search-panel';
+import { SearchForm } from './search-form';
 
 function AddSource() {
   const add = useAction('add_copilot_source', { inline: true });
-  const filled = (text: string) => (text.trim() ? null : 'Fill this in.');
+  const filled = isNotEmpty('Fill this in.');
   const form = useForm({ initialValues: { name: '', target: '' }, validate: { name: filled, target: filled } });
   const submit = form.onSubmit(({ name, target }) =>
     add.mutate(
@@ -25,7 +25,12 @@ function AddSource() {
         </Text>
         <Group align="flex-start" gap="xs">
           <TextInput label="Name" w={180} {...form.getInputProps('name')} />
-          <TextInput label="Command or address" flex={1} {...form.getInputProps('target')} />
+          <TextInput
+            label="Command or address"
+            placeholder="A program with its arguments, or https://…"
+            flex={1}
+            {...form.getInputProps('target')}
+          />
           <Button type="submit" size="sm" mt={22} loading={add.isPending}>
             Connect
           </Button>

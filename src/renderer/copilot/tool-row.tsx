@@ -1,9 +1,10 @@
-import { Anchor, Button, Code, Group, Image, Loader, Stack, Text } from '@mantine/core';
+import { Anchor, Button, Group, Image, Loader, Stack, Text } from '@mantine/core';
 import { IconBan, IconCheck, IconHelp, IconX } from '@tabler/icons-react';
 import { Link } from 'wouter';
 import type { Entry, ToolUse } from '../../shared/catalogue/copilot';
 import { useAction } from '../api/client';
-import { ArmedButton } from '../components/armed-button';
+import { forTrader, inWords } from '../components/wording';
+import { Question } from './question';
 
 const SCREEN_OF_KIND: Record<string, string> = {
   playbook: '/playbooks',
@@ -24,36 +25,11 @@ const MARKS = {
   declined: <IconBan size={14} color="var(--cs-muted)" aria-label="Declined" role="img" />,
 };
 
-const words = (name: string) => name.replaceAll('_', ' ').replace(/^./, (first) => first.toUpperCase());
-
 function labelOf({ name, source, input }: ToolUse): string {
   const subject = [input.name, input.symbol, input.timeframe, input.query, input.url]
     .filter((part) => typeof part === 'string')
     .join(' ');
-  return `${source ? `${source}: ` : ''}${words(name.replace(/^source\d+_/, ''))}${subject && ` · ${subject}`}`;
-}
-
-/** Shows every argument in full: this is what the trader is agreeing to. */
-function Question({ entry, tool }: { entry: Entry; tool: ToolUse }) {
-  const answer = useAction('answer_copilot');
-  return (
-    <Stack className="panel" role="group" aria-label="The Copilot asks" p="xs" gap={6}>
-      <Text size="sm" c="var(--cs-warn)">
-        {entry.text}
-      </Text>
-      {Object.entries(tool.input).map(([name, value]) => (
-        <Text key={name} size="xs" style={{ overflowWrap: 'anywhere' }}>
-          {words(name)}: <Code>{typeof value === 'string' ? value : JSON.stringify(value)}</Code>
-        </Text>
-      ))}
-      <Group gap="xs">
-        <Button variant="default" onClick={() => answer.mutate({ entry_id: entry.id, allow: false })}>
-          Decline
-        </Button>
-        <ArmedButton onClick={() => answer.mutate({ entry_id: entry.id, allow: true })}>Allow once</ArmedButton>
-      </Group>
-    </Stack>
-  );
+  return `${source ? `${source}: ` : ''}${inWords(name.replace(/^source\d+_/, ''))}${subject && ` · ${subject}`}`;
 }
 
 export function ToolRow({ entry, tool }: { entry: Entry; tool: ToolUse }) {
@@ -86,7 +62,7 @@ export function ToolRow({ entry, tool }: { entry: Entry; tool: ToolUse }) {
       {tool.status === 'asking' && <Question entry={entry} tool={tool} />}
       {tool.status === 'failed' && (
         <Text size="xs" c="dimmed" pl={20} lineClamp={3}>
-          {entry.text}
+          {forTrader(entry.text.replace(/^[a-z_]+: /, ''))}
         </Text>
       )}
       {tool.images.map((image) => (

@@ -1,4 +1,4 @@
-import { Button, Code, Drawer, Group, Image, Select, Stack, Table, Text } from '@mantine/core';
+import { Button, Drawer, Group, Image, Select, Stack, Table, Text } from '@mantine/core';
 import { useDebouncedValue, useDisclosure } from '@mantine/hooks';
 import { useState } from 'react';
 import { type DataPackageContent, dataPackageContent } from '../../shared/catalogue/data-packages';
@@ -6,6 +6,8 @@ import type { Observation } from '../../shared/catalogue/observation';
 import { useOperation } from '../api/client';
 import { FeedBadge } from '../components/badges';
 import { formatTime, Stat, UNKNOWN } from '../components/figures';
+import { Verbatim } from '../components/layout';
+import { Notes } from '../components/notes';
 import { Problem } from '../components/states';
 import { useSymbolNames } from '../library/use-symbol-names';
 import { useAccount } from '../state/desk';
@@ -47,12 +49,12 @@ function Gathered({ observation }: { observation: Observation }) {
       {images.map(({ timeframe, mime_type, data }) => (
         <Image key={timeframe} radius="sm" alt={`The ${timeframe} chart`} src={`data:${mime_type};base64,${data}`} />
       ))}
-      <Text size="sm" fw={600}>
-        The text, exactly as it is sent
-      </Text>
-      <Code block style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' }}>
-        {JSON.stringify(text)}
-      </Code>
+      <details>
+        <Text component="summary" size="sm" fw={600} mb="xs" style={{ cursor: 'pointer' }}>
+          The text, exactly as it is sent
+        </Text>
+        <Verbatim>{JSON.stringify(text)}</Verbatim>
+      </details>
     </Stack>
   );
 }
@@ -104,11 +106,7 @@ export function Preview({ content }: { content: DataPackageContent }) {
         </Button>
       </Group>
       {query.error && <Problem>{query.error.message}</Problem>}
-      {shown?.observation.notes.map((note) => (
-        <Text key={note} size="xs" c="var(--cs-warn)">
-          {note}
-        </Text>
-      ))}
+      {shown && <Notes notes={shown.observation.notes} />}
       <Drawer opened={opened} onClose={drawer.close} size={760} title="What the agent sees">
         {shown && <Gathered observation={shown.observation} />}
       </Drawer>

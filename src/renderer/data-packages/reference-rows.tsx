@@ -1,16 +1,15 @@
-import { Autocomplete, Group, Text } from '@mantine/core';
+import { Group, Text } from '@mantine/core';
 import { type DataPackageContent, PACKAGE_LIMITS } from '../../shared/catalogue/data-packages';
 import { TIMEFRAMES } from '../../shared/timeframes';
 import { ChoiceField } from '../library/choice-field';
 import type { ItemForm } from '../library/kind';
-import { useSymbolNames } from '../library/use-symbol-names';
+import { SymbolField } from '../library/symbol-field';
 import { CountField, RemoveButton, RowsHeading } from './row-parts';
 
 type Reference = DataPackageContent['reference_symbols'][number];
 
 export function ReferenceRows({ form }: { form: ItemForm<DataPackageContent> }) {
   const references = form.values.reference_symbols;
-  const symbols = useSymbolNames();
   const save = (reference_symbols: Reference[]) => form.set({ reference_symbols });
   const add = () => save([...references, { symbol: '', timeframe: 'H4', bars: 12 }]);
 
@@ -28,11 +27,9 @@ export function ReferenceRows({ form }: { form: ItemForm<DataPackageContent> }) 
         align="flex-start"
         gap="sm"
       >
-        <Autocomplete
-          label="Symbol"
+        <SymbolField
           size="xs"
           w={140}
-          data={symbols}
           value={reference.symbol}
           error={errorAt('symbol')}
           onChange={(symbol) => change({ symbol })}

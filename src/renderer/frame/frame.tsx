@@ -5,8 +5,9 @@ import type { ReactNode } from 'react';
 import { AppError } from '../../shared/errors';
 import { useCards } from '../approvals/use-approvals';
 import { Empty } from '../components/states';
+import { toggleCopilot } from '../copilot/chat-state';
 import { Dock } from '../dock/dock';
-import { setDockOpen, useDesk } from '../state/desk';
+import { useDesk } from '../state/desk';
 import { TicketDialogs } from '../ticket/ticket-dialogs';
 import { OpenScreen } from './open-screen';
 import { Palette } from './palette';
@@ -46,7 +47,7 @@ function Header() {
 
 function DockPane() {
   const open = useDesk((desk) => desk.dockOpen);
-  useHotkeys([['mod+K', () => setDockOpen(!open)]], []);
+  useHotkeys([['mod+K', toggleCopilot]], []);
   return (
     <Flex
       component="aside"

@@ -1,7 +1,6 @@
-import { Center, Loader } from '@mantine/core';
 import { Component, type ReactNode, Suspense } from 'react';
 import { Redirect, Route, Switch } from 'wouter';
-import { Loaded } from '../components/states';
+import { Loaded, Loading } from '../components/states';
 import { SCREENS } from './screens';
 
 /** Without this, a screen that throws would take the cards and the Halt button down with it. */
@@ -16,19 +15,13 @@ class Contained extends Component<{ children: ReactNode }, { error: Error | null
   }
 }
 
-const loading = (
-  <Center p="xl" role="status" aria-label="Loading">
-    <Loader size="sm" />
-  </Center>
-);
-
 export function OpenScreen() {
   return (
     <Switch>
       {SCREENS.map(({ path, component: Screen }) => (
         <Route key={path} path={path} nest={path !== '/'}>
           <Contained key={path}>
-            <Suspense fallback={loading}>
+            <Suspense fallback={<Loading />}>
               <Screen />
             </Suspense>
           </Contained>

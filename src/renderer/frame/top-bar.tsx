@@ -6,10 +6,11 @@ import { ConsentNotice } from '../clients/consent';
 import { FeedBadge, MoneyBadge } from '../components/badges';
 import { Amount, Stat } from '../components/figures';
 import { HeadroomGauge } from '../components/headroom';
+import { toggleCopilot, useConversation } from '../copilot/chat-state';
 import { HaltButton } from '../halt/halt-button';
 import { ReplayClock } from '../history/replay-clock';
 import { JobTray } from '../jobs/job-tray';
-import { setDockOpen, useAccount, useAccounts, useDesk, useRiskStatus } from '../state/desk';
+import { useAccount, useAccounts, useDesk, useRiskStatus } from '../state/desk';
 
 /** An account that an agent has only named has no terminal yet, and so nothing to show. */
 export const useBoundAccounts = () => useAccounts().filter(({ awaiting_terminal }) => !awaiting_terminal);
@@ -58,9 +59,11 @@ function Today() {
   );
 }
 
+/** Counts what waits for the trader: cards, and a question in the open conversation. */
 function DockButton() {
   const dockOpen = useDesk((desk) => desk.dockOpen);
-  const waiting = useCards().data?.cards.length ?? 0;
+  const questions = useConversation().conversation?.entries.filter(({ tool }) => tool?.status === 'asking') ?? [];
+  const waiting = (useCards().data?.cards.length ?? 0) + questions.length;
   return (
     <Tooltip label="Ctrl+K">
       <Button
@@ -74,7 +77,7 @@ function DockButton() {
             </Badge>
           )
         }
-        onClick={() => setDockOpen(!dockOpen)}
+        onClick={toggleCopilot}
       >
         Copilot
       </Button>

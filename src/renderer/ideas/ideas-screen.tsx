@@ -1,4 +1,4 @@
-import { Autocomplete, Button, Group, TextInput } from '@mantine/core';
+import { Button, Group, TextInput } from '@mantine/core';
 import { IconBulb } from '@tabler/icons-react';
 import { Link } from 'wouter';
 import { type IdeaStatus, type TradeIdeaContent, tradeIdeaContent } from '../../shared/catalogue/trade-ideas';
@@ -8,7 +8,7 @@ import { DecimalField } from '../library/decimal-field';
 import type { EditorProps, LibraryKind } from '../library/kind';
 import { LibraryScreen } from '../library/library-screen';
 import { MarkdownField } from '../library/markdown-field';
-import { useSymbolNames } from '../library/use-symbol-names';
+import { SymbolField } from '../library/symbol-field';
 
 const SIDES = { either: 'Either', buy: 'Buy', sell: 'Sell' };
 const LEVELS = [
@@ -32,18 +32,11 @@ function toLocalField(iso: string): string {
 
 function IdeaEditor({ form, item }: EditorProps<TradeIdeaContent>) {
   const { values, set, text } = form;
-  const symbols = useSymbolNames();
   return (
     <>
       <TextInput label="Name" required {...text('name')} />
       <Group grow align="flex-start">
-        <Autocomplete
-          label="Symbol"
-          required
-          data={symbols}
-          {...text('symbol')}
-          onChange={(symbol) => set({ symbol })}
-        />
+        <SymbolField required {...text('symbol')} onChange={(symbol) => set({ symbol })} />
         <ChoiceField
           label="Side"
           options={SIDES}

@@ -5,6 +5,7 @@ import { useAction } from '../api/client';
 import { Tag } from '../components/badges';
 import { formatTime } from '../components/figures';
 import { Loaded } from '../components/states';
+import { forTrader } from '../components/wording';
 import { useJob } from './use-jobs';
 
 const ENDINGS = {
@@ -43,7 +44,7 @@ export function JobRow({ job }: { job: JobSummary }) {
       )}
       <Group justify="space-between" gap="xs" wrap="nowrap" align="flex-start">
         <Text size="xs" c={job.state === 'failed' ? 'var(--cs-down)' : 'dimmed'} style={{ overflowWrap: 'anywhere' }}>
-          {job.error?.message ?? job.step ?? origin}
+          {forTrader(job.error?.message ?? job.step ?? origin)}
         </Text>
         {job.state === 'running' && percent !== null && <Text size="xs" c="dimmed" flex="none">{`${percent}%`}</Text>}
       </Group>

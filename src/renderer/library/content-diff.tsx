@@ -1,6 +1,9 @@
 import { Stack, Text } from '@mantine/core';
 import { type Change, diffArrays, diffLines } from 'diff';
 import { useMemo } from 'react';
+import { formatTime } from '../components/figures';
+import { describe, inWords } from '../components/wording';
+import { useSkillOptions } from './skills-field';
 import { isSame } from './use-draft';
 
 /** Beyond this many lines, or this much work, words are too fine a grain to follow. */
@@ -8,21 +11,6 @@ const MAX_LINES_BY_WORD = 25;
 const TIME_LIMIT = { timeout: 100 };
 
 type Piece = Pick<Change, 'value' | 'added' | 'removed'>;
-
-const labelOf = (field: string): string => field.charAt(0).toUpperCase() + field.slice(1).replaceAll('_', ' ');
-
-/** A value as a person would read it: an entry of a list on each line. */
-function describe(value: unknown, nested = false): string {
-  if (value === null || value === undefined) return '';
-  if (typeof value === 'boolean') return value ? 'Yes' : 'No';
-  if (Array.isArray(value)) return value.map((entry) => describe(entry, true)).join(nested ? '; ' : '\n');
-  if (typeof value !== 'object') return String(value);
-  return Object.entries(value)
-    .map(([field, inner]) => [field.replaceAll('_', ' '), describe(inner, true)])
-    .filter(([, text]) => text !== '')
-    .map((pair) => pair.join(' '))
-    .join(', ');
-}
 
 /** Cut at spaces only, so that a price or a percentage changes as a whole. */
 function changedWords(before: string, after: string): Piece[] | undefined {
@@ -54,7 +42,7 @@ function FieldDiff({ field, before, after }: { field: string; before: string; af
   return (
     <div>
       <Text size="xs" c="dimmed">
-        {labelOf(field)}
+        {field === 'skill_ids' ? 'Skills' : inWords(field)}
       </Text>
       <Text size="sm" className="library-diff" ff={field === 'source' ? 'monospace' : undefined}>
         {pieces}
@@ -66,9 +54,15 @@ function FieldDiff({ field, before, after }: { field: string; before: string; af
 /** The fields that differ, with what was removed struck out and what was added underlined. */
 export function ContentDiff({ before, after }: { before: object; after: object }) {
   const [was, is] = [before, after] as [Record<string, unknown>, Record<string, unknown>];
+  const skills = useSkillOptions([was.skill_ids ?? [], is.skill_ids ?? []].flat() as string[]);
+  function textOf(field: string, value: unknown): string {
+    if (field === 'expires_at' && typeof value === 'string') return formatTime(value);
+    if (field !== 'skill_ids' || !Array.isArray(value)) return describe(value);
+    return describe(skills.flatMap((skill) => (value.includes(skill.value) ? skill.label : [])));
+  }
   const changed = Object.keys({ ...is, ...was })
     .filter((field) => !isSame(was[field], is[field]))
-    .map((field) => ({ field, before: describe(was[field]), after: describe(is[field]) }))
+    .map((field) => ({ field, before: textOf(field, was[field]), after: textOf(field, is[field]) }))
     .filter((texts) => texts.before !== texts.after);
   if (changed.length === 0) {
     return (

@@ -34,7 +34,7 @@ function ItemRow({ kind, item, open }: { kind: string; item: LibrarySummary; ope
 }
 
 interface Props {
-  kind: Pick<LibraryKind<unknown>, 'kind' | 'title' | 'noun' | 'icon'>;
+  kind: Pick<LibraryKind<unknown>, 'kind' | 'title' | 'noun' | 'icon' | 'about'>;
   openId: string | undefined;
 }
 
@@ -59,9 +59,11 @@ export function ItemList({ kind, openId }: Props) {
       What you or an agent delete is kept here, and can be restored.
     </Empty>
   ) : (
-    <Empty icon={kind.icon} title={`No ${kind.noun}s yet`} action={write}>
-      You can also import a file, or ask an agent for one.
-    </Empty>
+    <div className="library-bare">
+      <Empty icon={kind.icon} title={`No ${kind.noun}s yet`} action={!openId && write}>
+        {!openId && `${kind.about} `}You can also import a file, or ask an agent for one.
+      </Empty>
+    </div>
   );
 
   return (

@@ -13,6 +13,7 @@ import { useAction } from '../api/client';
 import { Tag } from '../components/badges';
 import { formatTime } from '../components/figures';
 import { Quoted } from '../components/layout';
+import { forTrader } from '../components/wording';
 import { MessageActions } from './message-actions';
 
 export const CATEGORIES: Record<MessageView['category'], { label: string; icon: Icon }> = {
@@ -43,7 +44,7 @@ export function MessageRow({ message }: { message: MessageView }) {
           {message.resolution && <Tag color="gray">{message.resolution}</Tag>}
         </Group>
         <Text size="sm" c="dimmed" style={{ whiteSpace: 'pre-line' }}>
-          {message.body}
+          {forTrader(message.body)}
         </Text>
         {message.quoted && (
           <Spoiler maxHeight={58} showLabel="Read all" hideLabel="Show less" fz="xs" transitionDuration={0}>

@@ -1,9 +1,10 @@
-import { Button, Group, SegmentedControl, Select } from '@mantine/core';
+import { Button, Group, SegmentedControl } from '@mantine/core';
 import { IconInbox } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { Input } from '../../shared/catalogue';
 import { useAction, usePages } from '../api/client';
 import { Screen } from '../components/layout';
+import { Picker } from '../components/picker';
 import { Empty, Loaded } from '../components/states';
 import { TestProposalButton } from '../components/test-proposal-button';
 import { VirtualRows } from '../components/virtual-rows';
@@ -16,9 +17,9 @@ const SHOW_OPTIONS = [
   { value: 'unread', label: 'Unread' },
   { value: 'needs_action', label: 'Needs you' },
 ];
-const CATEGORY_OPTIONS = [
-  { value: 'any', label: 'Every kind' },
-  ...Object.entries(CATEGORIES).map(([value, { label }]) => ({ value, label })),
+const CATEGORY_OPTIONS: [string, string][] = [
+  ['any', 'Every kind'],
+  ...Object.entries(CATEGORIES).map(([value, { label }]): [string, string] => [value, label]),
 ];
 
 export function MessagesScreen() {
@@ -49,12 +50,10 @@ export function MessagesScreen() {
           value={filter.show}
           onChange={(show) => setFilter({ ...filter, show: show as Filter['show'] })}
         />
-        <Select
-          size="xs"
-          w={130}
-          aria-label="Kind"
-          allowDeselect={false}
-          data={CATEGORY_OPTIONS}
+        <Picker
+          label="Kind"
+          width={130}
+          options={CATEGORY_OPTIONS}
           value={filter.category ?? 'any'}
           onChange={(kind) =>
             setFilter({ ...filter, category: kind === 'any' ? undefined : (kind as Filter['category']) })

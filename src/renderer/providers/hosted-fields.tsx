@@ -46,7 +46,7 @@ export function HostedFields({ form, kind, hasSavedKey }: Props) {
         <Autocomplete
           flex={1}
           label="Model"
-          placeholder={listing.data ? `Choose one of ${models.length}` : 'Type its id, or read the list'}
+          placeholder={listing.data ? `Choose one of ${models.length}` : 'Press Read models, or type its name'}
           data={[...new Set(models.map(({ id }) => id))]}
           {...form.getInputProps('model')}
           onChange={chooseModel}
@@ -63,8 +63,8 @@ export function HostedFields({ form, kind, hasSavedKey }: Props) {
       </Group>
       {listing.error && <Problem>{listing.error.message}</Problem>}
       <SimpleGrid cols={3} spacing="sm">
-        <NumberInput label="1M input tokens" {...USD} {...form.getInputProps('input_usd_per_million')} />
-        <NumberInput label="1M output tokens" {...USD} {...form.getInputProps('output_usd_per_million')} />
+        <NumberInput label="Price of 1M input tokens" {...USD} {...form.getInputProps('input_usd_per_million')} />
+        <NumberInput label="Price of 1M output tokens" {...USD} {...form.getInputProps('output_usd_per_million')} />
         <NumberInput label="Daily limit" placeholder="None" {...USD} {...form.getInputProps('daily_limit_usd')} />
       </SimpleGrid>
       <Text size="xs" c="dimmed">

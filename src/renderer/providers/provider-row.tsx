@@ -2,6 +2,7 @@ import { Button, Group, Modal, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import { PROVIDER_FACTS, type ProviderView } from '../../shared/catalogue/providers';
 import { useAction } from '../api/client';
+import { ConfirmDialog } from '../components/confirm-dialog';
 import { Problem } from '../components/states';
 import { formatCost, formatLatency } from './model-figures';
 import { ProviderForm } from './provider-form';
@@ -58,14 +59,17 @@ export function ProviderRow({ provider }: { provider: ProviderView }) {
           }}
         />
       </Modal>
-      <Modal opened={dialog === 'remove'} onClose={close} title={`Remove ${name}?`}>
-        <Text size="sm">Its saved key is deleted too. Past cycles keep their record.</Text>
-        <Group justify="flex-end" mt="md">
-          <Button color="red" loading={remove.isPending} onClick={() => remove.mutate({ provider_id })}>
-            Remove provider
-          </Button>
-        </Group>
-      </Modal>
+      {dialog === 'remove' && (
+        <ConfirmDialog
+          title={`Remove ${name}?`}
+          confirm="Remove provider"
+          busy={remove.isPending}
+          onConfirm={() => remove.mutate({ provider_id })}
+          onClose={close}
+        >
+          Its saved key is deleted too. Past cycles keep their record.
+        </ConfirmDialog>
+      )}
     </Stack>
   );
 }

@@ -1,40 +1,23 @@
-import { Box, Button, Flex, Group, Modal, NavLink, Text } from '@mantine/core';
+import { Box, Button, Flex, Modal, NavLink } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
 import { IconTelescope } from '@tabler/icons-react';
 import { useState } from 'react';
 import { useLocation, useRoute } from 'wouter';
-import type { ResearchWorkspace } from '../../shared/catalogue/research';
-import { useAction, useOperation, usePages } from '../api/client';
+import { useOperation, usePages } from '../api/client';
 import { formatTime } from '../components/figures';
 import { Screen } from '../components/layout';
 import { Empty, Loaded, ShowMore } from '../components/states';
 import { useAccount } from '../state/desk';
 import { NewRun } from './new-run';
 import { RunDetail } from './run-detail';
-
-function RemoveWorkspace({ workspace, onDone }: { workspace: ResearchWorkspace; onDone(removed: boolean): void }) {
-  const remove = useAction('delete_research_workspace');
-  return (
-    <Modal opened onClose={() => onDone(false)} title={`Remove ${workspace.symbol}’s research?`}>
-      <Text size="sm">Its runs leave the app. Their folders stay on disk.</Text>
-      <Group justify="flex-end" mt="md">
-        <Button
-          color="red.9"
-          loading={remove.isPending}
-          onClick={() => remove.mutate({ workspace_id: workspace.id }, { onSuccess: () => onDone(true) })}
-        >
-          Remove
-        </Button>
-      </Group>
-    </Modal>
-  );
-}
+import { WorkspaceList } from './workspace-list';
 
 export function ResearchScreen() {
   const account = useAccount();
   const [, navigate] = useLocation();
   const [, params] = useRoute('/:runId');
   const [chosenId, setChosenId] = useState<string>();
-  const [dialog, setDialog] = useState<'new' | 'remove'>();
+  const [starting, dialog] = useDisclosure();
   const query = useOperation('list_research_workspaces', account ? { account_id: account.id, limit: 200 } : null);
   const linked = useOperation('get_research_run', params ? { run_id: params.runId } : null).data?.run;
   const workspaces = query.data?.workspaces ?? [];
@@ -42,7 +25,7 @@ export function ResearchScreen() {
   const pages = usePages('list_research_runs', { workspace_id: workspace?.id });
   const runs = pages.data?.pages.flatMap((page) => page.runs) ?? [];
   const runId = params?.runId ?? runs[0]?.id;
-  const newButton = <Button onClick={() => setDialog('new')}>New study</Button>;
+  const newButton = <Button onClick={dialog.open}>New study</Button>;
 
   function choose(workspaceId?: string): void {
     setChosenId(workspaceId);
@@ -55,48 +38,23 @@ export function ResearchScreen() {
         {() =>
           workspace ? (
             <Flex gap="md" align="flex-start">
-              <Box component="section" aria-label="Workspaces" className="panel" w={200} flex="none" p={4}>
-                {workspaces.map(({ id, symbol, runs: count }) => (
-                  <Box key={id}>
-                    <NavLink
-                      component="button"
-                      label={symbol}
-                      fw={600}
-                      aria-expanded={id === workspace.id}
-                      rightSection={
-                        <Text size="xs" c="dimmed">
-                          {count}
-                        </Text>
-                      }
-                      onClick={() => choose(id)}
-                    />
-                    {id === workspace.id && (
-                      <Box pl="xs" pb={4}>
-                        {runs.map((run) => (
-                          <NavLink
-                            key={run.id}
-                            component="button"
-                            py={2}
-                            active={run.id === runId}
-                            label={`${formatTime(run.started_at)}${run.state === 'done' ? '' : `, ${run.state}`}`}
-                            onClick={() => navigate(`/${run.id}`)}
-                          />
-                        ))}
-                        <ShowMore query={pages} />
-                        <Button
-                          variant="subtle"
-                          color="gray"
-                          size="compact-xs"
-                          m={4}
-                          onClick={() => setDialog('remove')}
-                        >
-                          Remove this workspace
-                        </Button>
-                      </Box>
-                    )}
-                  </Box>
+              <WorkspaceList workspaces={workspaces} openId={workspace.id} onChoose={choose}>
+                {runs.map((run) => (
+                  <NavLink
+                    key={run.id}
+                    component="button"
+                    py={2}
+                    bdrs="sm"
+                    noWrap
+                    active={run.id === runId}
+                    label={`${formatTime(run.as_of)}${run.state === 'done' ? '' : `, ${run.state}`}`}
+                    description={run.question}
+                    styles={{ description: { color: run.id === runId ? 'inherit' : undefined, opacity: 1 } }}
+                    onClick={() => navigate(`/${run.id}`)}
+                  />
                 ))}
-              </Box>
+                <ShowMore query={pages} />
+              </WorkspaceList>
               <Box flex={1} miw={0}>
                 {runId ? (
                   <RunDetail runId={runId} />
@@ -112,34 +70,27 @@ export function ResearchScreen() {
               </Box>
             </Flex>
           ) : (
-            <Empty icon={IconTelescope} title="No research yet" action={newButton}>
-              A model studies a symbol on D1, H4, H1 and M15 and writes a report, from which the Copilot can draft a
-              playbook.
-            </Empty>
+            <div className="panel">
+              <Empty icon={IconTelescope} title="No research yet" action={newButton}>
+                A model studies a symbol on D1, H4, H1 and M15 and writes a report, from which the Copilot can draft a
+                playbook.
+              </Empty>
+            </div>
           )
         }
       </Loaded>
-      <Modal opened={dialog === 'new'} onClose={() => setDialog(undefined)} title="New study" size="lg">
+      <Modal opened={starting} onClose={dialog.close} title="New study" size={520}>
         {account && (
           <NewRun
             accountId={account.id}
             symbol={workspace?.symbol ?? null}
             onStarted={(started) => {
-              setDialog(undefined);
+              dialog.close();
               navigate(`/${started}`);
             }}
           />
         )}
       </Modal>
-      {dialog === 'remove' && workspace && (
-        <RemoveWorkspace
-          workspace={workspace}
-          onDone={(removed) => {
-            setDialog(undefined);
-            if (removed) choose();
-          }}
-        />
-      )}
     </Screen>
   );
 }

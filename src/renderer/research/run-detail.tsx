@@ -1,20 +1,26 @@
-import { Box, Button, CopyButton, Group, List, Stack, Text } from '@mantine/core';
+import { Button, Group, Stack, Text } from '@mantine/core';
 import type { ResearchRun } from '../../shared/catalogue/research';
 import { useOperation } from '../api/client';
 import { FeedBadge } from '../components/badges';
+import { CopyTextButton } from '../components/copy-text-button';
 import { formatTime } from '../components/figures';
 import { Panel } from '../components/layout';
-import { Markdown } from '../components/markdown';
+import { QuotedMarkdown } from '../components/markdown';
+import { Notes } from '../components/notes';
 import { Loaded } from '../components/states';
 import { handToCopilot } from '../copilot/chat-state';
 import { JobProgress } from '../jobs/job-progress';
+import { formatCost } from '../providers/model-figures';
 
-const draftRequest = ({ id, symbol }: ResearchRun) =>
-  `Read the research report on ${symbol} (get_research_run, run_id ${id}), and draft a playbook from its best ` +
-  'setup with create_playbook. Say what the report leaves untested. Do not trade.';
+const askForPlaybook = ({ id, symbol }: ResearchRun) =>
+  handToCopilot(
+    `Read this research report on ${symbol}, and save a playbook drafted from its best setup. ` +
+      'Say what the report leaves untested. Do not trade.',
+    `/research/${id}`,
+  );
 
 function Sources({ run }: { run: ResearchRun }) {
-  const cost = run.cost_usd === null ? '' : ` for ${run.cost_usd.toFixed(3)} USD`;
+  const cost = run.cost_usd === null ? '' : ` for ${formatCost(run.cost_usd)}`;
   return (
     <Stack gap={4} pt="sm" style={{ borderTop: '1px solid var(--cs-line)' }}>
       <Text size="xs" c="dimmed">
@@ -23,16 +29,10 @@ function Sources({ run }: { run: ResearchRun }) {
       </Text>
       {run.folder && (
         <Group gap="xs" wrap="nowrap">
-          <Text size="xs" c="dimmed" style={{ overflowWrap: 'anywhere' }}>
+          <Text size="xs" c="dimmed" flex={1} style={{ overflowWrap: 'anywhere' }}>
             Saved with its candles and charts in {run.folder}
           </Text>
-          <CopyButton value={run.folder}>
-            {({ copied, copy }) => (
-              <Button size="compact-xs" variant="default" flex="none" onClick={copy}>
-                {copied ? 'Copied' : 'Copy the path'}
-              </Button>
-            )}
-          </CopyButton>
+          <CopyTextButton text={run.folder}>Copy the path</CopyTextButton>
         </Group>
       )}
     </Stack>
@@ -46,7 +46,7 @@ export function RunDetail({ runId }: { runId: string }) {
       {({ run, notes }) => (
         <Panel
           title={`${run.symbol} at ${formatTime(run.as_of)}`}
-          actions={run.report && <Button onClick={() => handToCopilot(draftRequest(run))}>Draft a playbook</Button>}
+          actions={run.report && <Button onClick={() => askForPlaybook(run)}>Draft a playbook</Button>}
         >
           <Stack gap="sm">
             <Group gap="xs">
@@ -55,20 +55,12 @@ export function RunDetail({ runId }: { runId: string }) {
                 {run.question}
               </Text>
             </Group>
-            {notes.length > 0 && (
-              <List size="xs" c="dimmed">
-                {notes.map((note) => (
-                  <List.Item key={note}>{note}</List.Item>
-                ))}
-              </List>
-            )}
+            <Notes notes={notes} />
             {run.report === null ? (
               <JobProgress jobId={run.job_id} />
             ) : (
               <>
-                <Box pl={10} style={{ borderLeft: '2px solid var(--cs-accent)' }}>
-                  <Markdown>{run.report}</Markdown>
-                </Box>
+                <QuotedMarkdown>{run.report}</QuotedMarkdown>
                 <Sources run={run} />
               </>
             )}

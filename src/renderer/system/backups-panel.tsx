@@ -1,39 +1,35 @@
-import { Alert, Button, Group, Modal, Stack, Text } from '@mantine/core';
+import { Alert, Button, Group, Stack, Text } from '@mantine/core';
 import { IconDatabase } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { Backup } from '../../shared/catalogue/system';
 import { useAction, useOperation } from '../api/client';
-import { ArmedButton } from '../components/armed-button';
 import { Tag } from '../components/badges';
+import { ConfirmDialog } from '../components/confirm-dialog';
 import { formatTime } from '../components/figures';
 import { Panel } from '../components/layout';
 import { Empty, Loaded } from '../components/states';
 
 const KINDS: Record<string, string> = { daily: 'Daily', manual: 'By hand', replaced: 'Before a restore' };
 
-const megabytes = (bytes: number) => `${(bytes / 1024 ** 2).toLocaleString('en-US', { maximumFractionDigits: 1 })} MB`;
+function formatBytes(bytes: number): string {
+  const [size, unit] = bytes < 1024 ** 3 ? [bytes / 1024 ** 2, 'MB'] : [bytes / 1024 ** 3, 'GB'];
+  return `${size.toLocaleString('en-US', { maximumFractionDigits: 1 })} ${unit}`;
+}
 
-function RestoreDialog({ backup, onClose }: { backup: Backup | null; onClose(): void }) {
+function RestoreDialog({ backup, onClose }: { backup: Backup; onClose(): void }) {
   const restore = useAction('restore_backup');
   return (
-    <Modal opened={backup !== null} onClose={onClose} title="Restore this backup?">
-      {backup && (
-        <Stack gap="sm">
-          <Text size="sm">
-            The app goes back to how it was on {formatTime(backup.made_at)}, and today’s data is kept as another backup.
-            Positions at your broker are not touched. Trading starts halted, and mandates, protections and client grants
-            must be given again.
-          </Text>
-          <ArmedButton
-            color="red.9"
-            size="sm"
-            onClick={() => restore.mutate({ name: backup.name }, { onSuccess: onClose })}
-          >
-            Halt and restore
-          </ArmedButton>
-        </Stack>
-      )}
-    </Modal>
+    <ConfirmDialog
+      title="Restore this backup?"
+      confirm="Halt and restore"
+      busy={restore.isPending}
+      onConfirm={() => restore.mutate({ name: backup.name }, { onSuccess: onClose })}
+      onClose={onClose}
+    >
+      The app goes back to how it was on {formatTime(backup.made_at)}, and today’s data is kept as another backup.
+      Positions at your broker are not touched. Trading starts halted, and mandates, protections and client grants must
+      be given again.
+    </ConfirmDialog>
   );
 }
 
@@ -65,7 +61,7 @@ export function BackupsPanel() {
                   <Text size="sm">{formatTime(backup.made_at)}</Text>
                   <Tag color="gray">{KINDS[backup.kind] ?? 'Before an update'}</Tag>
                   <Text size="sm" c="dimmed" flex={1} ta="right">
-                    {megabytes(backup.bytes)}
+                    {formatBytes(backup.bytes)}
                   </Text>
                   <Button variant="subtle" size="compact-xs" onClick={() => setChosen(backup)}>
                     Restore
@@ -74,12 +70,12 @@ export function BackupsPanel() {
               ))}
             </div>
             <Text size="xs" c="dimmed">
-              In {folder}, with {megabytes(free_bytes)} free. Copy them to another disk now and then.
+              In {folder}, with {formatBytes(free_bytes)} free. Copy them to another disk now and then.
             </Text>
           </Stack>
         )}
       </Loaded>
-      <RestoreDialog backup={chosen} onClose={() => setChosen(null)} />
+      {chosen && <RestoreDialog backup={chosen} onClose={() => setChosen(null)} />}
     </Panel>
   );
 }

@@ -27,7 +27,15 @@ export function SearchForm({ settings }: { settings: Output<'get_search_settings
         Agents can read public pages without this. With a service, they can search too.
       </Text>
       <Group align="flex-end" gap="xs">
-        <Select label="Service" placeholder="None" w={180} data={SERVICES} {...form.getInputProps('service')} />
+        <Select
+          label="Service"
+          placeholder="None"
+          clearable
+          clearButtonProps={{ 'aria-label': 'Use no service' }}
+          w={180}
+          data={SERVICES}
+          {...form.getInputProps('service')}
+        />
         {ownServer && (
           <TextInput label="Address" placeholder="http://localhost:8080" flex={1} {...form.getInputProps('address')} />
         )}

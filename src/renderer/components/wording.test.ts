@@ -1,0 +1,18 @@
+import { describe, expect, it } from 'vitest';
+import { formatTime } from './figures';
+import { forTrader } from './wording';
+
+describe('text for the trader', () => {
+  it('gives each instant in their own time, and leaves a date or an impossible time as it is', () => {
+    const local = formatTime('2025-06-02T10:00:00Z');
+    expect(forTrader('From 2025-06-02T10:00:00Z, or 2025-06-02T12:00+02:00.')).toBe(`From ${local}, or ${local}.`);
+    expect(forTrader('2025-06-02 and 2025-13-40T10:00Z')).toBe('2025-06-02 and 2025-13-40T10:00Z');
+  });
+
+  it('leaves out only the advice that is meant for an agent', () => {
+    expect(forTrader('No such symbol. Call list_symbols for the names. A later retry can help.')).toBe(
+      'No such symbol.',
+    );
+    expect(forTrader('It is offline. Call your broker.')).toBe('It is offline. Call your broker.');
+  });
+});
