@@ -24,7 +24,9 @@ test('an agent writes a draft, and the trader fixes, tests and installs it', asy
     .click();
   await button('Compile').click();
   await expect(page.getByText(/Error in draft\.mq5, line 1/)).toBeVisible();
-  await page.getByRole('textbox', { name: 'Code' }).fill('void OnTick() { SendMail("a", "b"); }');
+  const buffer = Buffer.from('\uFEFF// Müller\r\nvoid OnTick() { SendMail("a", "b"); }', 'utf16le');
+  await page.getByLabel('Files to open').setInputFiles({ name: 'Mine.MQ5', mimeType: 'text/plain', buffer });
+  await expect(page.getByRole('textbox', { name: 'Code' })).toContainText('// Müller');
   await button('Add a file').click();
   await page.getByRole('textbox', { name: 'Code' }).fill('int helper;');
   await button('Save').click();

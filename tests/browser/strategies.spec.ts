@@ -54,7 +54,7 @@ test('a starter is tested with one click, swept, compared and deployed', async (
   await inspect(page, 'backtests-compared');
 });
 
-test('the editor shows a diagnostic where it is, and searches the API', async ({ page }) => {
+test('the editor shows a diagnostic where it is, and follows edits, and searches the API', async ({ page, agent }) => {
   test.setTimeout(300_000);
   await goTo(page, 'Strategies');
   await page.getByRole('link', { name: /EMA cross/ }).click();
@@ -65,6 +65,23 @@ test('the editor shows a diagnostic where it is, and searches the API', async ({
   await expect(diagnostics).toContainText("Line 1, column 7: Type 'string' is not assignable", SLOW);
   await expect(page.locator('.cm-lintRange-error')).toHaveText('lots');
   await inspect(page, 'strategy-editor');
+
+  const source = page.getByRole('textbox', { name: 'Source' });
+  await page.getByLabel('Description').fill('Still marked');
+  await expect(page.locator('.cm-lintRange-error')).toHaveText('lots');
+  await source.press('Control+Home');
+  await page.keyboard.insertText('// Unwanted\n');
+  await page.getByRole('button', { name: 'Discard' }).click();
+  await source.press('Control+Home');
+  await page.keyboard.insertText('// Mine\n');
+  await page.getByRole('button', { name: 'Save', exact: true }).click();
+  await expect(page.getByRole('button', { name: 'Backtest', exact: true })).toBeEnabled();
+  await expect(source).toHaveText(/^\/\/ Mineimport/);
+  const strategy_id = 'str_ema-cross';
+  const { strategy } = await agent.call('get_strategy', { strategy_id });
+  await agent.call('write_strategy', { strategy_id, source: strategy.source.replace('// Mine', '// Theirs') });
+  await expect(source).toHaveText(/^\/\/ Theirsimport/);
+
   await page.getByLabel('Search the strategy API').fill('trailing');
   await expect(page.getByText('Trade: trail(')).toBeVisible(SLOW);
 });

@@ -1,24 +1,18 @@
-import { Button, Group, Input, Select, Stack, TextInput, useComputedColorScheme } from '@mantine/core';
-import CodeMirror, { EditorView } from '@uiw/react-codemirror';
-import { useState } from 'react';
+import { Button, FileButton, Group, Input, Select, Stack, TextInput } from '@mantine/core';
+import { useRef, useState } from 'react';
 import { type DraftContent, MAIN_FILE, MAX_ATTACHMENTS } from '../../shared/catalogue/drafts';
+import { showError } from '../api/client';
 import type { EditorProps } from '../library/kind';
+import { CodeBox } from '../strategies/code-box';
+import { withFiles } from './open-files';
 
 const MAIN = -1;
-
-const EXTENSIONS = [
-  EditorView.lineWrapping,
-  EditorView.contentAttributes.of({ 'aria-label': 'Code', tabindex: '0' }),
-  EditorView.theme({
-    '&': { fontSize: '12.5px', border: '1px solid var(--cs-line)', borderRadius: '8px', overflow: 'hidden' },
-    '&.cm-editor, &.cm-editor .cm-gutters': { backgroundColor: 'var(--cs-canvas)' },
-  }),
-];
 
 /** The source and its attachments, one at a time. */
 export function FileEditor({ form, item }: EditorProps<DraftContent>) {
   const { source, attachments } = form.values;
   const [chosen, choose] = useState(MAIN);
+  const resetPicker = useRef<() => void>(null);
   const file = attachments[chosen];
   const edit = (patch: Partial<DraftContent['attachments'][number]>) =>
     form.set({ attachments: attachments.map((other) => (other === file ? { ...other, ...patch } : other)) });
@@ -31,6 +25,11 @@ export function FileEditor({ form, item }: EditorProps<DraftContent>) {
   function remove(): void {
     form.set({ attachments: attachments.filter((other) => other !== file) });
     choose(MAIN);
+  }
+
+  function open(picked: File[]): void {
+    withFiles(form.values, picked).then(form.set, showError);
+    resetPicker.current?.();
   }
 
   const files = [MAIN_FILE, ...attachments.map(({ file_name }) => file_name)];
@@ -54,7 +53,20 @@ export function FileEditor({ form, item }: EditorProps<DraftContent>) {
             onChange={({ currentTarget }) => edit({ file_name: currentTarget.value })}
           />
         )}
-        <Button variant="default" ml="auto" disabled={attachments.length === MAX_ATTACHMENTS} onClick={add}>
+        <FileButton
+          multiple
+          accept=".mq5,.mqh,.txt,.csv"
+          resetRef={resetPicker}
+          onChange={open}
+          inputProps={{ 'aria-label': 'Files to open' }}
+        >
+          {(props) => (
+            <Button variant="default" ml="auto" {...props}>
+              Open files…
+            </Button>
+          )}
+        </FileButton>
+        <Button variant="default" disabled={attachments.length === MAX_ATTACHMENTS} onClick={add}>
           Add a file
         </Button>
         {file && (
@@ -64,17 +76,13 @@ export function FileEditor({ form, item }: EditorProps<DraftContent>) {
         )}
       </Group>
       <Input.Wrapper error={form.errorAt('source') ?? form.errorAt('attachments')}>
-        <CodeMirror
-          // It defers a new value while one types, and could then show the text of an earlier revision.
-          key={`${item?.revision}:${chosen}`}
-          value={file?.content ?? source}
-          onChange={(content) => (file ? edit({ content }) : form.set({ source: content }))}
-          readOnly={item?.trashed}
-          extensions={EXTENSIONS}
-          theme={useComputedColorScheme('dark')}
-          indentWithTab={false}
-          basicSetup={{ foldGutter: false, highlightActiveLine: false }}
+        <CodeBox
+          key={chosen}
+          label="Code"
+          text={file?.content ?? source}
           height="max(220px, 100vh - 520px)"
+          readOnly={item?.trashed ?? false}
+          onChange={(content) => (file ? edit({ content }) : form.set({ source: content }))}
         />
       </Input.Wrapper>
     </Stack>

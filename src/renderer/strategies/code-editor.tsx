@@ -1,24 +1,16 @@
 import { javascript } from '@codemirror/lang-javascript';
-import { lintGutter, setDiagnostics } from '@codemirror/lint';
-import { Input, Stack, Text, UnstyledButton, useComputedColorScheme } from '@mantine/core';
+import { linter, lintGutter, setDiagnostics } from '@codemirror/lint';
+import { Input, Stack, Text, UnstyledButton } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
-import CodeMirror, { EditorView } from '@uiw/react-codemirror';
+import type { EditorView } from '@uiw/react-codemirror';
 import { useEffect, useState } from 'react';
 import type { Diagnostic } from '../../shared/catalogue/strategies';
 import { useOperation } from '../api/client';
+import { CodeBox } from './code-box';
 
 const CHECK_AFTER_MS = 400;
 
-const EXTENSIONS = [
-  javascript({ typescript: true }),
-  lintGutter(),
-  EditorView.lineWrapping,
-  EditorView.contentAttributes.of({ 'aria-label': 'Source', tabindex: '0' }),
-  EditorView.theme({
-    '&': { fontSize: '12.5px', border: '1px solid var(--cs-line)', borderRadius: '8px', overflow: 'hidden' },
-    '&.cm-editor, &.cm-editor .cm-gutters': { backgroundColor: 'var(--cs-canvas)' },
-  }),
-];
+const TYPESCRIPT = [javascript({ typescript: true }), linter(null), lintGutter()];
 
 function offsetOf({ state: { doc } }: EditorView, { line, column }: Diagnostic): number {
   return Math.min(doc.length, doc.line(Math.min(line, doc.lines)).from + column - 1);
@@ -31,7 +23,7 @@ interface Props {
   onChange(source: string): void;
 }
 
-/** The app's compiler checks the source as it is typed. Tab leaves the editor, as it does any field. */
+/** The app's compiler checks the source as it is typed. */
 export function CodeEditor({ source, error, readOnly, onChange }: Props) {
   const [view, setView] = useState<EditorView>();
   const [checked] = useDebouncedValue(source, CHECK_AFTER_MS);
@@ -59,16 +51,14 @@ export function CodeEditor({ source, error, readOnly, onChange }: Props) {
 
   return (
     <Input.Wrapper label="Source" labelElement="div" error={error ?? check.error?.message}>
-      <CodeMirror
-        value={source}
-        onChange={onChange}
-        onCreateEditor={setView}
-        readOnly={readOnly}
-        extensions={EXTENSIONS}
-        theme={useComputedColorScheme('dark')}
-        indentWithTab={false}
-        basicSetup={{ foldGutter: false, highlightActiveLine: false }}
+      <CodeBox
+        label="Source"
+        text={source}
         height="max(240px, 100vh - 440px)"
+        readOnly={readOnly}
+        extension={TYPESCRIPT}
+        onChange={onChange}
+        onCreate={setView}
       />
       <Stack role="status" aria-label="Diagnostics" gap={2} mt={6}>
         {!diagnostics?.length && (
