@@ -1,26 +1,8 @@
-import { expect as usualExpect } from '@playwright/test';
 import { buy, hold } from '../support/decisions';
 import { exportedBars, realFile, SCRIPT_START, TEST_DATA } from '../support/files';
-import { MODEL_ENV, MODEL_KEY, type ModelServer, startModelServer } from '../support/model-server';
-import { serve } from '../support/processes';
-import { test as base, cardOn, goTo, inspect } from './fixtures';
-
-/** The first call of a model loads its SDK, which takes seconds on a busy machine. */
-const expect = usualExpect.configure({ timeout: 30_000 });
-
-const test = base.extend<{ model: ModelServer }>({
-  async app({ database }, use) {
-    const app = await serve(database, MODEL_ENV);
-    await app.call('update_settings', { toasts: false });
-    await use(app);
-    await app.stop();
-  },
-  async model({ app: _running }, use) {
-    const model = await startModelServer();
-    await use(model);
-    await model.close();
-  },
-});
+import { MODEL_KEY } from '../support/model-server';
+import { cardOn, goTo, inspect } from './fixtures';
+import { expect, test } from './with-model';
 
 test('a session from the wizard trades a replay through its card, and the timeline tells it', async ({
   page,

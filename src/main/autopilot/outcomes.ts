@@ -1,4 +1,5 @@
 import type { StepOutcome } from '../../shared/catalogue/cycles';
+import { OUTSIDE_MANDATE } from '../../shared/mandate-terms';
 import type { RequestStore } from '../trading/requests/store';
 import type { TradeRequest } from '../trading/requests/tables';
 import type { Cycle } from './tables';
@@ -27,7 +28,10 @@ export const outcomesOf = (cycle: Cycle, requests: Pick<RequestStore, 'withKey'>
       request_id: request.id,
       status: request.status,
       summary: request.summary,
-      reasons: request.reasons.map(({ message }) => message),
+      reasons: [
+        ...request.notes.filter((note) => note.startsWith(OUTSIDE_MANDATE)),
+        ...request.reasons.map(({ message }) => message),
+      ],
       authority: request.authority?.kind ?? null,
       note: request.note,
       trade_id: request.legs[0]?.tradeId ?? null,

@@ -1,15 +1,20 @@
 import { hash } from 'node:crypto';
+import { shareOf } from '../../engine/risk/rules';
 import type { Handlers } from '../../shared/catalogue';
+import type { Settings } from '../../shared/catalogue/settings';
 import { AppError } from '../../shared/errors';
-import { toMajor, toMinor } from '../../shared/money';
+import { OUTSIDE_MANDATE } from '../../shared/mandate-terms';
+import { toMajor, toMajorOrNull, toMinor } from '../../shared/money';
 import { HOUR_MS, toIso } from '../../shared/units';
 import { loginOf } from '../accounts/tables';
 import type { Venues } from '../accounts/venues';
 import { resolveSymbol } from '../brokers/symbols';
 import type { Uses } from '../events/foundation';
 import type { Sessions } from '../sessions/sessions';
+import { withTolerance } from './bounds';
 import type { MandateStore } from './mandate-store';
 import type { Mandates } from './mandates';
+import { recentEntries } from './recent-entries';
 import { usageOf } from './usage';
 
 interface Needs extends Uses<'db' | 'clock'> {
@@ -17,12 +22,13 @@ interface Needs extends Uses<'db' | 'clock'> {
   mandates: Mandates;
   sessions: Sessions;
   venues: Venues;
+  settings(): Settings;
 }
 
 export function mandateHandlers(
   needs: Needs,
 ): Handlers<'get_mandate' | 'preview_mandate' | 'sign_mandate' | 'revoke_mandate'> {
-  const { db, clock, store, mandates, sessions, venues } = needs;
+  const { db, clock, store, mandates, sessions, venues, settings } = needs;
   const fingerprintOf = (sessionId: string) => hash('sha256', JSON.stringify(mandates.pinsOf(sessionId)));
 
   function standingOf(sessionId: string) {
@@ -30,6 +36,8 @@ export function mandateHandlers(
     const { currency } = account;
     const mandate = mandates.current(sessionId);
     const used = usageOf(db, sessionId, feed.now());
+    const [latest] = recentEntries(db, sessionId);
+    const notes = mandate && latest && latest.createdAt >= mandate.signedAt ? latest.notes : [];
     return {
       currency,
       money,
@@ -44,6 +52,7 @@ export function mandateHandlers(
         expires_at: toIso(mandate.expiresAt),
         trades_today: used.trades,
         loss_used_today: toMajor(used.loss, currency),
+        latest_gap: notes.find((note) => note.startsWith(OUTSIDE_MANDATE)) ?? null,
       },
     };
   }
@@ -51,7 +60,23 @@ export function mandateHandlers(
   return {
     get_mandate: ({ session_id }) => standingOf(session_id),
 
-    preview_mandate: ({ session_id }) => ({ pins: fingerprintOf(session_id) }),
+    async preview_mandate({ session_id }) {
+      const pins = fingerprintOf(session_id);
+      const { accountId, autopilot } = sessions.get(session_id);
+      const { account, reader } = venues.get(accountId);
+      // A mandate can be signed while the terminal is offline.
+      const equity = (await reader.state().catch(() => null))?.equity ?? null;
+      const legs = recentEntries(db, session_id).map(({ leg }) => leg);
+      const lots = legs.map(({ instruction }) => (instruction.kind === 'open' ? instruction.volume : 0));
+      const risks = autopilot && equity ? [shareOf(equity, autopilot.risk_percent)] : legs.map(({ risk }) => risk ?? 0);
+      const risk = withTolerance(Math.max(0, ...risks), settings().price_tolerance_percent);
+      return {
+        pins,
+        equity: toMajorOrNull(equity, account.currency),
+        entry_lots: Math.max(0, ...lots) || null,
+        entry_risk: toMajor(risk, account.currency) || null,
+      };
+    },
 
     async sign_mandate(input, { actor }) {
       const { id: sessionId, kind, mode, accountId } = sessions.getUnarchived(input.session_id);

@@ -5,7 +5,7 @@ import { tempFolder } from '../../../tests/support/files';
 import { manualClock } from '../../../tests/support/manual-clock';
 import { NOW } from '../../../tests/support/rig';
 import { type Actor, person } from '../../shared/actor';
-import type { Handlers, OperationName } from '../../shared/catalogue';
+import type { Handlers, OperationName, Output } from '../../shared/catalogue';
 import { unwrap } from '../../shared/errors';
 import type { SessionKind } from '../../shared/session-states';
 import { randomIds } from '../runtime/ids';
@@ -94,6 +94,21 @@ describe('a mandate', () => {
     await desk.sign({ max_loss_per_day: 1050 });
     const outcomes = await Promise.all([desk.enter(1), desk.enter(0.99)]);
     expect(outcomes.map(({ by }) => by)).toEqual(['mandate', 'awaiting_approval']);
+  });
+
+  it('says which bound an entry passed, and how large the session’s entries are', async () => {
+    const desk = startSession();
+    const gapAfter = async (volume: number) => {
+      await desk.enter(volume);
+      const { mandate } = (await desk.call(trader('window'), 'get_mandate')) as Output<'get_mandate'>;
+      return mandate?.latest_gap;
+    };
+    await desk.sign({ max_loss_per_day: 550, max_trades_per_day: 1 });
+    expect(await gapAfter(1.2)).toBe('Outside the mandate: the order is for 1.2 lots, and it allows 1.');
+    expect(await gapAfter(1)).toMatch(/could lose 557.70 USD, and 550.00 USD is left/);
+    expect(await gapAfter(0.1)).toBeNull();
+    expect(await gapAfter(0.2)).toMatch(/trades are used up/);
+    expect(await desk.call(trader('window'), 'preview_mandate')).toMatchObject({ entry_lots: 1.2, entry_risk: 669.24 });
   });
 
   it('lapses when an agent edits the session, and then covers only exits', async () => {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { shareOf } from '../../engine/risk/rules';
 import { type Actor, SYSTEM } from '../../shared/actor';
 import type { Settings } from '../../shared/catalogue/settings';
+import { OUTSIDE_MANDATE } from '../../shared/mandate-terms';
 import type { SessionKind } from '../../shared/session-states';
 import type { Venues } from '../accounts/venues';
 import type { Uses } from '../events/foundation';
@@ -11,6 +11,7 @@ import type { Session } from '../sessions/tables';
 import type { Submission } from '../trading/path/intake';
 import type { Leg } from '../trading/requests/leg';
 import type { Trading } from '../trading/trading';
+import { boundPassed } from './bounds';
 import type { Mandate, MandateStore, Pins } from './mandate-store';
 import { usageOf } from './usage';
 
@@ -84,17 +85,12 @@ export function createMandates({ db, changes, clock, store, sessions, venues, in
     return mandate.status === 'active' || trading.requests.get(requestId).authority?.kind === 'mandate';
   }
 
-  function coversEntry(mandate: Mandate, { instruction: order, login, risk, accountId }: Leg): boolean {
-    if (mandate.status !== 'active' || order.kind !== 'open' || login !== mandate.login || risk === null) return false;
-    const used = usageOf(db, mandate.sessionId, venues.get(accountId).feed.now());
-    // The price may still move within the tolerance before the order is sent.
-    const mostRisk = risk + shareOf(risk, settings().price_tolerance_percent);
-    return (
-      mandate.symbols.includes(order.symbol) &&
-      order.volume <= mandate.maxLots &&
-      used.trades < mandate.maxTradesPerDay &&
-      used.loss + mostRisk <= mandate.maxLossPerDay
-    );
+  /** Why a leg needs a card, or null where the mandate covers it. */
+  function gapOf(mandate: Mandate, leg: Leg): string | null {
+    if (coversExit(mandate, leg)) return null;
+    if (mandate.status !== 'active') return `it is ${mandate.status}`;
+    const used = usageOf(db, mandate.sessionId, venues.get(leg.accountId).feed.now());
+    return boundPassed(mandate, leg, used, settings().price_tolerance_percent);
   }
 
   return {
@@ -104,13 +100,16 @@ export function createMandates({ db, changes, clock, store, sessions, venues, in
     /** Says what a kind of session reads: each thing's id with its revision. */
     pinWith: (kind: SessionKind, pinner: (session: Session) => Pins): void => void pinners.set(kind, pinner),
 
-    /** The `grant` of a session's own orders. Outside the mandate it gives nothing, and a card appears. */
+    /** The `grant` of a session's own orders. Outside the mandate it gives nothing, and notes why on the plan. */
     grantFor:
       (sessionId: string): NonNullable<Submission['grant']> =>
-      ({ legs }) => {
+      (plan) => {
         const mandate = current(sessionId);
-        const covered = mandate && legs.every((leg) => coversExit(mandate, leg) || coversEntry(mandate, leg));
-        return covered ? { kind: 'mandate', by: mandate.signedBy, riskShown: null } : null;
+        if (!mandate) return null;
+        const gaps = plan.legs.flatMap((leg) => gapOf(mandate, leg) ?? []);
+        if (gaps.length === 0) return { kind: 'mandate', by: mandate.signedBy, riskShown: null };
+        if (mandate.status === 'active') plan.notes.push(`${OUTSIDE_MANDATE} ${gaps[0]}.`);
+        return null;
       },
   };
 }

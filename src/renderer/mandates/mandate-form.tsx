@@ -5,10 +5,12 @@ import type { SessionView } from '../../shared/catalogue/sessions';
 import { mandateDays } from '../../shared/mandate-terms';
 import { formatAmount } from '../../shared/money';
 import { HOUR_MS } from '../../shared/units';
-import { useAction, useOperation } from '../api/client';
+import { useAction } from '../api/client';
 import { ArmedButton } from '../components/armed-button';
 import { MoneyBadge } from '../components/badges';
 import { Problem } from '../components/states';
+import { useAccounts } from '../state/desk';
+import type { Typed } from '../ticket/use-submission';
 
 const DURATIONS = [
   { value: '4', label: '4 hours' },
@@ -17,25 +19,55 @@ const DURATIONS = [
   { value: '720', label: '30 days' },
 ];
 
-const positive = (value: number) => (Number(value) > 0 ? null : 'Give a number above zero.');
+/** The loss that is offered leaves room for this many stopped trades a day. */
+const OFFERED_LOSSES = 2;
+
+const positive = (value: Typed) => (Number(value) > 0 ? null : 'Give a number above zero.');
+
+/** Up to two significant digits: 1,106.20 becomes 1,200. */
+function roundedUp(amount: number): number {
+  const step = 10 ** Math.max(0, Math.floor(Math.log10(amount)) - 1);
+  return Math.ceil(amount / step) * step;
+}
+
+interface WorstCaseProps {
+  daily: number;
+  hours: number;
+  currency: string;
+  equity: number | null;
+  replayed: boolean;
+}
+
+function WorstCase({ daily, hours, currency, equity, replayed }: WorstCaseProps) {
+  const days = mandateDays(Date.now(), Date.now() + hours * HOUR_MS);
+  const worst = daily * days;
+  const share = equity && equity > 0 ? `, ${((worst / equity) * 100).toFixed(1)}% of equity` : '';
+  return (
+    <Alert color="yellow" p="xs" title={`Worst case: you lose ${formatAmount(worst, currency)}${share}`}>
+      {days > 1 && `That is ${formatAmount(daily, currency)} on each of the ${days} UTC days that it touches. `}A gap
+      through a stop can lose more.{replayed && ' On a replay, each replayed day brings a new allowance.'}
+    </Alert>
+  );
+}
 
 interface Props {
   session: SessionView;
   standing: Output<'get_mandate'>;
+  preview: Output<'preview_mandate'>;
   onSigned(): void;
 }
 
-export function MandateForm({ session, standing: { mandate, currency, money }, onSigned }: Props) {
+export function MandateForm({ session, standing: { mandate, currency, money }, preview, onSigned }: Props) {
+  const { pins, equity, entry_lots: lots, entry_risk: risk } = preview;
   const symbols = [session.symbol, ...session.other_symbols];
-  // Read once, as the dialog opens: what is signed is what the trader could see then.
-  const pins = useOperation('preview_mandate', { session_id: session.id }, { refresh: 'never' }).data?.pins;
+  const account = useAccounts().find(({ id }) => id === session.account_id);
   const sign = useAction('sign_mandate', { inline: true });
   const form = useForm({
     initialValues: {
       symbols,
-      max_lots: mandate?.max_lots ?? 0.5,
-      max_trades_per_day: mandate?.max_trades_per_day ?? 3,
-      max_loss_per_day: mandate?.max_loss_per_day ?? 500,
+      max_lots: (mandate?.max_lots ?? lots ?? '') as Typed,
+      max_trades_per_day: (mandate?.max_trades_per_day ?? 3) as Typed,
+      max_loss_per_day: (mandate?.max_loss_per_day ?? (risk ? roundedUp(risk * OFFERED_LOSSES) : '')) as Typed,
       hours: '24',
     },
     validate: {
@@ -45,46 +77,70 @@ export function MandateForm({ session, standing: { mandate, currency, money }, o
       max_loss_per_day: positive,
     },
   });
-  const hours = Number(form.values.hours);
-  const days = mandateDays(Date.now(), Date.now() + hours * HOUR_MS);
-  const daily = Number(form.values.max_loss_per_day) || 0;
+  const terms = {
+    symbols: form.values.symbols,
+    max_lots: Number(form.values.max_lots),
+    max_trades_per_day: Number(form.values.max_trades_per_day),
+    max_loss_per_day: Number(form.values.max_loss_per_day),
+    hours: Number(form.values.hours),
+  };
+  const daily = terms.max_loss_per_day;
 
   function submit() {
     if (form.validate().hasErrors) return;
-    sign.mutate({ ...form.values, hours, session_id: session.id, pins_seen: pins }, { onSuccess: onSigned });
+    sign.mutate({ ...terms, session_id: session.id, pins_seen: pins }, { onSuccess: onSigned });
   }
 
   return (
     <Stack gap="sm">
       <Group justify="space-between" wrap="nowrap">
-        <Text size="sm">
-          “{session.name}” will trade within these bounds without asking you. Your risk limits still apply.
+        <Text size="sm" style={{ overflowWrap: 'anywhere' }}>
+          “{session.name}” will trade on <b>{account?.name}</b> without asking you. Your risk limits still apply, and an
+          order beyond these bounds waits on a card.
         </Text>
         <MoneyBadge money={money} />
       </Group>
       <MultiSelect label="Symbols" data={symbols} {...form.getInputProps('symbols')} />
       <SimpleGrid cols={2} spacing="xs">
-        <NumberInput label="Most lots per trade" min={0} step={0.1} {...form.getInputProps('max_lots')} />
         <NumberInput
-          label="Most trades a day"
-          min={1}
-          allowDecimal={false}
-          {...form.getInputProps('max_trades_per_day')}
+          label="Most lots per trade"
+          description={lots === null ? 'It has asked for no order yet' : `Its largest recent order was ${lots}`}
+          min={0}
+          step={0.1}
+          {...form.getInputProps('max_lots')}
         />
         <NumberInput
           label={`Most loss a day (${currency})`}
+          description={risk === null ? 'Open risk counts too' : `One trade needs up to ${formatAmount(risk, currency)}`}
           min={0}
           step={50}
           {...form.getInputProps('max_loss_per_day')}
         />
+        <NumberInput
+          label="Most trades a day"
+          min={1}
+          max={1000}
+          allowDecimal={false}
+          {...form.getInputProps('max_trades_per_day')}
+        />
         <Select label="Lasts" allowDeselect={false} data={DURATIONS} {...form.getInputProps('hours')} />
       </SimpleGrid>
-      <Alert color="yellow" p="xs" title={`Worst case: you lose ${formatAmount(daily * days, currency)}`}>
-        That is {formatAmount(daily, currency)} on each of the {days} UTC {days === 1 ? 'day' : 'days'} that it touches.
-        A gap through a stop can lose more.
-      </Alert>
+      {risk !== null && daily > 0 && daily < risk && (
+        <Text size="sm" c="var(--cs-warn)">
+          That loss is less than one trade needs, so its entries may still wait on cards.
+        </Text>
+      )}
+      {daily > 0 && (
+        <WorstCase
+          daily={daily}
+          hours={terms.hours}
+          currency={currency}
+          equity={equity}
+          replayed={account?.feed === 'replay'}
+        />
+      )}
       {sign.error && <Problem>{sign.error.message}</Problem>}
-      <ArmedButton size="sm" disabled={!pins} loading={sign.isPending} onClick={submit}>
+      <ArmedButton size="sm" loading={sign.isPending} onClick={submit}>
         Sign the mandate
       </ArmedButton>
     </Stack>

@@ -1,11 +1,16 @@
-import { Button, Group, Modal, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Button, Group, Modal, Stack, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
+import type { ComponentProps } from 'react';
 import type { MandateView } from '../../shared/catalogue/mandates';
+import type { SessionView } from '../../shared/catalogue/sessions';
+import { mandateDays } from '../../shared/mandate-terms';
 import { formatAmount } from '../../shared/money';
 import { queryClient, useAction, useOperation } from '../api/client';
 import { Tag } from '../components/badges';
 import { formatTime, Stat } from '../components/figures';
 import { Panel } from '../components/layout';
+import { Loaded } from '../components/states';
+import { Columns } from '../risk/gauge';
 import { MandateForm } from './mandate-form';
 
 const STATUSES: Record<MandateView['status'], [label: string, color: string]> = {
@@ -16,13 +21,14 @@ const STATUSES: Record<MandateView['status'], [label: string, color: string]> = 
 };
 
 function Terms({ mandate, currency }: { mandate: MandateView; currency: string }) {
+  const days = mandateDays(Date.now(), Date.parse(mandate.expires_at));
   return (
-    <SimpleGrid cols={2} spacing="xs">
+    <Columns least={120}>
       <Stat label="Covers" size="sm" detail={`up to ${mandate.max_lots} lots a trade`}>
         {mandate.symbols.join(', ')}
       </Stat>
-      <Stat label="Until" size="sm">
-        {formatTime(mandate.expires_at)}
+      <Stat label="Worst case" size="sm" detail={`until ${formatTime(mandate.expires_at)}`}>
+        {formatAmount(mandate.max_loss_per_day * days, currency)}
       </Stat>
       <Stat label="Trades today" size="sm">
         {mandate.trades_today} of {mandate.max_trades_per_day}
@@ -30,19 +36,29 @@ function Terms({ mandate, currency }: { mandate: MandateView; currency: string }
       <Stat label="Lost or at risk today" size="sm" detail={`of ${formatAmount(mandate.max_loss_per_day, currency)}`}>
         {formatAmount(mandate.loss_used_today, currency)}
       </Stat>
-    </SimpleGrid>
+    </Columns>
+  );
+}
+
+function Signing({ session, standing, onSigned }: Omit<ComponentProps<typeof MandateForm>, 'preview'>) {
+  // Read once, as the dialog opens: what is signed is what the trader could see then.
+  const query = useOperation('preview_mandate', { session_id: session.id }, { refresh: 'never' });
+  return (
+    <Loaded query={query}>
+      {(preview) => <MandateForm session={session} standing={standing} preview={preview} onSigned={onSigned} />}
+    </Loaded>
   );
 }
 
 /** Shows nothing for a session that cannot have a mandate. */
-export function MandatePanel({ sessionId: session_id }: { sessionId: string }) {
-  const session = useOperation('get_session', { session_id }).data?.session;
+export function MandatePanel({ session }: { session: SessionView }) {
+  const session_id = session.id;
   const standing = useOperation('get_mandate', { session_id }).data;
   const revoke = useAction('revoke_mandate');
   const [signing, { open, close }] = useDisclosure(false, {
     onOpen: () => queryClient.removeQueries({ queryKey: ['preview_mandate'] }),
   });
-  if (!session || !standing || session.kind === 'external' || session.archived) return null;
+  if (!standing || session.kind === 'external' || session.archived) return null;
   const { mandate } = standing;
   if (session.mode === 'virtual' && mandate?.status !== 'active') return null;
 
@@ -58,6 +74,11 @@ export function MandatePanel({ sessionId: session_id }: { sessionId: string }) {
           <Text size="sm" c="dimmed">
             {mandate?.status_reason} Each entry waits for you on a card. A mandate lets it trade unattended, within
             bounds that you set.
+          </Text>
+        )}
+        {mandate?.status === 'active' && mandate.latest_gap && (
+          <Text size="sm" c="var(--cs-warn)">
+            Its latest entry needed a card. {mandate.latest_gap}
           </Text>
         )}
         <Group gap="xs">
@@ -76,8 +97,8 @@ export function MandatePanel({ sessionId: session_id }: { sessionId: string }) {
           )}
         </Group>
       </Stack>
-      <Modal opened={signing} onClose={close} title="Sign a mandate">
-        <MandateForm session={session} standing={standing} onSigned={close} />
+      <Modal opened={signing} onClose={close} title="Sign a mandate" size={480}>
+        <Signing session={session} standing={standing} onSigned={close} />
       </Modal>
     </Panel>
   );

@@ -1,9 +1,10 @@
-import { Alert, Anchor, Box, Group, Stack, Tabs, Text, Title } from '@mantine/core';
+import { Alert, Anchor, Box, Group, Loader, Stack, Tabs, Text, Title } from '@mantine/core';
 import { IconInfoCircle } from '@tabler/icons-react';
 import { lazy, Suspense } from 'react';
 import { Link } from 'wouter';
 import type { SessionView } from '../../shared/catalogue/sessions';
 import { MoneyBadge, Tag } from '../components/badges';
+import { inLocalTime } from '../components/local-times';
 import { FollowersPanel } from '../mandates/followers-panel';
 import { MandatePanel } from '../mandates/mandate-panel';
 import { KIND_LABELS, StateBadge } from './labels';
@@ -47,7 +48,7 @@ export function SessionPage({ session }: { session: SessionView }) {
     Trades: <SessionTrades sessionId={id} />,
     Review: (
       <Box p="md">
-        <Suspense>
+        <Suspense fallback={<Loader size="sm" role="status" aria-label="Loading" />}>
           <SessionReview sessionId={id} />
         </Suspense>
       </Box>
@@ -64,13 +65,13 @@ export function SessionPage({ session }: { session: SessionView }) {
       <Heading session={session} />
       {session.state_reason && (
         <Alert color="gray" icon={<IconInfoCircle size={16} />} p="xs" style={{ overflowWrap: 'anywhere' }}>
-          {session.state_reason}
+          {inLocalTime(session.state_reason)}
         </Alert>
       )}
       <div className="session-columns">
         <div className="session-authority">
-          <MandatePanel sessionId={id} />
-          <FollowersPanel sessionId={id} />
+          <MandatePanel session={session} />
+          <FollowersPanel session={session} />
         </div>
         <Tabs defaultValue={Object.keys(tabs)[0]} className="panel" keepMounted={false} flex={1} miw={0}>
           <Tabs.List px="xs" pt={4}>

@@ -23,6 +23,8 @@ const mandateSchema = z.object({
   trades_today: z.number(),
   /** Today's closed losses, and the risk of what is open or on its way. */
   loss_used_today: z.number(),
+  /** Why the session's latest entry needed a card, if it did. */
+  latest_gap: z.string().nullable(),
 });
 
 export type MandateView = z.infer<typeof mandateSchema>;
@@ -60,10 +62,17 @@ export const mandateOperations = {
     output: standing,
   }),
   preview_mandate: operation({
-    description: 'Gives a fingerprint of the session and all that it reads, as they are now.',
+    description: 'Gives a fingerprint of the session and all that it reads, and the size of its entries.',
     access: 'person',
     input: { session_id: id },
-    output: { pins: z.string() },
+    output: {
+      pins: z.string(),
+      equity: z.number().nullable(),
+      /** The largest of its recent entries. */
+      entry_lots: z.number().nullable(),
+      /** The most that one entry takes of a day's loss, with the price tolerance. */
+      entry_risk: z.number().nullable(),
+    },
   }),
   revoke_mandate: operation({
     description: 'Ends a session’s mandate. Every order then needs a card, exits too.',
