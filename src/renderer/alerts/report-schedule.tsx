@@ -6,8 +6,8 @@ import type { Channel, Schedule } from '../../shared/catalogue/alerts';
 import { useAction } from '../api/client';
 import { Panel } from '../components/layout';
 import { Problem } from '../components/states';
+import { dayLabel } from '../components/weekdays';
 import { LOCAL_ZONE, ZoneField } from '../components/zone-field';
-import { dayLabel } from '../sessions/labels';
 import { CHANNEL_NAMES } from './channel-panel';
 
 const DAYS = WEEKDAYS.map((day, value) => ({ value, label: dayLabel(day) }));

@@ -17,6 +17,8 @@ const PROFILES: Record<Profile, [label: string, use: string]> = {
   read: ['Read only', 'Sees everything, and can change nothing.'],
 };
 
+export const profileLabel = (profile: string): string => PROFILES[profile as Profile]?.[0] ?? profile;
+
 const STATES: Record<ConfigFileView['state'], [label: string, color: string]> = {
   absent: ['Not added', 'gray'],
   current: ['Added', 'teal'],
@@ -94,7 +96,7 @@ export function ClientPanel({ client, costs }: { client: ClientSetup; costs: Cos
       )}
       <Group gap="xs">
         <Button disabled={upToDate} loading={add.isPending} onClick={() => add.mutate({ client: id, profile })}>
-          {present ? `Update ${name}` : `Add to ${name}`}
+          {present ? `Save to ${name}` : `Add to ${name}`}
         </Button>
         <CopyButton value={client.configurations[profile]}>
           {({ copied, copy }) => (

@@ -7,7 +7,7 @@ import { Panel, Screen } from '../components/layout';
 import { Loaded } from '../components/states';
 import { TestProposalButton } from '../components/test-proposal-button';
 import { TestToastButton } from '../components/test-toast-button';
-import { ClientPanel } from './client-panel';
+import { ClientPanel, profileLabel } from './client-panel';
 
 function ConnectedAgents() {
   return (
@@ -24,7 +24,7 @@ function ConnectedAgents() {
                 <Text size="sm" fw={600}>
                   {name}
                 </Text>
-                <Tag color="gray">{profile}</Tag>
+                <Tag color="gray">{profileLabel(profile)}</Tag>
                 <Text size="xs" c="dimmed" ml="auto">
                   since {formatTime(connected_at)}
                 </Text>

@@ -4,11 +4,12 @@ import type { CycleRow, Saw, StepOutcome } from '../../shared/catalogue/cycles';
 import { FeedBadge, StatusBadge, Tag } from '../components/badges';
 import { formatPrice, formatTime } from '../components/figures';
 import { Quoted } from '../components/layout';
+import { inLocalTime } from '../components/local-times';
 import './cycles.css';
 
 const VERDICTS = {
   hold: ['Hold', 'gray'],
-  open: ['Open', 'indigo'],
+  open: ['Enter', 'indigo'],
   manage: ['Manage', 'cyan'],
   thinking: ['Thinking', 'indigo'],
   failed: ['Failed', 'red'],
@@ -65,7 +66,9 @@ function Outcome({ outcome: { summary, status, reasons, authority, note } }: { o
         {status && <StatusBadge status={status} />}
       </Group>
       <Text size="xs" c="dimmed">
-        {[authority && AUTHORITIES[authority], ...reasons, note && `Your note: ${note}`].filter(Boolean).join(' ')}
+        {[authority && AUTHORITIES[authority], ...reasons.map(inLocalTime), note && `Your note: ${note}`]
+          .filter(Boolean)
+          .join(' ')}
       </Text>
     </div>
   );

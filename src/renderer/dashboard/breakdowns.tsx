@@ -1,16 +1,19 @@
 import { Box, Group, SimpleGrid, Stack } from '@mantine/core';
 import type { ScopeInput } from '../../shared/catalogue/statistics';
 import type { GroupView } from '../../shared/performance';
+import type { Side } from '../../shared/trading';
 import { useOperation } from '../api/client';
+import { SideLabel } from '../components/badges';
 import { Amount, toneOf } from '../components/figures';
 import { Panel } from '../components/layout';
 import { LOCAL_ZONE, Notes } from '../components/scope-bar';
 import { Loaded } from '../components/states';
+import { DAY_LABELS } from '../components/weekdays';
 import { FigureTable } from './figure-table';
 import { NoTrades } from './no-trades';
 import { countOf, SampleKey, WinRate } from './win-rate';
 
-const WEEK = 'MonTueWedThuFriSatSun';
+const placeInWeek = ({ key }: GroupView) => DAY_LABELS.findIndex((day) => key.startsWith(day));
 const byResult = (a: GroupView, b: GroupView) => b.net_pnl - a.net_pnl;
 
 const CUTS = [
@@ -18,7 +21,7 @@ const CUTS = [
   ['playbook', 'Playbook', byResult],
   ['agent', 'Agent', byResult],
   ['side', 'Side', byResult],
-  ['weekday', 'Weekday of entry', (a, b) => WEEK.indexOf(a.key.slice(0, 3)) - WEEK.indexOf(b.key.slice(0, 3))],
+  ['weekday', 'Weekday of entry', (a, b) => placeInWeek(a) - placeInWeek(b)],
   ['hour', 'Hour of entry', (a, b) => a.key.localeCompare(b.key)],
   ['tag', 'Tag', byResult],
 ] as const satisfies [string, string, typeof byResult][];
@@ -40,7 +43,7 @@ function Cut({ name, groups, currency }: { name: string; groups: GroupView[]; cu
         rows={groups}
         keyOf={({ key }) => key}
         columns={[
-          [name, ({ key }) => key],
+          [name, ({ key }) => (name === 'Side' ? <SideLabel side={key as Side} /> : key)],
           ['Trades', countOf],
           ['Win rate', (group) => <WinRate percent={group.win_rate_percent} interval={group.win_rate_interval} />],
           ['Net P&L', result],

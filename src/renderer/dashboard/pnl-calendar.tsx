@@ -9,8 +9,9 @@ import { Amount, toneOf } from '../components/figures';
 import { Panel } from '../components/layout';
 import { LOCAL_ZONE } from '../components/scope-bar';
 import { Loaded } from '../components/states';
+import { DAY_LABELS } from '../components/weekdays';
 
-const HEADINGS = ['Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat', 'Sun', 'Week'];
+const HEADINGS = [...DAY_LABELS, 'Week'];
 const MONTH = new Intl.DateTimeFormat('en-GB', { month: 'long', year: 'numeric' });
 const SHORT = new Intl.NumberFormat('en-US', {
   notation: 'compact',

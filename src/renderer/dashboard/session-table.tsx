@@ -1,5 +1,6 @@
-import { Button, Drawer, Group, Stack } from '@mantine/core';
+import { Anchor, Button, Drawer, Group, Stack } from '@mantine/core';
 import { useState } from 'react';
+import { Link } from 'wouter';
 import type { ScopeInput } from '../../shared/catalogue/statistics';
 import { useOperation } from '../api/client';
 import { MoneyBadge } from '../components/badges';
@@ -40,7 +41,10 @@ export function SessionTable({ scope: { account_id, money, from, session_id } }:
                       'Session',
                       (row) => (
                         <Group gap={6} miw={110}>
-                          {row.name} <MoneyBadge money={row.money} />
+                          <Anchor component={Link} href={`~/sessions/${row.session_id}`} inherit c="inherit">
+                            {row.name}
+                          </Anchor>
+                          <MoneyBadge money={row.money} />
                         </Group>
                       ),
                     ],
@@ -57,7 +61,7 @@ export function SessionTable({ scope: { account_id, money, from, session_id } }:
                       (row) => <Amount value={row.performance.balance_drawdown.maximal} currency={row.currency} />,
                     ],
                     [
-                      'Model',
+                      'Ask a model',
                       (row) => (
                         <Button size="compact-xs" variant="default" onClick={() => setReviewed(row)}>
                           Review

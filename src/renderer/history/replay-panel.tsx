@@ -2,7 +2,7 @@ import { Button, Group, Progress, Select, Stack, Text, TextInput } from '@mantin
 import { IconPlayerPause, IconPlayerPlay, IconPlayerTrackNext } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { Output } from '../../shared/catalogue';
-import { toIso } from '../../shared/units';
+import { DAY_MS, toIso } from '../../shared/units';
 import { useAction, useOperation } from '../api/client';
 import { Stat } from '../components/figures';
 import { Panel } from '../components/layout';
@@ -24,6 +24,14 @@ const SPEEDS: Record<number, string> = {
 
 /** Leaves some bars before the start, for charts and indicators. */
 const LEAD_IN_SHARE = 0.1;
+
+/** The start of a week where the history has room for it, so that a replay does not open on a Friday night. */
+function usualStart({ first, last }: Span): number {
+  const ledIn = first + (last - first) * LEAD_IN_SHARE;
+  const midnight = Math.ceil(ledIn / DAY_MS) * DAY_MS;
+  const monday = midnight + ((8 - new Date(midnight).getUTCDay()) % 7) * DAY_MS;
+  return monday < (first + last) / 2 ? monday : ledIn;
+}
 
 const fieldValue = (time: number) => toIso(time).slice(0, 16);
 
@@ -48,7 +56,7 @@ function StartForm({ first, last }: Span) {
   const [typed, setFrom] = useState<string>();
   const [speed, setSpeed] = useState(60);
   const start = useAction('start_replay', { inline: true });
-  const from = typed ?? fieldValue(first + (last - first) * LEAD_IN_SHARE);
+  const from = typed ?? fieldValue(usualStart({ first, last }));
   return (
     <Stack gap="sm">
       <Text size="sm" c="dimmed">

@@ -1,4 +1,4 @@
-import { Button, Group, Stack, Text, ThemeIcon } from '@mantine/core';
+import { Anchor, Button, Group, Stack, Text, ThemeIcon } from '@mantine/core';
 import { useLocalStorage } from '@mantine/hooks';
 import { IconCheck } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
@@ -78,7 +78,15 @@ export function Checklist() {
     {
       done: hasTerminal,
       title: 'Connect MetaTrader 5',
-      text: 'Start with a demo account. Your limits and the same cards apply there.',
+      text: (
+        <>
+          Start with a demo account. Then set{' '}
+          <Anchor component={Link} href="/risk" inherit underline="always">
+            its limits
+          </Anchor>
+          , from a prop firm’s preset if you have one.
+        </>
+      ),
       action: (
         <Button component={Link} href="/accounts/connect" variant="default">
           Connect a terminal

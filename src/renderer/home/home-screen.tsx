@@ -1,21 +1,24 @@
 import { Box, SimpleGrid } from '@mantine/core';
 import type { RiskStatus } from '../../shared/catalogue/risk';
 import { formatAmount } from '../../shared/money';
+import { useOperation } from '../api/client';
 import { Amount, Stat } from '../components/figures';
 import { HeadroomGauge } from '../components/headroom';
 import { Panel, Screen } from '../components/layout';
 import { Loaded } from '../components/states';
+import { Notices } from '../risk/notices';
 import { useAccount, useRiskStatus } from '../state/desk';
 import { NewOrderButton } from '../ticket/new-order-button';
 import { TradeList } from '../trades/trade-list';
+import { ActiveSessions } from './active-sessions';
 import { Checklist } from './checklist';
 
 function Tiles({ status }: { status: RiskStatus }) {
   const { currency, daily_loss_limit: limit, open_positions: positions, pending_orders: orders } = status;
   return (
-    <SimpleGrid type="container" cols={{ base: 2, '640px': 4 }} spacing="sm">
+    <SimpleGrid type="container" cols={{ base: 2, '700px': 4 }} spacing="sm">
       <Box className="panel" p="sm">
-        <Stat label="Equity" size="lg" detail={`${formatAmount(status.balance, currency)} booked`}>
+        <Stat label="Equity" size="lg" detail={`Balance ${formatAmount(status.balance, currency)}`}>
           <Amount value={status.equity} currency={currency} />
         </Stat>
       </Box>
@@ -25,7 +28,7 @@ function Tiles({ status }: { status: RiskStatus }) {
         </Stat>
       </Box>
       <Box className="panel" p="sm">
-        <Stat label="Loss headroom" size="lg" detail={limit !== null && `of ${formatAmount(limit, currency)}`}>
+        <Stat label="Loss headroom" size="lg" detail={limit !== null && `Limit ${formatAmount(limit, currency)}`}>
           {limit === null ? 'No daily limit' : <Amount value={status.daily_headroom} currency={currency} />}
         </Stat>
         <HeadroomGauge status={status} />
@@ -41,13 +44,24 @@ function Tiles({ status }: { status: RiskStatus }) {
 
 export function HomeScreen() {
   const account = useAccount();
+  // Once there is trading to watch, it comes first.
+  const trading = useOperation('get_checklist', {}).data?.trade_approved;
   return (
     <Screen title="Home" actions={<NewOrderButton />}>
-      <Loaded query={useRiskStatus()}>{(status) => <Tiles status={status} />}</Loaded>
-      <Checklist />
+      <Loaded query={useRiskStatus()}>
+        {(status) => (
+          <>
+            <Notices status={status} />
+            <Tiles status={status} />
+          </>
+        )}
+      </Loaded>
+      {trading === false && <Checklist />}
       <Panel flush title="Positions">
         {account && <TradeList status="open" accountId={account.id} />}
       </Panel>
+      {account && <ActiveSessions accountId={account.id} />}
+      {trading && <Checklist />}
     </Screen>
   );
 }

@@ -30,17 +30,19 @@ export function ChallengePanel({ status }: { status: RiskStatus }) {
           <Gauge
             goal
             label="Trading days"
-            figure={leastDays ? `${days} of ${leastDays}` : days}
+            figure={leastDays && days <= leastDays ? `${days} of ${leastDays}` : days}
             share={leastDays ? days / leastDays : Math.min(days, 1)}
             detail="Days on which a position was opened"
           />
-          <Gauge
-            goal
-            label="Best day’s share"
-            figure={bestDay === null ? 'No profit yet' : `${bestDay}%`}
-            share={(bestDay ?? 0) / 100}
-            detail={mostBestDay === null ? 'Of closed profit' : `At most ${mostBestDay}% to pass. More only delays it.`}
-          />
+          {mostBestDay !== null && (
+            <Gauge
+              goal
+              label="Best day’s share"
+              figure={bestDay === null ? 'No profit yet' : `${bestDay}%`}
+              share={(bestDay ?? 0) / 100}
+              detail={`At most ${mostBestDay}% of closed profit to pass. More only delays it.`}
+            />
+          )}
         </Columns>
         <Text size="xs" c="dimmed">
           Initial capital {formatAmount(capital, currency)}

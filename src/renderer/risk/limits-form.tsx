@@ -37,6 +37,12 @@ function parse(name: LimitName, typed: Draft[LimitName]) {
     : asTyped;
 }
 
+/** The programme whose every figure these limits have. */
+const presetOf = (limits: Draft): PresetId | null =>
+  PRESET_IDS.find((id) =>
+    Object.entries(PRESETS[id].limits).every(([name, set]) => limits[name as LimitName] === set),
+  ) ?? null;
+
 function PresetChoice({ chosen, onChoose }: { chosen: PresetId | null; onChoose(id: PresetId): void }) {
   return (
     <Panel title="Prop-firm preset">
@@ -66,7 +72,6 @@ interface EditorProps {
 
 function Editor({ account, settings: { limits, tightened_by_agents }, global }: EditorProps) {
   const [draft, setDraft] = useState<Draft>({});
-  const [preset, setPreset] = useState<PresetId | null>(null);
   const [tried, setTried] = useState(false);
   const update = useAction('update_risk_settings', { inline: true });
 
@@ -84,12 +89,14 @@ function Editor({ account, settings: { limits, tightened_by_agents }, global }: 
 
   function hintOf(name: LimitName, usual: string): string {
     if (tightened_by_agents.includes(name)) return 'Tightened by an agent';
+    const own = Number(draft[name] === undefined ? limits[name] : draft[name]);
+    const shared = account && name.startsWith('max_') ? global[name] : null;
+    if (typeof shared === 'number' && shared < own) return `The global limit of ${shared} is tighter`;
     return account && global[name] === true && limits[name] === false ? 'On in the global limits' : usual;
   }
 
   function reset(): void {
     setDraft({});
-    setPreset(null);
     setTried(false);
     update.reset();
   }
@@ -118,11 +125,8 @@ function Editor({ account, settings: { limits, tightened_by_agents }, global }: 
       </Text>
       {account && (
         <PresetChoice
-          chosen={preset}
-          onChoose={(id) => {
-            setPreset(id);
-            setDraft({ ...draft, ...PRESETS[id].limits });
-          }}
+          chosen={presetOf({ ...limits, ...draft })}
+          onChoose={(id) => setDraft({ ...draft, ...PRESETS[id].limits })}
         />
       )}
       {LIMIT_GROUPS.filter(({ ofAccount }) => account || !ofAccount).map(({ title, hints }) => (

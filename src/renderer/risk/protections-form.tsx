@@ -13,6 +13,7 @@ import { Columns } from './gauge';
 import { SaveBar } from './save-bar';
 
 type Standing = Output<'get_protections'>;
+type Action = 'on_breach' | 'before_news';
 type Draft = Partial<Record<keyof Protections, string | number | null>>;
 
 const STATES: Record<Standing['state'], [title: string, body: string]> = {
@@ -58,7 +59,19 @@ function Editor({ account, standing: { protections, state }, limits }: EditorPro
       onChange={({ currentTarget }) => setDraft({ ...draft, [name]: currentTarget.value || null })}
     />
   );
-  const choice = (name: 'on_breach' | 'before_news', label: string, flatten: string) => (
+  /** How early an action is taken, which means nothing while there is none. */
+  const margin = (name: 'buffer_percent' | 'news_lead_minutes', of: Action, label: string, description: string) => (
+    <NumberInput
+      label={label}
+      description={description}
+      hideControls
+      allowNegative={false}
+      disabled={values[of] === 'nothing'}
+      value={values[name] ?? ''}
+      {...bind(name)}
+    />
+  );
+  const choice = (name: Action, label: string, flatten: string) => (
     <Radio.Group label={label} value={String(values[name])} {...bind(name)}>
       <Stack gap={8} mt={8}>
         <Radio value="nothing" label="Only block entries" />
@@ -88,15 +101,12 @@ function Editor({ account, standing: { protections, state }, limits }: EditorPro
       <Panel title="At a breach">
         <Columns least={280}>
           {choice('on_breach', 'When a floor or a profit target is reached', 'Close and cancel everything')}
-          <NumberInput
-            label="Buffer (%)"
-            description="Acts when only this share of a loss limit is left, so that a slipping close still lands above the floor."
-            hideControls
-            allowNegative={false}
-            disabled={values.on_breach === 'nothing'}
-            value={values.buffer_percent ?? ''}
-            {...bind('buffer_percent')}
-          />
+          {margin(
+            'buffer_percent',
+            'on_breach',
+            'Buffer (%)',
+            'Acts when only this share of a loss limit is left, so that a slipping close still lands above the floor.',
+          )}
         </Columns>
       </Panel>
       <Panel title="At set times">
@@ -114,15 +124,12 @@ function Editor({ account, standing: { protections, state }, limits }: EditorPro
           )}
           <Columns least={280}>
             {choice('before_news', 'In the symbols that a blackout affects', 'Close and cancel all of their trades')}
-            <NumberInput
-              label="Minutes ahead"
-              description="How long before the blackout opens. No position is closed inside it."
-              hideControls
-              allowNegative={false}
-              disabled={values.before_news === 'nothing'}
-              value={values.news_lead_minutes ?? ''}
-              {...bind('news_lead_minutes')}
-            />
+            {margin(
+              'news_lead_minutes',
+              'before_news',
+              'Minutes ahead',
+              'How long before the blackout opens. No position is closed inside it.',
+            )}
           </Columns>
         </Stack>
       </Panel>

@@ -1,8 +1,9 @@
-import { Alert, Anchor, SegmentedControl, Stack, Text } from '@mantine/core';
-import { IconHandStop, IconNews } from '@tabler/icons-react';
+import { Anchor, SegmentedControl, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { AccountView } from '../../shared/catalogue/accounts';
 import type { RiskStatus } from '../../shared/catalogue/risk';
+import { LIMIT_LABELS } from '../../shared/limits';
+import { formatAmount } from '../../shared/money';
 import type { Mode } from '../../shared/trading';
 import { useOperation } from '../api/client';
 import { Amount, formatTime, Stat } from '../components/figures';
@@ -11,49 +12,20 @@ import { Loaded } from '../components/states';
 import { ChallengePanel } from './challenge-panel';
 import { Columns, Gauge } from './gauge';
 import { LineGauge } from './line-gauge';
-import { OpeningEquity } from './opening-equity';
+import { Notices } from './notices';
 
 const MODES = [
   { value: 'live', label: 'Live' },
   { value: 'virtual', label: 'Virtual' },
 ];
 
-/** The app's messages carry UTC, for agents. */
-const inLocalTime = (text: string) => text.replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, formatTime);
-
-function Notices({ status }: { status: RiskStatus }) {
-  const lines = (texts: string[]) => texts.map((text) => <div key={text}>{inLocalTime(text)}</div>);
-  return (
-    <>
-      {status.breaches.length > 0 && (
-        <Alert color="red" icon={<IconHandStop size={16} />} title="Entries are blocked. Closing still works.">
-          {lines(status.breaches.map(({ message }) => message))}
-        </Alert>
-      )}
-      {status.blackouts.length > 0 && (
-        <Alert color="yellow" icon={<IconNews size={16} />} title="News blackout">
-          {lines(status.blackouts)}
-        </Alert>
-      )}
-      {status.needs_opening_equity && <OpeningEquity status={status} />}
-    </>
-  );
-}
-
 function Figures({ status }: { status: RiskStatus }) {
   const { account_id, mode, currency, open_risk } = status;
   const marks = useOperation('get_watermarks', { account_id, mode }, { refresh: 'ticks' }).data;
   const signed = (value: number | undefined) => <Amount signed value={value ?? null} currency={currency} />;
   return (
-    <Columns least={130}>
-      <Stat
-        label="Equity"
-        detail={
-          <>
-            Balance <Amount value={status.balance} currency={currency} />
-          </>
-        }
-      >
+    <Columns least={145}>
+      <Stat label="Equity" detail={`Balance ${formatAmount(status.balance, currency)}`}>
         <Amount value={status.equity} currency={currency} />
       </Stat>
       <Stat label="Today" detail={`Since ${formatTime(status.day_start)}`}>
@@ -120,6 +92,26 @@ function NextStep({ children, link, onClick }: { children: string; link: string;
   );
 }
 
+const LOSS_LIMITS = ['max_daily_loss_percent', 'max_weekly_loss_percent', 'max_overall_loss_percent'] as const;
+
+/** Without it, a preset's 5% beside a gauge of 3% looks like a preset that did not take. */
+function TighterGlobals({ accountId, onOpen }: { accountId: string; onOpen(): void }) {
+  const own = useOperation('get_risk_settings', { account_id: accountId }).data?.limits;
+  const global = useOperation('get_risk_settings', {}).data?.limits;
+  const tighter = LOSS_LIMITS.flatMap((name) => {
+    const [ours, theirs] = [own?.[name], global?.[name]];
+    const label = LIMIT_LABELS[name].replace(' (%)', '').toLowerCase();
+    return ours && theirs && theirs < ours ? `${label} ${theirs}%, where this account allows ${ours}%` : [];
+  });
+  return (
+    tighter.length > 0 && (
+      <NextStep link="Change the global limits" onClick={onOpen}>
+        {`The global limits are tighter, and hold too: ${tighter.join('; ')}.`}
+      </NextStep>
+    )
+  );
+}
+
 export function StatusView({ account, goTo }: { account: AccountView; goTo(tab: string): void }) {
   const [mode, setMode] = useState<Mode>('live');
   const query = useOperation(
@@ -146,6 +138,7 @@ export function StatusView({ account, goTo }: { account: AccountView; goTo(tab: 
             <Figures status={status} />
           </Panel>
           <Headroom status={status} />
+          <TighterGlobals accountId={account.id} onOpen={() => goTo('global')} />
           <ChallengePanel status={status} />
           {!status.challenge && (
             <NextStep link="Start from its preset" onClick={() => goTo('account')}>

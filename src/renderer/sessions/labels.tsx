@@ -1,6 +1,7 @@
 import { type Hours, WEEKDAYS } from '../../shared/autopilot';
 import type { SessionKind, SessionState } from '../../shared/session-states';
 import { Tag } from '../components/badges';
+import { dayLabel } from '../components/weekdays';
 
 export const KIND_LABELS: Record<SessionKind, string> = {
   autonomous: 'Autonomous',
@@ -24,8 +25,6 @@ export function StateBadge({ state }: { state: SessionState }) {
   const [label, color] = STATES[state];
   return <Tag color={color}>{label}</Tag>;
 }
-
-export const dayLabel = (day: string): string => day.charAt(0).toUpperCase() + day.slice(1);
 
 export function describeHours(hours: Hours | null): string {
   if (!hours) return 'Whenever the market is open';

@@ -1,17 +1,15 @@
-import { Box, Button, Drawer, Group, Stack, Text } from '@mantine/core';
-import { IconArrowsExchange, IconSignature } from '@tabler/icons-react';
+import { Box, Button, Drawer, Text } from '@mantine/core';
+import { IconArrowsExchange } from '@tabler/icons-react';
 import { useState } from 'react';
 import { Link } from 'wouter';
 import type { SessionView } from '../../shared/catalogue/sessions';
 import { usePages } from '../api/client';
-import { StatusBadge } from '../components/badges';
-import { formatTime } from '../components/figures';
 import { Empty, Loaded, ShowMore } from '../components/states';
+import { RequestList } from '../trades/request-list';
 import { TradeDetail } from '../trades/trade-detail';
 import { TradeTable } from '../trades/trade-table';
 
 export function SessionRequests({ session }: { session: SessionView }) {
-  const query = usePages('list_trade_requests', { session_id: session.id, limit: 30 });
   const external = session.kind === 'external';
   const connect = (
     <Button variant="default" component={Link} href="~/connect">
@@ -19,37 +17,10 @@ export function SessionRequests({ session }: { session: SessionView }) {
     </Button>
   );
   return (
-    <Loaded query={query}>
-      {({ pages }) =>
-        pages[0]?.requests.length === 0 ? (
-          <Empty icon={IconSignature} title="No requests yet" action={external && connect}>
-            {external && `Ask your agent to trade in the session “${session.name}”. `}Each order that it asks for is
-            listed here, with how it ended.
-          </Empty>
-        ) : (
-          <div className="rows">
-            {pages
-              .flatMap((page) => page.requests)
-              .map(({ request_id, summary, status, created_at, requested_by, reasons, note }) => (
-                <Group key={request_id} px="md" py="xs" wrap="nowrap">
-                  <Stack gap={0} flex={1} miw={0}>
-                    <Text size="sm" fw={500}>
-                      {summary}
-                    </Text>
-                    <Text size="xs" c="dimmed">
-                      {formatTime(created_at)} · {requested_by.name}
-                      {note && ` · Your note: ${note}`}
-                    </Text>
-                    <Text size="xs">{reasons.map(({ message }) => message).join(' ')}</Text>
-                  </Stack>
-                  <StatusBadge status={status} />
-                </Group>
-              ))}
-            <ShowMore query={query} />
-          </div>
-        )
-      }
-    </Loaded>
+    <RequestList of={{ session_id: session.id }} emptyAction={external && connect}>
+      {external && `Ask your agent to trade in the session “${session.name}”. `}Each order that it asks for is listed
+      here, with how it ended.
+    </RequestList>
   );
 }
 

@@ -1,14 +1,25 @@
 import { Button, Group, NumberInput, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import type { Arguments } from '../../shared/catalogue';
+import { useOperation } from '../api/client';
 import { MoneyBadge, SideLabel } from '../components/badges';
-import { formatLots, formatPrice } from '../components/figures';
+import { Amount, formatLots, formatPrice } from '../components/figures';
 import { Problem } from '../components/states';
 import { PriceInput } from './price-input';
 import type { ChangeDraft } from './tickets';
 import { numberOf, type Typed, useSubmission } from './use-submission';
 
 const CONFIRM = { modify: 'Change the trade', close: 'Close at the market', cancel: 'Cancel the order' };
+
+function Now({ tradeId }: { tradeId: string }) {
+  const trade = useOperation('get_trade', { trade_id: tradeId }, { refresh: 'ticks' }).data?.trade;
+  return (
+    <Text size="sm" c="dimmed">
+      Now {formatPrice(trade?.current_price ?? null, trade?.digits ?? 0)} · Open P&L{' '}
+      <Amount value={trade?.floating_pnl ?? null} currency={trade?.currency ?? ''} signed />
+    </Text>
+  );
+}
 
 export function ChangeTicket({ draft, onSent }: { draft: ChangeDraft; onSent(): void }) {
   const { trade, action } = draft;
@@ -52,6 +63,7 @@ export function ChangeTicket({ draft, onSent }: { draft: ChangeDraft; onSent(): 
         </Text>
         <MoneyBadge money={trade.money} />
       </Group>
+      {trade.status === 'open' && <Now tradeId={trade_id} />}
       {action === 'close' && (
         <NumberInput label="Lots to close" min={0} step={0.01} {...form.getInputProps('volume')} />
       )}

@@ -7,8 +7,10 @@ import { describeExitRules } from '../../shared/exit-rules';
 import { useOperation } from '../api/client';
 import { MoneyBadge } from '../components/badges';
 import { formatLots, formatPrice } from '../components/figures';
+import { inLocalTime } from '../components/local-times';
 import { RiskFigures } from '../components/risk-figures';
 import { Problem } from '../components/states';
+import { SymbolSelect } from '../components/symbol-select';
 import { useAccounts } from '../state/desk';
 import { PriceInput } from './price-input';
 import type { OrderDraft } from './tickets';
@@ -59,8 +61,8 @@ interface Props {
 export function OrderTicket({ draft, onSent, onLevels }: Props) {
   const { account_id } = draft;
   const account = useAccounts().find(({ id }) => id === account_id);
-  const symbols = useOperation('list_symbols', { account_id, limit: 200 }).data?.symbols ?? [];
-  const { form, order, byRisk, complete } = useOrderForm(draft, symbols[0]?.name);
+  const firstSymbol = useOperation('list_symbols', { account_id, limit: 1 }).data?.symbols[0]?.name;
+  const { form, order, byRisk, complete } = useOrderForm(draft, firstSymbol);
   const { symbol, price, stop_loss, take_profit } = order;
   const tellLevels = useEffectEvent<NonNullable<Props['onLevels']>>((levels) => onLevels?.(levels));
   useEffect(() => tellLevels({ price, stop_loss, take_profit }), [price, stop_loss, take_profit]);
@@ -102,13 +104,13 @@ export function OrderTicket({ draft, onSent, onLevels }: Props) {
         {...form.getInputProps('side')}
       />
       <SimpleGrid cols={2} spacing="xs">
-        <Select
+        <SymbolSelect
+          showLabel
           label="Symbol"
-          searchable
-          allowDeselect={false}
-          data={[...new Set([symbol, ...symbols.map(({ name }) => name)])].filter(Boolean)}
-          {...form.getInputProps('symbol')}
-          value={symbol}
+          size="sm"
+          accountId={account_id}
+          value={symbol || null}
+          onPick={(picked) => form.setFieldValue('symbol', picked)}
         />
         <Select
           label="Order type"
@@ -170,7 +172,7 @@ export function OrderTicket({ draft, onSent, onLevels }: Props) {
       )}
       {[...new Set([...general, ...problems, ...(complete && preview.error ? [preview.error.message] : [])])].map(
         (message) => (
-          <Problem key={message}>{message}</Problem>
+          <Problem key={message}>{inLocalTime(message)}</Problem>
         ),
       )}
       <Button

@@ -1,12 +1,13 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
 import { IconSignature } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
 import type { RequestRow } from '../../shared/catalogue/trades';
 import { formatAmount } from '../../shared/money';
 import { call, showError, usePages } from '../api/client';
 import { MoneyBadge, StatusBadge } from '../components/badges';
 import { formatTime } from '../components/figures';
+import { inLocalTime } from '../components/local-times';
 import { Empty, Loaded, ShowMore } from '../components/states';
-import { TestProposalButton } from '../components/test-proposal-button';
 import { canEdit, editProposal } from '../ticket/tickets';
 
 function Row({ request }: { request: RequestRow }) {
@@ -15,6 +16,7 @@ function Row({ request }: { request: RequestRow }) {
     formatTime(request.created_at),
     request.requested_by.name,
     risk !== null && `${formatAmount(risk, request.currency)} at risk`,
+    request.authority === 'mandate' && 'under your mandate',
     note && `Your note: ${note}`,
   ];
   return (
@@ -29,7 +31,7 @@ function Row({ request }: { request: RequestRow }) {
         <Text size="xs" c="dimmed">
           {details.filter(Boolean).join(' · ')}
         </Text>
-        {reasons.length > 0 && <Text size="xs">{reasons.map(({ message }) => message).join(' ')}</Text>}
+        {reasons.length > 0 && <Text size="xs">{reasons.map(({ message }) => inLocalTime(message)).join(' ')}</Text>}
       </Stack>
       {canEdit(request) && (
         <Button
@@ -45,14 +47,21 @@ function Row({ request }: { request: RequestRow }) {
   );
 }
 
-export function RequestList({ accountId }: { accountId: string }) {
-  const query = usePages('list_trade_requests', { account_id: accountId, limit: 50 });
+interface Props {
+  of: { account_id: string } | { session_id: string };
+  emptyAction: ReactNode;
+  /** What an empty list says. */
+  children: ReactNode;
+}
+
+export function RequestList({ of, emptyAction, children }: Props) {
+  const query = usePages('list_trade_requests', { ...of, limit: 50 });
   return (
     <Loaded query={query}>
       {({ pages }) =>
         pages[0]?.requests.length === 0 ? (
-          <Empty icon={IconSignature} title="No requests yet" action={<TestProposalButton variant="default" />}>
-            Every order that you or an agent asks for is listed here, with how it ended.
+          <Empty icon={IconSignature} title="No requests yet" action={emptyAction}>
+            {children}
           </Empty>
         ) : (
           <div className="rows">

@@ -1,5 +1,7 @@
-import { Group, SimpleGrid, Stack, Text, Timeline, Title } from '@mantine/core';
+import { Button, Group, SimpleGrid, Stack, Text, Timeline, Title } from '@mantine/core';
+import { Link } from 'wouter';
 import type { Output } from '../../shared/catalogue';
+import type { RequestRow } from '../../shared/catalogue/trades';
 import { useOperation } from '../api/client';
 import { FeedBadge, MoneyBadge, SideLabel, StatusBadge } from '../components/badges';
 import { Amount, formatLots, formatPrice, formatTime, Stat } from '../components/figures';
@@ -48,6 +50,12 @@ function Figures({ trade }: { trade: Trade }) {
   );
 }
 
+function describeAuthority({ authority, decided_by }: RequestRow): string | null {
+  if (authority === 'mandate') return '; under your mandate';
+  if (authority === 'protection') return '; as a protection';
+  return decided_by && `; decided from the ${decided_by.surface}`;
+}
+
 function Requests({ tradeId }: { tradeId: string }) {
   const actions = useOperation('list_trade_actions', { trade_id: tradeId, limit: 100 }).data?.actions ?? [];
   return (
@@ -60,7 +68,7 @@ function Requests({ tradeId }: { tradeId: string }) {
           </Group>
           <Text size="xs" c="dimmed">
             {formatTime(request.created_at)}, by {request.requested_by.name}
-            {request.decided_by && `; decided from the ${request.decided_by.surface}`}
+            {describeAuthority(request)}
           </Text>
         </Timeline.Item>
       ))}
@@ -81,6 +89,18 @@ export function TradeDetail({ tradeId }: { tradeId: string }) {
             <FeedBadge feed={trade.feed} />
           </Group>
           <Figures trade={trade} />
+          <Group gap="xs">
+            {(trade.status === 'open' || trade.status === 'closed') && (
+              <Button variant="default" component={Link} href={`~/journal/${tradeId}`}>
+                See it on its chart
+              </Button>
+            )}
+            {trade.session_id && (
+              <Button variant="default" component={Link} href={`~/sessions/${trade.session_id}`}>
+                Open its session
+              </Button>
+            )}
+          </Group>
           {trade.reasoning && (
             <>
               <Title order={3}>Why</Title>

@@ -1,10 +1,11 @@
-import { ActionIcon, Anchor, Group, Table, Tooltip } from '@mantine/core';
+import { ActionIcon, Anchor, Group, Table, Text, Tooltip } from '@mantine/core';
 import { IconPencil, IconX } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import type { TradeView } from '../../shared/catalogue/trades';
 import type { DealReason } from '../../shared/trading';
 import { MoneyBadge, SideLabel, Tag } from '../components/badges';
 import { Amount, formatLots, formatPrice, formatTime, UNKNOWN } from '../components/figures';
+import { useAccounts } from '../state/desk';
 import { openChangeTicket } from '../ticket/tickets';
 
 export const CLOSE_REASONS: Record<DealReason, string> = {
@@ -83,6 +84,8 @@ interface Props {
 
 export function TradeTable({ status, trades, onOpen }: Props) {
   const columns: Column[] = COLUMNS[status];
+  const accounts = useAccounts();
+  const spansAccounts = trades.some(({ account_id }) => account_id !== trades[0]?.account_id);
   return (
     <Table.ScrollContainer minWidth={0} type="native">
       <Table horizontalSpacing={8}>
@@ -100,12 +103,17 @@ export function TradeTable({ status, trades, onOpen }: Props) {
           {trades.map((trade) => (
             <Table.Tr key={trade.trade_id}>
               <Table.Td pl="md">
-                <Group gap={6} wrap="nowrap">
+                <Group gap="2px 6px">
                   <Anchor component="button" inherit c="inherit" onClick={() => onOpen(trade.trade_id)}>
                     <SideLabel side={trade.side} /> {formatLots(trade.volume)} <b>{trade.symbol}</b>
                   </Anchor>
                   <MoneyBadge money={trade.money} />
                   {trade.foreign && <Tag color="gray">Foreign</Tag>}
+                  {spansAccounts && (
+                    <Text size="xs" c="dimmed">
+                      {accounts.find(({ id }) => id === trade.account_id)?.name}
+                    </Text>
+                  )}
                 </Group>
               </Table.Td>
               {columns.map(([heading, cell]) => (

@@ -1,5 +1,6 @@
 import { Tabs } from '@mantine/core';
 import { Screen } from '../components/layout';
+import { TestProposalButton } from '../components/test-proposal-button';
 import { useAccount } from '../state/desk';
 import { NewOrderButton } from '../ticket/new-order-button';
 import { RequestList } from './request-list';
@@ -30,7 +31,9 @@ export function TradesScreen() {
             </Tabs.Panel>
           ))}
           <Tabs.Panel value="requests">
-            <RequestList accountId={account.id} />
+            <RequestList of={{ account_id: account.id }} emptyAction={<TestProposalButton variant="default" />}>
+              Every order that you or an agent asks for is listed here, with how it ended.
+            </RequestList>
           </Tabs.Panel>
         </Tabs>
       )}

@@ -1,6 +1,6 @@
 import { Checkbox, Group, NumberInput, Select, SimpleGrid, Stack, Switch, TextInput } from '@mantine/core';
 import { WEEKDAYS } from '../../../shared/autopilot';
-import { dayLabel } from '../labels';
+import { dayLabel } from '../../components/weekdays';
 import type { WizardForm } from './values';
 
 const MINUTES = { suffix: ' min', allowDecimal: false, allowNegative: false };

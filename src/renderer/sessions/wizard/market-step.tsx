@@ -60,7 +60,13 @@ export function MarketStep({ form, editing }: { form: WizardForm; editing: boole
           data={accounts.map(({ id, name }) => ({ value: id, label: name }))}
           {...form.getInputProps('account_id')}
         />
-        <Autocomplete label="Symbol" data={symbols} maxLength={40} {...form.getInputProps('symbol')} />
+        <Autocomplete
+          label="Symbol"
+          placeholder="Choose or type"
+          data={symbols}
+          maxLength={40}
+          {...form.getInputProps('symbol')}
+        />
       </SimpleGrid>
       {kind === 'external' && (
         <TagsInput label="Other symbols that it may trade" data={symbols} {...form.getInputProps('other_symbols')} />

@@ -68,6 +68,7 @@ export function PlanStep({ form }: { form: WizardForm }) {
         />
         <MultiSelect
           label="Trade ideas"
+          placeholder="Optional"
           data={ideas.choices}
           maxValues={10}
           nothingFoundMessage="The library has none yet"
@@ -76,6 +77,7 @@ export function PlanStep({ form }: { form: WizardForm }) {
         {autonomous && (
           <MultiSelect
             label="Skills"
+            placeholder="Optional"
             data={skills.choices}
             maxValues={20}
             nothingFoundMessage="The library has none yet"
@@ -85,6 +87,7 @@ export function PlanStep({ form }: { form: WizardForm }) {
         {autonomous && (
           <MultiSelect
             label="Preparation, profiles and sentiment"
+            placeholder="Optional"
             data={layers.choices}
             maxValues={10}
             nothingFoundMessage="The library has none yet"

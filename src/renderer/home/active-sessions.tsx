@@ -1,0 +1,24 @@
+import { Box } from '@mantine/core';
+import { Router } from 'wouter';
+import { ACTIVE_STATES } from '../../shared/session-states';
+import { useOperation } from '../api/client';
+import { Panel } from '../components/layout';
+import { SessionRow } from '../sessions/session-row';
+
+/** Who is trading on the account now. Shows nothing while nobody is. */
+export function ActiveSessions({ accountId }: { accountId: string }) {
+  const sessions = useOperation('list_sessions', { account_id: accountId, limit: 200 }).data?.sessions ?? [];
+  const active = sessions.filter(({ state }) => ACTIVE_STATES.some((each) => each === state));
+  if (active.length === 0) return null;
+  return (
+    <Panel flush title="Active sessions">
+      <Router base="/sessions">
+        <Box component="ul" className="rows" m={0} p={0}>
+          {active.map((session) => (
+            <SessionRow key={session.id} session={session} />
+          ))}
+        </Box>
+      </Router>
+    </Panel>
+  );
+}

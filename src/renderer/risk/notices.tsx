@@ -1,0 +1,30 @@
+import { Alert } from '@mantine/core';
+import { IconHandStop, IconNews } from '@tabler/icons-react';
+import type { RiskStatus } from '../../shared/catalogue/risk';
+import { inLocalTime } from '../components/local-times';
+import { OpeningEquity } from './opening-equity';
+
+const lines = (texts: string[]) => texts.map((text) => <div key={text}>{inLocalTime(text)}</div>);
+
+/** Whatever keeps the account from taking entries now. */
+export function Notices({ status }: { status: RiskStatus }) {
+  const blocks = [
+    ...(status.halt ? ['Trading is halted until you lift the halt, in the top bar.'] : []),
+    ...status.breaches.map(({ message }) => message),
+  ];
+  return (
+    <>
+      {blocks.length > 0 && (
+        <Alert color="red" icon={<IconHandStop size={16} />} title="Entries are blocked. Closing still works.">
+          {lines(blocks)}
+        </Alert>
+      )}
+      {status.blackouts.length > 0 && (
+        <Alert color="yellow" icon={<IconNews size={16} />} title="News blackout">
+          {lines(status.blackouts)}
+        </Alert>
+      )}
+      {status.needs_opening_equity && <OpeningEquity status={status} />}
+    </>
+  );
+}
