@@ -42,6 +42,7 @@ export function brokerTap() {
         offlineReason: () => (tap.offline ? 'The terminal is offline.' : null),
         feed: {
           ...broker.feed,
+          contract: (symbol) => broker.feed.contract(symbol),
           async quote(symbol) {
             const quote = await online().feed.quote(symbol);
             return { ...quote, time: quote.time - tap.quoteAgeMs };

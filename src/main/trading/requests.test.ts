@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { codesOf, startDesk } from '../../../tests/support/desk';
 import { startRig } from '../../../tests/support/rig';
 
@@ -81,6 +81,15 @@ describe('a bad order', () => {
     await denies({ action: 'close_all' }, 'nothing_to_do', /no live positions/);
   });
 
+  it('is denied when a partial close would leave less than the minimum', async () => {
+    const desk = await startDesk();
+    const trade_id = await desk.open();
+    const { feed } = desk.tap.broker;
+    vi.spyOn(feed, 'contract').mockResolvedValue({ ...(await feed.contract('EURUSD')), volumeMin: 0.1 });
+    const closing = async (volume: number) => codesOf(await desk.ask({ action: 'partial_close', trade_id, volume }));
+    expect([await closing(0.9), await closing(0.91)]).toEqual([[], ['invalid_volume']]);
+  });
+
   it('is denied outside the session’s symbols, or beyond the free margin', async () => {
     const { agent, trader } = await startRig();
     const session_id = (await agent('create_external_session', { name: 'S', symbol: 'btcusd' })).session.id;
@@ -94,6 +103,14 @@ describe('a bad order', () => {
 });
 
 describe('an order sized by risk', () => {
+  it('may be of the minimum volume, or split into two of it', async () => {
+    const desk = await startDesk();
+    expect([
+      await desk.propose({ risk_percent: 0.006 }),
+      await desk.propose({ risk_percent: 0.011, partial_exit_at_r: 1 }),
+    ]).toMatchObject([0.01, 0.02].map((volume) => ({ status: 'awaiting_approval', legs: [{ volume }] })));
+  });
+
   it('stays just under the limit only where the price can move before it is sent', async () => {
     const { agent } = await startRig();
     const { bid } = await agent('get_quote', { symbol: 'EURUSD' });
@@ -176,6 +193,7 @@ describe('an agent', () => {
     const desk = await startDesk();
     const withdraw = async ({ request_id }: { request_id: string }) =>
       (await desk.agent('withdraw_trade_request', { request_id })).status;
+    await expect(withdraw({ request_id: 'req_none' })).rejects.toThrow(/list_trade_requests/);
     expect(await withdraw(await desk.propose())).toBe('withdrawn');
     expect(await withdraw(await desk.approve(await desk.propose()))).toBe('done');
   });

@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { codesOf, type Desk, startDesk } from '../../../../tests/support/desk';
 
 const FIRST = { ticket: '1', symbol: 'EURUSD' };
@@ -72,10 +72,12 @@ describe('4. What was approved is what is sent', () => {
 
   it('does not send to another login', async () => {
     const desk = await startDesk();
+    const trade_id = await desk.open();
     const proposal = await desk.propose();
     desk.sql("update accounts set login = '2'");
     expect(codesOf(await desk.approve(proposal))).toEqual(['account_changed']);
-    expect(desk.tap.sent).toEqual([]);
+    expect(codesOf(await desk.ask({ action: 'close', trade_id }))).toEqual(['account_changed']);
+    expect(desk.tap.sent).toHaveLength(1);
   });
 
   it.each([
@@ -108,5 +110,15 @@ describe('4. What was approved is what is sent', () => {
     const proposal = await desk.propose();
     await desk.step();
     expect(codesOf(await desk.approve(proposal))).toEqual(['invalid_stop']);
+  });
+
+  it('does not widen the stop of a position that has grown since', async () => {
+    const desk = await startDesk();
+    const widen = await desk.ask({ action: 'modify', trade_id: await desk.open(), stop_loss: 1.095 });
+    const { reader } = desk.tap.broker;
+    const state = await reader.state();
+    const positions = state.positions.map((position) => ({ ...position, volume: 1.01 }));
+    vi.spyOn(reader, 'state').mockResolvedValue({ ...state, positions });
+    expect(codesOf(await desk.approve(widen))).toEqual(['trade_changed']);
   });
 });

@@ -31,7 +31,10 @@ describe('2. Each approved leg is sent at most once', () => {
   it('refuses a key that belongs to another order', async () => {
     const desk = await startDesk();
     await desk.propose({ idempotency_key: 'k' });
-    await expect(desk.propose({ idempotency_key: 'k', volume: 0.5 })).rejects.toThrow(/belongs to another order/);
+    await expect(desk.propose({ idempotency_key: 'k', volume: 0.5 })).rejects.toMatchObject({
+      code: 'conflict',
+      message: expect.stringMatching(/belongs to another order/),
+    });
   });
 
   it('joins an unfinished request for the same order, and marks a repeat of a recent fill', async () => {
@@ -69,6 +72,8 @@ describe('2. Each approved leg is sent at most once', () => {
     const desk = await startDesk();
     const edit = { symbol: 'EURUSD', side: 'buy', volume: 0.4, stop_loss: 1.0951 } as const;
     const proposal = await desk.propose();
+    await desk.trader('place_order', { ...edit, volume: 50, replaces_request_id: proposal.request_id });
+    expect((await desk.request(proposal)).status).toBe('awaiting_approval');
     const edited = await desk.trader('place_order', { ...edit, replaces_request_id: proposal.request_id });
     expect(await desk.approve(proposal)).toMatchObject({ status: 'rejected', replaced_by: edited.request_id });
 

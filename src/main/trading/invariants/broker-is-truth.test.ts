@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { startDesk } from '../../../../tests/support/desk';
 import { startRig } from '../../../../tests/support/rig';
 
@@ -132,5 +132,18 @@ describe('8. The broker is the truth', () => {
     expect((await desk.agent('list_recent_trades', {})).trades).toMatchObject([
       { status: 'closed', foreign: true, side: 'sell', order_type: 'market', realized_pnl: -17 },
     ]);
+  });
+
+  it('reads again when a trade is closed between its reading the positions and the deals', async () => {
+    const desk = await startDesk();
+    await desk.openByHand({});
+    const { reader } = desk.tap.broker;
+    vi.spyOn(reader, 'deals').mockImplementationOnce(async (since) => {
+      await desk.byHand({ kind: 'close', ticket: '1', symbol: 'EURUSD', volume: 1 });
+      const deals = await reader.deals(since);
+      await desk.openByHand({ volume: 0.5 });
+      return deals;
+    });
+    expect(await desk.positions()).toMatchObject([{ volume: 0.5, commission: -1.75 }]);
   });
 });

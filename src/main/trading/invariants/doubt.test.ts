@@ -78,6 +78,7 @@ describe('6. Doubt blocks entries, never exits', () => {
   it('caps waiting entries, and not exits', async () => {
     const desk = await startDesk();
     const trade_id = await desk.open();
+    await desk.ask({ action: 'partial_close', trade_id, volume: 0.5 });
     const waiting = [];
     for (const name of ['First', 'Second', 'Third']) {
       const call = desk.as(agent(name, 'all'));
@@ -87,7 +88,7 @@ describe('6. Doubt blocks entries, never exits', () => {
         (await desk.agent('list_trade_requests', { status: 'awaiting_approval', limit: 50 })).requests.length,
       );
     }
-    expect(waiting).toEqual([10, 20, 20]);
+    expect(waiting).toEqual([11, 21, 21]);
     expect(codesOf(await desk.propose({ volume: 0.5 }))).toEqual(['too_many_waiting']);
     expect((await desk.ask({ action: 'close', trade_id })).status).toBe('awaiting_approval');
     const ticket = { symbol: 'EURUSD', side: 'buy', volume: 0.1, stop_loss: 1.0951 } as const;

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { codesOf, startDesk } from '../../../../tests/support/desk';
+import { startRig } from '../../../../tests/support/rig';
 
 describe('5. Risk is checked at the moment of sending', () => {
   it.each([false, true])('does not let approvals share headroom (history lags: %s)', async (lags) => {
@@ -47,5 +48,20 @@ describe('5. Risk is checked at the moment of sending', () => {
     await desk.propose();
     expect((await desk.agent('get_risk_status', { mode: 'virtual' })).open_positions).toBe(1);
     expect((await desk.agent('get_risk_status', {})).open_positions).toBe(0);
+  });
+
+  it('prices each open trade by its own symbol', async () => {
+    const { agent, trader } = await startRig();
+    for (const [symbol, distance] of [
+      ['EURUSD', 0.005],
+      ['XAUUSD', 20],
+    ] as const) {
+      const { ask } = await agent('get_quote', { symbol });
+      await trader('place_order', { symbol, side: 'buy', volume: 0.1, stop_loss: Number((ask - distance).toFixed(5)) });
+    }
+    const { open_positions, open_risk } = await agent('get_risk_status', {});
+    expect(open_positions).toBe(2);
+    // 50 USD and 200 USD from the entries, less the spreads that are in equity already.
+    expect(open_risk).toBeCloseTo(250, -1);
   });
 });

@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { codesOf, type Desk, startDesk } from '../../../../tests/support/desk';
 
 const LIMIT = { order_type: 'limit', price: 1.099 } as const;
@@ -115,22 +115,31 @@ describe('3. Saved before sent', () => {
     const desk = await startDesk();
     await desk.open({ volume: 0.1 });
     await desk.open({ volume: 0.2 });
+    await desk.open({ volume: 0.3 });
     const { request_id } = await desk.ask({ action: 'close_all' });
     desk.tap.lags = true;
     await desk.restart(() => {
       desk.sql("update trade_requests set status = 'sending' where id = ?", request_id);
-      desk.sql("update request_legs set status = 'sending' where request_id = ? and position = 0", request_id);
+      for (const [position, status] of ['done', 'sending'].entries()) {
+        desk.sql(
+          'update request_legs set status = ? where request_id = ? and position = ?',
+          status,
+          request_id,
+          position,
+        );
+      }
     });
     expect(await desk.request({ request_id })).toMatchObject({
       status: 'unknown',
-      legs: [{ status: 'unknown' }, { status: 'not_sent' }],
+      legs: [{ status: 'done' }, { status: 'unknown' }, { status: 'not_sent' }],
+      notes: [expect.stringMatching(/Do not send it again/)],
       reasons: [{ code: 'reply_lost' }, { code: 'interrupted' }],
     });
 
     expect(await desk.trader('settle_trade_request', { request_id, outcome: 'executed', note: 'Seen.' })).toMatchObject(
-      { status: 'failed', legs: [{ status: 'done' }, { status: 'not_sent' }], note: 'Seen.' },
+      { status: 'failed', legs: [{ status: 'done' }, { status: 'done' }, { status: 'not_sent' }], note: 'Seen.' },
     );
-    expect(desk.tap.sent).toHaveLength(2);
+    expect(desk.tap.sent).toHaveLength(3);
   });
 
   it('lets the trader settle only what is unknown, and only once', async () => {
@@ -205,7 +214,7 @@ describe('3. Saved before sent', () => {
     const desk = await startDesk();
     desk.tap.lags = true;
     desk.tap.loseNextReply({ executed: false });
-    await desk.approve(await desk.propose());
+    await desk.approve(await desk.propose({ side: 'sell', stop_loss: 1.105 }));
     expect(await desk.agent('get_risk_status', {})).toMatchObject({ open_risk: 507, trades_today: 1 });
   });
 
@@ -245,5 +254,45 @@ describe('3. Saved before sent', () => {
       'done',
       'awaiting_approval',
     ]);
+  });
+
+  it('finds a lost entry by its position while its deal lags, and books the deal when it comes', async () => {
+    const desk = await startDesk();
+    desk.tap.lags = true;
+    const lagging = vi.spyOn(desk.tap.broker.reader, 'deals').mockResolvedValue([]);
+    desk.tap.loseNextReply({ executed: true });
+    const lost = await desk.approve(await desk.propose());
+    expect(await desk.positions()).toMatchObject([{ request_id: lost.request_id, commission: 0 }]);
+    expect((await desk.request(lost)).legs).toMatchObject([{ status: 'done', fill_price: 1.1001, filled_volume: 1 }]);
+
+    lagging.mockRestore();
+    await desk.clock.advance(5000);
+    expect(await desk.positions()).toMatchObject([{ commission: -3.5 }]);
+  });
+
+  it('knows a lost entry for ours though it was closed before it was ever seen', async () => {
+    const desk = await startDesk();
+    await desk.tap.freezeHistory();
+    desk.tap.loseNextReply({ executed: true });
+    const lost = await desk.approve(await desk.propose());
+    await desk.byHand({ kind: 'close', ticket: '1', symbol: 'EURUSD', volume: 1 });
+    desk.tap.thawHistory();
+    expect(await afterLook(desk, lost)).toEqual(['done']);
+    expect((await desk.agent('list_recent_trades', {})).trades).toMatchObject([
+      { status: 'closed', request_id: lost.request_id, session_id: desk.sessionId },
+    ]);
+  });
+
+  it('closes the other positions when an unsettled close reserves one', async () => {
+    const desk = await startDesk();
+    const trade_id = await desk.open();
+    await desk.open({ volume: 0.2 });
+    await lose(desk, { action: 'close', trade_id });
+    expect((await desk.agent('get_risk_status', {})).open_positions).toBe(2);
+    expect(await desk.trader('change_trade', { action: 'close_all' })).toMatchObject({
+      status: 'failed',
+      legs: [{ status: 'not_sent' }, { status: 'done' }],
+      reasons: [{ code: 'unsettled_order' }],
+    });
   });
 });
