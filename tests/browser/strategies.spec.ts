@@ -38,7 +38,9 @@ test('a starter is tested with one click, swept, compared and deployed', async (
   await dialog.getByText('Live', { exact: true }).click();
   await press('Deploy', dialog);
   await expect(dialog).toContainText('No completed backtest', SLOW);
+  await expect(dialog.getByRole('button', { name: 'Backtest these settings' })).toBeVisible();
   await dialog.getByText('Virtual', { exact: true }).click();
+  await expect(dialog).not.toContainText('cannot go live');
   await press('Deploy', dialog);
   const row = page.getByRole('article', { name: 'EMA cross on EURUSD H1' });
   await expect(row).toContainText('Running', SLOW);
@@ -54,7 +56,7 @@ test('a starter is tested with one click, swept, compared and deployed', async (
   await inspect(page, 'backtests-compared');
 });
 
-test('the editor shows a diagnostic where it is, and follows edits, and searches the API', async ({ page, agent }) => {
+test('the editor shows a diagnostic where it is, follows edits, and searches the API', async ({ page, agent }) => {
   test.setTimeout(300_000);
   await goTo(page, 'Strategies');
   await page.getByRole('link', { name: /EMA cross/ }).click();

@@ -36,7 +36,7 @@ function calendarNote(calendar: Calendar, { from, to }: Period): string {
   if (first === undefined) return 'The news blackout was applied, and the calendar covers the whole period.';
   return (
     `The calendar lacks ${missing.length} of the period’s ${weeks.length} weeks, the first at ${toIso(first).slice(0, 10)}, ` +
-    'so the news blackout missed their events. The trader can import past weeks on the Calendar screen.'
+    'so the news blackout missed their events. Past weeks can be imported on the Calendar screen.'
   );
 }
 

@@ -6,7 +6,7 @@ const notesOnProtections = ({ closed, cancelled, early }: Swept) => [
   closed + cancelled > 0 &&
     `The account’s protections acted. Positions closed: ${closed}. Orders cancelled: ${cancelled}.`,
   early > 0 &&
-    `For ${early} of those, the time fell inside a bar, so they went at its open. Finer history would place them.`,
+    `${early} of those went early, at the open of the bar in which their time fell. Finer history would time them exactly.`,
 ];
 
 /** The results are written last, since they mark a backtest as complete. */

@@ -1,4 +1,4 @@
-import { type Build, type DraftContent, draftContent } from '../../shared/catalogue/drafts';
+import { type Build, type DraftContent, draftContent, PROGRAM_KIND_LABELS } from '../../shared/catalogue/drafts';
 import { AppError } from '../../shared/errors';
 import { sum } from '../../shared/money';
 import { storedValuesByKey } from '../db/stored-value';
@@ -26,7 +26,7 @@ export function createDrafts({ db, library }: Uses<'db'> & { library: Library })
   const items = library.collection('draft', draftContent, {
     prefix: 'drf',
     listedBy: 'list_drafts',
-    summary: ({ kind }) => kind,
+    summary: ({ kind }) => PROGRAM_KIND_LABELS[kind],
     check,
     plainFile: { extension: '.mq5', write: ({ source }) => source, read: (source, name) => ({ name, source }) },
   });

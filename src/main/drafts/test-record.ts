@@ -11,7 +11,7 @@ import { TEST_CURRENCY, testerDay } from './tester';
 
 const JOB_CURVE_POINTS = 120;
 const NOTES = [
-  'MetaTrader’s Strategy Tester ran this. Your limits did not apply, and it cannot qualify a strategy to go live.',
+  'Your limits do not apply in MetaTrader’s tester, and its runs cannot qualify a strategy to go live.',
   'Times are on the broker’s clock. The curve and the monthly returns are of the balance, without open trades.',
 ];
 

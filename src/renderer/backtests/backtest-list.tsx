@@ -10,13 +10,14 @@ import { Amount, formatTime } from '../components/figures';
 import { Panel, Screen } from '../components/layout';
 import { formatFigure } from '../components/performance-figures';
 import { Empty, Loaded, ShowMore } from '../components/states';
-import { choiceOf } from '../components/strategy-fields';
+import { choiceOf, spellParams } from '../components/strategy-fields';
 import { RunDialog, type RunWish } from './run-dialog';
 import { StateTag } from './state-tag';
 import { formatCount, KIND_LABELS, titleOf } from './wording';
 
 function Row({ row, picked, onPick }: { row: BacktestRow; picked: boolean; onPick(): void }) {
   const { score } = row;
+  const params = spellParams(row.params);
   return (
     <Table.Tr>
       <Table.Td pl="md" w={40}>
@@ -26,8 +27,9 @@ function Row({ row, picked, onPick }: { row: BacktestRow; picked: boolean; onPic
         <Anchor component={Link} href={`/${row.id}`} size="sm" fw={500}>
           {titleOf(row)}
         </Anchor>
-        <Text size="xs" c="dimmed">
+        <Text size="xs" c="dimmed" lineClamp={1}>
           {KIND_LABELS[row.kind]} · Revision {row.revision} · {formatTime(row.created_at)}
+          {row.kind !== 'sweep' && params && ` · ${params}`}
         </Text>
       </Table.Td>
       {score ? (
@@ -79,6 +81,12 @@ export function BacktestList() {
   const pick = (id: string) =>
     setPicked(picked.includes(id) ? picked.filter((other) => other !== id) : [...picked, id].slice(-2));
 
+  const comparable = query.data?.pages.flatMap((page) => page.backtests).filter(({ score }) => score) ?? [];
+  const hint = comparable.length > 1 && picked.length < 2 && (
+    <Text size="xs" c="dimmed">
+      Tick two runs to compare them
+    </Text>
+  );
   const actions = (
     <>
       <Button variant="default" disabled={picked.length < 2} onClick={() => navigate(`/compare/${picked.join('/')}`)}>
@@ -92,7 +100,7 @@ export function BacktestList() {
   );
   return (
     <Screen title="Backtests" actions={actions}>
-      <Panel title="Runs" flush>
+      <Panel title="Runs" flush actions={hint}>
         <Loaded query={query}>
           {({ pages }) => {
             const rows = pages.flatMap((page) => page.backtests);

@@ -8,13 +8,23 @@ import { Panel, Screen } from '../components/layout';
 import { formatFigure, formatR } from '../components/performance-figures';
 import { Loaded } from '../components/states';
 import { Equity } from './results-view';
-import { formatCosts, formatPeriod, KIND_LABELS, SOURCE_LABELS, TICK_MODEL_LABELS, titleOf } from './wording';
+import {
+  formatCosts,
+  formatCount,
+  formatPeriod,
+  KIND_LABELS,
+  SOURCE_LABELS,
+  TICK_MODEL_LABELS,
+  titleOf,
+} from './wording';
 
-function settingsOf({ kind, revision, params, coverage, settings, currency }: BacktestView): Record<string, string> {
+function settingsOf(backtest: BacktestView): Record<string, string> {
+  const { kind, revision, params, symbol, timeframe, coverage, settings, currency } = backtest;
   const { tester } = settings;
   const period = coverage ?? tester;
   return {
     Kind: KIND_LABELS[kind],
+    Market: `${symbol} ${timeframe}`,
     Revision: String(revision),
     Period: period ? formatPeriod(period.from, period.to) : UNKNOWN,
     ...(coverage && { Prices: SOURCE_LABELS[coverage.source] }),
@@ -31,7 +41,8 @@ function figuresOf({ results, score, currency }: BacktestView): Record<string, s
   const { performance } = results;
   return {
     'Net profit': formatAmount(performance.net_pnl, currency),
-    Trades: String(performance.trades),
+    Return: formatFigure(performance.return_percent, '%'),
+    Trades: formatCount(performance.trades),
     'Win rate': formatFigure(performance.win_rate_percent, '%', 1),
     'Profit factor': formatFigure(performance.profit_factor),
     'Average R': formatR(performance.average_r),
@@ -51,7 +62,7 @@ function Comparison({ a, b }: { a: BacktestView; b: BacktestView }) {
   };
   const differences = rowsOf(settingsOf).filter(([, first, second]) => first !== second);
   const table = (rows: ReturnType<typeof rowsOf>) => (
-    <Table layout="fixed" horizontalSpacing="md" style={{ whiteSpace: 'normal' }}>
+    <Table horizontalSpacing="md" style={{ whiteSpace: 'normal' }}>
       <Table.Thead>
         <Table.Tr>
           <Table.Td />
@@ -83,22 +94,24 @@ function Comparison({ a, b }: { a: BacktestView; b: BacktestView }) {
               </Anchor>
             }
           >
-            <Equity backtest={backtest} height={200} />
+            <Equity backtest={backtest} height={220} />
           </Panel>
         ))}
       </SimpleGrid>
-      <Panel title="What differs" flush>
-        {differences.length > 0 ? (
-          table(differences)
-        ) : (
-          <Text size="sm" c="dimmed" px="md" pb="sm">
-            The settings are the same.
-          </Text>
-        )}
-      </Panel>
-      <Panel title="Results" flush>
-        {table(rowsOf(figuresOf))}
-      </Panel>
+      <SimpleGrid cols={2} style={{ alignItems: 'start' }}>
+        <Panel title="Results" flush>
+          {table(rowsOf(figuresOf))}
+        </Panel>
+        <Panel title="What differs" flush>
+          {differences.length > 0 ? (
+            table(differences)
+          ) : (
+            <Text size="sm" c="dimmed" px="md" pb="sm">
+              The settings are the same.
+            </Text>
+          )}
+        </Panel>
+      </SimpleGrid>
     </>
   );
 }

@@ -56,6 +56,7 @@ export function HeatMap({ sweep: { swept, fitness }, runs }: { sweep: Sweep; run
       ) : (
         <ShadedTable
           label="Heat map"
+          corner={down ? `${down} ↓  ${across} →` : `${across} →`}
           columns={columns}
           rows={rows}
           neutral={fitness === 'profit_factor' ? 1 : 0}

@@ -37,7 +37,7 @@ function MonthlyReturns({ returns }: { returns: Results['monthly_returns'] }) {
       label="Monthly returns"
       columns={[...MONTHS, 'Year']}
       rows={rows}
-      format={(percent) => percent.toFixed(1)}
+      format={(percent) => percent.toFixed(1).replace('-0.0', '0.0')}
     />
   );
 }
@@ -47,15 +47,15 @@ function Overview({ backtest, results }: { backtest: BacktestView; results: Resu
   const { skipped_orders: skipped, log } = results;
   return (
     <Stack gap="md">
-      <Panel title={curveLabelOf(backtest)}>
-        <Equity backtest={backtest} height={260} />
-      </Panel>
       <Panel title="Performance">
         <PerformanceFigures performance={results.performance} currency={currency} />
         <Text size="xs" c="dimmed" mt="sm">
           After commission of {formatAmount(results.commission, currency)} and swap of{' '}
           {formatAmount(results.swap, currency)}.
         </Text>
+      </Panel>
+      <Panel title={curveLabelOf(backtest)}>
+        <Equity backtest={backtest} height={260} />
       </Panel>
       <Panel title="Monthly returns (%)">
         <MonthlyReturns returns={results.monthly_returns} />

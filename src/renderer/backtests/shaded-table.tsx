@@ -24,7 +24,7 @@ export function ShadedTable({ label, corner, columns, rows, neutral = 0, format 
       <table className="shaded" aria-label={label} style={{ minWidth: (columns.length + 1) * 44 }}>
         <thead>
           <tr>
-            <td>{corner}</td>
+            <td className="corner">{corner}</td>
             {columns.map((column) => (
               <th key={column} scope="col">
                 {column}
@@ -39,7 +39,10 @@ export function ShadedTable({ label, corner, columns, rows, neutral = 0, format 
               {columns.map((column, index) => {
                 const value = values[index] ?? null;
                 return (
-                  <td key={column} style={value === null ? undefined : { background: shade(value) }}>
+                  <td
+                    key={column}
+                    style={value === null || value === neutral ? undefined : { background: shade(value) }}
+                  >
                     {value === null ? '' : format(value)}
                   </td>
                 );

@@ -20,7 +20,9 @@ interface Props {
 function ScoreCells({ score, ratio }: { score: Score | null; ratio: Fitness }) {
   return (
     <>
-      <Table.Td ta="right">{score ? formatCount(score.trades) : UNKNOWN}</Table.Td>
+      <Table.Td ta="right" className="sample-start">
+        {score ? formatCount(score.trades) : UNKNOWN}
+      </Table.Td>
       <Table.Td ta="right">{formatFigure(score?.[ratio] ?? null)}</Table.Td>
       <Table.Td ta="right" c={toneOf(score?.net_profit ?? 0)}>
         {score ? formatCount(Math.round(score.net_profit)) : UNKNOWN}
@@ -41,7 +43,7 @@ function RunTable({ runs, sweep, onRerun }: Omit<Props, 'backtest'> & { runs: (S
             Parameters
           </Table.Th>
           {samples.map((sample) => (
-            <Table.Th key={sample} colSpan={3} ta="right" scope="colgroup">
+            <Table.Th key={sample} colSpan={3} ta="center" className="sample-start" scope="colgroup">
               {sample}
             </Table.Th>
           ))}
@@ -49,8 +51,8 @@ function RunTable({ runs, sweep, onRerun }: Omit<Props, 'backtest'> & { runs: (S
         </Table.Tr>
         <Table.Tr>
           {samples.flatMap((sample) =>
-            headings.map((heading) => (
-              <Table.Th key={sample + heading} ta="right">
+            headings.map((heading, index) => (
+              <Table.Th key={sample + heading} ta="right" className={index === 0 ? 'sample-start' : undefined}>
                 {heading}
               </Table.Th>
             )),

@@ -83,12 +83,14 @@ export function TradesPanel({ backtest }: { backtest: BacktestView }) {
             <Table horizontalSpacing={8}>
               <Table.Thead>
                 <Table.Tr>
-                  <Table.Th pl="md">Opened ({tester ? 'broker’s time' : 'UTC'})</Table.Th>
+                  <Table.Th pl="md">No.</Table.Th>
+                  <Table.Th>Opened ({tester ? 'broker’s time' : 'UTC'})</Table.Th>
+                  <Table.Th>Closed</Table.Th>
                   <Table.Th>Side</Table.Th>
                   <Table.Th>Closed by</Table.Th>
                   {tester && <Table.Th>Comment</Table.Th>}
                   {NUMBERS.map((name) => (
-                    <Table.Th key={name} ta="right">
+                    <Table.Th key={name} ta="right" pr={name === 'Net' ? 'md' : undefined}>
                       {name}
                     </Table.Th>
                   ))}
@@ -102,7 +104,10 @@ export function TradesPanel({ backtest }: { backtest: BacktestView }) {
                       key={trade.number}
                       bg={!tester && trade.number === chosen ? 'var(--mantine-color-default-hover)' : undefined}
                     >
-                      <Table.Td pl="md">
+                      <Table.Td pl="md" c="dimmed">
+                        {trade.number}
+                      </Table.Td>
+                      <Table.Td>
                         {tester ? (
                           minuteOf(trade.opened_at)
                         ) : (
@@ -111,18 +116,25 @@ export function TradesPanel({ backtest }: { backtest: BacktestView }) {
                           </Anchor>
                         )}
                       </Table.Td>
+                      <Table.Td>{minuteOf(trade.closed_at)}</Table.Td>
                       <Table.Td>
                         <SideLabel side={trade.side} />
                       </Table.Td>
                       <Table.Td>
                         <Text inherit>{ENDINGS[trade.close_reason] ?? 'Signal'}</Text>
                       </Table.Td>
-                      {tester && <Table.Td>{trade.note}</Table.Td>}
+                      {tester && (
+                        <Table.Td>
+                          <Text inherit truncate maw={140} title={trade.note}>
+                            {trade.note}
+                          </Text>
+                        </Table.Td>
+                      )}
                       <Table.Td ta="right">{formatLots(trade.volume)}</Table.Td>
                       <Table.Td ta="right">{formatPrice(trade.entry_price, digits)}</Table.Td>
                       <Table.Td ta="right">{formatPrice(trade.exit_price, digits)}</Table.Td>
                       <Table.Td ta="right">{formatR(trade.r_multiple)}</Table.Td>
-                      <Table.Td ta="right">
+                      <Table.Td ta="right" pr="md">
                         <Amount value={trade.net_pnl} currency={backtest.currency} signed />
                       </Table.Td>
                     </Table.Tr>

@@ -1,4 +1,4 @@
-import { Button, Group, List, Modal, SegmentedControl, Stack, Text } from '@mantine/core';
+import { Button, Group, Modal, SegmentedControl, Stack, Text } from '@mantine/core';
 import { type SubmitEvent, useState } from 'react';
 import { useLocation } from 'wouter';
 import { type Mode, moneyKindOf } from '../../shared/trading';
@@ -13,6 +13,7 @@ import {
   useChosenStrategy,
 } from '../components/strategy-fields';
 import { useAccount } from '../state/desk';
+import { LiveRefusal } from './live-refusal';
 
 const MODES = {
   virtual: 'Fills are simulated on the account’s prices. Nothing is sent to the broker.',
@@ -26,24 +27,25 @@ export function DeployDialog({ initial, onClose }: { initial: StrategyChoice; on
   const account = useAccount();
   const strategy = useChosenStrategy(choice);
   const deploy = useAction('deploy_strategy', { inline: true });
+  const test = useAction('run_backtest', { inline: true });
   const specs = strategy.data?.manifest?.params ?? [];
-  const failed = deploy.data?.failed_conditions ?? [];
+  const placement = { ...settled(choice, specs), revision: strategy.data?.strategy.revision, account_id: account?.id };
+  const wish = { ...placement, mode };
+  // A refusal speaks of the settings that were sent, and goes when they change.
+  const isAnswered = JSON.stringify(deploy.variables) === JSON.stringify(wish);
+  const failed = (isAnswered && deploy.data?.failed_conditions) || [];
+
+  function leaveFor(path: string): void {
+    onClose();
+    navigate(path);
+  }
+
+  const backtest = () =>
+    test.mutate({ ...placement, wait_seconds: 0 }, { onSuccess: (run) => leaveFor(`~/backtests/${run.backtest.id}`) });
 
   function submit(event: SubmitEvent) {
     event.preventDefault();
-    const wish = {
-      ...settled(choice, specs),
-      revision: strategy.data?.strategy.revision,
-      mode,
-      account_id: account?.id,
-    };
-    deploy.mutate(wish, {
-      onSuccess({ deployment }) {
-        if (!deployment) return;
-        onClose();
-        navigate('~/deployments');
-      },
-    });
+    deploy.mutate(wish, { onSuccess: ({ deployment }) => deployment && leaveFor('~/deployments') });
   }
 
   return (
@@ -68,17 +70,14 @@ export function DeployDialog({ initial, onClose }: { initial: StrategyChoice; on
           {MODES[mode]}
         </Text>
         {deploy.error && <Problem>{deploy.error.message}</Problem>}
-        {failed.length > 0 && (
-          <Problem>
-            It cannot go live yet.
-            <List size="sm">
-              {failed.map(({ condition, message }) => (
-                <List.Item key={condition}>{message}</List.Item>
-              ))}
-            </List>
-          </Problem>
-        )}
+        {failed.length > 0 && <LiveRefusal failed={failed} onLeave={onClose} />}
+        {test.error && <Problem>{test.error.message}</Problem>}
         <Group justify="flex-end">
+          {failed.length > 0 && (
+            <Button variant="default" loading={test.isPending} onClick={backtest}>
+              Backtest these settings
+            </Button>
+          )}
           <Button type="submit" loading={deploy.isPending} disabled={!strategy.data}>
             Deploy
           </Button>

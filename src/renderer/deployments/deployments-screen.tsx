@@ -1,4 +1,4 @@
-import { Button, Code, Group, Stack, Text } from '@mantine/core';
+import { Anchor, Button, Code, Group, Stack, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconRocket } from '@tabler/icons-react';
 import { Link } from 'wouter';
@@ -6,7 +6,7 @@ import { type DeploymentView, STARTER_STRATEGY_ID } from '../../shared/catalogue
 import { ACTIVE_STATES } from '../../shared/session-states';
 import { useAction, useOperation, usePages } from '../api/client';
 import { FeedBadge, MoneyBadge, Tag } from '../components/badges';
-import { formatTime } from '../components/figures';
+import { Amount, formatTime } from '../components/figures';
 import { Panel, Quoted, Screen } from '../components/layout';
 import { Empty, Loaded, ShowMore } from '../components/states';
 import { choiceOf, spellParams } from '../components/strategy-fields';
@@ -20,15 +20,25 @@ function Log({ id }: { id: string }) {
   );
 }
 
+function Result({ sessionId }: { sessionId: string }) {
+  const { data } = useOperation('get_session_statistics', { session_id: sessionId });
+  if (!data?.performance.trades) return null;
+  return (
+    <Text size="sm" mr="xs">
+      {data.performance.trades} closed, <Amount value={data.performance.net_pnl} currency={data.currency} signed />
+    </Text>
+  );
+}
+
 function Row({ deployment }: { deployment: DeploymentView }) {
   const { id, state, last_bar_closed_at: lastBar } = deployment;
   const stop = useAction('stop_deployment');
   const [logOpen, log] = useDisclosure();
   const active = ACTIVE_STATES.some((known) => known === state);
   const facts = [
-    `Revision ${deployment.revision}`,
     spellParams(deployment.params),
     `${deployment.open_trades} open`,
+    `Deployed ${formatTime(deployment.created_at)}`,
     active && (lastBar ? `Last bar ${formatTime(lastBar)}` : 'Waiting for a bar to close'),
   ];
   return (
@@ -43,6 +53,7 @@ function Row({ deployment }: { deployment: DeploymentView }) {
         <MoneyBadge money={deployment.money} />
         <FeedBadge feed={deployment.feed} />
         <Group gap="xs" ml="auto">
+          <Result sessionId={deployment.session_id} />
           {active && (
             <Button variant="subtle" aria-expanded={logOpen} onClick={log.toggle}>
               Log
@@ -59,7 +70,18 @@ function Row({ deployment }: { deployment: DeploymentView }) {
         </Group>
       </Group>
       <Text size="xs" c="dimmed">
-        {facts.filter(Boolean).join(' · ')}
+        <Anchor component={Link} href={`~/strategies/${deployment.strategy_id}`} inherit underline="always">
+          Revision {deployment.revision}
+        </Anchor>
+        {deployment.backtest_id && (
+          <>
+            {' · '}
+            <Anchor component={Link} href={`~/backtests/${deployment.backtest_id}`} inherit underline="always">
+              Its backtest
+            </Anchor>
+          </>
+        )}
+        {facts.map((fact) => fact && ` · ${fact}`)}
       </Text>
       {deployment.state_reason && <Quoted>{deployment.state_reason}</Quoted>}
       {active && logOpen && <Log id={id} />}
@@ -73,7 +95,7 @@ export function DeploymentsScreen() {
   const [deploying, dialog] = useDisclosure();
   return (
     <Screen title="Deployments" actions={<Button onClick={dialog.open}>Deploy a strategy</Button>}>
-      <Panel title="Strategies at work" flush>
+      <Panel title="Deployed strategies" flush>
         <Loaded query={query}>
           {({ pages }) => {
             const all = pages.flatMap((page) => page.deployments);

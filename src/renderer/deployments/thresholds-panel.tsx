@@ -11,12 +11,12 @@ function ThresholdsForm({ saved }: { saved: Thresholds }) {
   return (
     <form onSubmit={form.onSubmit((values) => save.mutate(values, { onSuccess: () => form.resetDirty() }))}>
       <Text size="sm" c="dimmed" mb="xs">
-        A backtest of the very revision and parameters, with costs on, must meet all three. Only you can change them.
+        A backtest of the same revision and parameters, with costs on, must meet all three. Only you can change them.
       </Text>
       <Group align="flex-start" wrap="nowrap">
-        <NumberInput label="Least trades" allowDecimal={false} {...form.getInputProps('min_trades')} />
-        <NumberInput label="Least profit factor" step={0.1} {...form.getInputProps('min_profit_factor')} />
-        <NumberInput label="Most drawdown (%)" {...form.getInputProps('max_drawdown_percent')} />
+        <NumberInput label="Minimum trades" allowDecimal={false} {...form.getInputProps('min_trades')} />
+        <NumberInput label="Minimum profit factor" step={0.1} {...form.getInputProps('min_profit_factor')} />
+        <NumberInput label="Maximum drawdown (%)" {...form.getInputProps('max_drawdown_percent')} />
         <Button type="submit" mt={27} flex="none" disabled={!form.isDirty()} loading={save.isPending}>
           Save
         </Button>

@@ -19,7 +19,7 @@ export function BuildSection({ item, dirty }: { item: LibraryItem; dirty: boolea
     ? build.ok
       ? 'This revision compiles.'
       : 'This revision does not compile.'
-    : 'Not compiled yet.';
+    : 'Compile it before you test or install it.';
 
   return (
     <Stack gap={6} role="group" aria-label="Build">

@@ -1,6 +1,6 @@
 import { Box, Group, Textarea, TextInput } from '@mantine/core';
 import { IconFileCode } from '@tabler/icons-react';
-import { type DraftContent, draftContent } from '../../shared/catalogue/drafts';
+import { type DraftContent, draftContent, PROGRAM_KIND_LABELS } from '../../shared/catalogue/drafts';
 import { EXPERT_TEMPLATE } from '../../shared/mql5-template';
 import { ChoiceField } from '../library/choice-field';
 import type { EditorProps, LibraryKind } from '../library/kind';
@@ -10,8 +10,6 @@ import { FileEditor } from './file-editor';
 import { TestList } from './test-list';
 import { WorkshopPanel } from './workshop-panel';
 
-const KINDS = { expert: 'Expert Advisor', indicator: 'Indicator', script: 'Script' };
-
 function DraftEditor({ form, item }: EditorProps<DraftContent>) {
   return (
     <>
@@ -20,7 +18,7 @@ function DraftEditor({ form, item }: EditorProps<DraftContent>) {
         <ChoiceField
           label="Kind"
           w={170}
-          options={KINDS}
+          options={PROGRAM_KIND_LABELS}
           value={form.values.kind}
           onChange={(kind) => form.set({ kind })}
         />

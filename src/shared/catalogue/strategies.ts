@@ -74,6 +74,8 @@ export type Thresholds = z.infer<typeof thresholdsSchema>;
 const failedCondition = z.object({
   condition: z.enum(['backtest', 'costs', 'real_prices', 'trades', 'profit_factor', 'drawdown']),
   message: z.string(),
+  /** The backtest that was judged, where there is one. */
+  backtest_id: z.string().nullable(),
 });
 export type FailedCondition = z.infer<typeof failedCondition>;
 

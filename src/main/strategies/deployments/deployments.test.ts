@@ -117,7 +117,8 @@ test('live needs a qualifying backtest of that revision and those parameters, an
     (await agent('deploy_strategy', { ...wish, ...more })).failed_conditions.map(({ condition }) => condition);
 
   expect(await failed()).toEqual(['backtest']);
-  await backtest(rig, { strategy_id, costs: false });
+  const free = await backtest(rig, { strategy_id, costs: false });
+  expect((await agent('deploy_strategy', wish)).failed_conditions[0]?.backtest_id).toBe(free.id);
   await trader('set_live_thresholds', { min_trades: 30, min_profit_factor: 50, max_drawdown_percent: 0.01 });
   expect(await failed()).toEqual(['costs', 'trades', 'profit_factor', 'drawdown']);
   const lenient = { min_trades: 5, min_profit_factor: 0, max_drawdown_percent: 50 };

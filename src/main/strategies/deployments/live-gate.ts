@@ -42,7 +42,7 @@ function failedBy(
   ];
   return checks
     .filter(([, met]) => !met)
-    .map(([condition, , fault]) => ({ condition, message: `The backtest ${id} ${fault}.` }));
+    .map(([condition, , fault]) => ({ condition, message: `The backtest ${fault}.`, backtest_id: id }));
 }
 
 /** Judges by the backtest that comes nearest to passing, the newest among equals. */
@@ -55,5 +55,8 @@ export function judgeForLive(placement: Placement, evidence: Evidence[], thresho
   const message =
     `No completed backtest ran revision ${revision} on ${symbol} ${timeframe} with ${JSON.stringify(params)}. ` +
     'Call run_backtest with exactly these; a sweep does not count.';
-  return { backtestId: null, failed: [{ condition: 'backtest', message }] satisfies FailedCondition[] };
+  return {
+    backtestId: null,
+    failed: [{ condition: 'backtest', message, backtest_id: null }] satisfies FailedCondition[],
+  };
 }
