@@ -56,6 +56,8 @@ test('a mandate states its worst case, trades without a card, names the bound pa
   await goTo(page, 'Home');
   const row = page.getByRole('listitem', { name: 'Night watch' });
   await expect(row).toContainText('Under mandate');
+  await page.getByRole('button', { name: 'Use the light theme' }).click();
+  await inspect(page, 'home-under-mandate');
   await row.getByRole('link').click();
   await panel.getByRole('button', { name: 'Revoke' }).click();
   await expect(panel).toContainText('Revoked');

@@ -44,11 +44,12 @@ function Tiles({ status }: { status: RiskStatus }) {
 
 export function HomeScreen() {
   const account = useAccount();
+  const risk = useRiskStatus();
   // Once there is trading to watch, it comes first.
   const trading = useOperation('get_checklist', {}).data?.trade_approved;
   return (
     <Screen title="Home" actions={<NewOrderButton />}>
-      <Loaded query={useRiskStatus()}>
+      <Loaded query={risk}>
         {(status) => (
           <>
             <Notices status={status} />
@@ -60,6 +61,11 @@ export function HomeScreen() {
       <Panel flush title="Positions">
         {account && <TradeList status="open" accountId={account.id} />}
       </Panel>
+      {account && Boolean(risk.data?.pending_orders) && (
+        <Panel flush title="Pending orders">
+          <TradeList status="pending" accountId={account.id} />
+        </Panel>
+      )}
       {account && <ActiveSessions accountId={account.id} />}
       {trading && <Checklist />}
     </Screen>

@@ -29,8 +29,12 @@ function Figures({ entry }: Props) {
   );
   return (
     <SimpleGrid cols={4} spacing="sm" className="panel" p="sm">
-      <Stat label="Net P&L" size="sm" detail={`${formatR(entry.r_multiple)} of ${money(entry.risk_amount)}`}>
-        <Amount value={entry.net_pnl} currency={currency} signed />
+      <Stat
+        label="Net P&L"
+        size="sm"
+        detail={`${entry.closed_at ? `${formatR(entry.r_multiple)} of` : 'Risking'} ${money(entry.risk_amount)}`}
+      >
+        {entry.closed_at ? <Amount value={entry.net_pnl} currency={currency} signed /> : 'Still open'}
       </Stat>
       <Stat label="Entry" size="sm" detail={formatTime(entry.opened_at)}>
         {formatPrice(entry.entry_price, digits)}
@@ -55,7 +59,7 @@ function Figures({ entry }: Props) {
         size="sm"
         detail={typeof approval?.delay_cost === 'number' && `Cost ${money(approval.delay_cost)}`}
       >
-        {formatFigure(approval?.seconds ?? null, ' s', 1)}
+        {approval?.authority === 'mandate' ? 'No card' : formatFigure(approval?.seconds ?? null, ' s', 1)}
       </Stat>
     </SimpleGrid>
   );

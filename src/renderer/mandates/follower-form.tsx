@@ -73,7 +73,7 @@ export function FollowerForm({ session, accounts, followers, edited, onSaved }: 
             label="Account"
             flex={1}
             allowDeselect={false}
-            disabled={edited !== undefined}
+            readOnly={edited !== undefined}
             data={accounts.map(({ id, name }) => ({ value: id, label: name }))}
             value={account_id}
             onChange={(id) => id && form.setValues({ account_id: id, symbols: {} })}

@@ -4,7 +4,7 @@ import { useState } from 'react';
 import type { Follower } from '../../shared/catalogue/mandates';
 import type { SessionView } from '../../shared/catalogue/sessions';
 import { useAction, useOperation } from '../api/client';
-import { MoneyBadge } from '../components/badges';
+import { MoneyBadge, Tag } from '../components/badges';
 import { Panel } from '../components/layout';
 import { useAccounts } from '../state/desk';
 import { FollowerForm } from './follower-form';
@@ -43,11 +43,12 @@ export function FollowersPanel({ session }: { session: SessionView }) {
           return (
             <Group key={follower.account_id} gap={4} wrap="nowrap">
               <Stack gap={0} flex={1} miw={0}>
-                <Group gap={6} wrap="nowrap">
+                <Group gap="2px 6px">
                   <Text size="sm" fw={600} truncate>
                     {account?.name}
                   </Text>
                   {account && <MoneyBadge money={account.money} />}
+                  {account?.online === false && <Tag color="red">Offline</Tag>}
                 </Group>
                 <Text size="xs">{describe(follower)}</Text>
               </Stack>

@@ -7,5 +7,5 @@ export function MandateTag({ session }: { session: Pick<SessionView, 'id' | 'kin
   const possible = session.mode === 'live' && session.kind !== 'external';
   const status = useOperation('get_mandate', possible ? { session_id: session.id } : null).data?.mandate?.status;
   if (status === 'lapsed') return <Tag color="yellow">Mandate lapsed</Tag>;
-  return status === 'active' ? <Tag color="orange">Under mandate</Tag> : null;
+  return status === 'active' ? <Tag color="teal">Under mandate</Tag> : null;
 }

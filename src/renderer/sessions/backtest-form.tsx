@@ -61,6 +61,9 @@ export function BacktestForm({ sessionId: session_id }: { sessionId: string }) {
   return (
     <form onSubmit={submit}>
       <Stack gap="sm">
+        <Text size="sm" c="dimmed">
+          Without dates, it runs on the last 7 days of the bars.
+        </Text>
         <TestFields form={test.form} />
         <SimpleGrid cols={3} spacing="sm">
           <NativeSelect

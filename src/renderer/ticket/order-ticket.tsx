@@ -67,7 +67,8 @@ export function OrderTicket({ draft, onSent, onLevels }: Props) {
   const tellLevels = useEffectEvent<NonNullable<Props['onLevels']>>((levels) => onLevels?.(levels));
   useEffect(() => tellLevels({ price, stop_loss, take_profit }), [price, stop_loss, take_profit]);
   const digits = useOperation('get_symbol_info', symbol ? { symbol, account_id } : null).data?.symbol.digits ?? 5;
-  const quote = useOperation('get_quote', symbol ? { symbol, account_id } : null, { refresh: 'ticks' }).data;
+  const quoted = useOperation('get_quote', symbol ? { symbol, account_id } : null, { refresh: 'ticks' });
+  const quote = quoted.error ? undefined : quoted.data;
 
   const asked = complete ? JSON.stringify(order) : null;
   const [settled] = useDebouncedValue(asked, 150);
@@ -80,6 +81,7 @@ export function OrderTicket({ draft, onSent, onLevels }: Props) {
     shown?.allowed && settled === asked && !preview.isPlaceholderData && !preview.error ? shown.volume : null;
   const { send, sending, problems } = useSubmission('place_order', onSent);
 
+  const failure = quoted.error ?? (complete ? preview.error : null);
   const errorFor = (code: DenialCode) => shown?.reasons.find((reason) => reason.code === code)?.message;
   const general = shown?.reasons.filter(({ code }) => !FIELD_CODES.includes(code)).map(({ message }) => message) ?? [];
 
@@ -170,11 +172,9 @@ export function OrderTicket({ draft, onSent, onLevels }: Props) {
           Set a stop-loss and a size to see what is at risk.
         </Text>
       )}
-      {[...new Set([...general, ...problems, ...(complete && preview.error ? [preview.error.message] : [])])].map(
-        (message) => (
-          <Problem key={message}>{inLocalTime(message)}</Problem>
-        ),
-      )}
+      {[...new Set([...general, ...problems, ...(failure ? [failure.message] : [])])].map((message) => (
+        <Problem key={message}>{inLocalTime(message)}</Problem>
+      ))}
       <Button
         size="sm"
         color={order.side === 'buy' ? 'teal.9' : 'red.9'}
