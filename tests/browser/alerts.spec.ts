@@ -29,7 +29,12 @@ const test = base.extend<{ servers: Awaited<ReturnType<typeof startServers>> }>(
   },
 });
 
-test('the trader sets up channels, pairs a phone and approves a card from it', async ({ page, agent, servers }) => {
+test('the trader sets up channels, pairs a phone and approves a card from it', async ({
+  page,
+  app,
+  agent,
+  servers,
+}) => {
   test.slow();
   const { telegram, discord, smtp } = servers;
   await goTo(page, 'Alerts');
@@ -67,8 +72,16 @@ test('the trader sets up channels, pairs a phone and approves a card from it', a
   await page.getByRole('tab', { name: 'Routes and reports' }).click();
   await page.getByLabel('Waiting cards: Discord').check();
   await page.getByLabel('Every day').check();
+  await page.getByRole('combobox', { name: 'Weekly on' }).click();
+  await page.getByRole('option', { name: 'Mon' }).click();
+  await page.getByRole('combobox', { name: 'Time zone' }).fill('athens');
+  await page.getByRole('option', { name: 'Europe/Athens' }).click();
   await page.getByRole('button', { name: 'Save' }).click();
   await expect(page.getByRole('button', { name: 'Save' })).toBeDisabled();
+  await expect
+    .poll(async () => (await app.call('get_alert_settings', {})).schedule)
+    .toMatchObject({ daily: true, weekday: 0, timezone: 'Europe/Athens' });
+  await expect(page.getByRole('combobox', { name: 'Weekly on' })).toHaveValue('Mon');
   await inspect(page, 'alert-routes');
 
   const outcome = agent.call('execute_trade', await smallEntry(agent.call));

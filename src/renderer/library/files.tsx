@@ -4,7 +4,7 @@ import { useRef } from 'react';
 import { useLocation } from 'wouter';
 import { MAX_LIBRARY_FILE_CHARACTERS } from '../../shared/catalogue/library';
 import { messageOf } from '../../shared/errors';
-import { call, showError, useAction, useOperation } from '../api/client';
+import { call, showError, useAction } from '../api/client';
 import { saveFile } from '../components/save-file';
 
 /** Saves one item as a file, or all of the kind. */
@@ -14,11 +14,10 @@ export function useExport(kind: string) {
     exporting.mutate({ kind, id }, { onSuccess: ({ file_name, text }) => saveFile(file_name, text) });
 }
 
-export function ExportAllButton({ kind }: { kind: string }) {
+export function ExportAllButton({ kind, disabled }: { kind: string; disabled: boolean }) {
   const exportFile = useExport(kind);
-  const items = useOperation('list_library_items', { kind, trashed: false }).data?.items;
   return (
-    <Button variant="default" disabled={!items?.length} onClick={() => exportFile()}>
+    <Button variant="default" disabled={disabled} onClick={() => exportFile()}>
       Export all
     </Button>
   );

@@ -59,11 +59,9 @@ export function ItemList({ kind, openId }: Props) {
       What you or an agent delete is kept here, and can be restored.
     </Empty>
   ) : (
-    <div className="library-bare">
-      <Empty icon={kind.icon} title={`No ${kind.noun}s yet`} action={!openId && write}>
-        {!openId && `${kind.about} `}You can also import a file, or ask an agent for one.
-      </Empty>
-    </div>
+    <Empty icon={kind.icon} title={`No ${kind.noun}s yet`} action={!openId && write}>
+      {!openId && `${kind.about} `}You can also import a file, or ask an agent for one.
+    </Empty>
   );
 
   return (

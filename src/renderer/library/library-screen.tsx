@@ -18,6 +18,7 @@ function OpenItem<Content extends object>({ kind, id }: { kind: LibraryKind<Cont
 /** The list and the editor for one kind of item, at the routes `/`, `/new` and `/ID`. */
 export function LibraryScreen<Content extends object>({ kind }: { kind: LibraryKind<Content> }) {
   const id = useRoute('/:id')[1]?.id;
+  const items = useOperation('list_library_items', { kind: kind.kind, trashed: false }).data?.items;
   const newButton = (variant: string) => (
     <Button component={Link} href="/new" variant={variant} leftSection={<IconPlus size={14} />}>
       New {kind.noun}
@@ -30,12 +31,12 @@ export function LibraryScreen<Content extends object>({ kind }: { kind: LibraryK
       actions={
         <>
           <ImportButton kind={kind.kind} plainExtension={kind.plainExtension} />
-          <ExportAllButton kind={kind.kind} />
+          <ExportAllButton kind={kind.kind} disabled={!items?.length} />
           {newButton('filled')}
         </>
       }
     >
-      <div className="library" data-open={id !== undefined}>
+      <div className="library" data-open={id !== undefined} data-empty={items?.length === 0}>
         <ItemList kind={kind} openId={id} />
         <div className="panel library-pane">
           {id === undefined && (

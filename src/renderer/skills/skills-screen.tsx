@@ -33,7 +33,7 @@ const SKILLS: LibraryKind<SkillContent> = {
   noun: 'skill',
   icon: IconSchool,
   about:
-    'A skill is guidance that an agent loads for a task, such as how you read market structure. Markdown files import as they are.',
+    'A skill is guidance that an agent loads for a task, such as how you read market structure. Any Markdown file can be one.',
   schema: skillContent,
   blank: { name: '', category: 'general', description: '', body: '' },
   Editor: SkillEditor,

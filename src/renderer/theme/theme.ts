@@ -30,6 +30,8 @@ export const theme = createTheme({
     Button: { defaultProps: { size: 'xs' } },
     Modal: { defaultProps: { centered: true, closeButtonProps: { 'aria-label': 'Close' } } },
     Drawer: { defaultProps: { position: 'right', closeButtonProps: { 'aria-label': 'Close' } } },
+    // Its empty first child is not a menu item, which a screen reader trips over.
+    Menu: { defaultProps: { withInitialFocusPlaceholder: false } },
     Notification: { defaultProps: { closeButtonProps: { 'aria-label': 'Close' } } },
     Table: { defaultProps: { fz: 'sm', verticalSpacing: 7, highlightOnHover: true } },
     Tooltip: { defaultProps: { openDelay: 300, events: { hover: true, focus: true, touch: false } } },
@@ -66,6 +68,7 @@ const variablesOf = (colours: typeof PALETTE.dark) => ({
 
 /** Mantine's own text on a tinted badge falls short of 4.5:1 in these hues. */
 const READABLE_ON_TINTS = {
+  '--mantine-color-indigo-light-color': '#2b3fa0',
   '--mantine-color-teal-light-color': '#05603f',
   '--mantine-color-red-light-color': '#a61e1e',
   '--mantine-color-yellow-light-color': '#7a4d00',
@@ -74,6 +77,16 @@ const READABLE_ON_TINTS = {
 
 export const cssVariables: CSSVariablesResolver = () => ({
   variables: {},
-  dark: { ...variablesOf(PALETTE.dark), '--cs-canvas': '#0e1117', '--mantine-color-gray-light': '#262c38' },
-  light: { ...variablesOf(PALETTE.light), '--cs-canvas': '#f6f7f9', ...READABLE_ON_TINTS },
+  dark: {
+    ...variablesOf(PALETTE.dark),
+    '--cs-canvas': '#0e1117',
+    '--mantine-color-placeholder': '#7f899b',
+    '--mantine-color-gray-light': '#262c38',
+  },
+  light: {
+    ...variablesOf(PALETTE.light),
+    '--cs-canvas': '#f6f7f9',
+    '--mantine-color-placeholder': '#6d7687',
+    ...READABLE_ON_TINTS,
+  },
 });
