@@ -5,8 +5,9 @@ import { messageOf } from '../../../shared/errors';
 import { DamagedDatabase, scheduleRestore, swapInBackup } from '../../db/backups';
 import { startInstance } from '../instance';
 import { joinOrStart } from '../running-app';
+import { confirm } from './confirm';
 import { startAtLogin } from './login';
-import { confirm, createTray } from './tray';
+import { createTray, setWindowMenu } from './menus';
 import { createWindow } from './window';
 
 const APP_ID = 'app.countersign.desktop';
@@ -51,6 +52,7 @@ async function run(): Promise<void> {
     icon,
     visible: !background && !process.argv.includes('--hidden'),
   });
+  setWindowMenu(instance.app, raise);
   const tray = createTray(instance.app, icon, raise);
   const { changes } = instance.app;
   changes.on('startup.', ({ action }) => startAtLogin(action === 'startup.enabled'));
