@@ -72,7 +72,7 @@ const SCROLL = `(async () => {
 })()`;
 
 async function scrolling(page: Page, screen: string, list: string): Promise<Figure> {
-  await page.getByRole('navigation').getByRole('link', { name: screen }).click();
+  await page.evaluate(`location.hash = '/${screen.toLowerCase()}'`);
   await page.getByRole('list', { name: list }).getByRole('listitem').first().waitFor();
   const gaps = await page.evaluate<number[]>(SCROLL);
   const detail = `median ${percentile(gaps, 50).toFixed(1)} ms`;

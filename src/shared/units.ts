@@ -18,3 +18,6 @@ export const toIsoOrNull = (time: EpochMs | null): string | null => (time === nu
 
 /** Reads a time that a schema has accepted. One without an offset is UTC, never the PC's zone. */
 export const fromIso = (text: string): EpochMs => Date.parse(/T[\d:.]+$/.test(text) ? `${text}Z` : text);
+
+export const formatLots = (volume: number): string =>
+  Number(volume.toFixed(2)) === volume ? volume.toFixed(2) : String(volume);

@@ -47,7 +47,7 @@ test('a mandate states its worst case, trades without a card, names the bound pa
 
   await app.call('step_replay', { bars: 1 });
   await expect(cardOn(page)).toContainText('Buy 1.94 lots');
-  for (const place of [panel, latest])
+  for (const place of [panel, latest, cardOn(page)])
     await expect(place).toContainText('the order is for 1.94 lots, and it allows 1.');
   await inspect(page, 'mandate-passed');
   await cardOn(page).getByRole('button', { name: 'Reject' }).click();
@@ -99,6 +99,7 @@ test('a follower gets its broker’s symbol, and one card lists every account wi
       /Practice.*0\.50 EURUSD/,
       /Real money.*Prop 50k.*0\.20 EURUSD\.r/,
     ]);
+    await expect(cardOn(page)).toContainText(/Real money at risk, in all:.*10\d\.\d\d.USD/);
     await inspect(page, 'follower-card');
     expect(terminal.sent()).toEqual([]);
     await cardOn(page).getByRole('button', { name: 'Approve' }).click();

@@ -61,6 +61,9 @@ test('with real money open, Quit warns, the PC stays awake, and Halt and flatten
     await chooseAndAnswer(electron, 'Halt and flatten…', 'Halt and flatten');
     await expect.poll(positions).toEqual([]);
     await expect.poll(isKeptAwake).toBe(false);
+    await expect
+      .poll(async () => (await call('list_trade_requests', {})).requests.map(({ status }) => status))
+      .toEqual(['done', 'done']);
   } finally {
     await terminal.close();
   }

@@ -4,6 +4,7 @@ import { startSite } from './site';
 
 export interface ChatRequest {
   messages: { role: string; content: string }[];
+  stream_options?: { include_usage: boolean };
   tools: { function: { name: string } }[];
 }
 
@@ -42,6 +43,9 @@ export async function startChatServer() {
       if (reply.hang) return;
       send({}, 'stop');
     }
+    // As OpenAI does, it counts a stream's tokens only when asked to.
+    const usage = { prompt_tokens: 100, completion_tokens: 10 };
+    if (body.stream_options?.include_usage) response.write(`data: ${JSON.stringify({ choices: [], usage })}\n\n`);
     response.end('data: [DONE]\n\n');
   });
 

@@ -75,7 +75,12 @@ export const CLIENTS: Record<HostedKind, Client> = {
     ...listsLikeOpenAi,
     async model(id, options) {
       const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
-      return createOpenAICompatible({ ...options, name: 'compatible', supportsStructuredOutputs: true })(id);
+      return createOpenAICompatible({
+        ...options,
+        name: 'compatible',
+        supportsStructuredOutputs: true,
+        includeUsage: true,
+      })(id);
     },
   },
 };

@@ -6,6 +6,7 @@ import type { Venues } from '../accounts/venues';
 import { pageOf, pageOfList } from '../db/paging';
 import type { Jobs } from '../jobs/jobs';
 import type { ImportedHistory } from '../market/history';
+import type { Strategies } from '../strategies/strategies';
 import { openBarSource } from './bar-source';
 import type { BacktestStore } from './store';
 import { backtestRow, backtestView, tradeView } from './views';
@@ -17,6 +18,7 @@ const NEIGHBOURS = 100;
 interface Needs {
   store: BacktestStore;
   jobs: Jobs;
+  strategies: Strategies;
   venues: Venues;
   history: ImportedHistory;
 }
@@ -29,9 +31,10 @@ type Names =
   | 'get_backtest_chart'
   | 'delete_backtest';
 
-export function backtestHandlers({ store, jobs, venues, history }: Needs): Handlers<Names> {
+export function backtestHandlers({ store, jobs, strategies, venues, history }: Needs): Handlers<Names> {
   return {
     list_backtests(input) {
+      if (input.strategy_id) strategies.at(input.strategy_id);
       const { items, ...page } = pageOf(store.page(input), input, (row) => backtestRow(row, jobs.get(row.jobId)));
       return { backtests: items, ...page };
     },

@@ -46,6 +46,13 @@ async function startCopilot() {
 }
 
 describe('the Copilot', () => {
+  it('counts the tokens of an answer that a compatible server streams', async () => {
+    const { say, finished, trader } = await startCopilot();
+    await say('Hello.');
+    await finished();
+    expect((await trader('get_provider_health', {})).health).toMatchObject([{ input_tokens: 100, output_tokens: 10 }]);
+  });
+
   it('loads families on demand within the tool limit, and has an agent’s rights only', async () => {
     const { model, say, finished, trader, id } = await startCopilot();
     const everyFamily = ({ tools }: { tools: unknown[] }) =>

@@ -42,6 +42,7 @@ export function researchHandlers(needs: RunnerNeeds): HandlersFor<typeof researc
 
   return {
     list_research_workspaces(input) {
+      if (input.account_id) venues.get(input.account_id);
       const rows = db
         .select()
         .from(workspaces)

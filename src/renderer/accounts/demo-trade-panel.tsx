@@ -1,9 +1,9 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
 import type { DemoTrade } from '../../shared/catalogue/demo-trade';
+import { formatLots } from '../../shared/units';
 import { useAction, useOperation } from '../api/client';
 import { ArmedButton } from '../components/armed-button';
 import { Tag } from '../components/badges';
-import { formatLots } from '../components/figures';
 import { Panel } from '../components/layout';
 import { CheckList } from './check-list';
 

@@ -1,12 +1,12 @@
 import { Alert, Divider, Group, Spoiler, Stack, Text, Title } from '@mantine/core';
 import type { Card } from '../../shared/catalogue/approvals';
 import { describeExitRules } from '../../shared/exit-rules';
+import { formatLots } from '../../shared/units';
 import { FeedBadge, MoneyBadge, SideLabel } from '../components/badges';
-import { formatLots } from '../components/figures';
 import { Quoted } from '../components/layout';
 import { RiskFigures } from '../components/risk-figures';
 import { Problem } from '../components/states';
-import { CardAccounts } from './card-accounts';
+import { CardAccounts, isCopied, RealMoneyAtRisk } from './card-accounts';
 import { CardActions } from './card-actions';
 import { CardLevels } from './card-levels';
 import { Countdown } from './countdown';
@@ -33,6 +33,7 @@ function alreadyOpen({ open_on_symbol: trades, request }: Card): string {
 
 export function ApprovalCard({ card }: { card: Card }) {
   const { request } = card;
+  const copiesRisk = request.raises_risk && isCopied(request.legs);
   const rules = request.legs[0]?.exit_rules;
   return (
     <Stack
@@ -67,7 +68,13 @@ export function ApprovalCard({ card }: { card: Card }) {
           This adds no risk.
         </Text>
       )}
+      {copiesRisk && (
+        <Text size="xs" c="dimmed">
+          Those figures are for {card.account_name} alone. Each account can lose:
+        </Text>
+      )}
       <CardAccounts legs={request.legs} />
+      {copiesRisk && <RealMoneyAtRisk legs={request.legs} />}
       {rules && <Text size="xs">While you are away: {describeExitRules(rules).join(', ')}.</Text>}
       <Divider color="var(--cs-line)" />
       <CardLevels card={card} />

@@ -2,9 +2,10 @@ import { ScrollArea, SimpleGrid, Space, Text } from '@mantine/core';
 import { useDeferredValue } from 'react';
 import type { Card } from '../../shared/catalogue/approvals';
 import type { LegView } from '../../shared/catalogue/execution';
+import { formatLots } from '../../shared/units';
 import { useOperation } from '../api/client';
 import { SideLabel } from '../components/badges';
-import { formatLots, formatPrice, Stat } from '../components/figures';
+import { formatPrice, Stat } from '../components/figures';
 import { type ChartLevel, LevelChart } from '../components/level-chart';
 
 const CHART_HEIGHT = 128;

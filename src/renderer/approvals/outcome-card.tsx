@@ -4,6 +4,7 @@ import { useOperation } from '../api/client';
 import { MoneyBadge, StatusBadge } from '../components/badges';
 import { formatPrice } from '../components/figures';
 import { Problem } from '../components/states';
+import { forTrader } from '../components/wording';
 import { canEdit, editProposal } from '../ticket/tickets';
 import { CardAccounts } from './card-accounts';
 
@@ -36,7 +37,7 @@ export function OutcomeCard({ requestId, onDismiss }: { requestId: string; onDis
         {request.summary}
       </Text>
       <Text size="sm" c="dimmed">
-        {outcomeOf(request)}
+        {forTrader(outcomeOf(request))}
       </Text>
       <CardAccounts legs={request.legs} />
       {request.status === 'done' && request.reasons.map(({ message }) => <Problem key={message}>{message}</Problem>)}

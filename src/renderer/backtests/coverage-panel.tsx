@@ -2,7 +2,7 @@ import { SimpleGrid } from '@mantine/core';
 import type { BacktestView, Coverage } from '../../shared/catalogue/backtests';
 import { Stat } from '../components/figures';
 import { Panel } from '../components/layout';
-import { Notes } from './notes';
+import { Notes } from '../components/notes';
 import { formatCosts, formatCount, formatDate, formatPeriod, SOURCE_LABELS } from './wording';
 
 export function CoveragePanel({
@@ -40,7 +40,7 @@ export function CoveragePanel({
           Costs {settings.costs ? 'on' : 'off'}, limits {settings.apply_limits ? 'on' : 'off'}
         </Stat>
       </SimpleGrid>
-      <Notes notes={notes} />
+      <Notes mt="xs" notes={notes} />
     </Panel>
   );
 }

@@ -3,7 +3,7 @@ import type { BacktestView, TesterSettings } from '../../shared/catalogue/backte
 import { formatAmount } from '../../shared/money';
 import { Stat, UNKNOWN } from '../components/figures';
 import { Panel } from '../components/layout';
-import { Notes } from './notes';
+import { Notes } from '../components/notes';
 import { formatCount, formatPeriod, TICK_MODEL_LABELS } from './wording';
 
 /** What stands in place of the data coverage, for a run that MetaTrader made on its own prices. */
@@ -28,7 +28,7 @@ export function TesterPanel({ backtest, tester }: { backtest: BacktestView; test
           {formatAmount(settings.balance, currency)}
         </Stat>
       </SimpleGrid>
-      <Notes notes={notes} />
+      <Notes mt="xs" notes={notes} />
     </Panel>
   );
 }

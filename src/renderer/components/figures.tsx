@@ -6,9 +6,6 @@ export const UNKNOWN = '–';
 
 export const formatPrice = (price: number | null, digits: number): string => price?.toFixed(digits) ?? UNKNOWN;
 
-export const formatLots = (volume: number): string =>
-  Number(volume.toFixed(2)) === volume ? volume.toFixed(2) : String(volume);
-
 const THIS_YEAR = new Intl.DateTimeFormat('en-GB', {
   day: 'numeric',
   month: 'short',

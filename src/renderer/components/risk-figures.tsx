@@ -1,6 +1,6 @@
 import { SimpleGrid } from '@mantine/core';
 import type { Card } from '../../shared/catalogue/approvals';
-import { Amount, Stat } from './figures';
+import { Amount, Stat, toneOf } from './figures';
 
 type Figures = Pick<Card, 'risk_amount' | 'risk_percent' | 'reward_amount' | 'headroom_after'>;
 
@@ -12,8 +12,8 @@ export function RiskFigures({ figures, currency }: { figures: Figures; currency:
       <Stat label="You can lose" detail={percent === null ? null : `${percent}% of equity`}>
         {risk === null ? 'No limit' : <Amount value={risk} currency={currency} c="var(--cs-down)" />}
       </Stat>
-      <Stat label="Reward" detail={risk && reward ? `${(reward / risk).toFixed(1)} × the risk` : null}>
-        {reward === null ? 'No target' : <Amount value={reward} currency={currency} c="var(--cs-up)" />}
+      <Stat label="Reward" detail={risk && reward && reward > 0 ? `${(reward / risk).toFixed(1)} × the risk` : null}>
+        {reward === null ? 'No target' : <Amount value={reward} currency={currency} c={toneOf(reward)} />}
       </Stat>
       <Stat label="Left today" detail={left === null ? null : 'if every stop is hit'}>
         <Amount value={left} currency={currency} />

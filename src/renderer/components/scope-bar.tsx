@@ -8,10 +8,6 @@ import { useOperation } from '../api/client';
 import { useAccount } from '../state/desk';
 import { Picker } from './picker';
 
-export { Notes } from './notes';
-export { LOCAL_ZONE } from './zone-field';
-export { Picker };
-
 interface Choice {
   mode: string;
   sessionId: string;

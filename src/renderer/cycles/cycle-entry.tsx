@@ -4,7 +4,7 @@ import type { CycleRow, Saw, StepOutcome } from '../../shared/catalogue/cycles';
 import { FeedBadge, StatusBadge, Tag } from '../components/badges';
 import { formatPrice, formatTime } from '../components/figures';
 import { Quoted } from '../components/layout';
-import { inLocalTime } from '../components/local-times';
+import { forTrader } from '../components/wording';
 import './cycles.css';
 
 const VERDICTS = {
@@ -66,7 +66,7 @@ function Outcome({ outcome: { summary, status, reasons, authority, note } }: { o
         {status && <StatusBadge status={status} />}
       </Group>
       <Text size="xs" c="dimmed">
-        {[authority && AUTHORITIES[authority], ...reasons.map(inLocalTime), note && `Your note: ${note}`]
+        {[authority && AUTHORITIES[authority], ...reasons.map(forTrader), note && `Your note: ${note}`]
           .filter(Boolean)
           .join(' ')}
       </Text>

@@ -4,9 +4,10 @@ import { useOperation } from '../api/client';
 import { EquityChart } from '../components/equity-chart';
 import { Amount, Stat } from '../components/figures';
 import { Panel } from '../components/layout';
+import { Notes } from '../components/notes';
 import { PerformanceFigures } from '../components/performance-figures';
-import { LOCAL_ZONE, Notes } from '../components/scope-bar';
 import { Loaded } from '../components/states';
+import { LOCAL_ZONE } from '../components/zone-field';
 import { NoTrades } from './no-trades';
 import { PnlCalendar } from './pnl-calendar';
 

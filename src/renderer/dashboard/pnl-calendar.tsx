@@ -7,9 +7,9 @@ import type { GroupView } from '../../shared/performance';
 import { useOperation } from '../api/client';
 import { Amount, toneOf } from '../components/figures';
 import { Panel } from '../components/layout';
-import { LOCAL_ZONE } from '../components/scope-bar';
 import { Loaded } from '../components/states';
 import { DAY_LABELS } from '../components/weekdays';
+import { LOCAL_ZONE } from '../components/zone-field';
 
 const HEADINGS = [...DAY_LABELS, 'Week'];
 const MONTH = new Intl.DateTimeFormat('en-GB', { month: 'long', year: 'numeric' });

@@ -1,16 +1,7 @@
 import { type DraftContent, MAX_FILE_CHARACTERS } from '../../shared/catalogue/drafts';
+import { textOf } from '../components/file-text';
 
 const MAX_FILE_BYTES = 4 * MAX_FILE_CHARACTERS;
-
-/** MetaEditor saves as UTF-16, which FileReader knows by its byte-order mark and `File.text` does not. */
-function textOf(file: File): Promise<string> {
-  const { promise, resolve, reject } = Promise.withResolvers<string>();
-  const reader = new FileReader();
-  reader.onload = () => resolve(String(reader.result).replace(/\r\n?/g, '\n'));
-  reader.onerror = () => reject(reader.error);
-  reader.readAsText(file);
-  return promise;
-}
 
 /** A draft's files with some from the disk: a .mq5 becomes the source, and another replaces its namesake or is added. */
 export async function withFiles({ source, attachments }: DraftContent, files: File[]) {

@@ -72,7 +72,7 @@ function DockButton() {
         leftSection={<IconLayoutSidebarRight size={15} />}
         rightSection={
           waiting > 0 && (
-            <Badge variant="filled" circle>
+            <Badge variant="filled" radius="xl" px={6}>
               {waiting}
             </Badge>
           )

@@ -1,9 +1,10 @@
 import { Code, Group, SimpleGrid, Stack, TagsInput, Text, Title } from '@mantine/core';
 import type { JournalEntry } from '../../shared/catalogue/journal';
 import { formatAmount } from '../../shared/money';
+import { formatLots } from '../../shared/units';
 import { useAction, useOperation } from '../api/client';
 import { FeedBadge, MoneyBadge, SideLabel } from '../components/badges';
-import { Amount, formatLots, formatPrice, formatTime, Stat, UNKNOWN } from '../components/figures';
+import { Amount, formatPrice, formatTime, Stat, UNKNOWN } from '../components/figures';
 import { Quoted } from '../components/layout';
 import { formatFigure, formatR } from '../components/performance-figures';
 import { Loaded } from '../components/states';

@@ -5,6 +5,7 @@ import { useLocation } from 'wouter';
 import { MAX_LIBRARY_FILE_CHARACTERS } from '../../shared/catalogue/library';
 import { messageOf } from '../../shared/errors';
 import { call, showError, useAction } from '../api/client';
+import { textOf } from '../components/file-text';
 import { saveFile } from '../components/save-file';
 
 /** Saves one item as a file, or all of the kind. */
@@ -34,7 +35,7 @@ export function ImportButton({ kind, plainExtension }: { kind: string; plainExte
     const { items, skipped } = await call('import_library_items', {
       kind,
       file_name: file.name,
-      text: await file.text(),
+      text: await textOf(file),
     });
     const message = `${items.length} imported${skipped > 0 ? `, ${skipped} already here` : ''}.`;
     notifications.show({ title: file.name, message });

@@ -1,10 +1,10 @@
 import { Alert } from '@mantine/core';
 import { IconHandStop, IconNews } from '@tabler/icons-react';
 import type { RiskStatus } from '../../shared/catalogue/risk';
-import { inLocalTime } from '../components/local-times';
+import { forTrader } from '../components/wording';
 import { OpeningEquity } from './opening-equity';
 
-const lines = (texts: string[]) => texts.map((text) => <div key={text}>{inLocalTime(text)}</div>);
+const lines = (texts: string[]) => texts.map((text) => <div key={text}>{forTrader(text)}</div>);
 
 /** Whatever keeps the account from taking entries now. */
 export function Notices({ status }: { status: RiskStatus }) {

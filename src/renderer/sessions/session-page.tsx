@@ -4,7 +4,7 @@ import { lazy, Suspense } from 'react';
 import { Link } from 'wouter';
 import type { SessionView } from '../../shared/catalogue/sessions';
 import { MoneyBadge, Tag } from '../components/badges';
-import { inLocalTime } from '../components/local-times';
+import { forTrader } from '../components/wording';
 import { FollowersPanel } from '../mandates/followers-panel';
 import { MandatePanel } from '../mandates/mandate-panel';
 import { KIND_LABELS, StateBadge } from './labels';
@@ -65,7 +65,7 @@ export function SessionPage({ session }: { session: SessionView }) {
       <Heading session={session} />
       {session.state_reason && (
         <Alert color="gray" icon={<IconInfoCircle size={16} />} p="xs" style={{ overflowWrap: 'anywhere' }}>
-          {inLocalTime(session.state_reason)}
+          {forTrader(session.state_reason)}
         </Alert>
       )}
       <div className="session-columns">

@@ -2,7 +2,7 @@ import { Anchor, Group, Stack, Text } from '@mantine/core';
 import { Link } from 'wouter';
 import type { SessionView } from '../../shared/catalogue/sessions';
 import { MoneyBadge } from '../components/badges';
-import { inLocalTime } from '../components/local-times';
+import { forTrader } from '../components/wording';
 import { MandateTag } from '../mandates/mandate-tag';
 import { useAccounts } from '../state/desk';
 import { KIND_LABELS, StateBadge } from './labels';
@@ -32,7 +32,7 @@ export function SessionRow({ session }: { session: Omit<SessionView, 'instructio
         </Text>
         {session.state_reason && (
           <Text size="xs" lineClamp={2}>
-            {inLocalTime(session.state_reason)}
+            {forTrader(session.state_reason)}
           </Text>
         )}
       </Stack>

@@ -1,9 +1,10 @@
 import { Button, Group, NumberInput, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import type { Arguments } from '../../shared/catalogue';
+import { formatLots } from '../../shared/units';
 import { useOperation } from '../api/client';
 import { MoneyBadge, SideLabel } from '../components/badges';
-import { Amount, formatLots, formatPrice } from '../components/figures';
+import { Amount, formatPrice } from '../components/figures';
 import { Problem } from '../components/states';
 import { PriceInput } from './price-input';
 import type { ChangeDraft } from './tickets';

@@ -4,10 +4,10 @@ import { useDebouncedValue } from '@mantine/hooks';
 import { useEffect, useEffectEvent } from 'react';
 import type { DenialCode } from '../../shared/denials';
 import { describeExitRules } from '../../shared/exit-rules';
+import { formatLots } from '../../shared/units';
 import { useOperation } from '../api/client';
 import { MoneyBadge } from '../components/badges';
-import { formatLots, formatPrice } from '../components/figures';
-import { inLocalTime } from '../components/local-times';
+import { formatPrice } from '../components/figures';
 import { RiskFigures } from '../components/risk-figures';
 import { Problem } from '../components/states';
 import { SymbolSelect } from '../components/symbol-select';
@@ -173,7 +173,7 @@ export function OrderTicket({ draft, onSent, onLevels }: Props) {
         </Text>
       )}
       {[...new Set([...general, ...problems, ...(failure ? [failure.message] : [])])].map((message) => (
-        <Problem key={message}>{inLocalTime(message)}</Problem>
+        <Problem key={message}>{message}</Problem>
       ))}
       <Button
         size="sm"

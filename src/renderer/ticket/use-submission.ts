@@ -3,7 +3,7 @@ import { useState } from 'react';
 import type { Arguments } from '../../shared/catalogue';
 import type { RequestStatus } from '../../shared/request-states';
 import { useAction } from '../api/client';
-import { inLocalTime } from '../components/local-times';
+import { forTrader } from '../components/wording';
 
 /** A number input's value, which is text while it is empty or half typed. */
 export type Typed = number | string;
@@ -21,7 +21,7 @@ export function useSubmission<Name extends 'place_order' | 'change_trade'>(name:
 
   return {
     sending: action.isPending,
-    problems: action.error ? [action.error.message] : reasons.map(({ message }) => inLocalTime(message)),
+    problems: action.error ? [action.error.message] : reasons.map(({ message }) => forTrader(message)),
     send: (input: Arguments<Name>) =>
       action.mutate(
         { ...input, idempotency_key: key },

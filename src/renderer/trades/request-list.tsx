@@ -6,8 +6,8 @@ import { formatAmount } from '../../shared/money';
 import { call, showError, usePages } from '../api/client';
 import { MoneyBadge, StatusBadge } from '../components/badges';
 import { formatTime } from '../components/figures';
-import { inLocalTime } from '../components/local-times';
 import { Empty, Loaded, ShowMore } from '../components/states';
+import { forTrader } from '../components/wording';
 import { canEdit, editProposal } from '../ticket/tickets';
 
 function Row({ request }: { request: RequestRow }) {
@@ -31,7 +31,7 @@ function Row({ request }: { request: RequestRow }) {
         <Text size="xs" c="dimmed">
           {details.filter(Boolean).join(' · ')}
         </Text>
-        {reasons.length > 0 && <Text size="xs">{reasons.map(({ message }) => inLocalTime(message)).join(' ')}</Text>}
+        {reasons.length > 0 && <Text size="xs">{reasons.map(({ message }) => forTrader(message)).join(' ')}</Text>}
       </Stack>
       {canEdit(request) && (
         <Button

@@ -2,9 +2,10 @@ import { Button, Group, SimpleGrid, Stack, Text, Timeline, Title } from '@mantin
 import { Link } from 'wouter';
 import type { Output } from '../../shared/catalogue';
 import type { RequestRow } from '../../shared/catalogue/trades';
+import { formatLots } from '../../shared/units';
 import { useOperation } from '../api/client';
 import { FeedBadge, MoneyBadge, SideLabel, StatusBadge } from '../components/badges';
-import { Amount, formatLots, formatPrice, formatTime, Stat } from '../components/figures';
+import { Amount, formatPrice, formatTime, Stat } from '../components/figures';
 import { Quoted } from '../components/layout';
 import { Loaded } from '../components/states';
 import { TradeNotes } from '../components/trade-notes';

@@ -3,8 +3,9 @@ import { IconPencil, IconX } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import type { TradeView } from '../../shared/catalogue/trades';
 import type { DealReason } from '../../shared/trading';
+import { formatLots } from '../../shared/units';
 import { MoneyBadge, SideLabel, Tag } from '../components/badges';
-import { Amount, formatLots, formatPrice, formatTime, UNKNOWN } from '../components/figures';
+import { Amount, formatPrice, formatTime, UNKNOWN } from '../components/figures';
 import { useAccounts } from '../state/desk';
 import { openChangeTicket } from '../ticket/tickets';
 

@@ -185,7 +185,7 @@ export const backtestOperations = {
       'Tests a strategy (strategy_id, symbol, timeframe) or an autonomous session (session_id and the arguments ' +
       'after it) on past bars, with the fills and risk limits of live trading. A session calls its model at the ' +
       'trader’s cost (see estimate_session_backtest); answers are recorded, so a rerun is free. If state is still ' +
-      'running, poll get_job, then call get_backtest. Read coverage and notes first. The same inputs give the same result.',
+      'running, poll get_job, then call get_backtest. Read coverage and notes first. A retry runs it again, with the same result.',
     access: 'write',
     input: {
       ...strategyFields,
@@ -201,7 +201,7 @@ export const backtestOperations = {
   run_sweep: operation({
     description:
       'Searches a strategy’s parameters, ranks the runs, and tests the best on bars that the search never saw. If ' +
-      'state is still running, poll get_job, then call get_backtest. Rerun a winner with run_backtest.',
+      'state is still running, poll get_job, then call get_backtest. Rerun a winner with run_backtest. A retry starts another sweep.',
     access: 'write',
     input: {
       ...strategyFields,

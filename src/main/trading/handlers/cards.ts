@@ -1,5 +1,6 @@
 import type { Handlers } from '../../../shared/catalogue';
 import type { Card } from '../../../shared/catalogue/approvals';
+import { OUTSIDE_MANDATE } from '../../../shared/mandate-terms';
 import type { Venues } from '../../accounts/venues';
 import { quoteView } from '../../market/symbol-handlers';
 import type { Sessions } from '../../sessions/sessions';
@@ -53,7 +54,7 @@ export function cardHandlers(needs: Needs): Handlers<'list_cards'> {
       blockers: request.action.endsWith('_all') ? [] : (verdict?.reasons ?? []),
       warnings: [
         ...(request.repeatOf === null ? [] : ['This repeats an order that was carried out in the last 15 minutes.']),
-        ...request.notes.filter((note) => note.startsWith(NOT_COPIED)),
+        ...request.notes.filter((note) => [NOT_COPIED, OUTSIDE_MANDATE].some((start) => note.startsWith(start))),
         ...(await newsWarnings(request)),
       ],
       open_on_symbol: trades

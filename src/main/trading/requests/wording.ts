@@ -1,7 +1,7 @@
 import { describeExitRules } from '../../../shared/exit-rules';
 import { formatMoney } from '../../../shared/money';
 import type { MoneyKind, RequestAction } from '../../../shared/trading';
-import type { Price } from '../../../shared/units';
+import { formatLots, type Price } from '../../../shared/units';
 import type { Leg } from './leg';
 import type { TradeRequest } from './tables';
 
@@ -15,18 +15,19 @@ const MONEY_LABELS: Record<MoneyKind, string> = {
 function describeLeg({ instruction, side, digits, prior }: Leg): string {
   const shown = (price: Price | null) => price?.toFixed(digits) ?? 'none';
   const trade = `${instruction.symbol} ${side}`;
+  const held = prior && formatLots(prior.volume);
   switch (instruction.kind) {
     case 'open': {
       const resting =
         instruction.price === null ? '' : ` with a ${instruction.type} order at ${shown(instruction.price)}`;
-      return `${side === 'buy' ? 'Buy' : 'Sell'} ${instruction.volume} lots of ${instruction.symbol}${resting}`;
+      return `${side === 'buy' ? 'Buy' : 'Sell'} ${formatLots(instruction.volume)} lots of ${instruction.symbol}${resting}`;
     }
     case 'close':
       return instruction.volume === prior?.volume
-        ? `Close the ${trade} of ${instruction.volume} lots`
-        : `Close ${instruction.volume} of ${prior?.volume} lots of the ${trade}`;
+        ? `Close the ${trade} of ${formatLots(instruction.volume)} lots`
+        : `Close ${formatLots(instruction.volume)} of ${held} lots of the ${trade}`;
     case 'cancel':
-      return `Cancel the ${trade} order of ${prior?.volume} lots`;
+      return `Cancel the ${trade} order of ${held} lots`;
     case 'modify': {
       const moves = [
         ['price', prior?.pending ? prior.price : null, instruction.price],
@@ -36,7 +37,7 @@ function describeLeg({ instruction, side, digits, prior }: Leg): string {
       const changed = moves
         .filter(([, from, to]) => from !== to)
         .map(([what, from, to]) => `${what} ${shown(from)} → ${shown(to)}`);
-      return `Change the ${trade} of ${prior?.volume} lots: ${changed.join(', ')}`;
+      return `Change the ${trade} of ${held} lots: ${changed.join(', ')}`;
     }
   }
 }
