@@ -4,9 +4,9 @@ import { Link } from 'wouter';
 import type { DeliveryView } from '../../shared/catalogue/alerts';
 import { usePages } from '../api/client';
 import { Tag } from '../components/badges';
-import { formatTime } from '../components/figures';
 import { Empty, Loaded } from '../components/states';
 import { VirtualRows } from '../components/virtual-rows';
+import { formatTime } from '../text/times';
 import { CHANNEL_NAMES } from './channel-panel';
 
 const STATUSES = {

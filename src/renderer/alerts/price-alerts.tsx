@@ -3,10 +3,10 @@ import { IconBell, IconTrash } from '@tabler/icons-react';
 import type { PriceAlertView } from '../../shared/catalogue/alerts';
 import { useAction, usePages } from '../api/client';
 import { FeedBadge, Tag } from '../components/badges';
-import { formatTime } from '../components/figures';
 import { Quoted } from '../components/layout';
 import { Empty, Loaded, ShowMore } from '../components/states';
 import { useAccount } from '../state/desk';
+import { formatTime } from '../text/times';
 import { NewPriceAlert } from './new-price-alert';
 import { useBid } from './use-bid';
 

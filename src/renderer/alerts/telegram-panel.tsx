@@ -2,7 +2,7 @@ import { Checkbox, Code, Switch, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { Output } from '../../shared/catalogue';
 import { useAction } from '../api/client';
-import { formatTime } from '../components/figures';
+import { formatTime } from '../text/times';
 import { ChannelPanel } from './channel-panel';
 import { SecretForm } from './secret-form';
 

@@ -9,6 +9,7 @@ import {
 } from '@tanstack/react-query';
 import type { Arguments, OperationName, Output } from '../../shared/catalogue';
 import { unwrap } from '../../shared/errors';
+import { forTrader } from '../text/wording';
 import { bridge } from './bridge';
 
 export const queryClient = new QueryClient({
@@ -56,7 +57,12 @@ export const usePages = <Name extends PagedName>(
   });
 
 export const showError = (error: Error): void =>
-  void notifications.show({ color: 'red', title: 'That did not work', message: error.message, autoClose: 10_000 });
+  void notifications.show({
+    color: 'red',
+    title: 'That did not work',
+    message: forTrader(error.message),
+    autoClose: 10_000,
+  });
 
 /** Runs an operation that changes something. A failure is shown as a notice, unless the form shows it `inline`. */
 export const useAction = <Name extends OperationName>(name: Name, { inline = false } = {}) =>

@@ -4,7 +4,7 @@ import { useOperation } from '../api/client';
 import { MoneyBadge, StatusBadge } from '../components/badges';
 import { formatPrice } from '../components/figures';
 import { Problem } from '../components/states';
-import { forTrader } from '../components/wording';
+import { forTrader } from '../text/wording';
 import { canEdit, editProposal } from '../ticket/tickets';
 import { CardAccounts } from './card-accounts';
 

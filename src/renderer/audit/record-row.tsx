@@ -3,7 +3,7 @@ import { useDisclosure } from '@mantine/hooks';
 import type { AuditRow } from '../../shared/catalogue/journal';
 import { Tag } from '../components/badges';
 import { FieldList } from '../components/field-list';
-import { inWords } from '../components/wording';
+import { inWords } from '../text/wording';
 import { exactTime, fieldsOf, gistOf, surfaceOf } from './wording';
 
 const KINDS = { person: ['You', 'indigo'], agent: ['Agent', 'grape'], system: ['App', 'gray'] } as const;

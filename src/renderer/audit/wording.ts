@@ -1,6 +1,6 @@
 import type { Actor } from '../../shared/actor';
 import type { AuditRow } from '../../shared/catalogue/journal';
-import { describe, forTrader, inWords } from '../components/wording';
+import { describe, forTrader, inWords } from '../text/wording';
 
 const EXACT_TIME = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'medium' });
 

@@ -1,7 +1,7 @@
 import { Button, Group, Switch, Text } from '@mantine/core';
 import { useAction, useOperation } from '../api/client';
-import { formatTime } from '../components/figures';
 import { Problem } from '../components/states';
+import { formatTime } from '../text/times';
 
 export function FeedStatus() {
   const status = useOperation('get_calendar_status', {}).data?.status;

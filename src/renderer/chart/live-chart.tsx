@@ -6,10 +6,11 @@ import { formatLots } from '../../shared/units';
 import { useOperation } from '../api/client';
 import { FeedBadge } from '../components/badges';
 import { PriceChart } from '../components/chart/price-chart';
-import { Amount, formatTime } from '../components/figures';
+import { Amount } from '../components/figures';
 import type { ChartLevel } from '../components/level-chart';
 import { Empty, Loaded, Problem } from '../components/states';
 import { markersOf } from '../components/trade-chart';
+import { formatTime } from '../text/times';
 import { openChangeTicket } from '../ticket/tickets';
 import { useLiveSeries } from './use-live-series';
 

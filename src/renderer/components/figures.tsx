@@ -6,20 +6,6 @@ export const UNKNOWN = '–';
 
 export const formatPrice = (price: number | null, digits: number): string => price?.toFixed(digits) ?? UNKNOWN;
 
-const THIS_YEAR = new Intl.DateTimeFormat('en-GB', {
-  day: 'numeric',
-  month: 'short',
-  hour: '2-digit',
-  minute: '2-digit',
-});
-const OTHER_YEAR = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
-
-/** In the trader's own time zone. */
-export function formatTime(iso: string): string {
-  const date = new Date(iso);
-  return (date.getFullYear() === new Date().getFullYear() ? THIS_YEAR : OTHER_YEAR).format(date);
-}
-
 export const toneOf = (value: number): string | undefined =>
   value === 0 ? undefined : value > 0 ? 'var(--cs-up)' : 'var(--cs-down)';
 

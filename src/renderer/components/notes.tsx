@@ -1,5 +1,5 @@
 import { Stack, Text } from '@mantine/core';
-import { forTrader } from './wording';
+import { forTrader } from '../text/wording';
 
 /** The app's caveats about what is on screen. */
 export function Notes({ notes, mt }: { notes: readonly string[]; mt?: 'xs' }) {

@@ -1,7 +1,7 @@
 import { Alert, Button, Center, Loader, Stack, Text, ThemeIcon } from '@mantine/core';
 import { type Icon, IconAlertTriangle } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { forTrader } from './wording';
+import { forTrader } from '../text/wording';
 
 export function Problem({ children }: { children: ReactNode }) {
   return (

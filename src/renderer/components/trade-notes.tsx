@@ -2,7 +2,7 @@ import { Button, Group, Text, Textarea } from '@mantine/core';
 import { useState } from 'react';
 import type { Output } from '../../shared/catalogue';
 import { useAction } from '../api/client';
-import { formatTime } from './figures';
+import { formatTime } from '../text/times';
 import { Quoted } from './layout';
 
 export function TradeNotes({ trade_id, journal }: Pick<Output<'get_trade'>['trade'], 'trade_id' | 'journal'>) {

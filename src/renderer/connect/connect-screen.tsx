@@ -2,11 +2,11 @@ import { Group, Stack, Tabs, Text } from '@mantine/core';
 import { IconCheck } from '@tabler/icons-react';
 import { useOperation } from '../api/client';
 import { Tag } from '../components/badges';
-import { formatTime } from '../components/figures';
 import { Panel, Screen } from '../components/layout';
 import { Loaded } from '../components/states';
 import { TestProposalButton } from '../components/test-proposal-button';
 import { TestToastButton } from '../components/test-toast-button';
+import { formatTime } from '../text/times';
 import { ClientPanel, profileLabel } from './client-panel';
 
 function ConnectedAgents() {

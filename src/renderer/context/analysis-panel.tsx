@@ -6,13 +6,13 @@ import { fromIso } from '../../shared/units';
 import { useAction, useOperation } from '../api/client';
 import { FeedBadge, Tag } from '../components/badges';
 import { ConfirmDialog } from '../components/confirm-dialog';
-import { formatTime } from '../components/figures';
 import { Verbatim } from '../components/layout';
 import { QuotedMarkdown } from '../components/markdown';
 import { Notes } from '../components/notes';
 import { Loaded } from '../components/states';
 import { JobProgress } from '../jobs/job-progress';
 import { useAccount } from '../state/desk';
+import { formatTime } from '../text/times';
 
 const MOODS = { bullish: ['Bullish', 'teal'], bearish: ['Bearish', 'red'], neutral: ['Neutral', 'gray'] } as const;
 

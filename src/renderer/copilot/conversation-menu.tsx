@@ -3,7 +3,7 @@ import { useDisclosure } from '@mantine/hooks';
 import { IconHistory, IconPlus, IconTrash } from '@tabler/icons-react';
 import { useAction, useOperation } from '../api/client';
 import { ConfirmDialog } from '../components/confirm-dialog';
-import { formatTime } from '../components/figures';
+import { formatTime } from '../text/times';
 import { showConversation } from './chat-state';
 
 export function ConversationMenu({ conversationId }: { conversationId: string | null }) {

@@ -4,7 +4,7 @@ import { useAction, useOperation } from '../api/client';
 import { ArmedButton } from '../components/armed-button';
 import { MoneyBadge } from '../components/badges';
 import { FieldList } from '../components/field-list';
-import { inWords } from '../components/wording';
+import { inWords } from '../text/wording';
 
 function SessionName({ id }: { id: string }) {
   const session = useOperation('get_session', { session_id: id }).data?.session;

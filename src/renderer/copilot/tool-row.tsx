@@ -3,7 +3,7 @@ import { IconBan, IconCheck, IconHelp, IconX } from '@tabler/icons-react';
 import { Link } from 'wouter';
 import type { Entry, ToolUse } from '../../shared/catalogue/copilot';
 import { useAction } from '../api/client';
-import { forTrader, inWords } from '../components/wording';
+import { forTrader, inWords } from '../text/wording';
 import { Question } from './question';
 
 const SCREEN_OF_KIND: Record<string, string> = {

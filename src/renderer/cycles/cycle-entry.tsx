@@ -2,9 +2,10 @@ import { Button, Group, Loader, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { CycleRow, Saw, StepOutcome } from '../../shared/catalogue/cycles';
 import { FeedBadge, StatusBadge, Tag } from '../components/badges';
-import { formatPrice, formatTime } from '../components/figures';
+import { formatPrice } from '../components/figures';
 import { Quoted } from '../components/layout';
-import { forTrader } from '../components/wording';
+import { formatTime } from '../text/times';
+import { forTrader } from '../text/wording';
 import './cycles.css';
 
 const VERDICTS = {

@@ -3,11 +3,12 @@ import type { Output } from '../../shared/catalogue';
 import type { Fate, ScopeInput, ShadowEnding, Untaken } from '../../shared/catalogue/statistics';
 import { useOperation } from '../api/client';
 import { Tag } from '../components/badges';
-import { Amount, formatTime, Stat, toneOf } from '../components/figures';
+import { Amount, Stat, toneOf } from '../components/figures';
 import { Panel } from '../components/layout';
 import { Notes } from '../components/notes';
 import { formatFigure, formatInterval, formatR } from '../components/performance-figures';
 import { Loaded } from '../components/states';
+import { formatTime } from '../text/times';
 import { FigureTable } from './figure-table';
 import { countOf, SampleKey, WinRate } from './win-rate';
 

@@ -3,12 +3,12 @@ import { Button, Stack, Text } from '@mantine/core';
 import type { SessionReview as Review } from '../../shared/catalogue/reviews';
 import { useAction, useOperation } from '../api/client';
 import { Tag } from '../components/badges';
-import { formatTime } from '../components/figures';
 import { Panel, Quoted } from '../components/layout';
 import { Markdown } from '../components/markdown';
 import { Loaded, Problem } from '../components/states';
 import { JobProgress } from '../jobs/job-progress';
 import { ContentDiff } from '../library/content-diff';
+import { formatTime } from '../text/times';
 
 function Suggestion({ playbook_id, name, base_revision, why, before, after }: Review['suggestions'][number]) {
   const update = useAction('update_playbook');

@@ -5,12 +5,13 @@ import { type DataPackageContent, dataPackageContent } from '../../shared/catalo
 import type { Observation } from '../../shared/catalogue/observation';
 import { useOperation } from '../api/client';
 import { FeedBadge } from '../components/badges';
-import { formatTime, Stat, UNKNOWN } from '../components/figures';
+import { Stat, UNKNOWN } from '../components/figures';
 import { Verbatim } from '../components/layout';
 import { Notes } from '../components/notes';
 import { Problem } from '../components/states';
 import { useSymbolNames } from '../library/use-symbol-names';
 import { useAccount } from '../state/desk';
+import { formatTime } from '../text/times';
 
 const TYPING_PAUSE_MS = 300;
 

@@ -6,10 +6,11 @@ import { type DeploymentView, STARTER_STRATEGY_ID } from '../../shared/catalogue
 import { ACTIVE_STATES } from '../../shared/session-states';
 import { useAction, useOperation, usePages } from '../api/client';
 import { FeedBadge, MoneyBadge, Tag } from '../components/badges';
-import { Amount, formatTime } from '../components/figures';
+import { Amount } from '../components/figures';
 import { Panel, Quoted, Screen } from '../components/layout';
 import { Empty, Loaded, ShowMore } from '../components/states';
 import { choiceOf, spellParams } from '../components/strategy-fields';
+import { formatTime } from '../text/times';
 import { DeployDialog } from './deploy-dialog';
 import { ThresholdsPanel } from './thresholds-panel';
 

@@ -4,8 +4,9 @@ import type { BacktestRow } from '../../shared/catalogue/backtests';
 import { usePages } from '../api/client';
 import { StateTag } from '../backtests/state-tag';
 import { formatCount } from '../backtests/wording';
-import { Amount, formatTime } from '../components/figures';
+import { Amount } from '../components/figures';
 import { ShowMore } from '../components/states';
+import { formatTime } from '../text/times';
 
 function Row({ id, revision, symbol, timeframe, created_at, score, currency, state }: BacktestRow) {
   return (

@@ -5,9 +5,9 @@ import type { Output } from '../../shared/catalogue';
 import { useAction, useOperation } from '../api/client';
 import { ArmedButton } from '../components/armed-button';
 import { StatusBadge } from '../components/badges';
-import { formatTime } from '../components/figures';
 import { Quoted } from '../components/layout';
 import { useAccounts } from '../state/desk';
+import { formatTime } from '../text/times';
 
 function HaltedChoices({ halt, onClose }: { halt: NonNullable<Output<'get_halt'>['halt']>; onClose(): void }) {
   const accounts = useAccounts();

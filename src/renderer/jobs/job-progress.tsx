@@ -3,9 +3,9 @@ import { useEffect, useEffectEvent } from 'react';
 import type { JobSummary, JobView } from '../../shared/catalogue/jobs';
 import { useAction } from '../api/client';
 import { Tag } from '../components/badges';
-import { formatTime } from '../components/figures';
 import { Loaded } from '../components/states';
-import { forTrader } from '../components/wording';
+import { formatTime } from '../text/times';
+import { forTrader } from '../text/wording';
 import { useJob } from './use-jobs';
 
 const ENDINGS = {

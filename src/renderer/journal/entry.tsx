@@ -4,11 +4,12 @@ import { formatAmount } from '../../shared/money';
 import { formatLots } from '../../shared/units';
 import { useAction, useOperation } from '../api/client';
 import { FeedBadge, MoneyBadge, SideLabel } from '../components/badges';
-import { Amount, formatPrice, formatTime, Stat, UNKNOWN } from '../components/figures';
+import { Amount, formatPrice, Stat, UNKNOWN } from '../components/figures';
 import { Quoted } from '../components/layout';
 import { formatFigure, formatR } from '../components/performance-figures';
 import { Loaded } from '../components/states';
 import { TradeNotes } from '../components/trade-notes';
+import { formatTime } from '../text/times';
 import { CLOSE_REASONS } from '../trades/trade-table';
 import { EntryChart } from './entry-chart';
 

@@ -11,7 +11,7 @@ import { formatLots } from '../../shared/units';
 import { call, useOperation, usePages } from '../api/client';
 import { MoneyBadge, SideLabel, Tag } from '../components/badges';
 import { ExportCsvButton } from '../components/export-csv-button';
-import { Amount, formatTime } from '../components/figures';
+import { Amount } from '../components/figures';
 import { Screen } from '../components/layout';
 import { Notes } from '../components/notes';
 import { formatR } from '../components/performance-figures';
@@ -20,6 +20,7 @@ import { ScopeBar, useScope } from '../components/scope-bar';
 import { Empty, Loaded } from '../components/states';
 import { TestProposalButton } from '../components/test-proposal-button';
 import { VirtualRows } from '../components/virtual-rows';
+import { formatTime } from '../text/times';
 import { Entry } from './entry';
 
 type Filter = Omit<Arguments<'export_journal'>, 'cursor'>;

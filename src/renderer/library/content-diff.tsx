@@ -1,8 +1,8 @@
 import { Stack, Text } from '@mantine/core';
 import { type Change, diffArrays, diffLines } from 'diff';
 import { useMemo } from 'react';
-import { formatTime } from '../components/figures';
-import { describe, inWords } from '../components/wording';
+import { formatTime } from '../text/times';
+import { describe, inWords } from '../text/wording';
 import { useSkillOptions } from './skills-field';
 import { isSame } from './use-draft';
 

@@ -3,8 +3,8 @@ import { useState } from 'react';
 import type { LibraryItem, RevisionSummary } from '../../shared/catalogue/library';
 import { useAction, useOperation, usePages } from '../api/client';
 import { Tag } from '../components/badges';
-import { formatTime } from '../components/figures';
 import { Loaded, ShowMore } from '../components/states';
+import { formatTime } from '../text/times';
 import { ContentDiff } from './content-diff';
 
 const CHANGES: Record<RevisionSummary['change'], string> = {

@@ -7,10 +7,11 @@ import { mandateDays } from '../../shared/mandate-terms';
 import { formatAmount } from '../../shared/money';
 import { queryClient, useAction, useOperation } from '../api/client';
 import { Tag } from '../components/badges';
-import { formatTime, Stat } from '../components/figures';
+import { Stat } from '../components/figures';
 import { Panel } from '../components/layout';
 import { Loaded } from '../components/states';
 import { Columns } from '../risk/gauge';
+import { formatTime } from '../text/times';
 import { MandateForm } from './mandate-form';
 
 const STATUSES: Record<MandateView['status'], [label: string, color: string]> = {

@@ -11,9 +11,9 @@ import {
 import type { MessageView } from '../../shared/catalogue/messages';
 import { useAction } from '../api/client';
 import { Tag } from '../components/badges';
-import { formatTime } from '../components/figures';
 import { Quoted } from '../components/layout';
-import { forTrader } from '../components/wording';
+import { formatTime } from '../text/times';
+import { forTrader } from '../text/wording';
 import { MessageActions } from './message-actions';
 
 export const CATEGORIES: Record<MessageView['category'], { label: string; icon: Icon }> = {

@@ -3,9 +3,9 @@ import { useState } from 'react';
 import type { ProviderView } from '../../shared/catalogue/providers';
 import { useOperation } from '../api/client';
 import { Tag } from '../components/badges';
-import { formatTime } from '../components/figures';
 import { Panel } from '../components/layout';
 import { Loaded } from '../components/states';
+import { formatTime } from '../text/times';
 import { formatCost, formatLatency, formatTokens } from './model-figures';
 
 const SPANS = [

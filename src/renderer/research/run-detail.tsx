@@ -3,7 +3,6 @@ import type { ResearchRun } from '../../shared/catalogue/research';
 import { useOperation } from '../api/client';
 import { FeedBadge } from '../components/badges';
 import { CopyTextButton } from '../components/copy-text-button';
-import { formatTime } from '../components/figures';
 import { Panel } from '../components/layout';
 import { QuotedMarkdown } from '../components/markdown';
 import { Notes } from '../components/notes';
@@ -11,6 +10,7 @@ import { Loaded } from '../components/states';
 import { handToCopilot } from '../copilot/chat-state';
 import { JobProgress } from '../jobs/job-progress';
 import { formatCost } from '../providers/model-figures';
+import { formatTime } from '../text/times';
 
 const askForPlaybook = ({ id, symbol }: ResearchRun) =>
   handToCopilot(

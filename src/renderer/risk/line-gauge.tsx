@@ -1,6 +1,6 @@
 import type { RiskStatus } from '../../shared/catalogue/risk';
 import { formatAmount } from '../../shared/money';
-import { formatTime } from '../components/figures';
+import { formatTime } from '../text/times';
 import { Gauge } from './gauge';
 
 type Line = RiskStatus['lines'][number];

@@ -1,7 +1,7 @@
 import { Alert } from '@mantine/core';
 import { IconHandStop, IconNews } from '@tabler/icons-react';
 import type { RiskStatus } from '../../shared/catalogue/risk';
-import { forTrader } from '../components/wording';
+import { forTrader } from '../text/wording';
 import { OpeningEquity } from './opening-equity';
 
 const lines = (texts: string[]) => texts.map((text) => <div key={text}>{forTrader(text)}</div>);

@@ -3,7 +3,7 @@ import { IconClockQuestion } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { RiskStatus } from '../../shared/catalogue/risk';
 import { useAction } from '../api/client';
-import { formatTime } from '../components/figures';
+import { formatTime } from '../text/times';
 
 export function OpeningEquity({ status: { account_id, mode, currency, day_start } }: { status: RiskStatus }) {
   const [equity, setEquity] = useState<number | string>('');

@@ -4,8 +4,9 @@ import { IconHistory } from '@tabler/icons-react';
 import { Link } from 'wouter';
 import { useOperation } from '../api/client';
 import { Tag } from '../components/badges';
-import { Amount, formatTime } from '../components/figures';
+import { Amount } from '../components/figures';
 import { Empty, Loaded } from '../components/states';
+import { formatTime } from '../text/times';
 import { BacktestForm } from './backtest-form';
 
 export function SessionBacktests({ sessionId }: { sessionId: string }) {

@@ -2,9 +2,9 @@ import { Anchor, Group, Stack, Text } from '@mantine/core';
 import { Link } from 'wouter';
 import type { SessionView } from '../../shared/catalogue/sessions';
 import { MoneyBadge } from '../components/badges';
-import { forTrader } from '../components/wording';
 import { MandateTag } from '../mandates/mandate-tag';
 import { useAccounts } from '../state/desk';
+import { forTrader } from '../text/wording';
 import { KIND_LABELS, StateBadge } from './labels';
 import { SessionControls } from './session-controls';
 

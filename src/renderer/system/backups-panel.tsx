@@ -5,9 +5,9 @@ import type { Backup } from '../../shared/catalogue/system';
 import { useAction, useOperation } from '../api/client';
 import { Tag } from '../components/badges';
 import { ConfirmDialog } from '../components/confirm-dialog';
-import { formatTime } from '../components/figures';
 import { Panel } from '../components/layout';
 import { Empty, Loaded } from '../components/states';
+import { formatTime } from '../text/times';
 
 const KINDS: Record<string, string> = { daily: 'Daily', manual: 'By hand', replaced: 'Before a restore' };
 

@@ -3,7 +3,7 @@ import { useState } from 'react';
 import type { Arguments } from '../../shared/catalogue';
 import type { RequestStatus } from '../../shared/request-states';
 import { useAction } from '../api/client';
-import { forTrader } from '../components/wording';
+import { forTrader } from '../text/wording';
 
 /** A number input's value, which is text while it is empty or half typed. */
 export type Typed = number | string;

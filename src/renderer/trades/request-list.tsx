@@ -5,9 +5,9 @@ import type { RequestRow } from '../../shared/catalogue/trades';
 import { formatAmount } from '../../shared/money';
 import { call, showError, usePages } from '../api/client';
 import { MoneyBadge, StatusBadge } from '../components/badges';
-import { formatTime } from '../components/figures';
 import { Empty, Loaded, ShowMore } from '../components/states';
-import { forTrader } from '../components/wording';
+import { formatTime } from '../text/times';
+import { forTrader } from '../text/wording';
 import { canEdit, editProposal } from '../ticket/tickets';
 
 function Row({ request }: { request: RequestRow }) {

@@ -5,10 +5,11 @@ import type { RequestRow } from '../../shared/catalogue/trades';
 import { formatLots } from '../../shared/units';
 import { useOperation } from '../api/client';
 import { FeedBadge, MoneyBadge, SideLabel, StatusBadge } from '../components/badges';
-import { Amount, formatPrice, formatTime, Stat } from '../components/figures';
+import { Amount, formatPrice, Stat } from '../components/figures';
 import { Quoted } from '../components/layout';
 import { Loaded } from '../components/states';
 import { TradeNotes } from '../components/trade-notes';
+import { formatTime } from '../text/times';
 import { CLOSE_REASONS } from './trade-table';
 
 type Trade = Output<'get_trade'>['trade'];

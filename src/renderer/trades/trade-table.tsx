@@ -5,8 +5,9 @@ import type { TradeView } from '../../shared/catalogue/trades';
 import type { DealReason } from '../../shared/trading';
 import { formatLots } from '../../shared/units';
 import { MoneyBadge, SideLabel, Tag } from '../components/badges';
-import { Amount, formatPrice, formatTime, UNKNOWN } from '../components/figures';
+import { Amount, formatPrice, UNKNOWN } from '../components/figures';
 import { useAccounts } from '../state/desk';
+import { formatTime } from '../text/times';
 import { openChangeTicket } from '../ticket/tickets';
 
 export const CLOSE_REASONS: Record<DealReason, string> = {

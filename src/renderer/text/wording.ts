@@ -1,4 +1,4 @@
-import { formatTime } from './figures';
+import { formatTime } from './times';
 
 const INSTANT = /\b\d{4}-\d\d-\d\dT\d\d:\d\d(:[\d.]+)?(Z|[+-]\d\d:\d\d)/g;
 const ADVICE_TO_AGENTS = / (Call [a-z]+_[^.]*|A later retry can help|Retrying it unchanged will not help)\.(?= |$)/g;

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { formatTime } from './figures';
+import { formatTime } from './times';
 import { forTrader } from './wording';
 
 describe('text for the trader', () => {
