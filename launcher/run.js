@@ -21,6 +21,7 @@ const SCRIPTS = {
   lint: [() => runTool('@biomejs/biome', ['check', '--error-on-warnings', ...extra], { bin: 'biome' })],
   typecheck: [() => runTool('typescript', extra, { bin: 'tsc' })],
   'check:imports': [() => runTool('dependency-cruiser', ['src', ...extra], { bin: 'depcruise' })],
+  'check:unused': [() => runTool('knip', ['--no-progress', ...extra])],
   generate: [
     () => runTool('drizzle-kit', ['generate', ...extra]),
     () => runTool('tsx', ['scripts/write-reference.ts']),

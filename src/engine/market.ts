@@ -41,7 +41,7 @@ export interface Quote {
   time: EpochMs;
 }
 
-export const MAX_QUOTE_AGE_MS = MINUTE_MS;
+const MAX_QUOTE_AGE_MS = MINUTE_MS;
 
 export const isStale = (quote: Quote, marketTime: EpochMs): boolean => marketTime - quote.time > MAX_QUOTE_AGE_MS;
 

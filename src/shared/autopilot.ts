@@ -7,7 +7,7 @@ const id = z.string().min(1).max(100);
 const timeOfDay = z.string().refine((text) => /^([01]\d|2[0-3]):[0-5]\d$/.test(text), 'expected a time such as 08:30');
 
 /** Hours that pass midnight belong to the day on which they begin. Equal times mean 24 hours. */
-export const hoursSchema = z.strictObject({
+const hoursSchema = z.strictObject({
   days: z.array(z.enum(WEEKDAYS)).min(1).max(7),
   from: timeOfDay,
   to: timeOfDay,

@@ -32,7 +32,7 @@ export function pythonPath(): string {
 export const standInCommand = () => [pythonPath(), '-BS', fileURLToPath(new URL('with_stand_in.py', import.meta.url))];
 
 /** Thrown by a fault, it makes the package's call return None with this `last_error`. */
-export class LastError extends Error {
+class LastError extends Error {
   readonly code: number;
   constructor(code: number, text: string) {
     super(text);

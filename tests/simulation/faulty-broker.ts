@@ -21,7 +21,7 @@ export const BROKER_FAULTS = [
   'stale quote',
   'disconnect',
 ] as const;
-export type BrokerFault = (typeof BROKER_FAULTS)[number];
+type BrokerFault = (typeof BROKER_FAULTS)[number];
 
 const SEND_FAULTS = BROKER_FAULTS.slice(0, 6);
 const CONTRACT = practiceContract(PRACTICE_SYMBOLS[0]?.spec as SymbolSpec, 1);

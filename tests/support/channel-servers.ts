@@ -16,7 +16,7 @@ async function listen(answer: (request: IncomingMessage, response: ServerRespons
   return { origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, close };
 }
 
-export interface BotMessage {
+interface BotMessage {
   chat_id: number;
   text: string;
   parse_mode?: string;

@@ -9,7 +9,7 @@ export interface ChatRequest {
 }
 
 /** One streamed answer: words, a tool call, an HTTP failure, or words after which the stream hangs. */
-export type ChatReply = { say: string; hang?: boolean } | { tool: string; input: object } | { status: number };
+type ChatReply = { say: string; hang?: boolean } | { tool: string; input: object } | { status: number };
 
 type Script = ChatReply | ((request: ChatRequest) => ChatReply);
 

@@ -1,8 +1,6 @@
 import { setImmediate as settle } from 'node:timers/promises';
 import type { Clock } from '../../src/main/runtime/clock';
 
-export type ManualClock = ReturnType<typeof manualClock>;
-
 /** A wall clock that moves only when told to. */
 export function manualClock(start: number) {
   let now = start;

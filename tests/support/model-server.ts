@@ -11,7 +11,7 @@ export const MODEL_KEY = 'sk-test-4f9a1c7e52b8d360';
 /** Give the app this environment, and `server.provider()` finds its key. */
 export const MODEL_ENV = { COUNTERSIGN_OFFLINE: '1', COUNTERSIGN_KEYRING: 'off', TEST_MODEL_KEY: MODEL_KEY };
 
-export interface ModelRequest {
+interface ModelRequest {
   kind: HostedKind;
   /** Every string in the request, so the system prompt and the prompt too. */
   text: string;

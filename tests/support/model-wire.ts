@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { HostedKind } from '../../src/shared/catalogue/providers';
 
-export const USAGE = { input: 1000, output: 200 };
+const USAGE = { input: 1000, output: 200 };
 
 export type Ending = 'stop' | 'refusal' | 'length';
 

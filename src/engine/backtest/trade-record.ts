@@ -7,7 +7,7 @@ import type { TradeResult } from '../statistics/results';
 import { exactLots } from '../steps';
 import type { OpenCommand } from '../strategy/commands';
 
-export const MAX_TRADES = 200_000;
+const MAX_TRADES = 200_000;
 
 /** A position from its entry to its last exit. Its levels are those that it was opened with. */
 export interface TestedTrade extends TradeResult {

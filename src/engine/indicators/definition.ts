@@ -3,7 +3,7 @@ import { at, type Bars } from '../bars';
 import type { Zone } from '../zones';
 import { blank, type Column } from './kernels';
 
-export const MAX_PERIOD = 1000;
+const MAX_PERIOD = 1000;
 
 export interface Parameter {
   default: number;

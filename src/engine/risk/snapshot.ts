@@ -63,7 +63,7 @@ export interface History {
 }
 
 /** What only watching can tell. Both are relative to the day's opening balance. */
-export interface Watched {
+interface Watched {
   dayPeak: Money;
   /** The floating result at the reset. Null when positions were open and nobody saw it. */
   openingFloat: Money | null;

@@ -50,8 +50,6 @@ interface Needs extends Uses<'db' | 'changes' | 'clock' | 'log'> {
   summaryOf(scope: ScopeInput): Summary | Promise<Summary>;
 }
 
-export type Reports = ReturnType<typeof createReports>;
-
 export function createReports({ db, changes, clock, log, venues, router, summaryOf }: Needs) {
   const stored = storedValue<Partial<Schedule>>(db, 'report_schedule', {});
   const sentThrough = storedValue<Partial<Record<Kind, EpochMs>>>(db, 'reports_sent', {});

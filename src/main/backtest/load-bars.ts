@@ -8,7 +8,7 @@ import { TIMEFRAME_MS, type Timeframe } from '../../shared/timeframes';
 import { DAY_MS, type EpochMs, toIso } from '../../shared/units';
 import type { Setup } from './setup';
 
-export const MAX_BARS = 10_000_000;
+const MAX_BARS = 10_000_000;
 /** Read at a time, between which the app does its other work. */
 const STRETCH_MS = 45 * DAY_MS;
 const ASSUMED_SPREAD_POINTS = 10;

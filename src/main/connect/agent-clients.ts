@@ -5,7 +5,7 @@ import type { Profile } from '../../shared/pipe';
 import { type ConfigFormat, jsonFormat, tomlFormat } from './config-formats';
 
 /** A configuration file, and the folder whose presence shows that this build of the client is installed. */
-export interface Place {
+interface Place {
   file: string;
   sign: string;
 }

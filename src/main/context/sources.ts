@@ -11,7 +11,7 @@ const CALENDAR_DAYS = 3;
 const MAX_EVENTS = 60;
 const RESULTS_PER_QUERY = 5;
 
-export interface Source {
+interface Source {
   title: string;
   url: string | null;
   text: string;

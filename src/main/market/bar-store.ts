@@ -17,7 +17,7 @@ import type { Series } from '../brokers/practice/price-source';
 import { type Format, openSqlite } from '../db/open';
 import { createBlocks } from './bar-blocks';
 
-export const BARS_FORMAT: Format = {
+const BARS_FORMAT: Format = {
   applicationId: 0x4353_4252,
   migrations: [
     `create table series (
@@ -37,7 +37,7 @@ const BLOCKS_PER_TURN = 8;
 
 export type SeriesName = Pick<Series, 'symbol' | 'timeframe'>;
 export type SeriesHeader = Pick<Series, 'symbol' | 'timeframe' | 'timezone' | 'digits'>;
-export type BarStore = ReturnType<typeof openBarStore>;
+type BarStore = ReturnType<typeof openBarStore>;
 export type BarShelf = ReturnType<BarStore['shelf']>;
 
 export interface Watcher {

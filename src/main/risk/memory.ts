@@ -15,8 +15,6 @@ export interface Memory {
   warned: Partial<Record<LineCode, { line: string; percent: number }>>;
 }
 
-export type Memories = ReturnType<typeof createMemories>;
-
 export function createMemories(db: Db) {
   const stored = storedValuesByKey<Memory | null>(db, null);
 

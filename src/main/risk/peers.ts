@@ -30,8 +30,6 @@ async function rateBetween(peer: Venue, venue: Venue): Promise<number> {
   return (rate * minorPerMajor(to)) / minorPerMajor(from);
 }
 
-export type Peers = ReturnType<typeof createPeers>;
-
 /** The other accounts that share a venue's global limits: those with its kind of money and of prices. */
 export function createPeers({ venues, clock }: Uses<'clock'> & { venues: Venues }) {
   const othersLike = (venue: Venue, readings: Readings): Venue[] =>

@@ -36,8 +36,6 @@ const mcpServerOf = ({ databasePath, mainDir }: Installation): Command => ({
   env: { COUNTERSIGN_DB_PATH: databasePath, ...(process.versions.electron && { ELECTRON_RUN_AS_NODE: '1' }) },
 });
 
-export type Instance = NonNullable<Awaited<ReturnType<typeof startInstance>>>;
-
 /** Runs the core on a database, for either shell. Null when another process has that database. */
 export async function startInstance(installation: Installation, hooks: ShellHooks) {
   const { background, raiseUi, show, windowsAppId, keepAwake = () => {} } = hooks;

@@ -7,7 +7,7 @@ import { FITNESS_LABELS } from './wording';
 const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumFractionDigits: 1 });
 const MAX_CELLS = 2500;
 
-export const formatFitness = (value: number, fitness: Fitness): string =>
+const formatFitness = (value: number, fitness: Fitness): string =>
   fitness === 'net_profit' ? COMPACT.format(value) : value.toFixed(2);
 
 function valuesOf(runs: SweepRun[], name: string | undefined): string[] {

@@ -42,7 +42,7 @@ const mailServerSchema = z.strictObject({
 });
 export type MailServer = z.infer<typeof mailServerSchema>;
 
-export const ALERT_STATES = ['armed', 'fired', 'expired'] as const;
+const ALERT_STATES = ['armed', 'fired', 'expired'] as const;
 
 const priceAlertSchema = z.object({
   id: z.string(),

@@ -9,12 +9,12 @@ import { params, paramValue, paramValues, revision, strategyId } from './strateg
 
 const operation = family('Backtests');
 
-export const FITNESSES = ['net_profit', 'profit_factor', 'sharpe', 'sortino', 'recovery'] as const;
+const FITNESSES = ['net_profit', 'profit_factor', 'sharpe', 'sortino', 'recovery'] as const;
 export type Fitness = (typeof FITNESSES)[number];
-export const SWEEP_METHODS = ['grid', 'random', 'genetic'] as const;
+const SWEEP_METHODS = ['grid', 'random', 'genetic'] as const;
 export type SweepMethod = (typeof SWEEP_METHODS)[number];
-export const VALIDATIONS = ['holdout', 'walk_forward', 'none'] as const;
-export const BACKTEST_KINDS = ['single', 'sweep', 'session', 'tester'] as const;
+const VALIDATIONS = ['holdout', 'walk_forward', 'none'] as const;
+const BACKTEST_KINDS = ['single', 'sweep', 'session', 'tester'] as const;
 export const MAX_SWEEP_RUNS = 10_000;
 
 const figure = z.number().nullable();

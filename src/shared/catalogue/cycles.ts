@@ -11,7 +11,7 @@ import { attemptSchema } from './providers';
 const operation = family('Sessions');
 
 /** `discarded`: the session was stopped or changed, or the app quit, before the answer could be used. */
-export const CYCLE_STATUSES = ['thinking', 'decided', 'failed', 'discarded'] as const;
+const CYCLE_STATUSES = ['thinking', 'decided', 'failed', 'discarded'] as const;
 export type CycleStatus = (typeof CYCLE_STATUSES)[number];
 
 const revisionSchema = z.object({

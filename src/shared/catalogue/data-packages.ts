@@ -47,9 +47,8 @@ export const dataPackageContent = z.strictObject({
   include_news: z.boolean().default(true),
 });
 
-export const dataPackageSchema = dataPackageContent.extend(itemFields);
+const dataPackageSchema = dataPackageContent.extend(itemFields);
 export type DataPackageContent = z.infer<typeof dataPackageContent>;
-export type DataPackage = z.infer<typeof dataPackageSchema>;
 
 const packageId = id.describe('From list_data_packages');
 const one = { data_package: dataPackageSchema };

@@ -5,7 +5,7 @@ import { family } from './operation';
 
 const operation = family('MQL5 drafts');
 
-export const PROGRAM_KINDS = ['expert', 'indicator', 'script'] as const;
+const PROGRAM_KINDS = ['expert', 'indicator', 'script'] as const;
 export const PROGRAM_KIND_LABELS = { expert: 'Expert Advisor', indicator: 'Indicator', script: 'Script' };
 export const TICK_MODELS = ['every_tick', 'one_minute_ohlc', 'open_prices', 'real_ticks'] as const;
 export const MAX_FILE_CHARACTERS = 200_000;

@@ -5,7 +5,7 @@ import { family } from './operation';
 
 const operation = family('Mandates and copies');
 
-export const MANDATE_STATUSES = ['active', 'lapsed', 'expired', 'revoked'] as const;
+const MANDATE_STATUSES = ['active', 'lapsed', 'expired', 'revoked'] as const;
 
 const bounds = {
   symbols: z.array(symbol).min(1).max(50),
@@ -31,9 +31,9 @@ export type MandateView = z.infer<typeof mandateSchema>;
 
 const standing = { mandate: mandateSchema.nullable(), currency: z.string(), money: z.enum(MONEY_KINDS) };
 
-export const MAX_MANDATE_HOURS = 30 * 24;
+const MAX_MANDATE_HOURS = 30 * 24;
 
-export const followerSchema = z.strictObject({
+const followerSchema = z.strictObject({
   account_id: id,
   sizing: z.enum(['multiplier', 'equal_risk']),
   multiplier: z.number().positive().max(100).default(1),

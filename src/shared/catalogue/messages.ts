@@ -4,19 +4,19 @@ import { family } from './operation';
 
 const operation = family('Alerts');
 
-export const MESSAGE_CATEGORIES = ['approval', 'trade', 'risk', 'alert', 'report', 'system'] as const;
+const MESSAGE_CATEGORIES = ['approval', 'trade', 'risk', 'alert', 'report', 'system'] as const;
 /** `unread` stops counting here. */
 export const MAX_UNREAD = 9999;
 
 export const SEVERITIES = ['info', 'warning', 'critical'] as const;
 
 /** What the trader can do from an inbox row, and to which record. */
-export const messageActionSchema = z.object({
+const messageActionSchema = z.object({
   kind: z.enum(['decide_request', 'settle_request', 'decide_suggestion']),
   id: z.string(),
 });
 
-export const messageSchema = z.object({
+const messageSchema = z.object({
   id: z.string(),
   category: z.enum(MESSAGE_CATEGORIES),
   severity: z.enum(SEVERITIES),

@@ -46,7 +46,7 @@ const tradeRow = tradeSchema.omit({
   swap: true,
 });
 
-export const observationSchema = z.object({
+const observationSchema = z.object({
   ...marketSource,
   ...marketObservationSchema.shape,
   account: z

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export type Access = 'read' | 'write' | 'trade' | 'person';
+type Access = 'read' | 'write' | 'trade' | 'person';
 
 export interface Operation<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodObject = z.ZodObject> {
   family: string;

@@ -10,7 +10,7 @@ import { tradeSchema } from './trades';
 
 const operation = family('Orientation');
 
-export const clientSchema = z.object({ name: z.string(), profile: z.string(), connected_at: z.string() });
+const clientSchema = z.object({ name: z.string(), profile: z.string(), connected_at: z.string() });
 export type ClientView = z.infer<typeof clientSchema>;
 
 export const commandSchema = z.object({

@@ -22,7 +22,7 @@ export const playbookContent = z.strictObject({
   preferred_hours: prose(200).default('').describe('Such as 08:00-11:00 Europe/London'),
 });
 
-export const playbookSchema = playbookContent.extend(itemFields);
+const playbookSchema = playbookContent.extend(itemFields);
 export type PlaybookContent = z.infer<typeof playbookContent>;
 export type Playbook = z.infer<typeof playbookSchema>;
 

@@ -20,7 +20,7 @@ export const preparationContent = z.strictObject({
   auto_refresh: z.boolean().default(false).describe('Run the model when a session finds it stale'),
 });
 
-export const preparationSchema = preparationContent.extend(itemFields);
+const preparationSchema = preparationContent.extend(itemFields);
 export type PreparationContent = z.infer<typeof preparationContent>;
 export type Preparation = z.infer<typeof preparationSchema>;
 

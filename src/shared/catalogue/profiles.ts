@@ -18,7 +18,7 @@ export const profileContent = z.strictObject({
 
 const means = { range_points: z.number(), spread_points: z.number() };
 
-export const profileStatisticsSchema = z.object({
+const profileStatisticsSchema = z.object({
   from: z.string(),
   to: z.string(),
   trading_days: z.number(),
@@ -33,7 +33,7 @@ export const profileStatisticsSchema = z.object({
   trendiness: z.object({ efficiency: z.number(), random_walk: z.number() }),
 });
 
-export const profileSchema = profileContent.extend(itemFields);
+const profileSchema = profileContent.extend(itemFields);
 export type ProfileContent = z.infer<typeof profileContent>;
 export type Profile = z.infer<typeof profileSchema>;
 export type ProfileStatistics = z.infer<typeof profileStatisticsSchema>;

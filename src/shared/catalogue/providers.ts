@@ -8,7 +8,7 @@ const operation = family('AI providers');
 export const HOSTED_KINDS = ['anthropic', 'openai', 'google', 'xai', 'compatible'] as const;
 export type HostedKind = (typeof HOSTED_KINDS)[number];
 
-export const PROVIDER_KINDS = [...HOSTED_KINDS, 'local'] as const;
+const PROVIDER_KINDS = [...HOSTED_KINDS, 'local'] as const;
 export type ProviderKind = (typeof PROVIDER_KINDS)[number];
 
 export const PROVIDER_FACTS: Record<ProviderKind, { label: string; address: string | null; variables: string[] }> = {
@@ -28,7 +28,7 @@ export const PROVIDER_FACTS: Record<ProviderKind, { label: string; address: stri
 export const AI_FEATURES = ['sessions', 'backtests', 'reviews', 'copilot', 'generations'] as const;
 export type AiFeature = (typeof AI_FEATURES)[number];
 
-export const FAILURE_KINDS = [
+const FAILURE_KINDS = [
   'timeout',
   'rate_limited',
   'unreachable',

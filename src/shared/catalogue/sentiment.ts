@@ -21,7 +21,7 @@ export const sentimentContent = z.strictObject({
   auto_refresh: z.boolean().default(false).describe('Run the model when a session finds no current report'),
 });
 
-export const sentimentPackageSchema = sentimentContent.extend(itemFields);
+const sentimentPackageSchema = sentimentContent.extend(itemFields);
 export type SentimentContent = z.infer<typeof sentimentContent>;
 export type SentimentPackage = z.infer<typeof sentimentPackageSchema>;
 

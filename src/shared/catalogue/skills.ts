@@ -12,9 +12,8 @@ export const skillContent = z.strictObject({
   body: prose(16_000).min(1).describe('The guidance, in Markdown'),
 });
 
-export const skillSchema = skillContent.extend(itemFields);
+const skillSchema = skillContent.extend(itemFields);
 export type SkillContent = z.infer<typeof skillContent>;
-export type Skill = z.infer<typeof skillSchema>;
 
 const row = skillSchema.pick({ id: true, name: true, category: true, description: true, revision: true });
 const skillId = id.describe('From list_skills');

@@ -44,10 +44,10 @@ const standing = z.object({
   open_positions: z.number().nullable(),
 });
 
-export const FATES = ['rejected', 'edited', 'expired', 'denied'] as const;
+const FATES = ['rejected', 'edited', 'expired', 'denied'] as const;
 export type Fate = (typeof FATES)[number];
 
-export const SHADOW_ENDINGS = ['stop_loss', 'take_profit', 'time_limit', 'prices_ended', 'never_filled'] as const;
+const SHADOW_ENDINGS = ['stop_loss', 'take_profit', 'time_limit', 'prices_ended', 'never_filled'] as const;
 export type ShadowEnding = (typeof SHADOW_ENDINGS)[number];
 
 const untaken = z.object({

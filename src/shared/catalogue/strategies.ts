@@ -6,7 +6,7 @@ import { family } from './operation';
 
 const operation = family('Strategies');
 
-export const MAX_SOURCE_LENGTH = 40_000;
+const MAX_SOURCE_LENGTH = 40_000;
 export const STARTER_STRATEGY_ID = 'str_ema-cross';
 
 export const paramValue = z.union([z.number(), z.boolean(), z.string().max(100)]);

@@ -6,7 +6,7 @@ import { family } from './operation';
 
 const operation = family('Trade ideas');
 
-export const IDEA_STATUSES = ['active', 'executed', 'closed', 'invalidated', 'expired'] as const;
+const IDEA_STATUSES = ['active', 'executed', 'closed', 'invalidated', 'expired'] as const;
 export type IdeaStatus = (typeof IDEA_STATUSES)[number];
 
 const level = price.nullable().default(null);
@@ -30,9 +30,8 @@ export const tradeIdeaContent = z.strictObject({
   status_note: prose(1000).default(''),
 });
 
-export const tradeIdeaSchema = tradeIdeaContent.extend(itemFields);
+const tradeIdeaSchema = tradeIdeaContent.extend(itemFields);
 export type TradeIdeaContent = z.infer<typeof tradeIdeaContent>;
-export type TradeIdea = z.infer<typeof tradeIdeaSchema>;
 
 const row = tradeIdeaSchema.pick({
   id: true,

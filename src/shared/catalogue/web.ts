@@ -8,7 +8,7 @@ export const webAddress = z
   .url({ protocol: /^https?$/, error: 'expected an address that starts with http:// or https://' })
   .max(2000);
 
-export const SEARCH_SERVICES = ['brave', 'tavily', 'searxng'] as const;
+const SEARCH_SERVICES = ['brave', 'tavily', 'searxng'] as const;
 
 const searchSettings = z.object({
   service: z.enum(SEARCH_SERVICES).nullable(),

@@ -32,7 +32,7 @@ export interface LocalTurn {
 const NOT_OURS = ['read', 'edit', 'delete', 'move', 'search', 'execute', 'fetch', 'switch_mode'];
 
 /** Files, shells and the agent's own web access are refused. Only a call to our server is let through, and once. */
-export function answerPermission(
+function answerPermission(
   { toolCall, options }: RequestPermissionRequest,
   hasTools: boolean,
 ): RequestPermissionResponse {

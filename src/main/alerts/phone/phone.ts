@@ -21,8 +21,6 @@ interface Needs extends Uses<'changes' | 'clock' | 'log'> {
   decide(requestId: string, decision: Decision): Promise<RequestView>;
 }
 
-export type Phone = ReturnType<typeof createPhone>;
-
 /** Telegram, for one paired user: alerts out, and decisions on cards in. */
 export function createPhone(needs: Needs) {
   const { changes, log, secrets, requests, pairing, cards, decide } = needs;

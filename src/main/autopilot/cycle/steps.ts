@@ -16,7 +16,7 @@ interface Levels {
   price?: number | undefined;
 }
 
-export interface Entry extends Levels {
+interface Entry extends Levels {
   symbol: string;
   side: Side;
   order_type: OrderType;
@@ -25,7 +25,7 @@ export interface Entry extends Levels {
   expires_at?: string | undefined;
 }
 
-export type TradeChange = Pick<Change, 'action' | 'trade_id'> & Levels & { volume?: number };
+type TradeChange = Pick<Change, 'action' | 'trade_id'> & Levels & { volume?: number };
 
 /** One thing that a decision asks for: an order for the order path, or the reason why it makes none. */
 export type Step = { entry: Entry } | { change: TradeChange } | { refused: string };

@@ -19,7 +19,7 @@ const TIMEFRAME_CODES: Record<Timeframe, number> = {
   W1: 32769,
   MN1: 49153,
 };
-export const PAGE_BARS = 5000;
+const PAGE_BARS = 5000;
 const MAX_PAGES_PER_CALL = 40;
 /** A terminal that is still downloading answers short, so a short answer is asked for again. */
 const SHORT_TRIES = 3;

@@ -7,7 +7,7 @@ import { offsetOf, zoneFitting } from './server-time';
 
 const OPTIONS = 'In the terminal, open Tools > Options > Expert Advisors';
 
-export const check = (name: string, ok: boolean, good: string, bad: string, fix: string): TerminalCheck =>
+const check = (name: string, ok: boolean, good: string, bad: string, fix: string): TerminalCheck =>
   ok ? { name, ok, detail: good, fix: null } : { name, ok, detail: bad, fix };
 
 /** Four separate switches each leave prices working and make every order fail. */

@@ -4,7 +4,7 @@ import { AppError } from '../../../shared/errors';
  * `no_reply`: the terminal was given the call and returned nothing. `lost`: the sidecar was given it, and then ended
  * or hung. With any other kind, the call is known to have changed nothing.
  */
-export type FailureKind = 'failed' | 'disconnected' | 'switched' | 'stopped' | 'no_reply' | 'lost';
+type FailureKind = 'failed' | 'disconnected' | 'switched' | 'stopped' | 'no_reply' | 'lost';
 
 export interface Failure {
   kind: FailureKind;

@@ -57,7 +57,7 @@ export interface SymbolInfo {
   currency_profit: string;
 }
 
-export interface Tick {
+interface Tick {
   bid: number;
   ask: number;
   time_msc: number;
@@ -135,15 +135,7 @@ export interface TradeResult {
   comment: string;
 }
 
-export type BarRow = [
-  time: number,
-  open: number,
-  high: number,
-  low: number,
-  close: number,
-  volume: number,
-  spread: number,
-];
+type BarRow = [time: number, open: number, high: number, low: number, close: number, volume: number, spread: number];
 
 type Nothing = Record<string, never>;
 
@@ -170,7 +162,7 @@ export type Call = <Name extends keyof Methods>(method: Name, params: Methods[Na
 /** Marks our orders in the terminal. */
 export const MAGIC = 7_428_663;
 
-export const SERVER_KINDS = ['demo', 'contest', 'real'] as const;
+const SERVER_KINDS = ['demo', 'contest', 'real'] as const;
 
 export const serverKindOf = ({ trade_mode }: AccountInfo) => SERVER_KINDS[trade_mode] ?? 'real';
 

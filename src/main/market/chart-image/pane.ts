@@ -41,8 +41,6 @@ function rangeOf(columns: Iterable<number>[]): [number, number] {
   return [low - span * 0.06, high + span * 0.06];
 }
 
-export type Pane = ReturnType<typeof createPane>;
-
 /** A band of the image, scaled so that every value of `fits` is inside it. */
 export function createPane(
   ctx: SKRSContext2D,

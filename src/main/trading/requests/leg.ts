@@ -5,7 +5,7 @@ import type { Mode, OrderType, Side } from '../../../shared/trading';
 import type { Lots, Money, Price } from '../../../shared/units';
 
 /** A trade as it stood when a change to it was asked for. */
-export interface Prior extends Levels {
+interface Prior extends Levels {
   pending: boolean;
   volume: Lots;
   price: Price;

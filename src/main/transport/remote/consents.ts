@@ -21,8 +21,6 @@ export interface Consent {
   stopExpiry: Cancel;
 }
 
-export type Consents = ReturnType<typeof createConsents>;
-
 /** Requests for access, from the authorization page to the code's exchange. A restart forgets them. */
 export function createConsents({ changes, clock, newId }: Uses<'changes' | 'clock' | 'newId'>) {
   const all = new Set<Consent>();

@@ -23,8 +23,6 @@ export const callerFor = ({ name }: AccessGrant, profile: Profile): Caller => ag
 
 export const lacking = (missing: Scope[]) => `This call needs the scope ${missing.join(' and ')}.`;
 
-export type Gateway = ReturnType<typeof createGateway>;
-
 /** What stands between a grant and the dispatcher: its scopes, and its rate. */
 export function createGateway({ clock, modeOf }: Uses<'clock'> & { modeOf: ModeOf }) {
   const buckets = new LRUCache<string, { calls: number; at: number }>({ max: 1000 });

@@ -27,8 +27,6 @@ export interface GrantNeeds extends Uses<'db' | 'changes' | 'clock' | 'newId'> {
   standing: Standing;
 }
 
-export type Grants = ReturnType<typeof createGrants>;
-
 export const grantView = ({ id, clientId, name, scopes, createdAt, lastUsedAt }: AccessGrant): GrantView => ({
   id,
   kind: clientId === null ? 'key' : 'oauth',

@@ -1,7 +1,4 @@
 import type { PlotStyle } from '../../../shared/indicator-spec';
-import type { PALETTE } from '../../theme/theme';
-
-export type Colours = typeof PALETTE.dark;
 
 export interface Study {
   label: string;
