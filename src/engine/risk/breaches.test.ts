@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { paperAccount } from '../../../tests/support/risk';
 import { type Limits, NO_LIMITS } from '../../shared/limits';
 import { toIso } from '../../shared/units';
-import { followBreaches } from './breaches';
+import { followBreaches, nextLook } from './breaches';
 import { bindingLines } from './lines';
 
 const setsOf = (...sets: Partial<Limits>[]) => sets.map((set) => ({ ...NO_LIMITS, ...set }));
@@ -105,6 +105,7 @@ describe('a breach', () => {
     const buffered = (result: number) =>
       followBreaches([], sets, after(result), 10).fresh.map(({ message }) => message);
     expect([2999, -2699].flatMap(buffered)).toEqual([]);
+    expect(nextLook(sets, after(0), [], 10)).toMatchObject({ below: 9_730_000, above: 10_300_000 });
     expect(buffered(-2700)).toEqual([
       'Equity of 97,300.00 USD came within 300.00 USD of the daily loss limit at 97,000.00 USD.',
     ]);

@@ -17,11 +17,13 @@ describe('8. The broker is the truth', () => {
     expect((await desk.trader('list_messages', {})).messages[0]?.title).toMatch(/^Stop-loss hit/);
   });
 
-  it('adopts a foreign trade, which can then be closed through a card with no session', async () => {
+  it('adopts and follows a foreign trade, which can then be closed through a card with no session', async () => {
     const desk = await startDesk();
     await desk.openByHand({ volume: 0.3 });
     const [foreign] = await desk.positions();
     expect(foreign).toMatchObject({ foreign: true, session_id: null, volume: 0.3 });
+    await desk.byHand({ kind: 'modify', ticket: '1', symbol: 'EURUSD', price: null, stopLoss: 1.11, takeProfit: null });
+    expect(await desk.positions()).toMatchObject([{ stop_loss: 1.11 }]);
     await desk.approve(await desk.ask({ action: 'close', trade_id: foreign?.trade_id }));
     expect(await desk.positions()).toEqual([]);
   });

@@ -23,13 +23,17 @@ describe('5. Risk is checked at the moment of sending', () => {
     ]);
   });
 
-  it('counts pending orders and foreign trades as open', async () => {
+  it('counts pending orders as open, and foreign trades unless the trader says otherwise', async () => {
     const desk = await startDesk();
     await desk.agent('update_risk_settings', { max_open_positions: 2 });
     await desk.open({ order_type: 'limit', price: 1.099 });
     const proposal = await desk.propose();
     await desk.openByHand({ volume: 0.1, stopLoss: 1.11 });
     expect(codesOf(await desk.approve(proposal))).toEqual(['max_open_positions']);
+
+    await desk.openByHand({ volume: 0.1, stopLoss: 1.11 });
+    await desk.trader('update_risk_settings', { count_foreign_trades: false });
+    expect((await desk.propose()).status).toBe('awaiting_approval');
   });
 
   it('counts the day’s closed losses, and starts afresh the next day', async () => {
