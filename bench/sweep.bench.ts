@@ -38,7 +38,7 @@ export default async function measure(): Promise<Figure[]> {
     await call('get_strategy', { strategy_id: WISH.strategy_id });
 
     // Coverage appears once the strategy's process holds every bar.
-    const loads = await sample(3, 0, async () => {
+    const loads = await sample(5, 0, async () => {
       const start = performance.now();
       const { job_id, backtest } = await call('run_backtest', { ...WISH, wait_seconds: 0 });
       for (let now = backtest; !now.coverage; now = (await call('get_backtest', { backtest_id: now.id })).backtest) {
@@ -61,7 +61,8 @@ export default async function measure(): Promise<Figure[]> {
       const { backtest } = await call('run_sweep', { ...wish, validation: 'none' });
       if (backtest.state !== 'done') throw new Error(backtest.error ?? backtest.state);
     };
-    const [one, two] = [await timeMs(() => sweep(1)), await timeMs(() => sweep(2))];
+    // In turns, so that a change in the machine's speed falls on both.
+    const pairs = await sample(5, 0, async () => (await timeMs(() => sweep(1))) / (await timeMs(() => sweep(2))));
 
     const answers: number[] = [];
     let busy = true;
@@ -74,15 +75,19 @@ export default async function measure(): Promise<Figure[]> {
     }
     await work;
 
-    const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`;
     return [
-      { name: 'Load 3.7M bars into a backtest’s process', value: percentile(loads, 50), unit: 'ms', atMost: 1000 },
       {
-        name: 'A sweep on two processes against one',
-        value: one / two,
+        name: 'Load 3.7M bars into a backtest’s process, median',
+        value: percentile(loads, 50),
+        unit: 'ms',
+        atMost: 1000,
+      },
+      {
+        name: 'A sweep on two processes against one, median',
+        value: percentile(pairs, 50),
         unit: '×',
         atLeast: 1.7,
-        detail: `96 runs of 1.1M bars: ${seconds(one)} and ${seconds(two)}`,
+        detail: `96 runs of 1.1M bars: ${pairs.map((ratio) => ratio.toFixed(2)).join(', ')}`,
       },
       {
         name: 'The UI’s calls during a load and a sweep, p99',

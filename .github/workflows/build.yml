@@ -29,6 +29,8 @@ jobs:
           python-version: "3.11"
       - run: npm run lint
       - run: npm run typecheck
+      - run: npm run check:imports
+      - run: npm run check:unused
       - run: npm test
       - name: Desktop test (Windows)
         if: runner.os == 'Windows'

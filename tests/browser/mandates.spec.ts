@@ -100,6 +100,7 @@ test('a follower gets its broker’s symbol, and one card lists every account wi
       /Real money.*Prop 50k.*0\.20 EURUSD\.r/,
     ]);
     await expect(cardOn(page)).toContainText(/Real money at risk, in all:.*10\d\.\d\d.USD/);
+    await expect(cardOn(page).getByRole('button', { name: 'Approve' })).toBeInViewport({ ratio: 1 });
     await inspect(page, 'follower-card');
     expect(terminal.sent()).toEqual([]);
     await cardOn(page).getByRole('button', { name: 'Approve' }).click();

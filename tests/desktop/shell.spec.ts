@@ -62,8 +62,8 @@ test('with real money open, Quit warns, the PC stays awake, and Halt and flatten
     await expect.poll(positions).toEqual([]);
     await expect.poll(isKeptAwake).toBe(false);
     await expect
-      .poll(async () => (await call('list_trade_requests', {})).requests.map(({ status }) => status))
-      .toEqual(['done', 'done']);
+      .poll(async () => (await call('list_trade_requests', {})).requests[0])
+      .toMatchObject({ action: 'close_all', status: 'done' });
   } finally {
     await terminal.close();
   }

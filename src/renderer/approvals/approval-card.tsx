@@ -70,7 +70,7 @@ export function ApprovalCard({ card }: { card: Card }) {
       )}
       {copiesRisk && (
         <Text size="xs" c="dimmed">
-          Those figures are for {card.account_name} alone. Each account can lose:
+          That is {card.account_name} alone. Each account can lose:
         </Text>
       )}
       <CardAccounts legs={request.legs} />

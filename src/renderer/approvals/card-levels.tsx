@@ -7,11 +7,14 @@ import { useOperation } from '../api/client';
 import { SideLabel } from '../components/badges';
 import { formatPrice, Stat } from '../components/figures';
 import { type ChartLevel, LevelChart } from '../components/level-chart';
+import { isCopied } from './card-accounts';
 
 const CHART_HEIGHT = 128;
+/** Makes room for the list of accounts, so that the buttons stay in sight in a small window. */
+const COPIED_CHART_HEIGHT = 84;
 const NO_CANDLES: never[] = [];
 
-function LegChart({ leg, entry }: { leg: LegView; entry: number | null }) {
+function LegChart({ leg, entry, height }: { leg: LegView; entry: number | null; height: number }) {
   const ofTimeframe = (timeframe: 'M15' | 'H1') => ({
     account_id: leg.account_id,
     symbol: leg.symbol,
@@ -25,7 +28,7 @@ function LegChart({ leg, entry }: { leg: LegView; entry: number | null }) {
   });
   const oldStop = leg.before?.stop_loss ?? null;
   const levels: ChartLevel[] = [
-    { title: 'Entry', price: entry, tone: 'accent' },
+    { title: leg.price === null ? 'Proposed' : 'Entry', price: entry, tone: 'accent' },
     { title: 'Old stop', price: oldStop === leg.stop_loss ? null : oldStop, tone: 'muted' },
     { title: 'Stop', price: leg.stop_loss, tone: 'down' },
     { title: 'Target', price: leg.take_profit, tone: 'up' },
@@ -35,7 +38,7 @@ function LegChart({ leg, entry }: { leg: LegView; entry: number | null }) {
       candles={(fine.data ?? coarse.data)?.candles ?? NO_CANDLES}
       levels={levels}
       digits={leg.digits}
-      height={CHART_HEIGHT}
+      height={height}
     />
   );
 }
@@ -72,13 +75,11 @@ export function CardLevels({ card: { request, quote } }: { card: Card }) {
   if (request.action.endsWith('_all')) return <LegList legs={request.legs} />;
   const atAsk = (leg.side === 'buy') === (leg.kind === 'open' || leg.order_type !== 'market');
   const side = atAsk ? 'ask' : 'bid';
+  const entry = leg.price ?? request.quotes.proposed?.[side] ?? null;
+  const height = isCopied(request.legs) ? COPIED_CHART_HEIGHT : CHART_HEIGHT;
   return (
     <>
-      {charted ? (
-        <LegChart leg={leg} entry={leg.price ?? request.quotes.proposed?.[side] ?? null} />
-      ) : (
-        <Space h={CHART_HEIGHT} />
-      )}
+      {charted ? <LegChart leg={leg} entry={entry} height={height} /> : <Space h={height} />}
       <SimpleGrid cols={4} spacing={6}>
         <Stat label={atAsk ? 'Ask now' : 'Bid now'} size="sm">
           {formatPrice(quote?.[side] ?? null, leg.digits)}

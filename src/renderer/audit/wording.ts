@@ -1,5 +1,6 @@
 import type { Actor } from '../../shared/actor';
 import type { AuditRow } from '../../shared/catalogue/journal';
+import { formatLots } from '../../shared/units';
 import { describe, forTrader, inWords } from '../text/wording';
 
 const EXACT_TIME = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'medium' });
@@ -37,7 +38,7 @@ export const fieldsOf = (record: AuditRow) => [...detailsOf(record), { label: 'S
 export function gistOf(record: AuditRow): string {
   const details = detailsOf(record).filter(({ field }) => !ID_FIELD.test(field) && !BOOKED_MONEY.includes(field));
   const { side, volume, symbol } = record.detail ?? {};
-  if (side && volume && symbol) return `${inWords(String(side))} ${volume} lots of ${symbol}`;
+  if (side && volume && symbol) return `${inWords(String(side))} ${formatLots(Number(volume))} lots of ${symbol}`;
   const headline = details.find(({ field }) => HEADLINES.includes(field));
   return headline?.value ?? details.map(({ label, value }) => `${label}: ${value}`).join(' · ');
 }

@@ -25,7 +25,7 @@ export function Composer({ conversationId, busy }: { conversationId: string | nu
   if (!hasProvider) {
     return (
       <Text size="xs" c="dimmed">
-        To talk to the Copilot,{' '}
+        To chat,{' '}
         <Anchor component={Link} href="/providers" inherit underline="always">
           add an AI provider
         </Anchor>
