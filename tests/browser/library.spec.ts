@@ -50,6 +50,7 @@ test('an agent’s edit shows at once and is undone, and never overwrites unsave
 
 test('a skill is imported, shown inert, and exported', async ({ page, folder }) => {
   const body = 'Look **left**. ![chart](chart.png) [here](javascript:alert(1)) <img src=x onerror=alert(1)>';
+  await page.getByRole('button', { name: 'Use the light theme' }).click();
   await goTo(page, 'Skills');
   await page.locator('input[type=file]').setInputFiles(folder.write('structure.md', `# Market structure\n\n${body}`));
   await expect(field(page, 'Name')).toHaveValue('Market structure');

@@ -67,6 +67,8 @@ test('the editor shows a diagnostic where it is, follows edits, and searches the
   await expect(diagnostics).toContainText("Line 1, column 7: Type 'string' is not assignable", SLOW);
   await expect(page.locator('.cm-lintRange-error')).toHaveText('lots');
   await inspect(page, 'strategy-editor');
+  await page.getByRole('button', { name: 'Use the light theme' }).click();
+  await inspect(page, 'strategy-editor-light');
 
   const source = page.getByRole('textbox', { name: 'Source' });
   await page.getByLabel('Description').fill('Still marked');

@@ -78,7 +78,7 @@ export function LevelChart({ candles, levels, digits, height }: Props) {
     }
     setDrawn({
       series,
-      fit: () => chart.timeScale().setVisibleLogicalRange({ from: 0, to: series.data().length * 1.2 }),
+      fit: () => chart.timeScale().setVisibleLogicalRange({ from: 0, to: series.data().length * 1.3 }),
     });
     return () => chart.remove();
   }, [colours, digits, levelsKey]);

@@ -6,7 +6,7 @@ import { useLayoutEffect, useMemo } from 'react';
 const SETUP = { foldGutter: false, highlightActiveLine: false };
 const LOOK = EditorView.theme({
   '&': { fontSize: '12.5px', border: '1px solid var(--cs-line)', borderRadius: '8px', overflow: 'hidden' },
-  '&.cm-editor, &.cm-editor .cm-gutters': { backgroundColor: 'var(--cs-canvas)' },
+  '&.cm-editor, &.cm-editor .cm-gutters': { backgroundColor: 'var(--cs-panel)' },
 });
 
 interface Props {
