@@ -50,19 +50,29 @@ export default async function measure(): Promise<Figure[]> {
       return ms;
     });
 
-    const ranges = {
-      fast: [20, 30, 40, 50],
-      slow: [140, 160, 180, 200],
-      stopAtr: [3, 3.5, 4],
-      sides: ['long', 'short'],
-    };
-    const sweep = async (processes: number) => {
+    const sweep = async (processes: number, fast = [20, 30, 40, 50]) => {
+      const ranges = { fast, slow: [140, 160, 180, 200], stopAtr: [3, 3.5, 4], sides: ['long', 'short'] };
       const wish = { ...WISH, ranges, processes, from: '2022-01-01', params: { risk: 0.1 }, wait_seconds: 600 };
       const { backtest } = await call('run_sweep', { ...wish, validation: 'none' });
       if (backtest.state !== 'done') throw new Error(backtest.error ?? backtest.state);
+      return backtest.sweep?.runs;
     };
-    // In turns, so that a change in the machine's speed falls on both.
-    const pairs = await sample(5, 0, async () => (await timeMs(() => sweep(1))) / (await timeMs(() => sweep(2))));
+
+    /** In turns, so that a change in the machine's speed falls on both. */
+    async function speedUp(fast?: number[]): Promise<Figure> {
+      let runs: number | undefined;
+      const timed = (processes: number) => timeMs(async () => (runs = await sweep(processes, fast)));
+      const pairs = await sample(3, 0, async () => (await timed(1)) / (await timed(2)));
+      return {
+        name: `Two processes against one, ${runs} runs, median`,
+        value: percentile(pairs, 50),
+        unit: '×',
+        atLeast: 1.7,
+        detail: pairs.map((ratio) => ratio.toFixed(2)).join(', '),
+      };
+    }
+    // Each process pays once to load and to compile, which weighs more on a short sweep.
+    const speedUps = [await speedUp(), await speedUp(Array.from({ length: 16 }, (_, step) => 20 + 2 * step))];
 
     const answers: number[] = [];
     let busy = true;
@@ -82,13 +92,7 @@ export default async function measure(): Promise<Figure[]> {
         unit: 'ms',
         atMost: 1000,
       },
-      {
-        name: 'A sweep on two processes against one, median',
-        value: percentile(pairs, 50),
-        unit: '×',
-        atLeast: 1.7,
-        detail: `96 runs of 1.1M bars: ${pairs.map((ratio) => ratio.toFixed(2)).join(', ')}`,
-      },
+      ...speedUps,
       {
         name: 'The UI’s calls during a load and a sweep, p99',
         value: percentile(answers, 99),
