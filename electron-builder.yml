@@ -7,6 +7,13 @@ files:
   - out/**
   - resources/**
   - docs/**
+  # Declarations are left out unless they are named like this, and strategies are checked against them.
+  - from: resources/strategies
+    to: resources/strategies
+    filter: "*.d.ts"
+  - from: node_modules/typescript-6/lib
+    to: node_modules/typescript-6/lib
+    filter: "lib.{es,decorators}*.d.ts"
 # Programs and native code cannot run from inside the archive, and Python cannot read it.
 asarUnpack:
   - node_modules/node-notifier/vendor/**
