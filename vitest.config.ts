@@ -6,7 +6,8 @@ export default defineConfig({
     env: { COUNTERSIGN_OFFLINE: '1' },
     testTimeout: 60_000,
     hookTimeout: 60_000,
-    maxWorkers: 2,
+    // More than the two cores of a small machine, since many tests wait on a process that they started.
+    maxWorkers: 3,
     isolate: false,
   },
 });
