@@ -3,6 +3,8 @@ import { calendarWeek } from '../support/calendar';
 import { exportedBars } from '../support/files';
 import { goTo, inspect, test } from './fixtures';
 
+const TAIL_BARS = 100;
+
 test('a trader sets up a chart, and finds it again', async ({ page }) => {
   await goTo(page, 'Chart');
   await page
@@ -75,6 +77,33 @@ test('a chart follows a replay, and loads earlier bars when scrolled back', asyn
   await app.call('step_replay', { bars: 150 });
   await expect(chart).toContainText('C 1.17510');
   await expect(page.getByText('752 bid bars')).toBeVisible();
+});
+
+test('a chart catches up with a price that moved while its bars were on their way', async ({ page, app, folder }) => {
+  const closes = Array.from({ length: 1000 }, (_, index) => 1.1 + index / 10_000);
+  await app.call('import_history', { path: folder.write('bars.csv', exportedBars(closes)), symbol: 'EURUSD' });
+  await app.call('start_replay', { from: '2025-03-06T12:00:00Z', paused: true });
+  await app.call('update_chart_workspace', {
+    charts: [{ id: 'm5', symbol: 'EURUSD', timeframe: 'M5', indicators: [] }],
+  });
+  const [read, moved] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
+  await page.route('**/api/get_chart_series', async (route) => {
+    const response = await route.fetch();
+    if (route.request().postDataJSON().count === TAIL_BARS) {
+      read.resolve();
+      await moved.promise;
+    }
+    await route.fulfill({ response });
+  });
+  await goTo(page, 'Chart');
+  const watchlist = page.getByRole('region', { name: 'Watchlist' });
+  await expect(watchlist).toContainText('1.15990');
+  await read.promise;
+
+  await app.call('step_replay', { bars: 1 });
+  await expect(watchlist).toContainText('1.16000');
+  moved.resolve();
+  await expect(page.getByRole('figure')).toContainText('C 1.16000');
 });
 
 test('a deep chart paints its early bars when the view reaches them', async ({ page, app, folder }) => {

@@ -11,30 +11,41 @@ export const useLink = create<{ connected: boolean | null }>(() => ({ connected:
 const listeners = new Set<(event: AppEvent) => void>();
 
 /** Refreshes at once, and once more afterwards if asked again meanwhile, so that a burst costs two reads. */
-function refresher(applies: (query: Query) => boolean, pauseMs: number): () => void {
+function refresher(reread: () => Promise<unknown>, pauseMs: number): () => void {
   let running = false;
   let again = false;
   return async function refresh() {
     again = running;
     if (running) return;
     running = true;
-    // A first read that is under way may predate the change, and invalidating alone would join it.
-    await queryClient.cancelQueries({ predicate: applies, type: 'active', fetchStatus: 'fetching' });
-    const reads = queryClient.invalidateQueries({ predicate: applies });
-    await Promise.allSettled([reads, new Promise((resolve) => setTimeout(resolve, pauseMs))]);
+    await Promise.allSettled([reread(), new Promise((resolve) => setTimeout(resolve, pauseMs))]);
     running = false;
     if (again) void refresh();
   };
 }
 
+async function rereadAtOnce(predicate: (query: Query) => boolean): Promise<void> {
+  // A first read that is under way may predate the change, and invalidating alone would join it.
+  await queryClient.cancelQueries({ predicate, type: 'active', fetchStatus: 'fetching' });
+  await queryClient.invalidateQueries({ predicate });
+}
+
+/** A read under way, such as a card's or a further page's, may finish. It is repeated, as this price may be the last. */
+async function rereadInTurn(query: Query): Promise<void> {
+  await Promise.allSettled([query.promise]);
+  await queryClient.invalidateQueries({ predicate: (other) => other === query }, { cancelRefetch: false });
+}
+
 const isCards = (query: Query) => query.queryKey[0] === 'list_cards';
+const followsChanges = (query: Query) => query.meta?.refresh !== 'never' && !isCards(query);
+const followsPrices = (query: Query) => query.meta?.refresh === 'ticks';
 
 export function followEvents(): void {
   // Cards have their own lane, so that a slow screen never holds one back.
-  const refreshCards = refresher(isCards, 0);
-  const refreshRest = refresher((query) => query.meta?.refresh !== 'never' && !isCards(query), 50);
-  const followsPrices = (query: Query) => query.meta?.refresh === 'ticks' && query.state.fetchStatus === 'idle';
-  const refreshPrices = refresher(followsPrices, 400);
+  const refreshCards = refresher(() => rereadAtOnce(isCards), 0);
+  const refreshRest = refresher(() => rereadAtOnce(followsChanges), 50);
+  const priced = () => queryClient.getQueryCache().findAll({ predicate: followsPrices });
+  const refreshPrices = refresher(() => Promise.all(priced().map(rereadInTurn)), 400);
 
   bridge.listen(
     (event) => {
