@@ -28,6 +28,22 @@ test('a trader sets up a chart, and finds it again', async ({ page }) => {
   await expect(chart).toContainText(/bollinger\(30,2\).*macd\(12,26,9\)/);
 });
 
+test('a chosen timeframe stays when a read overtakes its save', async ({ page, app }) => {
+  await goTo(page, 'Chart');
+  await page.getByRole('figure', { name: 'EURUSD H1 chart' }).waitFor();
+  const overtaken = Promise.withResolvers<void>();
+  await page.route('**/api/update_chart_workspace', (route) => overtaken.promise.then(() => route.continue()));
+  await page.getByText('M15', { exact: true }).click();
+
+  const reread = page.waitForResponse('**/api/get_chart_workspace');
+  await app.call('update_settings', { approval_expiry_seconds: 90 });
+  await (await reread).finished();
+  const saved = page.waitForResponse('**/api/update_chart_workspace');
+  overtaken.resolve();
+  await saved;
+  await expect(page.getByRole('figure', { name: 'EURUSD M15 chart' })).toBeVisible();
+});
+
 test('a trader orders from the chart, undisturbed by an agent that opens another', async ({ page, app, agent }) => {
   await goTo(page, 'Chart');
   await page.getByRole('combobox', { name: 'Chart symbol' }).fill('gbp');
