@@ -21,6 +21,8 @@ export interface Feed {
   era(): string;
   /** The clock on which a symbol's bars are cut. */
   zone(symbol: string): Zone;
+  /** The finest bars that a symbol has, where it may lack some, as in a replay. */
+  finest?(symbol: string): Timeframe | undefined;
   symbols(): Promise<Pick<SymbolSpec, 'name' | 'description' | 'digits'>[]>;
   contract(symbol: string): Promise<Contract>;
   quote(symbol: string): Promise<Quote>;

@@ -1,5 +1,7 @@
+import { canResample } from '../../engine/resample';
 import { AppError } from '../../shared/errors';
 import { didYouMean } from '../../shared/near-names';
+import type { Timeframe } from '../../shared/timeframes';
 import type { Feed } from './broker';
 import { brokerNamesFor } from './symbol-names';
 
@@ -14,4 +16,10 @@ export async function resolveSymbol(feed: Feed, wanted: string): Promise<string>
     'unknown_symbol',
     `${source} has no symbol "${wanted}".${didYouMean(synonym, names)} Call list_symbols for the names.`,
   );
+}
+
+/** The timeframe to show: the preferred one, or the symbol's finest where that cannot be built. */
+export function nearestTimeframe(feed: Feed, symbol: string, preferred: Timeframe): Timeframe {
+  const finest = feed.finest?.(symbol) ?? preferred;
+  return canResample(finest, preferred) ? preferred : finest;
 }

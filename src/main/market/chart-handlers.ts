@@ -6,7 +6,7 @@ import { AppError } from '../../shared/errors';
 import { marketSourceOf, type Venue, type Venues } from '../accounts/venues';
 import type { Feed } from '../brokers/broker';
 import { presetsAmong } from '../brokers/symbol-names';
-import { resolveSymbol } from '../brokers/symbols';
+import { nearestTimeframe, resolveSymbol } from '../brokers/symbols';
 import { storedValuesByKey } from '../db/stored-value';
 import type { Uses } from '../events/foundation';
 import { readForIndicators } from './studied-bars';
@@ -25,7 +25,9 @@ async function firstWorkspace(feed: Feed): Promise<Workspace> {
   const watchlist = (usual.length > 0 ? usual : names).slice(0, FIRST_WATCHED);
   const charts = watchlist
     .slice(0, 1)
-    .map((symbol): OpenChart => ({ id: 'first', symbol, timeframe: 'H1', indicators: [] }));
+    .map(
+      (symbol): OpenChart => ({ id: 'first', symbol, timeframe: nearestTimeframe(feed, symbol, 'H1'), indicators: [] }),
+    );
   return { watchlist, charts };
 }
 

@@ -93,6 +93,24 @@ describe('the chart workspace', () => {
     });
   });
 
+  it.each([
+    { minutes: 5, chart: 'H1', card: 'M15' },
+    { minutes: 60, chart: 'H1', card: 'H1' },
+    { minutes: 1440, chart: 'D1', card: 'D1' },
+  ])('opens on $chart, and a card on $card, in a replay of $minutes-minute bars', async ({ minutes, chart, card }) => {
+    const { trader, agent, folder } = await startRig();
+    const bars = exportedBars([1.1, 1.1, 1.1, 1.1], { start: '2025-03-03T00:00:00Z', minutes });
+    await trader('import_history', { path: folder.write('bars.csv', bars), symbol: 'EURUSD', timezone: 'UTC' });
+    await trader('start_replay', { from: '2025-03-03T00:00:00Z', paused: true });
+    const { session } = await agent('create_external_session', { name: 'Test', symbol: 'EURUSD', mode: 'live' });
+    await agent('start_session', { session_id: session.id });
+    const order = { side: 'buy', volume: 0.01, stop_loss: 1.09, reasoning: 'Flat.', wait_seconds: 0 } as const;
+    await agent('execute_trade', { session_id: session.id, ...order });
+
+    expect((await trader('get_chart_workspace', {})).charts).toMatchObject([{ timeframe: chart }]);
+    expect((await trader('list_cards', {})).cards).toMatchObject([{ chart_timeframe: card }]);
+  });
+
   it('quotes the rest of a watchlist when one symbol is gone', async () => {
     const { trader } = await startRig();
     const { bid } = await trader('get_quote', { symbol: 'EURUSD' });

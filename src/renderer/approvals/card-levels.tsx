@@ -2,6 +2,7 @@ import { ScrollArea, SimpleGrid, Space, Text } from '@mantine/core';
 import { useDeferredValue } from 'react';
 import type { Card } from '../../shared/catalogue/approvals';
 import type { LegView } from '../../shared/catalogue/execution';
+import type { Timeframe } from '../../shared/timeframes';
 import { formatLots } from '../../shared/units';
 import { useOperation } from '../api/client';
 import { SideLabel } from '../components/badges';
@@ -9,23 +10,22 @@ import { formatPrice, Stat } from '../components/figures';
 import { type ChartLevel, LevelChart } from '../components/level-chart';
 import { isCopied } from './card-accounts';
 
+const CHART_BARS = 56;
 const CHART_HEIGHT = 128;
 /** Makes room for the list of accounts, so that the buttons stay in sight in a small window. */
 const COPIED_CHART_HEIGHT = 84;
 const NO_CANDLES: never[] = [];
 
-function LegChart({ leg, entry, height }: { leg: LegView; entry: number | null; height: number }) {
-  const ofTimeframe = (timeframe: 'M15' | 'H1') => ({
-    account_id: leg.account_id,
-    symbol: leg.symbol,
-    timeframe,
-    count: 56,
-  });
-  const fine = useOperation('get_candles', ofTimeframe('M15'), { refresh: 'ticks' });
-  // A replay of hourly history has no finer bars.
-  const coarse = useOperation('get_candles', fine.errorUpdateCount > 0 ? ofTimeframe('H1') : null, {
-    refresh: 'ticks',
-  });
+interface ChartProps {
+  leg: LegView;
+  entry: number | null;
+  timeframe: Timeframe;
+  height: number;
+}
+
+function LegChart({ leg, entry, timeframe, height }: ChartProps) {
+  const input = { account_id: leg.account_id, symbol: leg.symbol, timeframe, count: CHART_BARS };
+  const candles = useOperation('get_candles', input, { refresh: 'ticks' }).data?.candles ?? NO_CANDLES;
   const oldStop = leg.before?.stop_loss ?? null;
   const levels: ChartLevel[] = [
     { title: leg.price === null ? 'Proposed' : 'Entry', price: entry, tone: 'accent' },
@@ -33,14 +33,7 @@ function LegChart({ leg, entry, height }: { leg: LegView; entry: number | null; 
     { title: 'Stop', price: leg.stop_loss, tone: 'down' },
     { title: 'Target', price: leg.take_profit, tone: 'up' },
   ];
-  return (
-    <LevelChart
-      candles={(fine.data ?? coarse.data)?.candles ?? NO_CANDLES}
-      levels={levels}
-      digits={leg.digits}
-      height={height}
-    />
-  );
+  return <LevelChart candles={candles} levels={levels} digits={leg.digits} height={height} />;
 }
 
 function Level({ label, leg, field }: { label: string; leg: LegView; field: 'price' | 'stop_loss' | 'take_profit' }) {
@@ -67,7 +60,7 @@ function LegList({ legs }: { legs: LegView[] }) {
 }
 
 /** Where the trade sits in the market: a chart with its levels, and the same levels in figures. */
-export function CardLevels({ card: { request, quote } }: { card: Card }) {
+export function CardLevels({ card: { request, quote, chart_timeframe } }: { card: Card }) {
   // The figures are drawn first, since setting up a chart takes longer than the rest of the card.
   const charted = useDeferredValue(true, false);
   const [leg] = request.legs;
@@ -79,7 +72,11 @@ export function CardLevels({ card: { request, quote } }: { card: Card }) {
   const height = isCopied(request.legs) ? COPIED_CHART_HEIGHT : CHART_HEIGHT;
   return (
     <>
-      {charted ? <LegChart leg={leg} entry={entry} height={height} /> : <Space h={height} />}
+      {charted ? (
+        <LegChart leg={leg} entry={entry} timeframe={chart_timeframe} height={height} />
+      ) : (
+        <Space h={height} />
+      )}
       <SimpleGrid cols={4} spacing={6}>
         <Stat label={atAsk ? 'Ask now' : 'Bid now'} size="sm">
           {formatPrice(quote?.[side] ?? null, leg.digits)}

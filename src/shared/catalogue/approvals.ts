@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { reasonSchema } from '../denials';
 import { exitRulesSchema } from '../exit-rules';
 import { actionFields, orderFields, requestSchema } from './execution';
-import { accountId, id, mode, quote, shortText, symbol } from './fields';
+import { accountId, id, mode, quote, shortText, symbol, timeframe } from './fields';
 import { family } from './operation';
 import { requestRow, tradeSchema } from './trades';
 
@@ -13,6 +13,7 @@ const cardSchema = z.object({
   account_name: z.string(),
   session_name: z.string().nullable(),
   quote: quote.nullable(),
+  chart_timeframe: timeframe,
   /** At the present price. The card shows these figures and passes `risk_amount` back as `risk_shown`. */
   risk_amount: z.number().nullable(),
   risk_percent: z.number().nullable(),

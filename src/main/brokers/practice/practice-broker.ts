@@ -58,6 +58,7 @@ export function createPracticeBroker(needs: Needs): Broker & { replay: Replay } 
     now,
     era: () => replay.position()?.era ?? 'simulated',
     zone: (symbol) => source().zone(specOf(symbol)),
+    finest: (symbol) => (replay.position() ? replayed.findSeries(symbol, now())?.timeframe : undefined),
     symbols: async () => source().specs(),
     async contract(symbol) {
       const spec = specOf(symbol);

@@ -17,9 +17,13 @@ export function createReplayPrices(history: History) {
   const symbols = () => [...new Set(history.series().map(({ symbol }) => symbol))];
 
   /** The finest series that covers the moment, or failing that the finest of all. */
-  function seriesAt(symbol: string, time: EpochMs): Series {
+  function findSeries(symbol: string, time: EpochMs): Series | undefined {
     const all = history.series().filter((series) => series.symbol === symbol);
-    const found = all.find((series) => series.first <= time && time <= endOf(series, series.last)) ?? all[0];
+    return all.find((series) => series.first <= time && time <= endOf(series, series.last)) ?? all[0];
+  }
+
+  function seriesAt(symbol: string, time: EpochMs): Series {
+    const found = findSeries(symbol, time);
     if (!found) throw new AppError('unavailable', `No history of ${symbol} is imported.`);
     return found;
   }
@@ -74,5 +78,5 @@ export function createReplayPrices(history: History) {
     return closes.length === 0 ? null : Math.max(...closes);
   }
 
-  return { ...prices, nextBar, lastClose };
+  return { ...prices, findSeries, nextBar, lastClose };
 }

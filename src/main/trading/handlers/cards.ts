@@ -2,6 +2,7 @@ import type { Handlers } from '../../../shared/catalogue';
 import type { Card } from '../../../shared/catalogue/approvals';
 import { OUTSIDE_MANDATE } from '../../../shared/mandate-terms';
 import type { Venues } from '../../accounts/venues';
+import { nearestTimeframe } from '../../brokers/symbols';
 import { quoteView } from '../../market/symbol-handlers';
 import type { Sessions } from '../../sessions/sessions';
 import { NOT_COPIED } from '../copies/copier';
@@ -14,6 +15,8 @@ import type { RequestStore } from '../requests/store';
 import type { TradeRequest } from '../requests/tables';
 import { requestView } from '../requests/views';
 import { figuresView } from './figures';
+
+const CHART_TIMEFRAME = 'M15';
 
 interface Needs {
   venues: Venues;
@@ -49,6 +52,7 @@ export function cardHandlers(needs: Needs): Handlers<'list_cards'> {
       account_name: venue.account.name,
       session_name: sessionId === null ? null : sessions.get(sessionId).name,
       quote: verdict?.quote ? quoteView(verdict.quote) : null,
+      chart_timeframe: leg ? nearestTimeframe(venue.feed, leg.instruction.symbol, CHART_TIMEFRAME) : CHART_TIMEFRAME,
       ...figures,
       risk_amount: figures.risk_amount ?? view.risk_amount,
       blockers: request.action.endsWith('_all') ? [] : (verdict?.reasons ?? []),
