@@ -1,4 +1,15 @@
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
+
+/** A fresh clone has no timings, and one of these started last would leave a core idle for half a minute. */
+const SLOWEST = /(simulation|command|backtests|deployments)\.test\.ts$/;
+
+class SlowestFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]) {
+    const isSlow = ({ moduleId }: TestSpecification) => Number(SLOWEST.test(moduleId));
+    return (await super.sort(files)).sort((a, b) => isSlow(b) - isSlow(a));
+  }
+}
 
 export default defineConfig({
   test: {
@@ -9,5 +20,6 @@ export default defineConfig({
     // More than the two cores of a small machine, since many tests wait on a process that they started.
     maxWorkers: 3,
     isolate: false,
+    sequence: { sequencer: SlowestFirst },
   },
 });
