@@ -111,6 +111,12 @@ test('the trader reviews trades, vetoes and the record', async ({ page, app, age
   await goTo(page, 'Audit');
   await page.getByLabel('Search the record').fill('request.rejected');
   await expect(page.getByRole('list', { name: 'Records' }).getByRole('listitem')).toHaveCount(2);
+  await page.getByLabel('Search the record').fill('trade.closed');
+  await page
+    .getByRole('button', { name: /Trade closed/ })
+    .first()
+    .click();
+  await expect(page.getByRole('list', { name: 'Records' })).toContainText(/Profit\s*-?[\d,]+\.\d\d USD/);
   await page.getByLabel('Search the record').fill('request');
   await expect(page.getByText('Request done').first()).toBeVisible();
   await inspect(page, 'audit');

@@ -1,5 +1,6 @@
 import type { Actor } from '../../shared/actor';
 import type { AuditRow } from '../../shared/catalogue/journal';
+import { formatMoney } from '../../shared/money';
 import { formatLots } from '../../shared/units';
 import { describe, forTrader, inWords } from '../text/wording';
 
@@ -14,21 +15,21 @@ export function surfaceOf({ kind, name, surface }: Actor): string {
   return `${kind === 'agent' ? `${name} ` : ''}via ${SURFACES[surface] ?? surface}`;
 }
 
-/** A trade's record holds these as the ledger does, and names no currency. */
+/** A trade's record holds these as the ledger does, in minor units of its `currency`. */
 const BOOKED_MONEY = ['risk', 'profit', 'commission', 'swap'];
 const ID_FIELD = /(^id|_ids?|Ids?|^replacedBy)$/;
 const HEADLINES = ['summary', 'name', 'message', 'reason'];
 
-function textOf(action: string, field: string, value: unknown): string {
+function textOf({ action, detail }: AuditRow, field: string, value: unknown): string {
   if (typeof value === 'number' && /(At|_at)$/.test(field)) return exactTime(value);
   if (typeof value === 'number' && action.startsWith('trade.') && BOOKED_MONEY.includes(field))
-    return `${value} in minor units, such as cents`;
+    return formatMoney(value, String(detail?.currency));
   return forTrader(describe(value));
 }
 
-const detailsOf = ({ action, detail }: AuditRow) =>
-  Object.entries(detail ?? {})
-    .map(([field, value]) => ({ field, label: inWords(field), value: textOf(action, field, value) }))
+const detailsOf = (record: AuditRow) =>
+  Object.entries(record.detail ?? {})
+    .map(([field, value]) => ({ field, label: inWords(field), value: textOf(record, field, value) }))
     .filter(({ value }) => value !== '');
 
 /** All that was recorded, with the ids by which a search finds related records. */

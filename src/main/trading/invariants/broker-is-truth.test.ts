@@ -100,7 +100,7 @@ describe('8. The broker is the truth', () => {
     await desk.clock.advance(5 * 60_000);
     expect(await desk.trade(trade_id)).toMatchObject({ status: 'closed', close_reason: 'other' });
     expect((await desk.trader('list_messages', { category: 'trade' })).messages).toContainEqual(
-      expect.objectContaining({ severity: 'warning', title: 'Result unknown: EURUSD buy of 1 lots' }),
+      expect.objectContaining({ severity: 'warning', title: 'Result unknown: EURUSD buy of 1.00 lots' }),
     );
     expect((await desk.request(close)).status).toBe('unknown');
   });

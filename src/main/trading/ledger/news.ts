@@ -1,6 +1,7 @@
 import { netOf } from '../../../engine/holdings';
 import { formatMoney } from '../../../shared/money';
 import type { DealReason } from '../../../shared/trading';
+import { formatLots } from '../../../shared/units';
 import type { NewMessage } from '../../messages/inbox';
 import type { Trade } from './tables';
 
@@ -13,7 +14,7 @@ const CLOSED_BY: Record<DealReason, string | null> = {
   other: 'Closed by the broker',
 };
 
-export const tradeName = (trade: Trade): string => `${trade.symbol} ${trade.side} of ${trade.volume} lots`;
+export const tradeName = (trade: Trade): string => `${trade.symbol} ${trade.side} of ${formatLots(trade.volume)} lots`;
 
 /** What to tell the trader about a change that no request of ours reports. */
 export function newsOf(before: Trade | undefined, trade: Trade, accountName: string): NewMessage | null {

@@ -69,7 +69,7 @@ export function createTradeStore({ db, changes, newId }: Uses<'db' | 'changes' |
         .values({ ...trade, ...place, id: newId('trd') })
         .returning()
         .get();
-      changes.record(SYSTEM, `trade.${inserted.status}`, inserted.id, trade);
+      changes.record(SYSTEM, `trade.${inserted.status}`, inserted.id, { ...trade, currency: account.currency });
       return inserted;
     },
 
@@ -79,7 +79,7 @@ export function createTradeStore({ db, changes, newId }: Uses<'db' | 'changes' |
       if (differing.length === 0) return trade;
       const patch: Partial<Trade> = Object.fromEntries(differing);
       db.update(trades).set(patch).where(eq(trades.id, trade.id)).run();
-      changes.record(SYSTEM, `trade.${patch.status ?? 'updated'}`, trade.id, patch);
+      changes.record(SYSTEM, `trade.${patch.status ?? 'updated'}`, trade.id, { ...patch, currency: trade.currency });
       return { ...trade, ...patch };
     },
   };
