@@ -11,7 +11,10 @@ interface Fixtures {
   call: Call;
 }
 
-/** Each test has its own desktop app and database, with `page` as its window. */
+/**
+ * Each test has its own desktop app and database, with `page` as its window. `electron.evaluate` can interrupt the
+ * app in the middle of a query, so what it sets off waits for the event loop, as a person's click does.
+ */
 export const test = base.extend<Fixtures>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   async folder({}, use) {
@@ -36,7 +39,10 @@ export const test = base.extend<Fixtures>({
       },
     });
     await use(electron);
-    await electron.close();
+    await Promise.all([
+      electron.waitForEvent('close'),
+      electron.evaluate(({ app }) => void setImmediate(() => app.quit())),
+    ]);
   },
   page: async ({ electron }, use) => use(await electron.firstWindow()),
   async call({ page }, use) {
@@ -57,7 +63,7 @@ export const chooseAndAnswer = (electron: ElectronApplication, label: string, an
           return { response: buttons.indexOf(chosen.answer) };
         }) as never;
         const commands = Menu.getApplicationMenu()?.items[0]?.submenu?.items;
-        commands?.find((item) => item.label === chosen.label)?.click();
+        setImmediate(() => commands?.find((item) => item.label === chosen.label)?.click());
       }),
     { label, answer },
   );
