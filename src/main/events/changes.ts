@@ -1,4 +1,4 @@
-import { and, eq, ne } from 'drizzle-orm';
+import { and, eq, ne, sql } from 'drizzle-orm';
 import type { Actor } from '../../shared/actor';
 import type { AppEvent, ChangeEvent, Signal } from '../../shared/events';
 import type { Db } from '../db/database';
@@ -13,6 +13,16 @@ export function createChanges({ db, clock, log }: { db: Db; clock: Clock; log: L
   const listeners = new Set<(event: AppEvent) => void>();
   const unannounced: AppEvent[] = [];
   let announcing = false;
+  const insertRecord = db
+    .insert(auditRecord)
+    .values({
+      at: sql.placeholder('at'),
+      actor: sql.placeholder('actor'),
+      action: sql.placeholder('action'),
+      subjectId: sql.placeholder('subjectId'),
+      detail: sql.placeholder('detail'),
+    })
+    .prepare();
 
   // A listener may commit in turn; queueing its events keeps every listener's view in order.
   function announce(): void {
@@ -45,10 +55,7 @@ export function createChanges({ db, clock, log }: { db: Db; clock: Clock; log: L
 
   /** Call it inside the `commit` that makes the change. */
   function record(actor: Actor, action: ChangeEvent['action'], subjectId: string, detail?: object): void {
-    const { lastInsertRowid } = db
-      .insert(auditRecord)
-      .values({ at: clock.now(), actor, action, subjectId, detail })
-      .run();
+    const { lastInsertRowid } = insertRecord.run({ at: clock.now(), actor, action, subjectId, detail });
     unannounced.push({ type: 'change', seq: Number(lastInsertRowid), action, subjectId, actor });
     announce();
   }

@@ -24,6 +24,7 @@ export function createSessions({ db, changes, clock, newId }: Uses<'db' | 'chang
     .from(sessions)
     .where(eq(sessions.id, sql.placeholder('id')))
     .prepare();
+  const inActiveState = db.select().from(sessions).where(inArray(sessions.state, ACTIVE_STATES)).prepare();
 
   function get(id: string): Session {
     const session = byId.get({ id });
@@ -47,7 +48,7 @@ export function createSessions({ db, changes, clock, newId }: Uses<'db' | 'chang
       return get(id);
     });
 
-  const active = (): Session[] => db.select().from(sessions).where(inArray(sessions.state, ACTIVE_STATES)).all();
+  const active = (): Session[] => inActiveState.all();
 
   /** Moves a session by the state table. Where the trigger does not apply, the session is returned as it is. */
   function move(actor: Actor, id: string, trigger: SessionTrigger, stateReason: string | null = null): Session {

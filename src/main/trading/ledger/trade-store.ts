@@ -26,6 +26,9 @@ export type TradeStore = ReturnType<typeof createTradeStore>;
 export function createTradeStore({ db, changes, newId }: Uses<'db' | 'changes' | 'newId'>) {
   const inLedger = eq(trades.ledger, sql.placeholder('ledger'));
   const select = () => db.select().from(trades);
+  const byId = select()
+    .where(eq(trades.id, sql.placeholder('id')))
+    .prepare();
   const activeIn = select()
     .where(and(inArray(trades.status, ACTIVE), inLedger))
     .orderBy(trades.seq)
@@ -35,7 +38,7 @@ export function createTradeStore({ db, changes, newId }: Uses<'db' | 'changes' |
     .prepare();
 
   function get(id: string): Trade {
-    const trade = select().where(eq(trades.id, id)).get();
+    const trade = byId.get({ id });
     if (!trade) throw notFound('trade', id, 'list_active_trades');
     return trade;
   }

@@ -1,4 +1,4 @@
-import { and, desc, eq, gte, inArray, type SQL, sql } from 'drizzle-orm';
+import { and, desc, eq, gte, inArray, sql } from 'drizzle-orm';
 import type { Actor } from '../../../shared/actor';
 import { notFound } from '../../../shared/errors';
 import { canMove, type RequestStatus, UNFINISHED_STATUSES } from '../../../shared/request-states';
@@ -25,7 +25,24 @@ export type RequestStore = ReturnType<typeof createRequestStore>;
 
 export function createRequestStore({ db, changes, onStatus }: Needs) {
   const id = sql.placeholder('id');
-  const rowById = db.select().from(tradeRequests).where(eq(tradeRequests.id, id)).prepare();
+  const select = () => db.select().from(tradeRequests);
+  // A prepared statement has a fixed number of parameters, so the list comes as one JSON array.
+  const hasStatus = sql`${tradeRequests.status} in (select value from json_each(${sql.placeholder('statuses')}))`;
+  const rowById = select().where(eq(tradeRequests.id, id)).prepare();
+  const rowByKey = select()
+    .where(eq(tradeRequests.idempotencyKey, sql.placeholder('key')))
+    .prepare();
+  const rowsInStatus = select().where(hasStatus).orderBy(tradeRequests.seq).prepare();
+  const newestSameOrder = select()
+    .where(
+      and(
+        eq(tradeRequests.fingerprint, sql.placeholder('fingerprint')),
+        hasStatus,
+        gte(tradeRequests.createdAt, sql.placeholder('since')),
+      ),
+    )
+    .orderBy(desc(tradeRequests.seq))
+    .prepare();
   const legsOf = db
     .select()
     .from(requestLegs)
@@ -39,9 +56,6 @@ export function createRequestStore({ db, changes, onStatus }: Needs) {
     .prepare();
 
   const withLegs = (row: Row): TradeRequest => ({ ...row, legs: legsOf.all({ id: row.id }) });
-
-  const newest = (where: SQL | undefined, limit: number): TradeRequest[] =>
-    db.select().from(tradeRequests).where(where).orderBy(desc(tradeRequests.seq)).limit(limit).all().map(withLegs);
 
   function get(id: string): TradeRequest {
     const row = rowById.get({ id });
@@ -95,31 +109,19 @@ export function createRequestStore({ db, changes, onStatus }: Needs) {
     /** Legs that may or may not have reached a ledger's broker. */
     unsettledLegs: (ledger: string): LegRecord[] => unsettled.all({ ledger }),
 
-    withKey: (key: string): TradeRequest | undefined => newest(eq(tradeRequests.idempotencyKey, key), 1)[0],
+    withKey(key: string): TradeRequest | undefined {
+      const row = rowByKey.get({ key });
+      return row && withLegs(row);
+    },
 
-    sameOrder: (
-      fingerprint: string,
-      statuses: readonly RequestStatus[],
-      since: EpochMs = 0,
-    ): TradeRequest | undefined =>
-      newest(
-        and(
-          eq(tradeRequests.fingerprint, fingerprint),
-          inArray(tradeRequests.status, statuses),
-          gte(tradeRequests.createdAt, since),
-        ),
-        1,
-      )[0],
+    sameOrder(fingerprint: string, statuses: readonly RequestStatus[], since: EpochMs = 0): TradeRequest | undefined {
+      const row = newestSameOrder.get({ fingerprint, statuses: JSON.stringify(statuses), since });
+      return row && withLegs(row);
+    },
 
     /** Oldest first. */
     inStatus: (statuses: readonly RequestStatus[] = UNFINISHED_STATUSES): TradeRequest[] =>
-      db
-        .select()
-        .from(tradeRequests)
-        .where(inArray(tradeRequests.status, statuses))
-        .orderBy(tradeRequests.seq)
-        .all()
-        .map(withLegs),
+      rowsInStatus.all({ statuses: JSON.stringify(statuses) }).map(withLegs),
 
     page(filter: RequestFilter & PageRequest): TradeRequest[] {
       const ofTrade = db
@@ -133,7 +135,12 @@ export function createRequestStore({ db, changes, onStatus }: Needs) {
         filter.trade_id === undefined ? undefined : inArray(tradeRequests.id, ofTrade),
         beforeCursor(tradeRequests.seq, filter),
       );
-      return newest(where, filter.limit + 1);
+      return select()
+        .where(where)
+        .orderBy(desc(tradeRequests.seq))
+        .limit(filter.limit + 1)
+        .all()
+        .map(withLegs);
     },
   };
 }
