@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 /** A fresh clone has no timings, and one of these started last would leave a core idle for half a minute. */
-const SLOWEST = /(simulation|command|backtests|deployments)\.test\.ts$/;
+const SLOWEST = /(simulation|command|backtests|deployments|strategies)\.test\.ts$/;
 
 class SlowestFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]) {
@@ -14,6 +14,7 @@ class SlowestFirst extends BaseSequencer {
 export default defineConfig({
   test: {
     include: ['src/**/*.test.ts', 'tests/**/*.test.ts'],
+    setupFiles: ['tests/support/no-disk-flush.ts'],
     env: { COUNTERSIGN_OFFLINE: '1' },
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -48,8 +48,6 @@ export function startCrashableApp({ connect, onError, ...outside }: Options) {
     wrapConnectors: (connectors) => ({ ...connectors, practice: () => connect(isDead) }),
   });
   const sqlite = core.db.$client;
-  // The crashes here are of the process, not of the power supply.
-  sqlite.pragma('synchronous = OFF');
 
   const transaction = sqlite.transaction.bind(sqlite);
   sqlite.transaction = ((work: (...given: unknown[]) => unknown) => {

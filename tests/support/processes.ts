@@ -5,6 +5,8 @@ import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import type { JsonSchemaValidator, jsonSchemaValidator } from '@modelcontextprotocol/sdk/validation';
+import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import type { Arguments, OperationName, Output } from '../../src/shared/catalogue';
 import { homeVariables } from './home';
 
@@ -61,11 +63,21 @@ export async function serve(databasePath: string, env: Record<string, string> = 
   return { child, url, origin, token, post, call, stop: (signal?: NodeJS.Signals) => stopProcess(child, signal) };
 }
 
+/** The SDK's own validator, but compiling a tool's schema at its first result: most tests call a few of the tools. */
+function validatorOnDemand(): jsonSchemaValidator {
+  const ajv = new AjvJsonSchemaValidator();
+  return {
+    getValidator<T>(schema: Parameters<typeof ajv.getValidator>[0]): JsonSchemaValidator<T> {
+      return (result) => ajv.getValidator<T>(schema)(result);
+    },
+  };
+}
+
 export type Agent = Awaited<ReturnType<typeof connectAgent>>;
 
 /** The SDK's client on the built stdio server. */
 export async function connectAgent(databasePath: string, { profile = 'all', name = 'Claude', capabilities = {} } = {}) {
-  const client = new Client({ name, version: '1' }, { capabilities });
+  const client = new Client({ name, version: '1' }, { capabilities, jsonSchemaValidator: validatorOnDemand() });
   const args = [COMMAND, 'mcp', '--profile', profile];
   const transport = new StdioClientTransport({ command: process.execPath, args, env: environmentFor(databasePath) });
   await client.connect(transport);
