@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
@@ -15,7 +16,11 @@ export default defineConfig({
   test: {
     include: ['src/**/*.test.ts', 'tests/**/*.test.ts'],
     setupFiles: ['tests/support/no-disk-flush.ts'],
-    env: { COUNTERSIGN_OFFLINE: '1' },
+    env: {
+      COUNTERSIGN_OFFLINE: '1',
+      // Dozens of tests start the built command, which is then compiled once.
+      NODE_COMPILE_CACHE: join(import.meta.dirname, 'node_modules/.cache/compiled'),
+    },
     testTimeout: 60_000,
     hookTimeout: 60_000,
     // More than the two cores of a small machine, since many tests wait on a process that they started.

@@ -44,7 +44,7 @@ function moveFrom(row: string): Move {
 }
 
 /** Each seed plays a stretch of its own, and together they span the file. */
-function stretchOf(rows: string[], seed: number, bars: number): string[] {
+function stretchOf<Row>(rows: Row[], seed: number, bars: number): Row[] {
   const first = Math.floor((seed * (rows.length - bars - 2)) / SEEDS);
   return rows.slice(first, first + bars + 2);
 }
@@ -143,9 +143,9 @@ describe.skipIf(!TEST_DATA)('a reckless agent on real gold prices', () => {
   it('crosses an FTMO 2-Step floor only by a gap under the rules, and often without them', {
     timeout: 60_000,
   }, async () => {
-    const { rows } = goldFile();
+    const moves = goldFile().rows.map(moveFrom);
     const under = (limits: Partial<Limits>) => (seed: number) =>
-      playRecklessly(engineTable(stretchOf(rows, seed, BARS.engine).map(moveFrom), limits), seed, BARS.engine);
+      playRecklessly(engineTable(stretchOf(moves, seed, BARS.engine), limits), seed, BARS.engine);
     const ruled = await play('With the rules', SEEDS, under(FTMO));
     expect(ruled.crossed).toBe(0);
     expect(ruled.fewestFills).toBeGreaterThanOrEqual(20);
