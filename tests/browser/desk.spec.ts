@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
+import { connectStandIn } from '../mt5/connection';
+import { startTerminal } from '../mt5/terminal';
 import { exportedBars } from '../support/files';
 import { homeVariables } from '../support/home';
 import { connectAgent, serve } from '../support/processes';
@@ -102,4 +104,18 @@ test('reaches Settings from the palette, and saves only valid values', async ({ 
   await page.getByRole('button', { name: 'Run the self-test' }).click();
   await expect(page.getByText(/It starts and lists \d+ tools/)).toBeVisible({ timeout: 20_000 });
   await inspect(page, 'settings');
+});
+
+test('the selected account is remembered across a reload', async ({ page, app, folder }) => {
+  const terminal = await startTerminal({ folder: folder.file('Stand-in MT5') });
+  try {
+    await connectStandIn(app.call, terminal, { name: 'Prop 50k', label: 'funded', make_default: false });
+    const account = page.getByRole('combobox', { name: 'Account' });
+    await account.click();
+    await page.getByRole('option', { name: 'Prop 50k' }).click();
+    await page.reload();
+    await expect(account).toHaveValue('Prop 50k');
+  } finally {
+    await terminal.close();
+  }
 });

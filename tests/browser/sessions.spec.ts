@@ -126,7 +126,7 @@ test('a provider is added from its own model list, tested, and watched', async (
   await page.getByRole('button', { name: 'Read models' }).click();
   await page.getByPlaceholder('Choose one of 1').click();
   await page.getByRole('option', { name: 'test-model' }).click();
-  await expect(page.getByLabel('1M output tokens')).toHaveValue('15 USD');
+  await expect(page.getByLabel('1M output tokens')).toHaveValue('15');
   await page.getByRole('button', { name: 'Save provider' }).click();
   await expect(page.getByRole('dialog').getByRole('alert')).toContainText('No system keyring');
   await inspect(page, 'provider-form');

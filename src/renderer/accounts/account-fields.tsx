@@ -1,6 +1,8 @@
-import { Autocomplete, Group, NumberInput, Radio, SimpleGrid, TextInput } from '@mantine/core';
+import { Autocomplete, Group, Radio, SimpleGrid, TextInput } from '@mantine/core';
 import { isNotEmpty, useForm } from '@mantine/form';
 import type { AccountLabel } from '../../shared/trading';
+import { NumberField } from '../components/number-field';
+import type { Typed } from '../text/numbers';
 
 export const LABELS = { demo: 'Demo', challenge: 'Challenge', funded: 'Funded', personal: 'Personal' };
 
@@ -11,7 +13,7 @@ interface Values {
   /** Empty until the trader chooses: nothing that the terminal says can choose for them. */
   label: AccountLabel | '';
   timezone: string;
-  commission_per_lot: number | string;
+  commission_per_lot: Typed;
 }
 
 export const useAccountForm = (initialValues: Values) =>
@@ -60,12 +62,10 @@ export function AccountFields({ form, currency, serverIsReal, zoneHint }: Props)
           filter={({ options }) => options}
           {...form.getInputProps('timezone')}
         />
-        <NumberInput
+        <NumberField
           label={`Commission per lot (${currency})`}
           description="Entry and exit together. MetaTrader does not publish it, and it counts towards each trade’s risk."
           inputWrapperOrder={['label', 'input', 'error', 'description']}
-          min={0}
-          hideControls
           {...form.getInputProps('commission_per_lot')}
         />
       </SimpleGrid>

@@ -1,7 +1,8 @@
-import { Button, NumberInput, PasswordInput, Select, SimpleGrid, TextInput } from '@mantine/core';
+import { Button, PasswordInput, Select, SimpleGrid, TextInput } from '@mantine/core';
 import { isEmail, isInRange, isNotEmpty, useForm } from '@mantine/form';
 import type { MailServer } from '../../shared/catalogue/alerts';
 import { useAction } from '../api/client';
+import { NumberField } from '../components/number-field';
 import { ChannelPanel } from './channel-panel';
 
 const BLANK: MailServer = { host: '', port: 587, security: 'starttls', user: '', from: '', to: '' };
@@ -34,7 +35,7 @@ export function EmailPanel({ server }: { server: MailServer | null }) {
       <form onSubmit={submit}>
         <SimpleGrid cols={3} spacing="xs">
           <TextInput {...field('host', 'SMTP server')} />
-          <NumberInput {...field('port', 'Port')} hideControls allowDecimal={false} />
+          <NumberField {...field('port', 'Port')} decimals={0} />
           <Select {...field('security', 'Encryption')} data={SECURITY} allowDeselect={false} />
           <TextInput {...field('user', 'User name')} />
           <PasswordInput {...field('password', 'Password')} placeholder={server?.user ? 'Unchanged' : undefined} />

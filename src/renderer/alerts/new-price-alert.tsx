@@ -1,16 +1,18 @@
-import { Button, Group, NumberInput, Stack, TextInput } from '@mantine/core';
+import { Button, Group, Stack, TextInput } from '@mantine/core';
 import { type FormEvent, useState } from 'react';
 import { useAction } from '../api/client';
 import { Panel } from '../components/layout';
+import { NumberField } from '../components/number-field';
 import { Problem } from '../components/states';
 import { SymbolSelect } from '../components/symbol-select';
 import { useSymbolNames } from '../library/use-symbol-names';
+import type { Typed } from '../text/numbers';
 import { useBid } from './use-bid';
 
 export function NewPriceAlert({ accountId: account_id }: { accountId: string }) {
   const symbols = useSymbolNames();
   const create = useAction('create_price_alert', { inline: true });
-  const [draft, setDraft] = useState({ symbol: '', price: '' as string | number, note: '' });
+  const [draft, setDraft] = useState({ symbol: '', price: '' as Typed, note: '' });
   const symbol = draft.symbol || symbols[0];
   const { bid } = useBid(account_id, symbol);
 
@@ -37,12 +39,10 @@ export function NewPriceAlert({ accountId: account_id }: { accountId: string }) 
             value={symbol ?? null}
             onPick={(picked) => setDraft({ ...draft, symbol: picked })}
           />
-          <NumberInput
+          <NumberField
             size="xs"
             w={150}
             label="When the bid reaches"
-            hideControls
-            allowNegative={false}
             placeholder={bid && `Now ${bid}`}
             value={draft.price}
             onChange={(price) => setDraft({ ...draft, price })}
@@ -55,7 +55,7 @@ export function NewPriceAlert({ accountId: account_id }: { accountId: string }) 
             value={draft.note}
             onChange={(event) => setDraft({ ...draft, note: event.currentTarget.value })}
           />
-          <Button type="submit" disabled={!Number(draft.price)} loading={create.isPending}>
+          <Button type="submit" disabled={!draft.price} loading={create.isPending}>
             Set alert
           </Button>
         </Group>

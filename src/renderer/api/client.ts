@@ -9,6 +9,7 @@ import {
 } from '@tanstack/react-query';
 import type { Arguments, OperationName, Output } from '../../shared/catalogue';
 import { unwrap } from '../../shared/errors';
+import { holdsRefusedNumber } from '../text/numbers';
 import { forTrader } from '../text/wording';
 import { bridge } from './bridge';
 
@@ -17,8 +18,11 @@ export const queryClient = new QueryClient({
   defaultOptions: { queries: { retry: false, networkMode: 'always' }, mutations: { networkMode: 'always' } },
 });
 
-export const call = async <Name extends OperationName>(name: Name, input: Arguments<Name>): Promise<Output<Name>> =>
-  unwrap(await bridge.call(name, input)) as Output<Name>;
+export async function call<Name extends OperationName>(name: Name, input: Arguments<Name>): Promise<Output<Name>> {
+  // JSON would carry it as null, which switches a limit off.
+  if (holdsRefusedNumber(input)) throw new Error('A number could not be read. Correct the marked field.');
+  return unwrap(await bridge.call(name, input)) as Output<Name>;
+}
 
 export interface QueryOptions {
   /** When to read again: after every recorded change (the default), also as prices move, or never. */

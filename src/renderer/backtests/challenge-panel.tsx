@@ -1,4 +1,4 @@
-import { Group, List, NumberInput, Progress, Select, Stack, Table } from '@mantine/core';
+import { Group, List, Progress, Select, Stack, Table } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { useState } from 'react';
 import type { ChallengeOdds } from '../../shared/catalogue/backtests';
@@ -6,7 +6,9 @@ import { PRESET_IDS, PRESETS, type PresetId } from '../../shared/risk-presets';
 import { useOperation } from '../api/client';
 import { UNKNOWN } from '../components/figures';
 import { Panel } from '../components/layout';
+import { NumberField } from '../components/number-field';
 import { Loaded } from '../components/states';
+import type { Typed } from '../text/numbers';
 
 const ENDINGS = [
   ['pass_percent', 'Pass', 'var(--cs-up)'],
@@ -20,8 +22,8 @@ const USUAL_TARGET = 8;
 
 const termsOf = (preset: PresetId) => ({
   preset,
-  target: (PRESETS[preset].limits.challenge_target_percent ?? USUAL_TARGET) as number | string,
-  overall: (PRESETS[preset].limits.max_overall_loss_percent ?? '') as number | string,
+  target: (PRESETS[preset].limits.challenge_target_percent ?? USUAL_TARGET) as Typed,
+  overall: (PRESETS[preset].limits.max_overall_loss_percent ?? '') as Typed,
 });
 
 function OddsTable({ odds }: { odds: ChallengeOdds[] }) {
@@ -64,9 +66,9 @@ function OddsTable({ odds }: { odds: ChallengeOdds[] }) {
 }
 
 export function ChallengePanel({ id }: { id: string }) {
-  const [terms, setTerms] = useState({ ...termsOf('ftmo_2_step'), days: 120 as number | string });
+  const [terms, setTerms] = useState({ ...termsOf('ftmo_2_step'), days: 120 as Typed });
   const [asked] = useDebouncedValue(terms, 400);
-  const given = (typed: number | string) => Number(typed) || undefined;
+  const given = (typed: Typed) => (typed === '' ? undefined : typed);
   const query = useOperation(
     'estimate_challenge',
     {
@@ -81,7 +83,7 @@ export function ChallengePanel({ id }: { id: string }) {
   const field = (name: 'target' | 'overall' | 'days') => ({
     value: terms[name],
     min: 1,
-    onChange: (value: number | string) => setTerms({ ...terms, [name]: value }),
+    onChange: (value: Typed) => setTerms({ ...terms, [name]: value }),
   });
   return (
     <Panel title="The chance of passing a challenge">
@@ -94,9 +96,9 @@ export function ChallengePanel({ id }: { id: string }) {
             allowDeselect={false}
             onChange={(preset) => preset && setTerms({ ...terms, ...termsOf(preset) })}
           />
-          <NumberInput label="Target (%)" max={100} {...field('target')} />
-          <NumberInput label="Overall loss (%)" max={100} {...field('overall')} />
-          <NumberInput label="Days allowed" max={500} allowDecimal={false} {...field('days')} />
+          <NumberField label="Target (%)" max={100} {...field('target')} />
+          <NumberField label="Overall loss (%)" max={100} {...field('overall')} />
+          <NumberField label="Days allowed" max={500} decimals={0} {...field('days')} />
         </Group>
         <Loaded query={query}>
           {({ odds, assumptions }) => (

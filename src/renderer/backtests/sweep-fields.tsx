@@ -1,7 +1,8 @@
-import { Checkbox, NumberInput, Select, SimpleGrid, Text } from '@mantine/core';
+import { Checkbox, Select, SimpleGrid, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { Input } from '../../shared/catalogue';
 import type { ParamSpec } from '../../shared/catalogue/strategies';
+import { NumberField } from '../components/number-field';
 import { ParamField, type StrategyChoice } from '../components/strategy-fields';
 import { FITNESS_LABELS, formatCount, optionsOf } from './wording';
 
@@ -9,7 +10,7 @@ const METHODS = { grid: 'Every combination', random: 'Random', genetic: 'Genetic
 const VALIDATIONS = { holdout: 'The last 30%', walk_forward: 'Walk-forward', none: 'None' };
 const ENDS = { min: 'From', max: 'To', step: 'Step' };
 
-type Range = Record<keyof typeof ENDS, number | string>;
+type Range = Record<keyof typeof ENDS, number>;
 type Options = Pick<Input<'run_sweep'>, 'method' | 'fitness' | 'validation' | 'max_runs'>;
 
 const declaredRange = ({ initial, min, max, step }: ParamSpec): Range => ({
@@ -37,12 +38,12 @@ export function useSweepForm(specs: ParamSpec[]) {
   for (const spec of specs) {
     const range = rangeOf(spec);
     if (!range) continue;
-    const [min, max, step] = [Number(range.min), Number(range.max), Number(range.step)];
+    const { min, max, step } = range;
     ranges[spec.name] = spec.type === 'number' ? { min, max, step } : [];
     combinations *= spec.type === 'number' ? Math.floor((max - min) / step + 1e-9) + 1 : (spec.choices?.length ?? 2);
   }
   return {
-    input: { ...options, ranges },
+    input: { ...options, max_runs: options.method === 'grid' ? undefined : options.max_runs, ranges },
     combinations,
     rangeOf,
     setRange: (name: string, range: Range | null) => setEdits({ ...edits, [name]: range }),
@@ -72,9 +73,10 @@ function SweptParam({ spec, sweep, ...field }: Omit<Props, 'specs'> & { spec: Pa
       {range &&
         spec.type === 'number' &&
         (['min', 'max', 'step'] as const).map((end) => (
-          <NumberInput
+          <NumberField
             key={end}
             required
+            min={Number.NEGATIVE_INFINITY}
             aria-label={`${name}: ${ENDS[end]}`}
             leftSection={
               <Text size="xs" c="dimmed">
@@ -83,7 +85,7 @@ function SweptParam({ spec, sweep, ...field }: Omit<Props, 'specs'> & { spec: Pa
             }
             leftSectionWidth={48}
             value={range[end]}
-            onChange={(value) => sweep.setRange(name, { ...range, [end]: value })}
+            onChange={(value) => sweep.setRange(name, { ...range, [end]: Number(value) })}
           />
         ))}
     </SimpleGrid>
@@ -105,14 +107,15 @@ export function SweepFields({ specs, ...props }: Props) {
       ))}
       <SimpleGrid cols={4} spacing="sm">
         <Select label="Search" data={optionsOf(METHODS)} {...select('method')} />
-        <NumberInput
+        <NumberField
           label="Runs"
+          required
           min={1}
-          allowDecimal={false}
+          decimals={0}
           disabled={everyCombination}
           placeholder={Number.isFinite(combinations) ? formatCount(combinations) : ''}
-          value={everyCombination ? '' : input.max_runs}
-          onChange={(runs) => set({ max_runs: Number(runs) })}
+          value={input.max_runs}
+          onChange={(runs) => set({ max_runs: runs })}
         />
         <Select label="Rank by" data={optionsOf(FITNESS_LABELS)} {...select('fitness')} />
         <Select label="Held out" data={optionsOf(VALIDATIONS)} {...select('validation')} />

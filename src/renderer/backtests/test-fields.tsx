@@ -1,12 +1,12 @@
-import { Checkbox, Group, NumberInput, Select, SimpleGrid, TextInput } from '@mantine/core';
+import { Checkbox, Group, Select, SimpleGrid, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import type { BacktestView } from '../../shared/catalogue/backtests';
+import { NumberField } from '../components/number-field';
 import { useAccount } from '../state/desk';
+import type { Typed } from '../text/numbers';
 import { optionsOf } from './wording';
 
 const SOURCES = { auto: 'Imported, if any', history: 'Imported history', broker: 'The account’s feed' };
-
-type Typed = number | string;
 
 export type TestForm = ReturnType<typeof useTestForm>;
 
@@ -29,7 +29,7 @@ export function useTestForm(like?: BacktestView) {
     },
   });
   const { values } = form;
-  const number = (typed: Typed) => (typed === '' ? undefined : Number(typed));
+  const number = (typed: Typed) => (typed === '' ? undefined : typed);
   const input = {
     account_id: like?.account_id ?? account?.id,
     from: values.from || undefined,
@@ -52,22 +52,22 @@ export function TestFields({ form }: Pick<TestForm, 'form'>) {
     ...form.getInputProps(field),
     value: form.values[field].slice(0, 10),
   });
-  const cost = { min: 0, disabled: !form.values.costs };
+  const cost = { disabled: !form.values.costs };
   return (
     <>
       <SimpleGrid cols={4} spacing="sm">
         <TextInput label="From" {...date('from')} />
         <TextInput label="Until" {...date('to')} />
         <Select label="Bars" data={optionsOf(SOURCES)} allowDeselect={false} {...form.getInputProps('source')} />
-        <NumberInput label="Balance" min={100} thousandSeparator {...form.getInputProps('balance')} />
-        <NumberInput
+        <NumberField label="Balance" min={100} decimals={2} {...form.getInputProps('balance')} />
+        <NumberField
           label="Spread (points)"
           placeholder="Each bar’s"
           {...cost}
           {...form.getInputProps('spread_points')}
         />
-        <NumberInput label="Slippage (points)" {...cost} {...form.getInputProps('slippage_points')} />
-        <NumberInput
+        <NumberField label="Slippage (points)" {...cost} {...form.getInputProps('slippage_points')} />
+        <NumberField
           label="Commission a lot"
           placeholder="The symbol’s"
           {...cost}

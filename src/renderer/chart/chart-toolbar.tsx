@@ -1,9 +1,11 @@
 import { ActionIcon, Button, Group, Popover, SegmentedControl, Select, Tooltip } from '@mantine/core';
 import { IconMathFunction, IconPlus, IconRobot, IconX } from '@tabler/icons-react';
+import { type ComponentProps, useState } from 'react';
 import { MAX_CHART_BARS, MAX_OPEN_CHARTS, type OpenChart } from '../../shared/catalogue/charts';
 import { TIMEFRAMES, type Timeframe } from '../../shared/timeframes';
 import { IndicatorPicker } from '../components/indicator-picker';
 import { SymbolSelect } from '../components/symbol-select';
+import { holdsRefusedNumber } from '../text/numbers';
 import { FIRST_BARS } from './use-live-series';
 import { showChart, type WorkspaceControls } from './use-workspace';
 
@@ -11,6 +13,20 @@ const DEPTHS = [FIRST_BARS, 5000, 20_000, MAX_CHART_BARS].map((bars) => ({
   value: String(bars),
   label: bars.toLocaleString('en-GB'),
 }));
+
+/** Applies each edit at once, but for one with a refused number, so that a half-typed one never breaks the chart. */
+function AppliedIndicators({ value, onChange }: ComponentProps<typeof IndicatorPicker>) {
+  const [edited, setEdited] = useState(value);
+  return (
+    <IndicatorPicker
+      value={edited}
+      onChange={(indicators) => {
+        setEdited(indicators);
+        if (!holdsRefusedNumber(indicators)) onChange(indicators);
+      }}
+    />
+  );
+}
 
 export function ChartTabs({ workspace: { charts, active, open, close } }: { workspace: WorkspaceControls }) {
   return (
@@ -77,7 +93,7 @@ export function ChartToolbar({ accountId, chart, edit }: Props) {
           </Button>
         </Popover.Target>
         <Popover.Dropdown mah="calc(100vh - 170px)" mih={340} style={{ overflowY: 'auto' }}>
-          <IndicatorPicker value={chart.indicators} onChange={(indicators) => edit({ indicators })} />
+          <AppliedIndicators key={chart.id} value={chart.indicators} onChange={(indicators) => edit({ indicators })} />
           <Select
             mt="md"
             size="xs"

@@ -1,4 +1,4 @@
-import { Button, Code, Group, NumberInput, Stack, Switch, Text } from '@mantine/core';
+import { Button, Code, Group, Stack, Switch, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconKey, IconPlus } from '@tabler/icons-react';
 import { useState } from 'react';
@@ -7,14 +7,16 @@ import { useAction, useOperation } from '../api/client';
 import { Tag } from '../components/badges';
 import { CopyTextButton } from '../components/copy-text-button';
 import { Panel, Screen } from '../components/layout';
+import { NumberField } from '../components/number-field';
 import { Empty, Loaded, Problem } from '../components/states';
+import type { Typed } from '../text/numbers';
 import { formatTime } from '../text/times';
 import { ConsentPanel } from './consent';
 import { NewKeyDialog } from './new-key';
 import { SCOPE_NAMES } from './scope-choice';
 
 function ListenerPanel({ listener: { enabled, port, url, problem } }: { listener: ListenerView }) {
-  const [typed, setTyped] = useState<number | string>(port);
+  const [typed, setTyped] = useState<Typed>(port);
   const set = useAction('set_http_access');
   const apply = (on: boolean) => set.mutate({ enabled: on, port: Number(typed) });
   return (
@@ -27,15 +29,7 @@ function ListenerPanel({ listener: { enabled, port, url, problem } }: { listener
           onChange={() => apply(!enabled)}
         />
         <Group gap="xs" align="flex-end">
-          <NumberInput
-            label="Port"
-            size="xs"
-            w={80}
-            hideControls
-            allowDecimal={false}
-            value={typed}
-            onChange={setTyped}
-          />
+          <NumberField label="Port" required size="xs" w={80} decimals={0} value={typed} onChange={setTyped} />
           {typed !== port && <Button onClick={() => apply(enabled)}>Use this port</Button>}
           {url && (
             <Group gap="xs">

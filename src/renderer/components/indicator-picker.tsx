@@ -1,43 +1,13 @@
-import { CloseButton, Group, NumberInput, Select, Stack, Text } from '@mantine/core';
+import { CloseButton, Group, Select, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import { MAX_CHART_INDICATORS } from '../../shared/catalogue/charts';
-import type { IndicatorView } from '../../shared/catalogue/indicators';
 import { INDICATOR_CATEGORIES, type IndicatorSpec, PRICE_SOURCES, type PriceSource } from '../../shared/indicator-spec';
 import { useOperation } from '../api/client';
+import { NumberField } from './number-field';
 
 const INSIDE = { withinPortal: false };
 
 const sentenceCase = (name: string) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll('_', ' ');
-
-interface ParamProps {
-  name: string;
-  range: IndicatorView['params'][string];
-  value: number;
-  onChange(value: number): void;
-}
-
-/** Only a value within the range is passed on, so a half-typed one never breaks the chart. */
-function ParamInput({ name, range, value, onChange }: ParamProps) {
-  const [typed, setTyped] = useState<number | string | null>(null);
-  const fits = (text: number | string) => text !== '' && Number(text) >= range.min && Number(text) <= range.max;
-  return (
-    <NumberInput
-      size="xs"
-      w={78}
-      label={sentenceCase(name)}
-      hideControls
-      allowNegative={false}
-      allowDecimal={!range.integer}
-      value={typed ?? value}
-      error={typed !== null && !fits(typed) && `${range.min} to ${range.max}`}
-      onChange={(next) => {
-        setTyped(next);
-        if (fits(next)) onChange(Number(next));
-      }}
-      onBlur={() => setTyped(null)}
-    />
-  );
-}
 
 interface Props {
   value: readonly IndicatorSpec[];
@@ -96,12 +66,17 @@ export function IndicatorPicker({ value, onChange, max = MAX_CHART_INDICATORS }:
             </Group>
             <Group gap="xs" align="flex-start">
               {Object.entries(about?.params ?? {}).map(([name, range]) => (
-                <ParamInput
+                <NumberField
                   key={name}
-                  name={name}
-                  range={range}
+                  size="xs"
+                  w={78}
+                  label={sentenceCase(name)}
+                  required
+                  min={range.min}
+                  max={range.max}
+                  decimals={range.integer ? 0 : undefined}
                   value={spec.params?.[name] ?? range.default}
-                  onChange={(next) => patch({ params: { ...spec.params, [name]: next } })}
+                  onChange={(next) => patch({ params: { ...spec.params, [name]: Number(next) } })}
                 />
               ))}
               {about?.source && (

@@ -1,8 +1,9 @@
-import { Autocomplete, NumberInput, Select, SimpleGrid } from '@mantine/core';
+import { Autocomplete, Select, SimpleGrid } from '@mantine/core';
 import type { ParamSpec, ParamValues } from '../../shared/catalogue/strategies';
 import { TIMEFRAMES, type Timeframe } from '../../shared/timeframes';
 import { useOperation } from '../api/client';
 import { useAccount } from '../state/desk';
+import { NumberField } from './number-field';
 
 /** A strategy on a market: what a backtest or a deployment starts from. */
 export interface StrategyChoice {
@@ -68,20 +69,11 @@ export function MarketFields({ choice, onChange }: Props) {
 }
 
 export function ParamField({ spec, choice, onChange }: Props & { spec: ParamSpec }) {
-  const { name, type, min, max, step } = spec;
+  const { name, type, min = Number.NEGATIVE_INFINITY, max, step } = spec;
   const value = choice.params[name] ?? spec.initial;
   const set = (next: ParamValues[string]) => onChange({ ...choice, params: { ...choice.params, [name]: next } });
   if (type === 'number') {
-    return (
-      <NumberInput
-        label={name}
-        required
-        clampBehavior="none"
-        {...{ min, max, step }}
-        value={value as number}
-        onChange={set}
-      />
-    );
+    return <NumberField label={name} required {...{ min, max, step }} value={value as number} onChange={set} />;
   }
   return (
     <Select
@@ -102,13 +94,8 @@ export const ParamFields = ({ specs, ...props }: Props & { specs: ParamSpec[] })
   </SimpleGrid>
 );
 
-/** A number field holds text while it is being typed in, such as `1.`. */
+/** The choice with a value for each parameter that the strategy declares, and for no other. */
 export const settled = (choice: StrategyChoice, specs: ParamSpec[]): StrategyChoice => ({
   ...choice,
-  params: Object.fromEntries(
-    specs.map(({ name, type, initial }) => {
-      const value = choice.params[name] ?? initial;
-      return [name, type === 'number' ? Number(value) : value];
-    }),
-  ),
+  params: Object.fromEntries(specs.map(({ name, initial }) => [name, choice.params[name] ?? initial])),
 });

@@ -3,9 +3,9 @@ import { IconMap2 } from '@tabler/icons-react';
 import { PACKAGE_LIMITS } from '../../shared/catalogue/data-packages';
 import { type PreparationContent, preparationContent } from '../../shared/catalogue/preparation';
 import { call, useOperation } from '../api/client';
+import { NumberField } from '../components/number-field';
 import { CountField } from '../data-packages/row-parts';
 import { TimeframeRows } from '../data-packages/timeframe-rows';
-import { DecimalField } from '../library/decimal-field';
 import type { EditorProps, LibraryKind } from '../library/kind';
 import { LibraryScreen } from '../library/library-screen';
 import { MarkdownField } from '../library/markdown-field';
@@ -48,12 +48,12 @@ function PreparationEditor({ form, item }: EditorProps<PreparationContent>) {
           error={form.errorAt('refresh_after_bars')}
           onChange={(refresh_after_bars) => set({ refresh_after_bars })}
         />
-        <DecimalField
+        <NumberField
           label="Or a price move of (%)"
           size="xs"
           value={values.refresh_after_move_percent}
           error={form.errorAt('refresh_after_move_percent')}
-          onChange={(refresh_after_move_percent) => set({ refresh_after_move_percent })}
+          onChange={(move) => set({ refresh_after_move_percent: move === '' ? null : move })}
         />
       </Group>
       <Checkbox

@@ -1,5 +1,6 @@
-import { ActionIcon, Button, Group, NumberInput, Title } from '@mantine/core';
+import { ActionIcon, Button, Group, Title } from '@mantine/core';
 import { IconPlus, IconX } from '@tabler/icons-react';
+import { NumberField } from '../components/number-field';
 
 interface CountProps {
   label: string;
@@ -9,18 +10,17 @@ interface CountProps {
   onChange(value: number): void;
 }
 
-/** A whole number from 1 up. An empty field is 0, which the schema then refuses. */
+/** A whole number from 1 up. */
 export function CountField({ value, onChange, ...field }: CountProps) {
   return (
-    <NumberInput
+    <NumberField
       {...field}
       size="xs"
       w={110}
       min={1}
-      clampBehavior="none"
-      allowDecimal={false}
-      allowNegative={false}
-      value={value || ''}
+      decimals={0}
+      required
+      value={value}
       onChange={(typed) => onChange(Number(typed))}
     />
   );

@@ -1,8 +1,9 @@
-import { Button, Group, NumberInput, Text } from '@mantine/core';
+import { Button, Group, Text } from '@mantine/core';
 import { schemaResolver, useForm } from '@mantine/form';
 import { type Thresholds, thresholdsSchema } from '../../shared/catalogue/strategies';
 import { useAction, useOperation } from '../api/client';
 import { Panel } from '../components/layout';
+import { NumberField } from '../components/number-field';
 import { Loaded } from '../components/states';
 
 function ThresholdsForm({ saved }: { saved: Thresholds }) {
@@ -14,9 +15,9 @@ function ThresholdsForm({ saved }: { saved: Thresholds }) {
         A backtest of the same revision and parameters, with costs on, must meet all three. Only you can change them.
       </Text>
       <Group align="flex-start" wrap="nowrap">
-        <NumberInput label="Minimum trades" allowDecimal={false} {...form.getInputProps('min_trades')} />
-        <NumberInput label="Minimum profit factor" step={0.1} {...form.getInputProps('min_profit_factor')} />
-        <NumberInput label="Maximum drawdown (%)" {...form.getInputProps('max_drawdown_percent')} />
+        <NumberField label="Minimum trades" decimals={0} {...form.getInputProps('min_trades')} />
+        <NumberField label="Minimum profit factor" step={0.1} {...form.getInputProps('min_profit_factor')} />
+        <NumberField label="Maximum drawdown (%)" {...form.getInputProps('max_drawdown_percent')} />
         <Button type="submit" mt={27} flex="none" disabled={!form.isDirty()} loading={save.isPending}>
           Save
         </Button>

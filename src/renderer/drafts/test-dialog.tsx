@@ -1,10 +1,11 @@
-import { Button, Modal, NumberInput, SimpleGrid, Stack, Textarea, TextInput } from '@mantine/core';
+import { Button, Modal, SimpleGrid, Stack, Textarea, TextInput } from '@mantine/core';
 import { isNotEmpty, useForm } from '@mantine/form';
 import { useLocation } from 'wouter';
 import { TIMEFRAMES, type Timeframe } from '../../shared/timeframes';
 import { DAY_MS, toIso } from '../../shared/units';
 import { useAction } from '../api/client';
 import { TICK_MODEL_LABELS } from '../backtests/wording';
+import { NumberField } from '../components/number-field';
 import { Problem } from '../components/states';
 import { ChoiceField } from '../library/choice-field';
 
@@ -73,20 +74,8 @@ export function TestDialog({ draftId, onClose }: { draftId: string; onClose(): v
           <SimpleGrid cols={2} spacing="sm">
             <TextInput type="date" label="From" {...form.getInputProps('from')} />
             <TextInput type="date" label="Until" {...form.getInputProps('to')} />
-            <NumberInput
-              label="Deposit (USD)"
-              min={1}
-              allowDecimal={false}
-              hideControls
-              {...form.getInputProps('deposit')}
-            />
-            <NumberInput
-              label="Leverage"
-              min={1}
-              allowDecimal={false}
-              hideControls
-              {...form.getInputProps('leverage')}
-            />
+            <NumberField label="Deposit (USD)" min={1} decimals={0} {...form.getInputProps('deposit')} />
+            <NumberField label="Leverage" min={1} decimals={0} {...form.getInputProps('leverage')} />
           </SimpleGrid>
           <Textarea
             label="Inputs"

@@ -3,8 +3,8 @@ import { IconBulb } from '@tabler/icons-react';
 import { Link } from 'wouter';
 import { type IdeaStatus, type TradeIdeaContent, tradeIdeaContent } from '../../shared/catalogue/trade-ideas';
 import { fromIso, MINUTE_MS, toIso } from '../../shared/units';
+import { NumberField } from '../components/number-field';
 import { ChoiceField } from '../library/choice-field';
-import { DecimalField } from '../library/decimal-field';
 import type { EditorProps, LibraryKind } from '../library/kind';
 import { LibraryScreen } from '../library/library-screen';
 import { MarkdownField } from '../library/markdown-field';
@@ -54,12 +54,12 @@ function IdeaEditor({ form, item }: EditorProps<TradeIdeaContent>) {
       </Group>
       <Group grow align="flex-start">
         {LEVELS.map(([field, label]) => (
-          <DecimalField
+          <NumberField
             key={field}
             label={label}
             value={values[field]}
             error={form.errorAt(field)}
-            onChange={(level) => set({ [field]: level })}
+            onChange={(level) => set({ [field]: level === '' ? null : level })}
           />
         ))}
       </Group>

@@ -1,10 +1,10 @@
 import { Stack, Text } from '@mantine/core';
 import { type Change, diffArrays, diffLines } from 'diff';
 import { useMemo } from 'react';
+import { isSame } from '../text/numbers';
 import { formatTime } from '../text/times';
 import { describe, inWords } from '../text/wording';
 import { useSkillOptions } from './skills-field';
-import { isSame } from './use-draft';
 
 /** Beyond this many lines, or this much work, words are too fine a grain to follow. */
 const MAX_LINES_BY_WORD = 25;

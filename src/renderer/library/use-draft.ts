@@ -2,6 +2,7 @@ import { useState } from 'react';
 import type { z } from 'zod';
 import { create } from 'zustand';
 import type { LibraryItem } from '../../shared/catalogue/library';
+import { isSame } from '../text/numbers';
 import type { ItemForm, LibraryKind } from './kind';
 
 interface Draft {
@@ -21,8 +22,6 @@ addEventListener('beforeunload', (event) => {
   const inBrowser = location.protocol !== 'file:';
   if (inBrowser && Object.values(useDrafts.getState()).some(Boolean)) event.preventDefault();
 });
-
-export const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 
 function draftOf(base: Draft['base'], wanted: object): Draft | undefined {
   const saved = base.content as Record<string, unknown>;

@@ -1,4 +1,4 @@
-import { Alert, Button, Group, NumberInput, Select, Stack, Text } from '@mantine/core';
+import { Alert, Button, Group, Select, Stack, Text } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { useQueries } from '@tanstack/react-query';
 import type { AccountView } from '../../shared/catalogue/accounts';
@@ -6,6 +6,7 @@ import type { Follower } from '../../shared/catalogue/mandates';
 import type { SessionView } from '../../shared/catalogue/sessions';
 import { call, useAction } from '../api/client';
 import { MoneyBadge } from '../components/badges';
+import { NumberField } from '../components/number-field';
 import { Problem } from '../components/states';
 import { SymbolSelect } from '../components/symbol-select';
 import { useAccounts } from '../state/desk';
@@ -83,9 +84,7 @@ export function FollowerForm({ session, accounts, followers, edited, onSaved }: 
           </Group>
         </Group>
         <Select label="Size" allowDeselect={false} data={SIZINGS} {...form.getInputProps('sizing')} />
-        {sizing === 'multiplier' && (
-          <NumberInput label="Multiplier" min={0} step={0.1} {...form.getInputProps('multiplier')} />
-        )}
+        {sizing === 'multiplier' && <NumberField label="Multiplier" step={0.1} {...form.getInputProps('multiplier')} />}
         {pairs.map(([ours, theirs]) => (
           <SymbolSelect
             key={`${account_id}:${ours}`}

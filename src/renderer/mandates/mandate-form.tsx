@@ -1,4 +1,4 @@
-import { Alert, Group, MultiSelect, NumberInput, Select, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Alert, Group, MultiSelect, Select, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import type { Output } from '../../shared/catalogue';
 import type { SessionView } from '../../shared/catalogue/sessions';
@@ -8,9 +8,10 @@ import { HOUR_MS } from '../../shared/units';
 import { useAction } from '../api/client';
 import { ArmedButton } from '../components/armed-button';
 import { MoneyBadge } from '../components/badges';
+import { NumberField } from '../components/number-field';
 import { Problem } from '../components/states';
 import { useAccounts } from '../state/desk';
-import type { Typed } from '../ticket/use-submission';
+import type { Typed } from '../text/numbers';
 
 const DURATIONS = [
   { value: '4', label: '4 hours' },
@@ -102,25 +103,24 @@ export function MandateForm({ session, standing: { mandate, currency, money }, p
       </Group>
       <MultiSelect label="Symbols" data={symbols} {...form.getInputProps('symbols')} />
       <SimpleGrid cols={2} spacing="xs">
-        <NumberInput
+        <NumberField
           label="Most lots per trade"
           description={lots === null ? 'It has asked for no order yet' : `Its largest recent order was ${lots}`}
-          min={0}
           step={0.1}
           {...form.getInputProps('max_lots')}
         />
-        <NumberInput
+        <NumberField
           label={`Most loss a day (${currency})`}
           description={risk === null ? 'Open risk counts too' : `One trade needs up to ${formatAmount(risk, currency)}`}
-          min={0}
+          decimals={2}
           step={50}
           {...form.getInputProps('max_loss_per_day')}
         />
-        <NumberInput
+        <NumberField
           label="Most trades a day"
           min={1}
           max={1000}
-          allowDecimal={false}
+          decimals={0}
           {...form.getInputProps('max_trades_per_day')}
         />
         <Select label="Lasts" allowDeselect={false} data={DURATIONS} {...form.getInputProps('hours')} />

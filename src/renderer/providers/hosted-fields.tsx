@@ -1,10 +1,9 @@
-import { Autocomplete, Button, Group, NumberInput, PasswordInput, SimpleGrid, Text, TextInput } from '@mantine/core';
+import { Autocomplete, Button, Group, PasswordInput, SimpleGrid, Text, TextInput } from '@mantine/core';
 import { type HostedKind, PROVIDER_FACTS } from '../../shared/catalogue/providers';
 import { useAction } from '../api/client';
+import { NumberField } from '../components/number-field';
 import { Problem } from '../components/states';
 import { connectionOf, type ProviderFields } from './provider-values';
-
-const USD = { min: 0, hideControls: true, suffix: ' USD' };
 
 interface Props {
   form: ProviderFields;
@@ -63,9 +62,15 @@ export function HostedFields({ form, kind, hasSavedKey }: Props) {
       </Group>
       {listing.error && <Problem>{listing.error.message}</Problem>}
       <SimpleGrid cols={3} spacing="sm">
-        <NumberInput label="Price of 1M input tokens" {...USD} {...form.getInputProps('input_usd_per_million')} />
-        <NumberInput label="Price of 1M output tokens" {...USD} {...form.getInputProps('output_usd_per_million')} />
-        <NumberInput label="Daily limit" placeholder="None" {...USD} {...form.getInputProps('daily_limit_usd')} />
+        <NumberField label="Price of 1M input tokens" unit="USD" {...form.getInputProps('input_usd_per_million')} />
+        <NumberField label="Price of 1M output tokens" unit="USD" {...form.getInputProps('output_usd_per_million')} />
+        <NumberField
+          label="Daily limit"
+          placeholder="None"
+          unit="USD"
+          decimals={2}
+          {...form.getInputProps('daily_limit_usd')}
+        />
       </SimpleGrid>
       <Text size="xs" c="dimmed">
         Copy the prices from the provider’s site, or enter 0 for a model on this PC. Without them no cost is counted.

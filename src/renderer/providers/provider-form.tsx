@@ -1,7 +1,8 @@
-import { Button, Group, NativeSelect, NumberInput, Stack, TextInput } from '@mantine/core';
+import { Button, Group, NativeSelect, Stack, TextInput } from '@mantine/core';
 import { isNotEmpty, useForm } from '@mantine/form';
 import type { ProviderView } from '../../shared/catalogue/providers';
 import { useAction } from '../api/client';
+import { NumberField } from '../components/number-field';
 import { Problem } from '../components/states';
 import { HostedFields } from './hosted-fields';
 import { type ProviderValues, SERVICES, settingsOf, valuesOf } from './provider-values';
@@ -38,13 +39,12 @@ export function ProviderForm({ provider, onSaved }: { provider?: ProviderView; o
             />
           )}
           <TextInput label="Name" {...form.getInputProps('name')} />
-          <NumberInput
+          <NumberField
             label="Time-out"
             min={5}
             max={600}
-            allowDecimal={false}
-            suffix=" s"
-            hideControls
+            decimals={0}
+            unit="s"
             {...form.getInputProps('timeout_seconds')}
           />
         </Group>

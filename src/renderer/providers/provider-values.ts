@@ -1,6 +1,7 @@
 import type { UseFormReturnType } from '@mantine/form';
 import type { Arguments } from '../../shared/catalogue';
 import type { ProviderView } from '../../shared/catalogue/providers';
+import type { Typed } from '../text/numbers';
 
 type Service = Pick<ProviderView, 'kind'> & Partial<ProviderView>;
 
@@ -18,9 +19,7 @@ export const SERVICES: Record<string, Service> = {
   'Gemini CLI': { kind: 'local', command: 'gemini --acp' },
 };
 
-/** A number field holds a string while it is empty or half typed. */
-type Amount = number | string;
-const orNull = (amount: Amount) => (amount === '' ? null : Number(amount));
+const orNull = (amount: Typed) => (amount === '' ? null : amount);
 
 export const valuesOf = (provider: Service & { name: string }) => ({
   provider_id: provider.id,
@@ -31,10 +30,10 @@ export const valuesOf = (provider: Service & { name: string }) => ({
   key_variable: provider.key_variable ?? '',
   api_key: '',
   model: provider.model ?? '',
-  timeout_seconds: (provider.timeout_seconds ?? 120) as Amount,
-  input_usd_per_million: (provider.input_usd_per_million ?? '') as Amount,
-  output_usd_per_million: (provider.output_usd_per_million ?? '') as Amount,
-  daily_limit_usd: (provider.daily_limit_usd ?? '') as Amount,
+  timeout_seconds: (provider.timeout_seconds ?? 120) as Typed,
+  input_usd_per_million: (provider.input_usd_per_million ?? '') as Typed,
+  output_usd_per_million: (provider.output_usd_per_million ?? '') as Typed,
+  daily_limit_usd: (provider.daily_limit_usd ?? '') as Typed,
 });
 
 export type ProviderValues = ReturnType<typeof valuesOf>;

@@ -1,9 +1,12 @@
-import { Autocomplete, Input, NumberInput, Select, Switch, TagsInput, TextInput } from '@mantine/core';
+import { Autocomplete, Input, Select, Switch, TagsInput, TextInput } from '@mantine/core';
 import { LIMIT_LABELS, type LimitName, type Limits } from '../../shared/limits';
+import { NumberField } from '../components/number-field';
 
 type Value = Limits[LimitName];
 
 const ZONES = ['UTC', 'NY+7', ...Intl.supportedValuesOf('timeZone').filter((zone) => zone !== 'UTC')];
+
+const AMOUNTS: LimitName[] = ['initial_capital', 'highest_opening_balance'];
 
 const BASES = [
   { value: 'opening_balance', label: 'Opening balance' },
@@ -97,13 +100,11 @@ export function LimitField({ name, value, hint, placeholder, error, onChange }: 
     }
     default:
       return (
-        <NumberInput
+        <NumberField
           {...field}
-          hideControls
-          allowNegative={false}
-          thousandSeparator={name === 'initial_capital' || name === 'highest_opening_balance'}
           placeholder={placeholder}
-          value={(value as number | string | null) ?? ''}
+          decimals={AMOUNTS.includes(name) ? 2 : undefined}
+          value={value as number | null}
           onChange={(typed) => onChange(typed === '' ? null : typed)}
         />
       );

@@ -15,13 +15,13 @@ import { PRESET_IDS, PRESETS, type PresetId } from '../../shared/risk-presets';
 import { useAction, useOperation } from '../api/client';
 import { Panel } from '../components/layout';
 import { Loaded } from '../components/states';
+import { isSame } from '../text/numbers';
 import { problemWith } from './field-problem';
 import { Columns } from './gauge';
 import { LimitField } from './limit-field';
 import { LIMIT_GROUPS } from './limit-groups';
 import { SaveBar } from './save-bar';
 
-/** As typed: a number that is still being typed, such as `0.`, is text. */
 type Draft = Partial<Record<LimitName, Limits[LimitName]>>;
 
 const DAY_DEFAULTS: Draft = { day_start_time: '00:00', day_start_zone: 'UTC' };
@@ -29,13 +29,7 @@ const PRESET_CHOICES = PRESET_IDS.map((value) => ({ value, label: PRESETS[value]
 
 const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
-function parse(name: LimitName, typed: Draft[LimitName]) {
-  const schema = limitsSchema.shape[name];
-  const asTyped = schema.safeParse(typed);
-  return !asTyped.success && typeof typed === 'string' && /^[\d.]+$/.test(typed) && name !== 'day_start_time'
-    ? schema.safeParse(Number(typed))
-    : asTyped;
-}
+const parse = (name: LimitName, typed: Draft[LimitName]) => limitsSchema.shape[name].safeParse(typed);
 
 /** The programme whose every figure these limits have. */
 const presetOf = (limits: Draft): PresetId | null =>
@@ -76,9 +70,7 @@ function Editor({ account, settings: { limits, tightened_by_agents }, global }: 
   const update = useAction('update_risk_settings', { inline: true });
 
   // Only what was edited is sent: saving an agent's tightening would make it the trader's own, which protections act on.
-  const changed = LIMIT_NAMES.filter(
-    (name) => name in draft && JSON.stringify(draft[name]) !== JSON.stringify(limits[name]),
-  );
+  const changed = LIMIT_NAMES.filter((name) => name in draft && !isSame(draft[name], limits[name]));
   const errorOf = (name: LimitName) =>
     changed.includes(name) ? problemWith(parse(name, draft[name]).error?.issues[0]) : undefined;
   const invalid = tried ? changed.filter(errorOf).map((name) => LIMIT_LABELS[name]) : [];

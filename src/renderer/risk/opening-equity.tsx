@@ -1,28 +1,29 @@
-import { Alert, Button, Group, NumberInput } from '@mantine/core';
+import { Alert, Button, Group } from '@mantine/core';
 import { IconClockQuestion } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { RiskStatus } from '../../shared/catalogue/risk';
 import { useAction } from '../api/client';
+import { NumberField } from '../components/number-field';
+import type { Typed } from '../text/numbers';
 import { formatTime } from '../text/times';
 
 export function OpeningEquity({ status: { account_id, mode, currency, day_start } }: { status: RiskStatus }) {
-  const [equity, setEquity] = useState<number | string>('');
+  const [equity, setEquity] = useState<Typed>('');
   const { mutate, isPending } = useAction('set_opening_equity');
   return (
     <Alert color="yellow" icon={<IconClockQuestion size={16} />} title="Today’s opening equity is needed">
       Positions were open at the reset ({formatTime(day_start)}), and the app did not see it. Entries are denied until
       you copy that equity from your firm’s dashboard.
       <Group mt="xs" gap="xs" align="flex-end">
-        <NumberInput
+        <NumberField
           label={`Equity at the reset (${currency})`}
           size="xs"
-          hideControls
-          allowNegative={false}
+          decimals={2}
           value={equity}
           onChange={setEquity}
         />
         <Button
-          disabled={!Number(equity)}
+          disabled={!equity}
           loading={isPending}
           onClick={() => mutate({ account_id, mode, equity: Number(equity) })}
         >

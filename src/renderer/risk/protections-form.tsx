@@ -1,4 +1,4 @@
-import { Alert, NumberInput, Radio, Stack, Text, TextInput } from '@mantine/core';
+import { Alert, Radio, Stack, Text, TextInput } from '@mantine/core';
 import { IconShieldCheck, IconShieldOff } from '@tabler/icons-react';
 import { type FormEvent, useState } from 'react';
 import type { Output } from '../../shared/catalogue';
@@ -7,7 +7,9 @@ import { type Protections, protectionsSchema } from '../../shared/catalogue/prot
 import type { Limits } from '../../shared/limits';
 import { useAction, useOperation } from '../api/client';
 import { Panel } from '../components/layout';
+import { NumberField } from '../components/number-field';
 import { Loaded } from '../components/states';
+import type { Typed } from '../text/numbers';
 import { problemWith } from './field-problem';
 import { Columns } from './gauge';
 import { SaveBar } from './save-bar';
@@ -61,13 +63,11 @@ function Editor({ account, standing: { protections, state }, limits }: EditorPro
   );
   /** How early an action is taken, which means nothing while there is none. */
   const margin = (name: 'buffer_percent' | 'news_lead_minutes', of: Action, label: string, description: string) => (
-    <NumberInput
+    <NumberField
       label={label}
       description={description}
-      hideControls
-      allowNegative={false}
       disabled={values[of] === 'nothing'}
-      value={values[name] ?? ''}
+      value={values[name] as Typed}
       {...bind(name)}
     />
   );

@@ -1,10 +1,11 @@
-import { Button, Checkbox, Group, NativeSelect, NumberInput, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Button, Checkbox, Group, NativeSelect, SimpleGrid, Stack, Text } from '@mantine/core';
 import { isInRange, useForm } from '@mantine/form';
 import { useLocation } from 'wouter';
 import type { Output } from '../../shared/catalogue';
 import { TIMEFRAMES, type Timeframe } from '../../shared/timeframes';
 import { useAction, useOperation } from '../api/client';
 import { TestFields, useTestForm } from '../backtests/test-fields';
+import { NumberField } from '../components/number-field';
 import { Loaded, Problem } from '../components/states';
 import { formatCost } from '../providers/model-figures';
 
@@ -71,8 +72,8 @@ export function BacktestForm({ sessionId: session_id }: { sessionId: string }) {
             data={[{ value: '', label: 'The data package’s finest' }, ...TIMEFRAMES]}
             {...form.getInputProps('timeframe')}
           />
-          <NumberInput label="Most cycles" allowDecimal={false} {...form.getInputProps('max_cycles')} />
-          <NumberInput label="Model budget" suffix=" USD" {...form.getInputProps('budget_usd')} />
+          <NumberField label="Most cycles" decimals={0} {...form.getInputProps('max_cycles')} />
+          <NumberField label="Model budget" unit="USD" decimals={2} {...form.getInputProps('budget_usd')} />
         </SimpleGrid>
         <Checkbox
           label="Disguise the market"

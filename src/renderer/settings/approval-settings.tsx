@@ -1,8 +1,9 @@
-import { Button, Group, NumberInput } from '@mantine/core';
+import { Button, Group } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { type Settings, settingsSchema } from '../../shared/catalogue/settings';
 import { useAction } from '../api/client';
 import { Panel } from '../components/layout';
+import { NumberField } from '../components/number-field';
 
 const rule = (name: keyof Settings, message: string) => (value: unknown) =>
   settingsSchema.shape[name].safeParse(value).success ? null : message;
@@ -17,7 +18,7 @@ export function ApprovalSettings({ settings }: { settings: Settings }) {
       price_tolerance_percent: rule('price_tolerance_percent', 'Give a percentage from 0 to 100.'),
     },
   });
-  const field = { flex: 1, maw: 340, hideControls: true } as const;
+  const field = { flex: 1, maw: 340 };
   return (
     <form onSubmit={form.onSubmit((values) => update.mutate(values, { onSuccess: () => form.resetDirty(values) }))}>
       <Panel
@@ -29,13 +30,14 @@ export function ApprovalSettings({ settings }: { settings: Settings }) {
         }
       >
         <Group align="flex-start">
-          <NumberInput
+          <NumberField
             {...field}
             label="Seconds to decide"
+            decimals={0}
             description="After this a request expires, and nothing is sent."
             {...form.getInputProps('approval_expiry_seconds')}
           />
-          <NumberInput
+          <NumberField
             {...field}
             label="Price tolerance (%)"
             description="How far the risk may grow past what you approved."

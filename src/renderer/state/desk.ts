@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
 import type { AccountView } from '../../shared/catalogue/accounts';
 import { useOperation } from '../api/client';
 
@@ -8,9 +9,14 @@ interface Desk {
   dockOpen: boolean;
 }
 
-export const useDesk = create<Desk>(() => ({ accountId: null, dockOpen: false }));
+export const useDesk = create<Desk>()(
+  persist((): Desk => ({ accountId: null, dockOpen: false }), {
+    name: 'countersign-desk',
+    partialize: ({ accountId }) => ({ accountId }),
+  }),
+);
 
-export const setDockOpen = (dockOpen: boolean): void => useDesk.setState({ dockOpen });
+export const setDockOpen = (dockOpen: boolean): void => void useDesk.setState({ dockOpen });
 
 export function useAccounts(): AccountView[] {
   return useOperation('list_accounts', {}).data?.accounts ?? [];

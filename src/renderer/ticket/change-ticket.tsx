@@ -1,14 +1,16 @@
-import { Button, Group, NumberInput, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Button, Group, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import type { Arguments } from '../../shared/catalogue';
 import { formatLots } from '../../shared/units';
 import { useOperation } from '../api/client';
 import { MoneyBadge, SideLabel } from '../components/badges';
 import { Amount, formatPrice } from '../components/figures';
+import { NumberField } from '../components/number-field';
 import { Problem } from '../components/states';
+import { holdsRefusedNumber, type Typed } from '../text/numbers';
 import { PriceInput } from './price-input';
 import type { ChangeDraft } from './tickets';
-import { numberOf, type Typed, useSubmission } from './use-submission';
+import { numberOf, useSubmission } from './use-submission';
 
 const CONFIRM = { modify: 'Change the trade', close: 'Close at the market', cancel: 'Cancel the order' };
 
@@ -65,9 +67,7 @@ export function ChangeTicket({ draft, onSent }: { draft: ChangeDraft; onSent(): 
         <MoneyBadge money={trade.money} />
       </Group>
       {trade.status === 'open' && <Now tradeId={trade_id} />}
-      {action === 'close' && (
-        <NumberInput label="Lots to close" min={0} step={0.01} {...form.getInputProps('volume')} />
-      )}
+      {action === 'close' && <NumberField label="Lots to close" step={0.01} {...form.getInputProps('volume')} />}
       {action === 'modify' && (
         <SimpleGrid cols={trade.status === 'pending' ? 3 : 2} spacing="xs">
           {trade.status === 'pending' && (
@@ -80,7 +80,12 @@ export function ChangeTicket({ draft, onSent }: { draft: ChangeDraft; onSent(): 
       {problems.map((message) => (
         <Problem key={message}>{message}</Problem>
       ))}
-      <Button size="sm" loading={sending} onClick={() => send({ ...change(), replaces_request_id: draft.replaces })}>
+      <Button
+        size="sm"
+        disabled={holdsRefusedNumber(change())}
+        loading={sending}
+        onClick={() => send({ ...change(), replaces_request_id: draft.replaces })}
+      >
         {CONFIRM[action]}
       </Button>
     </Stack>

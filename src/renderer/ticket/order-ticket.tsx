@@ -1,4 +1,4 @@
-import { Button, Group, NumberInput, SegmentedControl, Select, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Button, Group, SegmentedControl, Select, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { useDebouncedValue } from '@mantine/hooks';
 import { useEffect, useEffectEvent } from 'react';
@@ -8,15 +8,20 @@ import { formatLots } from '../../shared/units';
 import { useOperation } from '../api/client';
 import { MoneyBadge } from '../components/badges';
 import { formatPrice } from '../components/figures';
+import { NumberField } from '../components/number-field';
 import { RiskFigures } from '../components/risk-figures';
 import { Problem } from '../components/states';
 import { SymbolSelect } from '../components/symbol-select';
 import { useAccounts } from '../state/desk';
+import { holdsRefusedNumber, type Typed } from '../text/numbers';
 import { PriceInput } from './price-input';
 import type { OrderDraft } from './tickets';
-import { numberOf, type Typed, useSubmission } from './use-submission';
+import { numberOf, useSubmission } from './use-submission';
 
 const FIELD_CODES: DenialCode[] = ['invalid_price', 'invalid_stop', 'invalid_target', 'invalid_volume'];
+
+/** A level of 0 is no level, as in the terminal. */
+const levelOf = (typed: Typed) => (typed === 0 ? undefined : numberOf(typed));
 
 function useOrderForm(draft: OrderDraft, firstSymbol: string | undefined) {
   const form = useForm({
@@ -41,12 +46,14 @@ function useOrderForm(draft: OrderDraft, firstSymbol: string | undefined) {
     side: values.side,
     order_type: values.order_type,
     price: values.order_type === 'market' ? undefined : numberOf(values.price),
-    stop_loss: numberOf(values.stop_loss) || undefined,
-    take_profit: numberOf(values.take_profit) || undefined,
+    stop_loss: levelOf(values.stop_loss),
+    take_profit: levelOf(values.take_profit),
     volume: byRisk ? undefined : numberOf(values.volume),
     risk_percent: byRisk ? numberOf(values.risk_percent) : undefined,
   };
-  const complete = Boolean(order.symbol && (byRisk ? order.risk_percent && order.stop_loss : order.volume));
+  const complete =
+    !holdsRefusedNumber(order) &&
+    Boolean(order.symbol && (byRisk ? order.risk_percent && order.stop_loss : order.volume));
   return { form, order, byRisk, complete };
 }
 
@@ -63,7 +70,10 @@ export function OrderTicket({ draft, onSent, onLevels }: Props) {
   const account = useAccounts().find(({ id }) => id === account_id);
   const firstSymbol = useOperation('list_symbols', { account_id, limit: 1 }).data?.symbols[0]?.name;
   const { form, order, byRisk, complete } = useOrderForm(draft, firstSymbol);
-  const { symbol, price, stop_loss, take_profit } = order;
+  const { symbol } = order;
+  const [price, stop_loss, take_profit] = [order.price, order.stop_loss, order.take_profit].map(
+    (level) => level || undefined,
+  );
   const tellLevels = useEffectEvent<NonNullable<Props['onLevels']>>((levels) => onLevels?.(levels));
   useEffect(() => tellLevels({ price, stop_loss, take_profit }), [price, stop_loss, take_profit]);
   const digits = useOperation('get_symbol_info', symbol ? { symbol, account_id } : null).data?.symbol.digits ?? 5;
@@ -145,9 +155,8 @@ export function OrderTicket({ draft, onSent, onLevels }: Props) {
           ]}
           {...form.getInputProps('sizing')}
         />
-        <NumberInput
+        <NumberField
           label={byRisk ? 'Risk (% of equity)' : 'Lots'}
-          min={0}
           step={byRisk ? 0.1 : 0.01}
           {...form.getInputProps(byRisk ? 'risk_percent' : 'volume')}
           error={errorFor('invalid_volume')}

@@ -1,5 +1,5 @@
-import { NumberInput, type NumberInputProps } from '@mantine/core';
+import { NumberField, type NumberFieldProps } from '../components/number-field';
 
-export function PriceInput({ digits, ...props }: NumberInputProps & { digits: number }) {
-  return <NumberInput min={0} decimalScale={digits} step={10 / 10 ** digits} allowNegative={false} {...props} />;
+export function PriceInput({ digits, ...props }: NumberFieldProps & { digits: number }) {
+  return <NumberField decimals={digits} step={10 / 10 ** digits} {...props} />;
 }

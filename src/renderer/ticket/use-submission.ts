@@ -3,13 +3,10 @@ import { useState } from 'react';
 import type { Arguments } from '../../shared/catalogue';
 import type { RequestStatus } from '../../shared/request-states';
 import { useAction } from '../api/client';
+import type { Typed } from '../text/numbers';
 import { forTrader } from '../text/wording';
 
-/** A number input's value, which is text while it is empty or half typed. */
-export type Typed = number | string;
-
-export const numberOf = (typed: Typed): number | undefined =>
-  typed === '' || Number.isNaN(Number(typed)) ? undefined : Number(typed);
+export const numberOf = (typed: Typed): number | undefined => (typed === '' ? undefined : typed);
 
 const wasRefused = (status: RequestStatus) => status === 'denied' || status === 'failed';
 

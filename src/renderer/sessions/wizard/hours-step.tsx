@@ -1,9 +1,10 @@
-import { Checkbox, Group, NumberInput, Select, SimpleGrid, Stack, Switch, TextInput } from '@mantine/core';
+import { Checkbox, Group, Select, SimpleGrid, Stack, Switch, TextInput } from '@mantine/core';
 import { WEEKDAYS } from '../../../shared/autopilot';
+import { NumberField } from '../../components/number-field';
 import { dayLabel } from '../../components/weekdays';
 import type { WizardForm } from './values';
 
-const MINUTES = { suffix: ' min', allowDecimal: false, allowNegative: false };
+const MINUTES = { unit: 'min', decimals: 0 };
 
 export function HoursStep({ form }: { form: WizardForm }) {
   const { keepsHours, hours } = form.values;
@@ -39,13 +40,13 @@ export function HoursStep({ form }: { form: WizardForm }) {
         </>
       )}
       <SimpleGrid cols={2} spacing="sm">
-        <NumberInput
+        <NumberField
           label="Shortest wait between cycles"
           description="A fill or a close wakes it sooner"
           {...MINUTES}
           {...form.getInputProps('min_wake_minutes')}
         />
-        <NumberInput
+        <NumberField
           label="Longest wait"
           description="Between the two, the model chooses"
           {...MINUTES}

@@ -1,5 +1,6 @@
-import { Group, NumberInput, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Group, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useOperation } from '../../api/client';
+import { NumberField } from '../../components/number-field';
 import { AddProviderButton } from '../../providers/add-provider-button';
 import { ProviderSelect } from '../../providers/provider-select';
 import type { WizardForm } from './values';
@@ -28,26 +29,24 @@ export function ModelStep({ form }: { form: WizardForm }) {
         {none && <Text size="sm">The session cannot start until there is a provider.</Text>}
       </Group>
       <SimpleGrid cols={3} spacing="sm">
-        <NumberInput
+        <NumberField
           label="Risk per trade"
           description="Of equity; the app sizes each order"
-          suffix="%"
+          unit="%"
           step={0.1}
-          allowNegative={false}
           {...form.getInputProps('risk_percent')}
         />
-        <NumberInput
+        <NumberField
           label="Daily model budget"
           description="Then it waits for the next day"
-          suffix=" USD"
-          allowNegative={false}
+          unit="USD"
+          decimals={2}
           {...form.getInputProps('daily_budget_usd')}
         />
-        <NumberInput
+        <NumberField
           label="Cycles a day"
           description="The most, whatever they cost"
-          allowDecimal={false}
-          allowNegative={false}
+          decimals={0}
           {...form.getInputProps('max_cycles_per_day')}
         />
       </SimpleGrid>

@@ -1,4 +1,4 @@
-import { type FormValidateInput, isInRange, isNotEmpty, type UseFormReturnType } from '@mantine/form';
+import { type FormValidateInput, isNotEmpty, type UseFormReturnType } from '@mantine/form';
 import { type AutopilotSettings, DEFAULT_AUTOPILOT, type Hours } from '../../../shared/autopilot';
 import { DEFAULT_DATA_PACKAGE_ID } from '../../../shared/catalogue/data-packages';
 import type { SessionView } from '../../../shared/catalogue/sessions';
@@ -52,15 +52,19 @@ export function valuesOf({ autopilot, ...session }: SessionView): Values {
 const whileKept = (check: (value: unknown) => unknown) => (value: unknown, values: Values) =>
   values.keepsHours ? (check(value) as string | null) : null;
 
+/** Mantine's `isInRange` lets a refused number through. */
+const within = (min: number, max: number, message: string) => (value: number) =>
+  value >= min && value <= max ? null : message;
+
 export const CHECKS: FormValidateInput<Values> = {
   name: isNotEmpty('Give the session a name'),
   symbol: isNotEmpty('Choose a symbol'),
-  risk_percent: isInRange({ min: 0.01, max: 100 }, 'Enter 0.01 to 100%'),
-  daily_budget_usd: isInRange({ min: 0.01, max: 10_000 }, 'Enter 0.01 to 10,000 USD'),
-  max_cycles_per_day: isInRange({ min: 1, max: 10_000 }, 'Enter 1 to 10,000'),
-  min_wake_minutes: isInRange({ min: 1, max: 1440 }, 'Enter 1 to 1,440 minutes'),
-  max_wake_minutes: (most, { min_wake_minutes: min }) =>
-    isInRange({ min, max: 1440 }, `Enter ${min} to 1,440 minutes`)(most),
+  risk_percent: within(0.01, 100, 'Enter 0.01 to 100%'),
+  daily_budget_usd: within(0.01, 10_000, 'Enter 0.01 to 10,000 USD'),
+  max_cycles_per_day: within(1, 10_000, 'Enter 1 to 10,000'),
+  min_wake_minutes: within(1, 1440, 'Enter 1 to 1,440 minutes'),
+  max_wake_minutes: (most, { min_wake_minutes: least }) =>
+    within(least || 1, 1440, `Enter ${least || 1} to 1,440 minutes`)(most),
   hours: {
     days: whileKept(isNotEmpty('Choose at least one day')),
     from: whileKept(isNotEmpty('Enter a time')),
@@ -75,9 +79,9 @@ export const autopilotOf = (values: Values): AutopilotSettings | null =>
         fallback_provider_id: values.fallback_provider_id,
         skill_ids: values.skill_ids,
         context_ids: values.context_ids,
-        risk_percent: Number(values.risk_percent),
+        risk_percent: values.risk_percent,
         hours: values.keepsHours ? values.hours : null,
-        daily_budget_usd: Number(values.daily_budget_usd),
+        daily_budget_usd: values.daily_budget_usd,
         max_cycles_per_day: values.max_cycles_per_day,
         min_wake_minutes: values.min_wake_minutes,
         max_wake_minutes: values.max_wake_minutes,
