@@ -40,11 +40,14 @@ export interface PendingOrder extends Holding {
   expiresAt: EpochMs | null;
 }
 
-/** A line of the account's history. A `transfer` is a deposit or withdrawal, and so is not profit or loss. */
+/**
+ * A line of the account's history. A `transfer` is a deposit or withdrawal, and so is not profit or loss. A `credit`
+ * is the broker's own money, granted or taken back, and does not even move the balance.
+ */
 export interface Deal {
   id: string;
-  kind: 'in' | 'out' | 'transfer' | 'charge';
-  /** The position's ticket; null for transfers and charges. */
+  kind: 'in' | 'out' | 'transfer' | 'credit' | 'charge';
+  /** The position's ticket; null for what is no trade. */
   ticket: string | null;
   tag: string | null;
   symbol: string;

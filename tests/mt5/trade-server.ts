@@ -6,6 +6,9 @@ type Fill = Pick<DealInfo, 'order' | 'type' | 'volume' | 'price' | 'magic' | 'co
   Pick<Position, 'sl' | 'tp'>;
 type Answer = { retcode: number; order?: number; deal?: number; volume?: number; price?: number };
 
+/** Credit, a bonus, and credit taken back after a stop-out. They leave the balance alone, and count in equity. */
+const MOVES_CREDIT = [3, 6, 20];
+
 const lots = (volume: number) => Number(volume.toFixed(8));
 const sign = (type: number) => (type % 2 === 0 ? 1 : -1);
 const priceFor = (symbol: Listed, type: number) => (type % 2 === 0 ? symbol.ask : symbol.bid);
@@ -153,10 +156,16 @@ export function tradeServer(symbols: Listed[], hedging: boolean, balance: number
 
   function money() {
     const total = (amounts: number[]) => cents(amounts.reduce((sum, amount) => sum + amount, 0));
-    const balance = total(book.deals.map(({ profit, commission, fee, swap }) => profit + commission + fee + swap));
-    const equity = total([balance, ...positions().map(({ profit }) => profit)]);
+    const booked = (asCredit: boolean) =>
+      total(
+        book.deals
+          .filter(({ type }) => MOVES_CREDIT.includes(type) === asCredit)
+          .map(({ profit, commission, fee, swap }) => profit + commission + fee + swap),
+      );
+    const [balance, credit] = [booked(false), booked(true)];
+    const equity = total([balance, credit, ...positions().map(({ profit }) => profit)]);
     const margin = total(book.positions.map((held) => marginOf(symbolOf(held.symbol), held.volume, held.price_open)));
-    return { balance, equity, margin, margin_free: cents(equity - margin) };
+    return { balance, credit, equity, margin, margin_free: cents(equity - margin) };
   }
 
   return {

@@ -63,6 +63,7 @@ export function createTally(terms: TallyTerms) {
 
   return {
     add(deal: TalliedDeal): void {
+      if (deal.kind === 'credit') return;
       advanceTo(deal.time);
       const net = netOf(deal);
       total += net;
@@ -78,7 +79,7 @@ export function createTally(terms: TallyTerms) {
       if (deal.kind !== 'charge') followPosition(deal);
     },
 
-    /** The sum of every deal, transfers included. */
+    /** What the deals have added to the balance, transfers included. */
     total: (): Money => total,
 
     /** Whether the deals leave open exactly these positions. */

@@ -66,6 +66,7 @@ export function accountHandlers(needs: AccountNeeds): HandlersFor<typeof account
         account: accountView(venue),
         balance: toMajor(state.balance, currency),
         equity: toMajor(state.equity, currency),
+        credit: toMajor(state.credit ?? 0, currency),
         margin: toMajor(state.margin, currency),
         free_margin: toMajor(state.freeMargin, currency),
         notes: state.netting ? ['The account nets: it holds one position per symbol.'] : [],

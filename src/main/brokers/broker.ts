@@ -36,8 +36,12 @@ export interface Feed {
 
 export interface AccountState {
   balance: Money;
+  /** The trader's own money: the balance and the floating results. Unlike MetaTrader's, it holds no `credit`. */
   equity: Money;
+  /** What the broker has lent or given as a bonus, and may take back. A deal of kind `credit` moves it. */
+  credit?: Money;
   margin: Money;
+  /** What the broker would let a new order use, so `credit` is in it. */
   freeMargin: Money;
   positions: Position[];
   orders: PendingOrder[];

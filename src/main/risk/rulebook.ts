@@ -33,6 +33,7 @@ export interface Finding {
 export interface Assessment {
   venue: Venue;
   marks: Watermarks;
+  funds: Reading['funds'];
   own: Finding;
   /** Null where no other account shares the global limits. */
   pool: Finding | null;
@@ -78,7 +79,7 @@ export function createRulebook(needs: Needs) {
     return { sets: [], snapshot, standing: found.standing.filter((breach) => breaches.includes(breach)), fresh: [] };
   }
 
-  function assessWith(venue: Venue, { onOwnDay, onGlobalDay }: Reading, others: Peer[] | null): Assessment {
+  function assessWith(venue: Venue, { onOwnDay, onGlobalDay, funds }: Reading, others: Peer[] | null): Assessment {
     const sets = limits.applying(loginOf(venue.account));
     const memory = memories.of(venue).get();
     const unbroken = clock.now() - (lastWatched.get(venue.key) ?? 0) <= LONGEST_BLINK_MS;
@@ -86,7 +87,7 @@ export function createRulebook(needs: Needs) {
     const snapshot = withMarks(onOwnDay, marks);
     const own = { sets, snapshot, ...followBreaches(memory.breaches, sets, snapshot) };
 
-    return { venue, marks, own, pool: poolFinding(venue, onGlobalDay, others) };
+    return { venue, marks, funds, own, pool: poolFinding(venue, onGlobalDay, others) };
   }
 
   const against = (entry: Entry, finding: Finding | null) =>

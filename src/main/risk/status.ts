@@ -64,6 +64,7 @@ export const createRiskStatus =
       ...tradeSourceOf(venue),
       balance: toMajor(snapshot.balance, currency),
       equity: toMajor(snapshot.equity, currency),
+      credit: toMajor(assessment.funds.credit, currency),
       day_start: toIso(snapshot.dayStart),
       day_pnl: toMajor(snapshot.equity - snapshot.dayStartBalance, currency),
       week_pnl: toMajor(snapshot.equity - snapshot.weekStartBalance, currency),

@@ -11,14 +11,21 @@ import { DeleteDialog, EditDialog } from './account-dialogs';
 import { LABELS } from './account-fields';
 import { CheckList } from './check-list';
 
-const FIGURES = { balance: 'Balance', equity: 'Equity', margin: 'Margin', free_margin: 'Free margin' } as const;
+const FIGURES = {
+  balance: 'Balance',
+  equity: 'Equity',
+  credit: 'Broker’s credit',
+  margin: 'Margin',
+  free_margin: 'Free margin',
+} as const;
 
 function Figures({ account }: { account: AccountView }) {
   const { data, error } = useOperation('get_account_info', { account_id: account.id }, { refresh: 'ticks' });
   if (error) return <Problem>{error.message}</Problem>;
+  const shown = Object.entries(FIGURES).filter(([figure]) => figure !== 'credit' || data?.credit);
   return (
-    <SimpleGrid cols={4} spacing="xs">
-      {Object.entries(FIGURES).map(([figure, label]) => (
+    <SimpleGrid cols={shown.length} spacing="xs">
+      {shown.map(([figure, label]) => (
         <Stat key={figure} label={label}>
           <Amount value={data?.[figure as keyof typeof FIGURES] ?? null} currency={account.currency} />
         </Stat>

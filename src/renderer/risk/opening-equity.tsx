@@ -13,7 +13,7 @@ export function OpeningEquity({ status: { account_id, mode, currency, day_start 
   return (
     <Alert color="yellow" icon={<IconClockQuestion size={16} />} title="Today’s opening equity is needed">
       Positions were open at the reset ({formatTime(day_start)}), and the app did not see it. Entries are denied until
-      you copy that equity from your firm’s dashboard.
+      you copy that equity from your firm’s dashboard, less any credit from the broker.
       <Group mt="xs" gap="xs" align="flex-end">
         <NumberField
           label={`Equity at the reset (${currency})`}

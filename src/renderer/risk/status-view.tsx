@@ -29,6 +29,11 @@ function Figures({ status }: { status: RiskStatus }) {
       <Stat label="Equity" detail={`Balance ${formatAmount(status.balance, currency)}`}>
         <Amount value={status.equity} currency={currency} />
       </Stat>
+      {status.credit !== 0 && (
+        <Stat label="Broker’s credit" detail="Not counted in equity">
+          <Amount value={status.credit} currency={currency} />
+        </Stat>
+      )}
       <Stat label="Today" detail={`Since ${formatTime(status.day_start)}`}>
         {signed(status.day_pnl)}
       </Stat>

@@ -47,7 +47,9 @@ export const accountOperations = {
     output: { accounts: z.array(accountSchema), ...listed },
   }),
   get_account_info: operation({
-    description: 'Gets an account’s balance, equity and margin from its broker. An offline broker is an error.',
+    description:
+      'Gets an account’s balance, equity and margin from its broker. The broker’s credit counts in free_margin, and ' +
+      'not in equity. An offline broker is an error.',
     access: 'read',
     core: true,
     input: { account_id: accountId, mode: mode.default('live').describe('virtual reads the virtual ledger') },
@@ -56,6 +58,7 @@ export const accountOperations = {
       account: accountSchema,
       balance: z.number(),
       equity: z.number(),
+      credit: z.number(),
       margin: z.number(),
       free_margin: z.number(),
       notes,

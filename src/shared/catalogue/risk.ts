@@ -38,6 +38,8 @@ export const riskStatusSchema = z.object({
   ...tradeSource,
   balance: z.number(),
   equity: z.number(),
+  /** The broker’s credit and bonuses, which are in no other figure here. */
+  credit: z.number(),
   day_start: z.string(),
   day_pnl: z.number(),
   week_pnl: z.number(),
@@ -95,7 +97,8 @@ export const statusOperations = {
     },
   }),
   set_opening_equity: operation({
-    description: 'Gives the equity at today’s reset, for a day on which the app did not see it.',
+    description:
+      'Gives the equity at today’s reset, without the broker’s credit, for a day on which the app did not see it.',
     access: 'person',
     input: { ...venue, equity: z.number().positive().max(1e12) },
     output: {},

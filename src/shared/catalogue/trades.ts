@@ -45,7 +45,7 @@ const dealSchema = z.object({
   deal_id: z.string(),
   trade_id: z.string().nullable(),
   time: z.string(),
-  kind: z.enum(['in', 'out', 'transfer', 'charge']),
+  kind: z.enum(['in', 'out', 'transfer', 'credit', 'charge']),
   symbol: z.string(),
   side: z.enum(SIDES).nullable(),
   volume: z.number(),
@@ -148,7 +148,7 @@ export const tradeOperations = {
     output: { ...tradeSource, orders: z.array(tradeSchema), ...listed },
   }),
   list_deals: operation({
-    description: 'Lists the broker’s fills, deposits and charges on an account, newest first.',
+    description: 'Lists the broker’s fills, deposits, credit and charges on an account, newest first.',
     access: 'read',
     input: { ...atBroker, from: time.optional(), to: time.optional(), ...paging },
     output: { ...tradeSource, deals: z.array(dealSchema), ...listed },

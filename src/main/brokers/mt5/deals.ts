@@ -6,8 +6,8 @@ import type { DealReason, Side } from '../../../shared/trading';
 import { type DealInfo, MAGIC } from './protocol';
 
 const ENTRY = { in: 0, reversal: 2 };
-/** Balance, credit and bonus. */
-const TRANSFER_TYPES = [2, 3, 6];
+/** A bonus (6) and what is taken back after a stop-out (20) move the credit, as type 3 does. The rest are charges. */
+const KINDS: Record<number, Deal['kind']> = { 2: 'transfer', 3: 'credit', 6: 'credit', 20: 'credit' };
 const BY_PROGRAM = 3;
 const REASONS: DealReason[] = ['manual', 'manual', 'manual', 'order', 'stop_loss', 'take_profit', 'stop_out'];
 
@@ -48,8 +48,7 @@ export function readDeals(deals: DealInfo[], zone: Zone, currency: string): Deal
       time: zone.toUtc(deal.time_msc),
     };
     if (!isTrade(deal)) {
-      const kind = TRANSFER_TYPES.includes(deal.type) ? 'transfer' : 'charge';
-      return [{ ...line, kind, ticket: null, tag: null, side: null, reason: 'other' }];
+      return [{ ...line, kind: KINDS[deal.type] ?? 'charge', ticket: null, tag: null, side: null, reason: 'other' }];
     }
 
     const { ticket, volume } = positions.get(deal.position_id) ?? { ticket: String(deal.position_id), volume: 0 };

@@ -19,6 +19,8 @@ export interface AccountInfo {
   trade_allowed: boolean;
   trade_expert: boolean;
   balance: number;
+  credit: number;
+  /** The balance, the credit and the floating results. */
   equity: number;
   margin: number;
   margin_free: number;

@@ -69,7 +69,8 @@ export function createReader({ call, clock, currency, zone }: Desk): BrokerReade
       const { account, positions, orders } = await readHoldings(call);
       return {
         balance: money(account.balance),
-        equity: money(account.equity),
+        equity: money(account.equity) - money(account.credit),
+        credit: money(account.credit),
         margin: money(account.margin),
         freeMargin: money(account.margin_free),
         netting: !isHedging(account),

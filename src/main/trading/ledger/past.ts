@@ -9,6 +9,11 @@ import type { DealStore } from './deal-store';
 /** How long a broker's balance and its deals may be out of step before the balance is believed. */
 const PATIENCE_MS = 5 * MINUTE_MS;
 
+const DAYS = ['own', 'global'] as const;
+type Day = (typeof DAYS)[number];
+
+const originName = (venue: Venue) => `${venue.key}:${venue.feed.era()}`;
+
 interface Running {
   terms: string;
   tally: Tally;
@@ -46,7 +51,7 @@ export function createPasts(deals: DealStore) {
    * the day's opening one, and show a loss or a peak that never was.
    */
   function balanceAfter(tally: Tally, venue: Venue, { balance, positions }: AccountState, time: EpochMs): Money {
-    const name = `${venue.key}:${venue.feed.era()}`;
+    const name = originName(venue);
     const known = origins.get(name);
     const origin = balance - tally.total();
     if (known && known.balance !== origin && !tally.explains(positions)) {
@@ -57,11 +62,19 @@ export function createPasts(deals: DealStore) {
     return balance;
   }
 
-  return (venue: Venue, day: 'own' | 'global', set: Limits, state: AccountState, time: EpochMs): History => {
+  function historyOf(venue: Venue, day: Day, set: Limits, state: AccountState, time: EpochMs): History {
     const running = upToDate(venue, `${day}:${venue.key}`, set);
     const balance = balanceAfter(running.tally, venue, state, time);
     const history = running.tally.historyAt({ time, balance, currency: venue.account.currency });
     running.through = Math.max(running.through, history.dayStart);
     return history;
-  };
+  }
+
+  /** For when deals that were tallied have changed. */
+  function recount(venue: Venue): void {
+    for (const day of DAYS) tallies.delete(`${day}:${venue.key}`);
+    origins.delete(originName(venue));
+  }
+
+  return { historyOf, recount };
 }

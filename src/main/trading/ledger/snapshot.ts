@@ -4,20 +4,24 @@ import { pickLimits } from '../../../shared/limits';
 import type { EpochMs } from '../../../shared/units';
 import { loginOf } from '../../accounts/tables';
 import type { Venue } from '../../accounts/venues';
+import type { Uses } from '../../events/foundation';
 import type { LimitStore } from '../../risk/limits';
 import type { Reading, Readings } from '../../risk/readings';
+import type { Rulebook } from '../../risk/rulebook';
 import type { RequestStore } from '../requests/store';
 import type { DealStore } from './deal-store';
 import type { Ledger, Sight } from './ledger';
+import { createCreditRepair } from './old-credit';
 import { createPasts } from './past';
 import type { TradeStore } from './trade-store';
 
-interface Needs {
+interface Needs extends Uses<'db' | 'changes' | 'clock'> {
   trades: TradeStore;
   deals: DealStore;
   requests: RequestStore;
   ledger: Ledger;
   limits: LimitStore;
+  rulebook: Rulebook;
 }
 
 export interface Snapshots extends Readings {
@@ -25,8 +29,10 @@ export interface Snapshots extends Readings {
 }
 
 /** What the risk rules are shown. A trade that the broker has yet to list or explain counts at its full risk. */
-export function createSnapshots({ trades, deals, requests, ledger, limits }: Needs): Snapshots {
-  const pastOf = createPasts(deals);
+export function createSnapshots(needs: Needs): Snapshots {
+  const { trades, deals, requests, ledger, limits } = needs;
+  const { historyOf, recount } = createPasts(deals);
+  const repairCredit = createCreditRepair({ ...needs, recount });
   const latest = new Map<string, Reading>();
 
   function inFlightOn(venue: Venue, { unexplained }: Sight, time: EpochMs): (Holding & { pending: boolean })[] {
@@ -44,13 +50,13 @@ export function createSnapshots({ trades, deals, requests, ledger, limits }: Nee
   }
 
   async function at(venue: Venue, sight: Sight): Promise<Reading> {
-    const { balance, equity, positions, orders } = sight.state;
+    const { balance, equity, credit = 0, freeMargin, positions, orders } = sight.state;
     const now = { time: venue.feed.now(), currency: venue.account.currency, balance, equity };
     const [own] = limits.applying(loginOf(venue.account));
     const globalDay = { ...own, ...pickLimits(limits.get(null), ['day_start_time', 'day_start_zone']) };
     // Before any wait, so that the deals are those that made this balance.
-    const ownHistory = pastOf(venue, 'own', own, sight.state, now.time);
-    const globalHistory = pastOf(venue, 'global', globalDay, sight.state, now.time);
+    const ownHistory = historyOf(venue, 'own', own, sight.state, now.time);
+    const globalHistory = historyOf(venue, 'global', globalDay, sight.state, now.time);
     const ours = deals.openedByUs(venue);
     const listed = [...positions, ...orders];
     const inFlight = inFlightOn(venue, sight, now.time);
@@ -74,12 +80,17 @@ export function createSnapshots({ trades, deals, requests, ledger, limits }: Nee
       }),
     );
     const standing = { ...now, exposures: bySymbol.flat() };
-    return { onOwnDay: { ...standing, ...ownHistory }, onGlobalDay: { ...standing, ...globalHistory } };
+    return {
+      onOwnDay: { ...standing, ...ownHistory },
+      onGlobalDay: { ...standing, ...globalHistory },
+      funds: { credit, freeMargin },
+    };
   }
 
   return {
     at,
     async read(venue) {
+      await repairCredit(venue);
       const reading = await at(venue, await ledger.look(venue));
       latest.set(venue.key, reading);
       return reading;
