@@ -13,6 +13,8 @@ interface Options {
   databasePath: string;
   mainDir: string;
   profile: Profile;
+  /** False for a relay that the app itself started, which must not bring back an app that is quitting. */
+  mayStartApp: boolean;
   clientName(): string;
 }
 
@@ -43,6 +45,7 @@ export function createAppLink(options: Options) {
   let link: Promise<PipeClient | null> = Promise.resolve(null);
 
   async function startAndConnect(): Promise<PipeClient> {
+    if (!options.mayStartApp) throw new AppError('unavailable', 'Countersign is quitting.');
     const failure = startInBackground(options);
     for (let waited = 0; waited < START_WITHIN_MS && failure() === null; waited += POLL_MS) {
       await sleep(POLL_MS);

@@ -1,12 +1,12 @@
 import { existsSync, readFileSync, watchFile } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { messageOf } from '../shared/errors';
-import { authoringSignPath, PROFILES, type Profile, toolFileName } from '../shared/pipe';
+import { authoringSignPath, OWN_RELAY, PROFILES, type Profile, toolFileName } from '../shared/pipe';
 import { createAppLink } from './app-link';
 import { databasePathFrom } from './database-path';
 import { createMcpServer } from './server';
+import { createStdioTransport } from './stdio';
 
 const WATCH_EVERY_MS = 1000;
 
@@ -22,7 +22,7 @@ async function relay(profile: Profile): Promise<void> {
   const databasePath = databasePathFrom(process.env);
   const authoringSign = authoringSignPath(databasePath);
   const clientName = (): string => server.getClientVersion()?.name ?? '';
-  const app = createAppLink({ databasePath, mainDir, profile, clientName });
+  const app = createAppLink({ databasePath, mainDir, profile, mayStartApp: !process.env[OWN_RELAY], clientName });
   const server = createMcpServer({
     docsDir: join(mainDir, '../../docs'),
     tools: () => JSON.parse(readFileSync(join(mainDir, toolFileName(profile, existsSync(authoringSign))), 'utf8')),
@@ -38,8 +38,8 @@ async function relay(profile: Profile): Promise<void> {
   };
 
   // Exiting closes the pipe, which is how the app learns that this caller will never hear an answer.
-  process.stdin.on('end', () => setImmediate(() => process.stdout.write('', () => process.exit())));
-  await server.connect(new StdioServerTransport());
+  const exit = () => setImmediate(() => process.stdout.write('', () => process.exit()));
+  await server.connect(createStdioTransport(exit));
 }
 
 try {

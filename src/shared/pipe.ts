@@ -5,6 +5,9 @@ export const PIPE_VERSION = 1;
 
 export const MAX_CALL_BYTES = 1024 * 1024;
 
+/** The environment variable that is set for a relay which the app itself starts. */
+export const OWN_RELAY = 'COUNTERSIGN_OWN_RELAY';
+
 export const PROFILES = ['all', 'core', 'read'] as const;
 export type Profile = (typeof PROFILES)[number];
 

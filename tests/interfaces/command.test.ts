@@ -2,8 +2,9 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { instanceCardPath } from '../../src/shared/pipe';
+import { startChatServer } from '../support/chat-server';
 import { exportedBars, tempFolder } from '../support/files';
-import { connectAgent, runCommand, serve } from '../support/processes';
+import { connectAgent, runCommand, serve, smallEntry } from '../support/processes';
 
 function place() {
   const folder = tempFolder();
@@ -68,6 +69,27 @@ describe('the countersign command', () => {
     const agent = await connectAgent(database);
     await expect(agent.call('get_briefing', {}).finally(agent.close)).rejects.toThrow(/not a Countersign database/);
     expect([readdirSync(folder.path), readFileSync(database)]).toEqual([['app.db'], before]);
+  });
+
+  it('quits while a card of the Copilot waits, and starts no other copy', async () => {
+    const { database } = place();
+    const [app, model] = await Promise.all([serve(database), startChatServer()]);
+    onTestFinished(() => app.stop().then(model.close));
+    await app.call('update_settings', { toasts: false });
+    await app.call('save_provider', model.provider);
+    model.next({ tool: 'execute_trade', input: await smallEntry(app.call) });
+    const conversation = await app.call('send_copilot_message', { text: 'Buy.', screen: '/' });
+    const requestId = async () => (await app.call('get_conversation', conversation)).entries.at(-1)?.tool?.request_id;
+    await expect.poll(requestId, { timeout: 30_000 }).toBeTruthy();
+    await app.stop();
+
+    const again = await serve(database);
+    onTestFinished(() => again.stop());
+    expect((await again.call('get_conversation', conversation)).entries.slice(-2)).toMatchObject([
+      { tool: { status: 'failed' }, text: expect.stringMatching(/Countersign is quitting|The app stopped/) },
+      { kind: 'notice', text: 'Stopped.' },
+    ]);
+    expect((await again.call('list_trade_requests', {})).requests).toMatchObject([{ status: 'expired' }]);
   });
 
   it.runIf(process.platform === 'linux')(

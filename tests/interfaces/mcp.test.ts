@@ -1,10 +1,20 @@
+import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { toolReference } from '../../scripts/reference';
 import { catalogue } from '../../src/shared/catalogue';
 import { toolsOf } from '../../src/shared/catalogue/tools';
 import { tempFolder } from '../support/files';
-import { type Agent, connectAgent, ROOT, type Served, serve, smallEntry } from '../support/processes';
+import {
+  type Agent,
+  COMMAND,
+  connectAgent,
+  environmentFor,
+  ROOT,
+  type Served,
+  serve,
+  smallEntry,
+} from '../support/processes';
 
 const folder = tempFolder();
 const database = folder.file('app.db');
@@ -101,6 +111,36 @@ describe('the stdio server', () => {
     expect(bytes(result)).toBeLessThan(60_000);
     expect(result.notes).toEqual([expect.stringMatching(/get_candles_range/)]);
     await expect(agent.call('get_quote', { symbol: 'x'.repeat(2_000_000) })).rejects.toThrow(/^too_large/);
+  });
+
+  it.each([10_000_000, 10_600_000, 40_000_000])('refuses a message of %i bytes, and answers the next', async (size) => {
+    const refused = agent.call('get_quote', { symbol: 'x'.repeat(size) });
+    const next = agent.call('get_quote', { symbol: 'EURUSD' });
+    await expect(refused).rejects.toThrow(/too_large/);
+    expect(await next).toMatchObject({ symbol: 'EURUSD' });
+  });
+
+  it('finds the id of a message that is too long before its arguments too, and never inside them', async () => {
+    const params = { name: 'get_quote', arguments: { symbol: 'x'.repeat(10_600_000), id: 1 } };
+    const messages = [
+      { jsonrpc: '2.0', id: 'first', method: 'tools/call', params },
+      { jsonrpc: '2.0', method: 'notifications/message', params },
+      { jsonrpc: '2.0', id: 3, method: 'ping' },
+    ];
+    const { stdout } = spawnSync(process.execPath, [COMMAND, 'mcp'], {
+      input: messages.map((message) => `${JSON.stringify(message)}\n`).join(''),
+      env: environmentFor(database),
+      encoding: 'utf8',
+    });
+    expect(
+      stdout
+        .trim()
+        .split('\n')
+        .map((line) => JSON.parse(line)),
+    ).toMatchObject([
+      { id: 'first', error: { code: -32_600 } },
+      { id: 3, result: {} },
+    ]);
   });
 
   it('withdraws the request of a call that is cancelled', async () => {

@@ -3,6 +3,7 @@ import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
 import { catalogue, isOperationName } from '../../shared/catalogue';
 import type { Command } from '../../shared/catalogue/orientation';
 import { messageOf } from '../../shared/errors';
+import { OWN_RELAY } from '../../shared/pipe';
 import { MINUTE_MS } from '../../shared/units';
 import { COPILOT } from './conversations';
 import { createMcpLink, type McpLink } from './mcp-link';
@@ -36,7 +37,10 @@ export type Toolbox = ReturnType<typeof createToolbox>;
 
 /** The Copilot reaches the app only as any agent does: through our stdio server, with an agent's rights. */
 export function createToolbox({ mcpServer, sources }: { mcpServer: Command; sources: Sources }) {
-  const ours = createMcpLink(COPILOT.name, () => new StdioClientTransport({ ...mcpServer, stderr: 'ignore' }));
+  const ours = createMcpLink(
+    COPILOT.name,
+    () => new StdioClientTransport({ ...mcpServer, env: { ...mcpServer.env, [OWN_RELAY]: '1' }, stderr: 'ignore' }),
+  );
 
   async function ownTools(): Promise<OfferedTool[]> {
     const { client, tools } = await ours.open();
