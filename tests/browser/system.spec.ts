@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test';
 import { goTo, inspect, test } from './fixtures';
 
-test('the trader makes a backup, saves diagnostics and schedules a restore', async ({ page }) => {
+test('the trader makes a backup, saves diagnostics and schedules and cancels a restore', async ({ page }) => {
   await goTo(page, 'System');
   await page.getByRole('button', { name: 'Back up now' }).click();
   await expect(page.getByText('By hand')).toBeVisible();
@@ -15,4 +15,8 @@ test('the trader makes a backup, saves diagnostics and schedules a restore', asy
   await expect(page.getByRole('button', { name: 'Halted' })).toBeVisible();
   await expect(page.getByText('Restart Countersign to finish')).toBeVisible();
   await inspect(page, 'system');
+
+  await page.getByRole('button', { name: 'Cancel the restore' }).click();
+  await expect(page.getByText('Restart Countersign to finish')).toHaveCount(0);
+  await expect(page.getByRole('button', { name: 'Halted' })).toBeVisible();
 });

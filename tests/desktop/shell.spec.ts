@@ -1,4 +1,5 @@
 import { expect } from '@playwright/test';
+import Sqlite from 'better-sqlite3';
 import { cardOn } from '../browser/fixtures';
 import { connectStandIn } from '../mt5/connection';
 import { startTerminal } from '../mt5/terminal';
@@ -65,6 +66,20 @@ test('with real money open, Quit warns, the PC stays awake, and Halt and flatten
       .poll(async () => (await call('list_trade_requests', {})).requests[0])
       .toMatchObject({ action: 'close_all', status: 'done' });
   } finally {
+    await terminal.close();
+  }
+});
+
+test('Quit still asks when the records of a real-money account cannot be read', async ({ electron, call, folder }) => {
+  const terminal = await startTerminal({ folder: folder.file('Stand-in MT5') });
+  const sqlite = new Sqlite(folder.file('app.db'));
+  try {
+    await connectStandIn(call, terminal, { label: 'funded' });
+    sqlite.exec('alter table trades rename to unreadable');
+    expect(await chooseAndAnswer(electron, 'Quit', 'Cancel')).toBe('Quit although real-money trades may be open?');
+    sqlite.exec('alter table unreadable rename to trades');
+  } finally {
+    sqlite.close();
     await terminal.close();
   }
 });

@@ -62,6 +62,17 @@ export async function createApp(outside: Surroundings) {
 
   const hasRealExposure = () =>
     venues.all().some(({ account, money }) => money === 'real' && trading.hasOpenBusiness({ accountId: account.id }));
+
+  /** Null when the app cannot tell. */
+  function attempt(question: () => boolean): boolean | null {
+    try {
+      return question();
+    } catch (err) {
+      parts.log.error({ err }, 'The app could not tell whether it may quit');
+      return null;
+    }
+  }
+
   lifetime.neededWhile(hasRealExposure);
   void trading.catchUp();
 
@@ -69,11 +80,17 @@ export async function createApp(outside: Surroundings) {
     dispatch,
     changes,
     clients: parts.clients,
-    hasRealExposure,
-    /** Whether the app has work to do even with nobody connected. */
-    isNeeded: (): boolean => duties.some((isBusy) => isBusy()),
+    hasRealExposure: () => attempt(hasRealExposure),
+    /** Whether the app has work to do even with nobody connected. In doubt it has. */
+    isNeeded: (): boolean => duties.some((isBusy) => attempt(isBusy) !== false),
     async close(): Promise<void> {
-      for (const close of closers.splice(0).reverse()) await close();
+      for (const close of closers.splice(0).reverse()) {
+        try {
+          await close();
+        } catch (err) {
+          parts.log.error({ err }, 'A part of the app failed to close');
+        }
+      }
     },
   };
 }

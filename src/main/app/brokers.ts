@@ -6,6 +6,7 @@ import { createTerminals } from '../accounts/terminals';
 import { type Connectors, createVenues } from '../accounts/venues';
 import { createPython } from '../brokers/mt5/python';
 import { createPracticeBroker } from '../brokers/practice/practice-broker';
+import { setAsideDamagedBars } from '../market/bar-damage';
 import { openBarStore } from '../market/bar-store';
 import { createHistory } from '../market/history';
 import type { WithJobs } from './jobs';
@@ -13,7 +14,9 @@ import type { WithJobs } from './jobs';
 export type WithBrokers = ReturnType<typeof composeBrokers>;
 
 export function composeBrokers(parts: WithJobs) {
-  const barStore = openBarStore(`${parts.databasePath}.bars`);
+  const barsPath = `${parts.databasePath}.bars`;
+  setAsideDamagedBars(barsPath, parts.setAside);
+  const barStore = openBarStore(barsPath, { isDiskLow: parts.diskRoom.isLow });
   parts.onClose(barStore.close);
   const history = createHistory(barStore.shelf('import'));
   const practice = createPracticeBroker({ ...parts, history });

@@ -1,10 +1,11 @@
-import { swapInBackup } from '../db/backups';
 import { openDatabase } from '../db/database';
 import { createDiskRoom } from '../db/disk-room';
+import { swapInBackup } from '../db/restore';
 import { createChanges } from '../events/changes';
 import { messageHandlers } from '../messages/handlers';
 import { createInbox } from '../messages/inbox';
 import { createSettings } from '../settings/settings';
+import { createSetAside } from '../system/salvage';
 import type { Surroundings } from './surroundings';
 
 export interface Lifetime {
@@ -19,15 +20,20 @@ export interface Lifetime {
 export type Core = ReturnType<typeof composeCore>;
 
 export function composeCore(outside: Surroundings & Lifetime) {
-  swapInBackup(outside.databasePath, outside.clock.now());
+  const { calledOff } = swapInBackup(outside.databasePath, outside.clock.now());
   const db = openDatabase(outside.databasePath);
+  const diskRoom = createDiskRoom(outside);
+  diskRoom.watch(db.$client);
   outside.onClose(() => db.$client.close());
   const base = { ...outside, db, changes: createChanges({ ...outside, db }) };
   const settings = createSettings(base);
+  const inbox = createInbox(base);
   return {
     ...base,
-    diskRoom: createDiskRoom(outside),
-    inbox: createInbox(base),
+    diskRoom,
+    inbox,
+    setAside: createSetAside({ ...base, inbox }),
+    restoreCalledOff: calledOff,
     settings: settings.get,
     handlers: { ...settings.handlers, ...messageHandlers(base) },
   };

@@ -1,8 +1,7 @@
 import { mandateHandlers } from '../mandates/handlers';
 import { createMandateStore } from '../mandates/mandate-store';
 import { createMandates } from '../mandates/mandates';
-import { openSigner } from '../trading/path/signer';
-import { openStanding } from '../trading/path/standing';
+import { openSignatures } from '../trading/path/signatures';
 import { createTrading } from '../trading/trading';
 import type { WithWeb } from './web';
 
@@ -10,10 +9,9 @@ export type WithTrading = ReturnType<typeof composeTrading>;
 
 /** The brokers' sending halves stop here: no later stage is given them. */
 export function composeTrading({ senderOf, ...parts }: WithWeb) {
-  const signer = openSigner(`${parts.databasePath}.key`);
+  const { signer, standing } = openSignatures(parts);
   const trading = createTrading({ ...parts, senderOf, signer });
   parts.onClose(trading.close);
-  const standing = openStanding(`${parts.databasePath}.standing`, signer);
   const store = createMandateStore({ ...parts, standing });
   const mandates = createMandates({ ...parts, store, trading });
   const handlers = { ...parts.handlers, ...trading.handlers, ...mandateHandlers({ ...parts, store, mandates }) };

@@ -1,10 +1,13 @@
-import { existsSync, rmSync, statfsSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
+import { randomBytes } from 'node:crypto';
+import { existsSync, rmSync, statfsSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import type Sqlite from 'better-sqlite3';
 
 const MB = 1024 ** 2;
 export const LOW_BYTES = 200 * MB;
 const RESERVE_BYTES = 16 * MB;
+/** Well above the level at which the reserve is given up, so that it is not made and deleted in turn. */
+const ROOM_FOR_RESERVE_BYTES = 3 * RESERVE_BYTES;
 
 export type DiskRoom = ReturnType<typeof createDiskRoom>;
 
@@ -24,17 +27,43 @@ export function createDiskRoom({
     return bavail * bsize;
   }
 
+  /** Call it before a write. Afterwards is too late: SQLite undoes the whole transaction, which cannot be run twice. */
+  function makeRoom(): void {
+    if (existsSync(reserve) && free() < RESERVE_BYTES) rmSync(reserve, { force: true });
+  }
+
   return {
     free,
-    /** Call it before saving an order. */
-    isLow(): boolean {
-      const bytes = free();
-      if (bytes < RESERVE_BYTES) rmSync(reserve, { force: true });
-      return bytes < LOW_BYTES;
+    makeRoom,
+    isLow: (): boolean => free() < LOW_BYTES,
+
+    /** Makes room before each statement that writes, in a transaction or not. Call it before any is prepared. */
+    watch(sqlite: Sqlite.Database): void {
+      const prepare = sqlite.prepare.bind(sqlite);
+      sqlite.prepare = ((source: string) => {
+        const statement = prepare(source);
+        if (statement.readonly) return statement;
+        for (const way of ['run', 'get', 'all'] as const) {
+          const execute = statement[way].bind(statement);
+          statement[way] = (...values) => {
+            makeRoom();
+            return execute(...values) as never;
+          };
+        }
+        return statement;
+      }) as typeof sqlite.prepare;
     },
-    async keepReserve(): Promise<void> {
-      if (!existsSync(reserve) && free() > LOW_BYTES + RESERVE_BYTES)
-        await writeFile(reserve, Buffer.alloc(RESERVE_BYTES, 1));
+
+    keepReserve(): void {
+      const held = statSync(reserve, { throwIfNoEntry: false })?.size ?? 0;
+      if (held >= RESERVE_BYTES || free() < ROOM_FOR_RESERVE_BYTES) return;
+      try {
+        // Random, or a disk that compresses would set no room aside for it.
+        writeFileSync(reserve, randomBytes(RESERVE_BYTES));
+      } catch (error) {
+        rmSync(reserve, { force: true });
+        throw error;
+      }
     },
   };
 }

@@ -1,7 +1,8 @@
-import { existsSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, renameSync, statSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { AppError, messageOf } from '../../shared/errors';
-import { DamagedDatabase, lastGoodBackup, newBackupPath } from './backups';
+import { LostDatabase, lastGoodBackup, newBackupPath, partialPath } from './backups';
+import { isDamage } from './faults';
 
 export interface Format {
   /** SQLite's `application_id`, which tells our files from anybody else's. */
@@ -24,8 +25,10 @@ export function storedVersion(path: string, format: Format): number {
     version = probe.pragma('user_version', { simple: true }) as number;
     isEmpty = probe.prepare('select 1 from sqlite_schema').get() === undefined;
   } catch (error) {
+    if (!isDamage(error)) throw error;
     // With a backup under its name, it was ours.
-    if (lastGoodBackup(path)) throw new DamagedDatabase(path);
+    const backup = lastGoodBackup(path);
+    if (backup) throw new LostDatabase(path, 'damaged', backup);
     throw refuse(`is not a Countersign database (${messageOf(error)}).`);
   } finally {
     probe?.close();
@@ -46,7 +49,11 @@ export function storedVersion(path: string, format: Format): number {
 function migrate(sqlite: Sqlite.Database, format: Format, from: number): void {
   for (const [index, sql] of format.migrations.entries()) {
     if (index < from) continue;
-    if (from > 0) sqlite.prepare('vacuum into ?').run(newBackupPath(sqlite.name, `format-${index}`, Date.now()));
+    if (from > 0) {
+      const backup = newBackupPath(sqlite.name, `format-${index}`, Date.now());
+      sqlite.prepare('vacuum into ?').run(partialPath(backup));
+      renameSync(partialPath(backup), backup);
+    }
     sqlite.transaction(() => {
       sqlite.exec(sql);
       sqlite.pragma(`application_id = ${format.applicationId}`);
@@ -60,6 +67,8 @@ export function openSqlite(path: string, format: Format): Sqlite.Database {
   const version = storedVersion(path, format);
   const sqlite = new Sqlite(path);
   try {
+    // SQLite opens a read-only file without a word, and would fail at the first order.
+    accessSync(path, constants.W_OK);
     sqlite.pragma('journal_mode = WAL');
     // An order is saved before it is sent, and that must hold through a power cut.
     sqlite.pragma('synchronous = FULL');

@@ -35,7 +35,11 @@ export function createMandateStore({ db, changes, standing }: Uses<'db' | 'chang
     const name = `mandate:${sessionId}`;
     const mandate = stored(name).get();
     if (!mandate || standing.holds(name, mandate)) return mandate;
-    return { ...mandate, status: 'revoked', statusReason: 'Its record does not match its signature.' };
+    return {
+      ...mandate,
+      status: 'revoked',
+      statusReason: standing.whyVoid(name) ?? 'Its record does not match its signature.',
+    };
   }
 
   return {

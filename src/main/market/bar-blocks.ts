@@ -1,6 +1,8 @@
 import type Sqlite from 'better-sqlite3';
 import { LRUCache } from 'lru-cache';
 import { BAR_COLUMNS, type Bars, mapColumns } from '../../engine/bars';
+import { isDamage } from '../db/faults';
+import { noteDamage } from './bar-damage';
 
 const CACHED_BLOCKS = 128;
 
@@ -25,9 +27,17 @@ export function createBlocks(sqlite: Sqlite.Database) {
   const remove = sqlite.prepare('delete from blocks where id = ?');
   const selectUnused = sqlite.prepare('select id from blocks where id not in (select block from chunks)').pluck();
 
+  function read(id: number): Bars {
+    try {
+      return decode(select.get(id) as Buffer);
+    } catch (error) {
+      throw isDamage(error) ? noteDamage(sqlite.name) : error;
+    }
+  }
+
   return {
     get(id: number): Bars {
-      const bars = cache.get(id) ?? decode(select.get(id) as Buffer);
+      const bars = cache.get(id) ?? read(id);
       cache.set(id, bars);
       return bars;
     },

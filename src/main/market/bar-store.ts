@@ -11,6 +11,7 @@ import {
   selectBars,
   sliceBars,
 } from '../../engine/bars';
+import { AppError } from '../../shared/errors';
 import { TIMEFRAME_MS, type Timeframe } from '../../shared/timeframes';
 import type { EpochMs } from '../../shared/units';
 import type { Series } from '../brokers/practice/price-source';
@@ -34,6 +35,7 @@ const BARS_FORMAT: Format = {
 
 const CHUNK_BARS = 4096;
 const BLOCKS_PER_TURN = 8;
+const NO_ROOM = 'The disk is nearly full, and its last room is kept for exits. Free some space, and import again.';
 
 export type SeriesName = Pick<Series, 'symbol' | 'timeframe'>;
 export type SeriesHeader = Pick<Series, 'symbol' | 'timeframe' | 'timezone' | 'digits'>;
@@ -75,7 +77,7 @@ async function inTurns<T>(items: T[], work: (some: T[], doneBefore: number) => v
 }
 
 /** Bars in a database of their own. Other processes may open it `readonly` while the app writes. */
-export function openBarStore(path: string, { readonly = false } = {}) {
+export function openBarStore(path: string, { readonly = false, isDiskLow = (): boolean => false } = {}) {
   const sqlite = readonly ? new Sqlite(path, { readonly }) : openSqlite(path, BARS_FORMAT);
   const blocks = createBlocks(sqlite);
   // A crash in the middle of a long write leaves blocks that no series points to.
@@ -177,6 +179,7 @@ export function openBarStore(path: string, { readonly = false } = {}) {
           try {
             await inTurns(pieces, (some, doneBefore) => {
               signal.throwIfAborted();
+              if (isDiskLow()) throw new AppError('conflict', NO_ROOM);
               progress(doneBefore / pieces.length);
               staged.push(...stage(header, some));
             });

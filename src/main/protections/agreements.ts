@@ -79,5 +79,5 @@ export function createAgreements({ db, changes, accounts, limits, standing }: Ne
     },
   };
 
-  return { find, handlers };
+  return { find, whyVoid: (account: Account) => standing.whyVoid(nameOf(account)), handlers };
 }

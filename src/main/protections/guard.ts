@@ -83,7 +83,7 @@ export function createGuard({ db, agreements, sweeper, standing, limits, calenda
       category: 'risk',
       severity: 'critical',
       title: `The protections of ${venue.account.name} are off`,
-      body: 'They or their limits were changed outside the app. Check both on the Risk screen, and confirm them again.',
+      body: `${agreements.whyVoid(venue.account) ?? 'They or their limits were changed outside the app.'} Check them and their limits on the Risk screen, and confirm them again.`,
     });
   }
 

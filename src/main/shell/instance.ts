@@ -4,8 +4,10 @@ import type { Command } from '../../shared/catalogue/orientation';
 import type { Shown } from '../../shared/pipe';
 import { createApp } from '../app/app';
 import { MAIN_FORMAT } from '../db/database';
+import { createDiskRoom } from '../db/disk-room';
 import { lockInstance } from '../db/instance-lock';
 import { storedVersion } from '../db/open';
+import { pendingRestore } from '../db/restore';
 import { systemClock } from '../runtime/clock';
 import { randomIds } from '../runtime/ids';
 import { openLog } from '../runtime/log';
@@ -41,8 +43,9 @@ export async function startInstance(installation: Installation, hooks: ShellHook
   const { background, raiseUi, show, windowsAppId, keepAwake = () => {} } = hooks;
   const { databasePath } = installation;
   mkdirSync(dirname(databasePath), { recursive: true, mode: 0o700 });
+  createDiskRoom(installation).makeRoom();
   // Before the lock and the log, so that nothing is left beside a file that is not ours.
-  storedVersion(databasePath, MAIN_FORMAT);
+  if (pendingRestore(databasePath) === null) storedVersion(databasePath, MAIN_FORMAT);
   const unlock = lockInstance(databasePath);
   if (!unlock) return null;
 

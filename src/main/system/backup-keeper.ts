@@ -1,6 +1,4 @@
 import { renameSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
-import Sqlite from 'better-sqlite3';
 import PQueue from 'p-queue';
 import { type Actor, SYSTEM } from '../../shared/actor';
 import type { Handlers } from '../../shared/catalogue';
@@ -8,25 +6,25 @@ import type { Backup } from '../../shared/catalogue/system';
 import { AppError, messageOf } from '../../shared/errors';
 import { DAY_MS, MINUTE_MS } from '../../shared/units';
 import type { Venues } from '../accounts/venues';
-import { backupFolder, listBackups, newBackupPath, pendingRestore, scheduleRestore } from '../db/backups';
+import { backupFolder, backupPath, listBackups, newBackupPath, partialPath, removePartialBackups } from '../db/backups';
 import { type DiskRoom, LOW_BYTES } from '../db/disk-room';
+import { foldJournal, removeWithJournal } from '../db/files';
+import { pendingRestore } from '../db/restore';
 import type { Uses } from '../events/foundation';
 import type { Inbox } from '../messages/inbox';
-import type { KillSwitch } from '../risk/halt';
 import { repeat } from '../runtime/clock';
 
 const KEPT = { daily: 7, manual: 10 };
 
-interface Needs extends Uses<'db' | 'changes' | 'clock'> {
+interface Needs extends Uses<'db' | 'changes' | 'clock' | 'log'> {
   databasePath: string;
   diskRoom: DiskRoom;
   inbox: Inbox;
-  killSwitch: KillSwitch;
   venues: Venues;
 }
 
 /** Makes a backup each day, and watches the room on the disk. */
-export function startBackupKeeper({ db, changes, clock, databasePath, diskRoom, inbox, killSwitch, venues }: Needs) {
+export function startBackupKeeper({ db, changes, clock, log, databasePath, diskRoom, inbox, venues }: Needs) {
   const turns = new PQueue({ concurrency: 1 });
   const ofKind = (kind: string) => listBackups(databasePath).filter((backup) => backup.kind === kind);
   let lastComplaint = '';
@@ -39,23 +37,30 @@ export function startBackupKeeper({ db, changes, clock, databasePath, diskRoom, 
     const path = newBackupPath(databasePath, kind, clock.now());
     try {
       // In steps, between which orders go on.
-      await db.$client.backup(`${path}.partial`);
-      const copy = new Sqlite(`${path}.partial`);
-      copy.pragma('journal_mode = DELETE');
-      copy.close();
-      renameSync(`${path}.partial`, path);
+      await db.$client.backup(partialPath(path));
+      foldJournal(partialPath(path));
+      renameSync(partialPath(path), path);
     } finally {
-      rmSync(`${path}.partial`, { force: true });
+      removeWithJournal(partialPath(path));
     }
-    for (const { name } of ofKind(kind).slice(KEPT[kind])) rmSync(join(backupFolder(databasePath), name));
+    for (const { name } of ofKind(kind).slice(KEPT[kind]))
+      if (name !== pendingRestore(databasePath)) rmSync(backupPath(databasePath, name));
     changes.record(actor, 'backup.made', kind);
     return ofKind(kind)[0] as Backup;
   }
 
+  function keepReserve(): void {
+    try {
+      if (venues.all().some(({ money }) => money === 'real')) diskRoom.keepReserve();
+    } catch (err) {
+      log.warn({ err }, 'The reserve file could not be made');
+    }
+  }
+
   async function lookAround(): Promise<void> {
+    keepReserve();
     if (diskRoom.isLow())
       throw new Error('The disk is nearly full, so new entries are refused. Closing still works. Free some space.');
-    if (venues.all().some(({ money }) => money === 'real')) await diskRoom.keepReserve();
     const [latest] = ofKind('daily');
     if (!latest || clock.now() - Date.parse(latest.made_at) >= DAY_MS) await backUp(SYSTEM, 'daily');
     lastComplaint = '';
@@ -67,6 +72,10 @@ export function startBackupKeeper({ db, changes, clock, databasePath, diskRoom, 
     inbox.post({ category: 'system', severity: 'critical', title: 'Your data is at risk', body: lastComplaint });
   }
 
+  removePartialBackups(databasePath);
+  keepReserve();
+  const stopListening = changes.on('account.', keepReserve);
+
   // If even the message cannot be written, the next look tries again.
   const stop = repeat(clock, MINUTE_MS, () =>
     turns
@@ -77,7 +86,7 @@ export function startBackupKeeper({ db, changes, clock, databasePath, diskRoom, 
       }),
   );
 
-  const handlers: Handlers<'list_backups' | 'back_up_now' | 'restore_backup'> = {
+  const handlers: Handlers<'list_backups' | 'back_up_now'> = {
     list_backups: () => ({
       backups: listBackups(databasePath),
       folder: backupFolder(databasePath),
@@ -85,18 +94,13 @@ export function startBackupKeeper({ db, changes, clock, databasePath, diskRoom, 
       pending_restore: pendingRestore(databasePath),
     }),
     back_up_now: async (_input, { actor }) => ({ backup: await turns.add(() => backUp(actor, 'manual')) }),
-    restore_backup({ name }, { actor }) {
-      scheduleRestore(databasePath, name);
-      killSwitch.engage(actor, 'A backup is about to be restored.');
-      changes.record(actor, 'backup.restore_scheduled', name);
-      return {};
-    },
   };
 
   return {
     handlers,
     close() {
       stop();
+      stopListening();
       return turns.onIdle();
     },
   };

@@ -27,7 +27,7 @@ const STATES: Record<Standing['state'], [title: string, body: string]> = {
     'Protections are off until you confirm them',
     'They only ever cancel and close, with no card. No agent can set one, or trigger one by tightening a limit.',
   ],
-  lapsed: ['Protections are off', 'They or their limits were changed outside the app. Check both, and confirm again.'],
+  lapsed: ['Protections are off', 'Messages says why. Check them and their limits, and confirm again.'],
 };
 
 interface EditorProps {

@@ -28,8 +28,25 @@ function RestoreDialog({ backup, onClose }: { backup: Backup; onClose(): void })
     >
       The app goes back to how it was on {formatTime(backup.made_at)}, and today’s data is kept as another backup.
       Positions at your broker are not touched. Trading starts halted, and mandates, protections and client grants must
-      be given again.
+      be given again. Email and Telegram stay as they are now.
     </ConfirmDialog>
+  );
+}
+
+function PendingRestore({ backup }: { backup: Backup | undefined }) {
+  const cancel = useAction('cancel_restore');
+  return (
+    <Alert color="yellow">
+      <Group wrap="nowrap">
+        <Text size="sm" flex={1}>
+          Restart Countersign to finish restoring the backup{backup && ` of ${formatTime(backup.made_at)}`}. If you
+          cancel, trading stays halted until you lift the halt.
+        </Text>
+        <Button variant="default" loading={cancel.isPending} onClick={() => cancel.mutate({})}>
+          Cancel the restore
+        </Button>
+      </Group>
+    </Alert>
   );
 }
 
@@ -49,7 +66,7 @@ export function BackupsPanel() {
       <Loaded query={query}>
         {({ backups, folder, free_bytes, pending_restore }) => (
           <Stack gap="xs">
-            {pending_restore && <Alert color="yellow">Restart Countersign to finish restoring the backup.</Alert>}
+            {pending_restore && <PendingRestore backup={backups.find(({ name }) => name === pending_restore)} />}
             {backups.length === 0 && (
               <Empty icon={IconDatabase} title="No backup yet">
                 The first is made a minute after the app starts, and then one a day.

@@ -33,6 +33,12 @@ export const systemOperations = {
     input: { name: z.string().min(1).max(300) },
     output: {},
   }),
+  cancel_restore: operation({
+    description: 'Calls off a restore that waits for the next start. Trading stays halted until the halt is lifted.',
+    access: 'person',
+    input: {},
+    output: {},
+  }),
   get_diagnostics: operation({
     description: 'Gives a file to attach to a bug report: versions, table sizes and the recent log, without secrets.',
     access: 'person',

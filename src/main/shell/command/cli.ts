@@ -3,6 +3,7 @@ import { description, version } from '../../../../package.json';
 import { databasePathFrom } from '../../../mcp-server/database-path';
 import { DATE_ORDERS, STAMPS } from '../../../shared/catalogue/history';
 import { messageOf } from '../../../shared/errors';
+import { explainDiskFault } from '../../db/faults';
 import { withApp } from './calls';
 import { type DoctorOptions, doctorCommand } from './doctor';
 import { type ImportOptions, importCommand } from './import';
@@ -71,6 +72,6 @@ program
   .action((name?: string) => restoreCommand(installation, name));
 
 program.parseAsync(process.argv, { from: 'node' }).catch((error: unknown) => {
-  console.error(messageOf(error));
+  console.error(messageOf(explainDiskFault(error, installation.databasePath)));
   process.exit(1);
 });

@@ -1,6 +1,7 @@
 import { AppError } from '../../../shared/errors';
-import { backupFolder, lastGoodBackup, listBackups, scheduleRestore, swapInBackup } from '../../db/backups';
+import { backupFolder, lastGoodBackup, listBackups } from '../../db/backups';
 import { lockInstance } from '../../db/instance-lock';
+import { restoreNow } from '../../db/restore';
 import type { Installation } from '../instance';
 
 export function backupsCommand({ databasePath }: Installation): void {
@@ -14,8 +15,7 @@ export function restoreCommand({ databasePath }: Installation, name = lastGoodBa
   const unlock = lockInstance(databasePath);
   if (!unlock) throw new AppError('conflict', 'Countersign is running. Quit it, or restore under System.');
   try {
-    scheduleRestore(databasePath, name);
-    swapInBackup(databasePath, Date.now());
+    restoreNow(databasePath, name, Date.now());
   } finally {
     unlock();
   }

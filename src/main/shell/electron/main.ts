@@ -2,8 +2,11 @@ import { join } from 'node:path';
 import { app, type BrowserWindow, dialog, powerSaveBlocker, shell } from 'electron';
 import { databasePathFrom } from '../../../mcp-server/database-path';
 import { messageOf } from '../../../shared/errors';
-import { DamagedDatabase, scheduleRestore, swapInBackup } from '../../db/backups';
+import { LostDatabase } from '../../db/backups';
+import { explainDiskFault } from '../../db/faults';
+import { restoreNow } from '../../db/restore';
 import { startInstance } from '../instance';
+import { questionBeforeQuit } from '../quit-question';
 import { joinOrStart } from '../running-app';
 import { confirm } from './confirm';
 import { startAtLogin } from './login';
@@ -64,28 +67,32 @@ async function run(): Promise<void> {
   app.on('before-quit', async (event) => {
     event.preventDefault();
     if (tray.isDestroyed()) return;
-    const detail =
-      'Stops and targets stay at the broker. Limit monitoring, flattening, trailing stops and every other protection stop with the app.';
-    if (instance.app.hasRealExposure() && !(await confirm('Quit with real-money trades open?', detail, 'Quit'))) return;
+    const question = questionBeforeQuit(instance.app);
+    if (question && !(await confirm(question.message, question.detail, 'Quit'))) return;
     tray.destroy();
     window?.destroy();
     void instance.stop().finally(() => app.exit());
   });
 }
 
+/** Throws the error on unless the trader takes the backup. */
+async function offerBackup(error: unknown): Promise<void> {
+  if (background || !(error instanceof LostDatabase) || !error.backup) throw error;
+  const detail = `The last good backup is from ${new Date(error.backup.made_at).toLocaleString()}. Nothing is deleted, and the app starts halted.`;
+  if (!(await confirm(`The database is ${error.state}.`, detail, 'Restore the backup'))) throw error;
+  restoreNow(installation.databasePath, error.backup.name, Date.now());
+  app.relaunch();
+  app.exit(1);
+}
+
 // Chromium's own files go beside the database, so that two instances never share a profile.
 app.setPath('userData', `${installation.databasePath}.window`);
 app.setAppUserModelId(APP_ID);
-run().catch(async (error: unknown) => {
-  console.error(messageOf(error));
-  const backup = !background && error instanceof DamagedDatabase && error.backup;
-  if (backup) {
-    const detail = `The last good backup is from ${new Date(backup.made_at).toLocaleString()}. The damaged file is kept, and the app starts halted.`;
-    if (await confirm('The database is damaged.', detail, 'Restore the backup')) {
-      scheduleRestore(installation.databasePath, backup.name);
-      swapInBackup(installation.databasePath, Date.now());
-      app.relaunch();
-    }
-  } else if (!background) dialog.showErrorBox('Countersign cannot start', messageOf(error));
-  app.exit(1);
-});
+run()
+  .catch(offerBackup)
+  .catch((error: unknown) => {
+    const problem = messageOf(explainDiskFault(error, installation.databasePath));
+    console.error(problem);
+    if (!background) dialog.showErrorBox('Countersign cannot start', problem);
+    app.exit(1);
+  });

@@ -1,5 +1,8 @@
 import { createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { replaceFile } from '../../db/files';
+
+export const KEY_BYTES = 32;
 
 export interface Signer {
   sign(value: unknown): string;
@@ -8,9 +11,9 @@ export interface Signer {
 
 /** Signs with a key that is kept in a file of its own, so that editing the database cannot forge an authority. */
 export function openSigner(keyPath: string): Signer {
-  if (!existsSync(keyPath)) writeFileSync(keyPath, randomBytes(32), { mode: 0o600, flush: true });
+  if (!existsSync(keyPath)) replaceFile(keyPath, randomBytes(KEY_BYTES));
   const key = readFileSync(keyPath);
-  if (key.length !== 32) throw new Error(`${keyPath} is damaged. Delete it, and the app will make a new key.`);
+  if (key.length !== KEY_BYTES) throw new Error(`${keyPath} is damaged.`);
   const sign = (value: unknown) => createHmac('sha256', key).update(JSON.stringify(value)).digest('hex');
   return {
     sign,
