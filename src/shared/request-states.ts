@@ -27,7 +27,11 @@ const NEXT: Record<RequestStatus, readonly RequestStatus[]> = {
   withdrawn: [],
 };
 
-export const canMove = (from: RequestStatus, to: RequestStatus): boolean => NEXT[from].includes(to);
+/** The broker is the truth: a fill that turns up after a request was given up on corrects it, and sends nothing. */
+const CORRECTIONS: Partial<typeof NEXT> = { failed: ['done', 'unknown'] };
+
+export const canMove = (from: RequestStatus, to: RequestStatus): boolean =>
+  [...NEXT[from], ...(CORRECTIONS[from] ?? [])].includes(to);
 
 export const isFinal = (status: RequestStatus): boolean => NEXT[status].length === 0;
 

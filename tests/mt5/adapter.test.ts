@@ -10,21 +10,28 @@ import { pythonPath } from './terminal';
 const symbol = 'EURUSD';
 
 describe('sending', () => {
-  it('retries a requote only inside the tolerance', async () => {
+  it('bounds an entry by its worst price, and leaves a requote to be judged again', async () => {
     const { terminal, buy } = await startBareBroker();
     terminal.symbol(symbol).trade_exemode = 1;
-    const requote = (bid: number) =>
-      terminal.next('order_send', () => {
-        terminal.setPrice(symbol, bid);
-        return { retcode: 10004, request: {} };
-      });
-    requote(1.1002);
-    expect(await buy({}, 0.0003)).toMatchObject({ outcome: 'done', price: 1.1003 });
-    requote(1.1006);
-    expect(await buy({}, 0.0003)).toMatchObject({ outcome: 'refused', message: expect.stringContaining('tolerance') });
-    expect(terminal.sent().map(({ deviation }) => deviation)).toEqual([30, 10, 30]);
-    for (let attempt = 0; attempt < 3; attempt++) terminal.answerNextOrder(10021);
-    expect(await buy()).toMatchObject({ outcome: 'refused', message: expect.stringContaining('3 times') });
+    terminal.answerNextOrder(10004);
+    expect(await buy({}, 1.1004)).toMatchObject({ outcome: 'requoted' });
+    terminal.setPrice(symbol, 1.1002);
+    expect(await buy({}, 1.1004)).toMatchObject({ outcome: 'done', price: 1.1003 });
+    terminal.setPrice(symbol, 1.1006);
+    expect(await buy({}, 1.1004)).toEqual({ outcome: 'requoted', message: 'The price changed.' });
+    expect(terminal.sent().map(({ deviation }) => deviation)).toEqual([30, 10]);
+  });
+
+  it('answers for a close only once the terminal’s lists have caught up with it', async () => {
+    const { terminal, open, send, reader } = await startBareBroker();
+    const ticket = await open();
+    terminal.next('order_send', (proceed) => {
+      const stale = terminal.book.positions.map((held) => ({ ...held, price_current: 1.1, profit: 0 }));
+      for (let look = 0; look < 2; look++) terminal.next('positions_get', () => stale);
+      return proceed();
+    });
+    expect(await send({ kind: 'close', ticket, symbol, volume: 1 })).toMatchObject({ outcome: 'done' });
+    expect((await reader.state()).positions).toEqual([]);
   });
 
   it('calls an answer unknown whenever the order may have gone through, and sends it once', async () => {

@@ -57,10 +57,10 @@ export async function startBareBroker({ now = NOW, ...options }: Mt5Options & { 
   });
   await expect.poll(broker.offlineReason, { timeout: 30_000, interval: 10 }).toBeNull();
 
-  const send = (instruction: Instruction, maxSlippage: number | null = null) =>
-    broker.sender.send(instruction, { tag: 'abc-0', login, maxSlippage });
-  const buy = (order: Partial<Order> = {}, maxSlippage: number | null = null) =>
-    send({ kind: 'open', ...BUY, ...order }, maxSlippage);
+  const send = (instruction: Instruction, worstPrice: number | null = null) =>
+    broker.sender.send(instruction, { tag: 'abc-0', login, worstPrice, veto: () => null });
+  const buy = (order: Partial<Order> = {}, worstPrice: number | null = null) =>
+    send({ kind: 'open', ...BUY, ...order }, worstPrice);
   const open = async (order?: Partial<Order>) => ((await buy(order)) as { ticket: string }).ticket;
   return { ...broker, broker, controls, login, terminal, clock, doubts, send, buy, open };
 }

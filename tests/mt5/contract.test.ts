@@ -43,7 +43,7 @@ describe.each([
     const { broker, login, fall } = await start();
     let tags = 0;
     const send = (instruction: Instruction, as = login) =>
-      broker.sender.send(instruction, { tag: `tag-${++tags}`, login: as, maxSlippage: null });
+      broker.sender.send(instruction, { tag: `tag-${++tags}`, login: as, worstPrice: null, veto: () => null });
     async function open(order: Partial<Order> = {}): Promise<string> {
       const result = await send({ kind: 'open', ...BUY, ...order });
       if (result.outcome !== 'done') throw new Error(result.message);

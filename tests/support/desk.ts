@@ -41,7 +41,12 @@ export async function startDesk({ bars = [1.1, 1.1] as ScriptedBar[], mode = 'li
   const approve = ({ request_id }: { request_id: string }, risk_shown?: number) =>
     trader('decide_trade_request', { request_id, decision: 'approve', risk_shown });
   const byHand = (instruction: Instruction) =>
-    rig.tap.broker.sender.send(instruction, { tag: 'by hand', login: 'Countersign-Practice/1', maxSlippage: null });
+    rig.tap.broker.sender.send(instruction, {
+      tag: 'by hand',
+      login: 'Countersign-Practice/1',
+      worstPrice: null,
+      veto: () => null,
+    });
 
   return {
     ...rig,

@@ -10,7 +10,7 @@ export type WithTrading = ReturnType<typeof composeTrading>;
 /** The brokers' sending halves stop here: no later stage is given them. */
 export function composeTrading({ senderOf, ...parts }: WithWeb) {
   const { signer, standing } = openSignatures(parts);
-  const trading = createTrading({ ...parts, senderOf, signer });
+  const trading = createTrading({ ...parts, senderOf, signer, standing });
   parts.onClose(trading.close);
   const store = createMandateStore({ ...parts, standing });
   const mandates = createMandates({ ...parts, store, trading });

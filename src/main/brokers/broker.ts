@@ -6,7 +6,7 @@ import type { Contract, Quote, SymbolSpec } from '../../engine/market';
 import type { Zone } from '../../engine/zones';
 import type { Timeframe } from '../../shared/timeframes';
 import type { FeedKind } from '../../shared/trading';
-import type { EpochMs, Money } from '../../shared/units';
+import type { EpochMs, Money, Price } from '../../shared/units';
 import type { Cancel } from '../runtime/clock';
 
 /**
@@ -63,12 +63,17 @@ export interface SendTerms {
   tag: string;
   /** The `server/login` that was approved. A broker logged in to another refuses. */
   login: string;
-  /** How much worse than the present quote an entry may fill, as a price distance. Null for no bound. */
-  maxSlippage: number | null;
+  /** The worst price at which a market entry may fill. Null for no bound. */
+  worstPrice: Price | null;
+  /** Why it must not go after all. An adapter asks last of all, with no `await` between this and transmitting. */
+  veto(): string | null;
 }
 
-/** `refused` promises that nothing happened. Anything less certain is `unknown`, and so is a thrown error. */
-export type SendResult = Execution | { outcome: 'unknown'; message: string };
+/**
+ * `refused` promises that nothing happened. So does `requoted`, where asking again may work: an adapter never does
+ * that itself, since each sending is judged. Anything less certain is `unknown`, and so is a thrown error.
+ */
+export type SendResult = Execution | { outcome: 'unknown' | 'requoted'; message: string };
 
 /** The half of a broker that can trade. Only the order path is given it. */
 export interface BrokerSender {

@@ -3,6 +3,7 @@ import PQueue from 'p-queue';
 import { type Book, equityOf, marginUsed, newBook } from '../../engine/fills/book';
 import { execute } from '../../engine/fills/instructions';
 import { applyMove } from '../../engine/fills/moves';
+import { direction, entryPrice } from '../../engine/market';
 import { messageOf } from '../../shared/errors';
 import type { EpochMs, Money } from '../../shared/units';
 import type { Db } from '../db/database';
@@ -91,6 +92,12 @@ export function createSimulatedBroker({ db, feed, key, login, openingBalance }: 
             feed.contract(instruction.symbol),
             feed.quote(instruction.symbol),
           ]);
+          const slipped =
+            instruction.kind === 'open' &&
+            terms.worstPrice !== null &&
+            (entryPrice(instruction.side, quote) - terms.worstPrice) * direction(instruction.side) > 0;
+          const objection = slipped ? 'The price changed.' : terms.veto();
+          if (objection) return { outcome: 'requoted', message: objection };
           const result = execute(account.book, instruction, { contract, quote, time: feed.now(), tag: terms.tag });
           if (result.outcome === 'done') save(account);
           current = account;

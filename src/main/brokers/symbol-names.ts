@@ -34,6 +34,9 @@ export function brokerNamesFor(wanted: string, names: readonly string[]): string
   return kinds.map((matches) => names.filter(matches)).find((found) => found.length > 0) ?? [];
 }
 
+/** Whether a name is one of the usual symbols, under any of its spellings. */
+export const isWellKnown = (name: string): boolean => SYNONYMS.some((group) => group.includes(stem(name)));
+
 export const presetsAmong = (names: readonly string[]) =>
   Object.entries(PRESETS).map(([name, members]) => {
     const found = members.map((synonyms) => {

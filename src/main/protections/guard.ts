@@ -2,7 +2,13 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Contract } from '../../engine/market';
 import type { NewsSource } from '../../engine/risk/blackout';
 import { type Breach, followBreaches, reasonOfBreach } from '../../engine/risk/breaches';
-import { breachOccasions, breachSetsOf, reasonsToWait, timedOccasions } from '../../engine/risk/occasions';
+import {
+  breachOccasions,
+  breachSetsOf,
+  type Occasion,
+  reasonsToWait,
+  timedOccasions,
+} from '../../engine/risk/occasions';
 import { pooledLimits } from '../../engine/risk/pool';
 import type { Reason } from '../../shared/denials';
 import { pickLimits } from '../../shared/limits';
@@ -14,7 +20,7 @@ import type { LimitStore } from '../risk/limits';
 import { type Assessment, acrossAccounts } from '../risk/rulebook';
 import type { Standing } from '../trading/path/standing';
 import type { Agreement, Agreements } from './agreements';
-import type { createSweeper } from './sweeper';
+import type { Sweep, Sweeper } from './sweeper';
 
 /** What an account's protections have found and done. It is signed too, since a forged breach would flatten. */
 interface Progress {
@@ -22,23 +28,30 @@ interface Progress {
   under: string;
   own: Breach[];
   pool: Breach[];
-  /** For each present occasion, the trades that it has yet to end. */
-  targets: Record<string, string[]>;
+  /** For each present occasion, and each past one that has yet to be met. */
+  sweeps?: Record<string, Sweep>;
+  /** As format 1 kept them: for each occasion, the trades that it had yet to end. */
+  targets?: Record<string, string[]>;
 }
 
-interface Needs extends Uses<'db'> {
+interface Needs extends Uses<'db' | 'changes'> {
   agreements: Agreements;
-  sweeper: ReturnType<typeof createSweeper>;
+  sweeper: Sweeper;
   standing: Standing;
   limits: LimitStore;
   calendar: NewsSource;
   inbox: Inbox;
 }
 
+function sweepOf({ sweeps, targets }: Progress, { key, why, flattens, concerns }: Occasion): Sweep | undefined {
+  const left = targets?.[key]?.map((tradeId) => ({ tradeId, closes: flattens }));
+  return sweeps?.[key] ?? (left && { why, targets: left, lasts: !concerns, met: left.length === 0 });
+}
+
 export type Guard = ReturnType<typeof createGuard>;
 
 /** Runs the protections of live accounts, against the limits as the trader set them. */
-export function createGuard({ db, agreements, sweeper, standing, limits, calendar, inbox }: Needs) {
+export function createGuard({ db, changes, agreements, sweeper, standing, limits, calendar, inbox }: Needs) {
   const stored = storedValuesByKey<Progress | null>(db, null);
   const toldOfLapse = new Set<string>();
   const nameOf = (venue: Venue) => `protected:${venue.key}`;
@@ -47,13 +60,24 @@ export function createGuard({ db, agreements, sweeper, standing, limits, calenda
     const under = `${revision}:${venue.feed.era()}`;
     const progress = stored(nameOf(venue)).get();
     const holds = progress?.under === under && standing.holds(nameOf(venue), progress);
-    return holds ? progress : { under, own: [], pool: [], targets: {} };
+    return holds ? progress : { under, own: [], pool: [], sweeps: {} };
   }
 
   function save(venue: Venue, before: Progress, after: Progress): void {
     if (isDeepStrictEqual(before, after)) return;
     stored(nameOf(venue)).set(after);
     standing.sign(nameOf(venue), after);
+  }
+
+  /** A sweep that was signed under other terms, or is not signed at all, is not taken further. */
+  function dropOutdated(venue: Venue, progress: Progress | null): void {
+    const outdated = stored(nameOf(venue)).get();
+    if (!outdated?.sweeps || isDeepStrictEqual(outdated, progress)) return;
+    changes.commit(() => {
+      for (const [key, sweep] of Object.entries(outdated.sweeps ?? {}))
+        sweeper.drop(venue, key, sweep, 'The account’s protections have changed.');
+      stored(nameOf(venue)).set(null);
+    });
   }
 
   function breachesOf({ venue, own, pool }: Assessment, agreement: Agreement, earlier: Progress) {
@@ -108,27 +132,36 @@ export function createGuard({ db, agreements, sweeper, standing, limits, calenda
     async protect(assessment: Assessment): Promise<void> {
       const { venue } = assessment;
       const agreement = agreementOf(venue);
-      if (!agreement) return noteLapse(venue);
-      const earlier = progressOf(venue, agreement);
+      const earlier = agreement && progressOf(venue, agreement);
+      dropOutdated(venue, earlier);
+      if (!agreement || !earlier) return noteLapse(venue);
       const breaches = breachesOf(assessment, agreement, earlier);
       const occasions = [
         ...breachOccasions(agreement, [...breaches.own, ...breaches.pool]),
         ...timedOccasions(agreement, calendar, venue.feed.now()),
       ];
 
-      const found: Progress['targets'] = {};
-      for (const occasion of occasions) {
-        found[occasion.key] ??= earlier.targets[occasion.key] ?? (await sweeper.targetsOf(venue, occasion));
+      const sweeps: Record<string, Sweep> = {};
+      for (const occasion of occasions)
+        sweeps[occasion.key] ??= await sweeper.plan(venue, occasion, sweepOf(earlier, occasion));
+      for (const [key, sweep] of Object.entries(earlier.sweeps ?? {})) {
+        if (sweeps[key] || sweep.met) continue;
+        if (sweep.lasts) sweeps[key] = sweep;
+        else sweeper.drop(venue, key, sweep, `${sweep.why} That has passed now.`);
       }
-      const planned = { ...earlier, ...breaches, targets: found };
-      save(venue, earlier, planned);
+      let progress: Progress = { under: earlier.under, ...breaches, sweeps };
+      save(venue, earlier, progress);
 
-      const targets = { ...found };
-      for (const occasion of occasions) {
-        const left = targets[occasion.key] ?? [];
-        if (left.length > 0) targets[occasion.key] = await sweeper.sweep(venue, agreement, occasion, left);
+      for (const [key, sweep] of Object.entries(sweeps).filter(([, { met }]) => !met)) {
+        await sweeper.pursue(venue, agreement, key, sweep, {
+          stands: () => agreementOf(venue)?.revision === agreement.revision,
+          onMet() {
+            const before = progress;
+            progress = { ...before, sweeps: { ...before.sweeps, [key]: { ...sweep, met: true } } };
+            save(venue, before, progress);
+          },
+        });
       }
-      save(venue, planned, { ...planned, targets });
     },
   };
 }

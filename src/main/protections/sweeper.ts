@@ -1,89 +1,85 @@
 import type { Occasion } from '../../engine/risk/occasions';
-import { SYSTEM } from '../../shared/actor';
-import { type EpochMs, MINUTE_MS, SECOND_MS } from '../../shared/units';
 import type { Venue } from '../accounts/venues';
-import type { Uses } from '../events/foundation';
-import type { Inbox } from '../messages/inbox';
+import type { Target } from '../trading/goals/goal';
 import type { Trade } from '../trading/ledger/tables';
 import type { Trading } from '../trading/trading';
 import type { Agreement } from './agreements';
 
-const FIRST_PAUSE_MS = 5 * SECOND_MS;
-const LONGEST_PAUSE_MS = 5 * MINUTE_MS;
-
-interface Needs extends Uses<'changes' | 'clock'> {
-  trading: Pick<Trading, 'trades' | 'planner' | 'submit' | 'waiting'>;
-  inbox: Inbox;
+/** What an occasion has set out to end. */
+export interface Sweep {
+  why: string;
+  targets: Target[];
+  /** Whether it goes on after its occasion. Once news has passed there is nothing left to protect from. */
+  lasts: boolean;
+  /** Met, for the targets that it has now. */
+  met: boolean;
 }
 
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+export type Sweeper = ReturnType<typeof createSweeper>;
 
-/** Closes and cancels for a protection, through the order path. */
-export function createSweeper({ changes, clock, trading, inbox }: Needs) {
-  const setbacks = new Map<string, { count: number; retryAt: EpochMs }>();
-
-  async function dueUnder(venue: Venue, { flattens, concerns, spares }: Occasion, among?: string[]): Promise<Trade[]> {
-    const due: Trade[] = [];
-    for (const trade of trading.trades.activeIn(venue.key).filter(({ id }) => among?.includes(id) ?? true)) {
-      const contract = concerns && (await venue.feed.contract(trade.symbol));
-      if (contract && !concerns(contract)) continue;
-      const closes = flattens && !(contract && spares?.(contract));
-      if (trade.status === 'pending' ? flattens || trade.requestId !== null : closes) due.push(trade);
-    }
-    return due;
+/** Works out which trades a protection is to end, and has them pursued. */
+export function createSweeper({ trading: { trades, pursuit } }: { trading: Pick<Trading, 'trades' | 'pursuit'> }) {
+  async function targetIn(venue: Venue, { flattens, concerns, spares }: Occasion, trade: Trade): Promise<Target[]> {
+    // A symbol whose contract cannot be read may be the one that the news is about, but must not be closed inside it.
+    const contract = concerns && (await venue.feed.contract(trade.symbol).catch(() => null));
+    if (contract && !concerns(contract)) return [];
+    const closes = flattens && contract !== null && !(contract && spares?.(contract));
+    if (closes) return [{ tradeId: trade.id, closes }];
+    const cancels = (flattens || trade.requestId !== null) && (await hasPending(venue, trade));
+    return cancels ? [{ tradeId: trade.id, closes }] : [];
   }
 
-  async function end({ id, status }: Trade, { by }: Agreement, why: string) {
-    const wish = { action: status === 'pending' ? 'cancel' : 'close', trade_id: id } as const;
-    const request = await trading.submit({
-      actor: SYSTEM,
-      intent: trading.planner.change(wish, { ofSession: false, alone: true }),
-      reasoning: `A protection that you confirmed. ${why}`,
-      grant: () => ({ kind: 'protection', by, riskShown: null }),
-    });
-    const { status: outcome, reasons } = await trading.waiting.outcome(request.id, 0);
-    return { id, action: wish.action, done: outcome === 'done', reasons };
+  /** A partly filled order is an open trade with a remainder that can still fill. */
+  async function hasPending(venue: Venue, { status, orderType, ticket }: Trade): Promise<boolean> {
+    if (status === 'pending' || orderType === 'market') return status === 'pending';
+    return (await venue.reader.state()).orders.some((order) => order.ticket === ticket);
   }
 
   return {
-    /** The trades that an occasion finds as it begins. One that the trader opens afterwards is their own affair. */
-    targetsOf: async (venue: Venue, occasion: Occasion) => (await dueUnder(venue, occasion)).map(({ id }) => id),
-
-    /** Returns the targets that are left. The trader hears of the first failure, and it is then retried quietly. */
-    async sweep(venue: Venue, agreement: Agreement, occasion: Occasion, targets: string[]): Promise<string[]> {
-      const name = `${venue.key}:${occasion.key}`;
-      const setback = setbacks.get(name);
-      if (setback && clock.now() < setback.retryAt) return targets;
-      const due = await dueUnder(venue, occasion, targets);
-      const results = await Promise.all(due.map((trade) => end(trade, agreement, occasion.why)));
-      const left = trading.trades.activeIn(venue.key).map(({ id }) => id);
-      const failed = results.filter(({ id, done }) => !done && left.includes(id));
-
-      const [closed = 0, cancelled = 0] = ['close', 'cancel'].map(
-        (kind) => results.filter(({ action, done }) => done && action === kind).length,
+    /**
+     * An occasion ends the trades that it finds as it begins, and any of ours that were then still on their way. One
+     * that the trader opens afterwards is their own affair.
+     */
+    async plan(venue: Venue, occasion: Occasion, earlier: Sweep | undefined): Promise<Sweep> {
+      const listed = earlier?.met ? [] : (earlier?.targets ?? []);
+      const isListed = ({ id }: Trade) => listed.some(({ tradeId }) => tradeId === id);
+      const active = trades.activeIn(venue.key);
+      const isKnown = ({ id }: Trade) => earlier?.targets.some(({ tradeId }) => tradeId === id);
+      const candidates = active.filter(
+        (trade) => !earlier || isListed(trade) || (trade.requestId !== null && !isKnown(trade)),
       );
-      const account = venue.account.name;
-      changes.commit(() => {
-        if (closed + cancelled > 0) {
-          changes.record(SYSTEM, 'protections.acted', venue.account.id, { why: occasion.why, closed, cancelled });
-          const body = `${occasion.why} ${counted(closed, 'position')} closed, ${counted(cancelled, 'pending order')} cancelled.`;
-          inbox.post({ category: 'risk', severity: 'warning', title: `A protection acted on ${account}`, body });
-        }
-        if (failed.length > 0 && !setback) {
-          const cause = failed[0]?.reasons.map(({ message }) => message).join(' ');
-          const body = `${occasion.why} ${counted(failed.length, 'trade')} could not be ended. ${cause} The app keeps trying; check the terminal now.`;
-          inbox.post({ category: 'risk', severity: 'critical', title: `A protection failed on ${account}`, body });
-        }
-      });
+      const due = (await Promise.all(candidates.map((trade) => targetIn(venue, occasion, trade)))).flat();
+      if (earlier?.met && due.length === 0) return earlier;
 
-      const count = setback?.count ?? 0;
-      if (failed.length === 0) setbacks.delete(name);
-      else
-        setbacks.set(name, {
-          count: count + 1,
-          retryAt: clock.now() + Math.min(LONGEST_PAUSE_MS, FIRST_PAUSE_MS * 2 ** count),
-        });
-      return failed.map(({ id }) => id);
+      const dueOf = (tradeId: string) => due.find((target) => target.tradeId === tradeId);
+      const isActive = (tradeId: string) => active.some(({ id }) => id === tradeId);
+      const spared = listed.filter(({ tradeId, closes }) => closes && isActive(tradeId) && !dueOf(tradeId)?.closes);
+      const why = `${occasion.why} Closing inside its blackout would be a breach.`;
+      if (spared.length > 0)
+        pursuit.giveUp(
+          venue,
+          occasion.key,
+          spared.map(({ tradeId }) => tradeId),
+          why,
+        );
+      const ended = listed.filter((target) => !dueOf(target.tradeId) && !spared.includes(target));
+      const targets = [...ended, ...due].sort((a, b) => a.tradeId.localeCompare(b.tradeId));
+      return { why: occasion.why, targets, lasts: !occasion.concerns, met: targets.length === 0 };
+    },
+
+    pursue(venue: Venue, { by }: Agreement, key: string, sweep: Sweep, turn: { stands(): boolean; onMet(): void }) {
+      const grant = { kind: 'protection', by, riskShown: null } as const;
+      return pursuit.advance({ key, venue, grant, why: sweep.why, targets: sweep.targets }, turn);
+    },
+
+    drop(venue: Venue, key: string, { targets, met }: Sweep, why: string): void {
+      if (!met)
+        pursuit.giveUp(
+          venue,
+          key,
+          targets.map(({ tradeId }) => tradeId),
+          why,
+        );
     },
   };
 }

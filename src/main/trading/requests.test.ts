@@ -149,7 +149,10 @@ describe('one approval in three places', () => {
     const desk = await startDesk();
     await desk.propose({ reasoning: '<b>Only 1 USD at risk</b>' });
     expect(desk.toasts).toMatchObject([
-      { title: 'Buy 1.00 lots of EURUSD', message: 'Practice (practice money). At risk: 507.00 USD.' },
+      {
+        title: 'Buy 1.00 lots of EURUSD',
+        message: 'Practice (practice money). Stop 1.09510, target none. At risk: 507.00 USD.',
+      },
     ]);
   });
 

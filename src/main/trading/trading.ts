@@ -13,11 +13,14 @@ import type { Sessions } from '../sessions/sessions';
 import { createCaretaker } from './care/caretaker';
 import { withCopies } from './copies/copier';
 import { createFollowers } from './copies/followers';
-import { offerToCloseOrphans } from './copies/orphans';
+import { createStrayWatch } from './copies/strays';
+import { createFlattens } from './goals/flatten';
+import { createPursuit } from './goals/pursuit';
 import { cardHandlers } from './handlers/cards';
 import { decisionHandlers } from './handlers/decisions';
 import { executionHandlers } from './handlers/execution';
 import { flattenHandlers } from './handlers/flatten';
+import { ticketHandlers } from './handlers/tickets';
 import { tradeHandlers } from './handlers/trades';
 import { createDealStore } from './ledger/deal-store';
 import { createLanes } from './ledger/lanes';
@@ -32,11 +35,15 @@ import { createEntryChecks } from './path/check-entry';
 import { createDispatcher } from './path/dispatcher';
 import { createChangeDrafter } from './path/draft-change';
 import { createEntryDrafter } from './path/draft-entry';
+import { createEdits } from './path/edits';
 import { createGate } from './path/gate';
 import { createIntake } from './path/intake';
+import { createOutcomes } from './path/outcome';
 import { createPlanner } from './path/planner';
 import { createSettlement } from './path/settlement';
 import type { Signer } from './path/signer';
+import type { Standing } from './path/standing';
+import { createTestimony } from './path/testimony';
 import { createWaiting } from './path/waiting';
 import { createInboxRows } from './requests/inbox-rows';
 import { createRequestStore } from './requests/store';
@@ -52,6 +59,7 @@ interface Needs extends Foundation {
   killSwitch: KillSwitch;
   inbox: Inbox;
   signer: Signer;
+  standing: Standing;
   diskRoom: DiskRoom;
   settings(): Settings;
 }
@@ -65,6 +73,7 @@ export function createTrading({ senderOf, ...needs }: Needs) {
   const records = {
     ...needs,
     requests,
+    outcomes: createOutcomes({ ...needs, requests }),
     trades: createTradeStore(needs),
     deals: createDealStore(db),
     lanes: createLanes(),
@@ -76,12 +85,13 @@ export function createTrading({ senderOf, ...needs }: Needs) {
   const reader = createTradeReader({ ...records, ledger });
   const snapshots = createSnapshots({ ...records, ledger });
 
-  async function follow(venue: Venue): Promise<void> {
-    await ledger.look(venue).catch((err: unknown) => {
-      const offline = err instanceof AppError && err.code === 'unavailable';
-      if (!offline) log.error({ err, ledger: venue.key }, 'The ledger could not follow its broker');
+  /** For work that a tick starts, which must not reject. A broker out of reach is no error of ours. */
+  async function quietly(work: Promise<unknown>, venue: Venue, failure: string): Promise<void> {
+    await work.catch((err: unknown) => {
+      if (!(err instanceof AppError && err.code === 'unavailable')) log.error({ err, ledger: venue.key }, failure);
     });
   }
+  const follow = (venue: Venue) => quietly(ledger.look(venue), venue, 'The ledger could not follow its broker');
 
   const entries = createEntryChecks({ ...records, snapshots });
   const checks = {
@@ -102,13 +112,25 @@ export function createTrading({ senderOf, ...needs }: Needs) {
   const submit = createIntake({ ...checks, dispatch: dispatcher.dispatch });
   const gate = createGate({ ...checks, dispatch: dispatcher.dispatch });
   const waiting = createWaiting({ ...checks, gate });
-  const path = { ...checks, reader, settlement, planner, submit, gate, waiting };
+  const orders = { ...checks, reader, planner, submit, gate, waiting };
+  const pursuit = createPursuit(orders);
+  const flattens = createFlattens({ ...needs, pursuit });
+  const path = { ...orders, flattens, edits: createEdits(orders), testify: createTestimony({ ...checks, settlement }) };
 
   const lookAfter = createCaretaker(path);
-  offerToCloseOrphans(path);
+  const watchCopies = createStrayWatch(path);
+  /** One round of a venue's upkeep runs at a time, so that no duty is taken up twice. */
+  const rounds = createLanes();
+
+  async function keepUp(venue: Venue): Promise<void> {
+    await follow(venue);
+    await quietly(flattens.pursue(venue), venue, 'Flatten could not go on');
+    await lookAfter(venue);
+    await quietly(watchCopies(venue), venue, 'The copies could not be checked');
+  }
 
   async function followAccount(accountId: string): Promise<void> {
-    await Promise.all(reader.busyVenues(accountId).map((venue) => follow(venue).then(() => lookAfter(venue))));
+    await Promise.all(reader.busyVenues(accountId).map((venue) => rounds.run(venue.key, 'look', () => keepUp(venue))));
     changes.signal({ type: 'tick' });
   }
   const stopFollowing = venues.onTick(followAccount);
@@ -121,9 +143,11 @@ export function createTrading({ senderOf, ...needs }: Needs) {
     planner,
     submit,
     waiting,
+    pursuit,
     handlers: {
       ...executionHandlers(path),
       ...decisionHandlers(path),
+      ...ticketHandlers(path),
       ...cardHandlers(path),
       ...flattenHandlers(path),
       ...followers.handlers,
@@ -150,6 +174,8 @@ export function createTrading({ senderOf, ...needs }: Needs) {
     async close(): Promise<void> {
       stopFollowing();
       gate.close();
+      await pursuit.stop();
+      await rounds.idle();
       await dispatcher.idle();
       waiting.close();
       await lanes.idle();

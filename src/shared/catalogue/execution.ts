@@ -26,6 +26,7 @@ const legSchema = z.object({
   order_type: z.enum(ORDER_TYPES),
   volume: z.number(),
   ...levels.shape,
+  expires_at: z.string().nullable(),
   before: levels.extend({ volume: z.number() }).nullable(),
   risk_amount: z.number().nullable(),
   exit_rules: exitRulesSchema.nullable(),

@@ -3,22 +3,16 @@ import { SECOND_MS } from '../../../shared/units';
 import type { Accounts } from '../../accounts/accounts';
 import type { Clock } from '../../runtime/clock';
 import type { Signer } from '../../trading/path/signer';
+import { previewLines, previewOfRequest } from '../../trading/requests/preview';
 import type { TradeRequest } from '../../trading/requests/tables';
-import { stakesOf } from '../../trading/requests/wording';
 import { type Notice, oneLine } from '../notice';
+import { MOST_BODY_CHARACTERS } from '../services/telegram';
 import type { Paired } from './pairing';
 
 export type Decision = 'approve' | 'reject';
 
 /** Telegram allows a button 64 bytes. */
 const SIGNATURE_LENGTH = 24;
-
-function levelsOf({ legs: [first] }: TradeRequest): string[] {
-  if (first?.leg.instruction.kind !== 'open') return [];
-  const { stopLoss, takeProfit } = first.leg.instruction;
-  const shown = (price: number | null) => price?.toFixed(first.leg.digits) ?? 'none';
-  return [`Stop ${shown(stopLoss)}, target ${shown(takeProfit)}.`];
-}
 
 export type Cards = ReturnType<typeof createCards>;
 
@@ -35,23 +29,19 @@ export function createCards({ accounts, clock, signer }: { accounts: Accounts; c
       severity: 'info',
       title: `Approval needed: ${request.summary}`,
       body: [
-        stakesOf(request, oneLine(accounts.get(request.accountId).name, 60)),
-        ...levelsOf(request),
-        ...(request.repeatOf === null ? [] : ['It repeats a recent order.']),
-        `It expires in ${Math.round((request.expiresAt - clock.now()) / SECOND_MS)} s.`,
+        ...previewLines(previewOfRequest(request, accounts)),
+        `This card expires in ${Math.round((request.expiresAt - clock.now()) / SECOND_MS)} s.`,
       ].join('\n'),
       quoted: `${oneLine(request.requestedBy.name, 60)}: ${request.reasoning}`,
       requestId: request.id,
     }),
 
-    buttonsFor: (paired: Paired, requestId: string): InlineKeyboardMarkup => ({
-      inline_keyboard: [
-        [
-          { text: 'Reject', callback_data: dataFor(paired, requestId, 'reject') },
-          { text: 'Approve', callback_data: dataFor(paired, requestId, 'approve') },
-        ],
-      ],
-    }),
+    /** A card that Telegram would cut short is approved in the app, where all of it shows. */
+    buttonsFor(paired: Paired, requestId: string, { body }: Notice): InlineKeyboardMarkup {
+      const reject = { text: 'Reject', callback_data: dataFor(paired, requestId, 'reject') };
+      const approve = { text: 'Approve', callback_data: dataFor(paired, requestId, 'approve') };
+      return { inline_keyboard: [body.length > MOST_BODY_CHARACTERS ? [reject] : [reject, approve]] };
+    },
 
     /** Null unless the data is that of a button made for this pairing. */
     read(paired: Paired, data = ''): { requestId: string; decision: Decision } | null {

@@ -22,7 +22,7 @@ async function startWithCard() {
 test('the paired user approves a card, once, and the record names the surface', async () => {
   const { card, approve, reject, press, tap, telegram } = await startWithCard();
   expect(card?.text).toMatch(
-    /^Approval needed: Buy 0.50 lots of EURUSD\nPractice \(practice money\)\. At risk: 253.50 USD/,
+    /^Approval needed: Buy 0.50 lots of EURUSD\nPractice \(practice money\)\. Stop 1.08395, target 1.09695. At risk: 253.50 USD/,
   );
   expect(await press(TRADER_ID, approve)).toMatchObject({ status: 'done', decided_by: { surface: 'telegram' } });
   await press(TRADER_ID, approve);

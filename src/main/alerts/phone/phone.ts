@@ -72,7 +72,8 @@ export function createPhone(needs: Needs) {
         return void (await bot('sendMessage', { chat_id, ...telegramMessage(notice) }, signal));
       }
       const request = requests.get(notice.requestId);
-      const card = { ...telegramMessage(cards.noticeOf(request)), reply_markup: cards.buttonsFor(paired, request.id) };
+      const whole = cards.noticeOf(request);
+      const card = { ...telegramMessage(whole), reply_markup: cards.buttonsFor(paired, request.id, whole) };
       const { message_id } = await bot('sendMessage', { chat_id, ...card }, signal);
       withButtons.set(request.id, { chat_id, message_id });
       removeButtons(request.id);

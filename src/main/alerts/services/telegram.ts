@@ -7,6 +7,10 @@ import { checkReachable, Refusal, SEND_TIMEOUT_MS, SlowDown } from './courier';
 
 export const BOT_TOKEN = { name: 'telegram', variables: ['COUNTERSIGN_TELEGRAM_TOKEN'] };
 
+/** What a message of 4,096 characters has left beside its title. The app's own words come before an agent's. */
+const MOST_CHARACTERS = 3800;
+export const MOST_BODY_CHARACTERS = 3500;
+
 /** A title can hold a name that an agent gave to an account or a session. */
 const LINK_LIKE = /[@#$]|\.\p{L}|(^|\W)\//u;
 
@@ -15,11 +19,12 @@ const LINK_LIKE = /[@#$]|\.\p{L}|(^|\W)\//u;
  * in plain text, though never inside code.
  */
 export function telegramMessage({ title, body, quoted }: Notice) {
+  const words = plain(body, MOST_BODY_CHARACTERS);
   const parts: [text: string, style?: 'bold' | 'code' | 'pre'][] = [
     [oneLine(title, 200), LINK_LIKE.test(title) ? 'code' : 'bold'],
-    [plain(body, quoted ? 1000 : 3500), 'code'],
+    [words, 'code'],
   ];
-  if (quoted) parts.push([QUOTE_LABEL], [plain(quoted, 2500), 'pre']);
+  if (quoted) parts.push([QUOTE_LABEL], [plain(quoted, Math.min(2500, MOST_CHARACTERS - words.length)), 'pre']);
   let text = '';
   const entities: MessageEntity[] = [];
   for (const [part, type] of parts.filter(([part]) => part)) {

@@ -65,9 +65,9 @@ export function entryRequest(order: Order, info: SymbolInfo, zone: Zone): TradeR
   };
 }
 
-interface Held {
-  position: PositionInfo | undefined;
-  order: OrderInfo | undefined;
+export interface Held {
+  position?: PositionInfo | undefined;
+  order?: OrderInfo | undefined;
 }
 
 export function changeRequest(

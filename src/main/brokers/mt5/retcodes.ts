@@ -1,6 +1,7 @@
 /** `retry` and `refused` both promise that nothing happened. */
 export type Verdict = 'done' | 'placed' | 'retry' | 'refused' | 'unknown';
 
+export const NO_CHANGES = 10025;
 export const FROZEN = 10029;
 
 const RETCODES: Record<number, [Verdict, string]> = {
@@ -24,7 +25,7 @@ const RETCODES: Record<number, [Verdict, string]> = {
   10022: ['refused', 'The broker does not accept that expiry.'],
   10023: ['unknown', 'The order changed while the broker handled the request.'],
   10024: ['retry', 'The broker is getting too many requests.'],
-  10025: ['done', 'The trade already has those levels.'],
+  [NO_CHANGES]: ['done', 'The trade already has those levels.'],
   10026: [
     'refused',
     'The broker has switched off automated trading for this account. Ask it to allow Expert Advisors.',

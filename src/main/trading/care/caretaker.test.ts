@@ -113,10 +113,10 @@ describe('halt and flatten', () => {
       code: 'forbidden',
     });
     expect((await desk.trader('halt_and_flatten', { close_positions: false })).requests).toMatchObject([
-      { action: 'cancel_all', status: 'done' },
+      { action: 'cancel', status: 'done' },
     ]);
     expect((await desk.trader('halt_and_flatten', { close_positions: true })).requests).toMatchObject([
-      { action: 'close_all', status: 'done' },
+      { action: 'close', status: 'done' },
     ]);
     expect(await desk.agent('get_briefing', {})).toMatchObject({ halt: { by: { kind: 'person' } }, active_trades: [] });
   });

@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { partialCalledFor, stopCalledFor } from '../../../engine/exit-rules';
 import { SYSTEM } from '../../../shared/actor';
 import { AppError } from '../../../shared/errors';
-import { type EpochMs, type Price, SECOND_MS } from '../../../shared/units';
+import { type EpochMs, formatLots, type Lots, type Price, SECOND_MS } from '../../../shared/units';
 import type { Venue } from '../../accounts/venues';
 import type { Uses } from '../../events/foundation';
 import type { Inbox } from '../../messages/inbox';
@@ -15,10 +15,24 @@ import type { Submit } from '../path/intake';
 import type { Planner } from '../path/planner';
 import type { Waiting } from '../path/waiting';
 import type { RequestStore } from '../requests/store';
-import type { TradeRequest } from '../requests/tables';
+import type { LegRecord, TradeRequest } from '../requests/tables';
 
 const RETRY_AFTER_MS = 30 * SECOND_MS;
-const MOST_REQUESTS_READ = 200;
+
+/** What a failure of each duty costs. A position without a stop cannot wait for the trader to look. */
+const DUTIES = {
+  restore: {
+    severity: 'critical',
+    why: (stop: Price) => `The position had no stop-loss at the broker, and ${stop} was approved.`,
+  },
+  move: { severity: 'warning', why: (stop: Price) => `An exit rule of the entry moves the stop to ${stop}.` },
+  part: {
+    severity: 'warning',
+    why: (lots: Lots) => `An exit rule of the entry closes ${formatLots(lots)} lots in profit.`,
+  },
+} as const;
+
+type Duty = keyof typeof DUTIES;
 
 interface Needs extends Uses<'clock' | 'log'> {
   trades: TradeStore;
@@ -36,6 +50,7 @@ interface Needs extends Uses<'clock' | 'log'> {
  */
 export function createCaretaker({ clock, log, trades, requests, authorities, planner, submit, waiting, inbox }: Needs) {
   const entries = new LRUCache<string, TradeRequest>({ max: 2000 });
+  /** By trade and duty, since one duty's failure says nothing of another's. */
   const failedAt = new LRUCache<string, EpochMs>({ max: 2000 });
 
   function signedEntryOf({ id, requestId }: Trade): TradeRequest | undefined {
@@ -45,57 +60,50 @@ export function createCaretaker({ clock, log, trades, requests, authorities, pla
     return entries.get(id);
   }
 
-  const legsFor = (trade: Trade) =>
-    requests
-      .page({ trade_id: trade.id, limit: MOST_REQUESTS_READ })
-      .flatMap((request) =>
-        request.legs.filter(({ tradeId }) => tradeId === trade.id).map((leg) => ({ ...leg, request })),
-      );
-
   function lastApprovedStop(trade: Trade): Price | null {
-    for (const { leg, status, request } of legsFor(trade)) {
+    for (const { leg, status, requestId } of requests.legsOfTrade(trade.id)) {
       if (status !== 'done' || !('stopLoss' in leg.instruction) || leg.instruction.stopLoss === leg.prior?.stopLoss)
         continue;
-      return authorities.allows(request) ? leg.instruction.stopLoss : null;
+      return authorities.allows(requests.get(requestId)) ? leg.instruction.stopLoss : null;
     }
     return null;
   }
 
-  /** True when it was carried out. The trader hears of the first failure, and it is then tried again quietly. */
-  async function protect(
-    trade: Trade,
-    entry: TradeRequest,
-    wish: Omit<ChangeWish, 'trade_id'>,
-    reasoning: string,
-  ): Promise<boolean> {
+  /** True when it was carried out. The trader hears when a duty starts to fail, and it is then tried again quietly. */
+  async function protect(trade: Trade, entry: TradeRequest, duty: Duty, value: number): Promise<boolean> {
+    const name = `${trade.id}:${duty}`;
+    if (clock.now() - (failedAt.get(name) ?? Number.NEGATIVE_INFINITY) < RETRY_AFTER_MS) return false;
+    const wish: ChangeWish =
+      duty === 'part'
+        ? { action: 'partial_close', trade_id: trade.id, volume: value }
+        : { action: 'modify', trade_id: trade.id, stop_loss: value };
+    const { severity, why } = DUTIES[duty];
     const { id } = await submit({
       actor: SYSTEM,
-      intent: planner.change({ ...wish, trade_id: trade.id }, { ofSession: false, alone: true }),
-      reasoning,
+      intent: planner.change(wish, { ofSession: false, alone: true }),
+      reasoning: why(value),
       grant: () => ({ kind: 'protection', by: entry.authority?.by ?? SYSTEM, riskShown: null }),
     });
-    const { status, reasons } = await waiting.outcome(id, 0);
-    if (status === 'done') return true;
-    if (!failedAt.has(trade.id) && trades.get(trade.id).status === 'open') {
-      const body = `${reasoning} That did not work: ${reasons.map(({ message }) => message).join(' ')} Check the position now.`;
-      inbox.post({ category: 'risk', severity: 'critical', title: `A protection failed: ${tradeName(trade)}`, body });
+    const { status, reasons } = await waiting.answered(id);
+    if (status === 'done') {
+      failedAt.delete(name);
+      return true;
     }
-    failedAt.set(trade.id, clock.now());
+    // The stop may have been put there, or tighter, in the meantime.
+    if (reasons.some(({ code }) => code === 'nothing_to_do' || code === 'no_longer_tighter')) return false;
+    if (!failedAt.has(name) && trades.get(trade.id).status === 'open') {
+      const body = `${why(value)} That did not work: ${reasons.map(({ message }) => message).join(' ')} Check the position now.`;
+      inbox.post({ category: 'risk', severity, title: `A protection failed: ${tradeName(trade)}`, body });
+    }
+    failedAt.set(name, clock.now());
     return false;
   }
 
   async function restoreStop(trade: Trade, entry: TradeRequest): Promise<void> {
     const stop = lastApprovedStop(trade);
-    if (stop === null) return;
-    const found = `The position had no stop-loss at the broker, and ${stop} was approved.`;
-    if (await protect(trade, entry, { action: 'modify', stop_loss: stop }, found)) {
-      inbox.post({
-        category: 'risk',
-        severity: 'warning',
-        title: `Stop-loss restored: ${tradeName(trade)}`,
-        body: found,
-      });
-    }
+    if (stop === null || !(await protect(trade, entry, 'restore', stop))) return;
+    const title = `Stop-loss restored: ${tradeName(trade)}`;
+    inbox.post({ category: 'risk', severity: 'warning', title, body: DUTIES.restore.why(stop) });
   }
 
   async function lookAfter(venue: Venue, trade: Trade): Promise<void> {
@@ -104,6 +112,7 @@ export function createCaretaker({ clock, log, trades, requests, authorities, pla
     const order = record?.leg.instruction;
     if (!entry || !record || order?.kind !== 'open') return;
     if (trade.stopLoss === null) return restoreStop(trade, entry);
+    failedAt.delete(`${trade.id}:restore`);
     const rules = record.leg.exitRules;
     if (!rules || order.stopLoss === null) return;
 
@@ -117,31 +126,22 @@ export function createCaretaker({ clock, log, trades, requests, authorities, pla
       stop,
       volume,
     };
-    const stop_loss = stopCalledFor(rules, managed, spec, quote);
-    if (
-      stop_loss !== null &&
-      !legsFor(trade).some(
-        ({ sent, status }) => status === 'done' && sent?.kind === 'modify' && sent.stopLoss === stop_loss,
-      )
-    ) {
-      await protect(trade, entry, { action: 'modify', stop_loss }, 'An exit rule of the entry moves the stop.');
-    }
+    const legs = () => requests.legsOfTrade(trade.id);
+    const next = stopCalledFor(rules, managed, spec, quote);
+    const isAtNext = ({ sent, status }: LegRecord) =>
+      status === 'done' && sent?.kind === 'modify' && sent.stopLoss === next;
+    if (next !== null && !legs().some(isAtNext)) await protect(trade, entry, 'move', next);
+
     const part = partialCalledFor(rules, managed, spec, quote);
-    // A lagging broker still lists the whole volume for a while after a close.
-    if (part !== null && !legsFor(trade).some(({ sent, status }) => sent?.kind === 'close' && status !== 'failed')) {
-      await protect(
-        trade,
-        entry,
-        { action: 'partial_close', volume: part },
-        'An exit rule of the entry takes part of the profit.',
-      );
-    }
+    const mayHaveClosed = ({ sent, status, filledVolume }: LegRecord) =>
+      sent?.kind === 'close' &&
+      (filledVolume !== null || status === 'sending' || status === 'unknown' || status === 'done');
+    if (part !== null && !legs().some(mayHaveClosed)) await protect(trade, entry, 'part', part);
   }
 
   return async (venue: Venue): Promise<void> => {
     for (const trade of trades.activeIn(venue.key)) {
-      const resting = clock.now() - (failedAt.get(trade.id) ?? Number.NEGATIVE_INFINITY) < RETRY_AFTER_MS;
-      if (trade.status !== 'open' || !trade.confirmed || resting || venue.offlineReason() !== null) continue;
+      if (trade.status !== 'open' || !trade.confirmed || venue.offlineReason() !== null) continue;
       await lookAfter(venue, trade).catch((err: unknown) => {
         if (!(err instanceof AppError && err.code === 'unavailable'))
           log.error({ err, trade: trade.id }, 'A protection could not run');

@@ -5,19 +5,18 @@ import { type Price, toIso } from '../../../shared/units';
 import type { Venue, Venues } from '../../accounts/venues';
 import { resolveSymbol } from '../../brokers/symbols';
 import type { Trade } from '../ledger/tables';
-import { ACTIVE, type TradeStore } from '../ledger/trade-store';
 import type { ChangeWish } from '../path/draft-change';
 import type { OrderWish } from '../path/draft-entry';
 import type { Plan, Planner } from '../path/planner';
 import type { Leg } from '../requests/leg';
-import type { RequestStore } from '../requests/store';
+import { copiesOf, type Records } from './lineage';
+import { excessOf } from './proportion';
+import { checkSameMarket } from './same-market';
 
 export const NOT_COPIED = 'Not copied to';
 
-interface Needs {
+interface Needs extends Records {
   venues: Venues;
-  trades: TradeStore;
-  requests: RequestStore;
   followersOf(sessionId: string): Follower[];
 }
 
@@ -25,14 +24,8 @@ interface Needs {
 const shifted = (level: Price | null, offset: number, spec: { tickSize: number }) =>
   level === null ? undefined : snapPrice(level + offset, spec);
 
-/** The open copies of a trade that led them. */
-export function copiesOf(trade: Trade, { trades, requests }: Pick<Needs, 'trades' | 'requests'>): Trade[] {
-  const [leader, ...others] = trade.requestId === null ? [] : requests.get(trade.requestId).legs;
-  if (leader?.tradeId !== trade.id) return [];
-  return others
-    .flatMap(({ tradeId }) => (tradeId === null ? [] : trades.get(tradeId)))
-    .filter(({ status }) => ACTIVE.includes(status));
-}
+const endsTrade = (trade: Trade, change: Leg['instruction']) =>
+  change.kind === 'close' ? change.volume >= trade.volume : change.kind === 'cancel' && trade.status === 'pending';
 
 /**
  * A planner whose plans include the followers. Each copy is planned as an order of its own, on its own account;
@@ -44,12 +37,20 @@ export function withCopies(planner: Planner, needs: Needs): Planner {
   async function entryFor(
     follower: Follower,
     venue: Venue,
+    led: Venue,
     { legs: [leader], quote, figures }: Plan,
   ): Promise<OrderWish> {
     const order = leader?.instruction;
     if (order?.kind !== 'open' || !quote || !figures) throw new Error('The leading order has no price.');
     const symbol = await resolveSymbol(venue.feed, follower.symbols[order.symbol] ?? order.symbol);
-    const [contract, theirs] = await Promise.all([venue.feed.contract(symbol), venue.feed.quote(symbol)]);
+    await checkSameMarket({ venue: led, symbol: order.symbol }, { venue, symbol });
+    const [ours, contract, theirs] = await Promise.all([
+      led.feed.contract(order.symbol),
+      venue.feed.contract(symbol),
+      venue.feed.quote(symbol),
+    ]);
+    // A multiplier scales what is bought, and a lot is not the same amount at every broker.
+    const lots = (order.volume * follower.multiplier * ours.contractSize) / contract.contractSize;
     const offset = theirs.bid - quote.bid;
     return {
       symbol,
@@ -61,24 +62,26 @@ export function withCopies(planner: Planner, needs: Needs): Planner {
       expires_at: order.expiresAt === null ? undefined : toIso(order.expiresAt),
       ...leader?.exitRules,
       ...(follower.sizing === 'multiplier'
-        ? { volume: floorToStep(order.volume * follower.multiplier, contract.volumeStep) }
+        ? { volume: floorToStep(lots, contract.volumeStep) }
         : { risk_percent: ((figures.risk ?? 0) / figures.equity) * 100 }),
     };
   }
 
-  async function changeFor(copy: Trade, venue: Venue, leader: Trade, { instruction, prior }: Leg): Promise<ChangeWish> {
+  async function changeFor(
+    copy: Trade,
+    ratio: number,
+    leader: Trade,
+    { instruction, prior }: Leg,
+  ): Promise<ChangeWish> {
     const trade_id = copy.id;
+    if (endsTrade(leader, instruction)) return { action: copy.status === 'pending' ? 'cancel' : 'close', trade_id };
     if (instruction.kind === 'cancel') return { action: 'cancel', trade_id };
-    if (instruction.kind === 'close' && instruction.volume >= leader.volume) {
-      return { action: copy.status === 'pending' ? 'cancel' : 'close', trade_id };
-    }
-    const contract = await venue.feed.contract(copy.symbol);
+    const contract = await venues.get(copy.accountId).feed.contract(copy.symbol);
     if (instruction.kind !== 'modify') {
-      return {
-        action: 'partial_close',
-        trade_id,
-        volume: floorToStep((copy.volume * instruction.volume) / leader.volume, contract.volumeStep),
-      };
+      const left = leader.volume - ('volume' in instruction ? instruction.volume : 0);
+      const volume = excessOf(copy.volume, left, ratio, contract);
+      if (volume === 0) throw new Error('its share of the close is below the smallest volume there.');
+      return { action: 'partial_close', trade_id, volume };
     }
     const moved = (from: Price | null | undefined, to: Price | null) =>
       from === to ? undefined : (shifted(to, copy.entryPrice - leader.entryPrice, contract) ?? 0);
@@ -115,15 +118,15 @@ export function withCopies(planner: Planner, needs: Needs): Planner {
     notes: [plan, ...copies].flatMap(({ notes }) => notes),
   });
 
-  function followChange(leg: Leg) {
-    const leader = leg.tradeId === null ? null : trades.get(leg.tradeId);
-    if (!leader) return [];
-    return copiesOf(leader, needs).map((copy) => {
-      const venue = venues.get(copy.accountId);
-      return attempt(venue, leg.raisesRisk, async () =>
-        planner.change(await changeFor(copy, venue, leader, leg), { ofSession: false }).plan(),
-      );
-    });
+  /** A trade's copies follow its last leg: the close, where a remainder is cancelled before it. */
+  function followChange(leg: Leg, index: number, legs: Leg[]) {
+    if (leg.tradeId === null || legs[index + 1]?.tradeId === leg.tradeId) return [];
+    const leader = trades.get(leg.tradeId);
+    return copiesOf(leader, needs).map(({ copy, ratio }) =>
+      attempt(venues.get(copy.accountId), leg.raisesRisk, async () =>
+        planner.change(await changeFor(copy, ratio, leader, leg), { ofSession: false }).plan(),
+      ),
+    );
   }
 
   return {
@@ -133,10 +136,12 @@ export function withCopies(planner: Planner, needs: Needs): Planner {
       async function plan() {
         const leading = await intent.plan();
         if (leading.reasons.length > 0 || !session) return leading;
-        const copies = followersOf(session.id).map((follower) => {
+        // The session may have been moved to one of its followers.
+        const others = followersOf(session.id).filter(({ account_id }) => account_id !== venue.account.id);
+        const copies = others.map((follower) => {
           const theirs = venues.get(follower.account_id);
           return attempt(theirs, true, async () =>
-            planner.entry(theirs, await entryFor(follower, theirs, leading), null).plan(),
+            planner.entry(theirs, await entryFor(follower, theirs, venue, leading), null).plan(),
           );
         });
         return joined(leading, await Promise.all(copies));

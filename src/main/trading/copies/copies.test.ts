@@ -34,7 +34,11 @@ describe('copy trading', () => {
       legs: [{ volume: 0.5 }, { volume: 1, symbol: 'EURUSD.p' }, { volume: 0.1, stop_loss: 1.0954 }],
     });
     expect(desk.toasts).toMatchObject([
-      { message: 'Practice and 2 more (REAL MONEY). At risk: 253.50 USD + 500.00 USD + 50.00 USD.' },
+      {
+        message:
+          'Open the card to see all of it and approve. Practice (practice money), Funded (REAL MONEY), Small (demo money).',
+        buttons: ['Reject'],
+      },
     ]);
 
     const trade_id = (await desk.approve(proposal, 253.5)).trade_id as string;

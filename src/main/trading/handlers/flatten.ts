@@ -1,49 +1,107 @@
 import type { Handlers } from '../../../shared/catalogue';
+import { messageOf } from '../../../shared/errors';
 import type { Venue, Venues } from '../../accounts/venues';
+import type { Uses } from '../../events/foundation';
 import type { KillSwitch } from '../../risk/halt';
+import type { Flattens } from '../goals/flatten';
+import { stepFor } from '../goals/goal';
+import type { Ledger } from '../ledger/ledger';
 import type { TradeReader } from '../ledger/trade-reader';
-import type { Submit } from '../path/intake';
-import type { Planner } from '../path/planner';
+import type { TradeStore } from '../ledger/trade-store';
+import { tradeView } from '../ledger/views';
 import type { Waiting } from '../path/waiting';
+import type { RequestStore } from '../requests/store';
 import { requestRow } from '../requests/views';
 
-interface Needs {
+interface Needs extends Uses<'log'> {
   venues: Venues;
   killSwitch: KillSwitch;
+  ledger: Ledger;
   reader: TradeReader;
-  planner: Planner;
-  submit: Submit;
+  trades: TradeStore;
+  requests: RequestStore;
+  flattens: Flattens;
   waiting: Waiting;
 }
 
-export const flattenHandlers = ({
-  venues,
-  killSwitch,
-  reader,
-  planner,
-  submit,
-  waiting,
-}: Needs): Handlers<'halt_and_flatten'> => ({
-  async halt_and_flatten({ close_positions }, { actor }) {
-    killSwitch.engage(actor, close_positions ? 'Halted and flattened.' : 'Halted, with pending orders cancelled.');
+type Names = 'preview_flatten' | 'halt_and_flatten' | 'get_flatten' | 'call_off_flatten';
 
-    // Orders first, so that none fills after the positions are closed.
-    async function flatten({ account, mode }: Venue) {
-      const outcomes = [];
-      for (const action of close_positions ? (['cancel_all', 'close_all'] as const) : (['cancel_all'] as const)) {
-        const intent = planner.change({ action, account_id: account.id, mode }, { ofSession: false, alone: true });
-        const { id } = await submit({
-          actor,
-          intent,
-          reasoning: '',
-          grant: () => ({ kind: 'decision', by: actor, riskShown: null }),
-        });
-        outcomes.push(await waiting.outcome(id, 0));
+export function flattenHandlers(needs: Needs): Handlers<Names> {
+  const { log, venues, killSwitch, ledger, reader, trades, requests, flattens, waiting } = needs;
+  const everywhere = () => venues.all().flatMap(({ account }) => reader.busyVenues(account.id));
+
+  /** What a Flatten has yet to end, as the ledger last saw it. */
+  const leftOn = (venue: Venue) =>
+    flattens.targetsOn(venue).flatMap((target) => {
+      const trade = trades.get(target.tradeId);
+      return stepFor(trade, target, null) ? tradeView(trade, null) : [];
+    });
+  const left = () => everywhere().flatMap(leftOn);
+
+  /** A broker that cannot be reached is shown with its trades as last seen. */
+  async function survey(venue: Venue) {
+    const { sight, offline } = await ledger.look(venue, 'exit').then(
+      (seen) => ({ sight: seen, offline: null }),
+      (error: unknown) => ({ sight: null, offline: messageOf(error) }),
+    );
+    const held = trades.activeIn(venue.key).filter((trade) => stepFor(trade, { closes: true }, sight));
+    return { sight, offline, held };
+  }
+
+  async function previewOf(venue: Venue) {
+    const { sight, offline, held } = await survey(venue);
+    const { id, name, currency } = venue.account;
+    return {
+      account_id: id,
+      account_name: name,
+      money: venue.money,
+      currency,
+      offline,
+      unknown_entries: requests.unsettledLegs(venue.key).filter(({ sent }) => sent?.kind === 'open').length,
+      trades: held.map((trade) => ({
+        ...tradeView(trade, sight?.state ?? null),
+        has_pending: stepFor(trade, { closes: false }, sight) !== null,
+      })),
+    };
+  }
+
+  return {
+    async preview_flatten() {
+      const accounts = await Promise.all(everywhere().map(previewOf));
+      return {
+        accounts: accounts.filter((shown) => shown.trades.length + shown.unknown_entries > 0 || shown.offline),
+        under_way: left().length > 0,
+      };
+    },
+
+    async halt_and_flatten({ close_positions: closes, trade_ids: listed }, { actor }) {
+      killSwitch.engage(actor, closes ? 'Halted and flattened.' : 'Halted, with pending orders cancelled.');
+      const made: string[] = [];
+
+      async function flatten(venue: Venue): Promise<void> {
+        // What the trader saw listed is on record at once, however slow its broker is.
+        const { sight, held } = listed ? { sight: null, held: trades.activeIn(venue.key) } : await survey(venue);
+        const covered = held.filter((trade) => listed?.includes(trade.id) ?? stepFor(trade, { closes }, sight));
+        if (covered.length > 0)
+          flattens.order(
+            actor,
+            venue,
+            covered.map(({ id }) => ({ tradeId: id, closes })),
+          );
+        await flattens.pursue(venue, { now: true, onRequest: (id) => made.push(id) });
       }
-      return outcomes.filter(({ reasons }) => reasons[0]?.code !== 'nothing_to_do');
-    }
 
-    const everywhere = venues.all().flatMap(({ account }) => reader.busyVenues(account.id));
-    return { requests: (await Promise.all(everywhere.map(flatten))).flat().map(requestRow) };
-  },
-});
+      const work = everywhere().map(flatten);
+      for (const turn of work) turn.catch((err: unknown) => log.error({ err }, 'Flatten was cut short'));
+      await waiting.forBrokers(Promise.all(work));
+      return { requests: made.map((id) => requestRow(requests.get(id))), left: left() };
+    },
+
+    get_flatten: () => ({ left: left() }),
+
+    call_off_flatten(_input, { actor }) {
+      for (const venue of everywhere()) flattens.callOff(actor, venue);
+      return {};
+    },
+  };
+}

@@ -66,7 +66,7 @@ describe('4. What was approved is what is sent', () => {
       trade_id: await desk.open({ order_type: 'limit', price: 1.099 }),
     });
     await desk.step();
-    expect(codesOf(await desk.approve(cancel))).toEqual(['trade_changed']);
+    expect(codesOf(await desk.approve(cancel))).toEqual(['trade_changed', 'left_open']);
     expect(await desk.positions()).toHaveLength(1);
   });
 

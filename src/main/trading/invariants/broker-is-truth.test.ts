@@ -78,7 +78,7 @@ describe('8. The broker is the truth', () => {
     await desk.tap.freezeHistory();
     desk.tap.nextSend = async () => ({ outcome: 'done', ticket: '77', price: 1.1002, volume: 0.4 });
     const short = await desk.approve(await desk.propose());
-    expect(short).toMatchObject({ status: 'done', notes: ['Only 0.4 lots of EURUSD were filled.'] });
+    expect(short).toMatchObject({ status: 'done', notes: ['Only 0.40 of 1.00 lots of EURUSD were filled.'] });
     const resting = await desk.approve(await desk.propose({ order_type: 'limit', price: 1.099 }));
     expect(resting.notes).toEqual([]);
     expect((await desk.agent('list_active_trades', {})).trades).toMatchObject([

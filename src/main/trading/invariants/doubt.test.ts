@@ -36,7 +36,11 @@ describe('6. Doubt blocks entries, never exits', () => {
     desk.tap.offline = true;
     expect(codesOf(await desk.propose())).toEqual(['broker_offline']);
     expect(codesOf(await desk.approve(waiting))).toEqual(['broker_offline']);
-    expect((await desk.approve(await desk.ask({ action: 'close', trade_id }))).status).toBe('done');
+    const close = await desk.approve(await desk.ask({ action: 'close', trade_id }));
+    expect(desk.tap.sent.at(-1)).toMatchObject({ kind: 'close' });
+    desk.tap.offline = false;
+    expect(await desk.positions()).toEqual([]);
+    expect((await desk.request(close)).status).toBe('done');
   });
 
   it('denies entries while something open has no stop, and refuses to remove one', async () => {

@@ -136,9 +136,13 @@ describe('3. Saved before sent', () => {
       reasons: [{ code: 'reply_lost' }, { code: 'interrupted' }],
     });
 
-    expect(await desk.trader('settle_trade_request', { request_id, outcome: 'executed', note: 'Seen.' })).toMatchObject(
-      { status: 'failed', legs: [{ status: 'done' }, { status: 'done' }, { status: 'not_sent' }], note: 'Seen.' },
-    );
+    expect(
+      await desk.trader('settle_trade_request', { request_id, outcome: 'not_executed', note: 'Seen.' }),
+    ).toMatchObject({
+      status: 'failed',
+      legs: [{ status: 'done' }, { status: 'failed' }, { status: 'not_sent' }],
+      note: 'Seen.',
+    });
     expect(desk.tap.sent).toHaveLength(3);
   });
 
@@ -149,9 +153,9 @@ describe('3. Saved before sent', () => {
     const filled = await desk.approve(await desk.propose());
     await expect(settle(filled, 'not_executed')).rejects.toMatchObject({ code: 'conflict' });
     const lost = await lose(desk, { action: 'close', trade_id: filled.trade_id as string });
-    expect([await settle(lost, 'executed'), await settle(lost, 'not_executed')]).toMatchObject([
-      { status: 'done', reasons: [] },
-      { status: 'done', reasons: [] },
+    expect([await settle(lost, 'not_executed'), await settle(lost, 'executed')]).toMatchObject([
+      { status: 'failed', reasons: [{ code: 'not_executed' }] },
+      { status: 'failed', reasons: [{ code: 'not_executed' }] },
     ]);
   });
 
@@ -188,7 +192,7 @@ describe('3. Saved before sent', () => {
     const trade_id = await desk.open(LIMIT);
     const cancel = await lose(desk, { action: 'cancel', trade_id });
     await desk.step();
-    expect(await afterLook(desk, cancel)).toEqual(['failed', 'trade_changed']);
+    expect(await afterLook(desk, cancel)).toEqual(['failed', 'trade_changed', 'left_open']);
 
     const lost = [
       await lose(desk, { action: 'close', trade_id }),

@@ -5,7 +5,7 @@ import type { Uses } from '../../events/foundation';
 import type { RequestStore } from '../requests/store';
 import type { DealStore } from './deal-store';
 import type { Lanes, Urgency } from './lanes';
-import type { Report } from './reconcile';
+import type { Reconciled, Report } from './reconcile';
 import type { Trade } from './tables';
 
 /** Deals are asked for again this far back, since a broker can book one late. */
@@ -21,13 +21,13 @@ export interface Sight {
   unexplained: Trade[];
 }
 
-interface Needs extends Uses<'clock'> {
+interface Needs extends Uses<'clock' | 'changes'> {
   lanes: Lanes;
   deals: DealStore;
   requests: RequestStore;
-  reconcile(venue: Venue, report: Report): Trade[];
-  /** Runs after each reconciliation. */
-  settle(venue: Venue, sight: Sight): void;
+  reconcile(venue: Venue, report: Report): Reconciled;
+  /** Runs in the transaction of each reconciliation. */
+  settle(venue: Venue, sight: Sight, tags: string[]): void;
 }
 
 /** Changes when anything but prices does. */
@@ -41,7 +41,7 @@ const outlineOf = ({ balance, positions, orders }: AccountState) =>
 export type Ledger = ReturnType<typeof createLedger>;
 
 /** Reads a broker and reconciles. Reading and sending share the venue's lane, so neither sees the other half done. */
-export function createLedger({ clock, lanes, deals, requests, reconcile, settle }: Needs) {
+export function createLedger({ clock, changes, lanes, deals, requests, reconcile, settle }: Needs) {
   const lastRead = new Map<string, { outline: string; at: EpochMs }>();
   const queued = new Map<string, Promise<Sight>>();
 
@@ -70,10 +70,13 @@ export function createLedger({ clock, lanes, deals, requests, reconcile, settle 
     if (unchanged && requests.unsettledLegs(venue.key).length === 0) return { state, unexplained: [] };
 
     const report = await read(venue, state);
-    const sight = { state: report.state, unexplained: reconcile(venue, report) };
+    const sight = changes.commit(() => {
+      const { unexplained, tags } = reconcile(venue, report);
+      settle(venue, { state: report.state, unexplained }, tags);
+      return { state: report.state, unexplained };
+    });
     if (sight.unexplained.length > 0) lastRead.delete(venue.key);
     else lastRead.set(venue.key, { outline: outlineOf(sight.state), at: clock.now() });
-    settle(venue, sight);
     return sight;
   }
 

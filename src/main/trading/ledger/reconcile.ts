@@ -5,6 +5,7 @@ import type { AccountState } from '../../brokers/broker';
 import type { Uses } from '../../events/foundation';
 import type { Inbox } from '../../messages/inbox';
 import type { RequestStore } from '../requests/store';
+import { type LegRecord, wasAcknowledged } from '../requests/tables';
 import type { DealStore } from './deal-store';
 import { type Evidence, type Facts, factsFrom, holdingsOf } from './evidence';
 import { newsOf, tradeName } from './news';
@@ -22,6 +23,13 @@ export interface Report {
   firstSight: boolean;
 }
 
+export interface Reconciled {
+  /** The active trades that the broker has yet to explain. */
+  unexplained: Trade[];
+  /** The tags on the deals and holdings that it has shown for the first time. */
+  tags: string[];
+}
+
 interface Needs extends Uses<'changes' | 'clock'> {
   trades: TradeStore;
   deals: DealStore;
@@ -29,7 +37,7 @@ interface Needs extends Uses<'changes' | 'clock'> {
   inbox: Inbox;
 }
 
-/** Makes the ledger say what the broker says. It returns the active trades that the broker has yet to explain. */
+/** Makes the ledger say what the broker says. */
 export function createReconciler({ changes, clock, trades, deals, requests, inbox }: Needs) {
   const missingSince = new Map<string, EpochMs>();
 
@@ -58,6 +66,10 @@ export function createReconciler({ changes, clock, trades, deals, requests, inbo
 
   /** Ends a trade that has left the broker's lists with no closing deal, unless the deal may still come. */
   function giveUpOn(venue: Venue, trade: Trade, evidence: Evidence): boolean {
+    // An order that is being cancelled is left to that request, which ends it and says so.
+    const isCancelled = (leg: LegRecord) =>
+      leg.tradeId === trade.id && leg.sent?.kind === 'cancel' && wasAcknowledged(leg);
+    if (requests.unsettledLegs(venue.key).some(isCancelled)) return false;
     const since = missingSince.get(trade.id) ?? clock.now();
     missingSince.set(trade.id, since);
     if (venue.reader.historyMayLag && clock.now() - since < PATIENCE_MS) return false;
@@ -77,11 +89,12 @@ export function createReconciler({ changes, clock, trades, deals, requests, inbo
     return true;
   }
 
-  return (venue: Venue, { state, newDeals, digits, firstSight }: Report): Trade[] =>
+  return (venue: Venue, { state, newDeals, digits, firstSight }: Report): Reconciled =>
     changes.commit(() => {
       for (const deal of newDeals) deals.insert(venue, deal);
       const mentioned = [...newDeals, ...trades.activeIn(venue.key), ...state.positions, ...state.orders];
       const unexplained: Trade[] = [];
+      const tags = newDeals.flatMap(({ tag }) => tag ?? []);
 
       for (const ticket of new Set(mentioned.flatMap((item) => item.ticket ?? []))) {
         const before = trades.withTicket(venue.key, ticket);
@@ -94,9 +107,11 @@ export function createReconciler({ changes, clock, trades, deals, requests, inbo
         if (before) missingSince.delete(before.id);
         if (!facts) continue;
         const trade = before ? trades.update(before, facts) : adopt(venue, ticket, evidence, facts, digits);
-        const news = trade && newsOf(before, trade, venue.account.name);
+        const tag = (evidence.position ?? evidence.order)?.tag;
+        if (!before && tag) tags.push(tag);
+        const news = trade && newsOf(before, trade, evidence.deals, venue.account.name);
         if (news && venue.mode === 'live' && !firstSight) inbox.post(news);
       }
-      return unexplained;
+      return { unexplained, tags };
     });
 }

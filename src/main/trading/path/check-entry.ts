@@ -9,7 +9,7 @@ import { type Reason, reason } from '../../../shared/denials';
 import { formatMoney } from '../../../shared/money';
 import { type Money, type Price, SECOND_MS } from '../../../shared/units';
 import { loginOf } from '../../accounts/tables';
-import type { Venue } from '../../accounts/venues';
+import type { Venue, Venues } from '../../accounts/venues';
 import type { KillSwitch } from '../../risk/halt';
 import type { LimitStore } from '../../risk/limits';
 import { entryWarnings, exitWarnings } from '../../risk/news-warnings';
@@ -35,9 +35,12 @@ export interface Figures {
 export interface Verdict extends Cleared {
   quote: Quote | null;
   figures: Figures | null;
+  /** For an entry: whether the limits would still allow it, were it filled at another price. */
+  slip?: { tickSize: number; passesAt(price: Price): boolean };
 }
 
 interface Needs {
+  venues: Venues;
   killSwitch: KillSwitch;
   sessions: Sessions;
   limits: LimitStore;
@@ -138,11 +141,13 @@ export function createEntryChecks(needs: Needs) {
       equity: snapshot.equity,
       headroomAfter: headroomAfter(sets, snapshot, entry),
     };
-    return { instruction, reasons, quote, figures };
+    const passesAt = (filled: Price) =>
+      rulebook.objections(assessment, { ...entry, held: { ...entry.held, price: filled } }).length === 0;
+    return { instruction, reasons, quote, figures, slip: { tickSize: contract.tickSize, passesAt } };
   }
 
-  /** What a card should say about news. It never throws, since nothing may hold up an exit's card. */
-  async function warningsFor(venue: Venue, leg: Leg): Promise<string[]> {
+  async function warningsFor(leg: Leg): Promise<string[]> {
+    const venue = needs.venues.get(leg.accountId, leg.mode);
     const contract = await venue.feed.contract(leg.instruction.symbol).catch(() => null);
     if (!contract) return [];
     const moment = { sets: limits.applying(loginOf(venue.account)), calendar, contract, time: venue.feed.now() };
@@ -150,5 +155,8 @@ export function createEntryChecks(needs: Needs) {
     return leg.instruction.kind === 'close' ? exitWarnings(moment) : [];
   }
 
-  return { barriers, check, warningsFor };
+  /** What a preview should say about news. It never throws, since nothing may hold up an exit. */
+  const newsWarnings = async (legs: readonly Leg[]) => [...new Set((await Promise.all(legs.map(warningsFor))).flat())];
+
+  return { barriers, check, newsWarnings };
 }

@@ -4,7 +4,7 @@ import { widensStop } from '../../../engine/order-rules';
 import { exactLots } from '../../../engine/steps';
 import { type Reason, reason } from '../../../shared/denials';
 import { sum } from '../../../shared/money';
-import type { Lots } from '../../../shared/units';
+import { formatLots, type Lots } from '../../../shared/units';
 import { holdingsOf } from '../ledger/evidence';
 import type { Sight } from '../ledger/ledger';
 import type { Leg } from '../requests/leg';
@@ -24,6 +24,9 @@ export function withPresentLevels(change: Modify, { prior }: Leg, held: Holding,
   };
 }
 
+export const leftOpen = (volume: Lots, symbol: string): Reason =>
+  reason('left_open', `${formatLots(volume)} lots of ${symbol} are still open.`);
+
 const reservedVolume = (ticket: string, unsettled: readonly LegRecord[]): Lots =>
   sum(unsettled, ({ sent }) => (sent?.kind === 'close' && sent.ticket === ticket ? sent.volume : 0));
 
@@ -35,21 +38,27 @@ const reservedVolume = (ticket: string, unsettled: readonly LegRecord[]): Lots =
 export function checkExit(leg: Leg, sight: Sight | null, unsettled: readonly LegRecord[]): Cleared {
   const { instruction, prior } = leg;
   if (instruction.kind === 'open' || !prior) throw new Error('An entry was classed as an exit');
-  const refuse = (why: Reason): Cleared => ({ instruction, reasons: [why] });
+  const refuse = (...reasons: Reason[]): Cleared => ({ instruction, reasons });
   const { position, order } = sight ? holdingsOf(sight.state, instruction.ticket) : {};
   const unseen = !sight || sight.unexplained.some(({ ticket }) => ticket === instruction.ticket);
 
   if (instruction.kind === 'cancel') {
     if (order || unseen) return { instruction, reasons: [] };
-    return refuse(
-      reason('trade_changed', position ? 'The order has filled. Close the position instead.' : 'The order is gone.'),
-    );
+    if (!position) return refuse(reason('trade_changed', 'The order is gone.'));
+    const filled = reason('trade_changed', 'The order has filled. Close the position instead.');
+    return refuse(filled, leftOpen(position.volume, position.symbol));
   }
 
   if (instruction.kind === 'close') {
     if (!position && !unseen) return refuse(reason('trade_changed', 'The position is already closed.'));
-    const free = exactLots((position ?? prior).volume - reservedVolume(instruction.ticket, unsettled));
-    if (free <= 0) return refuse(reason('unsettled_order', 'An earlier close of this volume is still unsettled.'));
+    // On a hedging account a close that names its ticket cannot open the opposite side, whatever else arrives.
+    const mayOverlap = leg.pursued && position && !sight?.state.netting;
+    const reserved = mayOverlap ? 0 : reservedVolume(instruction.ticket, unsettled);
+    const free = exactLots((position ?? prior).volume - reserved);
+    if (free <= 0) {
+      const advice = 'Check the terminal, and say in Messages what became of it.';
+      return refuse(reason('unsettled_order', `An earlier close of this volume is still unsettled. ${advice}`));
+    }
     return { instruction: { ...instruction, volume: Math.min(instruction.volume, free) }, reasons: [] };
   }
 

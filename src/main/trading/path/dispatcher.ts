@@ -1,11 +1,12 @@
 import type { Instruction } from '../../../engine/fills/instructions';
 import { SYSTEM } from '../../../shared/actor';
 import type { Settings } from '../../../shared/catalogue/settings';
-import { reason } from '../../../shared/denials';
+import { type Reason, reason } from '../../../shared/denials';
 import { messageOf } from '../../../shared/errors';
 import type { SenderOf, Venue, Venues } from '../../accounts/venues';
 import type { SendResult } from '../../brokers/broker';
 import type { Uses } from '../../events/foundation';
+import { inProportion } from '../copies/proportion';
 import type { Lanes } from '../ledger/lanes';
 import type { Ledger } from '../ledger/ledger';
 import type { TradeStore } from '../ledger/trade-store';
@@ -14,8 +15,13 @@ import type { LegRecord, TradeRequest } from '../requests/tables';
 import type { Assess } from './assess';
 import type { Authorities } from './authority';
 import type { EntryChecks, Verdict } from './check-entry';
-import { abandon, conclude } from './outcome';
-import { priceMoved, slippageLeft } from './tolerance';
+import type { Outcomes } from './outcome';
+import { priceMoved, worstPrice } from './tolerance';
+
+/** A requote promises that nothing happened, so the leg is judged and sent again, this many times in all. */
+const MAX_SENDINGS = 3;
+
+const NOT_SHOWN = { status: 'unknown' as const, reasons: [reason('not_shown')] };
 
 interface Needs extends Uses<'changes' | 'log'> {
   venues: Venues;
@@ -27,6 +33,7 @@ interface Needs extends Uses<'changes' | 'log'> {
   authorities: Authorities;
   entries: EntryChecks;
   assess: Assess;
+  outcomes: Outcomes;
   settings(): Settings;
   /** Looks for the outcome of a venue's unknown legs. */
   lookAgain(venue: Venue): void;
@@ -76,34 +83,38 @@ export function createDispatcher(needs: Needs) {
     verdict: Verdict,
     result: SendResult,
   ): void {
-    if (result.outcome === 'refused') {
-      requests.amendLeg(record.tag, { status: 'failed', reasons: [reason('broker_refused', result.message)] });
+    if (result.outcome === 'done') {
+      const fill = { fillPrice: result.price, filledVolume: result.volume };
+      const tradeId = bookEntry(request, record, venue, verdict, result);
+      // The broker's word is enough to count an entry against the limits. Anything else is done once it shows.
+      const isEntry = verdict.instruction.kind === 'open';
+      const standing = isEntry ? { status: 'done' as const, reasons: [] } : NOT_SHOWN;
+      requests.amendLeg(record.tag, { ...standing, ...fill, tradeId });
     } else if (result.outcome === 'unknown') {
       const lost = reason('reply_lost', `The broker did not confirm the order: ${result.message}`);
       requests.amendLeg(record.tag, { status: 'unknown', reasons: [lost] });
     } else {
-      const tradeId = bookEntry(request, record, venue, verdict, result);
-      requests.amendLeg(record.tag, { status: 'done', tradeId, fillPrice: result.price, filledVolume: result.volume });
-      if (verdict.instruction.kind === 'cancel') endCancelled(record);
+      const status = result.outcome === 'requoted' ? 'waiting' : 'failed';
+      requests.amendLeg(record.tag, { status, reasons: [reason('broker_refused', result.message)] });
     }
   }
 
-  function endCancelled({ tradeId }: LegRecord): void {
-    const trade = tradeId === null ? null : trades.get(tradeId);
-    if (trade?.status !== 'pending') return;
-    trades.update(trade, { status: 'cancelled', closedAt: venues.get(trade.accountId).feed.now() });
-  }
-
-  function markSending(request: TradeRequest, tag: string, sent: Instruction, venue: Venue): void {
+  function markSending(
+    request: TradeRequest,
+    { tag, tradeId }: LegRecord,
+    instruction: Instruction,
+    venue: Venue,
+  ): void {
     const { status, legs } = requests.get(request.id);
     if (legs.find((leg) => leg.tag === tag)?.status !== 'waiting')
       throw new Error(`The leg ${tag} was about to be sent twice`);
-    requests.amendLeg(tag, { status: 'sending', sent, sentAt: venue.feed.now() });
+    const sent = { ...instruction, held: tradeId === null ? undefined : trades.get(tradeId).volume };
+    requests.amendLeg(tag, { status: 'sending', sent, sentAt: venue.feed.now(), reasons: [] });
     if (status !== 'sending') requests.move(SYSTEM, request.id, 'sending');
   }
 
-  /** Runs holding the venue's lane. From the last check to the broker call there is no `await`. */
-  async function sendLeg(request: TradeRequest, record: LegRecord, venue: Venue): Promise<void> {
+  /** Runs holding the venue's lane. It is true when the broker requoted, and the leg may be judged again. */
+  async function sendLeg(request: TradeRequest, record: LegRecord, venue: Venue, isLastTry: boolean): Promise<boolean> {
     const { leg, tag } = record;
     const isFirst = record.position === 0;
     const verdict = await assess(venue, leg, ledger.lookNow(venue), request.sessionId);
@@ -112,47 +123,60 @@ export function createDispatcher(needs: Needs) {
       percent: needs.settings().price_tolerance_percent,
       currency: venue.account.currency,
     };
+    const barriers = (): Reason[] => (leg.raisesRisk ? entries.barriers(venue, request.sessionId) : []);
     const reasons = [...priceMoved(verdict, tolerance), ...verdict.reasons];
-    if (leg.raisesRisk && reasons.length === 0) reasons.push(...entries.barriers(venue, request.sessionId));
+    if (reasons.length === 0) reasons.push(...barriers());
 
     changes.commit(() => {
       if (isFirst) requests.amend(request.id, { decidedQuote: verdict.quote });
       if (reasons.length > 0) requests.amendLeg(tag, { status: 'not_sent', reasons });
-      else markSending(request, tag, verdict.instruction, venue);
+      else markSending(request, record, verdict.instruction, venue);
     });
-    if (reasons.length > 0) return;
+    if (reasons.length > 0) return false;
 
-    const result = await senderOf(venue)
-      .send(verdict.instruction, { tag, login: leg.login, maxSlippage: slippageLeft(verdict, tolerance) })
+    const veto = () => barriers()[0]?.message ?? null;
+    const answer = await senderOf(venue)
+      .send(verdict.instruction, { tag, login: leg.login, worstPrice: worstPrice(verdict, tolerance), veto })
       .catch((error: unknown): SendResult => ({ outcome: 'unknown', message: messageOf(error) }));
+    const result: SendResult =
+      answer.outcome === 'requoted' && isLastTry
+        ? { outcome: 'refused', message: `${answer.message} Tried ${MAX_SENDINGS} times.` }
+        : answer;
     ledger.doubt(venue);
     changes.commit(() => recordResult(request, record, venue, verdict, result));
+    if (result.outcome === 'requoted') return true;
 
-    // The order's outcome is saved, so failing to read the aftermath costs nothing: the next look catches up.
+    // This read settles an exit. Should it fail, the leg stays unknown until a later one shows what happened.
     await ledger.lookNow(venue).catch(() => null);
     const filledQuote =
       isFirst && result.outcome === 'done' && (await venue.feed.quote(leg.instruction.symbol).catch(() => null));
     if (filledQuote) requests.amend(request.id, { filledQuote });
+    return false;
   }
 
   /** Entries on one kind of money go one at a time, since global limits span accounts. Exits wait for none of them. */
-  function queueLeg(request: TradeRequest, record: LegRecord): Promise<void> {
+  async function queueLeg(request: TradeRequest, record: LegRecord): Promise<void> {
     const venue = venues.get(record.leg.accountId, record.leg.mode);
-    const send = () => sendLeg(request, record, venue);
-    if (!record.leg.raisesRisk) return lanes.run(venue.key, 'exit', send);
-    return lanes.run(`entries:${venue.money}`, 'entry', () => lanes.run(venue.key, 'entry', send));
+    for (let sending = 1, again = true; again; sending++) {
+      const send = () => sendLeg(request, record, venue, sending === MAX_SENDINGS);
+      again = await (record.leg.raisesRisk
+        ? lanes.run(`entries:${venue.money}`, 'entry', () => lanes.run(venue.key, 'entry', send))
+        : lanes.run(venue.key, 'exit', send));
+    }
   }
 
-  /** Copies of an entry wait for it, and stay behind when it is not sent: nothing would lead them. */
+  /** Copies of an entry wait for it, shrink with its fill, and stay behind when it is not sent: nothing would lead them. */
   function queueLegs(request: TradeRequest): Promise<void>[] {
     const [leader, ...copies] = request.legs;
-    if (request.action !== 'open' || !leader) return request.legs.map(async (record) => queueLeg(request, record));
-    const leading = (async () => queueLeg(request, leader))();
+    if (request.action !== 'open' || !leader) return request.legs.map((record) => queueLeg(request, record));
+    const leading = queueLeg(request, leader);
     const following = copies.map(async (copy) => {
       await leading;
-      const led = requests.legTagged(leader.tag)?.status;
-      if (led === 'done' || led === 'unknown') return queueLeg(request, copy);
-      requests.amendLeg(copy.tag, { status: 'not_sent' });
+      const led = requests.legTagged(leader.tag);
+      if (led?.status !== 'done' && led?.status !== 'unknown')
+        return requests.amendLeg(copy.tag, { status: 'not_sent' });
+      const { feed } = venues.get(copy.leg.accountId);
+      return queueLeg(request, { ...copy, leg: await inProportion(copy.leg, leader.leg, led.filledVolume, feed) });
     });
     return [leading, ...following];
   }
@@ -167,7 +191,7 @@ export function createDispatcher(needs: Needs) {
     const sends = await Promise.allSettled(queueLegs(request));
     const errors = sends.flatMap((send) => (send.status === 'rejected' ? [send.reason] : []));
     for (const err of errors) log.error({ err, request: id }, 'Sending was cut short');
-    changes.commit(() => (errors.length > 0 ? abandon(requests, id) : conclude(requests, id)));
+    changes.commit(() => (errors.length > 0 ? needs.outcomes.abandon(id) : needs.outcomes.conclude(id)));
     for (const { leg, status } of requests.get(id).legs) {
       if (status === 'unknown') needs.lookAgain(venues.get(leg.accountId, leg.mode));
     }

@@ -7,8 +7,10 @@ import {
   checkVolume,
   widensStop,
 } from '../../../engine/order-rules';
+import { riskOf } from '../../../engine/pricing';
 import { exactLots } from '../../../engine/steps';
 import type { Input } from '../../../shared/catalogue';
+import type { actionFields } from '../../../shared/catalogue/execution';
 import { type Reason, reason } from '../../../shared/denials';
 import { AppError } from '../../../shared/errors';
 import type { Price } from '../../../shared/units';
@@ -20,7 +22,7 @@ import type { TradeStore } from '../ledger/trade-store';
 import type { Leg } from '../requests/leg';
 import { type Draft, refusedDraft } from './draft';
 
-export type ChangeWish = Omit<Input<'change_trade'>, 'idempotency_key' | 'replaces_request_id'>;
+export type ChangeWish = Pick<Input<'change_trade'>, keyof typeof actionFields>;
 
 const ARGUMENTS: Record<ChangeWish['action'], { needs?: keyof ChangeWish; takes: (keyof ChangeWish)[] }> = {
   close: { needs: 'trade_id', takes: ['account_id', 'mode'] },
@@ -101,10 +103,11 @@ function modify(venue: Venue, trade: Trade, wish: ChangeWish, market: Market): D
     problems.push(...checkPositionLevels(market.contract, side, asked, market.quote));
   }
   const instruction: Instruction = { kind: 'modify', ticket, symbol, price: pending ? price : null, ...levels };
-  return drafted(
-    [legFor(venue, trade, instruction, moved || widensStop(side, trade.stopLoss, levels.stopLoss))],
-    problems,
-  );
+  const leg = legFor(venue, trade, instruction, moved || widensStop(side, trade.stopLoss, levels.stopLoss));
+  const riskAt = (entry: Price, stop: Price | null) =>
+    market && stop !== null ? riskOf(market.contract, side, trade.volume, entry, stop) : null;
+  const prior = leg.prior && { ...leg.prior, risk: riskAt(trade.entryPrice, trade.stopLoss) };
+  return drafted([{ ...leg, prior, risk: riskAt(price, levels.stopLoss) }], problems);
 }
 
 export type DraftChange = (venue: Venue, wish: ChangeWish, look: Promise<Sight>) => Promise<Draft>;
@@ -114,20 +117,25 @@ export const createChangeDrafter =
   (trades: TradeStore): DraftChange =>
   async (venue, wish, look) => {
     const sight = await look.catch(() => null);
-    // A partly filled order is an open trade that still has something to cancel.
-    const rests = (trade: Trade) =>
-      trade.status === 'pending' || sight?.state.orders.some(({ ticket }) => ticket === trade.ticket);
+    /** A partly filled order is an open trade that still has something to cancel. */
+    function cancelling(trade: Trade): Leg[] {
+      const order = sight?.state.orders.find(({ ticket }) => ticket === trade.ticket);
+      if (!order) return trade.status === 'pending' ? [legFor(venue, trade, cancelOf(trade))] : [];
+      const resting = { ...trade, status: 'pending' as const, volume: order.volume, entryPrice: order.price };
+      return [legFor(venue, resting, cancelOf(trade))];
+    }
+    /** What still rests goes first, or it could fill after the close. */
+    const closing = (trade: Trade): Leg[] =>
+      trade.status === 'open' ? [...cancelling(trade), legFor(venue, trade, closeOf(trade, trade.volume))] : [];
 
     if (wish.trade_id === undefined) {
-      const closing = wish.action === 'close_all';
-      const legs = trades
-        .activeIn(venue.key)
-        .filter((trade) => (closing ? trade.status === 'open' : rests(trade)))
-        .map((trade) => legFor(venue, trade, closing ? closeOf(trade, trade.volume) : cancelOf(trade)));
+      const [legsOf, things] = wish.action === 'close_all' ? [closing, 'positions'] : [cancelling, 'pending orders'];
+      const legs = trades.activeIn(venue.key).flatMap(legsOf);
       if (legs.length > 0) return drafted(legs);
-      if (!sight)
-        return refusedDraft(reason('broker_offline', 'The broker cannot be reached, and no open trade is on record.'));
-      const none = `${venue.account.name} has no ${venue.mode} ${closing ? 'positions' : 'pending orders'}.`;
+      if (!sight) {
+        return refusedDraft(reason('broker_offline', `The broker cannot be reached, and no ${things} are on record.`));
+      }
+      const none = `${venue.account.name} has no ${venue.mode} ${things}.`;
       return nothingToDo(wish.mode ? none : `${none} Virtual ones need mode "virtual".`);
     }
 
@@ -136,13 +144,12 @@ export const createChangeDrafter =
     if (trade.status === 'closed' || trade.status === 'cancelled')
       return nothingToDo(`The trade is already ${trade.status}.`);
     if (wish.action === 'cancel') {
-      return rests(trade)
-        ? drafted([legFor(venue, trade, cancelOf(trade))])
-        : nothingToDo('It is an open position. Use close.');
+      const legs = cancelling(trade);
+      return legs.length > 0 ? drafted(legs) : nothingToDo('It is an open position. Use close.');
     }
     if (wish.action !== 'modify' && trade.status === 'pending')
       return nothingToDo('It is a pending order. Use cancel.');
-    if (wish.action === 'close') return drafted([legFor(venue, trade, closeOf(trade, trade.volume))]);
+    if (wish.action === 'close') return drafted(closing(trade));
 
     const market = await Promise.all([venue.feed.contract(trade.symbol), venue.feed.quote(trade.symbol)]).then(
       ([contract, quote]) => ({ contract, quote }),

@@ -10,20 +10,36 @@ import type { RequestStore } from '../requests/store';
 import type { TradeRequest } from '../requests/tables';
 import { raisesRisk } from '../requests/views';
 import type { Authorities } from './authority';
-import { abandon } from './outcome';
+import type { Outcomes } from './outcome';
 
 interface Needs extends Uses<'changes' | 'clock'> {
   requests: RequestStore;
   trades: TradeStore;
   sessions: Sessions;
   authorities: Authorities;
+  outcomes: Outcomes;
   dispatch(requestId: string): void;
 }
+
+/** What a change is about. A trade has one waiting card for its levels, and one for ending it. */
+function subjectOf({ action, legs: [first] }: TradeRequest): string {
+  if (action.endsWith('_all')) return `${action}:${first?.ledger}`;
+  return `${action === 'modify' ? 'levels' : 'exit'}:${first?.tradeId}`;
+}
+
+/** No agent's request takes the place of one of the app's own. */
+const replaces = (newer: TradeRequest, older: TradeRequest) =>
+  newer.action !== 'open' &&
+  older.action !== 'open' &&
+  older.seq < newer.seq &&
+  older.requestedBy.kind !== 'system' &&
+  subjectOf(older) === subjectOf(newer);
 
 export type Gate = ReturnType<typeof createGate>;
 
 /** Every way in which a request stops waiting for the trader. Only the first of them has any effect. */
-export function createGate({ changes, clock, requests, trades, sessions, authorities, dispatch }: Needs) {
+export function createGate(needs: Needs) {
+  const { changes, clock, requests, trades, sessions, authorities, outcomes, dispatch } = needs;
   const timers = new Map<string, Cancel>();
 
   function endWait(actor: Actor, id: string, status: 'expired' | 'withdrawn', reasons: Reason[] = []): TradeRequest {
@@ -38,7 +54,7 @@ export function createGate({ changes, clock, requests, trades, sessions, authori
 
   // The trader's answer to a request from before a restart would be an answer to old prices.
   for (const { id, status } of requests.inStatus(['awaiting_approval', 'approved', 'sending'])) {
-    if (status === 'sending') changes.commit(() => abandon(requests, id));
+    if (status === 'sending') changes.commit(() => outcomes.abandon(id));
     else
       requests.move(SYSTEM, id, 'expired', {
         reasons: [reason('interrupted', 'The app restarted before it was sent.')],
@@ -53,6 +69,12 @@ export function createGate({ changes, clock, requests, trades, sessions, authori
       id,
       clock.after(requests.get(id).expiresAt - clock.now(), () => endWait(SYSTEM, id, 'expired')),
     );
+  });
+
+  changes.on('request.awaiting_approval', ({ actor, subjectId }) => {
+    const newer = requests.get(subjectId);
+    const why = reason('replaced', `A newer request, ${newer.id}, took its place.`);
+    withdrawAll(actor, (older) => replaces(newer, older), why);
   });
 
   changes.on('halt.engaged', ({ actor }) => withdrawAll(actor, raisesRisk, reason('halted')));
@@ -72,7 +94,7 @@ export function createGate({ changes, clock, requests, trades, sessions, authori
   });
 
   return {
-    withdraw: (actor: Actor, id: string): TradeRequest => endWait(actor, id, 'withdrawn'),
+    withdraw: (actor: Actor, id: string, reasons?: Reason[]): TradeRequest => endWait(actor, id, 'withdrawn', reasons),
 
     decide(actor: Actor, { request_id: id, decision, risk_shown, note }: Input<'decide_trade_request'>): TradeRequest {
       if (actor.kind !== 'person') throw new Error('Only a person decides a request');

@@ -41,13 +41,18 @@ interface Needs extends Uses<'changes' | 'clock' | 'newId'> {
   dispatch(requestId: string): void;
 }
 
+/** The trader's orders and an agent's never join each other: one is decided and the other is not. */
+export const keyOf = ({ kind }: Actor, idempotencyKey: string): string => `${kind}:${idempotencyKey}`;
+
 export type Submit = (submission: Submission) => Promise<TradeRequest>;
 
 /** The way in for every order: it is planned, saved, and then denied, sent, or left to wait for the trader. */
 export function createIntake(needs: Needs): Submit {
   const { changes, clock, newId, venues, requests, authorities, entries, settings, dispatch } = needs;
 
-  function earlierRequest(key: string | null, fingerprint: string): TradeRequest | undefined {
+  function earlierRequest({ intent, grant }: Submission, key: string | null, fingerprint: string) {
+    // An exit that carries an authority must not wait on an earlier one that may never arrive.
+    if (key === null && grant && intent.action !== 'open') return undefined;
     if (key === null) return requests.sameOrder(fingerprint, UNFINISHED_STATUSES);
     const earlier = requests.withKey(key);
     if (!earlier || earlier.fingerprint === fingerprint) return earlier;
@@ -57,13 +62,25 @@ export function createIntake(needs: Needs): Submit {
     );
   }
 
+  /** An entry that its agent withdraws keeps its place until it would have expired, or the cap would cap nothing. */
+  function placesTaken(): TradeRequest[] {
+    const since = clock.now() - settings().approval_expiry_seconds * SECOND_MS;
+    const takenBack = requests
+      .madeSince('withdrawn', since)
+      .filter(({ reasons, expiresAt }) => expiresAt > clock.now() && reasons.every(({ code }) => code === 'replaced'));
+    return [...requests.inStatus(['awaiting_approval']), ...takenBack].filter(raisesRisk);
+  }
+
   /** What may have come up while the plan was being made, and the cap on cards. */
   function lateReasons({ actor, intent }: Submission, plan: Plan, needsCard: boolean): Reason[] {
     if (!plan.legs.some((leg) => leg.raisesRisk)) return [];
-    const waiting = needsCard ? requests.inStatus(['awaiting_approval']).filter(raisesRisk) : [];
+    const waiting = needsCard ? placesTaken() : [];
     const own = waiting.filter(({ requestedBy: by }) => by.surface === actor.surface && by.name === actor.name);
     const full = (which: string) => [
-      reason('too_many_waiting', `${which} entries already wait for the trader. Withdraw one, or wait.`),
+      reason(
+        'too_many_waiting',
+        `${which} entries wait for the trader, or were withdrawn before their time was up. Try again later.`,
+      ),
     ];
     if (own.length >= MAX_WAITING_PER_CLIENT) return full(`${own.length} of your`);
     return waiting.length >= MAX_WAITING_ENTRIES
@@ -128,16 +145,15 @@ export function createIntake(needs: Needs): Submit {
   }
 
   return async (submission) => {
-    // The trader's orders and an agent's never join each other: one is decided and the other is not.
-    const { kind } = submission.actor;
-    const key = submission.idempotencyKey === undefined ? null : `${kind}:${submission.idempotencyKey}`;
-    const fingerprint = hash('sha256', JSON.stringify([kind, submission.intent.identity]));
-    const known = earlierRequest(key, fingerprint);
+    const { actor, idempotencyKey } = submission;
+    const key = idempotencyKey === undefined ? null : keyOf(actor, idempotencyKey);
+    const fingerprint = hash('sha256', JSON.stringify([actor.kind, submission.intent.identity]));
+    const known = earlierRequest(submission, key, fingerprint);
     if (known) return known;
 
     const plan = await submission.intent.plan();
     // A twin may have been saved while this one was waiting for the broker.
-    const twin = earlierRequest(key, fingerprint);
+    const twin = earlierRequest(submission, key, fingerprint);
     if (twin) return twin;
     const request = changes.commit(() => save(submission, plan, key, fingerprint));
     if (request.status === 'approved') dispatch(request.id);

@@ -10,6 +10,7 @@ import type { Figures } from './check-entry';
 import type { Draft } from './draft';
 import { type ChangeWish, checkArguments, type DraftChange } from './draft-change';
 import { checkWish, type DraftEntry, exitRulesOf, type OrderWish } from './draft-entry';
+import { farLevels } from './far-levels';
 
 /** Validated, sized and judged. With any reason it is denied. The quote and figures are the first leg's. */
 export interface Plan extends Draft {
@@ -32,6 +33,8 @@ export interface ChangeOptions {
   ofSession: boolean;
   /** Leaves the trade's copies as they are. */
   alone?: boolean;
+  /** It is a step towards a goal. */
+  pursued?: true;
 }
 
 interface Needs {
@@ -49,11 +52,12 @@ export function createPlanner({ venues, trades, ledger, draftEntry, draftChange,
   async function judge(venue: Venue, draft: Draft, look: Promise<Sight>, sessionId: string | null): Promise<Plan> {
     if (draft.reasons.length > 0) return { ...draft, quote: null, figures: null };
     const verdicts = await Promise.all(draft.legs.map((leg) => assess(venue, leg, look, sessionId)));
-    const legs = draft.legs.map((leg, index) => ({ ...leg, risk: verdicts[index]?.figures?.risk ?? null }));
+    const legs = draft.legs.map((leg, index) => ({ ...leg, risk: verdicts[index]?.figures?.risk ?? leg.risk }));
     // One position that cannot be closed must not keep the others open.
     const anyCanGo = verdicts.some(({ reasons }) => reasons.length === 0);
     const { reasons = [], quote = null, figures = null } = verdicts[0] ?? {};
-    return { legs, notes: draft.notes, reasons: anyCanGo ? [] : reasons, quote, figures };
+    const notes = [...draft.notes, ...(legs[0] && quote ? farLevels(legs[0], quote) : [])];
+    return { legs, notes, reasons: anyCanGo ? [] : reasons, quote, figures };
   }
 
   return {
@@ -84,7 +88,7 @@ export function createPlanner({ venues, trades, ledger, draftEntry, draftChange,
       };
     },
 
-    change(wish: ChangeWish, { ofSession }: ChangeOptions): Intent {
+    change(wish: ChangeWish, { ofSession, pursued }: ChangeOptions): Intent {
       checkArguments(wish);
       const trade = wish.trade_id === undefined ? null : trades.get(wish.trade_id);
       const venue = trade ? venues.get(trade.accountId, trade.mode) : venues.get(wish.account_id, wish.mode);
@@ -103,7 +107,8 @@ export function createPlanner({ venues, trades, ledger, draftEntry, draftChange,
         identity: [action, venue.key, trade_id, volume, stop_loss, take_profit, price],
         async plan() {
           const look = ledger.look(venue, 'exit');
-          return judge(venue, await draftChange(venue, wish, look), look, sessionId);
+          const draft = await draftChange(venue, wish, look);
+          return judge(venue, { ...draft, legs: draft.legs.map((leg) => ({ ...leg, pursued })) }, look, sessionId);
         },
       };
     },

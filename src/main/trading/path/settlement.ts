@@ -1,87 +1,84 @@
-import type { Deal } from '../../../engine/holdings';
-import type { Actor } from '../../../shared/actor';
+import { type Actor, SYSTEM } from '../../../shared/actor';
 import { reason } from '../../../shared/denials';
-import { AppError } from '../../../shared/errors';
 import type { Venue } from '../../accounts/venues';
 import type { Uses } from '../../events/foundation';
+import type { Inbox } from '../../messages/inbox';
 import type { DealStore } from '../ledger/deal-store';
-import { averagePrice, holdingsOf, volumeOf } from '../ledger/evidence';
 import type { Sight } from '../ledger/ledger';
 import type { TradeStore } from '../ledger/trade-store';
 import type { RequestStore } from '../requests/store';
-import type { LegRecord, TradeRequest } from '../requests/tables';
-import { conclude } from './outcome';
+import { type LegRecord, wasAcknowledged } from '../requests/tables';
+import { type Finding, findingOf } from './findings';
+import type { Outcomes } from './outcome';
 
-type Finding = Partial<LegRecord> & Pick<LegRecord, 'status'>;
-
-const DONE: Finding = { status: 'done', reasons: [] };
-const NOT_EXECUTED: Finding = { status: 'failed', reasons: [reason('not_executed')] };
-const MOOT: Finding = { status: 'failed', reasons: [reason('trade_changed', 'The trade has since ended or filled.')] };
-
-const filledBy = (fills: Deal[]): Finding => ({
-  ...DONE,
-  fillPrice: averagePrice(fills),
-  filledVolume: volumeOf(fills),
-});
+export const NOT_EXECUTED: Finding = { status: 'failed', reasons: [reason('not_executed')] };
 
 interface Needs extends Uses<'changes'> {
   requests: RequestStore;
   trades: TradeStore;
   deals: DealStore;
+  outcomes: Outcomes;
+  inbox: Inbox;
 }
 
-/** Settles legs whose reply was lost from what the broker shows. It never sends anything. */
-export function createSettlement({ changes, requests, trades, deals }: Needs) {
-  /** Null when the broker shows nothing either way. */
-  function evidenceFor({ tag, ledger, sent, tradeId }: LegRecord, sight: Sight): Finding | null {
-    const tagged = deals.tagged(ledger, tag);
-    if (tagged.length > 0) return filledBy(tagged);
-    const trade = tradeId === null ? null : trades.get(tradeId);
-    if (!sent || !trade) return null;
-    // An entry has a trade only once reconciliation has found its tag at the broker.
-    if (sent.kind === 'open') {
-      return trade.status === 'open' ? { ...DONE, fillPrice: trade.entryPrice, filledVolume: trade.volume } : DONE;
-    }
+export type Settlement = ReturnType<typeof createSettlement>;
 
-    const { position, order } = holdingsOf(sight.state, sent.ticket);
-    const held = position ?? order;
-    if (sent.kind === 'cancel' && !order) {
-      if (trade.status === 'cancelled') return DONE;
-      return trade.status === 'pending' ? null : MOOT;
-    }
-    if (sent.kind === 'modify' && held) {
-      const asSent = held.stopLoss === sent.stopLoss && held.takeProfit === sent.takeProfit;
-      return asSent && (sent.price ?? held.price) === held.price ? DONE : null;
-    }
-    const endedOtherwise = trade.status === 'cancelled' || (trade.status === 'closed' && trade.closeReason !== 'other');
-    return endedOtherwise ? MOOT : null;
+/** Gives each exit, and each leg whose reply was lost, the outcome that the broker shows. It never sends anything. */
+export function createSettlement({ changes, requests, trades, deals, outcomes, inbox }: Needs) {
+  function evidenceFor(record: LegRecord, sight: Sight, vouchedFor = wasAcknowledged(record)): Finding | null {
+    const { sent, tradeId } = record;
+    if (!sent || tradeId === null) return null;
+    const trade = trades.get(tradeId);
+    const changed = sent.kind === 'modify' ? requests.legsOfTrade(tradeId) : [];
+    const later = changed.slice(
+      0,
+      changed.findIndex(({ tag }) => tag === record.tag),
+    );
+    const overtaken = later.some((other) => other.status === 'done' && other.sent?.kind === 'modify');
+    const ofTrade = deals.ofTicket(trade.ledger, trade.ticket);
+    return findingOf({ record, sent, sight, trade, deals: ofTrade, vouchedFor, overtaken });
+  }
+
+  /** While a request is still being sent, the dispatcher concludes it. */
+  function settle(record: LegRecord, finding: Finding, venue: Venue, actor: Actor = SYSTEM): void {
+    changes.commit(() => {
+      requests.amendLeg(record.tag, finding);
+      if (!wasAcknowledged(record)) requests.amend(record.requestId, { reconciled: true });
+      const cancelled = finding.status === 'done' && record.sent?.kind === 'cancel' && record.tradeId;
+      const trade = cancelled ? trades.get(cancelled) : null;
+      if (trade?.status === 'pending') trades.update(trade, { status: 'cancelled', closedAt: venue.feed.now() });
+      if (requests.get(record.requestId).status !== 'sending') outcomes.conclude(record.requestId, actor);
+    });
+  }
+
+  /** A leg that was taken for not carried out, and now has a fill or an order at the broker. */
+  function correct(record: LegRecord, venue: Venue, sight: Sight): void {
+    inbox.post({
+      category: 'trade',
+      severity: 'critical',
+      title: `Carried out after all: ${requests.get(record.requestId).summary}`,
+      body: `${venue.account.name}. It was recorded as not carried out, but the broker now shows it. Check the open trades.`,
+    });
+    settle(record, evidenceFor(record, sight) ?? { status: 'unknown', reasons: [reason('reply_lost')] }, venue);
   }
 
   return {
-    fromEvidence(venue: Venue, sight: Sight): void {
+    evidenceFor,
+    settle,
+
+    /** `tags` are those on what the broker has just shown for the first time. */
+    fromEvidence(venue: Venue, sight: Sight, tags: readonly string[]): void {
       for (const record of requests.unsettledLegs(venue.key)) {
-        if (record.status !== 'unknown' || requests.get(record.requestId).status !== 'unknown') continue;
-        const finding = evidenceFor(record, sight) ?? (venue.reader.historyMayLag ? null : NOT_EXECUTED);
-        if (!finding) continue;
-        changes.commit(() => {
-          requests.amendLeg(record.tag, finding);
-          conclude(requests, record.requestId);
-        });
+        if (record.status !== 'unknown') continue;
+        const mayStillShow = venue.reader.historyMayLag || wasAcknowledged(record);
+        const finding = evidenceFor(record, sight) ?? (mayStillShow ? null : NOT_EXECUTED);
+        if (finding) settle(record, finding, venue);
+      }
+      for (const tag of new Set(tags)) {
+        const record = requests.legTagged(tag);
+        if (record?.ledger === venue.key && record.status === 'failed' && record.filledVolume === null)
+          correct(record, venue, sight);
       }
     },
-
-    byTrader: (actor: Actor, id: string, executed: boolean, note: string | undefined): TradeRequest =>
-      changes.commit(() => {
-        const request = requests.get(id);
-        if (request.reconciled) return request;
-        if (request.status !== 'unknown') {
-          throw new AppError('conflict', `The request is ${request.status}; only an unknown one needs settling.`);
-        }
-        for (const { tag, status } of request.legs) {
-          if (status === 'unknown') requests.amendLeg(tag, executed ? DONE : NOT_EXECUTED);
-        }
-        if (note) requests.amend(id, { note });
-        return conclude(requests, id, actor);
-      }),
   };
 }

@@ -1,9 +1,13 @@
 import { describe, expect, it } from 'vitest';
 import type { Verdict } from './check-entry';
-import { priceMoved, slippageLeft } from './tolerance';
+import { priceMoved, worstPrice } from './tolerance';
 
-const verdictOf = (risk: number | null, instruction = {}) =>
-  ({ instruction: { kind: 'open', stopLoss: 90, ...instruction }, figures: { price: 100, risk } }) as Verdict;
+const verdictOf = (risk: number | null, instruction = {}, passesAt = (_price: number) => true) =>
+  ({
+    instruction: { kind: 'open', type: 'market', side: 'buy', stopLoss: 90, ...instruction },
+    figures: { price: 100, risk },
+    slip: { tickSize: 0.1, passesAt },
+  }) as Verdict;
 const showing = (shown: number | null) => ({ shown, percent: 25, currency: 'USD' });
 
 describe('the tolerance on money at risk', () => {
@@ -19,13 +23,16 @@ describe('the tolerance on money at risk', () => {
   });
 
   it.each([
-    ['what is left of it, as a price distance', verdictOf(100_00), 100_00, 2.5],
-    ['nothing once it is used up', verdictOf(130_00), 100_00, 0],
-    ['no bound where no figure was shown', verdictOf(100_00), null, null],
+    ['what is left of it, from the price', verdictOf(100_00), 100_00, 102.5],
+    ['the same for a sell', verdictOf(100_00, { side: 'sell', stopLoss: 110 }), 100_00, 97.5],
+    ['no more than the limits do', verdictOf(100_00, {}, (price) => price <= 100.7), 100_00, 100.7],
+    ['nothing at a limit', verdictOf(100_00, {}, (price) => price <= 100), 100_00, 100],
+    ['nothing once it is used up', verdictOf(130_00), 100_00, 100],
+    ['a share of the present risk where none was shown', verdictOf(100_00), null, 102.5],
     ['no bound without a stop', verdictOf(100_00, { stopLoss: null }), 100_00, null],
     ['no bound without a risk', verdictOf(0), 100_00, null],
     ['no bound for a change', verdictOf(100_00, { kind: 'modify' }), 100_00, null],
-  ])('allows as slippage %s', (_, verdict, shown, distance) => {
-    expect(slippageLeft(verdict, showing(shown))).toBe(distance);
+  ])('allows as slippage %s', (_, verdict, shown, price) => {
+    expect(worstPrice(verdict, showing(shown))).toBe(price);
   });
 });

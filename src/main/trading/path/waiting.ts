@@ -1,6 +1,6 @@
 import type { CallContext } from '../../../shared/catalogue';
 import { isFinal } from '../../../shared/request-states';
-import { SECOND_MS } from '../../../shared/units';
+import { MINUTE_MS, SECOND_MS } from '../../../shared/units';
 import type { Uses } from '../../events/foundation';
 import type { RequestStore } from '../requests/store';
 import type { TradeRequest } from '../requests/tables';
@@ -8,6 +8,8 @@ import type { Gate } from './gate';
 
 /** How long a caller waits, whatever it asked for, once only the broker's answer is missing. */
 const BROKER_WAIT_MS = 10 * SECOND_MS;
+/** Longer than any adapter waits for its broker. */
+const LONGEST_SENDING_MS = 5 * MINUTE_MS;
 
 const hasOutcome = ({ status }: TradeRequest) => isFinal(status) || status === 'unknown';
 
@@ -56,6 +58,15 @@ export function createWaiting({
 
   return {
     outcome,
+
+    /** For the app's own exits, which have no caller to hurry: a slow broker is not a failure. */
+    answered: (id: string): Promise<TradeRequest> => until(id, hasOutcome, LONGEST_SENDING_MS),
+
+    /** Waits for work at the brokers as long as a caller may be kept. The work goes on after that. */
+    async forBrokers(work: Promise<unknown>): Promise<void> {
+      const { promise: timeUp, resolve } = Promise.withResolvers<void>();
+      await Promise.race([work, timeUp]).finally(clock.after(BROKER_WAIT_MS, resolve));
+    },
 
     /** For the caller that made or joined a request. One that nobody can ever ask about is withdrawn. */
     async asRequester(id: string, seconds: number, { actor, signal }: CallContext): Promise<TradeRequest> {

@@ -1,8 +1,11 @@
-import type { RequestStatus } from '../../../shared/request-states';
+import type { LegStatus, RequestStatus } from '../../../shared/request-states';
+import { formatLots } from '../../../shared/units';
 import type { Accounts } from '../../accounts/accounts';
-import type { Inbox } from '../../messages/inbox';
-import type { TradeRequest } from './tables';
-import { stakesOf } from './wording';
+import type { Inbox, NewMessage } from '../../messages/inbox';
+import { NOT_COPIED } from '../copies/copier';
+import { previewLines, previewOfRequest } from './preview';
+import type { LegRecord, TradeRequest } from './tables';
+import { describeLeg } from './wording';
 
 const RESOLUTIONS: Partial<Record<RequestStatus, string>> = {
   approved: 'Approved',
@@ -10,50 +13,88 @@ const RESOLUTIONS: Partial<Record<RequestStatus, string>> = {
   expired: 'Expired',
   withdrawn: 'Withdrawn',
   done: 'It was carried out',
-  failed: 'It was not carried out',
+  failed: 'It was not carried out in full',
 };
+const LEG_OUTCOMES: Partial<Record<LegStatus, string>> = { done: 'done', failed: 'not done', not_sent: 'not sent' };
+const MOST_LEGS_LISTED = 25;
+
+const reasonsOf = ({ reasons }: Pick<LegRecord, 'reasons'>) => reasons.map(({ message }) => message).join(' ');
+
+function fillOf({ leg: { instruction, digits }, fillPrice, filledVolume }: LegRecord): string {
+  const inPart = 'volume' in instruction && filledVolume !== null && filledVolume < instruction.volume;
+  const price = fillPrice ? ` at ${fillPrice.toFixed(digits)}` : '';
+  return inPart ? `, ${formatLots(filledVolume)} lots filled${price}` : price;
+}
 
 /** Keeps the inbox in step with a live request. It runs in the request's own transaction. */
-export const createInboxRows =
-  (inbox: Inbox, accounts: Accounts) =>
-  (request: TradeRequest, previous: RequestStatus | null): void => {
-    if (request.mode === 'virtual') return;
-    const { id, status, summary } = request;
-    const accountName = accounts.get(request.accountId).name;
-    const reasons = request.reasons.map(({ message }) => message).join(' ');
-    const resolution = RESOLUTIONS[status] ?? status;
+export function createInboxRows(inbox: Inbox, accounts: Accounts) {
+  const accountOf = ({ leg }: LegRecord) => accounts.get(leg.accountId).name;
 
+  function question(request: TradeRequest): NewMessage {
+    const unknown = request.legs.filter(({ status }) => status === 'unknown');
+    const names = [...new Set(unknown.map(accountOf))];
+    const pursued = unknown.some(({ leg }) => leg.pursued);
+    return {
+      category: 'trade',
+      // A goal raises one critical alert of its own, however many of its steps go unanswered.
+      severity: pursued ? 'warning' : 'critical',
+      title: `Outcome unknown: ${request.summary}`,
+      body:
+        `${reasonsOf(request)} This order will not be sent again, and until it is settled no new entries go to ` +
+        `${names.join(' or ')}. The app keeps looking; if it finds nothing, check your terminal and answer here.`,
+      action: { kind: 'settle_request', id: request.id },
+    };
+  }
+
+  /** With several legs, each has a line of its own, with its own account, price and outcome. */
+  function outcome(request: TradeRequest): NewMessage {
+    const { status, summary, legs, notes } = request;
+    const [only] = legs.length === 1 ? legs : [];
+    const skipped = notes.filter((note) => note.startsWith(NOT_COPIED));
+    const inFull = legs.every((leg) => leg.status === 'done');
+    const inPart = legs.some((leg) => leg.status === 'done' || leg.filledVolume !== null);
+    const verdict = inPart ? 'Partly done' : status === 'denied' ? 'Not sent' : 'Failed';
+    const lineOf = (record: LegRecord) =>
+      `${accountOf(record)}: ${describeLeg(record.leg)}: ${LEG_OUTCOMES[record.status]}${fillOf(record)}. ${reasonsOf(record)}`;
+    const worstFirst = legs.toSorted((a, b) => Number(a.status === 'done') - Number(b.status === 'done'));
+    const lines = only
+      ? [`${accountOf(only)}. ${reasonsOf(request)}`]
+      : worstFirst.slice(0, MOST_LEGS_LISTED).map(lineOf);
+    if (legs.length > MOST_LEGS_LISTED) lines.push(`And ${legs.length - MOST_LEGS_LISTED} more.`);
+    return {
+      category: 'trade',
+      severity: inFull && skipped.length === 0 ? 'info' : 'warning',
+      title: inFull ? `Done: ${summary}${only ? fillOf(only) : ''}` : `${verdict}: ${summary}`,
+      body: [...lines, ...skipped].map((line) => line.trim()).join('\n'),
+    };
+  }
+
+  /** Goals and exit rules report for themselves, and a trailing stop would fill the inbox. */
+  const speaksForItself = ({ legs, authority, action, status }: TradeRequest) =>
+    legs.some(({ leg }) => leg.pursued) ||
+    (authority?.kind === 'protection' && (action === 'modify' || status !== 'done'));
+
+  return (request: TradeRequest, previous: RequestStatus | null): void => {
+    if (request.mode === 'virtual') return;
+    const { id, status } = request;
+    const resolution = RESOLUTIONS[status] ?? status;
     if (previous === 'awaiting_approval') {
-      inbox.resolve({ kind: 'decide_request', id }, resolution, { seen: request.decidedBy?.kind === 'person' });
+      const seen = request.decidedBy?.kind === 'person' || request.reasons[0]?.code === 'replaced';
+      inbox.resolve({ kind: 'decide_request', id }, resolution, { seen });
     }
     if (previous === 'unknown') inbox.resolve({ kind: 'settle_request', id }, resolution, { seen: false });
 
     if (status === 'awaiting_approval') {
+      const lines = previewLines(previewOfRequest(request, accounts), (iso) => iso);
       inbox.post({
         category: 'approval',
-        title: summary,
-        body: `${stakesOf(request, accountName)} Proposed by ${request.requestedBy.name}.`,
+        title: request.summary,
+        body: [...lines, `Proposed by ${request.requestedBy.name}.`].join('\n'),
         quoted: request.reasoning,
         action: { kind: 'decide_request', id },
       });
-    } else if (status === 'unknown') {
-      inbox.post({
-        category: 'trade',
-        severity: 'critical',
-        title: `Outcome unknown: ${summary}`,
-        body:
-          `${reasons} It will not be sent again, and ${accountName} takes no new entries until this is settled. ` +
-          'The app keeps looking; if it finds nothing, check your terminal and answer here.',
-        action: { kind: 'settle_request', id },
-      });
-    } else if (status === 'done') {
-      // A trailing stop would fill the inbox.
-      if (request.authority?.kind === 'protection' && request.action === 'modify') return;
-      const [first] = request.legs;
-      const fill = first?.fillPrice ? ` at ${first.fillPrice.toFixed(first.leg.digits)}` : '';
-      inbox.post({ category: 'trade', title: `Done: ${summary}${fill}`, body: `${accountName}. ${reasons}`.trim() });
-    } else if (status === 'failed' || (status === 'denied' && previous !== null)) {
-      const title = `${status === 'failed' ? 'Failed' : 'Not sent'}: ${summary}`;
-      inbox.post({ category: 'trade', severity: 'warning', title, body: `${accountName}. ${reasons}` });
-    }
+    } else if (status === 'unknown') inbox.post(question(request));
+    else if (['done', 'failed', 'denied'].includes(status) && previous !== null && !speaksForItself(request))
+      inbox.post(outcome(request));
   };
+}

@@ -9,6 +9,8 @@ interface Prior extends Levels {
   pending: boolean;
   volume: Lots;
   price: Price;
+  /** What its stop risked, where a change moves that. */
+  risk?: Money | null;
 }
 
 /** One order for one account, frozen when it is requested. What the trader approves is this and nothing else. */
@@ -27,8 +29,10 @@ export interface Leg {
   prior: Prior | null;
   /** True of every entry, and of any change that can lose more. */
   raisesRisk: boolean;
-  /** The money at risk when it was requested. */
+  /** The money at risk when it was requested; for a change, with its new levels. */
   risk: Money | null;
   /** Approving the entry approves these as protections. */
   exitRules?: ExitRules;
+  /** One step of a Flatten or a protection, which goes on until the broker shows its goal met and reports for it. */
+  pursued?: true | undefined;
 }

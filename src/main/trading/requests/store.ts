@@ -55,6 +55,18 @@ export function createRequestStore({ db, changes, onStatus }: Needs) {
     .where(and(inArray(requestLegs.status, ['sending', 'unknown']), eq(requestLegs.ledger, sql.placeholder('ledger'))))
     .prepare();
 
+  const legByTag = db
+    .select()
+    .from(requestLegs)
+    .where(eq(requestLegs.tag, sql.placeholder('tag')))
+    .prepare();
+  const legsOfTrade = db
+    .select()
+    .from(requestLegs)
+    .where(eq(requestLegs.tradeId, id))
+    .orderBy(sql`rowid desc`)
+    .prepare();
+
   const withLegs = (row: Row): TradeRequest => ({ ...row, legs: legsOf.all({ id: row.id }) });
 
   function get(id: string): TradeRequest {
@@ -103,8 +115,10 @@ export function createRequestStore({ db, changes, onStatus }: Needs) {
     amendLeg: (tag: string, patch: Partial<LegRecord>) =>
       void db.update(requestLegs).set(patch).where(eq(requestLegs.tag, tag)).run(),
 
-    legTagged: (tag: string): LegRecord | undefined =>
-      db.select().from(requestLegs).where(eq(requestLegs.tag, tag)).get(),
+    legTagged: (tag: string): LegRecord | undefined => legByTag.get({ tag }),
+
+    /** Newest first. */
+    legsOfTrade: (tradeId: string): LegRecord[] => legsOfTrade.all({ id: tradeId }),
 
     /** Legs that may or may not have reached a ledger's broker. */
     unsettledLegs: (ledger: string): LegRecord[] => unsettled.all({ ledger }),
@@ -122,6 +136,13 @@ export function createRequestStore({ db, changes, onStatus }: Needs) {
     /** Oldest first. */
     inStatus: (statuses: readonly RequestStatus[] = UNFINISHED_STATUSES): TradeRequest[] =>
       rowsInStatus.all({ statuses: JSON.stringify(statuses) }).map(withLegs),
+
+    /** The requests in a status that were made since a time. */
+    madeSince: (status: RequestStatus, since: EpochMs): TradeRequest[] =>
+      select()
+        .where(and(eq(tradeRequests.status, status), gte(tradeRequests.createdAt, since)))
+        .all()
+        .map(withLegs),
 
     page(filter: RequestFilter & PageRequest): TradeRequest[] {
       const ofTrade = db

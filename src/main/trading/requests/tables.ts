@@ -5,7 +5,7 @@ import type { Actor } from '../../../shared/actor';
 import type { Reason } from '../../../shared/denials';
 import type { LegStatus, RequestStatus } from '../../../shared/request-states';
 import type { FeedKind, Mode, MoneyKind, RequestAction } from '../../../shared/trading';
-import type { Money } from '../../../shared/units';
+import type { Lots, Money } from '../../../shared/units';
 import type { Leg } from './leg';
 
 /** A person's say-so for a request: one of exactly three kinds. */
@@ -15,6 +15,9 @@ export interface Grant {
   /** The money at risk that the deciding surface showed. */
   riskShown: Money | null;
 }
+
+/** `held` is the volume that its trade had at that moment. */
+export type Sent = Instruction & { held?: Lots | undefined };
 
 export const tradeRequests = sqliteTable(
   'trade_requests',
@@ -76,7 +79,7 @@ export const requestLegs = sqliteTable(
     status: text().$type<LegStatus>().notNull(),
     tradeId: text('trade_id'),
     /** What went to the broker: a close may be smaller than approved, and a modify holds the present levels. */
-    sent: text({ mode: 'json' }).$type<Instruction>(),
+    sent: text({ mode: 'json' }).$type<Sent>(),
     /** On the market clock. */
     sentAt: integer('sent_at'),
     fillPrice: real('fill_price'),
@@ -92,3 +95,6 @@ export const requestLegs = sqliteTable(
 
 export type LegRecord = typeof requestLegs.$inferSelect;
 export type TradeRequest = typeof tradeRequests.$inferSelect & { legs: LegRecord[] };
+
+/** The broker answered that the leg was carried out, and has yet to show it. */
+export const wasAcknowledged = ({ reasons }: LegRecord): boolean => reasons[0]?.code === 'not_shown';

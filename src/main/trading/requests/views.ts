@@ -31,6 +31,7 @@ function legView({ leg, status, tradeId, fillPrice, filledVolume }: LegRecord): 
     price: levels?.price ?? prior?.price ?? null,
     stop_loss: levels?.stopLoss ?? null,
     take_profit: levels?.takeProfit ?? null,
+    expires_at: instruction.kind === 'open' ? toIsoOrNull(instruction.expiresAt) : null,
     before: prior && {
       volume: prior.volume,
       price: prior.price,

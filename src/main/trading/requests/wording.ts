@@ -1,18 +1,8 @@
-import { describeExitRules } from '../../../shared/exit-rules';
-import { formatMoney } from '../../../shared/money';
-import type { MoneyKind, RequestAction } from '../../../shared/trading';
+import type { RequestAction } from '../../../shared/trading';
 import { formatLots, type Price } from '../../../shared/units';
 import type { Leg } from './leg';
-import type { TradeRequest } from './tables';
 
-const MONEY_LABELS: Record<MoneyKind, string> = {
-  virtual: 'virtual',
-  practice: 'practice money',
-  demo: 'demo money',
-  real: 'REAL MONEY',
-};
-
-function describeLeg({ instruction, side, digits, prior }: Leg): string {
+export function describeLeg({ instruction, side, digits, prior }: Leg): string {
   const shown = (price: Price | null) => price?.toFixed(digits) ?? 'none';
   const trade = `${instruction.symbol} ${side}`;
   const held = prior && formatLots(prior.volume);
@@ -46,21 +36,11 @@ function describeLeg({ instruction, side, digits, prior }: Leg): string {
 export function summarise(action: RequestAction, legs: readonly Leg[]): string {
   const [first] = legs;
   if (!first) return action === 'open' ? 'Open a trade' : `A request to ${action.replace('_', ' ')}`;
-  if (legs.length === 1) return describeLeg(first);
-  if (action === 'close_all') return `Close all ${legs.length} positions`;
-  if (action === 'cancel_all') return `Cancel all ${legs.length} pending orders`;
-  return `${describeLeg(first)}, on ${legs.length} accounts`;
-}
-
-/** Where it goes and what it risks, for a toast or an inbox row. */
-export function stakesOf(request: TradeRequest, accountName: string): string {
-  const others = new Set(request.legs.map(({ leg }) => leg.accountId)).size - 1;
-  const account = `${accountName}${others > 0 ? ` and ${others} more` : ''} (${MONEY_LABELS[request.money]})`;
-  const leg = request.legs[0]?.leg;
-  if (!leg?.raisesRisk) return `${account}. It adds no risk.`;
-  const risks = request.legs.map(({ leg: { risk, currency } }) =>
-    risk === null ? 'no limit, as it has no stop' : formatMoney(risk, currency),
-  );
-  const rules = leg.exitRules ? ` Then: ${describeExitRules(leg.exitRules).join(', ')}.` : '';
-  return `${account}. At risk: ${risks.join(' + ')}.${rules}`;
+  const own = legs.filter(({ accountId }) => accountId === first.accountId);
+  const accounts = new Set(legs.map(({ accountId }) => accountId)).size;
+  const trades = new Set(own.map(({ tradeId }) => tradeId)).size;
+  const all = action === 'close_all' ? `Close all ${trades} positions` : `Cancel all ${trades} pending orders`;
+  // A close of a partly filled order comes after the cancellation of its remainder.
+  const one = `${describeLeg(own.at(-1) ?? first)}${own.length > 1 ? ', and cancel its remainder' : ''}`;
+  return `${trades > 1 ? all : one}${accounts > 1 ? `, on ${accounts} accounts` : ''}`;
 }

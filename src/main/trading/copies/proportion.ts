@@ -1,0 +1,31 @@
+import type { SymbolSpec } from '../../../engine/market';
+import { floorToStep } from '../../../engine/steps';
+import type { Lots } from '../../../shared/units';
+import type { Feed } from '../../brokers/broker';
+import type { Leg } from '../requests/leg';
+
+const volumeOf = ({ instruction }: Leg): Lots => ('volume' in instruction ? instruction.volume : 0);
+
+/** The copy's lots for each of the leader's, as they were approved. */
+export const ratioOf = (copy: Leg, leader: Leg): number => volumeOf(copy) / volumeOf(leader);
+
+/** The lots by which a copy is larger than its leader's volume warrants. Zero when too few to close. */
+export function excessOf(copyVolume: Lots, leaderVolume: Lots, ratio: number, spec: SymbolSpec): Lots {
+  const excess = floorToStep(copyVolume - leaderVolume * ratio, spec.volumeStep);
+  // What would be left must be a volume that the broker can hold.
+  const most = floorToStep(copyVolume - spec.volumeMin, spec.volumeStep);
+  return Math.min(excess, most) >= spec.volumeMin ? Math.min(excess, most) : 0;
+}
+
+/** A copy's entry, shrunk to the share of its leader that was filled. */
+export async function inProportion(copy: Leg, leader: Leg, filled: Lots | null, feed: Feed): Promise<Leg> {
+  const { instruction: order, risk } = copy;
+  if (order.kind !== 'open' || filled === null || filled >= volumeOf(leader)) return copy;
+  const exact = filled * ratioOf(copy, leader);
+  // With its broker out of reach the copy is denied at sending, whatever its size.
+  const volume = await feed.contract(order.symbol).then(
+    ({ volumeStep }) => floorToStep(exact, volumeStep),
+    () => exact,
+  );
+  return { ...copy, instruction: { ...order, volume }, risk: risk && Math.round((risk * volume) / order.volume) };
+}
