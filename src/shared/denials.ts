@@ -20,7 +20,7 @@ export const DENIALS = {
   unsettled_order: 'An earlier order’s outcome is still unknown.',
   insufficient_margin: 'The free margin does not cover the order.',
   stop_required: 'The limits require a stop-loss.',
-  unknown_risk: 'Something open has no stop-loss, so the worst case is unknown.',
+  unknown_risk: 'Something open has no stop-loss or cannot be priced, so the worst case is unknown.',
   risk_per_trade: 'The trade risks more than the limit for one trade.',
   daily_loss: 'If every stop were hit, the day’s loss would pass its limit.',
   weekly_loss: 'If every stop were hit, the week’s loss would pass its limit.',

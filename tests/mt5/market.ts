@@ -22,6 +22,8 @@ const FOREX = {
   currency_profit: 'USD',
   /** Not MetaTrader's: what the published tick value is multiplied by. */
   tickValueError: 1,
+  /** Nor this: what `order_calc_profit` is multiplied by. */
+  profitError: 1,
   select: true,
 };
 
@@ -84,7 +86,7 @@ export const marginOf = (symbol: Listed, volume: number, price: number) =>
   cents((volume * symbol.trade_contract_size * (symbol.currency_base === 'USD' ? 1 : price)) / 100);
 
 export function symbolInfo(symbol: Listed) {
-  const { tickValueError, ...info } = symbol;
+  const { tickValueError, profitError: _notPublished, ...info } = symbol;
   const point = pointOf(symbol);
   const tickValue = profitOf(symbol, 0, 1, symbol.bid - point, symbol.bid) * tickValueError;
   return { ...info, visible: symbol.select, point, trade_tick_size: point, trade_tick_value_loss: tickValue };

@@ -94,6 +94,8 @@ export async function startTerminal(options: TerminalOptions) {
     barsLoaded: 20_000,
     /** While set, history shows only this many deals. */
     dealsShown: undefined as number | undefined,
+    /** The calls that return None, though the terminal is connected. */
+    failing: new Set<string>(),
   };
   let tickCount = 0;
 
@@ -162,7 +164,7 @@ export async function startTerminal(options: TerminalOptions) {
     copy_ticks_range: (name: string, from: number, to: number) =>
       ticks.filter((tick) => tick.name === name && tick.time_msc >= from * 1000 && tick.time_msc <= to * 1000),
     order_calc_profit: (type: number, name: string, volume: number, open: number, close: number) =>
-      cents(profitOf(watched(name), type, volume, open, close)),
+      cents(profitOf(watched(name), type, volume, open, close) * symbol(name).profitError),
     order_calc_margin: (_type: number, name: string, volume: number, price: number) =>
       marginOf(watched(name), volume, price),
     order_send: send,
@@ -174,6 +176,7 @@ export async function startTerminal(options: TerminalOptions) {
     calls.push([name, ...args]);
     const proceed = () => (api[name] as (...args: unknown[]) => unknown)(...args);
     try {
+      if (state.failing.has(name)) throw new LastError(-1, 'Terminal: Call failed');
       const fault = faults.get(name)?.shift();
       return { result: fault ? await fault(proceed) : proceed() };
     } catch (error) {

@@ -16,7 +16,7 @@ export interface Exposure {
   foreign: boolean;
   /** Sent, and not yet in the broker's lists. */
   inFlight: boolean;
-  /** What equity would still lose if its stop were hit, with commission. Null without a stop. */
+  /** What equity would still lose if its stop were hit, with commission. Null without a stop, or when unpriced. */
   lossAtStop: Money | null;
   /** What the balance would lose then: a floating loss is not in it yet. */
   unbookedLoss: Money;
@@ -26,6 +26,8 @@ export interface Exposure {
   value: Money;
   long: string;
   short: string;
+  /** Why what it is worth cannot be worked out. */
+  unpriced?: string;
 }
 
 /** An account at one moment. */

@@ -5,6 +5,7 @@ import { exposureOfEntry } from './entry';
 import { isTarget, LINES, type Line, lacksOpeningEquity, linesOf } from './lines';
 import type { Case, Objection, Rule } from './objection';
 import type { Exposure } from './snapshot';
+import { unknownRiskOf } from './unknown-risk';
 
 const fromEquity = ({ lossAtStop, nightCost }: Exposure): Money => (lossAtStop ?? 0) + nightCost;
 
@@ -42,10 +43,5 @@ export const worstCase: Rule = (given) => {
   if (floors.length === 0) return null;
   if (lacksOpeningEquity(limits, snapshot)) return reason('unknown_day_start');
   const unprotected = others.find(({ lossAtStop }) => lossAtStop === null);
-  if (!unprotected) return floors.flatMap((floor) => objectionAt(floor, given));
-  return reason(
-    'unknown_risk',
-    `The ${unprotected.side} of ${unprotected.volume} ${unprotected.symbol} has no stop-loss, so the worst case is ` +
-      'unknown. Give it a stop or close it.',
-  );
+  return unprotected ? unknownRiskOf(unprotected) : floors.flatMap((floor) => objectionAt(floor, given));
 };

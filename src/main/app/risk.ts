@@ -1,4 +1,5 @@
 import { createAgreements } from '../protections/agreements';
+import { createBlindSpots } from '../protections/blind-spots';
 import { createGuard } from '../protections/guard';
 import { startMonitor } from '../protections/monitor';
 import { createNewsNotices } from '../protections/news-notices';
@@ -18,7 +19,12 @@ export function composeRisk(parts: WithTrading) {
   const agreements = createAgreements(needs);
   const guard = createGuard({ ...needs, agreements, sweeper: createSweeper(needs) });
   parts.rulebook.addBar(guard.bar);
-  parts.onClose(startMonitor({ ...needs, guard, record: createRecorder(needs), noticeNews: createNewsNotices(needs) }));
+  const tellers = {
+    record: createRecorder(needs),
+    noticeNews: createNewsNotices(needs),
+    blindSpots: createBlindSpots({ ...needs, agreements }),
+  };
+  parts.onClose(startMonitor({ ...needs, ...tellers, guard }));
   parts.onClose(stayAwakeWhileExposed(needs));
 
   const riskStatusOf = createRiskStatus(needs);

@@ -8,6 +8,7 @@ import type { Uses } from '../events/foundation';
 import type { Readings } from '../risk/readings';
 import { type Assessment, breachReasons, type Rulebook } from '../risk/rulebook';
 import type { Sessions } from '../sessions/sessions';
+import type { BlindSpots } from './blind-spots';
 import type { Guard } from './guard';
 
 /** Besides prices, what can start or end a breach. */
@@ -25,13 +26,14 @@ interface Needs extends Uses<'changes' | 'log'> {
   rulebook: Rulebook;
   readings: Readings;
   guard: Guard;
+  blindSpots: BlindSpots;
   record(assessment: Assessment): void;
   noticeNews(assessment: Assessment): Promise<void>;
 }
 
 /** Watches every account on each price update, whether or not a session runs. It returns the way to stop. */
 export function startMonitor(needs: Needs): () => Promise<unknown> {
-  const { changes, log, venues, sessions, rulebook, readings, guard, record, noticeNews } = needs;
+  const { changes, log, venues, sessions, rulebook, readings, guard, blindSpots, record, noticeNews } = needs;
   const turns = new Map<string, PQueue>();
   let stopped = false;
 
@@ -46,22 +48,37 @@ export function startMonitor(needs: Needs): () => Promise<unknown> {
     }
   }
 
-  async function review(accountId: string, mode: Mode): Promise<void> {
-    const venue = venues.get(accountId, mode);
-    if (stopped || venue.offlineReason() !== null) return;
-    if (venue.mode === 'virtual' && !readings.hasExposure(venue) && sessionsOn(venue).length === 0) return;
-    const assessment = await rulebook.assess(venue, readings);
-    record(assessment);
-    try {
-      await guard.protect(assessment);
-    } finally {
-      steerSessions(assessment);
-    }
-    await noticeNews(assessment);
-  }
-
   function report(err: unknown): void {
     if (!(err instanceof AppError && err.code === 'unavailable')) log.error({ err }, 'The risk monitor failed');
+  }
+
+  /** No step waits on another's success: a breach that cannot be put on record must still flatten. */
+  async function actOn(assessment: Assessment): Promise<unknown[]> {
+    const errors: unknown[] = [];
+    for (const step of [record, guard.protect, steerSessions, noticeNews]) {
+      try {
+        await step(assessment);
+      } catch (error) {
+        report(error);
+        errors.push(error);
+      }
+    }
+    return errors;
+  }
+
+  async function review(accountId: string, mode: Mode): Promise<void> {
+    if (stopped) return;
+    const venue = venues.get(accountId, mode);
+    const outage = venue.offlineReason();
+    if (outage !== null) return blindSpots.offline(venue, outage);
+    if (mode === 'virtual' && !readings.hasExposure(venue) && sessionsOn(venue).length === 0) {
+      return blindSpots.idle(venue);
+    }
+    const assessment = await rulebook.assess(venue, readings).catch((error: unknown) => {
+      report(error);
+      blindSpots.unread(venue, error);
+    });
+    if (assessment) blindSpots.judged(assessment, await actOn(assessment));
   }
 
   /** One review of an account runs at a time, and one that is still waiting serves all who ask meanwhile. */

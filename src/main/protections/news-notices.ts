@@ -37,7 +37,9 @@ export function createNewsNotices({ changes, trading, calendar, inbox }: Needs) 
       if (told.has(key)) continue;
       const hazards: string[] = [];
       for (const trade of trading.trades.activeIn(venue.key)) {
-        if (affects(event, await venue.feed.contract(trade.symbol))) hazards.push(...hazardOf(trade));
+        // A symbol whose currencies cannot be read may be affected.
+        const contract = await venue.feed.contract(trade.symbol).catch(() => null);
+        if (!contract || affects(event, contract)) hazards.push(...hazardOf(trade));
       }
       if (hazards.length === 0) continue;
       told.set(key, true);

@@ -10,6 +10,13 @@ import type { Reading, Readings } from './readings';
 /** An entry holds its own account's lane while it waits, so a stuck terminal elsewhere must not keep it long. */
 const PATIENCE_MS = 3 * SECOND_MS;
 
+interface LastSeen {
+  /** Null until every connected one has been read and converted: part of a pool can look far worse than the whole. */
+  peers: Peer[] | null;
+  /** Why they are not the whole pool as it is now. */
+  doubt: string | null;
+}
+
 async function quotedRate(feed: Feed, from: string, to: string): Promise<number | null> {
   const names = (await feed.symbols()).map(({ name }) => name);
   const [direct, inverse] = [from + to, to + from].map((pair) =>
@@ -63,20 +70,36 @@ export function createPeers({ venues, clock }: Uses<'clock'> & { venues: Venues 
     return asPeer(other, venue, reading);
   }
 
+  async function lastSeen(other: Venue, venue: Venue, readings: Readings): Promise<LastSeen> {
+    const { name, currency } = other.account;
+    const outage = other.offlineReason();
+    const isExposed = readings.hasExposure(other);
+    const isWatched = outage === null && (other.mode === 'live' || isExposed);
+    const unconverted = `The ${currency} of ${name} cannot be converted to ${venue.account.currency}.`;
+    try {
+      const peers = await inTime(asPeer(other, venue, readings.latest(other)));
+      const isMissing = isWatched && peers.length === 0;
+      const fault = outage ?? readings.lastFailure(other) ?? (isMissing ? 'It has not answered today.' : null);
+      if (fault !== null && (isWatched || isExposed)) {
+        return { peers: isMissing ? null : peers, doubt: `${name} cannot be read. ${fault}` };
+      }
+      return { peers, doubt: peers[0]?.rate === 0 ? `${unconverted} Neither broker quotes the pair.` : null };
+    } catch (error) {
+      return { peers: null, doubt: `${unconverted} ${messageOf(error)}` };
+    }
+  }
+
   return {
     /** It throws when an account with open trades cannot be read. */
     readNow: async (venue: Venue, readings: Readings): Promise<Peer[]> =>
       (await Promise.all(othersLike(venue, readings).map((other) => readPeer(other, venue, readings)))).flat(),
 
-    /** Null until every connected one has been read and converted: part of a pool can look far worse than the whole. */
-    async asLastSeen(venue: Venue, readings: Readings): Promise<Peer[] | null> {
-      const others = othersLike(venue, readings);
-      const seen = await Promise.all(others.map((other) => asPeer(other, venue, readings.latest(other)))).catch(
-        () => null,
-      );
-      const isWatched = (other: Venue) =>
-        other.offlineReason() === null && (other.mode === 'live' || readings.hasExposure(other));
-      return !seen || others.some((other, index) => seen[index]?.length === 0 && isWatched(other)) ? null : seen.flat();
+    async asLastSeen(venue: Venue, readings: Readings): Promise<LastSeen> {
+      const seen = await Promise.all(othersLike(venue, readings).map((other) => lastSeen(other, venue, readings)));
+      return {
+        peers: seen.some(({ peers }) => peers === null) ? null : seen.flatMap(({ peers }) => peers ?? []),
+        doubt: seen.flatMap(({ doubt }) => doubt ?? []).join(' ') || null,
+      };
     },
   };
 }

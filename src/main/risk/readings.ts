@@ -15,6 +15,8 @@ export interface Readings {
   /** Asks the broker, and throws when it cannot be reached. */
   read(venue: Venue): Promise<Reading>;
   latest(venue: Venue): Reading | undefined;
+  /** Why the last read failed, if it did. */
+  lastFailure(venue: Venue): string | undefined;
   hasExposure(venue: Venue): boolean;
   hasTraded(venue: Venue): boolean;
 }

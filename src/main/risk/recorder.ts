@@ -13,6 +13,9 @@ import type { Assessment, Finding, Rulebook } from './rulebook';
 /** Shares of a loss limit, highest first: a fall through both is told once. */
 const WARN_AT_PERCENT = [80, 50];
 
+export const venueName = ({ account, mode }: Venue): string =>
+  mode === 'virtual' ? `${account.name} (virtual)` : account.name;
+
 interface Needs extends Uses<'changes'> {
   rulebook: Rulebook;
   inbox: Inbox;
@@ -68,7 +71,7 @@ export function createRecorder({ changes, rulebook, inbox }: Needs) {
 
   return ({ venue, marks, own, pool }: Assessment): void =>
     changes.commit(() => {
-      const who = venue.mode === 'virtual' ? `${venue.account.name} (virtual)` : venue.account.name;
+      const who = venueName(venue);
       const memory = rulebook.memories.of(venue);
       if (
         memory.get().marks?.dayStart !== marks.dayStart &&

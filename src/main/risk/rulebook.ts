@@ -6,6 +6,7 @@ import type { Objection } from '../../engine/risk/objection';
 import { type Peer, pooledLimits, poolOf } from '../../engine/risk/pool';
 import { objectionsTo, oneForEachRule } from '../../engine/risk/rules';
 import type { RiskSnapshot } from '../../engine/risk/snapshot';
+import { reasonsOfUnpriced } from '../../engine/risk/unknown-risk';
 import { markDay, type Watermarks, withMarks } from '../../engine/risk/watermarks';
 import type { Reason } from '../../shared/denials';
 import type { Limits } from '../../shared/limits';
@@ -37,6 +38,8 @@ export interface Assessment {
   own: Finding;
   /** Null where no other account shares the global limits. */
   pool: Finding | null;
+  /** Why the pool's total is unknown, partial or old. */
+  poolDoubt: string | null;
 }
 
 /** Further reasons against entries: on one symbol, or with null on all. */
@@ -56,6 +59,11 @@ export const acrossAccounts = <T extends { message: string }>({ money }: Venue, 
 export const breachReasons = ({ venue, own, pool }: Assessment): Reason[] => [
   ...own.standing.map(reasonOfBreach),
   ...(pool?.standing ?? []).map((breach) => acrossAccounts(venue, reasonOfBreach(breach))),
+];
+
+const doubtReasons = ({ venue, own, pool }: Assessment): Reason[] => [
+  ...reasonsOfUnpriced(own.snapshot.exposures),
+  ...reasonsOfUnpriced(pool?.snapshot.exposures ?? []).map((found) => acrossAccounts(venue, found)),
 ];
 
 export type Rulebook = ReturnType<typeof createRulebook>;
@@ -87,7 +95,7 @@ export function createRulebook(needs: Needs) {
     const snapshot = withMarks(onOwnDay, marks);
     const own = { sets, snapshot, ...followBreaches(memory.breaches, sets, snapshot) };
 
-    return { venue, marks, funds, own, pool: poolFinding(venue, onGlobalDay, others) };
+    return { venue, marks, funds, own, pool: poolFinding(venue, onGlobalDay, others), poolDoubt: null };
   }
 
   const against = (entry: Entry, finding: Finding | null) =>
@@ -106,18 +114,23 @@ export function createRulebook(needs: Needs) {
 
     /** Reads the venue, and takes its peers as they were last seen. */
     async assess(venue: Venue, readings: Readings): Promise<Assessment> {
-      const others = await peers.asLastSeen(venue, readings);
-      return assessWith(venue, await readings.read(venue), others);
+      const seen = pooledLimits(limits.get(null)) && (await peers.asLastSeen(venue, readings));
+      return { ...assessWith(venue, await readings.read(venue), seen?.peers ?? null), poolDoubt: seen?.doubt ?? null };
     },
 
     /** Why the venue takes no entry at all. */
     blocks: (assessment: Assessment): Reason[] =>
-      oneForEachRule([...breachReasons(assessment), ...bars.flatMap((bar) => bar(assessment.venue, null))]),
+      oneForEachRule([
+        ...breachReasons(assessment),
+        ...doubtReasons(assessment),
+        ...bars.flatMap((bar) => bar(assessment.venue, null)),
+      ]),
 
     objections(assessment: Assessment, entry: Entry): Objection[] {
       const { venue, own, pool } = assessment;
       return [
         ...breachReasons(assessment),
+        ...doubtReasons(assessment),
         ...checkBlackout(own.sets, calendar, entry.contract, own.snapshot.time),
         ...bars.flatMap((bar) => bar(venue, entry.contract)),
         ...against(entry, own),

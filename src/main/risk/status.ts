@@ -3,6 +3,7 @@ import { challengeProgress } from '../../engine/risk/challenge';
 import { tradesToday } from '../../engine/risk/exposure-limits';
 import { bindingLines, lacksOpeningEquity, roomTo } from '../../engine/risk/lines';
 import { openRiskOf } from '../../engine/risk/snapshot';
+import { unpricedSymbols } from '../../engine/risk/unknown-risk';
 import type { RiskStatus } from '../../shared/catalogue/risk';
 import { toMajor, toMajorOrNull } from '../../shared/money';
 import { toIso, toIsoOrNull } from '../../shared/units';
@@ -71,11 +72,13 @@ export const createRiskStatus =
       daily_loss_limit: daily?.size ?? null,
       daily_headroom: daily?.room ?? null,
       open_risk: toMajorOrNull(openRiskOf(exposures), currency),
+      unpriced_symbols: [...unpricedSymbols(exposures).keys()],
       open_positions: exposures.length - pendingOrders,
       pending_orders: pendingOrders,
       trades_today: tradesToday(effective, snapshot),
       loss_streak: Math.max(streaks.ours.losses, effective.count_foreign_trades ? streaks.all.losses : 0),
       lines: [...lines, ...(pool ? lineViews(pool, true) : [])],
+      pool_doubt: assessment.poolDoubt,
       breaches: rulebook.blocks(assessment),
       blackouts: [
         ...new Set(

@@ -7,9 +7,17 @@ export function createListeners<Value = void>() {
       listeners.add(listener);
       return () => listeners.delete(listener);
     },
-    /** Calls each listener in turn and waits for it. */
+    /** Calls each listener in turn and waits for it. One that fails keeps no other from running, and is thrown last. */
     async notify(value: Value): Promise<void> {
-      for (const listener of [...listeners]) await listener(value);
+      const errors: unknown[] = [];
+      for (const listener of [...listeners]) {
+        try {
+          await listener(value);
+        } catch (error) {
+          errors.push(error);
+        }
+      }
+      if (errors.length > 0) throw errors[0];
     },
   };
 }

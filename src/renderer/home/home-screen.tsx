@@ -7,6 +7,7 @@ import { HeadroomGauge } from '../components/headroom';
 import { Panel, Screen } from '../components/layout';
 import { Loaded } from '../components/states';
 import { Notices } from '../risk/notices';
+import { whyRiskIsUnknown } from '../risk/unknown-risk';
 import { useAccount, useRiskStatus } from '../state/desk';
 import { NewOrderButton } from '../ticket/new-order-button';
 import { TradeList } from '../trades/trade-list';
@@ -34,8 +35,12 @@ function Tiles({ status }: { status: RiskStatus }) {
         <HeadroomGauge status={status} />
       </Box>
       <Box className="panel" p="sm">
-        <Stat label="At risk to the stops" size="lg" detail={`${positions} open, ${orders} pending`}>
-          {status.open_risk === null ? 'A stop is missing' : <Amount value={status.open_risk} currency={currency} />}
+        <Stat
+          label="At risk to the stops"
+          size="lg"
+          detail={status.open_risk === null ? whyRiskIsUnknown(status) : `${positions} open, ${orders} pending`}
+        >
+          {status.open_risk === null ? 'Unknown' : <Amount value={status.open_risk} currency={currency} />}
         </Stat>
       </Box>
     </SimpleGrid>

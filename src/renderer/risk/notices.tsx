@@ -1,5 +1,5 @@
 import { Alert } from '@mantine/core';
-import { IconHandStop, IconNews } from '@tabler/icons-react';
+import { IconEyeOff, IconHandStop, IconNews } from '@tabler/icons-react';
 import type { RiskStatus } from '../../shared/catalogue/risk';
 import { forTrader } from '../text/wording';
 import { OpeningEquity } from './opening-equity';
@@ -17,6 +17,11 @@ export function Notices({ status }: { status: RiskStatus }) {
       {blocks.length > 0 && (
         <Alert color="red" icon={<IconHandStop size={16} />} title="Entries are blocked. Closing still works.">
           {lines(blocks)}
+        </Alert>
+      )}
+      {status.pool_doubt && (
+        <Alert color="yellow" icon={<IconEyeOff size={16} />} title="The global limits cannot be judged on the total">
+          {status.pool_doubt}
         </Alert>
       )}
       {status.blackouts.length > 0 && (

@@ -14,6 +14,7 @@ import { ChallengePanel } from './challenge-panel';
 import { Columns, Gauge } from './gauge';
 import { LineGauge } from './line-gauge';
 import { Notices } from './notices';
+import { whyRiskIsUnknown } from './unknown-risk';
 
 const MODES = [
   { value: 'live', label: 'Live' },
@@ -44,7 +45,7 @@ function Figures({ status }: { status: RiskStatus }) {
         {signed(marks?.day_low.pnl)}
       </Stat>
       <Stat label="This week">{signed(status.week_pnl)}</Stat>
-      <Stat label="Open risk" detail={open_risk === null ? 'A trade has no stop-loss' : 'If every stop is hit'}>
+      <Stat label="Open risk" detail={open_risk === null ? whyRiskIsUnknown(status) : 'If every stop is hit'}>
         {open_risk === null ? 'Unknown' : <Amount value={open_risk} currency={currency} />}
       </Stat>
     </Columns>

@@ -46,13 +46,17 @@ export const riskStatusSchema = z.object({
   daily_loss_limit: z.number().nullable(),
   /** What may still be lost today. Null without a daily limit. */
   daily_headroom: z.number().nullable(),
-  /** What would be lost from here if every stop were hit. Null when something has no stop. */
+  /** What would be lost from here if every stop were hit. Null when something has no stop, or cannot be priced. */
   open_risk: z.number().nullable(),
+  /** Held symbols of which the broker does not say what a move is worth. */
+  unpriced_symbols: z.array(z.string()),
   open_positions: z.number(),
   pending_orders: z.number(),
   trades_today: z.number(),
   loss_streak: z.number(),
   lines: z.array(lineSchema),
+  /** Why the pooled lines are missing, or rest on part of the accounts or on old figures. */
+  pool_doubt: z.string().nullable(),
   /** While there is any, the account takes no entry. */
   breaches: z.array(reasonSchema),
   blackouts: z.array(z.string()),
@@ -71,7 +75,7 @@ export const statusOperations = {
   get_risk_status: operation({
     description:
       'Gets an account’s P&L, the room to each floor and target, open risk, breaches, challenge progress and the ' +
-      'limits in force.',
+      'limits in force. A null open_risk is unknown.',
     access: 'read',
     core: true,
     input: venue,

@@ -1,5 +1,7 @@
 import type { Holding } from '../../../engine/holdings';
 import { type Exposure, exposureOf } from '../../../engine/risk/snapshot';
+import { unpricedExposure } from '../../../engine/risk/unknown-risk';
+import { messageOf } from '../../../shared/errors';
 import { pickLimits } from '../../../shared/limits';
 import type { EpochMs } from '../../../shared/units';
 import { loginOf } from '../../accounts/tables';
@@ -28,12 +30,20 @@ export interface Snapshots extends Readings {
   at(venue: Venue, sight: Sight): Promise<Reading>;
 }
 
+/** One contract that cannot be read must not hide the account, whose equity is known without it. */
+const pricerOf = ({ feed }: Venue, symbol: string, time: EpochMs): Promise<(held: Holding) => Exposure> =>
+  feed.contract(symbol).then(
+    (contract) => (held) => exposureOf(contract, held, time),
+    (error: unknown) => (held) => unpricedExposure(held, messageOf(error)),
+  );
+
 /** What the risk rules are shown. A trade that the broker has yet to list or explain counts at its full risk. */
 export function createSnapshots(needs: Needs): Snapshots {
   const { trades, deals, requests, ledger, limits } = needs;
   const { historyOf, recount } = createPasts(deals);
   const repairCredit = createCreditRepair({ ...needs, recount });
   const latest = new Map<string, Reading>();
+  const failures = new Map<string, string>();
 
   function inFlightOn(venue: Venue, { unexplained }: Sight, time: EpochMs): (Holding & { pending: boolean })[] {
     const unlisted = unexplained.map(({ entryPrice: price, status, ...trade }) => {
@@ -64,17 +74,15 @@ export function createSnapshots(needs: Needs): Snapshots {
     const symbols = new Set([...listed, ...inFlight].map(({ symbol }) => symbol));
     const bySymbol = await Promise.all(
       [...symbols].map(async (name): Promise<Exposure[]> => {
-        const contract = await venue.feed.contract(name);
+        const priced = await pricerOf(venue, name, now.time);
         const here = ({ symbol }: Holding) => symbol === name;
         return [
-          ...listed
-            .filter(here)
-            .map((held) => ({ ...exposureOf(contract, held, now.time), foreign: !ours.has(held.ticket) })),
+          ...listed.filter(here).map((held) => ({ ...priced(held), foreign: !ours.has(held.ticket) })),
           ...inFlight
             .filter(here)
             .map(({ ticket, tag, symbol, side, volume, price, time, stopLoss, takeProfit, pending }) => {
               const held = { ticket, tag, symbol, side, volume, price, time, stopLoss, takeProfit };
-              return { ...exposureOf(contract, held, time), pending, inFlight: true };
+              return { ...priced(held), pending, inFlight: true };
             }),
         ];
       }),
@@ -90,11 +98,18 @@ export function createSnapshots(needs: Needs): Snapshots {
   return {
     at,
     async read(venue) {
-      await repairCredit(venue);
-      const reading = await at(venue, await ledger.look(venue));
-      latest.set(venue.key, reading);
-      return reading;
+      try {
+        await repairCredit(venue);
+        const reading = await at(venue, await ledger.look(venue));
+        latest.set(venue.key, reading);
+        failures.delete(venue.key);
+        return reading;
+      } catch (error) {
+        failures.set(venue.key, messageOf(error));
+        throw error;
+      }
     },
+    lastFailure: (venue) => failures.get(venue.key),
     latest: (venue) => latest.get(venue.key),
     hasExposure: (venue) => trades.activeIn(venue.key).length > 0 || requests.unsettledLegs(venue.key).length > 0,
     hasTraded: (venue) => deals.latestTime(venue) !== null || trades.activeIn(venue.key).length > 0,
