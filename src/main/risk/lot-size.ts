@@ -1,15 +1,34 @@
 import { entryPrice } from '../../engine/market';
 import { marginOf, riskOf, volumeForRisk } from '../../engine/pricing';
-import { newEntry } from '../../engine/risk/entry';
+import { type Entry, newEntry, riskOfEntry } from '../../engine/risk/entry';
+import { marginObjections } from '../../engine/risk/margin';
 import { largestVolume, reasonsFrom, shareOf } from '../../engine/risk/rules';
 import type { Input, Output } from '../../shared/catalogue';
 import { AppError } from '../../shared/errors';
 import { formatMoney, percentOf, toMajor, toMinor } from '../../shared/money';
-import type { Lots } from '../../shared/units';
+import type { Lots, Money } from '../../shared/units';
 import { tradeSourceOf, type Venue } from '../accounts/venues';
 import { resolveSymbol } from '../brokers/symbols';
 import type { Readings } from './readings';
 import type { Rulebook } from './rulebook';
+
+/** Cuts an entry that was sized by its risk to what the broker would take, and says why it risks less than asked. */
+function sizeWithin(entry: Entry, budget: Money, freeMargin: Money): { volume: Lots; notes: string[] } {
+  const { name, currency, volumeMin, volumeMax, volumeStep, marginRate } = entry.contract;
+  const riskAt = (volume: Lots) => riskOfEntry(entry, volume) ?? 0;
+  if (entry.held.volume < volumeMin) {
+    const least = formatMoney(riskAt(volumeMin), currency);
+    return { volume: 0, notes: [`The minimum of ${volumeMin} lots risks ${least}. Volume is never rounded up.`] };
+  }
+  const shortfalls = marginObjections(entry, freeMargin);
+  const volume = largestVolume(entry, shortfalls);
+  const notes = shortfalls.map(({ message }) => `${message} The volume is capped at ${volume} lots.`);
+  if (volume === volumeMax && riskAt(volumeMax + volumeStep) <= budget) {
+    notes.push(`The volume is capped at ${name}’s maximum of ${volumeMax} lots.`);
+  }
+  if (marginRate === 0) notes.push(`The broker gives no margin for ${name}, so margin was not checked.`);
+  return { volume, notes };
+}
 
 export async function calculateLotSize(
   { rulebook, readings }: { rulebook: Rulebook; readings: Readings },
@@ -32,8 +51,6 @@ export async function calculateLotSize(
   const assessment = await rulebook.assess(venue, readings);
   const { equity, currency } = assessment.own.snapshot;
   const budget = risk_percent === undefined ? toMinor(risk_amount ?? 0, currency) : shareOf(equity, risk_percent);
-  const fitting = volumeForRisk(contract, side, price, stopLoss, budget);
-  const volume = fitting < contract.volumeMin ? 0 : fitting;
   const riskAt = (lots: Lots) => riskOf(contract, side, lots, price, stopLoss);
   const order = {
     symbol,
@@ -45,8 +62,14 @@ export async function calculateLotSize(
     expiresAt: null,
   } as const;
   const entryOf = (lots: Lots) => newEntry(contract, { ...order, volume: lots }, quote);
+  const { freeMargin } = assessment.funds;
+  const { volume, notes } = sizeWithin(
+    entryOf(volumeForRisk(contract, side, price, stopLoss, budget)),
+    budget,
+    freeMargin,
+  );
   const [asked, biggest] = [entryOf(volume || contract.volumeMin), entryOf(contract.volumeMax)];
-  const tooSmall = `The minimum of ${contract.volumeMin} lots risks ${formatMoney(riskAt(contract.volumeMin), currency)}. Volume is never rounded up.`;
+  const against = (entry: Entry) => [...rulebook.objections(assessment, entry), ...marginObjections(entry, freeMargin)];
 
   return {
     ...tradeSourceOf(venue),
@@ -57,8 +80,8 @@ export async function calculateLotSize(
     risk: toMajor(riskAt(volume), currency),
     risk_percent: equity > 0 ? percentOf(riskAt(volume), equity) : 0,
     margin: toMajor(marginOf(contract, volume, price), currency),
-    largest_volume: largestVolume(biggest, rulebook.objections(assessment, biggest)),
-    reasons: reasonsFrom(asked, rulebook.objections(assessment, asked)),
-    notes: volume === 0 ? [tooSmall] : [],
+    largest_volume: largestVolume(biggest, against(biggest)),
+    reasons: reasonsFrom(asked, against(asked)),
+    notes,
   };
 }

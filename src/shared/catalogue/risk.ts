@@ -110,8 +110,9 @@ export const statusOperations = {
   calculate_lot_size: operation({
     description:
       'Gives the lots that lose risk_percent of equity, or risk_amount, at a stop, with commission and rounded down. ' +
-      'reasons lists the limits that would deny it; largest_volume is the most that the size limits allow at this ' +
-      'price. A live order of that volume is denied if the price slips, so give execute_trade risk_percent instead.',
+      'notes says if free margin or the symbol’s maximum capped it, and reasons lists the limits that would deny it. ' +
+      'largest_volume is the most that the size limits and margin allow at this price. ' +
+      'A live order of that volume is denied if the price slips, so give execute_trade risk_percent instead.',
     access: 'read',
     core: true,
     input: {
