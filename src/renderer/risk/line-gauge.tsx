@@ -20,8 +20,8 @@ export function LineGauge({ line, status }: { line: Line; status: RiskStatus }) 
   const goal = rule.endsWith('_target');
   const detail = [
     `${goal ? 'Target' : 'Floor'} at ${money(level)}`,
-    ...(!goal && status.open_risk === null ? ['open risk unknown'] : []),
     ...(resets_at ? [`resets ${formatTime(resets_at)}`] : []),
+    ...(!goal && status.open_risk === null ? ['open risk unknown'] : []),
   ];
   return (
     <Gauge

@@ -30,11 +30,6 @@ function Figures({ status }: { status: RiskStatus }) {
       <Stat label="Equity" detail={`Balance ${formatAmount(status.balance, currency)}`}>
         <Amount value={status.equity} currency={currency} />
       </Stat>
-      {status.credit !== 0 && (
-        <Stat label="Broker’s credit" detail="Not counted in equity">
-          <Amount value={status.credit} currency={currency} />
-        </Stat>
-      )}
       <Stat label="Today" detail={`Since ${formatTime(status.day_start)}`}>
         {signed(status.day_pnl)}
       </Stat>
@@ -48,6 +43,11 @@ function Figures({ status }: { status: RiskStatus }) {
       <Stat label="Open risk" detail={open_risk === null ? whyRiskIsUnknown(status) : 'If every stop is hit'}>
         {open_risk === null ? 'Unknown' : <Amount value={open_risk} currency={currency} />}
       </Stat>
+      {status.credit !== 0 && (
+        <Stat label="Broker’s credit" detail="Not counted in equity">
+          <Amount value={status.credit} currency={currency} />
+        </Stat>
+      )}
     </Columns>
   );
 }
