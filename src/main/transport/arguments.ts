@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { AppError } from '../../shared/errors';
-import { didYouMean } from '../../shared/near-names';
+import { didYouMean, nearNames } from '../../shared/near-names';
 
 const MAX_PROBLEMS_SHOWN = 5;
 
@@ -43,12 +43,21 @@ function repair(declared: z.core.$ZodType, given: unknown): unknown {
   return Object.fromEntries(fields);
 }
 
-function explain(issue: z.core.$ZodIssue, known: string[]): string[] {
+/** A near name is not the same argument: `stop_loss_pips` is no `stop_loss`. So its own description goes with it. */
+function nearArgument(key: string, shape: z.ZodRawShape): string {
+  const names = Object.keys(shape);
+  const [nearest = ''] = nearNames(key, names);
+  const described = (shape[nearest] as z.ZodType | undefined)?.description;
+  return didYouMean(key, names) + (described ? ` ${nearest}: ${described}.` : '');
+}
+
+function explain(issue: z.core.$ZodIssue, shape: z.ZodRawShape): string[] {
+  const known = Object.keys(shape);
   const path = issue.path.join('.');
   if (issue.code === 'unrecognized_keys') {
     if (path) return [`${path} has no field ${issue.keys[0]?.slice(0, 60)}.`];
     const keys = issue.keys.slice(0, MAX_PROBLEMS_SHOWN);
-    const strangers = keys.map((key) => `There is no argument "${key.slice(0, 60)}".${didYouMean(key, known)}`);
+    const strangers = keys.map((key) => `There is no argument "${key.slice(0, 60)}".${nearArgument(key, shape)}`);
     const needsList = keys.some((key) => !didYouMean(key, known));
     return [strangers.join(' ') + (needsList ? ` The arguments are: ${known.join(', ') || 'none'}.` : '')];
   }
@@ -59,6 +68,6 @@ function explain(issue: z.core.$ZodIssue, known: string[]): string[] {
 export function parseArguments(schema: z.ZodObject, given: unknown): unknown {
   const parsed = schema.safeParse(repair(schema, given ?? {}), { reportInput: true });
   if (parsed.success) return parsed.data;
-  const problems = parsed.error.issues.flatMap((issue) => explain(issue, Object.keys(schema.shape)));
+  const problems = parsed.error.issues.flatMap((issue) => explain(issue, schema.shape));
   throw new AppError('invalid_input', problems.slice(0, MAX_PROBLEMS_SHOWN).join(' '));
 }

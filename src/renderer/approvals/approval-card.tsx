@@ -1,12 +1,11 @@
-import { Alert, Divider, Group, Spoiler, Stack, Text, Title } from '@mantine/core';
+import { Divider, Group, Spoiler, Stack, Text, Title } from '@mantine/core';
 import type { Card } from '../../shared/catalogue/approvals';
-import { describeExitRules } from '../../shared/exit-rules';
 import { formatLots } from '../../shared/units';
 import { FeedBadge, MoneyBadge, SideLabel } from '../components/badges';
 import { Quoted } from '../components/layout';
 import { RiskFigures } from '../components/risk-figures';
 import { Problem } from '../components/states';
-import { CardAccounts, isCopied, RealMoneyAtRisk } from './card-accounts';
+import { expiryOf, PreviewRows, PreviewWarnings } from '../ticket/preview';
 import { CardActions } from './card-actions';
 import { CardLevels } from './card-levels';
 import { Countdown } from './countdown';
@@ -31,10 +30,28 @@ function alreadyOpen({ open_on_symbol: trades, request }: Card): string {
   return `Already open on ${symbol}: ${listed.join(', ')}.`;
 }
 
+/** The card has a place of its own for one order's account, size and levels. Several are listed in full. */
+function Terms({ card: { preview, request, account_name } }: { card: Card }) {
+  const [only, second] = preview.rows;
+  if (second) {
+    return (
+      <>
+        {preview.raises_risk && (
+          <Text size="xs" c="dimmed">
+            That is {account_name} alone. In all, this is sent:
+          </Text>
+        )}
+        <PreviewRows preview={preview} />
+      </>
+    );
+  }
+  const terms =
+    only && [request.action === 'modify' && only.stakes, expiryOf(only), only.rules].filter(Boolean).join(' ');
+  return terms && <Text size="xs">{terms}</Text>;
+}
+
 export function ApprovalCard({ card }: { card: Card }) {
-  const { request } = card;
-  const copiesRisk = request.raises_risk && isCopied(request.legs);
-  const rules = request.legs[0]?.exit_rules;
+  const { request, preview } = card;
   return (
     <Stack
       component="article"
@@ -68,26 +85,17 @@ export function ApprovalCard({ card }: { card: Card }) {
           This adds no risk.
         </Text>
       )}
-      {copiesRisk && (
-        <Text size="xs" c="dimmed">
-          That is {card.account_name} alone. Each account can lose:
-        </Text>
-      )}
-      <CardAccounts legs={request.legs} />
-      {copiesRisk && <RealMoneyAtRisk legs={request.legs} />}
-      {rules && <Text size="xs">While you are away: {describeExitRules(rules).join(', ')}.</Text>}
-      <Divider color="var(--cs-line)" />
-      <CardLevels card={card} />
+      <Terms card={card} />
       {!request.action.endsWith('_all') && (
-        <Text size="xs" c="dimmed">
-          {alreadyOpen(card)}
-        </Text>
+        <>
+          <Divider color="var(--cs-line)" />
+          <CardLevels card={card} />
+          <Text size="xs" c="dimmed">
+            {alreadyOpen(card)}
+          </Text>
+        </>
       )}
-      {card.warnings.map((warning) => (
-        <Alert key={warning} color="yellow" p="xs">
-          {warning}
-        </Alert>
-      ))}
+      <PreviewWarnings preview={preview} />
       {card.blockers.map(({ code, message }) => (
         <Problem key={code}>{message}</Problem>
       ))}

@@ -1,8 +1,9 @@
-import { Button, Group, TextInput } from '@mantine/core';
+import { Button, Group } from '@mantine/core';
 import { useState } from 'react';
 import type { Card } from '../../shared/catalogue/approvals';
 import { useAction } from '../api/client';
 import { ArmedButton } from '../components/armed-button';
+import { NoteField } from '../ticket/note-field';
 import { canEdit, editProposal } from '../ticket/tickets';
 
 export function CardActions({ card }: { card: Card }) {
@@ -14,20 +15,13 @@ export function CardActions({ card }: { card: Card }) {
 
   return (
     <>
-      <TextInput
-        size="xs"
-        aria-label="Note to the agent"
-        placeholder="Note to the agent (optional)"
-        maxLength={1000}
-        value={note}
-        onChange={(event) => setNote(event.currentTarget.value)}
-      />
+      <NoteField value={note} onChange={(event) => setNote(event.currentTarget.value)} />
       <Group gap="xs" wrap="nowrap">
         <Button size="sm" variant="default" disabled={decide.isPending} onClick={() => send('reject')}>
           Reject
         </Button>
         {canEdit(request) && (
-          <Button size="sm" variant="default" disabled={decide.isPending} onClick={() => editProposal(request)}>
+          <Button size="sm" variant="default" disabled={decide.isPending} onClick={() => editProposal(request, note)}>
             Edit
           </Button>
         )}

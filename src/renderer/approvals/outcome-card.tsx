@@ -1,34 +1,51 @@
 import { Button, CloseButton, Group, Stack, Text } from '@mantine/core';
-import type { RequestView } from '../../shared/catalogue/execution';
+import type { LegView } from '../../shared/catalogue/execution';
+import { formatLots } from '../../shared/units';
 import { useOperation } from '../api/client';
-import { MoneyBadge, StatusBadge } from '../components/badges';
-import { formatPrice } from '../components/figures';
-import { Problem } from '../components/states';
-import { forTrader } from '../text/wording';
+import { MoneyBadge, StatusBadge, Tag } from '../components/badges';
+import { useAccounts } from '../state/desk';
+import { fillOf, hasGone, outcomeOf } from '../ticket/outcome';
 import { canEdit, editProposal } from '../ticket/tickets';
-import { CardAccounts } from './card-accounts';
 
-function outcomeOf({ status, legs: [leg], reasons, replaced_by }: RequestView): string {
-  if (replaced_by) return 'You replaced it with your own order.';
-  if (status === 'done')
-    return leg?.fill_price ? `Filled at ${formatPrice(leg.fill_price, leg.digits)}.` : 'The broker accepted it.';
-  const why = reasons.map(({ message }) => message).join(' ');
-  if (status === 'unknown') return `${why} See System Messages.`;
-  if (status === 'failed') return why;
-  return ['denied', 'rejected', 'expired', 'withdrawn'].includes(status)
-    ? `${why} Nothing was sent.`
-    : 'On its way to the broker.';
+const OUTCOMES: Partial<Record<LegView['status'], [label: string, color: string]>> = {
+  done: ['Done', 'teal'],
+  failed: ['Failed', 'red'],
+  not_sent: ['Not sent', 'gray'],
+  unknown: ['Unknown', 'red'],
+};
+
+/** Each order's own account, price and outcome. */
+function LegOutcomes({ legs }: { legs: LegView[] }) {
+  const accounts = useAccounts();
+  return (
+    <Stack component="ul" aria-label="Orders" gap={3} m={0} p={0}>
+      {legs.map((leg) => {
+        const account = accounts.find(({ id }) => id === leg.account_id);
+        const [label, color] = OUTCOMES[leg.status] ?? ['Sending', 'indigo'];
+        return (
+          <Group component="li" key={`${leg.account_id}:${leg.trade_id}:${leg.kind}`} gap={6} wrap="nowrap" fz="xs">
+            <Text inherit flex={1}>
+              {account?.name}: {formatLots(leg.volume)} {leg.symbol}. {fillOf(leg)}
+            </Text>
+            <Tag color={color}>{label}</Tag>
+          </Group>
+        );
+      })}
+    </Stack>
+  );
 }
 
 /** What a card turns into once it has been decided, here or anywhere else. */
 export function OutcomeCard({ requestId, onDismiss }: { requestId: string; onDismiss?(): void }) {
   const request = useOperation('get_trade_request', { request_id: requestId }).data;
   if (!request || request.status === 'awaiting_approval') return null;
+  const { status, legs } = request;
+  const inPart = ['done', 'failed'].includes(status) && legs.some(hasGone) && legs.some((leg) => leg.status !== 'done');
   return (
     <Stack component="article" className="panel" aria-label={`Outcome: ${request.summary}`} p="sm" gap={4}>
       <Group justify="space-between">
         <Group gap={6}>
-          <StatusBadge status={request.status} />
+          {inPart ? <Tag color="yellow">Partly done</Tag> : <StatusBadge status={request.status} />}
           <MoneyBadge money={request.money} />
         </Group>
         {onDismiss && <CloseButton size="sm" aria-label="Dismiss" onClick={onDismiss} />}
@@ -37,10 +54,9 @@ export function OutcomeCard({ requestId, onDismiss }: { requestId: string; onDis
         {request.summary}
       </Text>
       <Text size="sm" c="dimmed">
-        {forTrader(outcomeOf(request))}
+        {outcomeOf(request)}
       </Text>
-      <CardAccounts legs={request.legs} />
-      {request.status === 'done' && request.reasons.map(({ message }) => <Problem key={message}>{message}</Problem>)}
+      {request.legs.length > 1 && request.authority && <LegOutcomes legs={request.legs} />}
       {canEdit(request) && (
         <Button variant="default" onClick={() => editProposal(request)}>
           Open in my ticket

@@ -3,19 +3,13 @@ import { useDisclosure } from '@mantine/hooks';
 import { IconHandStop } from '@tabler/icons-react';
 import type { Output } from '../../shared/catalogue';
 import { useAction, useOperation } from '../api/client';
-import { ArmedButton } from '../components/armed-button';
-import { StatusBadge } from '../components/badges';
 import { Quoted } from '../components/layout';
-import { useAccounts } from '../state/desk';
 import { formatTime } from '../text/times';
+import { FlattenChoices, useFlattening } from './flatten-choices';
 
 function HaltedChoices({ halt, onClose }: { halt: NonNullable<Output<'get_halt'>['halt']>; onClose(): void }) {
-  const accounts = useAccounts();
-  const trades = useOperation('list_active_trades', { limit: 200 }).data?.trades;
-  const flatten = useAction('halt_and_flatten');
   const lift = useAction('lift_halt');
-  const pending = trades?.filter(({ status }) => status === 'pending').length ?? 0;
-  const open = (trades?.length ?? 0) - pending;
+  const flattening = useFlattening().length > 0;
   return (
     <Stack gap="sm">
       <Text size="sm">
@@ -23,38 +17,9 @@ function HaltedChoices({ halt, onClose }: { halt: NonNullable<Output<'get_halt'>
         and no account takes new entries. Closing and tightening stops still work.
       </Text>
       {halt.by.kind !== 'person' && <Quoted>{halt.reason}</Quoted>}
-      <Text size="sm" fw={600}>
-        {trades ? `Across all accounts: ${open} open, ${pending} pending.` : 'Counting what is open…'}
-        {pending > 0 && ' Pending orders can still fill.'}
-      </Text>
-      <Group gap="xs" grow>
-        <ArmedButton
-          variant="default"
-          disabled={pending === 0 || flatten.isPending}
-          onClick={() => flatten.mutate({ close_positions: false })}
-        >
-          Cancel pending orders
-        </ArmedButton>
-        <ArmedButton
-          color="red.9"
-          disabled={trades?.length === 0}
-          loading={flatten.isPending}
-          onClick={() => flatten.mutate({ close_positions: true })}
-        >
-          Flatten everything
-        </ArmedButton>
-      </Group>
-      {flatten.data?.requests.map(({ request_id, status, summary, account_id, reasons }) => (
-        <Group key={request_id} gap="xs" wrap="nowrap" align="flex-start">
-          <StatusBadge status={status} />
-          <Text size="sm">
-            {accounts.find(({ id }) => id === account_id)?.name}: {summary}.{' '}
-            {reasons.map(({ message }) => message).join(' ')}
-          </Text>
-        </Group>
-      ))}
+      <FlattenChoices />
       <Group justify="flex-end" gap="xs" mt="xs">
-        <Button variant="subtle" onClick={() => lift.mutate({}, { onSuccess: onClose })}>
+        <Button variant="subtle" disabled={flattening} onClick={() => lift.mutate({}, { onSuccess: onClose })}>
           Lift the halt
         </Button>
         <Button onClick={onClose}>Keep it halted</Button>
@@ -66,6 +31,7 @@ function HaltedChoices({ halt, onClose }: { halt: NonNullable<Output<'get_halt'>
 /** Halting takes one click, since it can only make things safer. What to do with open trades is asked afterwards. */
 export function HaltButton() {
   const halt = useOperation('get_halt', {}).data?.halt;
+  const flattening = useFlattening().length > 0;
   const engage = useAction('halt_trading');
   const [asking, { open, close }] = useDisclosure();
   return (
@@ -75,7 +41,7 @@ export function HaltButton() {
         leftSection={<IconHandStop size={15} />}
         onClick={() => (halt ? open() : engage.mutate({ reason: 'Halted from the top bar.' }, { onSuccess: open }))}
       >
-        {halt ? 'Halted' : 'Halt'}
+        {flattening ? 'Flattening' : halt ? 'Halted' : 'Halt'}
       </Button>
       <Modal opened={asking && Boolean(halt)} onClose={close} title="Trading is halted">
         {halt && <HaltedChoices halt={halt} onClose={close} />}

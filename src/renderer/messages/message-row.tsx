@@ -30,6 +30,8 @@ const COLOURS = { info: 'gray', warning: 'yellow', critical: 'red' };
 export function MessageRow({ message }: { message: MessageView }) {
   const markRead = useAction('mark_messages_read');
   const { icon: Picture } = CATEGORIES[message.category];
+  // Its body is the preview as first made, and its action shows the present one.
+  const isLiveCard = message.action?.kind === 'decide_request' && !message.resolution;
   return (
     <Group align="flex-start" wrap="nowrap" gap="sm" px="md" py="sm">
       <ThemeIcon variant="light" color={COLOURS[message.severity]} radius="xl">
@@ -43,9 +45,11 @@ export function MessageRow({ message }: { message: MessageView }) {
           {message.severity === 'critical' && <Tag color="red">Critical</Tag>}
           {message.resolution && <Tag color="gray">{message.resolution}</Tag>}
         </Group>
-        <Text size="sm" c="dimmed" style={{ whiteSpace: 'pre-line' }}>
-          {forTrader(message.body)}
-        </Text>
+        {!isLiveCard && (
+          <Text size="sm" c="dimmed" style={{ whiteSpace: 'pre-line' }}>
+            {forTrader(message.body)}
+          </Text>
+        )}
         {message.quoted && (
           <Spoiler maxHeight={58} showLabel="Read all" hideLabel="Show less" fz="xs" transitionDuration={0}>
             <Quoted>{message.quoted}</Quoted>

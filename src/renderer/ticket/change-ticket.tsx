@@ -6,11 +6,14 @@ import { useOperation } from '../api/client';
 import { MoneyBadge, SideLabel } from '../components/badges';
 import { Amount, formatPrice } from '../components/figures';
 import { NumberField } from '../components/number-field';
+import { RiskFigures } from '../components/risk-figures';
 import { Problem } from '../components/states';
 import { holdsRefusedNumber, type Typed } from '../text/numbers';
+import { NoteField } from './note-field';
+import { PreviewRows, PreviewWarnings } from './preview';
 import { PriceInput } from './price-input';
 import type { ChangeDraft } from './tickets';
-import { numberOf, useSubmission } from './use-submission';
+import { numberOf, useTicket } from './use-ticket';
 
 const CONFIRM = { modify: 'Change the trade', close: 'Close at the market', cancel: 'Cancel the order' };
 
@@ -34,28 +37,32 @@ export function ChangeTicket({ draft, onSent }: { draft: ChangeDraft; onSent(): 
       price: (start.price ?? '') as Typed,
       stop_loss: (start.stop_loss ?? '') as Typed,
       take_profit: (start.take_profit ?? '') as Typed,
+      note: draft.note ?? '',
     },
   });
-  const { send, sending, problems } = useSubmission('change_trade', onSent);
 
   /** Only what the trader changed is sent, so a level that moved since the form opened is left alone. */
-  function change(): Arguments<'change_trade'> {
+  function change(): Arguments<'preview_change'> | null {
     const { values } = form;
     const changed = (typed: Typed, present: number | null) =>
       (numberOf(typed) ?? null) === present ? undefined : (numberOf(typed) ?? 0);
     if (action === 'cancel') return { action, trade_id };
     if (action === 'close') {
       const volume = changed(values.volume, trade.volume);
+      if (volume === 0) return null;
       return volume === undefined ? { action, trade_id } : { action: 'partial_close', trade_id, volume };
     }
-    return {
-      action,
-      trade_id,
+    const levels = {
       stop_loss: changed(values.stop_loss, trade.stop_loss),
       take_profit: changed(values.take_profit, trade.take_profit),
       price: trade.status === 'pending' ? changed(values.price, trade.entry_price) : undefined,
     };
+    return Object.values(levels).some((level) => level !== undefined) ? { action, trade_id, ...levels } : null;
   }
+  const wish = change();
+  const input = wish && !holdsRefusedNumber(wish) ? { ...wish, replaces_request_id: draft.replaces } : null;
+  const { shown, confirm, sending, problems } = useTicket('preview_change', input, onSent);
+  const refusals = shown?.reasons.map(({ message }) => message) ?? [];
 
   return (
     <Stack gap="sm">
@@ -77,15 +84,24 @@ export function ChangeTicket({ draft, onSent }: { draft: ChangeDraft; onSent(): 
           <PriceInput label="Take-profit" digits={digits} {...form.getInputProps('take_profit')} />
         </SimpleGrid>
       )}
-      {problems.map((message) => (
+      {shown ? (
+        <>
+          {shown.figures && <RiskFigures figures={shown.figures} currency={shown.currency} />}
+          <PreviewRows preview={shown.preview} />
+          <PreviewWarnings preview={shown.preview} />
+        </>
+      ) : (
+        action === 'modify' && (
+          <Text size="sm" c="dimmed">
+            Change a level to see what is at risk, and on which accounts.
+          </Text>
+        )
+      )}
+      {[...new Set([...refusals, ...problems])].map((message) => (
         <Problem key={message}>{message}</Problem>
       ))}
-      <Button
-        size="sm"
-        disabled={holdsRefusedNumber(change())}
-        loading={sending}
-        onClick={() => send({ ...change(), replaces_request_id: draft.replaces })}
-      >
+      {draft.replaces && <NoteField {...form.getInputProps('note')} />}
+      <Button size="sm" disabled={!confirm} loading={sending} onClick={() => confirm?.(form.values.note)}>
         {CONFIRM[action]}
       </Button>
     </Stack>

@@ -1,9 +1,6 @@
-import { Button, Group, SegmentedControl, Select, SimpleGrid, Stack, Text } from '@mantine/core';
-import { useForm } from '@mantine/form';
-import { useDebouncedValue } from '@mantine/hooks';
+import { Button, Group, SegmentedControl, Select, SimpleGrid, Stack, Text, TextInput } from '@mantine/core';
 import { useEffect, useEffectEvent } from 'react';
 import type { DenialCode } from '../../shared/denials';
-import { describeExitRules } from '../../shared/exit-rules';
 import { formatLots } from '../../shared/units';
 import { useOperation } from '../api/client';
 import { MoneyBadge } from '../components/badges';
@@ -13,49 +10,21 @@ import { RiskFigures } from '../components/risk-figures';
 import { Problem } from '../components/states';
 import { SymbolSelect } from '../components/symbol-select';
 import { useAccounts } from '../state/desk';
-import { holdsRefusedNumber, type Typed } from '../text/numbers';
+import { forTrader } from '../text/wording';
+import { NoteField } from './note-field';
+import { PreviewRows, PreviewWarnings } from './preview';
 import { PriceInput } from './price-input';
 import type { OrderDraft } from './tickets';
-import { numberOf, useSubmission } from './use-submission';
+import { useOrderForm } from './use-order-form';
+import { useTicket } from './use-ticket';
 
-const FIELD_CODES: DenialCode[] = ['invalid_price', 'invalid_stop', 'invalid_target', 'invalid_volume'];
-
-/** A level of 0 is no level, as in the terminal. */
-const levelOf = (typed: Typed) => (typed === 0 ? undefined : numberOf(typed));
-
-function useOrderForm(draft: OrderDraft, firstSymbol: string | undefined) {
-  const form = useForm({
-    initialValues: {
-      symbol: draft.symbol ?? '',
-      side: draft.side ?? 'buy',
-      order_type: draft.order_type ?? 'market',
-      sizing: draft.volume === undefined ? 'risk_percent' : 'volume',
-      risk_percent: 0.5 as Typed,
-      volume: (draft.volume ?? '') as Typed,
-      price: (draft.price ?? '') as Typed,
-      stop_loss: (draft.stop_loss ?? '') as Typed,
-      take_profit: (draft.take_profit ?? '') as Typed,
-    },
-  });
-  const { values } = form;
-  const byRisk = values.sizing === 'risk_percent';
-  const order = {
-    account_id: draft.account_id,
-    mode: draft.mode,
-    symbol: values.symbol || firstSymbol || '',
-    side: values.side,
-    order_type: values.order_type,
-    price: values.order_type === 'market' ? undefined : numberOf(values.price),
-    stop_loss: levelOf(values.stop_loss),
-    take_profit: levelOf(values.take_profit),
-    volume: byRisk ? undefined : numberOf(values.volume),
-    risk_percent: byRisk ? numberOf(values.risk_percent) : undefined,
-  };
-  const complete =
-    !holdsRefusedNumber(order) &&
-    Boolean(order.symbol && (byRisk ? order.risk_percent && order.stop_loss : order.volume));
-  return { form, order, byRisk, complete };
-}
+const FIELD_CODES: DenialCode[] = [
+  'invalid_price',
+  'invalid_stop',
+  'invalid_target',
+  'invalid_volume',
+  'invalid_expiry',
+];
 
 interface Props {
   draft: OrderDraft;
@@ -64,12 +33,12 @@ interface Props {
   onLevels?(levels: { price?: number; stop_loss?: number; take_profit?: number }): void;
 }
 
-/** The trader's own order. What it previews is what it sends: the previewed lots, with the risk that was on screen. */
+/** The trader's own order. What it previews is what it sends, on every account. */
 export function OrderTicket({ draft, onSent, onLevels }: Props) {
   const { account_id } = draft;
   const account = useAccounts().find(({ id }) => id === account_id);
   const firstSymbol = useOperation('list_symbols', { account_id, limit: 1 }).data?.symbols[0]?.name;
-  const { form, order, byRisk, complete } = useOrderForm(draft, firstSymbol);
+  const { form, order, byRisk, complete, pickSymbol } = useOrderForm(draft, firstSymbol);
   const { symbol } = order;
   const [price, stop_loss, take_profit] = [order.price, order.stop_loss, order.take_profit].map(
     (level) => level || undefined,
@@ -80,19 +49,9 @@ export function OrderTicket({ draft, onSent, onLevels }: Props) {
   const quoted = useOperation('get_quote', symbol ? { symbol, account_id } : null, { refresh: 'ticks' });
   const quote = quoted.error ? undefined : quoted.data;
 
-  const asked = complete ? JSON.stringify(order) : null;
-  const [settled] = useDebouncedValue(asked, 150);
-  const preview = useOperation('preview_trade', settled ? JSON.parse(settled) : null, {
-    refresh: 'ticks',
-    keepPrevious: true,
-  });
-  const shown = complete ? preview.data : undefined;
-  const volume =
-    shown?.allowed && settled === asked && !preview.isPlaceholderData && !preview.error ? shown.volume : null;
-  const { send, sending, problems } = useSubmission('place_order', onSent);
-
-  const failure = quoted.error ?? (complete ? preview.error : null);
-  const errorFor = (code: DenialCode) => shown?.reasons.find((reason) => reason.code === code)?.message;
+  const { shown, confirm, sending, problems } = useTicket('preview_order', complete ? order : null, onSent);
+  const errorFor = (code: DenialCode) =>
+    forTrader(shown?.reasons.find((reason) => reason.code === code)?.message ?? '');
   const general = shown?.reasons.filter(({ code }) => !FIELD_CODES.includes(code)).map(({ message }) => message) ?? [];
 
   return (
@@ -122,7 +81,7 @@ export function OrderTicket({ draft, onSent, onLevels }: Props) {
           size="sm"
           accountId={account_id}
           value={symbol || null}
-          onPick={(picked) => form.setFieldValue('symbol', picked)}
+          onPick={pickSymbol}
         />
         <Select
           label="Order type"
@@ -162,44 +121,44 @@ export function OrderTicket({ draft, onSent, onLevels }: Props) {
           error={errorFor('invalid_volume')}
         />
         {order.order_type !== 'market' && (
-          <PriceInput
-            label="Order price"
-            digits={digits}
-            {...form.getInputProps('price')}
-            error={errorFor('invalid_price')}
-          />
+          <>
+            <PriceInput
+              label="Order price"
+              digits={digits}
+              {...form.getInputProps('price')}
+              error={errorFor('invalid_price')}
+            />
+            <TextInput
+              type="datetime-local"
+              label="Expires (optional)"
+              {...form.getInputProps('expires')}
+              error={errorFor('invalid_expiry')}
+            />
+          </>
         )}
       </SimpleGrid>
 
-      {draft.exit_rules && (
-        <Text size="xs">Keeps the proposal’s rules: {describeExitRules(draft.exit_rules).join(', ')}.</Text>
-      )}
-      {shown?.entry_price ? (
-        <RiskFigures figures={shown} currency={shown.currency} />
+      {shown?.figures ? (
+        <>
+          <RiskFigures figures={shown.figures} currency={shown.currency} />
+          <PreviewRows preview={shown.preview} />
+        </>
       ) : (
         <Text size="sm" c="dimmed">
           Set a stop-loss and a size to see what is at risk.
         </Text>
       )}
-      {[...new Set([...general, ...problems, ...(failure ? [failure.message] : [])])].map((message) => (
+      {shown && <PreviewWarnings preview={shown.preview} />}
+      {[...new Set([...general, ...problems, ...(quoted.error ? [quoted.error.message] : [])])].map((message) => (
         <Problem key={message}>{message}</Problem>
       ))}
+      {draft.replaces && <NoteField {...form.getInputProps('note')} />}
       <Button
         size="sm"
         color={order.side === 'buy' ? 'teal.9' : 'red.9'}
-        disabled={!volume}
+        disabled={!confirm}
         loading={sending}
-        onClick={() =>
-          volume &&
-          send({
-            ...order,
-            ...draft.exit_rules,
-            volume,
-            risk_percent: undefined,
-            risk_shown: shown?.risk_amount ?? undefined,
-            replaces_request_id: draft.replaces,
-          })
-        }
+        onClick={() => confirm?.(form.values.note)}
       >
         {order.side === 'buy' ? 'Buy' : 'Sell'} {shown?.volume ? `${formatLots(shown.volume)} lots of` : ''} {symbol}
       </Button>

@@ -12,6 +12,8 @@ interface Prefill {
   stop_loss?: number | null;
   take_profit?: number | null;
   replaces?: string;
+  /** What the trader had typed for the agent on the card. */
+  note?: string | undefined;
 }
 
 export interface OrderDraft extends Prefill {
@@ -21,6 +23,7 @@ export interface OrderDraft extends Prefill {
   side?: Side;
   order_type?: OrderType;
   exit_rules?: ExitRules | null;
+  expires_at?: string | null;
 }
 
 export interface ChangeDraft extends Prefill {
@@ -43,18 +46,25 @@ export function canEdit({ action, status, reasons, replaced_by }: RequestRow): b
   return open && replaced_by === null && ['open', 'modify', 'partial_close'].includes(action);
 }
 
-/** Opens an agent's proposal in the trader's own ticket. */
-export function editProposal({ request_id: replaces, mode, legs: [leg] }: RequestView): void {
+/**
+ * Opens an agent's proposal in the trader's own ticket. A change starts from the trade as the broker has it now: a
+ * level that the proposal left alone, or that has moved since, stays where it is.
+ */
+export async function editProposal(
+  { request_id: replaces, mode, legs: [leg] }: RequestView,
+  note?: string,
+): Promise<void> {
   if (!leg) return;
-  const { account_id, symbol, side, order_type, volume, price, stop_loss, take_profit } = leg;
-  const prefill = { volume, price, stop_loss, take_profit, replaces };
-  if (leg.kind === 'open' || !leg.trade_id)
-    openOrderTicket({ account_id, mode, symbol, side, order_type, exit_rules: leg.exit_rules, ...prefill });
-  else {
-    const action = leg.kind;
-    call('get_trade', { trade_id: leg.trade_id }).then(
-      ({ trade }) => openChangeTicket({ trade, action, ...prefill }),
-      showError,
-    );
+  const { kind: action, trade_id, before, volume } = leg;
+  if (action === 'open' || !trade_id || !before) {
+    const { account_id, symbol, side, order_type, price, stop_loss, take_profit, exit_rules, expires_at } = leg;
+    const terms = { symbol, side, order_type, volume, price, stop_loss, take_profit, exit_rules, expires_at };
+    return openOrderTicket({ account_id, mode, ...terms, replaces, note });
   }
+  const trade = (await call('get_trade', { trade_id }).catch(showError))?.trade;
+  if (!trade) return;
+  const present = { price: trade.entry_price, stop_loss: trade.stop_loss, take_profit: trade.take_profit };
+  const level = (field: keyof typeof present) => (present[field] === before[field] ? leg[field] : present[field]);
+  const levels = { price: level('price'), stop_loss: level('stop_loss'), take_profit: level('take_profit') };
+  openChangeTicket({ trade, action, volume: Math.min(volume, trade.volume), ...levels, replaces, note });
 }

@@ -37,7 +37,7 @@ function Row({ request }: { request: RequestRow }) {
         <Button
           variant="subtle"
           size="compact-xs"
-          onClick={() => call('get_trade_request', { request_id }).then(editProposal, showError)}
+          onClick={() => call('get_trade_request', { request_id }).then((whole) => editProposal(whole), showError)}
         >
           Open in my ticket
         </Button>

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { reasonSchema } from '../denials';
 import { exitRulesSchema } from '../exit-rules';
-import { actionFields, orderFields, requestSchema } from './execution';
+import { actionFields, optionalStop, orderFields, requestSchema } from './execution';
 import { accountId, id, mode, quote, shortText, symbol, timeframe, tradeSource } from './fields';
 import { family } from './operation';
 import { requestRow, tradeSchema } from './trades';
@@ -77,7 +77,7 @@ const ownOrder = {
   symbol,
   ...orderFields,
   ...exitRulesSchema.shape,
-  stop_loss: orderFields.stop_loss.optional(),
+  stop_loss: optionalStop,
   ...edit,
 };
 
@@ -155,7 +155,7 @@ export const approvalOperations = {
     description: 'Lists what Flatten would end on each account. One that cannot be reached is shown as last seen.',
     access: 'person',
     input: {},
-    output: { accounts: z.array(flattenAccountSchema), under_way: z.boolean() },
+    output: { accounts: z.array(flattenAccountSchema) },
   }),
   halt_and_flatten: operation({
     description:

@@ -27,7 +27,7 @@ const legSchema = z.object({
   volume: z.number(),
   ...levels.shape,
   expires_at: z.string().nullable(),
-  before: levels.extend({ volume: z.number() }).nullable(),
+  before: levels.extend({ volume: z.number(), pending: z.boolean() }).nullable(),
   risk_amount: z.number().nullable(),
   exit_rules: exitRulesSchema.nullable(),
   fill_price: z.number().nullable(),
@@ -65,6 +65,10 @@ export const requestSchema = z.object({
 
 export type RequestView = z.infer<typeof requestSchema>;
 
+const NOT_A_DISTANCE = 'A price, not a distance';
+
+export const optionalStop = price.optional().describe(NOT_A_DISTANCE);
+
 export const orderFields = {
   side: z.enum(SIDES),
   volume: lots.optional().describe('Lots; give this or risk_percent'),
@@ -76,14 +80,14 @@ export const orderFields = {
     .describe(
       'Of equity; the app works out the lots. At the limit, a live market order gets 97%, so that a tick cannot deny it',
     ),
-  stop_loss: price.describe('A price, not a distance'),
+  stop_loss: price.describe(NOT_A_DISTANCE),
   take_profit: price.optional().describe('A price'),
   order_type: z.enum(ORDER_TYPES).default('market'),
   price: price.optional().describe('For limit and stop orders'),
   expires_at: time.optional().describe('ISO 8601; for limit and stop orders'),
 };
 
-const level = z.number().min(0).max(1e9).optional().describe('For modify; 0 removes it');
+const level = z.number().min(0).max(1e9).optional().describe('For modify; a price, or 0 to remove it');
 
 export const actionFields = {
   action: z.enum(TRADE_ACTIONS),

@@ -3,7 +3,7 @@ import { actorSchema } from '../actor';
 import { reasonSchema } from '../denials';
 import { REQUEST_STATUSES } from '../request-states';
 import { DEAL_REASONS, ORDER_TYPES, SIDES, TRADE_STATUSES } from '../trading';
-import { orderFields, requestSchema } from './execution';
+import { optionalStop, orderFields, requestSchema } from './execution';
 import { accountId, id, listed, mode, notes, paging, quote, symbol, time, tradeSource, waitSeconds } from './fields';
 import { family } from './operation';
 
@@ -88,7 +88,7 @@ export const tradeOperations = {
       mode: mode.optional().describe('Without a session; live if omitted'),
       symbol: symbol.optional(),
       ...orderFields,
-      stop_loss: orderFields.stop_loss.optional(),
+      stop_loss: optionalStop,
     },
     output: {
       ...tradeSource,

@@ -1,14 +1,17 @@
 import { app, Menu, type MenuItemConstructorOptions, nativeImage, Tray } from 'electron';
+import type { Output } from '../../../shared/catalogue';
+import { unwrap } from '../../../shared/errors';
 import type { App } from '../../app/app';
+import { describeFlatten } from '../../trading/goals/reports';
 import { trader } from '../../transport/callers';
 import { confirm } from './confirm';
 
 async function haltAndFlatten(core: App, raise: () => void): Promise<void> {
-  const detail =
-    'This cancels every pending order and closes every position on every account, those opened by hand too.';
-  if (!(await confirm('Halt and flatten?', detail, 'Halt and flatten'))) return;
+  const { accounts } = unwrap(await core.dispatch(trader('tray'), 'preview_flatten', {})) as Output<'preview_flatten'>;
+  if (!(await confirm('Halt and flatten?', describeFlatten(accounts), 'Halt and flatten'))) return;
   raise();
-  await core.dispatch(trader('tray'), 'halt_and_flatten', { close_positions: true });
+  const trade_ids = accounts.flatMap(({ trades }) => trades.map(({ trade_id }) => trade_id));
+  await core.dispatch(trader('tray'), 'halt_and_flatten', { close_positions: true, trade_ids });
 }
 
 const commandsOf = (core: App, raise: () => void): MenuItemConstructorOptions[] => [

@@ -1,7 +1,9 @@
+import type { Output } from '../../../shared/catalogue';
 import type { Venue } from '../../accounts/venues';
 import type { NewMessage } from '../../messages/inbox';
 import { tradeName } from '../ledger/news';
 import type { Trade } from '../ledger/tables';
+import { placeOf as accountOf } from '../requests/preview';
 import type { Goal } from './goal';
 
 const MOST_NAMED = 5;
@@ -11,10 +13,22 @@ const sentences = (...parts: (string | false)[]) => parts.filter(Boolean).join('
 const isFlatten = ({ grant }: Goal) => grant.kind === 'decision';
 const placeOf = ({ account, mode }: Venue) => (mode === 'virtual' ? `${account.name} (virtual)` : account.name);
 
-function named(trades: readonly Trade[]): string {
+function named(trades: readonly Pick<Trade, 'symbol' | 'side' | 'volume' | 'status'>[]): string {
   const names = trades.map((trade) => `${tradeName(trade)}${trade.status === 'pending' ? ' (pending)' : ''}`);
   const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : '';
   return names.slice(0, MOST_NAMED).join(', ') + more;
+}
+
+/** Flatten's preview, for a dialog that shows text alone. */
+export function describeFlatten(accounts: Output<'preview_flatten'>['accounts']): string {
+  const lines = accounts.map(({ trades, offline, unknown_entries, ...account }) =>
+    sentences(
+      `${accountOf(account)}: ${named(trades) || 'nothing on record'}.`,
+      offline !== null && 'It cannot be reached, so this is as last seen.',
+      unknown_entries > 0 && 'An entry whose outcome is unknown is not covered.',
+    ),
+  );
+  return lines.length === 0 ? 'Nothing is open, so this only halts trading.' : ['This ends:', ...lines].join('\n');
 }
 
 export interface Ending {

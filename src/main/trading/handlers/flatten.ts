@@ -1,5 +1,6 @@
 import type { Handlers } from '../../../shared/catalogue';
 import { messageOf } from '../../../shared/errors';
+import { SECOND_MS } from '../../../shared/units';
 import type { Venue, Venues } from '../../accounts/venues';
 import type { Uses } from '../../events/foundation';
 import type { KillSwitch } from '../../risk/halt';
@@ -12,6 +13,9 @@ import { tradeView } from '../ledger/views';
 import type { Waiting } from '../path/waiting';
 import type { RequestStore } from '../requests/store';
 import { requestRow } from '../requests/views';
+
+const PREVIEW_WAIT_MS = 2 * SECOND_MS;
+const SLOW = { sight: null, offline: 'Its broker is slow to answer.' };
 
 interface Needs extends Uses<'log'> {
   venues: Venues;
@@ -38,18 +42,19 @@ export function flattenHandlers(needs: Needs): Handlers<Names> {
     });
   const left = () => everywhere().flatMap(leftOn);
 
-  /** A broker that cannot be reached is shown with its trades as last seen. */
-  async function survey(venue: Venue) {
-    const { sight, offline } = await ledger.look(venue, 'exit').then(
+  /** A broker that cannot be reached, or is slow, holds up no other. Its trades are taken as last seen. */
+  async function survey(venue: Venue, waitMs?: number) {
+    const look = ledger.look(venue, 'exit').then(
       (seen) => ({ sight: seen, offline: null }),
       (error: unknown) => ({ sight: null, offline: messageOf(error) }),
     );
+    const { sight, offline } = (await waiting.forBrokers(look, waitMs)) ?? SLOW;
     const held = trades.activeIn(venue.key).filter((trade) => stepFor(trade, { closes: true }, sight));
     return { sight, offline, held };
   }
 
   async function previewOf(venue: Venue) {
-    const { sight, offline, held } = await survey(venue);
+    const { sight, offline, held } = await survey(venue, PREVIEW_WAIT_MS);
     const { id, name, currency } = venue.account;
     return {
       account_id: id,
@@ -70,7 +75,6 @@ export function flattenHandlers(needs: Needs): Handlers<Names> {
       const accounts = await Promise.all(everywhere().map(previewOf));
       return {
         accounts: accounts.filter((shown) => shown.trades.length + shown.unknown_entries > 0 || shown.offline),
-        under_way: left().length > 0,
       };
     },
 

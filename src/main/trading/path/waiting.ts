@@ -63,9 +63,9 @@ export function createWaiting({
     answered: (id: string): Promise<TradeRequest> => until(id, hasOutcome, LONGEST_SENDING_MS),
 
     /** Waits for work at the brokers as long as a caller may be kept. The work goes on after that. */
-    async forBrokers(work: Promise<unknown>): Promise<void> {
-      const { promise: timeUp, resolve } = Promise.withResolvers<void>();
-      await Promise.race([work, timeUp]).finally(clock.after(BROKER_WAIT_MS, resolve));
+    forBrokers<T>(work: Promise<T>, waitMs = BROKER_WAIT_MS): Promise<T | undefined> {
+      const { promise: timeUp, resolve } = Promise.withResolvers<undefined>();
+      return Promise.race([work, timeUp]).finally(clock.after(waitMs, () => resolve(undefined)));
     },
 
     /** For the caller that made or joined a request. One that nobody can ever ask about is withdrawn. */

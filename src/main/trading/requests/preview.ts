@@ -86,7 +86,7 @@ export function previewOfRequest(request: TradeRequest, accounts: Accounts): Pre
   return request.repeatOf === null ? preview : { ...preview, warnings: [REPEAT, ...preview.warnings] };
 }
 
-export const placeOf = ({ account_name, money }: Row): string =>
+export const placeOf = ({ account_name, money }: Pick<Row, 'account_name' | 'money'>): string =>
   `${account_name.replace(/\s+/g, ' ')} (${MONEY_LABELS[money]})`;
 
 export const inUtc = (iso: string): string => `${iso.slice(0, 10)} ${iso.slice(11, 16)} UTC`;

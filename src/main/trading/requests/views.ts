@@ -34,6 +34,7 @@ function legView({ leg, status, tradeId, fillPrice, filledVolume }: LegRecord): 
     expires_at: instruction.kind === 'open' ? toIsoOrNull(instruction.expiresAt) : null,
     before: prior && {
       volume: prior.volume,
+      pending: prior.pending,
       price: prior.price,
       stop_loss: prior.stopLoss,
       take_profit: prior.takeProfit,

@@ -1,0 +1,58 @@
+import { useForm } from '@mantine/form';
+import { DateTime } from 'luxon';
+import { holdsRefusedNumber, type Typed } from '../text/numbers';
+import type { OrderDraft } from './tickets';
+import { numberOf } from './use-ticket';
+
+/** A level of 0 is no level, as in the terminal. */
+const levelOf = (typed: Typed) => (typed === 0 ? undefined : numberOf(typed));
+
+const localOf = (iso: string | null | undefined) => (iso ? DateTime.fromISO(iso).toFormat("yyyy-MM-dd'T'HH:mm") : '');
+
+export function useOrderForm(draft: OrderDraft, firstSymbol: string | undefined) {
+  const form = useForm({
+    initialValues: {
+      symbol: draft.symbol ?? '',
+      side: draft.side ?? 'buy',
+      order_type: draft.order_type ?? 'market',
+      sizing: draft.volume === undefined ? 'risk_percent' : 'volume',
+      risk_percent: 0.5 as Typed,
+      volume: (draft.volume ?? '') as Typed,
+      price: (draft.price ?? '') as Typed,
+      stop_loss: (draft.stop_loss ?? '') as Typed,
+      take_profit: (draft.take_profit ?? '') as Typed,
+      expires: localOf(draft.expires_at),
+      note: draft.note ?? '',
+    },
+  });
+  const { values } = form;
+  const byRisk = values.sizing === 'risk_percent';
+  const rests = values.order_type !== 'market';
+  // The field holds whole minutes, so a proposal's own expiry is kept until the trader changes it.
+  const expiry =
+    values.expires === localOf(draft.expires_at) ? draft.expires_at : DateTime.fromISO(values.expires).toUTC().toISO();
+  const order = {
+    account_id: draft.account_id,
+    mode: draft.mode,
+    symbol: values.symbol || firstSymbol || '',
+    side: values.side,
+    order_type: values.order_type,
+    price: rests ? numberOf(values.price) : undefined,
+    expires_at: (rests && expiry) || undefined,
+    stop_loss: levelOf(values.stop_loss),
+    take_profit: levelOf(values.take_profit),
+    volume: byRisk ? undefined : numberOf(values.volume),
+    risk_percent: byRisk ? numberOf(values.risk_percent) : undefined,
+    ...draft.exit_rules,
+    replaces_request_id: draft.replaces,
+  };
+  const complete =
+    !holdsRefusedNumber(order) &&
+    Boolean(order.symbol && (byRisk ? order.risk_percent && order.stop_loss : order.volume));
+
+  /** One market's prices and lots mean nothing in another. */
+  function pickSymbol(symbol: string): void {
+    if (symbol !== order.symbol) form.setValues({ symbol, price: '', stop_loss: '', take_profit: '', volume: '' });
+  }
+  return { form, order, byRisk, complete, pickSymbol };
+}
