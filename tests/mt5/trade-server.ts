@@ -201,6 +201,13 @@ export function tradeServer(symbols: Listed[], hedging: boolean, balance: number
       }
     },
 
+    /** Fills some of a pending order, whose rest goes on waiting. */
+    fillPart(order: OrderInfo, volume: number): void {
+      const { ticket, type, price_open: price, sl, tp, magic, comment } = order;
+      order.volume_current = lots(order.volume_current - volume);
+      fill(symbolOf(order.symbol), { order: ticket, type: type % 2, volume, price, sl, tp, magic, comment, reason: 3 });
+    },
+
     /** Some servers reopen every position overnight, under a new ticket. */
     rollOver(): void {
       for (const position of book.positions) position.ticket = ++lastTicket;

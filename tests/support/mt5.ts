@@ -45,7 +45,12 @@ export async function addMt5Account(host: Host, options: Mt5Options = {}) {
     }
   }
 
+  function beats(count: number): Promise<void> {
+    let passed = 0;
+    return beatUntil(() => passed++ === count);
+  }
+
   const view = async () => (await host.trader('list_accounts', {})).accounts.find((account) => account.id === id);
   await beatUntil(async () => (await view())?.online);
-  return { accountId: id, terminal, beatUntil, view };
+  return { accountId: id, terminal, beatUntil, beats, view };
 }

@@ -130,6 +130,7 @@ export function OrderTicket({ draft, onSent, onLevels }: Props) {
             />
             <TextInput
               type="datetime-local"
+              max="9999-12-31T00:00"
               label="Expires (optional)"
               {...form.getInputProps('expires')}
               error={errorFor('invalid_expiry')}

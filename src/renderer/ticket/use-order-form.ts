@@ -1,5 +1,6 @@
 import { useForm } from '@mantine/form';
-import { DateTime } from 'luxon';
+import { MINUTE_MS } from '../../shared/units';
+import { asOfIn } from '../components/as-of-field';
 import { holdsRefusedNumber, type Typed } from '../text/numbers';
 import type { OrderDraft } from './tickets';
 import { numberOf } from './use-ticket';
@@ -7,7 +8,12 @@ import { numberOf } from './use-ticket';
 /** A level of 0 is no level, as in the terminal. */
 const levelOf = (typed: Typed) => (typed === 0 ? undefined : numberOf(typed));
 
-const localOf = (iso: string | null | undefined) => (iso ? DateTime.fromISO(iso).toFormat("yyyy-MM-dd'T'HH:mm") : '');
+/** An instant as a date-and-time field holds it: on the trader's clock, to the minute. */
+function localOf(iso: string | null | undefined): string {
+  if (!iso) return '';
+  const instant = new Date(iso);
+  return new Date(instant.getTime() - instant.getTimezoneOffset() * MINUTE_MS).toISOString().slice(0, 16);
+}
 
 export function useOrderForm(draft: OrderDraft, firstSymbol: string | undefined) {
   const form = useForm({
@@ -29,8 +35,7 @@ export function useOrderForm(draft: OrderDraft, firstSymbol: string | undefined)
   const byRisk = values.sizing === 'risk_percent';
   const rests = values.order_type !== 'market';
   // The field holds whole minutes, so a proposal's own expiry is kept until the trader changes it.
-  const expiry =
-    values.expires === localOf(draft.expires_at) ? draft.expires_at : DateTime.fromISO(values.expires).toUTC().toISO();
+  const expiry = values.expires === localOf(draft.expires_at) ? draft.expires_at : asOfIn(values.expires);
   const order = {
     account_id: draft.account_id,
     mode: draft.mode,
