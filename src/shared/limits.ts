@@ -43,7 +43,7 @@ export const limitsSchema = z.strictObject({
   news_blackout_impact: z.enum(BLACKOUT_IMPACTS).nullable().describe('This impact and above'),
   news_minutes_before: minutes,
   news_minutes_after: minutes,
-  news_currencies: names.describe('Null for all'),
+  news_currencies: names.describe('Codes such as USD; null for all'),
 
   day_start_time: z
     .string()

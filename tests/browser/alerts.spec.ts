@@ -1,5 +1,6 @@
 import { expect } from '@playwright/test';
 import { startDiscord, startSmtp, startTelegram } from '../support/channel-servers';
+import { exportedBars, SCRIPT_START } from '../support/files';
 import { serve, smallEntry } from '../support/processes';
 import { test as base, cardOn, goTo, inspect } from './fixtures';
 
@@ -94,4 +95,16 @@ test('the trader sets up channels, pairs a phone and approves a card from it', a
   await page.getByRole('tab', { name: 'Outbox' }).click();
   await expect(page.getByRole('list', { name: 'Outbox' }).getByText('Sent')).toHaveCount(4);
   await inspect(page, 'alert-outbox');
+});
+
+test('an alert that nothing watches does not say Armed', async ({ page, app, folder }) => {
+  await app.call('create_price_alert', { symbol: 'EURUSD', price: 9 });
+  await app.call('import_history', { path: folder.write('bars.csv', exportedBars([1.1, 1.1])), symbol: 'EURUSD' });
+  await app.call('start_replay', { from: SCRIPT_START, paused: true });
+  await goTo(page, 'Alerts');
+  const alerts = page.getByRole('list', { name: 'Price alerts' });
+  await expect(alerts).toContainText(/Not watched.*It was set on simulated prices/);
+  await inspect(page, 'alert-not-watched');
+  await app.call('stop_replay', {});
+  await expect(alerts).toContainText('Armed');
 });

@@ -27,6 +27,7 @@ test('a mandate states its worst case, trades without a card, names the bound pa
   await page.getByRole('button', { name: 'Sign a mandate' }).click();
   const dialog = page.getByRole('dialog', { name: 'Sign a mandate' });
   await expect(dialog).toContainText('One trade needs up to 550.00 USD');
+  await expect(dialog).toContainText(`Its model is ${model.provider().model}`);
   await expect(dialog.getByLabel('Most loss a day')).toHaveValue('1100');
   await dialog.getByRole('button', { name: 'Sign the mandate' }).click();
   await expect(dialog).toContainText('Give a number above zero.');

@@ -1,4 +1,5 @@
 import { expect, type Page } from '@playwright/test';
+import Sqlite from 'better-sqlite3';
 import { LIMIT_LABELS } from '../../src/shared/limits';
 import { exportedBars, SCRIPT_START } from '../support/files';
 import { goTo, inspect, test } from './fixtures';
@@ -82,4 +83,33 @@ test('an agent’s tightening shows at once, and its loosening waits as before a
   await suggestion.getByRole('button', { name: 'Apply' }).click();
   await expect(field(page, 'Daily loss (%)')).toHaveValue('4');
   await expect(suggestion).toHaveCount(0);
+});
+
+test('Home and Risk say when the calendar blocks entries, or a news currency is wrong', async ({
+  page,
+  app,
+  database,
+}) => {
+  const sqlite = new Sqlite(database);
+  sqlite.prepare("insert into stored_values values ('limits:global', ?)").run('{"news_currencies":["UDS"]}');
+  sqlite.close();
+  await app.call('update_risk_settings', { news_blackout_impact: 'high' });
+  await expect(page.getByRole('alert').filter({ hasText: 'Entries are blocked' })).toContainText('calendar');
+  await expect(page.getByRole('alert').filter({ hasText: 'needs correcting' })).toContainText('UDS is not a currency');
+  await inspect(page, 'home-calendar-outdated');
+
+  await goTo(page, 'Risk');
+  await openTab(page, 'Global limits');
+  const currencies = page.getByRole('combobox', { name: 'News currencies' });
+  await expect(currencies).toHaveAttribute('aria-invalid', 'true');
+  await currencies.scrollIntoViewIfNeeded();
+  await inspect(page, 'risk-news-currencies');
+  await currencies.press('Backspace');
+  await currencies.pressSequentially('USD,');
+  await currencies.blur();
+  await page.getByRole('button', { name: 'Save limits' }).click();
+  await openTab(page, 'Status');
+  await expect(page.getByText('needs correcting')).toHaveCount(0);
+  await page.getByRole('link', { name: 'Open the calendar' }).click();
+  await expect(page.getByText('This week is not in the calendar')).toBeVisible();
 });

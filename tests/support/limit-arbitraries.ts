@@ -34,7 +34,7 @@ const VALUES: { [Name in LimitName]: fc.Arbitrary<Limits[Name]> } = {
   news_blackout_impact: fc.constantFrom(null, 'low', 'medium', 'high'),
   news_minutes_before: minutes,
   news_minutes_after: minutes,
-  news_currencies: fc.option(fc.subarray(['USD', 'EUR', 'CHF'])),
+  news_currencies: fc.option(fc.subarray(['USD', 'EUR', 'CHF'], { minLength: 1 })),
   day_start_time: fc.constantFrom(null, '00:00', '10:03', '17:00'),
   day_start_zone: fc.constantFrom(null, 'UTC', 'Europe/Prague', 'Pacific/Auckland'),
   initial_capital: fc.constantFrom(null, 50_000, 100_000, 105_000),

@@ -35,6 +35,8 @@ describe('a news blackout', () => {
     [{ currency: 'JPY' }, {}, 0],
     [{}, { news_currencies: ['usd'] }, 1],
     [{}, { news_currencies: ['EUR'] }, 0],
+    [{}, { news_currencies: ['EUR', 'UDS'] }, 1],
+    [{ currency: 'ALL' }, { news_currencies: ['EUR'] }, 1],
   ])('for %o under %o gives EURUSD %d reason', (event, limits, reasons) => {
     expect(checkBlackout([{ ...BLACKOUT, ...limits }], calendarOf(event), EURUSD, RELEASE)).toHaveLength(reasons);
   });

@@ -2,7 +2,7 @@ import { type Reason, reason } from '../../shared/denials';
 import { BLACKOUT_IMPACTS, type Limits } from '../../shared/limits';
 import { type EpochMs, MINUTE_MS, toIso } from '../../shared/units';
 import type { SymbolSpec } from '../market';
-import { isListed } from './tightness';
+import { countedCurrencies, isListed } from './tightness';
 
 export interface NewsEvent {
   time: EpochMs;
@@ -45,16 +45,26 @@ export function blackoutsNear(sets: readonly Limits[], news: NewsSource, time: E
     return news
       .between(time - after - 1, time + before + aheadMs + 1)
       .filter(({ impact, allDay }) => !allDay && impacts.includes(impact))
-      .filter(({ currency }) => isListed(limits.news_currencies, currency))
+      .filter(({ currency }) => currency === 'ALL' || isListed(limits.news_currencies, currency))
       .map((event) => ({ event, from: event.time - before, to: event.time + after }));
   });
   return windows.filter(({ from, to }) => from <= time + aheadMs && time <= to).sort((a, b) => b.to - a.to);
 }
 
+/** The windows that block entries at `time`. A protection closes trades only for the currencies that were named. */
+export function entryBlackouts(sets: readonly Limits[], news: NewsSource, time: EpochMs): Blackout[] {
+  const counted = sets.map((set) => ({ ...set, news_currencies: countedCurrencies(set.news_currencies) }));
+  return blackoutsNear(counted, news, time);
+}
+
+export const checkCalendar = (sets: readonly Limits[], news: NewsSource, time: EpochMs): Reason[] =>
+  hasBlackout(sets) && !news.covers(time) ? [reason('calendar_outdated')] : [];
+
 export function checkBlackout(sets: readonly Limits[], news: NewsSource, symbol: Currencies, time: EpochMs): Reason[] {
   if (!hasBlackout(sets)) return [];
-  if (!news.covers(time)) return [reason('calendar_outdated')];
-  const window = blackoutsNear(sets, news, time).find(({ event }) => affects(event, symbol));
+  const outdated = checkCalendar(sets, news, time);
+  if (outdated.length > 0) return outdated;
+  const window = entryBlackouts(sets, news, time).find(({ event }) => affects(event, symbol));
   if (!window) return [];
   return [reason('news_blackout', `${nameOfEvent(window.event)} blocks entries until ${toIso(window.to)}.`)];
 }

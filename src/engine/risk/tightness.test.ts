@@ -40,7 +40,7 @@ const LADDERS: { [Name in LimitName]?: Limits[Name][] } = {
   news_blackout_impact: [null, 'high', 'medium', 'low'],
   news_minutes_before: [0, 1],
   news_minutes_after: [0, 1],
-  news_currencies: [[], ['usd'], ['USD', 'EUR'], null],
+  news_currencies: [['usd'], ['USD', 'EUR'], null],
 };
 
 describe('a change of limits', () => {

@@ -6,11 +6,16 @@ import {
   type Limits,
   pickLimits,
 } from '../../shared/limits';
+import { faultInNewsCurrencies } from '../../shared/news-currencies';
 
 type Names = readonly string[] | null;
 
 export const isListed = (names: Names, name: string): boolean =>
   names === null || names.some((listed) => listed.toUpperCase() === name.toUpperCase());
+
+/** Whose news blocks entries. A list that was stored with a mistake leaves that in doubt, so everyone's does. */
+export const countedCurrencies = <List extends Names>(names: List): List | null =>
+  faultInNewsCurrencies(names) ? null : names;
 
 const atMost = (a: number | null, b: number | null) => b === null || (a !== null && a <= b);
 const atLeast = (a: number | null, b: number | null) => b === null || (a !== null && a >= b);
@@ -49,7 +54,7 @@ const AS_TIGHT: { [Name in LimitName]: (a: Limits[Name], b: Limits[Name]) => boo
   news_blackout_impact: (a, b) => atMost(rank(a), rank(b)),
   news_minutes_before: atLeast,
   news_minutes_after: atLeast,
-  news_currencies: (a, b) => within(b, a),
+  news_currencies: (a, b) => within(countedCurrencies(b), countedCurrencies(a)),
   day_start_time: same,
   day_start_zone: same,
   initial_capital: same,

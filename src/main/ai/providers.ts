@@ -46,18 +46,27 @@ export function createProviders({ db, changes }: Uses<'db' | 'changes'>) {
     return { provider_id: find(provider_id)?.id ?? null, fallback_provider_id: find(fallback_provider_id)?.id ?? null };
   }
 
+  /** The providers that would be asked, in order. There may be none. */
+  function resolve(feature: AiFeature, own: Partial<ProviderChoice>): Provider[] {
+    const usual = choiceOf(feature);
+    const first = own.provider_id ? find(own.provider_id) : (find(usual.provider_id) ?? list()[0]);
+    if (!first) return [];
+    const fallback = find(own.fallback_provider_id ?? usual.fallback_provider_id);
+    return fallback && fallback.id !== first.id ? [first, fallback] : [first];
+  }
+
   return {
     list,
     get,
     choiceOf,
+    resolve,
 
     /** The providers to ask, in order. Throws when there is none. */
     chain(feature: AiFeature, own: Partial<ProviderChoice> = {}): Provider[] {
-      const usual = choiceOf(feature);
-      const first = own.provider_id ? get(own.provider_id) : (find(usual.provider_id) ?? list()[0]);
-      if (!first) throw new AppError('conflict', 'No AI provider is set up. The trader adds one under AI Providers.');
-      const fallback = find(own.fallback_provider_id ?? usual.fallback_provider_id);
-      return fallback && fallback.id !== first.id ? [first, fallback] : [first];
+      if (own.provider_id) get(own.provider_id);
+      const chain = resolve(feature, own);
+      if (chain.length > 0) return chain;
+      throw new AppError('conflict', 'No AI provider is set up. The trader adds one under AI Providers.');
     },
 
     save: (actor: Actor, { id, ...settings }: Provider): void =>

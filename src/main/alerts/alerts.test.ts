@@ -1,8 +1,11 @@
 import { expect, test } from 'vitest';
+import { startMt5Desk } from '../../../tests/mt5/mt5-desk';
 import { until } from '../../../tests/support/alerts';
 import { startDesk } from '../../../tests/support/desk';
+import { exportedBars, SCRIPT_START } from '../../../tests/support/files';
 import { smallEntry } from '../../../tests/support/processes';
 import { type Rig, startRig } from '../../../tests/support/rig';
+import { AppError } from '../../shared/errors';
 import { HOUR_MS, MINUTE_MS } from '../../shared/units';
 
 const inboxOf = async ({ trader }: Pick<Rig, 'trader'>, category: 'alert' | 'report' = 'alert') =>
@@ -57,6 +60,38 @@ test('a price alert fires once, on a wick too, and one that has expired never do
   await expect(desk.agent('delete_alert', { alert_id: above.id })).rejects.toThrow(/only the trader/);
   await desk.trader('delete_alert', { alert_id: above.id });
   expect((await desk.agent('list_alerts', {})).alerts).toHaveLength(1);
+});
+
+test('a price alert says why nothing watches it, for as long as that holds', async () => {
+  const { trader, agent, tap, clock, folder } = await startRig();
+  await trader('create_price_alert', { symbol: 'EURUSD', price: 9 });
+  const why = async () => (await agent('list_alerts', {})).alerts[0]?.not_watched;
+  expect(await why()).toBeNull();
+
+  await trader('import_history', { path: folder.write('bars.csv', exportedBars([1.1, 1.1])), symbol: 'EURUSD' });
+  await trader('start_replay', { from: SCRIPT_START, paused: true });
+  expect(await why()).toBe('It was set on simulated prices, and Practice is on replayed prices.');
+  expect((await agent('get_briefing', {})).armed_alerts).toEqual([]);
+  await trader('stop_replay', {});
+  expect(await why()).toBeNull();
+
+  tap.offline = true;
+  expect(await why()).toMatch(/^Practice is offline/);
+  tap.offline = false;
+  const { quote } = tap.broker.feed;
+  tap.broker.feed.quote = () => Promise.reject(new AppError('unknown_symbol', 'The broker has no EURUSD.'));
+  await clock.advance(1000);
+  expect(await why()).toBe('The broker has no EURUSD.');
+  tap.broker.feed.quote = quote;
+  await clock.advance(1000);
+  expect(await why()).toBeNull();
+});
+
+test('a price alert of a deleted account says so', async () => {
+  const { trader } = await startMt5Desk();
+  const { alert } = await trader('create_price_alert', { symbol: 'EURUSD', price: 9 });
+  await trader('delete_account', { account_id: alert.account_id });
+  expect((await trader('list_alerts', {})).alerts).toMatchObject([{ not_watched: 'Broker was deleted.' }]);
 });
 
 test('an outage is told once it has lasted, and so is its end', async () => {

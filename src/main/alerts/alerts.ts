@@ -70,7 +70,7 @@ export function createAlerts(needs: Needs) {
   const priceAlerts = createPriceAlerts(needs);
   const reports = createReports({ ...needs, router });
   const stops = [
-    watchPrices({ ...needs, router, agentAlerts, armed: priceAlerts.armed }),
+    watchPrices({ ...needs, router, agentAlerts, armed: priceAlerts.armed, unpriced: priceAlerts.unpriced }),
     watchConnections({ ...needs, router }),
   ];
 
@@ -144,7 +144,7 @@ export function createAlerts(needs: Needs) {
 
   return {
     handlers,
-    armed: priceAlerts.armedViews,
+    armed: priceAlerts.watched,
     async close(): Promise<void> {
       for (const stop of stops) stop();
       await reports.close();

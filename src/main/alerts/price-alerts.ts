@@ -4,17 +4,19 @@ import type { HandlersFor, Input } from '../../shared/catalogue';
 import type { alertOperations, PriceAlertView } from '../../shared/catalogue/alerts';
 import { AppError, notFound } from '../../shared/errors';
 import { fromIso, toIso, toIsoOrNull } from '../../shared/units';
+import type { Accounts } from '../accounts/accounts';
 import type { Venues } from '../accounts/venues';
 import { resolveSymbol } from '../brokers/symbols';
 import { beforeCursor, matches, pageOf } from '../db/paging';
 import type { Uses } from '../events/foundation';
+import { PRICES } from './price-watch';
 import { type PriceAlert, priceAlerts } from './tables';
 
 const MAX_ARMED = { person: 200, agent: 50, system: 50 };
 
 type Names = 'create_price_alert' | 'list_alerts' | 'delete_alert';
 
-const viewOf = (alert: PriceAlert): PriceAlertView => ({
+const viewWith = (alert: PriceAlert, notWatched: string | null): PriceAlertView => ({
   id: alert.id,
   account_id: alert.accountId,
   feed: alert.feed,
@@ -23,19 +25,37 @@ const viewOf = (alert: PriceAlert): PriceAlertView => ({
   price: alert.price,
   note: alert.note,
   state: alert.state,
+  not_watched: notWatched,
   created_by: alert.createdBy,
   created_at: toIso(alert.createdAt),
   expires_at: toIsoOrNull(alert.expiresAt),
   ended_at: toIsoOrNull(alert.endedAt),
 });
 
-export function createPriceAlerts({
-  db,
-  changes,
-  newId,
-  venues,
-}: Uses<'db' | 'changes' | 'newId'> & { venues: Venues }) {
+interface Needs extends Uses<'db' | 'changes' | 'newId'> {
+  accounts: Accounts;
+  venues: Venues;
+}
+
+export function createPriceAlerts({ db, changes, newId, accounts, venues }: Needs) {
   const armed = db.select().from(priceAlerts).where(eq(priceAlerts.state, 'armed')).prepare();
+
+  /** By alert, why its price could not be read at the last look. The watcher keeps it. */
+  const unpriced = new Map<string, string>();
+
+  function whyNotWatched(alert: PriceAlert): string | null {
+    const { id, name, archivedAt } = accounts.get(alert.accountId);
+    if (archivedAt !== null) return `${name} was deleted.`;
+    const { feed, offlineReason } = venues.get(id);
+    if (alert.era !== feed.era()) {
+      const setOn = alert.feed === 'replay' ? 'another replay' : PRICES[alert.feed];
+      return `It was set on ${setOn}, and ${name} is on ${PRICES[feed.kind()]}.`;
+    }
+    const offline = offlineReason();
+    return offline ? `${name} is offline. ${offline}` : (unpriced.get(alert.id) ?? null);
+  }
+
+  const viewOf = (alert: PriceAlert) => viewWith(alert, alert.state === 'armed' ? whyNotWatched(alert) : null);
 
   async function draft(input: Input<'create_price_alert'>) {
     const { feed, account } = venues.get(input.account_id);
@@ -101,6 +121,11 @@ export function createPriceAlerts({
   return {
     handlers,
     armed: (): PriceAlert[] => armed.all(),
-    armedViews: (): PriceAlertView[] => armed.all().map(viewOf),
+    unpriced,
+    watched: (): PriceAlertView[] =>
+      armed
+        .all()
+        .map(viewOf)
+        .filter(({ not_watched }) => !not_watched),
   };
 }

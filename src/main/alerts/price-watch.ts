@@ -12,17 +12,18 @@ import { type PriceAlert, priceAlerts } from './tables';
 /** After a longer gap between two looks, the highs and lows in between are read as well as the quote. */
 const GAP_MS = 30 * SECOND_MS;
 const LOOK_BACK_MS = 7 * DAY_MS;
-const PRICES = { simulated: 'simulated prices', replay: 'replayed prices', broker: 'the broker’s prices' };
+export const PRICES = { simulated: 'simulated prices', replay: 'replayed prices', broker: 'the broker’s prices' };
 
 interface Needs extends Uses<'db' | 'changes' | 'log'> {
   venues: Venues;
   router: Router;
   agentAlerts: AgentAlerts;
   armed(): PriceAlert[];
+  unpriced: Map<string, string>;
 }
 
 /** Fires each price alert once. Gives the function that stops it. */
-export function watchPrices({ db, changes, log, venues, router, agentAlerts, armed }: Needs) {
+export function watchPrices({ db, changes, log, venues, router, agentAlerts, armed, unpriced }: Needs) {
   const lookedAt = new Map<string, EpochMs>();
 
   /** False when it has ended or been deleted meanwhile. */
@@ -57,6 +58,7 @@ export function watchPrices({ db, changes, log, venues, router, agentAlerts, arm
     return alerts.flatMap((alert) => {
       const { id, condition, price, createdAt, expiresAt } = alert;
       lookedAt.set(id, now);
+      unpriced.delete(id);
       const reached = moves.find(
         ({ time, high, low }) => time >= createdAt && (condition === 'above' ? high >= price : low <= price),
       );
@@ -72,9 +74,11 @@ export function watchPrices({ db, changes, log, venues, router, agentAlerts, arm
     const inEra = alerts.filter(({ era }) => era === feed.era());
     for (const [symbol, ofSymbol] of Map.groupBy(inEra, (alert) => alert.symbol)) {
       // One symbol that the broker cannot price must not silence the others.
-      const reached = await look(ofSymbol, feed, symbol).catch((error) =>
-        error instanceof AppError ? [] : Promise.reject(error),
-      );
+      const reached = await look(ofSymbol, feed, symbol).catch((error) => {
+        if (!(error instanceof AppError)) throw error;
+        for (const { id } of ofSymbol) unpriced.set(id, error.message);
+        return [];
+      });
       for (const [alert, time] of reached) changes.commit(() => end(alert, 'fired', time) && announce(alert, venue));
     }
     for (const alert of alerts) {

@@ -54,7 +54,11 @@ export function createBriefs({ dataPackages, playbooks, ideas, skills, layers, c
         ...session.autopilot,
         instructions: session.instructions,
         playbooks: ownPlaybooks.map(readingOf),
-        ideas: ownIdeas.map((idea) => ({ ...readingOf(idea), spent: idea.status !== 'active' })),
+        ideas: ownIdeas.map((idea) => ({
+          ...readingOf(idea),
+          plan: { symbol: idea.symbol, side: idea.side },
+          spent: idea.status !== 'active',
+        })),
         skills: ownSkills.map(readingOf),
       };
       const revisions = [

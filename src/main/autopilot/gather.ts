@@ -80,7 +80,10 @@ export function createGatherer({ observe, context, trading: { trades, requests }
         quote,
         market,
         context: layers,
-        trades: activeOf(sessionId).map(heldTrade),
+        // A session that an older version stored may have changed its mode or symbol under an open trade.
+        trades: activeOf(sessionId)
+          .filter((trade) => trade.mode === venue.mode && trade.symbol === symbol)
+          .map(heldTrade),
         entryAwaitsApproval: requests
           .page({ session_id: sessionId, status: 'awaiting_approval', limit: MAX_TRADES })
           .some(raisesRisk),

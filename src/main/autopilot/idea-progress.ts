@@ -2,6 +2,7 @@ import { SYSTEM } from '../../shared/actor';
 import type { Uses } from '../events/foundation';
 import type { TradeIdeas } from '../library/trade-ideas';
 import type { Trading } from '../trading/trading';
+import { ideaMismatch } from './cycle/idea-fit';
 import type { CycleStore } from './cycle-store';
 import { cycleKeyOf } from './outcomes';
 
@@ -15,10 +16,15 @@ interface Needs extends Uses<'changes'> {
 export function followIdeas({ changes, trading: { trades, requests }, ideas, cycles }: Needs): void {
   changes.on('trade.', ({ action, subjectId }) => {
     if (action !== 'trade.open' && action !== 'trade.closed') return;
-    const { requestId } = trades.get(subjectId);
+    const trade = trades.get(subjectId);
+    const { requestId } = trade;
     const request = requestId === null ? null : requests.get(requestId);
-    if (request?.requestedBy.surface !== 'autopilot') return;
+    // A copy on another account shares its leader's request.
+    if (request?.requestedBy.surface !== 'autopilot' || trade.accountId !== request.accountId) return;
     const ideaId = cycles.withOrderKey(cycleKeyOf(request) ?? '')?.decision?.idea_id;
-    if (ideaId) ideas.setStatus(SYSTEM, ideaId, action === 'trade.open' ? 'executed' : 'closed', request.summary);
+    const idea = ideaId ? ideas.find(ideaId) : undefined;
+    // It may have been rewritten while the order waited.
+    if (!idea || (idea.status === 'active' && ideaMismatch(idea, trade))) return;
+    ideas.setStatus(SYSTEM, idea.id, action === 'trade.open' ? 'executed' : 'closed', request.summary);
   });
 }

@@ -29,7 +29,7 @@ export function mandateHandlers(
   needs: Needs,
 ): Handlers<'get_mandate' | 'preview_mandate' | 'sign_mandate' | 'revoke_mandate'> {
   const { db, clock, store, mandates, sessions, venues, settings } = needs;
-  const fingerprintOf = (sessionId: string) => hash('sha256', JSON.stringify(mandates.pinsOf(sessionId)));
+  const fingerprintOf = (sessionId: string) => hash('sha256', JSON.stringify(mandates.pinned(sessionId)));
 
   function standingOf(sessionId: string) {
     const { account, money, feed } = venues.get(sessions.get(sessionId).accountId);
@@ -62,6 +62,7 @@ export function mandateHandlers(
 
     async preview_mandate({ session_id }) {
       const pins = fingerprintOf(session_id);
+      const models = mandates.pinned(session_id).models.map(({ name }) => name);
       const { accountId, autopilot } = sessions.get(session_id);
       const { account, reader } = venues.get(accountId);
       // A mandate can be signed while the terminal is offline.
@@ -72,6 +73,7 @@ export function mandateHandlers(
       const risk = withTolerance(Math.max(0, ...risks), settings().price_tolerance_percent);
       return {
         pins,
+        models,
         equity: toMajorOrNull(equity, account.currency),
         entry_lots: Math.max(0, ...lots) || null,
         entry_risk: toMajor(risk, account.currency) || null,
@@ -100,7 +102,7 @@ export function mandateHandlers(
         maxLots: input.max_lots,
         maxTradesPerDay: input.max_trades_per_day,
         maxLossPerDay: toMinor(input.max_loss_per_day, account.currency),
-        pins: mandates.pinsOf(sessionId),
+        ...mandates.pinned(sessionId),
         signedBy: actor,
         signedAt: clock.now(),
         expiresAt: clock.now() + Math.round(input.hours * HOUR_MS),

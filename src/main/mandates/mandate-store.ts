@@ -4,6 +4,7 @@ import type { EpochMs, Lots, Money } from '../../shared/units';
 import { storedValuesByKey } from '../db/stored-value';
 import type { Uses } from '../events/foundation';
 import type { Standing } from '../trading/path/standing';
+import type { PinnedModel } from './models';
 
 /** The revision of the session, and of each thing that it reads, by id. */
 export type Pins = Record<string, number | string>;
@@ -18,6 +19,8 @@ export interface Mandate {
   maxTradesPerDay: number;
   maxLossPerDay: Money;
   pins: Pins;
+  /** Absent from a mandate of format 1. */
+  models?: PinnedModel[];
   signedBy: Actor;
   signedAt: EpochMs;
   expiresAt: EpochMs;

@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Actor, SYSTEM } from '../../shared/actor';
 import type { Settings } from '../../shared/catalogue/settings';
+import type { ChangeEvent } from '../../shared/events';
 import { OUTSIDE_MANDATE } from '../../shared/mandate-terms';
 import type { SessionKind } from '../../shared/session-states';
 import type { Venues } from '../accounts/venues';
+import type { Providers } from '../ai/providers';
 import type { Uses } from '../events/foundation';
 import type { Inbox } from '../messages/inbox';
 import type { Sessions } from '../sessions/sessions';
@@ -13,11 +15,13 @@ import type { Leg } from '../trading/requests/leg';
 import type { Trading } from '../trading/trading';
 import { boundPassed } from './bounds';
 import type { Mandate, MandateStore, Pins } from './mandate-store';
+import { modelChange, modelsOf } from './models';
 import { usageOf } from './usage';
 
 interface Needs extends Uses<'db' | 'changes' | 'clock'> {
   store: MandateStore;
   sessions: Sessions;
+  providers: Providers;
   venues: Venues;
   inbox: Inbox;
   trading: Pick<Trading, 'trades' | 'requests'>;
@@ -30,7 +34,8 @@ const ROUTINE = /^(request|trade|message|mandate|cycle|job|client)\./;
 export type Mandates = ReturnType<typeof createMandates>;
 
 /** Standing approvals. Only the engines that run sessions are given `grantFor`, so no tool call is ever covered. */
-export function createMandates({ db, changes, clock, store, sessions, venues, inbox, trading, settings }: Needs) {
+export function createMandates(needs: Needs) {
+  const { db, changes, clock, store, sessions, providers, venues, inbox, trading, settings } = needs;
   const pinners = new Map<SessionKind, (session: Session) => Pins>();
 
   function pinsOf(sessionId: string): Pins {
@@ -38,13 +43,29 @@ export function createMandates({ db, changes, clock, store, sessions, venues, in
     return { ...pinners.get(session.kind)?.(session), [session.id]: session.revision };
   }
 
-  function isAsSigned(mandate: Mandate): boolean {
+  /** All that a signature given now would pin. */
+  const pinned = (sessionId: string) => ({
+    pins: pinsOf(sessionId),
+    models: modelsOf(providers, sessions.get(sessionId)),
+  });
+
+  function readsAsSigned(mandate: Mandate): boolean {
     try {
       return isDeepStrictEqual(pinsOf(mandate.sessionId), mandate.pins);
     } catch {
       // Something that it reads is gone.
       return false;
     }
+  }
+
+  const changedModel = ({ sessionId, models = [] }: Mandate) =>
+    modelChange(models, modelsOf(providers, sessions.get(sessionId)));
+
+  /** Why the mandate is no longer about what its session does, whoever made the edit. */
+  function outgrown({ sessionId, symbols }: Mandate): string | null {
+    const { mode, symbol } = sessions.get(sessionId);
+    if (mode === 'virtual') return 'The session became virtual.';
+    return symbols.includes(symbol) ? null : `The session now trades ${symbol}.`;
   }
 
   const end = (actor: Actor, mandate: Mandate, status: 'lapsed' | 'expired', statusReason: string): Mandate =>
@@ -63,20 +84,36 @@ export function createMandates({ db, changes, clock, store, sessions, venues, in
     const mandate = store.get(sessionId);
     if (mandate?.status !== 'active') return mandate;
     if (clock.now() >= mandate.expiresAt) return end(SYSTEM, mandate, 'expired', 'Its time is up.');
-    return isAsSigned(mandate)
-      ? mandate
-      : end(SYSTEM, mandate, 'lapsed', 'The session, or something that it reads, has changed.');
+    const why = readsAsSigned(mandate)
+      ? changedModel(mandate)
+      : 'The session, or something that it reads, has changed.';
+    return why ? end(SYSTEM, mandate, 'lapsed', why) : mandate;
   }
 
-  // The trader's own edit moves the pin. Anybody else's ends the mandate.
-  changes.on('', ({ action, actor, subjectId }) => {
-    if (actor.kind === 'system' || ROUTINE.test(action)) return;
-    for (const mandate of store.active().filter((each) => !isAsSigned(each))) {
-      const ownEdit = actor.kind === 'person' && Object.keys(mandate.pins).some((key) => key.includes(subjectId));
-      if (ownEdit) store.save(actor, 'mandate.repinned', { ...mandate, pins: pinsOf(mandate.sessionId) });
-      else end(actor, mandate, 'lapsed', `${actor.name} changed the session, or something that it reads.`);
-    }
+  /** The trader's own edit of what is pinned moves the pin. A model counts as that only when chosen on the session. */
+  function follow(mandate: Mandate, { actor, subjectId }: ChangeEvent): void {
+    const newModel = changedModel(mandate);
+    const unchanged = readsAsSigned(mandate);
+    if (unchanged && !newModel) return;
+    const ownEdit = actor.kind === 'person' && Object.keys(mandate.pins).some((key) => key.includes(subjectId));
+    const byOthers = `${actor.name} changed the session, or something that it reads.`;
+    const why = unchanged ? newModel : ownEdit ? outgrown(mandate) : byOthers;
+    if (why) end(actor, mandate, 'lapsed', why);
+    else store.save(actor, 'mandate.repinned', { ...mandate, ...pinned(mandate.sessionId) });
+  }
+
+  changes.on('', (event) => {
+    if (event.actor.kind === 'system' || ROUTINE.test(event.action)) return;
+    for (const mandate of store.active()) follow(mandate, event);
   });
+
+  // A mandate of format 1 pinned no model, and takes the one that its session has now.
+  for (const mandate of store.active().filter(({ models }) => !models)) {
+    store.save(SYSTEM, 'mandate.repinned', {
+      ...mandate,
+      models: modelsOf(providers, sessions.get(mandate.sessionId)),
+    });
+  }
 
   function coversExit(mandate: Mandate, leg: Leg): boolean {
     if (leg.raisesRisk || leg.tradeId === null || mandate.status === 'revoked') return false;
@@ -95,7 +132,7 @@ export function createMandates({ db, changes, clock, store, sessions, venues, in
 
   return {
     current,
-    pinsOf,
+    pinned,
 
     /** Says what a kind of session reads: each thing's id with its revision. */
     pinWith: (kind: SessionKind, pinner: (session: Session) => Pins): void => void pinners.set(kind, pinner),

@@ -52,6 +52,52 @@ describe('the calendar', () => {
     expect(events.map(({ time }) => time)).toEqual(['2026-01-07T13:30:00Z', '2026-01-15T13:30:00Z']);
   });
 
+  const weekdaysOf = (country: string, impact: string, title: string, days = [12, 13, 14, 15, 16]) =>
+    days.map((day) => ({ date: `2026-01-${day}T14:00:00Z`, country, impact, title: `${title} ${day}` }));
+  const HIGH_USD = weekdaysOf('USD', 'High', 'CPI');
+  const WHOLE = [...HIGH_USD, ...weekdaysOf('USD', 'Low', 'Oil'), ...weekdaysOf('EUR', 'High', 'ZEW')];
+
+  it.each([
+    ['one currency', WHOLE.filter(({ country }) => country === 'USD'), 5],
+    ['one impact', WHOLE.filter(({ impact }) => impact === 'High'), 5],
+    ['four days', WHOLE.filter(({ title }) => !title.endsWith('16')), 3],
+  ])('loses nothing to a file of %s, and says what it kept', async (_filter, events, kept) => {
+    const { agent, trader } = await startRig();
+    await trader('import_calendar', { content: JSON.stringify(WHOLE) });
+    const { notes } = await trader('import_calendar', { content: JSON.stringify(events) });
+    expect(notes).toEqual([expect.stringContaining(`${kept} stored events were kept`)]);
+    expect((await agent('get_economic_calendar', {})).events).toHaveLength(15);
+  });
+
+  it('names the events that a file removes, and the few currencies of a week that it makes known', async () => {
+    const { trader } = await startRig();
+    const notesOf = async (events: object[]) =>
+      (await trader('import_calendar', { content: JSON.stringify(events) })).notes;
+    expect(await notesOf(HIGH_USD)).toEqual([expect.stringMatching(/only USD.*blackout/)]);
+    expect(await notesOf(HIGH_USD.toSpliced(2, 1))).toEqual([expect.stringMatching(/removed.*USD CPI 14/)]);
+  });
+
+  it.each(['America/Los_Angeles', 'America/New_York', 'UTC', 'Asia/Tokyo'])(
+    'keeps an all-day event on its own date in %s',
+    async (timezone) => {
+      const { agent, trader } = await startRig();
+      const allDay = (title: string, date: string) => ({ title, date, time: 'All Day', country: 'USD', impact: 'Low' });
+      const holiday = (country: string, date: string) => ({ title: country, date, country, impact: 'Holiday' });
+      const content = JSON.stringify([
+        allDay('Yesterday', '01-13-2026'),
+        allDay('Today', '01-14-2026'),
+        allDay('Tomorrow', '01-15-2026'),
+        holiday('JPY', '2026-01-13T19:00:00-05:00'),
+        holiday('EUR', '2026-01-14T02:00:00-05:00'),
+        holiday('CNY', '2026-01-14T19:01:00-05:00'),
+      ]);
+      await trader('import_calendar', { content });
+      const today = await agent('get_todays_news', { timezone });
+      expect(titles(today)).toEqual(['JPY', 'Today', 'EUR']);
+      expect(today.events.map(({ day }) => day)).toEqual(Array(3).fill('2026-01-14'));
+    },
+  );
+
   it('does not take one event for a whole week', async () => {
     const { agent, trader } = await startRig();
     expect(await trader('import_calendar', { content: xmlEvent('01-14-2026', '1:30pm') })).toMatchObject({ weeks: 0 });

@@ -1,11 +1,16 @@
-import { and, gte, lt, sql } from 'drizzle-orm';
+import { and, eq, gte, lt, sql } from 'drizzle-orm';
 import type { SymbolSpec } from '../../engine/market';
+import { zoneNamed } from '../../engine/zones';
 import type { Actor } from '../../shared/actor';
 import type { EventView } from '../../shared/catalogue/news';
+import { HOME_ZONES } from '../../shared/news-currencies';
 import { type EpochMs, toIso } from '../../shared/units';
 import type { Uses } from '../events/foundation';
+import { missingFrom, type Replacement, spokenForBy } from './replacing';
 import { type CalendarEvent, calendarEvents, calendarWeeks } from './tables';
-import { weekEnd, weekStart, wholeWeeks } from './weeks';
+import { dateIn, FEED_ZONE, weekEnd, weekStart, wholeWeeks } from './weeks';
+
+type Source = 'fetched' | 'imported';
 
 export type CalendarStore = ReturnType<typeof createCalendar>;
 export type Calendar = CalendarStore['calendar'];
@@ -18,10 +23,17 @@ export const currenciesOf = (symbol: Pick<SymbolSpec, 'baseCurrency' | 'profitCu
 export const affects = (event: Pick<CalendarEvent, 'currency'>, currencies: readonly string[]): boolean =>
   event.currency === 'ALL' || currencies.includes(event.currency);
 
+/** The date of an all-day event, which is the same for every reader: a holiday is on its own country's date. */
+export function dayOf({ time, currency }: Pick<CalendarEvent, 'time' | 'currency'>): string {
+  const home = HOME_ZONES[currency];
+  return dateIn(home ? zoneNamed(home) : FEED_ZONE, time);
+}
+
 export const eventView = ({ time, allDay, ...rest }: CalendarEvent): EventView => ({
   time: toIso(time),
   ...rest,
   all_day: allDay,
+  ...(allDay && { day: dayOf({ time, ...rest }) }),
 });
 
 /** A later week's "previous" is a result that may not be out yet, and its forecast was made knowing that result. */
@@ -57,16 +69,31 @@ export function createCalendar({ db, changes }: Uses<'db' | 'changes'>) {
     },
   };
 
-  /** A whole week replaces the stored one, so that a rescheduled event does not stand twice. Returns those weeks. */
-  function store(events: CalendarEvent[], actor: Actor, source: 'fetched' | 'imported'): EpochMs[] {
-    const weeks = wholeWeeks(events);
-    changes.commit(() => {
-      for (const start of weeks) {
-        db.delete(calendarEvents)
-          .where(and(gte(time, start), lt(time, weekEnd(start))))
-          .run();
-        db.insert(calendarWeeks).values({ start }).onConflictDoNothing().run();
-      }
+  /** Clears what a week's new list replaces, so that a rescheduled event does not stand twice. */
+  function makeRoom(start: EpochMs, listed: CalendarEvent[], source: Source): Replacement {
+    const stored = inRange.all({ from: start, to: weekEnd(start) });
+    const isReplaced = source === 'fetched' ? () => true : spokenForBy(listed);
+    const replaced = stored.filter(isReplaced);
+    for (const event of replaced) {
+      db.delete(calendarEvents)
+        .where(and(eq(time, event.time), eq(currency, event.currency), eq(title, event.title)))
+        .run();
+    }
+    db.insert(calendarWeeks).values({ start }).onConflictDoNothing().run();
+    return {
+      kept: stored.filter((event) => !isReplaced(event)),
+      removed: missingFrom(listed, replaced),
+      onlyCurrencies: knownWeeks.has(start) ? null : [...new Set(listed.map((event) => event.currency))],
+    };
+  }
+
+  /** Gives the weeks that the events cover whole, each with what became of its stored events. */
+  function store(events: CalendarEvent[], actor: Actor, source: Source): Map<EpochMs, Replacement> {
+    const byWeek = Map.groupBy(events, (event) => weekStart(event.time));
+    return changes.commit(() => {
+      const weeks = new Map(
+        wholeWeeks(events).map((start) => [start, makeRoom(start, byWeek.get(start) ?? [], source)]),
+      );
       for (const event of events) {
         db.insert(calendarEvents)
           .values(event)
@@ -74,9 +101,9 @@ export function createCalendar({ db, changes }: Uses<'db' | 'changes'>) {
           .run();
       }
       changes.record(actor, `calendar.${source}`, 'calendar', { events: events.length });
-      for (const start of weeks) knownWeeks.add(start);
+      for (const start of weeks.keys()) knownWeeks.add(start);
+      return weeks;
     });
-    return weeks;
   }
 
   return { calendar, store, weeks: (): EpochMs[] => storedWeeks().map(({ start }) => start) };

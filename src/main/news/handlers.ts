@@ -1,5 +1,5 @@
 import { barEnd, barStart } from '../../engine/resample';
-import { zoneNamed } from '../../engine/zones';
+import { type Zone, zoneNamed } from '../../engine/zones';
 import type { HandlersFor } from '../../shared/catalogue';
 import { IMPACTS, type Impact, type newsOperations } from '../../shared/catalogue/news';
 import type { researchOperations } from '../../shared/catalogue/research';
@@ -8,10 +8,11 @@ import { DAY_MS, type EpochMs, fromIso, HOUR_MS, toIso, toIsoOrNull } from '../.
 import { marketSourceOf, type Venues } from '../accounts/venues';
 import { resolveSymbol } from '../brokers/symbols';
 import { type PageRequest, pageOfList } from '../db/paging';
-import { affects, type CalendarStore, currenciesOf, eventView } from './calendar';
+import { affects, type CalendarStore, currenciesOf, dayOf, eventView } from './calendar';
 import type { CalendarFeed } from './feed';
 import { readExport } from './read-export';
-import { weekEnd, weekStart } from './weeks';
+import { notesOn } from './replacing';
+import { dateIn, weekEnd, weekStart } from './weeks';
 
 const MAX_RANGE_DAYS = 400;
 
@@ -31,7 +32,13 @@ export function newsHandlers(
   { calendar, store, weeks }: CalendarStore,
   calendarFeed: CalendarFeed,
 ): HandlersFor<Omit<typeof newsOperations, keyof typeof researchOperations>> {
-  async function listEvents(filters: Filters, rangeAt: (now: EpochMs) => [EpochMs, EpochMs]) {
+  /** The events of one day in a zone. All-day ones go by their date, wherever their time falls. */
+  const ofDay = (zone: Zone, from: EpochMs, to: EpochMs, now: EpochMs) =>
+    calendar
+      .between(from - 2 * DAY_MS, to + 2 * DAY_MS, now)
+      .filter((event) => (event.allDay ? dayOf(event) === dateIn(zone, from) : from <= event.time && event.time < to));
+
+  async function listEvents(filters: Filters, rangeAt: (now: EpochMs) => [EpochMs, EpochMs], dayZone?: Zone) {
     const venue = venues.get(filters.account_id);
     const { feed } = venue;
     const now = feed.now();
@@ -43,8 +50,7 @@ export function newsHandlers(
     if (filters.symbol)
       currencies.push(...currenciesOf(await feed.contract(await resolveSymbol(feed, filters.symbol))));
     const floor = IMPACTS.indexOf(filters.min_impact ?? 'holiday');
-    const matching = calendar
-      .between(from, to, now)
+    const matching = (dayZone ? ofDay(dayZone, from, to, now) : calendar.between(from, to, now))
       .filter((event) => IMPACTS.indexOf(event.impact) >= floor)
       .filter((event) => currencies.length === 0 || affects(event, currencies));
     const { items, next_cursor, notes } = pageOfList(matching.map(eventView), filters);
@@ -88,7 +94,7 @@ export function newsHandlers(
 
     get_todays_news(input) {
       const zone = zoneNamed(input.timezone);
-      return listEvents(input, (now) => [barStart(now, 'D1', zone), barEnd(now, 'D1', zone)]);
+      return listEvents(input, (now) => [barStart(now, 'D1', zone), barEnd(now, 'D1', zone)], zone);
     },
 
     get_upcoming_events: (input) => listEvents(input, (now) => [now, now + input.hours * HOUR_MS]),
@@ -108,18 +114,14 @@ export function newsHandlers(
     import_calendar({ content, timezone }, { actor }) {
       const events = readExport(content, zoneNamed(timezone));
       const whole = store(events, actor, 'imported');
-      const strays = events.filter(({ time }) => !whole.includes(weekStart(time))).length;
+      const strays = events.filter(({ time }) => !whole.has(weekStart(time))).length;
+      const partial = `${strays} lie in weeks that the file holds only part of. They were added, but do not make those weeks known.`;
       return {
         events: events.length,
-        weeks: whole.length,
+        weeks: whole.size,
         from: toIso(events[0]?.time ?? 0),
         to: toIso(events.at(-1)?.time ?? 0),
-        notes:
-          strays > 0
-            ? [
-                `${strays} lie in weeks that the file holds only part of. They were added, but do not make those weeks known.`,
-              ]
-            : [],
+        notes: [...notesOn([...whole.values()]), ...(strays > 0 ? [partial] : [])],
       };
     },
   };

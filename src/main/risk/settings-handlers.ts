@@ -3,11 +3,12 @@ import { zoneNamed } from '../../engine/zones';
 import type { HandlersFor } from '../../shared/catalogue';
 import type { limitOperations } from '../../shared/catalogue/risk-limits';
 import { AppError } from '../../shared/errors';
-import { ACCOUNT_FACTS, type LimitName, type Limits } from '../../shared/limits';
+import { ACCOUNT_FACTS, type Limits } from '../../shared/limits';
 import { PRESET_IDS, PRESETS } from '../../shared/risk-presets';
 import { loginOf } from '../accounts/tables';
 import type { Venues } from '../accounts/venues';
 import type { LimitStore, Scope } from './limits';
+import { checkNewsCurrencies, loosenedBy } from './patches';
 import type { Suggestions } from './suggestions';
 
 interface Needs {
@@ -19,6 +20,7 @@ interface Needs {
 function checkPatch(scope: Scope, patch: Partial<Limits>): void {
   if (Object.keys(patch).length === 0) throw new AppError('invalid_input', 'Give at least one limit to change.');
   if (patch.day_start_zone) zoneNamed(patch.day_start_zone);
+  checkNewsCurrencies(patch);
   const fact = ACCOUNT_FACTS.find((name) => (patch[name] ?? null) !== null);
   if (scope === null && fact) throw new AppError('invalid_input', `${fact} describes one account. Give account_id.`);
 }
@@ -29,13 +31,6 @@ export function limitHandlers({ venues, limits, suggestions }: Needs): HandlersF
     const { account } = venues.get(accountId);
     return { scope: loginOf(account), scopeName: `the limits of ${account.name}` };
   }
-
-  /** An account's limit that is looser than the global one changes nothing today, and is still no tightening. */
-  const loosenedBy = (scope: Scope, patch: Partial<Limits>): LimitName[] => [
-    ...new Set(
-      [limits.get(scope), limits.effective(scope)].flatMap((set) => loosenedLimits(set, { ...set, ...patch })),
-    ),
-  ];
 
   return {
     get_risk_settings({ account_id }) {
@@ -55,7 +50,7 @@ export function limitHandlers({ venues, limits, suggestions }: Needs): HandlersF
       const patch = { ...(preset && PRESETS[preset].limits), ...given };
       checkPatch(scope, patch);
 
-      const loosened = actor.kind === 'person' ? [] : loosenedBy(scope, patch);
+      const loosened = actor.kind === 'person' ? [] : loosenedBy(limits, scope, patch);
       if (loosened.length > 0) {
         suggestions.suggest(actor, { scope, scopeName, patch, reason });
         const note = `This could loosen ${loosened.join(', ')}, so nothing changed. It is in the trader's inbox as a suggestion.`;

@@ -1,11 +1,13 @@
-import { blackoutsNear, type NewsSource, nameOfEvent } from '../../engine/risk/blackout';
+import { checkCalendar, entryBlackouts, type NewsSource, nameOfEvent } from '../../engine/risk/blackout';
 import { challengeProgress } from '../../engine/risk/challenge';
 import { tradesToday } from '../../engine/risk/exposure-limits';
 import { bindingLines, lacksOpeningEquity, roomTo } from '../../engine/risk/lines';
 import { openRiskOf } from '../../engine/risk/snapshot';
 import { unpricedSymbols } from '../../engine/risk/unknown-risk';
 import type { RiskStatus } from '../../shared/catalogue/risk';
+import { reason } from '../../shared/denials';
 import { toMajor, toMajorOrNull } from '../../shared/money';
+import { faultInNewsCurrencies } from '../../shared/news-currencies';
 import { toIso, toIsoOrNull } from '../../shared/units';
 import { loginOf } from '../accounts/tables';
 import { tradeSourceOf, type Venue } from '../accounts/venues';
@@ -48,6 +50,15 @@ function challengeView({ sets: [own], snapshot }: Finding): RiskStatus['challeng
   };
 }
 
+const warningsOf = ({ sets }: Finding): string[] =>
+  sets.flatMap(({ news_currencies }, place) => {
+    const fault = faultInNewsCurrencies(news_currencies);
+    const whose = place === 0 ? 'this account’s limits' : 'the global limits';
+    return fault
+      ? `Correct the news currencies in ${whose}. ${fault} Until then a blackout counts every currency.`
+      : [];
+  });
+
 export type RiskStatusOf = (venue: Venue) => Promise<RiskStatus>;
 
 export const createRiskStatus =
@@ -79,10 +90,17 @@ export const createRiskStatus =
       loss_streak: Math.max(streaks.ours.losses, effective.count_foreign_trades ? streaks.all.losses : 0),
       lines: [...lines, ...(pool ? lineViews(pool, true) : [])],
       pool_doubt: assessment.poolDoubt,
-      breaches: rulebook.blocks(assessment),
+      breaches: [
+        ...rulebook.blocks(assessment),
+        ...checkCalendar(sets, calendar, snapshot.time),
+        ...(effective.allowed_symbols?.length === 0
+          ? [reason('symbol_not_allowed', 'The limits allow no symbol.')]
+          : []),
+      ],
+      warnings: warningsOf(own),
       blackouts: [
         ...new Set(
-          blackoutsNear(sets, calendar, snapshot.time).map(
+          entryBlackouts(sets, calendar, snapshot.time).map(
             ({ event, to }) => `${nameOfEvent(event)}, until ${toIso(to)}`,
           ),
         ),

@@ -4,11 +4,12 @@ import { loosenedLimits } from '../../engine/risk/tightness';
 import type { Actor } from '../../shared/actor';
 import type { SuggestionView } from '../../shared/catalogue/risk-limits';
 import { AppError, notFound } from '../../shared/errors';
-import { LIMIT_LABELS, LIMIT_NAMES, type Limits, spellLimit } from '../../shared/limits';
+import { LIMIT_LABELS, LIMIT_NAMES, type LimitName, type Limits, spellLimit } from '../../shared/limits';
 import { toIso } from '../../shared/units';
 import type { Uses } from '../events/foundation';
 import type { Inbox } from '../messages/inbox';
 import type { LimitStore, Scope } from './limits';
+import { checkNewsCurrencies, loosenedBy } from './patches';
 import { riskSuggestions } from './tables';
 
 const MAX_OPEN_SUGGESTIONS = 20;
@@ -35,10 +36,15 @@ export function createSuggestions({ db, changes, clock, newId, inbox, limits }: 
   function changesOf(scope: Scope, patch: Partial<Limits>): SuggestionView['changes'] {
     const before = limits.get(scope);
     const after = { ...before, ...patch };
-    const loosened = loosenedLimits(before, after);
+    const loosened = loosenedBy(limits, scope, patch);
+    const loosenedHere = loosenedLimits(before, after);
+    const global = (name: LimitName) =>
+      loosened.includes(name) && !loosenedHere.includes(name)
+        ? ` (global: ${spellLimit(name, limits.get(null)[name])})`
+        : '';
     return LIMIT_NAMES.filter((name) => !isDeepStrictEqual(before[name], after[name])).map((name) => ({
       label: LIMIT_LABELS[name],
-      before: spellLimit(name, before[name]),
+      before: spellLimit(name, before[name]) + global(name),
       after: spellLimit(name, after[name]),
       loosens: loosened.includes(name),
     }));
@@ -90,6 +96,7 @@ export function createSuggestions({ db, changes, clock, newId, inbox, limits }: 
       const suggestion = db.select().from(riskSuggestions).where(eq(riskSuggestions.id, id)).get();
       if (!suggestion) throw notFound('suggestion', id, 'list_messages');
       if (suggestion.status !== 'open') return;
+      if (status === 'applied') checkNewsCurrencies(suggestion.patch);
       changes.commit(() => {
         db.update(riskSuggestions).set({ status }).where(eq(riskSuggestions.id, id)).run();
         if (status === 'applied') limits.apply(actor, suggestion.login, suggestion.patch);

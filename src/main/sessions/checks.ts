@@ -9,6 +9,7 @@ import type { Playbooks } from '../library/playbooks';
 import type { Skills } from '../library/skills';
 import type { TradeIdeas } from '../library/trade-ideas';
 import type { SessionSettings, Sessions } from './sessions';
+import { isAutonomous, type Session } from './tables';
 
 interface Needs {
   sessions: Sessions;
@@ -18,6 +19,7 @@ interface Needs {
   ideas: TradeIdeas;
   skills: Skills;
   layers: Layers;
+  hasOpenBusiness(filter: { sessionId: string }): boolean;
 }
 
 const invalid = (message: string) => new AppError('invalid_input', message);
@@ -31,10 +33,20 @@ export function tuned(settings: AutopilotSettings | null, given: Partial<Autopil
 
 const present = (...ids: (string | null | undefined)[]) => ids.filter((id) => typeof id === 'string');
 
+/** What an edit changes of the things that a session's trades and requests were made under. */
+function groundMoved(before: SessionSettings, next: SessionSettings): string | null {
+  if (next.accountId !== before.accountId) return 'its account cannot change';
+  if (next.mode !== before.mode) return `it stays ${before.mode}`;
+  if (next.symbol !== before.symbol) return `its symbol stays ${before.symbol}`;
+  const dropped = before.otherSymbols.find((symbol) => !next.otherSymbols.includes(symbol));
+  return dropped ? `${dropped} stays among its symbols` : null;
+}
+
 export type SessionChecks = ReturnType<typeof createSessionChecks>;
 
 /** Keeps what a session names in existence, and its settings in agreement. */
-export function createSessionChecks({ sessions, providers, dataPackages, playbooks, ideas, skills, layers }: Needs) {
+export function createSessionChecks(needs: Needs) {
+  const { sessions, providers, dataPackages, playbooks, ideas, skills, layers, hasOpenBusiness } = needs;
   const references: [{ get(id: string): unknown }, (settings: SessionSettings) => string[]][] = [
     [dataPackages, ({ dataPackageId }) => present(dataPackageId)],
     [playbooks, ({ playbookIds = [] }) => playbookIds],
@@ -44,11 +56,16 @@ export function createSessionChecks({ sessions, providers, dataPackages, playboo
     [providers, ({ autopilot }) => present(autopilot?.provider_id, autopilot?.fallback_provider_id)],
   ];
 
-  /** The names of the active autonomous sessions that name an item or a provider. */
+  /** The names of the active autonomous sessions that name an item or a provider, or ask it by default. */
   const usersOf = (id: string): string[] =>
     sessions
       .active()
-      .filter((session) => session.autopilot && references.some(([, idsOf]) => idsOf(session).includes(id)))
+      .filter(isAutonomous)
+      .filter(
+        (session) =>
+          references.some(([, idsOf]) => idsOf(session).includes(id)) ||
+          providers.resolve('sessions', session.autopilot).some((provider) => provider.id === id),
+      )
       .map(({ name }) => name);
 
   for (const collection of [dataPackages, playbooks, skills, ...layers.all]) {
@@ -83,7 +100,14 @@ export function createSessionChecks({ sessions, providers, dataPackages, playboo
     usersOf,
 
     /** What it named before is not looked up again, so a session can still be edited once that is gone. */
-    settings(next: SessionSettings, before?: SessionSettings): SessionSettings {
+    settings(next: SessionSettings, before?: Session): SessionSettings {
+      const moved = before && groundMoved(before, next);
+      if (moved && hasOpenBusiness({ sessionId: before.id })) {
+        throw new AppError(
+          'conflict',
+          `The session has trades or requests open, so ${moved}. End them first, or make a copy of the session and change that.`,
+        );
+      }
       for (const [store, idsOf] of references) {
         const ids = idsOf(next);
         if (new Set(ids).size < ids.length)

@@ -7,6 +7,7 @@ import { Quoted } from '../components/layout';
 import { Empty, Loaded, ShowMore } from '../components/states';
 import { useAccount } from '../state/desk';
 import { formatTime } from '../text/times';
+import { forTrader } from '../text/wording';
 import { NewPriceAlert } from './new-price-alert';
 import { useBid } from './use-bid';
 
@@ -14,8 +15,8 @@ const STATES = { armed: ['Armed', 'indigo'], fired: ['Fired', 'teal'], expired: 
 
 function Row({ alert }: { alert: PriceAlertView }) {
   const remove = useAction('delete_alert');
-  const [state, colour] = STATES[alert.state];
-  const { digits, bid } = useBid(alert.account_id, alert.symbol, alert.state === 'armed');
+  const [state, colour] = alert.not_watched ? ['Not watched', 'yellow'] : STATES[alert.state];
+  const { digits, bid } = useBid(alert.account_id, alert.symbol, alert.state === 'armed' && !alert.not_watched);
   const level = alert.price.toLocaleString('en-US', {
     useGrouping: false,
     minimumFractionDigits: digits,
@@ -39,6 +40,11 @@ function Row({ alert }: { alert: PriceAlertView }) {
             ? `; ${alert.state} ${formatTime(alert.ended_at)}`
             : alert.expires_at && `; until ${formatTime(alert.expires_at)}`}
         </Text>
+        {alert.not_watched && (
+          <Text size="xs" c="var(--cs-warn)">
+            {forTrader(alert.not_watched)}
+          </Text>
+        )}
         {alert.note && <Quoted>{alert.note}</Quoted>}
       </Stack>
       <ActionIcon
@@ -55,7 +61,7 @@ function Row({ alert }: { alert: PriceAlertView }) {
 
 export function PriceAlerts() {
   const account = useAccount();
-  const query = usePages('list_alerts', { limit: 50 });
+  const query = usePages('list_alerts', { limit: 50 }, { refresh: 'ticks' });
   return (
     <Stack>
       {account && <NewPriceAlert key={account.id} accountId={account.id} />}

@@ -2,6 +2,7 @@ import { ActionIcon, Box, Button, Group, MultiSelect, SegmentedControl, Text } f
 import { IconCalendarEvent, IconChevronLeft, IconChevronRight } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { Impact } from '../../shared/catalogue/news';
+import { FEED_CURRENCIES } from '../../shared/news-currencies';
 import { DAY_MS, toIso } from '../../shared/units';
 import { usePages } from '../api/client';
 import { Screen } from '../components/layout';
@@ -11,7 +12,6 @@ import { EventTable } from './event-table';
 import { FeedStatus } from './feed-status';
 import { ImportDialog } from './import-dialog';
 
-const CURRENCIES = ['USD', 'EUR', 'GBP', 'JPY', 'CHF', 'CAD', 'AUD', 'NZD', 'CNY'];
 const FLOORS = [
   { value: 'holiday', label: 'All' },
   { value: 'medium', label: 'Medium and high' },
@@ -59,7 +59,7 @@ export function CalendarScreen() {
           size="xs"
           miw={150}
           placeholder={currencies.length === 0 ? 'All currencies' : undefined}
-          data={CURRENCIES}
+          data={FEED_CURRENCIES}
           value={currencies}
           onChange={setCurrencies}
         />

@@ -9,8 +9,20 @@ const IMPACT_LOOKS: Record<Impact, { label: string; color: string }> = {
   holiday: { label: 'Holiday', color: 'cyan' },
 };
 
-const DAY = new Intl.DateTimeFormat('en-GB', { weekday: 'long', day: 'numeric', month: 'long' });
+const DAY = new Intl.DateTimeFormat('en-GB', { weekday: 'long', day: 'numeric', month: 'long', timeZone: 'UTC' });
 const CLOCK = new Intl.DateTimeFormat('en-GB', { timeStyle: 'short' });
+
+/** Sweden writes dates as YYYY-MM-DD. */
+const localDate = (time: string) => new Date(time).toLocaleDateString('sv-SE');
+
+/** Each day's all-day events come first, and stay on their own date in every time zone. */
+const byDay = (events: EventView[]) =>
+  [
+    ...Map.groupBy(
+      events.toSorted((a, b) => Number(b.all_day) - Number(a.all_day)),
+      ({ day, time }) => day ?? localDate(time),
+    ),
+  ].sort(([a], [b]) => a.localeCompare(b));
 
 function timeLeft(ms: number): string {
   const minutes = Math.ceil(ms / 60_000);
@@ -21,6 +33,7 @@ function timeLeft(ms: number): string {
 export function EventTable({ events, marketTime }: { events: EventView[]; marketTime: string }) {
   const now = Date.parse(marketTime);
   const next = events.find(({ time, all_day }) => !all_day && Date.parse(time) > now);
+  const isPast = ({ day, time }: EventView) => (day ? day < localDate(marketTime) : Date.parse(time) <= now);
   const figures = (['actual', 'forecast', 'previous'] as const).filter((key) => events.some((event) => event[key]));
   return (
     <Table horizontalSpacing="sm">
@@ -38,18 +51,15 @@ export function EventTable({ events, marketTime }: { events: EventView[]; market
           ))}
         </Table.Tr>
       </Table.Thead>
-      {[...Map.groupBy(events, ({ time }) => DAY.format(new Date(time)))].map(([day, ofDay]) => (
+      {byDay(events).map(([day, ofDay]) => (
         <Table.Tbody key={day}>
           <Table.Tr bg="var(--cs-canvas)">
             <Table.Th scope="rowgroup" colSpan={4 + figures.length}>
-              {day}
+              {DAY.format(new Date(day))}
             </Table.Th>
           </Table.Tr>
           {ofDay.map((event) => (
-            <Table.Tr
-              key={`${event.time} ${event.currency} ${event.title}`}
-              c={Date.parse(event.time) <= now ? 'dimmed' : undefined}
-            >
+            <Table.Tr key={`${event.time} ${event.currency} ${event.title}`} c={isPast(event) ? 'dimmed' : undefined}>
               <Table.Td>{event.all_day ? 'All day' : CLOCK.format(new Date(event.time))}</Table.Td>
               <Table.Td fw={600}>{event.currency}</Table.Td>
               <Table.Td>

@@ -30,7 +30,8 @@ export function ImportDialog({ onClose, onImported }: Props) {
   const importing = useMutation({
     mutationFn: async (chosen: File) => call('import_calendar', { content: await textOf(chosen), timezone }),
     onSuccess({ events, to, notes }) {
-      notifications.show({ message: [`Imported ${events} events.`, ...notes].join(' ') });
+      const toBeRead = notes.length > 0 && { color: 'yellow', autoClose: false };
+      notifications.show({ message: [`Imported ${events} events.`, ...notes].join(' '), ...toBeRead });
       onImported(to);
       onClose();
     },
@@ -40,7 +41,8 @@ export function ImportDialog({ onClose, onImported }: Props) {
     <Modal opened onClose={onClose} title="Import a calendar">
       <Stack gap="sm">
         <Text size="sm" c="dimmed">
-          Use ForexFactory’s weekly export, as JSON or XML. Each whole week in the file replaces the stored one.
+          Use ForexFactory’s weekly export, as JSON or XML. It replaces the stored events of the currencies, impacts and
+          days that it has, and keeps the others.
         </Text>
         <FileInput
           label="File"

@@ -59,7 +59,7 @@ interface Props {
 }
 
 export function MandateForm({ session, standing: { mandate, currency, money }, preview, onSigned }: Props) {
-  const { pins, equity, entry_lots: lots, entry_risk: risk } = preview;
+  const { pins, models, equity, entry_lots: lots, entry_risk: risk } = preview;
   const symbols = [session.symbol, ...session.other_symbols];
   const account = useAccounts().find(({ id }) => id === session.account_id);
   const sign = useAction('sign_mandate', { inline: true });
@@ -101,6 +101,11 @@ export function MandateForm({ session, standing: { mandate, currency, money }, p
         </Text>
         <MoneyBadge money={money} />
       </Group>
+      {models.length > 0 && (
+        <Text size="sm" c="dimmed" style={{ overflowWrap: 'anywhere' }}>
+          Its model is {models.join(', with the fallback ')}. Changing that under AI Providers ends the mandate.
+        </Text>
+      )}
       <MultiSelect label="Symbols" data={symbols} {...form.getInputProps('symbols')} />
       <SimpleGrid cols={2} spacing="xs">
         <NumberField

@@ -1,5 +1,6 @@
 import { Autocomplete, Input, Select, Switch, TagsInput, TextInput } from '@mantine/core';
 import { LIMIT_LABELS, type LimitName, type Limits } from '../../shared/limits';
+import { FEED_CURRENCIES } from '../../shared/news-currencies';
 import { NumberField } from '../components/number-field';
 
 type Value = Limits[LimitName];
@@ -92,6 +93,7 @@ export function LimitField({ name, value, hint, placeholder, error, onChange }: 
         <TagsInput
           {...field}
           placeholder={empty}
+          data={name === 'news_currencies' ? FEED_CURRENCIES : undefined}
           splitChars={[',', ' ']}
           value={names ?? []}
           onChange={(tags) => onChange(tags.length > 0 ? tags : null)}

@@ -11,6 +11,7 @@ import {
   NO_LIMITS,
   spellLimit,
 } from '../../shared/limits';
+import { faultInNewsCurrencies } from '../../shared/news-currencies';
 import { PRESET_IDS, PRESETS, type PresetId } from '../../shared/risk-presets';
 import { useAction, useOperation } from '../api/client';
 import { Panel } from '../components/layout';
@@ -71,8 +72,11 @@ function Editor({ account, settings: { limits, tightened_by_agents }, global }: 
 
   // Only what was edited is sent: saving an agent's tightening would make it the trader's own, which protections act on.
   const changed = LIMIT_NAMES.filter((name) => name in draft && !isSame(draft[name], limits[name]));
+  const shown = { ...limits, ...draft } as Limits;
+  const faultOf = (name: LimitName) =>
+    name === 'news_currencies' ? (faultInNewsCurrencies(shown.news_currencies) ?? undefined) : undefined;
   const errorOf = (name: LimitName) =>
-    changed.includes(name) ? problemWith(parse(name, draft[name]).error?.issues[0]) : undefined;
+    changed.includes(name) ? (problemWith(parse(name, draft[name]).error?.issues[0]) ?? faultOf(name)) : undefined;
   const invalid = tried ? changed.filter(errorOf).map((name) => LIMIT_LABELS[name]) : [];
   const note =
     invalid.length > 0
@@ -81,7 +85,7 @@ function Editor({ account, settings: { limits, tightened_by_agents }, global }: 
 
   function hintOf(name: LimitName, usual: string): string {
     if (tightened_by_agents.includes(name)) return 'Tightened by an agent';
-    const own = Number(draft[name] === undefined ? limits[name] : draft[name]);
+    const own = Number(shown[name]);
     const shared = account && name.startsWith('max_') ? global[name] : null;
     if (typeof shared === 'number' && shared < own) return `The global limit of ${shared} is tighter`;
     return account && global[name] === true && limits[name] === false ? 'On in the global limits' : usual;
@@ -116,10 +120,7 @@ function Editor({ account, settings: { limits, tightened_by_agents }, global }: 
         An empty limit is off.
       </Text>
       {account && (
-        <PresetChoice
-          chosen={presetOf({ ...limits, ...draft })}
-          onChoose={(id) => setDraft({ ...draft, ...PRESETS[id].limits })}
-        />
+        <PresetChoice chosen={presetOf(shown)} onChoose={(id) => setDraft({ ...draft, ...PRESETS[id].limits })} />
       )}
       {LIMIT_GROUPS.filter(({ ofAccount }) => account || !ofAccount).map(({ title, hints }) => (
         <Panel key={title} title={title}>
@@ -128,10 +129,10 @@ function Editor({ account, settings: { limits, tightened_by_agents }, global }: 
               <LimitField
                 key={name}
                 name={name}
-                value={draft[name] === undefined ? limits[name] : draft[name]}
+                value={shown[name]}
                 hint={hintOf(name, hint)}
                 placeholder={placeholderOf(name)}
-                error={tried ? errorOf(name) : undefined}
+                error={faultOf(name) ?? (tried ? errorOf(name) : undefined)}
                 onChange={(value) => setDraft({ ...draft, [name]: value })}
               />
             ))}

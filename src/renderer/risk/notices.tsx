@@ -1,12 +1,13 @@
-import { Alert } from '@mantine/core';
-import { IconEyeOff, IconHandStop, IconNews } from '@tabler/icons-react';
+import { Alert, Anchor } from '@mantine/core';
+import { IconAlertTriangle, IconEyeOff, IconHandStop, IconNews } from '@tabler/icons-react';
+import { Link } from 'wouter';
 import type { RiskStatus } from '../../shared/catalogue/risk';
 import { forTrader } from '../text/wording';
 import { OpeningEquity } from './opening-equity';
 
 const lines = (texts: string[]) => texts.map((text) => <div key={text}>{forTrader(text)}</div>);
 
-/** Whatever keeps the account from taking entries now. */
+/** Whatever keeps the account from taking entries now, or its limits from meaning what they say. */
 export function Notices({ status }: { status: RiskStatus }) {
   const blocks = [
     ...(status.halt ? ['Trading is halted until you lift the halt, in the top bar.'] : []),
@@ -17,6 +18,16 @@ export function Notices({ status }: { status: RiskStatus }) {
       {blocks.length > 0 && (
         <Alert color="red" icon={<IconHandStop size={16} />} title="Entries are blocked. Closing still works.">
           {lines(blocks)}
+          {status.breaches.some(({ code }) => code === 'calendar_outdated') && (
+            <Anchor component={Link} href="~/calendar" inherit underline="always" c="inherit">
+              Open the calendar
+            </Anchor>
+          )}
+        </Alert>
+      )}
+      {status.warnings.length > 0 && (
+        <Alert color="yellow" icon={<IconAlertTriangle size={16} />} title="A limit needs correcting">
+          {lines(status.warnings)}
         </Alert>
       )}
       {status.pool_doubt && (

@@ -52,6 +52,8 @@ const priceAlertSchema = z.object({
   price: z.number(),
   note: z.string().nullable(),
   state: z.enum(ALERT_STATES),
+  /** Why an armed alert cannot fire at present. */
+  not_watched: z.string().nullable(),
   created_by: actorSchema,
   created_at: z.string(),
   expires_at: z.string().nullable(),
@@ -121,7 +123,8 @@ export const alertOperations = {
     output: { alert: priceAlertSchema },
   }),
   list_alerts: operation({
-    description: 'Lists price alerts, newest first, and whether each has fired.',
+    description:
+      'Lists price alerts, newest first, and whether each has fired. An armed one cannot fire while not_watched gives a reason.',
     access: 'read',
     input: { state: z.enum(ALERT_STATES).optional(), ...paging },
     output: { alerts: z.array(priceAlertSchema), ...listed },

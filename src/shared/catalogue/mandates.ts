@@ -67,6 +67,8 @@ export const mandateOperations = {
     input: { session_id: id },
     output: {
       pins: z.string(),
+      /** The model that the session asks, and then its fallback. */
+      models: z.array(z.string()),
       equity: z.number().nullable(),
       /** The largest of its recent entries. */
       entry_lots: z.number().nullable(),

@@ -18,6 +18,8 @@ const event = z.object({
   impact: z.enum(IMPACTS),
   title: z.string(),
   all_day: z.boolean(),
+  /** The date of an all-day event, as YYYY-MM-DD. */
+  day: z.string().optional(),
   forecast: z.string().nullable(),
   previous: z.string().nullable(),
   actual: z.string().nullable(),
@@ -104,7 +106,7 @@ export const newsOperations = {
   }),
   import_calendar: operation({
     description:
-      'Imports the text of a ForexFactory JSON or XML export. Each whole week in it replaces the stored one.',
+      'Imports the text of a ForexFactory JSON or XML export. A whole week in it replaces the stored events of the currencies, impacts and days that it has.',
     access: 'person',
     input: {
       content: z.string().max(MAX_CALENDAR_CHARS, 'the file is too large; import a few months at a time'),

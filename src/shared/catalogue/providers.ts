@@ -147,7 +147,7 @@ export const providerOperations = {
     output: { provider: providerSchema },
   }),
   delete_provider: operation({
-    description: 'Removes a provider and its key. Refused while an active session names it.',
+    description: 'Removes a provider and its key. Refused while an active session uses it.',
     access: 'person',
     destructive: true,
     input: { provider_id: id },

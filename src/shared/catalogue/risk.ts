@@ -60,6 +60,8 @@ export const riskStatusSchema = z.object({
   /** While there is any, the account takes no entry. */
   breaches: z.array(reasonSchema),
   blackouts: z.array(z.string()),
+  /** Limits that do not mean what they seem to. */
+  warnings: z.array(z.string()),
   needs_opening_equity: z.boolean(),
   challenge: challengeSchema.nullable(),
   limits: limitsSchema,

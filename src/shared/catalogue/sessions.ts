@@ -108,8 +108,8 @@ export const sessionOperations = {
   }),
   update_session: operation({
     description:
-      'Changes the given fields of a session; those from provider_id on are for autonomous ones. Open trades keep ' +
-      'their mode. A change ends its mandate. Safe to retry.',
+      'Changes the given fields of a session; those from provider_id on are for autonomous ones. While it has trades or ' +
+      'requests open, mode and symbol are fixed and other_symbols can only grow. A change ends its mandate. Safe to retry.',
     access: 'write',
     core: true,
     idempotent: true,

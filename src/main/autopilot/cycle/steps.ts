@@ -2,6 +2,7 @@ import { floorToStep } from '../../../engine/steps';
 import type { Decision } from '../../../shared/autopilot';
 import type { OrderType, Side } from '../../../shared/trading';
 import { DAY_MS, MINUTE_MS, toIso } from '../../../shared/units';
+import { ideaMismatch } from './idea-fit';
 import type { Brief, Situation } from './situation';
 
 const MAX_CHANGES = 10;
@@ -42,10 +43,11 @@ function entryStep({ order, playbook_id, idea_id, confidence }: Decision, brief:
   if (brief.playbooks.length > 0 && !brief.playbooks.some(({ id }) => id === playbook_id)) {
     return refuse('It named none of the session’s playbooks.');
   }
-  if (idea_id && !brief.ideas.some(({ id, spent }) => id === idea_id && !spent)) {
-    return refuse('It named a trade idea that is not one of the session’s active ones.');
-  }
+  const idea = brief.ideas.find(({ id, spent }) => id === idea_id && !spent);
+  if (idea_id && !idea) return refuse('It named a trade idea that is not one of the session’s active ones.');
   const { side, order_type, stop_loss, take_profit } = order;
+  const mismatch = idea && ideaMismatch(idea.plan, { symbol: situation.spec.name, side });
+  if (mismatch) return refuse(mismatch);
   const pending = order_type !== 'market';
   const price = pending ? order.price : null;
   if (pending && price === null) return refuse(`A ${order_type} order needs a price.`);

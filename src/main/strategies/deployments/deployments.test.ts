@@ -184,11 +184,14 @@ test('a deployment resumes after a restart, cannot be edited into a live one, an
   await trader('step_replay', { bars: 1 });
   expect(await state()).toMatchObject({ id: deployment_id, state: 'running', mode: 'virtual', open_trades: 1 });
 
+  await expect(agent('update_session', { session_id, mode: 'live' })).rejects.toThrow(/stays virtual/);
+  const [trade] = (await agent('list_active_trades', { session_id })).trades;
+  await trader('change_trade', { action: 'close', trade_id: trade?.trade_id ?? '' });
   await agent('update_session', { session_id, mode: 'live' });
   expect(await state()).toMatchObject({ state: 'failed', state_reason: expect.stringContaining('deployed virtual') });
   await agent('update_session', { session_id, mode: 'virtual' });
   await agent('start_session', { session_id });
   await trader('step_replay', { bars: 4 });
-  expect(await state()).toMatchObject({ state: 'failed', state_reason: 'Line 5: Eight.', open_trades: 3 });
+  expect(await state()).toMatchObject({ state: 'failed', state_reason: 'Line 5: Eight.', open_trades: 2 });
   expect(rig.tap.sent).toEqual([]);
 });

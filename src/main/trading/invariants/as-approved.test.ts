@@ -10,7 +10,7 @@ describe('4. What was approved is what is sent', () => {
     const proposal = await desk.propose({ risk_percent: 0.5 });
     expect(proposal.legs[0]?.volume).toBe(0.98);
     await desk.step();
-    await desk.agent('update_session', { session_id: desk.sessionId, mode: 'virtual' });
+    desk.sql("update sessions set mode = 'virtual'");
     expect(await desk.approve(proposal)).toMatchObject({ status: 'done', mode: 'live' });
     expect(desk.tap.sent).toMatchObject([{ volume: 0.98, stopLoss: 1.0951 }]);
   });

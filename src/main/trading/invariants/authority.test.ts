@@ -93,7 +93,7 @@ describe('1. No real order without a person’s authority', () => {
     expect((await desk.agent('list_positions', {})).positions).toEqual([]);
     expect((await desk.agent('get_account_info', {})).balance).toBe(100_000);
 
-    await desk.agent('update_session', { session_id: desk.sessionId, mode: 'live' });
+    desk.sql("update sessions set mode = 'live'");
     expect(await desk.ask({ action: 'close', trade_id: filled.trade_id as string })).toMatchObject({
       status: 'done',
       mode: 'virtual',
