@@ -23,6 +23,8 @@ export function manualClock(start: number) {
       }
       await settle();
     },
+    /** How many timers are due in exactly this long. */
+    waiting: (ms: number) => [...timers].filter(({ at }) => at === now + ms).length,
     /** Jumps ahead and runs nothing, as when a PC sleeps. */
     sleep(ms: number) {
       now += ms;

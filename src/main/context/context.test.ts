@@ -3,6 +3,7 @@ import { calendarWeek } from '../../../tests/support/calendar';
 import { CONTEXT_ANSWER, startContext } from '../../../tests/support/context';
 import { exportedBars, SCRIPT_START } from '../../../tests/support/files';
 import { NOW, startRig } from '../../../tests/support/rig';
+import { PAGE, searxngAnswer, startSearchService } from '../../../tests/support/search-servers';
 import { startSite } from '../../../tests/support/site';
 import { HOUR_MS, toIso } from '../../shared/units';
 
@@ -138,6 +139,19 @@ test('sentiment cites what was read and expires, and a backdated run never touch
     true,
     true,
   ]);
+});
+
+test('a report says which search engines were blocked', async () => {
+  const { agent, trader, finish } = await startContext();
+  const search = await startSearchService('searxng');
+  search.override = () => searxngAnswer([PAGE], [['google', 'CAPTCHA']]);
+  await trader('set_search_settings', { service: 'searxng', address: search.origin });
+  const { sentiment_package } = await agent('create_sentiment_package', { ...about, queries: ['ECB'] });
+  const { result } = await finish(agent('generate_sentiment', { sentiment_package_id: sentiment_package.id }));
+  const { sentiment_report } = await agent('get_sentiment_report', {
+    sentiment_report_id: String(result?.analysis_id),
+  });
+  expect(sentiment_report.could_not_know.join()).toMatch(/"ECB" was partial.*google \(CAPTCHA\)/);
 });
 
 test('with nothing to read, the model is not asked', async () => {

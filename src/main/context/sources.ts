@@ -49,14 +49,11 @@ async function fromCalendar(calendar: Calendar, wantedSymbol: string, { feed, as
 }
 
 /** One source that fails is a gap in the report, not the end of it. */
-const tolerating = (what: string, read: () => Promise<Source[]>): Promise<Found> =>
-  read().then(
-    (sources) => ({ sources, missing: [] }),
-    (error) => {
-      if (error instanceof AppError) return { sources: [], missing: [`${what} failed. ${error.message}`] };
-      throw error;
-    },
-  );
+const tolerating = (what: string, read: () => Promise<Found>): Promise<Found> =>
+  read().catch((error) => {
+    if (error instanceof AppError) return { sources: [], missing: [`${what} failed. ${error.message}`] };
+    throw error;
+  });
 
 /** A package's sources as they stood at a moment. The web has no past, so only a live moment reads it. */
 export async function readSources(
@@ -68,13 +65,16 @@ export async function readSources(
   const context = { actor: SYSTEM, signal };
   const search = (query: string) =>
     tolerating(`The search for "${query}"`, async () => {
-      const { results } = await web.handlers.web_search({ query, count: RESULTS_PER_QUERY }, context);
-      return results.map(({ title, url, snippet }) => ({ title: title || url, url, text: snippet }));
+      const { results, notes } = await web.handlers.web_search({ query, count: RESULTS_PER_QUERY }, context);
+      return {
+        sources: results.map(({ title, url, snippet }) => ({ title: title || url, url, text: snippet })),
+        missing: notes.map((note) => `The search for "${query}" was partial. ${note}`),
+      };
     });
   const read = (address: string) =>
     tolerating(`Reading ${address}`, async () => {
       const { title, url, text } = await web.handlers.web_fetch({ url: address, offset: 0 }, context);
-      return [{ title: title || url, url, text }];
+      return { sources: [{ title: title || url, url, text }], missing: [] };
     });
   const usesWeb = wanted.queries.length + wanted.urls.length > 0;
   const leftOut: Found = {

@@ -10,12 +10,13 @@ import type { Uses } from '../events/foundation';
 import type { Secrets } from '../secrets/secrets';
 import { isPublicAddress } from './addresses';
 import { download } from './download';
-import { SERVICES, type Service, search } from './search';
+import { createSearch } from './search';
+import { SERVICES, type Service } from './search-services';
 
 const PAGE_CHARACTERS = 9000;
 const PARSE_WITHIN_MS = 20 * SECOND_MS;
 
-interface Needs extends Uses<'db' | 'changes'> {
+interface Needs extends Uses<'db' | 'changes' | 'clock'> {
   secrets: Secrets;
   installDir: string;
   mayFetch?: ((address: string) => boolean) | undefined;
@@ -26,8 +27,9 @@ const secretOf = (service: Service) => ({
   variables: [SERVICES[service].variable ?? []].flat(),
 });
 
-export function createWeb({ db, changes, secrets, installDir, mayFetch = isPublicAddress }: Needs) {
+export function createWeb({ db, changes, clock, secrets, installDir, mayFetch = isPublicAddress }: Needs) {
   const settings = storedValue<SearchSettings>(db, 'web_search', { service: null, address: null });
+  const search = createSearch({ clock, redact: secrets.redact });
 
   async function readable(html: string): Promise<{ title: string; text: string }> {
     const worker = new Worker(join(installDir, 'out/main/readable.child.js'), { workerData: html });
@@ -56,16 +58,13 @@ export function createWeb({ db, changes, secrets, installDir, mayFetch = isPubli
       };
     },
 
-    async web_search({ query, count }) {
+    async web_search(asked, { signal }) {
       const { service, address } = settings.get();
       if (!service)
         throw new AppError('conflict', 'No search service is set up. The trader chooses one under Copilot sources.');
       const key = (await secrets.get(secretOf(service))) ?? '';
-      return {
-        untrusted: true,
-        results: await search(service, address ?? SERVICES[service].address ?? '', key, query, count),
-        notes: [],
-      };
+      const at = address ?? SERVICES[service].address ?? '';
+      return { untrusted: true, ...(await search({ ...asked, service, address: at, key }, signal)) };
     },
 
     get_search_settings() {

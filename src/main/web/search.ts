@@ -1,69 +1,71 @@
 import { z } from 'zod';
-import type { SearchSettings } from '../../shared/catalogue/web';
+import { webAddress } from '../../shared/catalogue/web';
 import { AppError } from '../../shared/errors';
 import { SECOND_MS } from '../../shared/units';
+import type { Clock } from '../runtime/clock';
+import { causeOf, failureOf, type Reply } from './search-failures';
+import { SERVICES, type Service } from './search-services';
 
-export type Service = NonNullable<SearchSettings['service']>;
+const TIMEOUT_MS = 20 * SECOND_MS;
+/** Brave's smallest plan takes one search a second, and a sentiment package starts four at once. */
+const BURST_RETRIES = 4;
 
-interface Api {
-  address: string | null;
-  variable: string | null;
-  request(query: string, count: number, key: string): [path: string, init: RequestInit];
+const text = z.string().nullish();
+const hit = z.object({ url: webAddress, title: text, description: text, content: text });
+
+interface Search {
+  service: Service;
+  address: string;
+  key: string;
+  query: string;
+  count: number;
 }
 
-export const SERVICES: Record<Service, Api> = {
-  brave: {
-    address: 'https://api.search.brave.com',
-    variable: 'BRAVE_API_KEY',
-    request: (q, count, key) => [
-      `/res/v1/web/search?${new URLSearchParams({ q, count: String(count) })}`,
-      { headers: { accept: 'application/json', 'x-subscription-token': key } },
-    ],
-  },
-  tavily: {
-    address: 'https://api.tavily.com',
-    variable: 'TAVILY_API_KEY',
-    request: (query, max_results, key) => [
-      '/search',
-      {
-        method: 'POST',
-        headers: { authorization: `Bearer ${key}`, 'content-type': 'application/json' },
-        body: JSON.stringify({ query, max_results }),
-      },
-    ],
-  },
-  searxng: {
-    address: null,
-    variable: null,
-    request: (q) => [`/search?${new URLSearchParams({ q, format: 'json' })}`, {}],
-  },
-};
-
-const hits = z.array(
-  z.object({ title: z.string(), url: z.string(), description: z.string().nullish(), content: z.string().nullish() }),
-);
-const answer = z.object({ results: hits.optional(), web: z.object({ results: hits }).optional() });
-
-export async function search(service: Service, address: string, key: string, query: string, count: number) {
+async function ask({ service, address, key, query, count }: Search, signal: AbortSignal): Promise<Reply> {
   const [path, init] = SERVICES[service].request(query, count, key);
   const response = await fetch(address.replace(/\/+$/, '') + path, {
     ...init,
-    redirect: 'error',
-    signal: AbortSignal.timeout(20 * SECOND_MS),
+    // A redirect would take the key along.
+    redirect: 'manual',
+    signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]),
   }).catch(() => null);
   if (!response) throw new AppError('unavailable', `The search service at ${address} does not answer.`);
-  if (response.status === 429) throw new AppError('rate_limited', 'The search service is limiting requests.');
-  const found = answer.safeParse(response.ok && (await response.json().catch(() => null))).data;
-  if (!found) {
-    const check = service === 'searxng' ? 'that it has the json format switched on' : 'its key';
-    throw new AppError(
-      'conflict',
-      `The search service answered ${response.status} with no results. The trader should check ${check}.`,
-    );
-  }
-  return (found.web?.results ?? found.results ?? []).slice(0, count).map(({ title, url, description, content }) => ({
-    title: title.slice(0, 200),
-    url: url.slice(0, 2000),
-    snippet: (description ?? content ?? '').replace(/<\/?strong>/g, '').slice(0, 500),
-  }));
+  return { status: response.status, body: await response.json().catch(() => null) };
 }
+
+/** A hit that leads to no web page, such as one of SearXNG's with a null `url`, is left out. */
+async function resultsOf(hits: unknown[], { service, count }: Search) {
+  const html = SERVICES[service].writesHtml ? await import('node-html-parser') : null;
+  const plain = (words: string) => html?.parse(words).text ?? words;
+  return hits
+    .flatMap((found) => hit.safeParse(found).data ?? [])
+    .slice(0, count)
+    .map(({ title, url, description, content }) => ({
+      title: plain(title ?? '').slice(0, 200),
+      url,
+      snippet: plain(description ?? content ?? '').slice(0, 500),
+    }));
+}
+
+export const createSearch =
+  ({ clock, redact }: { clock: Clock; redact(text: string): string }) =>
+  async (search: Search, signal: AbortSignal) => {
+    const { name, maxWords = Infinity, answer } = SERVICES[search.service];
+    const words = search.query.split(/\s+/).length;
+    if (words > maxWords)
+      throw new AppError('invalid_input', `${name} takes at most ${maxWords} words, and the query has ${words}.`);
+
+    let reply = await ask(search, signal);
+    for (let retry = 0; retry < BURST_RETRIES && causeOf(search.service, reply) === 'burst'; retry++) {
+      await new Promise<void>((resolve) => clock.after(SECOND_MS, resolve));
+      reply = await ask(search, signal);
+    }
+    const found = reply.status === 200 ? answer.safeParse(reply.body).data : undefined;
+    if (!found) throw failureOf(search, reply, redact);
+
+    const results = await resultsOf(found.hits, search);
+    if (found.silent.length === 0) return { results, notes: [] };
+    const silent = `These engines of ${name} did not answer: ${found.silent.join(', ').slice(0, 500)}.`;
+    if (results.length > 0) return { results, notes: [`${silent} The results may be incomplete.`] };
+    throw new AppError('unavailable', `${silent} Nothing was found, which does not mean that there is no news.`);
+  };

@@ -1,4 +1,3 @@
-import { text as readText } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { startRig } from '../../../tests/support/rig';
@@ -65,35 +64,5 @@ describe('web_fetch', () => {
     expect((await agent('web_fetch', { url: origin, offset: 9000 })).next_offset).toBeNull();
     await expect(agent('web_fetch', { url: `${origin}/bomb` })).rejects.toMatchObject({ code: 'too_large' });
     await expect(agent('web_fetch', { url: `${origin}/picture` })).rejects.toThrow(/not text/);
-  });
-});
-
-describe('web_search', () => {
-  const hit = { title: 'Rates', url: 'https://example.org/rates' };
-  it.each([
-    [
-      'brave',
-      'GET /res/v1/web/search?q=a+%26+b&count=6 the-key ',
-      { web: { results: [{ ...hit, description: 'On <strong>hold</strong>' }] } },
-    ],
-    [
-      'tavily',
-      'POST /search Bearer the-key {"query":"a & b","max_results":6}',
-      { results: [{ ...hit, content: 'On hold' }] },
-    ],
-    ['searxng', 'GET /search?q=a+%26+b&format=json undefined ', { results: [{ ...hit, content: 'On hold' }] }],
-  ] as const)('asks %s in its own form', async (service, expected, answer) => {
-    const { agent, trader } = await startRig();
-    await expect(agent('web_search', { query: 'a' })).rejects.toThrow(/No search service/);
-    let asked = '';
-    const { origin } = await site(async (request, response) => {
-      const { method, url, headers } = request;
-      asked = `${method} ${url} ${headers['x-subscription-token'] ?? headers.authorization} ${await readText(request)}`;
-      response.end(JSON.stringify(answer));
-    });
-    await trader('set_search_settings', { service, address: origin, api_key: 'the-key' });
-    expect((await agent('web_search', { query: 'a & b' })).results).toEqual([{ ...hit, snippet: 'On hold' }]);
-    expect(asked).toBe(expected);
-    expect(await trader('get_search_settings', {})).toEqual({ service, address: origin, has_key: true });
   });
 });
