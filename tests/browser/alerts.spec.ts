@@ -46,6 +46,13 @@ test('the trader sets up channels, pairs a phone and approves a card from it', a
 
   await page.getByRole('tab', { name: 'Channels' }).click();
   const email = page.getByRole('region', { name: 'Email' });
+  await expect(email).toContainText('Gmail needs an app password');
+  await email.getByLabel('SMTP server').fill('smtp.gmail.com');
+  await expect(email.getByLabel('App password', { exact: true })).toBeVisible();
+  await email.getByLabel('SMTP server').fill('smtp-mail.outlook.com');
+  await email.getByRole('button', { name: 'Save' }).click();
+  await expect(email).toContainText('Outlook.com refuses passwords.');
+  await inspect(page, 'alert-email-outlook');
   const { host, port, user, from, to } = smtp.settings;
   for (const [label, value] of Object.entries({
     'SMTP server': host,

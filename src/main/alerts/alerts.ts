@@ -8,6 +8,7 @@ import { AppError, messageOf } from '../../shared/errors';
 import type { ChangeEvent } from '../../shared/events';
 import type { Accounts } from '../accounts/accounts';
 import type { Venues } from '../accounts/venues';
+import { storedValue } from '../db/stored-value';
 import type { Foundation } from '../events/foundation';
 import type { Inbox } from '../messages/inbox';
 import type { Secrets } from '../secrets/secrets';
@@ -58,8 +59,8 @@ export function createAlerts(needs: Needs) {
   const { changes, secrets, requests } = needs;
   const pairing = createPairing({ ...needs, stored: signedValue(needs, 'telegram_pairing') });
   const couriers = {
-    telegram: createPhone({ ...needs, pairing, cards: createCards(needs) }),
-    discord: createDiscord(needs),
+    telegram: createPhone({ ...needs, pairing, cards: createCards(needs), tellOutcome }),
+    discord: createDiscord({ ...needs, forumPost: storedValue(needs.db, 'discord_forum_post', null) }),
     email: createEmail({ ...needs, server: signedValue(needs, 'mail_server') }),
   };
   const { telegram, discord, email } = couriers;
@@ -73,6 +74,11 @@ export function createAlerts(needs: Needs) {
     watchPrices({ ...needs, router, agentAlerts, armed: priceAlerts.armed, unpriced: priceAlerts.unpriced }),
     watchConnections({ ...needs, router }),
   ];
+
+  /** Whoever approves on the phone hears the outcome there, once, however trades are routed. */
+  function tellOutcome(notice: Notice): void {
+    if (!router.routes().trades.includes('telegram')) outbox.add([{ service: 'telegram', notice }]);
+  }
 
   const settingsView = () => ({
     routes: router.routes(),
@@ -116,8 +122,8 @@ export function createAlerts(needs: Needs) {
       return offer;
     },
 
-    set_phone_approvals({ enabled }, { actor }) {
-      telegram.allowApprovals(enabled);
+    async set_phone_approvals({ enabled }, { actor }) {
+      await telegram.allowApprovals(enabled);
       return recorded(actor, 'phone.approvals_changed', 'telegram', { enabled });
     },
 

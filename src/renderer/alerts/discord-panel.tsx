@@ -8,7 +8,7 @@ export function DiscordPanel({ connected }: { connected: boolean }) {
     <ChannelPanel service="discord" connected={connected} problem={connect.error?.message}>
       <SecretForm
         label="Webhook address"
-        description="In the Discord channel’s settings, under Integrations, make a webhook and copy its address."
+        description="In the Discord channel’s settings, under Integrations, make a webhook and copy its address. In a forum channel, alerts go to one post, which the app starts."
         saved={connected}
         action="Save"
         busy={connect.isPending}

@@ -5,11 +5,17 @@ import type { Clock } from '../../runtime/clock';
 import type { Signer } from '../../trading/path/signer';
 import { previewLines, previewOfRequest } from '../../trading/requests/preview';
 import type { TradeRequest } from '../../trading/requests/tables';
+import { requestView } from '../../trading/requests/views';
 import { type Notice, oneLine } from '../notice';
 import { MOST_BODY_CHARACTERS } from '../services/telegram';
 import type { Paired } from './pairing';
 
 export type Decision = 'approve' | 'reject';
+
+export interface Press {
+  requestId: string;
+  decision: Decision;
+}
 
 /** Telegram allows a button 64 bytes. */
 const SIGNATURE_LENGTH = 24;
@@ -36,6 +42,16 @@ export function createCards({ accounts, clock, signer }: { accounts: Accounts; c
       requestId: request.id,
     }),
 
+    outcomeOf(request: TradeRequest): Notice {
+      const { status, reasons } = requestView(request);
+      return {
+        topic: 'trades',
+        severity: status === 'done' ? 'info' : 'warning',
+        title: `You approved: ${request.summary}`,
+        body: [`The request is ${status}.`, ...reasons.map(({ message }) => message)].join(' '),
+      };
+    },
+
     /** A card that Telegram would cut short is approved in the app, where all of it shows. */
     buttonsFor(paired: Paired, requestId: string, { body }: Notice): InlineKeyboardMarkup {
       const reject = { text: 'Reject', callback_data: dataFor(paired, requestId, 'reject') };
@@ -44,7 +60,7 @@ export function createCards({ accounts, clock, signer }: { accounts: Accounts; c
     },
 
     /** Null unless the data is that of a button made for this pairing. */
-    read(paired: Paired, data = ''): { requestId: string; decision: Decision } | null {
+    read(paired: Paired, data = ''): Press | null {
       const [decision, requestId = ''] = data.split(':');
       if (decision !== 'approve' && decision !== 'reject') return null;
       return data === dataFor(paired, requestId, decision) ? { requestId, decision } : null;

@@ -37,6 +37,8 @@ export function createListener({ bot, clock, log, isWanted, onUpdate }: Needs) {
         const wanted = { offset, timeout: POLL_SECONDS, allowed_updates: ['message', 'callback_query'] as const };
         const updates = await bot('getUpdates', wanted, signal, { waitsSeconds: POLL_SECONDS });
         problem = null;
+        // After a quiet week Telegram numbers updates anew, perhaps lower, and an old offset would drop them.
+        offset = 0;
         for (const update of updates) {
           offset = update.update_id + 1;
           await onUpdate(update).catch((err) => log.warn({ err: messageOf(err) }, 'A Telegram update was not handled'));
@@ -54,14 +56,31 @@ export function createListener({ bot, clock, log, isWanted, onUpdate }: Needs) {
     await running?.ended;
   }
 
+  /** Call it whenever the token or `isWanted` may have changed. Telegram allows a bot one poll at a time. */
+  function restart(): void {
+    const controller = new AbortController();
+    problem = null;
+    running = { stop: controller, ended: stop().then(() => listen(controller.signal)) };
+  }
+
   return {
     stop,
+    restart,
     problem: () => problem,
-    /** Call it whenever the token or `isWanted` may have changed. Telegram allows a bot one poll at a time. */
-    restart(): void {
-      const controller = new AbortController();
-      problem = null;
-      running = { stop: controller, ended: stop().then(() => listen(controller.signal)) };
+
+    /**
+     * Telegram keeps a day of what was sent while nobody listened. This drops it unread, and then makes `change`,
+     * after which messages or presses count.
+     */
+    async afresh<T>(token: string | undefined, closing: AbortSignal, change: () => T | Promise<T>): Promise<T> {
+      await stop();
+      try {
+        const [last] = await bot('getUpdates', { offset: -1, timeout: 0 }, closing, { token });
+        if (last) await bot('getUpdates', { offset: last.update_id + 1, timeout: 0 }, closing, { token });
+        return await change();
+      } finally {
+        if (!closing.aborted) restart();
+      }
     },
   };
 }

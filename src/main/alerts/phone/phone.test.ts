@@ -11,12 +11,14 @@ async function startWithCard() {
   const card = rig.telegram.sent[0];
   const [reject = '', approve = ''] =
     card?.reply_markup?.inline_keyboard.flat().map(({ callback_data }) => callback_data) ?? [];
+  const answers = () =>
+    rig.telegram.calls.flatMap(({ method, text }) => (method === 'answerCallbackQuery' ? text : []));
   async function press(userId: number, data: string) {
     rig.telegram.press(userId, data);
     await until(rig.telegram.isRead);
     return rig.agent('get_trade_request', { request_id });
   }
-  return { ...rig, card, reject, approve, press };
+  return { ...rig, card, reject, approve, press, answers };
 }
 
 test('the paired user approves a card, once, and the record names the surface', async () => {
@@ -94,4 +96,69 @@ test('editing the database pairs nobody, and revives no pairing that was ended',
   expect(await pairedAfter(genuine)).toBe('User 7001');
   await trader('disconnect_channel', { service: 'telegram' });
   expect(await pairedAfter(genuine)).toBeNull();
+});
+
+test('what was sent to the bot before the code was given uses up no tries', async () => {
+  const { pair, trader, telegram } = await startWithChannels();
+  for (let count = 0; count < 150; count++) telegram.write(TRADER_ID, 'ABCDEFGHJK');
+  await pair(false);
+  expect((await trader('get_alert_settings', {})).telegram.paired_with).toBe('User 7001');
+});
+
+test('a press made while approvals were off does not count once they are on', async () => {
+  const { approve, press, telegram, trader, tap } = await startWithCard();
+  await trader('set_phone_approvals', { enabled: false });
+  telegram.press(TRADER_ID, approve);
+  await trader('set_phone_approvals', { enabled: true });
+  expect((await press(STRANGER_ID, approve)).status).toBe('awaiting_approval');
+  expect(tap.sent).toEqual([]);
+  expect((await press(TRADER_ID, approve)).status).toBe('done');
+});
+
+test('a press is answered, and the next one read, while the broker is still silent', async () => {
+  const { approve, reject, answers, telegram, tap, clock, deliveries } = await startWithCard();
+  const broker = Promise.withResolvers<void>();
+  tap.nextSend = (send) => broker.promise.then(send);
+  telegram.press(TRADER_ID, approve);
+  await until(() => answers().length === 1);
+  telegram.press(TRADER_ID, reject);
+  await until(() => answers().length === 2);
+  expect(answers()).toEqual([
+    'Approved. The outcome follows in a message.',
+    'This card no longer waits for you. Nothing was done.',
+  ]);
+
+  broker.resolve();
+  await until(() => clock.advance(100).then(() => telegram.sent[1]));
+  expect(telegram.sent[1]?.text).toMatch(/^Done: Buy 0.50 lots of EURUSD/);
+  expect(await deliveries()).toHaveLength(2);
+});
+
+test('the phone hears that its approval was denied, even where trades are routed elsewhere', async () => {
+  const { approve, press, telegram, tap, trader, clock } = await startWithCard();
+  await trader('update_alert_settings', { routes: { trades: [] } });
+  tap.quoteAgeMs = 3_600_000;
+  const { status, reasons } = await press(TRADER_ID, approve);
+  expect(status).toBe('denied');
+  await until(() => clock.advance(100).then(() => telegram.sent[1]));
+  expect(telegram.sent[1]?.text).toBe(
+    `You approved: Buy 0.50 lots of EURUSD\nThe request is denied. ${reasons[0]?.message}`,
+  );
+});
+
+test('a press still counts when Telegram takes no answer to it, or has numbered its updates anew', async () => {
+  const { approve, press, telegram } = await startWithCard();
+  telegram.state.pressesExpire = true;
+  const { emptyPolls } = telegram.state;
+  await until(() => telegram.state.emptyPolls > emptyPolls + 1 || telegram.endPoll());
+  telegram.renumber();
+  expect((await press(TRADER_ID, approve)).status).toBe('done');
+});
+
+test('a bot that another program uses is refused by name, and the earlier pairing stays', async () => {
+  const { pair, trader, telegram } = await startWithChannels();
+  await pair(false);
+  telegram.state.hasWebhook = true;
+  await expect(trader('pair_telegram', {})).rejects.toThrow(/Another program is using this bot/);
+  expect((await trader('get_alert_settings', {})).telegram.paired_with).toBe('User 7001');
 });

@@ -1,12 +1,15 @@
 import { Socket } from 'node:net';
 import type { MailServer } from '../../../shared/catalogue/alerts';
-import { AppError, messageOf } from '../../../shared/errors';
+import { AppError } from '../../../shared/errors';
 import type { Secrets } from '../../secrets/secrets';
 import { type Notice, oneLine, plain, QUOTE_LABEL } from '../notice';
 import type { SignedValue } from '../signed-value';
 import { type Courier, checkReachable, isLoopback, Refusal, SEND_TIMEOUT_MS } from './courier';
+import { mailFailure } from './mail-failures';
 
 const PASSWORD = { name: 'smtp', variables: ['COUNTERSIGN_SMTP_PASSWORD'] };
+/** Shorter than the socket's, so that silence on a TLS port is told from a connection that broke. */
+const GREETING_TIMEOUT_MS = 15_000;
 
 function textOf({ body, quoted }: Notice): string {
   const quote = quoted ? `\n\n${QUOTE_LABEL}\n${plain(quoted, 5000).replace(/^/gm, '> ')}` : '';
@@ -40,6 +43,7 @@ export function createEmail({ secrets, env, server }: Needs) {
         ignoreTLS: security === 'none',
         ...(user && { auth: { user, pass: (await secrets.get(PASSWORD)) ?? '' } }),
         connectionTimeout: SEND_TIMEOUT_MS,
+        greetingTimeout: GREETING_TIMEOUT_MS,
         socketTimeout: SEND_TIMEOUT_MS,
       });
       signal.throwIfAborted();
@@ -53,8 +57,7 @@ export function createEmail({ secrets, env, server }: Needs) {
           text: textOf(notice),
         });
       } catch (error) {
-        const { responseCode = 0 } = error as { responseCode?: number };
-        throw responseCode >= 500 ? new Refusal(messageOf(error)) : error;
+        throw mailFailure(error, settings);
       } finally {
         signal.removeEventListener('abort', hangUp);
       }

@@ -62,6 +62,8 @@ export function createBot({ secrets, env }: { secrets: Secrets; env: NodeJS.Proc
     } catch (error) {
       if (!(error instanceof GrammyError)) throw error;
       if (error.error_code === 429) throw new SlowDown((error.parameters.retry_after ?? 30) * SECOND_MS);
+      if (error.error_code === 409)
+        throw new Refusal(`Another program is using this bot. Make one for Countersign alone. ${error.description}`);
       throw error.error_code < 500 ? new Refusal(`Telegram answered: ${error.description}`) : error;
     }
   };
