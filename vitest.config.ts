@@ -15,6 +15,7 @@ class SlowestFirst extends BaseSequencer {
 export default defineConfig({
   test: {
     include: ['src/**/*.test.ts', 'tests/**/*.test.ts'],
+    exclude: ['tests/real/**'],
     setupFiles: ['tests/support/no-disk-flush.ts'],
     env: {
       COUNTERSIGN_OFFLINE: '1',
