@@ -91,6 +91,49 @@ test('an agent proposes, the trader countersigns, and the replay closes the trad
   expect((await agent.call('get_account_info', {})).balance).toBe(100_000 + expected);
 });
 
+test('a newcomer’s first gold trade is journalled, and Flatten leaves nothing', async ({
+  page,
+  app,
+  agent,
+  database,
+}) => {
+  test.skip(!TEST_DATA, 'needs COUNTERSIGN_TEST_DATA');
+  await runCommand(database, 'import', GOLD, '--symbol', 'XAUUSD', '--timezone', 'UTC+2');
+  await app.call('start_replay', { from: '2025-02-10T08:00:00Z', paused: true });
+  const { session } = await agent.call('create_external_session', { name: 'Gold', symbol: 'XAUUSD', mode: 'live' });
+  await agent.call('start_session', { session_id: session.id });
+  const { bid } = await agent.call('get_quote', { symbol: 'XAUUSD' });
+  const below = (dollars: number) => Number((bid - dollars).toFixed(2));
+  const entry = {
+    session_id: session.id,
+    side: 'buy',
+    volume: 0.2,
+    stop_loss: below(30),
+    reasoning: 'A first try.',
+  } as const;
+  for (const order of [entry, { ...entry, order_type: 'limit', price: below(20) } as const]) {
+    const proposal = agent.call('execute_trade', order);
+    await cardOn(page).getByRole('button', { name: 'Approve' }).click();
+    expect((await proposal).status).toBe('done');
+    await expect(cardOn(page)).toHaveCount(0);
+  }
+  await app.call('step_replay', { bars: 3 });
+
+  await page.getByRole('button', { name: 'Halt', exact: true }).click();
+  const dialog = page.getByRole('dialog');
+  await expect(dialog).toContainText('1 open, 1 pending');
+  await inspect(page, 'flatten-preview');
+  await dialog.getByRole('button', { name: 'Flatten everything' }).click();
+  await expect(dialog).toContainText('0 open, 0 pending');
+  expect((await agent.call('list_active_trades', {})).trades).toEqual([]);
+  await page.getByRole('button', { name: 'Keep it halted' }).click();
+
+  const [closed] = (await agent.call('list_recent_trades', { status: 'closed' })).trades;
+  await goTo(page, 'Journal');
+  await expect(page.getByRole('main')).toContainText(new RegExp(`XAUUSD.*${closed?.realized_pnl.toFixed(2)} USD`));
+  expect((await agent.call('get_account_info', {})).balance).toBeCloseTo(100_000 + (closed?.realized_pnl ?? 0), 2);
+});
+
 test('rejection, expiry and a killed client each send nothing', async ({ page, app, agent, database }) => {
   const entry = await smallEntry(agent.call);
   const rejected = agent.call('execute_trade', entry);

@@ -96,11 +96,11 @@ test('a follower gets its broker’s symbol, and one card lists every account wi
     await expect(panel).toContainText('0.4 × the lots · EURUSD as EURUSD.r');
 
     const { legs } = await agent.call('execute_trade', { ...entry, wait_seconds: 0 });
-    await expect(cardOn(page).getByRole('list', { name: 'Accounts' }).getByRole('listitem')).toContainText([
-      /Practice.*0\.50 EURUSD/,
-      /Real money.*Prop 50k.*0\.20 EURUSD\.r/,
+    await expect(cardOn(page).getByRole('list', { name: 'What will be sent' }).getByRole('listitem')).toContainText([
+      /Practice.*0\.50 lots of EURUSD/,
+      /Real money.*Prop 50k.*0\.20 lots of EURUSD\.r/,
     ]);
-    await expect(cardOn(page)).toContainText(`Real money at risk, in all:${legs[1]?.risk_amount?.toFixed(2)} USD`);
+    await expect(cardOn(page)).toContainText(`Real money at risk, in all: ${legs[1]?.risk_amount?.toFixed(2)} USD`);
     await expect(cardOn(page).getByRole('button', { name: 'Approve' })).toBeInViewport({ ratio: 1 });
     await inspect(page, 'follower-card');
     expect(terminal.sent()).toEqual([]);

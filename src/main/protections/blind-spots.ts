@@ -2,11 +2,11 @@ import { unpricedSymbols } from '../../engine/risk/unknown-risk';
 import { messageOf } from '../../shared/errors';
 import { MINUTE_MS, SECOND_MS } from '../../shared/units';
 import type { Venue } from '../accounts/venues';
+import { type Condition, type ConditionNeeds, createConditions, SETTLE_MS } from '../messages/conditions';
 import type { Readings } from '../risk/readings';
 import { venueName } from '../risk/recorder';
 import type { Assessment } from '../risk/rulebook';
 import type { Agreements } from './agreements';
-import { type Condition, type ConditionNeeds, createConditions, SETTLE_MS } from './conditions';
 
 /** A terminal that restarts is back well within these, and going offline has a message of its own. */
 const OFFLINE_PATIENCE_MS = MINUTE_MS;

@@ -10,11 +10,11 @@ export const expiryOf = ({ expires_at }: Row): string | null =>
   expires_at && `The order expires on ${formatTime(expires_at)}.`;
 
 /** Every order that a decision sends, each under its account. The words are the app's, and the same everywhere. */
-export function PreviewRows({ preview, maxHeight = 240 }: { preview: Preview; maxHeight?: number }) {
+export function PreviewRows({ preview }: { preview: Preview }) {
   const rows = preview.rows.map((row, place) => ({ ...row, place }));
   return (
     <>
-      <ScrollArea.Autosize mah={maxHeight} type="auto" offsetScrollbars="present" viewportProps={{ tabIndex: 0 }}>
+      <ScrollArea.Autosize mah={260} type="auto" offsetScrollbars="present" viewportProps={{ tabIndex: 0 }}>
         <Stack component="ul" aria-label="What will be sent" gap={5} m={0} p={0}>
           {rows.map((row) => (
             <Stack component="li" key={row.place} gap={0} fz="xs">

@@ -1,11 +1,12 @@
 import { LRUCache } from 'lru-cache';
 import { partialCalledFor, stopCalledFor } from '../../../engine/exit-rules';
 import { SYSTEM } from '../../../shared/actor';
-import { AppError } from '../../../shared/errors';
+import { AppError, messageOf } from '../../../shared/errors';
 import { type EpochMs, formatLots, type Lots, type Price, SECOND_MS } from '../../../shared/units';
 import type { Venue } from '../../accounts/venues';
 import type { Uses } from '../../events/foundation';
-import type { Inbox } from '../../messages/inbox';
+import { type Condition, type ConditionNeeds, createConditions, SETTLE_MS } from '../../messages/conditions';
+import { venueName } from '../../risk/recorder';
 import { tradeName } from '../ledger/news';
 import type { Trade } from '../ledger/tables';
 import type { TradeStore } from '../ledger/trade-store';
@@ -18,6 +19,7 @@ import type { RequestStore } from '../requests/store';
 import type { LegRecord, TradeRequest } from '../requests/tables';
 
 const RETRY_AFTER_MS = 30 * SECOND_MS;
+const OFFLINE_PATIENCE_MS = 60 * SECOND_MS;
 
 /** What a failure of each duty costs. A position without a stop cannot wait for the trader to look. */
 const DUTIES = {
@@ -34,21 +36,33 @@ const DUTIES = {
 
 type Duty = keyof typeof DUTIES;
 
-interface Needs extends Uses<'clock' | 'log'> {
+interface Needs extends ConditionNeeds, Uses<'log'> {
   trades: TradeStore;
   requests: RequestStore;
   authorities: Authorities;
   planner: Planner;
   submit: Submit;
   waiting: Waiting;
-  inbox: Inbox;
 }
+
+const stalled = (trade: Trade, cause: string, patienceMs: number): Condition => ({
+  key: trade.id,
+  patienceMs,
+  title: `the exit rules of the ${tradeName(trade)} are not running`,
+  body: `${cause} Its stop and target stay as they are at the broker.`,
+  over: {
+    title: `the exit rules of the ${tradeName(trade)} are no longer held up`,
+    body: 'They run while it is open.',
+  },
+});
 
 /**
  * Runs the protections that were approved with an entry: its exit rules, and keeping its stop in place.
  * Their terms are read from the signed request, so editing the database cannot add one.
  */
-export function createCaretaker({ clock, log, trades, requests, authorities, planner, submit, waiting, inbox }: Needs) {
+export function createCaretaker(needs: Needs) {
+  const { clock, log, trades, requests, authorities, planner, submit, waiting, inbox } = needs;
+  const conditions = createConditions(needs);
   const entries = new LRUCache<string, TradeRequest>({ max: 2000 });
   /** By trade and duty, since one duty's failure says nothing of another's. */
   const failedAt = new LRUCache<string, EpochMs>({ max: 2000 });
@@ -111,10 +125,12 @@ export function createCaretaker({ clock, log, trades, requests, authorities, pla
     const record = entry?.legs.find(({ tradeId }) => tradeId === trade.id);
     const order = record?.leg.instruction;
     if (!entry || !record || order?.kind !== 'open') return;
-    if (trade.stopLoss === null) return restoreStop(trade, entry);
+    const offline = venue.offlineReason();
+    if (trade.stopLoss === null) return offline === null ? restoreStop(trade, entry) : undefined;
     failedAt.delete(`${trade.id}:restore`);
     const rules = record.leg.exitRules;
     if (!rules || order.stopLoss === null) return;
+    if (offline !== null) throw new AppError('unavailable', offline);
 
     const [spec, quote] = await Promise.all([venue.feed.contract(trade.symbol), venue.feed.quote(trade.symbol)]);
     const { side, entryPrice, stopLoss: stop, volume } = trade;
@@ -140,12 +156,14 @@ export function createCaretaker({ clock, log, trades, requests, authorities, pla
   }
 
   return async (venue: Venue): Promise<void> => {
-    for (const trade of trades.activeIn(venue.key)) {
-      if (trade.status !== 'open' || !trade.confirmed || venue.offlineReason() !== null) continue;
+    const held: Condition[] = [];
+    for (const trade of trades.activeIn(venue.key).filter(({ status, confirmed }) => status === 'open' && confirmed)) {
       await lookAfter(venue, trade).catch((err: unknown) => {
         if (!(err instanceof AppError && err.code === 'unavailable'))
           log.error({ err, trade: trade.id }, 'A protection could not run');
+        held.push(stalled(trade, messageOf(err), venue.offlineReason() === null ? SETTLE_MS : OFFLINE_PATIENCE_MS));
       });
     }
+    conditions.follow({ key: `rules:${venue.key}`, name: venueName(venue), severity: 'warning' }, held, true);
   };
 }

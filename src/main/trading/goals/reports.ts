@@ -1,9 +1,10 @@
 import type { Output } from '../../../shared/catalogue';
 import type { Venue } from '../../accounts/venues';
 import type { NewMessage } from '../../messages/inbox';
+import { venueName } from '../../risk/recorder';
 import { tradeName } from '../ledger/news';
 import type { Trade } from '../ledger/tables';
-import { placeOf as accountOf } from '../requests/preview';
+import { placeOf } from '../requests/preview';
 import type { Goal } from './goal';
 
 const MOST_NAMED = 5;
@@ -11,7 +12,6 @@ const MOST_NAMED = 5;
 const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 const sentences = (...parts: (string | false)[]) => parts.filter(Boolean).join(' ');
 const isFlatten = ({ grant }: Goal) => grant.kind === 'decision';
-const placeOf = ({ account, mode }: Venue) => (mode === 'virtual' ? `${account.name} (virtual)` : account.name);
 
 function named(trades: readonly Pick<Trade, 'symbol' | 'side' | 'volume' | 'status'>[]): string {
   const names = trades.map((trade) => `${tradeName(trade)}${trade.status === 'pending' ? ' (pending)' : ''}`);
@@ -23,7 +23,7 @@ function named(trades: readonly Pick<Trade, 'symbol' | 'side' | 'volume' | 'stat
 export function describeFlatten(accounts: Output<'preview_flatten'>['accounts']): string {
   const lines = accounts.map(({ trades, offline, unknown_entries, ...account }) =>
     sentences(
-      `${accountOf(account)}: ${named(trades) || 'nothing on record'}.`,
+      `${placeOf(account)}: ${named(trades) || 'nothing on record'}.`,
       offline !== null && 'It cannot be reached, so this is as last seen.',
       unknown_entries > 0 && 'An entry whose outcome is unknown is not covered.',
     ),
@@ -42,7 +42,7 @@ export function metReport(goal: Goal, { closed, cancelled, others }: Ending): Ne
   return {
     category: 'risk',
     severity: 'warning',
-    title: `${isFlatten(goal) ? 'Flatten is done' : 'A protection acted'} on ${placeOf(goal.venue)}`,
+    title: `${isFlatten(goal) ? 'Flatten is done' : 'A protection acted'} on ${venueName(goal.venue)}`,
     body: sentences(
       goal.why,
       `${counted(closed, 'position')} closed, ${counted(cancelled, 'pending order')} cancelled.`,
@@ -54,13 +54,13 @@ export function metReport(goal: Goal, { closed, cancelled, others }: Ending): Ne
 export const unmetReport = (goal: Goal, left: Trade[], cause: string): NewMessage => ({
   category: 'risk',
   severity: 'critical',
-  title: `${isFlatten(goal) ? 'Flatten is not finished' : 'A protection failed'} on ${placeOf(goal.venue)}`,
+  title: `${isFlatten(goal) ? 'Flatten is not finished' : 'A protection failed'} on ${venueName(goal.venue)}`,
   body: sentences(goal.why, `Still open: ${named(left)}.`, cause, 'The app keeps trying; check the terminal now.'),
 });
 
 export const givenUpReport = (venue: Venue, left: Trade[], why: string): NewMessage => ({
   category: 'risk',
   severity: 'critical',
-  title: `The app has stopped trying to end ${counted(left.length, 'trade')} on ${placeOf(venue)}`,
+  title: `The app has stopped trying to end ${counted(left.length, 'trade')} on ${venueName(venue)}`,
   body: `${why} Still open: ${named(left)}.`,
 });

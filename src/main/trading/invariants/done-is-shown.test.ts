@@ -143,6 +143,19 @@ describe('9. Done means that the broker shows it', () => {
     );
   });
 
+  it('says when a trade’s exit rules cannot run, and when they can again', async () => {
+    const desk = await startMt5Desk();
+    await desk.buy({ trail_distance_r: 1 });
+    const told = async () => (await desk.messages()).filter(({ title }) => title.includes('exit rules'));
+    desk.terminal.info.connected = false;
+    await desk.beats(3);
+    await desk.clock.advance(60_000);
+    await desk.beatUntil(async () => (await told()).length === 1);
+    desk.terminal.info.connected = true;
+    await desk.beatUntil(async () => (await told()).length === 2);
+    expect((await told()).map(({ severity }) => severity)).toEqual(['info', 'warning']);
+  });
+
   it('warns once of a refused trailing move, and still raises the alarm for a stop that cannot be restored', async () => {
     const desk = await startMt5Desk();
     await desk.buy({ trail_distance_r: 1 });

@@ -72,9 +72,13 @@ export function createPasts(deals: DealStore) {
 
   /** For when deals that were tallied have changed. */
   function recount(venue: Venue): void {
-    for (const day of DAYS) tallies.delete(`${day}:${venue.key}`);
+    forgetTallies(venue.key);
     origins.delete(originName(venue));
   }
 
-  return { historyOf, recount };
+  function forgetTallies(ledger: string): void {
+    for (const day of DAYS) tallies.delete(`${day}:${ledger}`);
+  }
+
+  return { historyOf, recount, forgetTallies };
 }

@@ -40,7 +40,11 @@ const pricerOf = ({ feed }: Venue, symbol: string, time: EpochMs): Promise<(held
 /** What the risk rules are shown. A trade that the broker has yet to list or explain counts at its full risk. */
 export function createSnapshots(needs: Needs): Snapshots {
   const { trades, deals, requests, ledger, limits } = needs;
-  const { historyOf, recount } = createPasts(deals);
+  const { historyOf, recount, forgetTallies } = createPasts(deals);
+  // A trade that was taken for foreign may have turned out to be ours.
+  needs.changes.on('leg.settled', ({ subjectId }) => {
+    for (const { ledger: key } of requests.get(subjectId).legs) forgetTallies(key);
+  });
   const repairCredit = createCreditRepair({ ...needs, recount });
   const latest = new Map<string, Reading>();
   const failures = new Map<string, string>();

@@ -3,10 +3,10 @@ import { checkOrderTerms, checkVolume } from '../../../engine/order-rules';
 import { marginOf } from '../../../engine/pricing';
 import type { NewsSource } from '../../../engine/risk/blackout';
 import { type Entry, newEntry, rewardOfEntry, riskOfEntry } from '../../../engine/risk/entry';
+import { marginObjections } from '../../../engine/risk/margin';
 import { headroomAfter, reasonsFrom } from '../../../engine/risk/rules';
 import type { Exposure } from '../../../engine/risk/snapshot';
 import { type Reason, reason } from '../../../shared/denials';
-import { formatMoney } from '../../../shared/money';
 import { type Money, type Price, SECOND_MS } from '../../../shared/units';
 import { loginOf } from '../../accounts/tables';
 import type { Venue, Venues } from '../../accounts/venues';
@@ -127,10 +127,12 @@ export function createEntryChecks(needs: Needs) {
     if (order)
       reasons.push(...checkVolume(contract, order.volume), ...checkOrderTerms(contract, order, quote, feed.now()));
     if (order && sight.state.netting) reasons.push(...wouldNet(contract, snapshot.exposures));
-    if (reasons.length === 0) reasons.push(...reasonsFrom(entry, rulebook.objections(assessment, entry)));
-    if (order && margin > sight.state.freeMargin) {
-      const [needed, free] = [margin, sight.state.freeMargin].map((money) => formatMoney(money, contract.currency));
-      reasons.push(reason('insufficient_margin', `The order needs ${needed} of margin, and ${free} is free.`));
+    if (reasons.length === 0) {
+      const objections = [
+        ...rulebook.objections(assessment, entry),
+        ...marginObjections(entry, sight.state.freeMargin),
+      ];
+      reasons.push(...reasonsFrom(entry, objections));
     }
 
     const figures = {

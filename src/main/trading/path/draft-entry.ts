@@ -92,6 +92,7 @@ export function createEntryDrafter(limits: LimitStore): DraftEntry {
       }
       const price = terms.price ?? entryPrice(terms.side, quote);
       volume = volumeForRisk(contract, terms.side, price, terms.stopLoss, budget);
+      if (volume === contract.volumeMax) notes.push(`Sized at ${symbol}’s maximum of ${volume} lots.`);
       if (volume < contract.volumeMin) {
         const smallest = riskOf(contract, terms.side, contract.volumeMin, price, terms.stopLoss);
         const message =

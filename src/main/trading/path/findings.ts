@@ -49,7 +49,7 @@ function ofEntry(inquiry: Inquiry): Finding {
 }
 
 /** The lots that the broker shows open. Null for a position that it has never listed. */
-export function lotsOpen(trade: Trade, { state }: Sight): Lots | null {
+function lotsOpen(trade: Trade, { state }: Sight): Lots | null {
   const { position } = holdingsOf(state, trade.ticket);
   return position?.volume ?? (trade.confirmed ? 0 : null);
 }

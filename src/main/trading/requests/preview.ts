@@ -89,7 +89,7 @@ export function previewOfRequest(request: TradeRequest, accounts: Accounts): Pre
 export const placeOf = ({ account_name, money }: Pick<Row, 'account_name' | 'money'>): string =>
   `${account_name.replace(/\s+/g, ' ')} (${MONEY_LABELS[money]})`;
 
-export const inUtc = (iso: string): string => `${iso.slice(0, 10)} ${iso.slice(11, 16)} UTC`;
+const inUtc = (iso: string): string => `${iso.slice(0, 10)} ${iso.slice(11, 16)} UTC`;
 
 /** A preview as lines of text, to stand under its summary on a toast, an inbox row or a phone. */
 export function previewLines(preview: Preview, showTime: (iso: string) => string = inUtc): string[] {

@@ -1,7 +1,7 @@
 import { type EpochMs, SECOND_MS } from '../../shared/units';
 import { storedValuesByKey } from '../db/stored-value';
 import type { Uses } from '../events/foundation';
-import type { Inbox, NewMessage } from '../messages/inbox';
+import type { Inbox, NewMessage } from './inbox';
 
 /** One failed read is no news, and neither is one good read among failures. */
 export const SETTLE_MS = 5 * SECOND_MS;
