@@ -13,12 +13,13 @@ export const isDamage = (error: unknown): boolean => DAMAGE.test(faultOf(error).
 
 /** Words a failure of the disk for the trader. Any other error comes back as it is. */
 export function explainDiskFault(error: unknown, databasePath: string): unknown {
-  const { code = '', path = databasePath } = faultOf(error);
+  const { code = '', syscall, path = databasePath } = faultOf(error);
   const folder = dirname(path);
   const explained = (problem: string) =>
     new AppError('unavailable', `${problem} Then try again. (${messageOf(error)})`, { cause: error });
   if (NO_ROOM.test(code)) return explained(`The disk that holds ${folder} is full. Free some space on it.`);
-  if (NO_RIGHT.test(code)) {
+  // On a read-only or unplugged disk, making a folder fails as if a parent were missing.
+  if (NO_RIGHT.test(code) || syscall === 'mkdir') {
     return explained(
       `Countersign cannot write in ${folder}. Make that folder and its files writable, or copy them to another ` +
         'disk and point COUNTERSIGN_DB_PATH at the copy.',

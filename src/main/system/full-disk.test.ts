@@ -1,4 +1,5 @@
 import { existsSync, mkdirSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { systemMessages } from '../../../tests/support/damage';
@@ -120,6 +121,12 @@ describe('a disk that stops the start', () => {
     ['EADDRINUSE', /^raw$/],
   ])('with %s is explained', (code, words) => {
     expect(messageOf(explainDiskFault(Object.assign(new Error('raw'), { code }), '/data/app.db'))).toMatch(words);
+  });
+
+  it('is explained when the folder cannot be made', async () => {
+    const { folder } = await startRig();
+    const { stderr } = await runCommand(join(folder.write('a file', ''), 'data', 'app.db'), 'serve');
+    expect(stderr).toMatch(/^Countersign cannot write in .*a file/);
   });
 
   it('is not taken for damage when SQLite cannot open its files', async () => {
