@@ -86,11 +86,11 @@ export function createTrading({ senderOf, ...needs }: Needs) {
   const snapshots = createSnapshots({ ...records, ledger });
 
   /** For work that a tick starts, which must not reject. A broker out of reach is no error of ours. */
-  async function quietly(work: Promise<unknown>, venue: Venue, failure: string): Promise<void> {
-    await work.catch((err: unknown) => {
+  const quietly = <T>(work: Promise<T>, venue: Venue, failure: string): Promise<T | null> =>
+    work.catch((err: unknown) => {
       if (!(err instanceof AppError && err.code === 'unavailable')) log.error({ err, ledger: venue.key }, failure);
+      return null;
     });
-  }
   const follow = (venue: Venue) => quietly(ledger.look(venue), venue, 'The ledger could not follow its broker');
 
   const entries = createEntryChecks({ ...records, snapshots });
@@ -123,10 +123,10 @@ export function createTrading({ senderOf, ...needs }: Needs) {
   const rounds = createLanes();
 
   async function keepUp(venue: Venue): Promise<void> {
-    await follow(venue);
+    const sight = await follow(venue);
     await quietly(flattens.pursue(venue), venue, 'Flatten could not go on');
     await lookAfter(venue);
-    await quietly(watchCopies(venue), venue, 'The copies could not be checked');
+    await quietly(watchCopies(venue, sight), venue, 'The copies could not be checked');
   }
 
   async function followAccount(accountId: string): Promise<void> {

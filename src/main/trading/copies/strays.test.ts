@@ -107,9 +107,13 @@ describe('a copy that outlives its leader', () => {
     expect([await desk.cards(), (await warningsOn(desk)).length]).toEqual([[], 1]);
   });
 
-  it('gets neither warning nor card when it is closed with its leader', async () => {
+  it('gets neither warning nor card when it is closed with its leader, however late its deal', async () => {
     const desk = await startFollowedDesk();
-    await desk.trader('change_trade', { action: 'close', trade_id: await desk.open() });
+    const trade_id = await desk.open();
+    desk.funded.terminal.state.dealsShown = desk.funded.terminal.book.deals.length;
+    expect((await desk.trader('change_trade', { action: 'close', trade_id })).status).toBe('done');
+    await desk.beats(6);
+    desk.funded.terminal.state.dealsShown = undefined;
     await desk.open();
     await desk.trader('halt_and_flatten', { close_positions: true });
     await desk.beats(6);

@@ -8,6 +8,8 @@ import type { Uses } from '../../events/foundation';
 import type { Inbox } from '../../messages/inbox';
 import { backoffMs } from '../../runtime/backoff';
 import type { Flattens } from '../goals/flatten';
+import { stepFor } from '../goals/goal';
+import type { Sight } from '../ledger/ledger';
 import { tradeName } from '../ledger/news';
 import type { Trade } from '../ledger/tables';
 import { ACTIVE } from '../ledger/trade-store';
@@ -127,7 +129,10 @@ export function createStrayWatch(needs: Needs) {
     await submit({ actor: SYSTEM, intent: planner.change(drift.wish, { ofSession: false }), reasoning: drift.why });
   }
 
-  return async (venue: Venue): Promise<void> => {
-    await Promise.all(trades.activeIn(venue.key).map((trade) => trade.requestId && watch(venue, trade)));
+  return async (venue: Venue, sight: Sight | null): Promise<void> => {
+    const held = trades
+      .activeIn(venue.key)
+      .filter((trade) => trade.requestId && stepFor(trade, { closes: true }, sight));
+    await Promise.all(held.map((trade) => watch(venue, trade)));
   };
 }
