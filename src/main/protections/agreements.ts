@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Agreed } from '../../engine/risk/occasions';
 import type { Actor } from '../../shared/actor';
 import type { HandlersFor, Output } from '../../shared/catalogue';
-import { PROPOSED_PROTECTIONS, type protectionOperations } from '../../shared/catalogue/protections';
+import { PROPOSED_PROTECTIONS, type protectionOperations, protectionsSchema } from '../../shared/catalogue/protections';
 import type { Accounts } from '../accounts/accounts';
 import { type Account, loginOf } from '../accounts/tables';
 import { storedValuesByKey } from '../db/stored-value';
@@ -52,7 +52,9 @@ export function createAgreements({ db, changes, accounts, limits, standing }: Ne
 
   function view(account: Account): Output<'get_protections'> {
     const found = find(account);
-    if (typeof found === 'string') return { protections: PROPOSED_PROTECTIONS, state: found };
+    // Lapsed choices are offered again, or confirming would quietly turn a flatten into something weaker.
+    const earlier = protectionsSchema.safeParse(stored(nameOf(account)).get()?.protections).data;
+    if (typeof found === 'string') return { protections: earlier ?? PROPOSED_PROTECTIONS, state: found };
     return { protections: found.protections, state: 'active' };
   }
 

@@ -216,7 +216,10 @@ describe('a restore', () => {
     await rig.trader('set_protections', { on_breach: 'flatten' });
     await rig.trader('create_access_key', { name: 'A key', scopes: [...SCOPES] });
     await restore(rig, await backUp(rig));
-    expect((await rig.trader('get_protections', {})).state).toBe('lapsed');
+    expect(await rig.trader('get_protections', {})).toMatchObject({
+      state: 'lapsed',
+      protections: { on_breach: 'flatten' },
+    });
     expect((await rig.trader('get_http_access', {})).grants).toEqual([]);
     expect(await systemMessages(rig)).toMatchObject([
       {
