@@ -34,7 +34,8 @@ export const createAssessor =
 
     if (!leg.raisesRisk) {
       const quote = await venue.feed.quote(leg.instruction.symbol).catch(() => null);
-      return { ...checkExit(leg, seen.sight, requests.unsettledLegs(venue.key)), quote, figures: null };
+      const earlier = leg.tradeId === null ? [] : requests.legsOfTrade(leg.tradeId);
+      return { ...checkExit(leg, seen.sight, earlier), quote, figures: null };
     }
     if (!seen.sight) return refuse(cannotSee(seen.error));
     return entries.check(venue, leg, seen.sight, sessionId).catch((error: unknown) => refuse(cannotSee(error)));

@@ -29,12 +29,25 @@ describe('an exit at the moment of sending', () => {
 
   it('leaves alone the volume that unsettled closes of the same position reserve', () => {
     const beside = (...sent: (Instruction | null)[]) =>
-      checkExit(legOf(CLOSE), null, sent.map((instruction) => ({ sent: instruction })) as LegRecord[]);
-    expect(beside({ ...CLOSE, volume: 0.7 }, { ...CLOSE, ticket: '2' }, TIGHTEN, null)).toEqual({
+      checkExit(
+        legOf(CLOSE),
+        null,
+        sent.map((instruction) => ({ status: 'unknown', sent: instruction })) as LegRecord[],
+      );
+    expect(beside({ ...CLOSE, volume: 0.7 }, TIGHTEN, null)).toEqual({
       instruction: { ...CLOSE, volume: 0.3 },
       reasons: [],
     });
     expect(beside(CLOSE).reasons).toMatchObject([{ code: 'unsettled_order' }]);
+  });
+
+  it('closes no more than earlier closes have left, while the broker does not list the position', () => {
+    const after = (filledVolume: number, sight: Sight | null) =>
+      checkExit(legOf(CLOSE), sight, [{ status: 'done', sent: { ...CLOSE, held: 1 }, filledVolume } as LegRecord]);
+    expect(after(0.7, null)).toEqual({ instruction: { ...CLOSE, volume: 0.3 }, reasons: [] });
+    expect(after(1, sightOf({ unexplained: [HELD] })).reasons).toMatchObject([{ code: 'trade_changed' }]);
+    expect(after(1, null).reasons).toMatchObject([{ code: 'broker_offline' }]);
+    expect(after(1, sightOf({ positions: [HELD] }))).toEqual({ instruction: CLOSE, reasons: [] });
   });
 
   it('keeps the present price and target of an order when only its stop was asked for', () => {

@@ -27,15 +27,27 @@ export function withPresentLevels(change: Modify, { prior }: Leg, held: Holding,
 export const leftOpen = (volume: Lots, symbol: string): Reason =>
   reason('left_open', `${formatLots(volume)} lots of ${symbol} are still open.`);
 
-const reservedVolume = (ticket: string, unsettled: readonly LegRecord[]): Lots =>
-  sum(unsettled, ({ sent }) => (sent?.kind === 'close' && sent.ticket === ticket ? sent.volume : 0));
+const isUnsettled = ({ status }: LegRecord) => status === 'sending' || status === 'unknown';
+
+const reservedVolume = (earlier: readonly LegRecord[]): Lots =>
+  sum(earlier.filter(isUnsettled), ({ sent }) => (sent?.kind === 'close' ? sent.volume : 0));
+
+/** What our own closes have left. Until their deals are listed, the ledger still has the volume from before them. */
+function leftByCloses(earlier: readonly LegRecord[]): Lots {
+  const left = earlier
+    .filter((record) => !isUnsettled(record))
+    .flatMap(({ sent, filledVolume: filled }) =>
+      sent?.kind === 'close' && sent.held && filled ? sent.held - filled : [],
+    );
+  return Math.min(...left);
+}
 
 /**
  * Classes an exit again against the broker's state. No limit, halt or quote is consulted. With no sight of
- * the broker, or of a trade it has yet to list, a close or a cancel goes out as approved: naming a ticket,
- * it can do no more than that. A stop cannot be shown to be still tighter then, and is not sent.
+ * the broker, or of the trade in its lists, a close or a cancel goes out as approved, less what the trade's
+ * `earlier` legs have closed. A stop cannot be shown to be still tighter then, and is not sent.
  */
-export function checkExit(leg: Leg, sight: Sight | null, unsettled: readonly LegRecord[]): Cleared {
+export function checkExit(leg: Leg, sight: Sight | null, earlier: readonly LegRecord[]): Cleared {
   const { instruction, prior } = leg;
   if (instruction.kind === 'open' || !prior) throw new Error('An entry was classed as an exit');
   const refuse = (...reasons: Reason[]): Cleared => ({ instruction, reasons });
@@ -50,11 +62,13 @@ export function checkExit(leg: Leg, sight: Sight | null, unsettled: readonly Leg
   }
 
   if (instruction.kind === 'close') {
-    if (!position && !unseen) return refuse(reason('trade_changed', 'The position is already closed.'));
+    const held = position?.volume ?? (unseen ? Math.min(prior.volume, leftByCloses(earlier)) : 0);
+    if (held <= 0)
+      return refuse(sight ? reason('trade_changed', 'The position is already closed.') : reason('broker_offline'));
     // On a hedging account a close that names its ticket cannot open the opposite side, whatever else arrives.
     const mayOverlap = leg.pursued && position && !sight?.state.netting;
-    const reserved = mayOverlap ? 0 : reservedVolume(instruction.ticket, unsettled);
-    const free = exactLots((position ?? prior).volume - reserved);
+    const reserved = mayOverlap ? 0 : reservedVolume(earlier);
+    const free = exactLots(held - reserved);
     if (free <= 0) {
       const advice = 'Check the terminal, and say in Messages what became of it.';
       return refuse(reason('unsettled_order', `An earlier close of this volume is still unsettled. ${advice}`));
