@@ -103,7 +103,7 @@ describe('credit that format 1 stored', () => {
   /** It kept credit as a deposit, and counted it in the day's marks. */
   function asFormat1({ sql }: ProtectedDesk, credit: number): void {
     sql("update deals set kind = 'transfer' where kind = 'credit'");
-    sql("delete from stored_values where key like 'unchecked_deals:%'");
+    sql("delete from stored_values where key like 'unchecked_deals:%' or key like 'origin:%'");
     sql(
       `update stored_values set value = json_set(value, '$.marks.high.pnl', ?) where key like 'risk:live:StandIn%'`,
       credit * 100,

@@ -40,7 +40,7 @@ const pricerOf = ({ feed }: Venue, symbol: string, time: EpochMs): Promise<(held
 /** What the risk rules are shown. A trade that the broker has yet to list or explain counts at its full risk. */
 export function createSnapshots(needs: Needs): Snapshots {
   const { trades, deals, requests, ledger, limits } = needs;
-  const { historyOf, recount, forgetTallies } = createPasts(deals);
+  const { historyOf, recount, forgetTallies } = createPasts(needs.db, deals);
   // A trade that was taken for foreign may have turned out to be ours.
   needs.changes.on('leg.settled', ({ subjectId }) => {
     for (const { ledger: key } of requests.get(subjectId).legs) forgetTallies(key);
@@ -69,8 +69,8 @@ export function createSnapshots(needs: Needs): Snapshots {
     const [own] = limits.applying(loginOf(venue.account));
     const globalDay = { ...own, ...pickLimits(limits.get(null), ['day_start_time', 'day_start_zone']) };
     // Before any wait, so that the deals are those that made this balance.
-    const ownHistory = historyOf(venue, 'own', own, sight.state, now.time);
-    const globalHistory = historyOf(venue, 'global', globalDay, sight.state, now.time);
+    const ownHistory = historyOf(venue, 'own', own, sight, now.time);
+    const globalHistory = historyOf(venue, 'global', globalDay, sight, now.time);
     const ours = deals.openedByUs(venue);
     const listed = [...positions, ...orders];
     const inFlight = inFlightOn(venue, sight, now.time);
