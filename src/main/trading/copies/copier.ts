@@ -1,5 +1,6 @@
 import { floorToStep, snapPrice } from '../../../engine/steps';
 import type { Follower } from '../../../shared/catalogue/mandates';
+import type { DenialCode } from '../../../shared/denials';
 import { messageOf } from '../../../shared/errors';
 import { type Price, toIso } from '../../../shared/units';
 import type { Venue, Venues } from '../../accounts/venues';
@@ -14,6 +15,9 @@ import { excessOf } from './proportion';
 import { checkSameMarket } from './same-market';
 
 export const NOT_COPIED = 'Not copied to';
+
+/** A copy's exit that these hold up stays a leg, and is judged again at sending. Left out, its leader's would be done. */
+const IN_THE_WAY: DenialCode[] = ['unsettled_order', 'broker_offline'];
 
 interface Needs extends Records {
   venues: Venues;
@@ -103,7 +107,8 @@ export function withCopies(planner: Planner, needs: Needs): Planner {
     const skip = (why: string) => ({ legs: [], notes: [`${NOT_COPIED} ${venue.account.name}: ${why}`] });
     try {
       const { legs, reasons } = await plan();
-      if (reasons.length > 0) return skip(reasons.map(({ message }) => message).join(' '));
+      const staysOpen = !mayRaiseRisk && legs.length > 0 && reasons.every(({ code }) => IN_THE_WAY.includes(code));
+      if (reasons.length > 0 && !staysOpen) return skip(reasons.map(({ message }) => message).join(' '));
       return !mayRaiseRisk && legs.some((leg) => leg.raisesRisk)
         ? skip('it would widen the stop there.')
         : { legs, notes: [] };

@@ -26,6 +26,19 @@ describe('a copy that outlives its leader', () => {
     expect(desk.copied()).toEqual([]);
   });
 
+  it('keeps a close from being done while an earlier close of it is unsettled', async () => {
+    const desk = await startFollowedDesk();
+    const trade_id = await desk.open();
+    desk.terminal.answerNextOrder(10018);
+    desk.funded.terminal.answerNextOrder(10012);
+    expect((await desk.trader('change_trade', { action: 'close', trade_id })).status).toBe('unknown');
+    expect(await desk.trader('change_trade', { action: 'close', trade_id })).toMatchObject({
+      status: 'failed',
+      legs: [{ status: 'done' }, { status: 'not_sent' }],
+      reasons: [{ code: 'unsettled_order' }],
+    });
+  });
+
   it('is warned of while its account is offline, and gets its card when that is back, across a restart', async () => {
     const desk = await startFollowedDesk();
     const trade_id = await desk.open();
