@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { SYSTEM } from '../../../shared/actor';
+import { reason } from '../../../shared/denials';
 import { type EpochMs, MINUTE_MS, SECOND_MS } from '../../../shared/units';
 import type { Venue } from '../../accounts/venues';
 import type { Uses } from '../../events/foundation';
@@ -20,6 +21,7 @@ import { givenUpReport, metReport, unmetReport } from './reports';
 const BACKOFF = { firstMs: 2 * SECOND_MS, longestMs: 2 * MINUTE_MS };
 /** While each round ends some more, the next follows at once, this many times. */
 const MAX_ROUNDS = 10;
+const DROPPED = reason('interrupted', 'It was called off or replaced before this was sent.');
 
 interface Needs extends Uses<'changes' | 'clock'> {
   ledger: Ledger;
@@ -76,9 +78,15 @@ export function createPursuit({ changes, clock, ledger, trades, requests, planne
   }
 
   async function take({ trade, action }: Step, { grant, why }: Goal, turn: Turn): Promise<TradeRequest> {
+    const intent = planner.change({ action, trade_id: trade.id }, { ofSession: false, alone: true, pursued: true });
+    /** Planning waits for the broker, and the goal may be dropped meanwhile. */
+    async function plan() {
+      const planned = await intent.plan();
+      return turn.stands() ? planned : { ...planned, reasons: [DROPPED] };
+    }
     const { id } = await submit({
       actor: grant.kind === 'decision' ? grant.by : SYSTEM,
-      intent: planner.change({ action, trade_id: trade.id }, { ofSession: false, alone: true, pursued: true }),
+      intent: { ...intent, plan },
       reasoning: grant.kind === 'decision' ? 'Flatten.' : `A protection that you confirmed. ${why}`,
       grant: () => grant,
     });

@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { startMt5Desk } from '../../../../tests/mt5/mt5-desk';
 import { codesOf, type Desk, startDesk } from '../../../../tests/support/desk';
 import type { OrderInfo } from '../../brokers/mt5/protocol';
@@ -19,6 +19,20 @@ describe('9. Done means that the broker shows it', () => {
       severity: 'warning',
       title: 'Partly done: Close the EURUSD buy of 1.00 lots',
     });
+  });
+
+  it('sends nothing for a Flatten that is called off while its close is being planned', async () => {
+    const desk = await startDesk();
+    const trade_ids = [await desk.open()];
+    const { feed } = desk.tap.broker;
+    const quote = feed.quote.bind(feed);
+    vi.spyOn(feed, 'quote').mockImplementationOnce(async (symbol) => {
+      await desk.trader('call_off_flatten', {});
+      return quote(symbol);
+    });
+    const { requests } = await desk.trader('halt_and_flatten', { close_positions: true, trade_ids });
+    expect(requests).toMatchObject([{ status: 'denied', reasons: [{ code: 'interrupted' }] }]);
+    expect(await desk.positions()).toHaveLength(1);
   });
 
   it.each([
