@@ -65,8 +65,7 @@ export function createGuard({ db, changes, agreements, sweeper, standing, limits
 
   function save(venue: Venue, before: Progress, after: Progress): void {
     if (isDeepStrictEqual(before, after)) return;
-    stored(nameOf(venue)).set(after);
-    standing.sign(nameOf(venue), after);
+    standing.replace(nameOf(venue), after, () => stored(nameOf(venue)).set(after));
   }
 
   /** A sweep that was signed under other terms, or is not signed at all, is not taken further. */
@@ -129,7 +128,8 @@ export function createGuard({ db, changes, agreements, sweeper, standing, limits
       return [...tripped(venue).map(reasonOfBreach), ...due];
     },
 
-    async protect(assessment: Assessment): Promise<void> {
+    /** Saves what is due, for `protect`. */
+    async plan(assessment: Assessment): Promise<void> {
       const { venue } = assessment;
       const agreement = agreementOf(venue);
       const earlier = agreement && progressOf(venue, agreement);
@@ -149,10 +149,14 @@ export function createGuard({ db, changes, agreements, sweeper, standing, limits
         if (sweep.lasts) sweeps[key] = sweep;
         else sweeper.drop(venue, key, sweep, `${sweep.why} That has passed now.`);
       }
-      let progress: Progress = { under: earlier.under, ...breaches, sweeps };
-      save(venue, earlier, progress);
+      save(venue, earlier, { under: earlier.under, ...breaches, sweeps });
+    },
 
-      for (const [key, sweep] of Object.entries(sweeps).filter(([, { met }]) => !met)) {
+    async protect({ venue }: Assessment): Promise<void> {
+      const agreement = agreementOf(venue);
+      if (!agreement) return;
+      let progress = progressOf(venue, agreement);
+      for (const [key, sweep] of Object.entries(progress.sweeps ?? {}).filter(([, { met }]) => !met)) {
         await sweeper.pursue(venue, agreement, key, sweep, {
           stands: () => agreementOf(venue)?.revision === agreement.revision,
           onMet() {

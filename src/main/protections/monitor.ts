@@ -52,10 +52,13 @@ export function startMonitor(needs: Needs): () => Promise<unknown> {
     if (!(err instanceof AppError && err.code === 'unavailable')) log.error({ err }, 'The risk monitor failed');
   }
 
-  /** No step waits on another's success: a breach that cannot be put on record must still flatten. */
+  /**
+   * No step waits on another's success: a breach that cannot be put on record must still flatten. What is due is
+   * saved before the trader is told, since equity may have recovered by the time that a crashed app is back.
+   */
   async function actOn(assessment: Assessment): Promise<unknown[]> {
     const errors: unknown[] = [];
-    for (const step of [record, guard.protect, steerSessions, noticeNews]) {
+    for (const step of [guard.plan, record, guard.protect, steerSessions, noticeNews]) {
       try {
         await step(assessment);
       } catch (error) {

@@ -73,6 +73,18 @@ describe('a standing authority', () => {
     expect([open().holds('mandate', 1), open().holds('mandate', 2)]).toEqual([false, true]);
   });
 
+  it('holds for the old value and the new while one is written over the other, and then for the new alone', () => {
+    const folder = newFolder();
+    const open = () => openStanding(folder.file('standing'), openSigner(folder.file('key')));
+    const holding = () => [1, 2, 3].filter((value) => open().holds('progress', value));
+    open().sign('progress', 1);
+    let meanwhile: number[] = [];
+    open().replace('progress', 2, () => {
+      meanwhile = holding();
+    });
+    expect([meanwhile, holding()]).toEqual([[1, 2], [2]]);
+  });
+
   it.skipIf(process.platform === 'win32')('is kept, like its key, where only this user can read it', () => {
     const folder = newFolder();
     openStanding(folder.file('standing'), openSigner(folder.file('key'))).sign('mandate', 1);

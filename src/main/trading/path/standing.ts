@@ -33,6 +33,8 @@ export type Standing = ReturnType<typeof openStanding>;
 export function openStanding(path: string, signer: Signer, beforeWrite = (): void => {}) {
   let signatures = readSignatures(path) ?? new Map<string, string>();
 
+  const signaturesOf = (name: string) => signatures.get(name)?.split(' ') ?? [];
+
   function save(entries: [string, string][]): void {
     const next = new Map([...entries, [KEY_PROOF, signer.sign(KEY_PROOF)]]);
     beforeWrite();
@@ -43,7 +45,15 @@ export function openStanding(path: string, signer: Signer, beforeWrite = (): voi
   return {
     /** Replaces whatever stood under the name. */
     sign: (name: string, value: unknown): void => save([...signatures, [name, signer.sign([name, value])]]),
-    holds: (name: string, value: unknown): boolean => signer.verify([name, value], signatures.get(name) ?? ''),
+    /** The same, around the `write` of the value. Both stand meanwhile, so that a crash leaves whichever is stored. */
+    replace(name: string, value: unknown, write: () => void): void {
+      const signature = signer.sign([name, value]);
+      save([...signatures, [name, [...signaturesOf(name), signature].join(' ')]]);
+      write();
+      save([...signatures, [name, signature]]);
+    },
+    holds: (name: string, value: unknown): boolean =>
+      signaturesOf(name).some((signature) => signer.verify([name, value], signature)),
 
     /** `why` is a sentence for the trader. */
     voidAll(why: string, { except = [] as string[] } = {}): void {
