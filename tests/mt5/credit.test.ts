@@ -116,6 +116,7 @@ describe('credit that format 1 stored', () => {
     desk.buyTwoLots();
     book(desk, CREDIT, 5000);
     await desk.watchFor(6);
+    await desk.beatUntil(async () => (await dealKinds(desk)).includes('credit'));
     return desk;
   }
 

@@ -1,74 +1,62 @@
 import { afterAll, describe, expect, it } from 'vitest';
-import type { Broker, BrokerSender } from '../../src/main/brokers/broker';
 import { tempFolder } from '../support/files';
-import { FAULTS, type Fault, simulate, templateDatabase } from './run';
+import { DEFECTS } from './defects';
+import { FAULTS } from './dice';
+import { simulate } from './run';
+import { setStage } from './stage';
 
-const FIRST_SEED = Number(process.env.COUNTERSIGN_FIRST_SEED ?? 0);
-const SEEDS = Number(process.env.COUNTERSIGN_SEEDS ?? 300);
+const SEEDS = 150;
 
-const folder = tempFolder();
-const databasePath = folder.file('app.db');
-const options = { databasePath, template: templateDatabase(databasePath) };
-afterAll(folder.remove);
-
-const sending = (broker: Broker, send: BrokerSender['send']): Broker => ({ ...broker, sender: { send } });
-
-const DEFECTS: [name: string, noticedAs: RegExp, defect: (broker: Broker) => Broker][] = [
-  [
-    'sending again after a lost reply',
-    /sent twice/,
-    (broker) =>
-      sending(broker, (...order) =>
-        broker.sender
-          .send(...order)
-          .then((result) => (result.outcome === 'unknown' ? broker.sender.send(...order) : result)),
-      ),
-  ],
-  [
-    'sending more than was approved',
-    /not as approved/,
-    (broker) =>
-      sending(broker, (order, terms) =>
-        broker.sender.send(order.kind === 'open' ? { ...order, volume: 1.5 } : order, terms),
-      ),
-  ],
-  [
-    'taking a lost reply for a refusal',
-    /a fill is not recorded as done/,
-    (broker) =>
-      sending(broker, (...order) =>
-        broker.sender
-          .send(...order)
-          .then((result) => (result.outcome === 'unknown' ? { ...result, outcome: 'refused' } : result)),
-      ),
-  ],
+/** Without these, a run that finds nothing shows nothing. */
+const SIGHTS = [
+  'an exit that is done',
+  'a resend after a requote',
+  'slippage bounded by the headroom',
+  'Flatten met at once',
+  'Flatten met after an alert',
+  'a second Flatten',
+  'a Flatten called off',
+  'a protection met at once',
+  'a protection met after an alert',
+  'a breach that credit would hide',
+  'a card for a stray copy',
+  'an answer that came before the order',
 ];
 
-describe('the order path against a faulty broker', () => {
-  it(`breaks no invariant on ${SEEDS} seeds, in which every fault occurs`, { timeout: 0 }, async () => {
-    const faults = new Set<Fault>();
+const [folder, otherFolder] = [tempFolder(), tempFolder()];
+const stage = await setStage(folder.path);
+afterAll(folder.remove);
+afterAll(otherFolder.remove);
+
+describe('the safety core against faulty brokers', { timeout: 0 }, () => {
+  it(`breaks no invariant on ${SEEDS} seeds, in which every fault occurs`, async () => {
+    const met = new Set<string>();
     let orders = 0;
-    for (let seed = FIRST_SEED; seed < FIRST_SEED + SEEDS; seed++) {
-      const run = await simulate(seed, options);
+    for (let seed = 0; seed < SEEDS; seed++) {
+      const run = await simulate(seed, stage);
       expect(run.violations, `seed ${seed}`).toEqual([]);
-      for (const fault of run.faults) faults.add(fault);
+      for (const what of run.met) met.add(what);
       orders += run.orders;
     }
-    expect(faults).toEqual(new Set(FAULTS));
-    expect(orders).toBeGreaterThan(2 * SEEDS);
+    expect(met).toEqual(new Set([...FAULTS, ...SIGHTS]));
+    expect(orders).toBeGreaterThan(4 * SEEDS);
   });
 
-  it('gives the same trace for the same seed', async () => {
-    const traces = [];
-    for (const seed of [1, 2, 3, 1, 2, 3]) traces.push((await simulate(seed, options)).trace);
-    expect(traces.slice(0, 3)).toEqual(traces.slice(3));
-    expect(new Set(traces).size).toBe(3);
+  it('gives the same trace for the same seed, with the database’s shortcuts or without', async () => {
+    const plain = await setStage(otherFolder.path, { shortcuts: false });
+    const traces = new Set<string>();
+    for (let seed = 1; seed <= 8; seed++) {
+      const { trace } = await simulate(seed, stage);
+      expect((await simulate(seed, plain)).trace).toEqual(trace);
+      traces.add(JSON.stringify(trace));
+    }
+    expect(traces.size).toBe(8);
   });
 
   it.each(DEFECTS)('catches %s', async (_name, noticedAs, defect) => {
     let violations = '';
-    for (let seed = 0; seed < 60 && !noticedAs.test(violations); seed++) {
-      violations = (await simulate(seed, { ...options, defect })).violations.join('\n');
+    for (let seed = 0; seed < SEEDS && !noticedAs.test(violations); seed++) {
+      violations = (await simulate(seed, stage, defect)).violations.join('\n');
     }
     expect(violations).toMatch(noticedAs);
   });

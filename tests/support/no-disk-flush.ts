@@ -1,5 +1,8 @@
 // A flush guards against a power cut, which no test makes. Apps that run in their own process still flush.
+import fs from 'node:fs';
 import Sqlite from 'better-sqlite3';
+
+fs.fsyncSync = () => {};
 
 const { pragma } = Sqlite.prototype;
 

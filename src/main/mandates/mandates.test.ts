@@ -1,14 +1,13 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { startCrashableApp } from '../../../tests/simulation/crashable-app';
-import { faultyBroker } from '../../../tests/simulation/faulty-broker';
+import { openMarket } from '../../../tests/simulation/accounts';
+import { composeSafetyCore } from '../../../tests/simulation/app/safety-core';
+import { diceFor } from '../../../tests/simulation/dice';
 import { tempFolder } from '../../../tests/support/files';
-import { manualClock } from '../../../tests/support/manual-clock';
-import { NOW } from '../../../tests/support/rig';
+import { startFoundation } from '../../../tests/support/foundation';
 import { type Actor, person } from '../../shared/actor';
 import type { Handlers, OperationName, Output } from '../../shared/catalogue';
 import { unwrap } from '../../shared/errors';
 import type { SessionKind } from '../../shared/session-states';
-import { randomIds } from '../runtime/ids';
 import type { Intent } from '../trading/path/planner';
 import { agent, type Caller, trader } from '../transport/callers';
 import { createDispatch } from '../transport/dispatch';
@@ -20,20 +19,17 @@ const TERMS = { symbols: ['EURUSD'], max_lots: 1, max_trades_per_day: 3, max_los
 /** A live session, driven as an engine drives one. One lot with the stop at 1.09510 risks 507 USD. */
 function startSession(kind: SessionKind = 'strategy') {
   const folder = tempFolder();
-  const clock = manualClock(NOW);
-  const broker = faultyBroker({ random: () => 0.5, now: clock.now, strikes: () => false });
-  const app = startCrashableApp({
-    databasePath: folder.file('a.db'),
+  onTestFinished(folder.remove);
+  const { db, clock, newId } = startFoundation();
+  const { leader } = openMarket({ ...diceFor(0), chance: () => false }, clock.now);
+  const { sessions, trading, mandates, venues, handlers, log } = composeSafetyCore({
+    db,
     clock,
-    newId: randomIds,
-    connect: broker.connect,
-    onError: (entry) => expect.fail(JSON.stringify(entry)),
+    newId,
+    databasePath: folder.file('a.db'),
+    log: { info() {}, warn() {}, error: (entry: unknown) => expect.fail(JSON.stringify(entry)) },
+    connect: () => leader.connect(() => false),
   });
-  onTestFinished(() => {
-    app.bury();
-    folder.remove();
-  });
-  const { sessions, trading, mandates, venues, handlers, log, db } = app.parts;
   const settings = {
     name: 'S',
     accountId: 'practice',

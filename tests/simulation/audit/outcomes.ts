@@ -1,0 +1,54 @@
+import type { SavedLeg, SavedRequest } from '../app/records';
+import { isHeld, type Ticket, total } from '../broker/book';
+import { toHundredths } from '../broker/statement';
+import type { Auditor, Scene } from '../scene';
+
+/** When the app says that an exit is done, or that a trade has ended, the true book agrees. */
+export function outcomesAudit({ market, records, fail, note }: Scene): Auditor {
+  /** For each exit of a whole trade, the copies that were on record when it was asked for. */
+  const copiesAtStake = new Map<string, Ticket[]>();
+
+  function ticketOf(tradeId: string): Ticket {
+    const { accountId, ticket } = records.trade(tradeId);
+    return market.account(accountId).book.find(ticket) as Ticket;
+  }
+
+  const isWhole = ({ leg: { instruction, prior } }: SavedLeg) =>
+    instruction.kind === 'close' && instruction.volume === prior?.volume;
+
+  function isMet(saved: SavedLeg): boolean {
+    const { instruction, accountId } = saved.leg;
+    const sendings = market.account(accountId).transmissions.filter(({ tag }) => tag === saved.tag);
+    if (instruction.kind === 'open' || instruction.kind === 'modify') return true;
+    const ticket = ticketOf(saved.tradeId as string);
+    if (instruction.kind === 'cancel') return ticket.resting === 0 && (ticket.cancelled > 0 || ticket.open === 0);
+    if (ticket.open === 0) return true;
+    return !isWhole(saved) && total(sendings, ({ filled }) => filled) >= toHundredths(instruction.volume);
+  }
+
+  function copiesEndedBy({ legs }: SavedRequest): Ticket[] {
+    const ended = legs.filter((saved) => isWhole(saved) && saved.leg.accountId === market.leader.id);
+    const entries = ended.flatMap(({ tradeId }) => records.trade(tradeId as string).requestId ?? []);
+    return records
+      .trades()
+      .filter(({ accountId, requestId }) => accountId === market.follower.id && entries.includes(requestId ?? ''))
+      .filter(({ status }) => status === 'open')
+      .map(({ id }) => ticketOf(id));
+  }
+
+  function checkDone({ id, action, legs }: SavedRequest): void {
+    if (action === 'open' || action === 'modify') return;
+    note('an exit that is done');
+    for (const saved of legs) if (!isMet(saved)) fail(`done, but the broker still holds it: ${saved.tag}`);
+    if (copiesAtStake.get(id)?.some(({ open }) => open > 0)) fail(`done, but its copy is open: ${id}`);
+  }
+
+  return {
+    changed({ action, subject }) {
+      if (action === 'request.awaiting_approval') copiesAtStake.set(subject, copiesEndedBy(records.request(subject)));
+      if (action === 'request.done') checkDone(records.request(subject));
+      if (action === 'trade.closed' && ticketOf(subject).open > 0) fail(`called closed, but open: ${subject}`);
+      if (action === 'trade.cancelled' && isHeld(ticketOf(subject))) fail(`called cancelled, but held: ${subject}`);
+    },
+  };
+}
