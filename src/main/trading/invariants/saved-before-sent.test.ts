@@ -219,7 +219,11 @@ describe('3. Saved before sent', () => {
     desk.tap.lags = true;
     desk.tap.loseNextReply({ executed: false });
     await desk.approve(await desk.propose({ side: 'sell', stop_loss: 1.105 }));
-    expect(await desk.agent('get_risk_status', {})).toMatchObject({ open_risk: 507, trades_today: 1 });
+    expect(await desk.agent('get_risk_status', {})).toMatchObject({
+      open_risk: 507,
+      trades_today: 1,
+      breaches: [{ code: 'unsettled_order' }],
+    });
   });
 
   it('answers that it is sending when the broker is silent for ten seconds', async () => {

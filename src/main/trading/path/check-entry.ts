@@ -82,6 +82,16 @@ export type EntryChecks = ReturnType<typeof createEntryChecks>;
 export function createEntryChecks(needs: Needs) {
   const { killSwitch, sessions, limits, rulebook, requests, snapshots, calendar } = needs;
 
+  function unsettledOn(venue: Venue): Reason[] {
+    const unsettled = requests.unsettledLegs(venue.key).find(({ status }) => status === 'unknown');
+    if (!unsettled) return [];
+    const { summary } = requests.get(unsettled.requestId);
+    const message = `The outcome of “${summary}” is unknown, so the account takes no new exposure until it is settled in Messages.`;
+    return [reason('unsettled_order', message)];
+  }
+  // So that the risk status shows it among what blocks entries.
+  rulebook.addBar(unsettledOn);
+
   /** What stops an entry whatever its size. It reads nothing from a broker, so it can run at the last instant. */
   function barriers(venue: Venue, sessionId: string | null): Reason[] {
     if (killSwitch.current()) return [reason('halted')];
@@ -90,14 +100,7 @@ export function createEntryChecks(needs: Needs) {
       const next = session.stateReason ?? 'Call start_session first.';
       return [reason('session_not_running', `The session is ${session.state}, and entries need it running. ${next}`)];
     }
-    const [unsettled] = requests.unsettledLegs(venue.key).filter(({ status }) => status === 'unknown');
-    if (!unsettled) return [];
-    return [
-      reason(
-        'unsettled_order',
-        `The outcome of ${unsettled.requestId} is unknown, so the account takes no new exposure.`,
-      ),
-    ];
+    return unsettledOn(venue);
   }
 
   /** Prices an entry on a fresh quote and runs every check. It throws when the broker cannot be read. */
