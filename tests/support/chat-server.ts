@@ -4,12 +4,20 @@ import { startSite } from './site';
 
 export interface ChatRequest {
   messages: { role: string; content: string }[];
+  stream?: boolean;
   stream_options?: { include_usage: boolean };
   tools: { function: { name: string } }[];
 }
 
+interface Ending {
+  finish?: string | null;
+  /** Null sends no count. */
+  promptTokens?: number | null;
+}
+
 /** One streamed answer: words, a tool call, an HTTP failure, or words after which the stream hangs. */
-type ChatReply = { say: string; hang?: boolean } | { tool: string; input: object } | { status: number };
+type ChatReply =
+  (({ say: string; hang?: boolean } | { tool: string; input: object }) & Ending) | { status: number; message?: string };
 
 type Script = ChatReply | ((request: ChatRequest) => ChatReply);
 
@@ -24,7 +32,12 @@ export async function startChatServer() {
     requests.push(body);
     const script = queue.shift() ?? { say: 'Finished.' };
     const reply = typeof script === 'function' ? script(body) : script;
-    if ('status' in reply) return response.writeHead(reply.status).end('{"error":{"message":"No."}}');
+    if ('status' in reply) {
+      return response.writeHead(reply.status).end(JSON.stringify({ error: { message: reply.message ?? 'No.' } }));
+    }
+    const { finish = 'tool' in reply ? 'tool_calls' : 'stop', promptTokens = 100 } = reply;
+    const usage = promptTokens && { prompt_tokens: promptTokens, completion_tokens: 10 };
+    if (!body.stream) return response.end(JSON.stringify({ choices: [{ message: { content: '' } }], usage }));
 
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     const send = (delta: object, finish_reason: string | null = null) =>
@@ -36,15 +49,14 @@ export async function startChatServer() {
           role: 'assistant',
           tool_calls: [{ index: 0, id: `call_${requests.length}`, type: 'function', function: call }],
         },
-        'tool_calls',
+        finish,
       );
     } else {
       for (const content of reply.say.split(/(?<= )/)) send({ role: 'assistant', content });
       if (reply.hang) return;
-      send({}, 'stop');
+      send({}, finish);
     }
     // As OpenAI does, it counts a stream's tokens only when asked to.
-    const usage = { prompt_tokens: 100, completion_tokens: 10 };
     if (body.stream_options?.include_usage) response.write(`data: ${JSON.stringify({ choices: [], usage })}\n\n`);
     response.end('data: [DONE]\n\n');
   });

@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
 import type { Arguments } from '../../src/shared/catalogue';
 import type { HostedKind } from '../../src/shared/catalogue/providers';
-import { type Ending, WIRES } from './model-wire';
+import { type Body, type Ending, WIRES } from './model-wire';
 
 export const MODEL_KEY = 'sk-test-4f9a1c7e52b8d360';
 
@@ -15,10 +15,14 @@ interface ModelRequest {
   kind: HostedKind;
   /** Every string in the request, so the system prompt and the prompt too. */
   text: string;
+  body: Body;
 }
 
+/** `change` edits the answer's body before it is sent. `body` replaces an error's. */
 export type ModelReply =
-  { json: unknown } | { text: string; ending?: Ending } | { status: number; retryAfter?: number } | { drop: true };
+  | (({ json: unknown } | { text: string; ending?: Ending }) & { change?(answer: Body): unknown })
+  | { status: number; retryAfter?: number; body?: object }
+  | { drop: true };
 
 type Script = ModelReply | ((request: ModelRequest) => ModelReply | Promise<ModelReply>);
 
@@ -47,15 +51,19 @@ export async function startModelServer({ record = true } = {}) {
     const objection = wire.objection(body, request.headers);
     if (objection) return send(400, wire.error(400, objection));
 
-    const seen = { kind: kind as HostedKind, text: stringsIn(body).join('\n') };
+    const seen = { kind: kind as HostedKind, text: stringsIn(body).join('\n'), body };
     if (record) requests.push(seen);
     const script = queue.shift() ?? usual;
     const reply = typeof script === 'function' ? await script(seen) : script;
     if ('drop' in reply) return response.destroy();
-    if ('json' in reply) return send(200, wire.answer(JSON.stringify(reply.json), 'stop', body));
-    if ('text' in reply) return send(200, wire.answer(reply.text, reply.ending ?? 'stop', body));
+    if (!('status' in reply)) {
+      const { text, ending = 'stop' } = 'json' in reply ? { text: JSON.stringify(reply.json) } : reply;
+      const answer = wire.answer(text, ending, body);
+      reply.change?.(answer);
+      return send(200, answer);
+    }
     const headers = reply.retryAfter === undefined ? {} : { 'retry-after': reply.retryAfter };
-    return send(reply.status, wire.error(reply.status, `Status ${reply.status} for key ${key}`), headers);
+    return send(reply.status, reply.body ?? wire.error(reply.status, `Status ${reply.status} for key ${key}`), headers);
   }
 
   const server = createServer(respond).listen(0, '127.0.0.1');

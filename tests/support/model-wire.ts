@@ -6,7 +6,7 @@ const USAGE = { input: 1000, output: 200 };
 export type Ending = 'stop' | 'refusal' | 'length';
 
 // biome-ignore lint/suspicious/noExplicitAny: a request body is whatever the client sent
-type Body = any;
+export type Body = any;
 
 /** One provider's HTTP API, as far as the app uses it. */
 interface Wire {
@@ -113,7 +113,13 @@ export const WIRES: Record<HostedKind, Wire> = {
   compatible: {
     ...likeOpenAi,
     path: /^\/chat\/completions$/,
-    objection: (body) => (body.response_format?.type === 'json_schema' ? null : 'response_format must be json_schema'),
+    // The objections of Claude behind OpenRouter, and of DeepSeek.
+    objection({ response_format: format, messages }) {
+      if (/"(minimum|maximum)":/.test(JSON.stringify(format ?? {}))) return 'minimum and maximum are not supported';
+      return format?.type === 'json_object' && !/json/i.test(JSON.stringify(messages))
+        ? 'The prompt must say json'
+        : null;
+    },
     answer: (content, ending, { model }) => ({
       id: 'chatcmpl-1',
       object: 'chat.completion',

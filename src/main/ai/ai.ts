@@ -4,14 +4,18 @@ import { SECOND_MS } from '../../shared/units';
 import type { Uses } from '../events/foundation';
 import type { Secrets } from '../secrets/secrets';
 import { callModel, type Question, type Reply } from './call';
-import type { CallLog } from './call-log';
-import { describeFailure, ModelFailure, pauseAfter } from './failures';
+import type { HostedProvider } from './clients';
+import { ModelFailure, pauseAfter } from './failures';
+import type { Habits } from './habits';
 import { askLocalAgent } from './local/ask-local';
+import type { Meter } from './meter';
 import { type Connection, type Provider, type ProviderChoice, type Providers, secretOf } from './providers';
 
 export interface Request<Value> extends Question<Value>, Partial<ProviderChoice> {
   feature: AiFeature;
   signal: AbortSignal;
+  /** Told of each call as it ends, so that what was paid for is known even if the request is then cancelled. */
+  onCall?(attempt: Attempt, text: string): void;
 }
 
 export interface Answer<Value> {
@@ -25,7 +29,8 @@ export interface Answer<Value> {
 interface Needs extends Uses<'clock'> {
   providers: Providers;
   secrets: Secrets;
-  calls: CallLog;
+  habits: Habits;
+  meter: Meter;
 }
 
 /** Null when no call had a price. */
@@ -43,14 +48,41 @@ export async function keyOf(secrets: Secrets, connection: Connection): Promise<s
   throw new AppError('conflict', `Enter the ${label} key under AI Providers, or set ${secret.variables[0]}.`);
 }
 
+const withCorrection = <Value>(question: Question<Value>, problem: string): Question<Value> => ({
+  ...question,
+  prompt: `${question.prompt}\n\nYour last answer could not be used. ${problem}\nAnswer again, with one JSON object.`,
+});
+
 export type Ai = ReturnType<typeof createAi>;
 
-export function createAi({ clock, providers, secrets, calls }: Needs) {
-  async function replyOf<Value>(provider: Provider, question: Question<Value>, signal: AbortSignal) {
-    const { daily_limit_usd: limit, timeout_seconds: seconds } = provider;
-    if (limit !== null && calls.spentToday(provider.id) >= limit) {
-      return { text: '', failure: 'over_limit', message: `It is ${limit} USD.` } satisfies Reply<Value>;
-    }
+export function createAi({ clock, providers, secrets, habits, meter }: Needs) {
+  async function askHosted<Value>(
+    feature: AiFeature | 'test',
+    provider: HostedProvider,
+    question: Question<Value>,
+    abortSignal: AbortSignal,
+  ) {
+    // A test starts over, since a server may have learned a stricter format.
+    const format = feature === 'test' ? 'json_schema' : habits.of(provider).format;
+    const reply = await callModel(provider, question, {
+      apiKey: await keyOf(secrets, provider),
+      feature,
+      format,
+      abortSignal,
+    });
+    if (reply.usage) habits.learn(provider, 'format', reply.format);
+    return reply;
+  }
+
+  async function replyOf<Value>(
+    feature: AiFeature | 'test',
+    provider: Provider,
+    question: Question<Value>,
+    signal: AbortSignal,
+  ) {
+    const { timeout_seconds: seconds } = provider;
+    const overLimit = meter.overLimit(provider);
+    if (overLimit) return { text: '', ...overLimit };
     const deadline = new AbortController();
     const cancel = clock.after(seconds * SECOND_MS, () => deadline.abort());
     const abort = () => deadline.abort();
@@ -59,9 +91,14 @@ export function createAi({ clock, providers, secrets, calls }: Needs) {
       const { kind, command } = provider;
       const reply = await (kind === 'local'
         ? askLocalAgent(command ?? '', question, deadline.signal)
-        : callModel({ ...provider, kind }, await keyOf(secrets, provider), question, deadline.signal));
+        : askHosted(feature, { ...provider, kind }, question, deadline.signal));
       if (!deadline.signal.aborted) return reply;
-      return { text: '', failure: 'timeout', message: `It has ${seconds} s.` } satisfies Reply<Value>;
+      return {
+        text: reply.text,
+        usage: reply.usage,
+        failure: 'timeout',
+        message: `It has ${seconds} s.`,
+      } satisfies Reply<Value>;
     } catch (error) {
       if (!(error instanceof AppError)) throw error;
       return { text: '', failure: 'bad_key', message: messageOf(error) } satisfies Reply<Value>;
@@ -79,25 +116,11 @@ export function createAi({ clock, providers, secrets, calls }: Needs) {
     signal: AbortSignal,
   ) {
     signal.throwIfAborted();
-    const started = clock.now();
-    const reply: Reply<Value> = await replyOf(provider, question, signal);
+    const startedAt = clock.now();
+    const reply: Reply<Value> = await replyOf(feature, provider, question, signal);
     signal.throwIfAborted();
-    const { inputTokens = 0, outputTokens = 0 } = reply.usage ?? {};
-    const { input_usd_per_million: priceIn, output_usd_per_million: priceOut } = provider;
-    const failed = 'failure' in reply;
-    const made: Attempt = {
-      provider_id: provider.id,
-      provider: provider.name,
-      model: provider.model,
-      failure: failed ? reply.failure : null,
-      message: failed ? describeFailure(provider.name, reply.failure, secrets.redact(reply.message)) : null,
-      latency_ms: clock.now() - started,
-      input_tokens: inputTokens,
-      output_tokens: outputTokens,
-      cost_usd: priceIn === null || priceOut === null ? null : (inputTokens * priceIn + outputTokens * priceOut) / 1e6,
-    };
-    calls.add(feature, made);
-    return { reply, made };
+    const failed = 'failure' in reply ? reply : null;
+    return { reply, made: meter.record(provider, { feature, startedAt, usage: reply.usage, failed }) };
   }
 
   const pause = (delayMs: number, signal: AbortSignal) =>
@@ -118,20 +141,26 @@ export function createAi({ clock, providers, secrets, calls }: Needs) {
     async ask<Value>(request: Request<Value>): Promise<Answer<Value>> {
       const { feature, signal } = request;
       const attempts: Attempt[] = [];
+      let text = '';
       for (const provider of providers.chain(feature, request)) {
-        for (let tries = 1; ; tries++) {
-          const { reply, made } = await attempt(feature, provider, request, signal);
+        let question: Question<Value> = request;
+        // Counted apart, so that a busy server does not use up the model's one chance to correct itself.
+        const failures = { ofAnswer: 0, ofServer: 0 };
+        for (;;) {
+          const { reply, made } = await attempt(feature, provider, question, signal);
           attempts.push(made);
-          if ('value' in reply) {
-            const value: Value = JSON.parse(secrets.redact(JSON.stringify(reply.value)));
-            return { value, text: secrets.redact(reply.text), attempts };
-          }
-          const pauseMs = pauseAfter(reply, tries);
+          text = secrets.redact(reply.text) || text;
+          request.onCall?.(made, text);
+          if ('value' in reply)
+            return { value: JSON.parse(secrets.redact(JSON.stringify(reply.value))), text, attempts };
+          const unread = reply.failure === 'malformed';
+          const pauseMs = pauseAfter(reply, ++failures[unread ? 'ofAnswer' : 'ofServer']);
           if (pauseMs === null) break;
+          if (unread) question = withCorrection(request, reply.message);
           if (pauseMs > 0) await pause(pauseMs, signal);
         }
       }
-      throw new ModelFailure(attempts);
+      throw new ModelFailure(attempts, text);
     },
   };
 }

@@ -41,7 +41,7 @@ export function createCallLog({ db, clock }: Uses<'db' | 'clock'>) {
       return db.select({ cost }).from(modelCalls).where(within(providerId, midnight)).get()?.cost ?? 0;
     },
 
-    health(providerId: string, days: number): ProviderHealth {
+    health(providerId: string, days: number): Omit<ProviderHealth, 'estimated'> {
       const recent = within(providerId, clock.now() - days * DAY_MS);
       const totals = db
         .select({

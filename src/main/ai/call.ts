@@ -1,10 +1,14 @@
-import type { FinishReason, LanguageModelUsage } from 'ai';
+import type { FinishReason } from 'ai';
 import type { z } from 'zod';
-import type { FailureKind, HostedKind } from '../../shared/catalogue/providers';
-import { messageOf } from '../../shared/errors';
-import { SECOND_MS } from '../../shared/units';
-import { CLIENTS, fetchInPlace } from './clients';
-import { addressOf, type Provider } from './providers';
+import { type AiFeature, ANSWER_FORMATS, type AnswerFormat } from '../../shared/catalogue/providers';
+import { formInWords, jsonSchemaOf, withBoundsInWords } from './answer-form';
+import { type HostedProvider, modelOf, STORE_NOTHING } from './clients';
+import { checkPromptWasWhole } from './cut-prompt';
+import { failureOfError } from './diagnose';
+import type { Failure } from './failures';
+import { addressOf } from './providers';
+import { readAnswer, unreadable } from './read-answer';
+import { type Usage, usageOf } from './tokens';
 
 export interface Question<Value> {
   system: string;
@@ -13,69 +17,95 @@ export interface Question<Value> {
   images?: readonly Uint8Array[] | undefined;
   /** The answer's shape. Make fields nullable and not optional: OpenAI refuses optional ones. */
   schema: z.ZodType<Value>;
+  /** What the model is asked for, where that is only a part of `schema`. */
+  form?: z.ZodType | undefined;
 }
 
-export interface Failure {
-  failure: FailureKind;
-  message: string;
-  retryAfterMs?: number | undefined;
+export type Reply<Value> = { text: string; usage?: Usage | undefined } & ({ value: Value } | Failure);
+
+interface Terms {
+  apiKey: string;
+  feature: AiFeature | 'test';
+  format: AnswerFormat;
+  abortSignal: AbortSignal;
 }
 
-export type Reply<Value> = { text: string; usage?: LanguageModelUsage | undefined } & ({ value: Value } | Failure);
-
-export function failureOfStatus(status: number | undefined): FailureKind {
-  if (status === undefined) return 'unreachable';
-  if (status === 401 || status === 403) return 'bad_key';
-  if (status === 408) return 'timeout';
-  if (status === 429) return 'rate_limited';
-  if (status >= 500) return 'server_error';
-  return status >= 400 ? 'bad_request' : 'malformed';
+interface Finish {
+  finishReason: FinishReason;
+  rawFinishReason: string | undefined;
 }
 
-function unusable(finish: FinishReason | undefined, text: string): Failure {
-  if (finish === 'content-filter') return { failure: 'refused', message: text };
-  if (finish === 'length') return { failure: 'malformed', message: 'It was cut off at the model’s length limit.' };
-  return { failure: 'malformed', message: text ? `It began: ${text}` : 'It was empty.' };
+/** Servers have many words for an ordinary end, `eos` and none among them, so only the bad ends are listed. */
+export function endingOf({ finishReason, rawFinishReason = '' }: Finish): 'whole' | 'cut' | 'refused' | 'broken' {
+  if (finishReason === 'content-filter') return 'refused';
+  if (finishReason === 'length' || /length|max_tokens/i.test(rawFinishReason)) return 'cut';
+  return finishReason === 'error' || /error|abort|insufficient/i.test(rawFinishReason) ? 'broken' : 'whole';
 }
 
-/** One request to one provider. Every way in which it can go wrong comes back as a `Failure`. */
-export async function callModel<Value>(
-  provider: Provider & { kind: HostedKind },
-  apiKey: string,
-  { system, prompt, images = [], schema }: Question<Value>,
-  abortSignal: AbortSignal,
+function badEnding(finish: Finish, text: string): Failure | null {
+  const ending = endingOf(finish);
+  if (ending === 'refused') return { failure: 'refused', message: text };
+  if (ending === 'cut') return unreadable('It was cut off at the model’s length limit.');
+  if (ending === 'broken') return { failure: 'server_error', message: 'It broke off its answer.' };
+  return text && finish.finishReason !== 'tool-calls' ? null : unreadable('It was empty.');
+}
+
+function responseFormatOf(format: AnswerFormat, schema: z.ZodType, compatible: boolean) {
+  if (format !== 'json_schema') return { type: format === 'text' ? ('text' as const) : ('json' as const) };
+  const form = jsonSchemaOf(schema);
+  return { type: 'json' as const, schema: (compatible ? withBoundsInWords(form) : form) as object };
+}
+
+async function request<Value>(
+  provider: HostedProvider,
+  { system, prompt, images = [], schema, form = schema }: Question<Value>,
+  { apiKey, feature, format, abortSignal }: Terms,
 ): Promise<Reply<Value>> {
-  const { APICallError, generateText, NoObjectGeneratedError, Output } = await import('ai');
-  // The SDK would print its warnings on the command's own output.
-  globalThis.AI_SDK_LOG_WARNINGS = false;
-  const options = { baseURL: addressOf(provider), apiKey, fetch: fetchInPlace };
+  const { generateText, Output } = await import('ai');
+  const compatible = provider.kind === 'compatible';
   const pictures = images.map((data) => ({ type: 'file' as const, mediaType: 'image/png', data }));
+  const exchange = {
+    model: await modelOf(provider, apiKey, feature),
+    instructions: compatible ? `${system}\n\n${formInWords(form)}` : system,
+    messages: [{ role: 'user' as const, content: [{ type: 'text' as const, text: prompt }, ...pictures] }],
+    abortSignal,
+  };
+  let text = '';
+  let usage: Usage | undefined;
   try {
     const result = await generateText({
-      model: await CLIENTS[provider.kind].model(provider.model, options),
-      instructions: system,
-      messages: [{ role: 'user', content: [{ type: 'text', text: prompt }, ...pictures] }],
-      output: Output.object({ schema }),
-      providerOptions: { openai: { store: false }, xai: { store: false } },
+      ...exchange,
+      output: {
+        ...Output.text(),
+        responseFormat: Promise.resolve(responseFormatOf(format, form, compatible)),
+        parseCompleteOutput: async (answer) => readAnswer(answer.text, schema),
+      },
+      providerOptions: STORE_NOTHING,
       maxRetries: 0,
-      abortSignal,
     });
-    const { text, usage, finishReason } = result;
-    return { text, usage, ...(finishReason === 'stop' ? { value: result.output } : unusable(finishReason, text)) };
+    const { reasoningText, providerMetadata } = result.finalStep;
+    text = reasoningText ? `<think>${reasoningText}</think>\n${result.text}` : result.text;
+    usage = usageOf(result.usage, exchange, text);
+    const cut = compatible ? await checkPromptWasWhole(exchange, usage, providerMetadata) : null;
+    return { text, usage, ...(cut ?? badEnding(result, result.text) ?? result.output) };
   } catch (error) {
-    if (NoObjectGeneratedError.isInstance(error)) {
-      const { text = '', usage, finishReason } = error;
-      return { text, usage, ...unusable(finishReason, text) };
-    }
-    if (!APICallError.isInstance(error)) {
-      return { text: '', failure: error instanceof TypeError ? 'unreachable' : 'malformed', message: messageOf(error) };
-    }
-    const retryAfterMs = Number(error.responseHeaders?.['retry-after']) * SECOND_MS;
-    return {
-      text: '',
-      failure: failureOfStatus(error.statusCode),
-      message: error.message,
-      retryAfterMs: retryAfterMs >= 0 ? retryAfterMs : undefined,
-    };
+    return { text, usage, ...(await failureOfError(addressOf(provider), error)) };
   }
+}
+
+/**
+ * Asks one provider. Every way in which that can go wrong comes back as a `Failure`. A compatible server that refuses
+ * the format is asked in the next plainer one; a test also tries that when the server does not say what it refused.
+ */
+export async function callModel<Value>(
+  provider: HostedProvider,
+  question: Question<Value>,
+  terms: Terms,
+): Promise<Reply<Value> & { format: AnswerFormat }> {
+  const reply = await request(provider, question, terms);
+  const plainer = provider.kind === 'compatible' && ANSWER_FORMATS[ANSWER_FORMATS.indexOf(terms.format) + 1];
+  const refused =
+    'failure' in reply && reply.failure === 'bad_request' && (reply.about === 'format' || terms.feature === 'test');
+  if (refused && plainer) return callModel(provider, question, { ...terms, format: plainer });
+  return { ...reply, format: terms.format };
 }

@@ -1,7 +1,14 @@
 import type { Attempt, FailureKind } from '../../shared/catalogue/providers';
 import { AppError } from '../../shared/errors';
 import { SECOND_MS } from '../../shared/units';
-import type { Failure } from './call';
+
+export interface Failure {
+  failure: FailureKind;
+  message: string;
+  retryAfterMs?: number | undefined;
+  /** The part of a request that the server named when it rejected it. */
+  about?: 'format' | 'images';
+}
 
 /** For each failure: how often one provider is asked before the fallback, the first pause, and what the trader reads. */
 const FAILURES: Record<FailureKind, { tries: number; pauseMs: number; words: string }> = {
@@ -13,6 +20,8 @@ const FAILURES: Record<FailureKind, { tries: number; pauseMs: number; words: str
   refused: { tries: 1, pauseMs: 0, words: 'refused to answer' },
   bad_key: { tries: 1, pauseMs: 0, words: 'has no working key' },
   bad_request: { tries: 1, pauseMs: 0, words: 'rejected the request' },
+  bad_address: { tries: 1, pauseMs: 0, words: 'has a wrong address' },
+  cut_prompt: { tries: 1, pauseMs: 0, words: 'could not read the whole prompt' },
   over_limit: { tries: 1, pauseMs: 0, words: 'has reached its daily spending limit' },
 };
 
@@ -32,10 +41,13 @@ export const describeFailure = (provider: string, failure: FailureKind, detail: 
 /** No provider gave a usable answer. The message holds the last failure of each. */
 export class ModelFailure extends AppError {
   readonly attempts: Attempt[];
+  /** The last thing that a model wrote, or nothing. */
+  readonly text: string;
 
-  constructor(attempts: Attempt[]) {
+  constructor(attempts: Attempt[], text: string) {
     const lastOfEach = new Map(attempts.map(({ provider_id, message }) => [provider_id, message]));
     super('unavailable', [...lastOfEach.values()].join(' '));
     this.attempts = attempts;
+    this.text = text;
   }
 }

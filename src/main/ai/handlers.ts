@@ -7,6 +7,7 @@ import type { Uses } from '../events/foundation';
 import type { Secrets } from '../secrets/secrets';
 import { type Ai, keyOf } from './ai';
 import type { CallLog } from './call-log';
+import type { Habits } from './habits';
 import { readModels } from './model-list';
 import { addressOf, type Connection, type Provider, type Providers, secretOf } from './providers';
 
@@ -15,6 +16,7 @@ interface Needs extends Uses<'changes' | 'newId'> {
   providers: Providers;
   secrets: Secrets;
   calls: CallLog;
+  habits: Habits;
   /** The names of the active sessions that ask this provider. */
   usersOf(providerId: string): string[];
 }
@@ -40,7 +42,7 @@ function checkSettings(provider: Provider): void {
 }
 
 export function providerHandlers(needs: Needs): HandlersFor<typeof providerOperations> {
-  const { changes, newId, ai, providers, secrets, calls, usersOf } = needs;
+  const { changes, newId, ai, providers, secrets, calls, habits, usersOf } = needs;
   const view = (provider: Provider): ProviderView => ({
     ...provider,
     key_source: secrets.sourceOf(secretOf(provider)),
@@ -61,7 +63,11 @@ export function providerHandlers(needs: Needs): HandlersFor<typeof providerOpera
       ...WHOLE_LIST,
     }),
 
-    get_provider_health: ({ days }) => ({ health: providers.list().map(({ id }) => calls.health(id, days)) }),
+    get_provider_health: ({ days }) => ({
+      health: providers
+        .list()
+        .map((each) => ({ ...calls.health(each.id, days), estimated: !habits.of(each).countsTokens })),
+    }),
 
     async save_provider({ provider_id, api_key, ...settings }, { actor }) {
       const provider = { ...settings, id: provider_id ? providers.get(provider_id).id : newId('prv') };
@@ -88,11 +94,12 @@ export function providerHandlers(needs: Needs): HandlersFor<typeof providerOpera
     },
 
     async test_provider({ provider_id }, { actor, signal }) {
-      const { made } = await ai.attempt('test', providers.get(provider_id), TEST_QUESTION, signal).catch((error) => {
+      const provider = providers.get(provider_id);
+      const { made } = await ai.attempt('test', provider, TEST_QUESTION, signal).catch((error) => {
         throw signal.aborted ? new AppError('unavailable', 'The test was cancelled.') : error;
       });
       changes.commit(() => changes.record(actor, 'provider.tested', provider_id, { failure: made.failure }));
-      return { attempt: made };
+      return { attempt: made, format: habits.of(provider).format };
     },
 
     set_feature_provider({ feature, ...choice }, { actor }) {

@@ -30,7 +30,7 @@ describe.each(HOSTED_KINDS)('the %s client', (kind) => {
     const failures: [ModelReply, string][] = [
       [{ status: 429 }, 'rate_limited'],
       [{ status: 529 }, 'server_error'],
-      [{ status: 404 }, 'bad_request'],
+      [{ status: 422 }, 'bad_request'],
       [{ status: 401 }, 'bad_key'],
       [{ drop: true }, 'unreachable'],
       [{ text: 'I cannot help with that.', ending: 'refusal' }, 'refused'],
@@ -39,7 +39,7 @@ describe.each(HOSTED_KINDS)('the %s client', (kind) => {
       [{ text: 'Sure!' }, 'malformed'],
     ];
     for (const [reply, failure] of failures) {
-      server.next(reply);
+      server.always(reply);
       const attempt = await test(id);
       expect(attempt, JSON.stringify(reply)).toMatchObject({ failure });
       expect(attempt.message).not.toContain(MODEL_KEY);

@@ -1,6 +1,8 @@
 import { createAi } from '../ai/ai';
 import { createCallLog } from '../ai/call-log';
+import { createHabits } from '../ai/habits';
 import { providerHandlers } from '../ai/handlers';
+import { createMeter } from '../ai/meter';
 import { createProviders } from '../ai/providers';
 import { createSecrets } from '../secrets/secrets';
 import { createSessionChecks } from '../sessions/checks';
@@ -12,7 +14,8 @@ import type { WithLimits } from './limits';
 export type WithSessions = ReturnType<typeof composeSessions>;
 
 export function composeSessions(below: WithLimits) {
-  const models = { secrets: createSecrets(below), providers: createProviders(below), calls: createCallLog(below) };
+  const records = { secrets: createSecrets(below), calls: createCallLog(below), habits: createHabits(below) };
+  const models = { ...records, providers: createProviders(below), meter: createMeter({ ...below, ...records }) };
   const parts = { ...below, ...models, ai: createAi({ ...below, ...models }), sessions: createSessions(below) };
   followConnections(parts);
   const checks = createSessionChecks(parts);

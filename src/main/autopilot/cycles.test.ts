@@ -93,11 +93,11 @@ describe('a failing model', () => {
     const { agent, trader, model, start, session_id } = await startAutopilot();
     const { provider } = await trader('save_provider', model.provider('anthropic'));
     await agent('update_session', { session_id, fallback_provider_id: provider.id });
-    model.next({ status: 429, retryAfter: 0 }, { text: 'Hold, I think.' });
+    model.next({ status: 429, retryAfter: 0 }, { text: 'Hold, I think.' }, { text: 'Hold, I said.' });
     const { cycle } = await agent('get_cycle', { cycle_id: (await start()).id });
-    expect(cycle.attempts.map(({ failure }) => failure)).toEqual(['rate_limited', 'malformed', null]);
-    expect(model.requests.map(({ kind }) => kind)).toEqual(['compatible', 'compatible', 'anthropic']);
-    expect(cycle).toMatchObject({ action: 'hold', cost_usd: 0.012 });
+    expect(cycle.attempts.map(({ failure }) => failure)).toEqual(['rate_limited', 'malformed', 'malformed', null]);
+    expect(model.requests.map(({ kind }) => kind)).toEqual(['compatible', 'compatible', 'compatible', 'anthropic']);
+    expect(cycle).toMatchObject({ action: 'hold', cost_usd: expect.closeTo(0.018) });
   });
 
   it('is given time after a fault, and then pauses the session with the cause', async () => {

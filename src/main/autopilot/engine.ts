@@ -8,6 +8,7 @@ import type { Inbox } from '../messages/inbox';
 import { repeat } from '../runtime/clock';
 import type { Sessions } from '../sessions/sessions';
 import { type AutonomousSession, isAutonomous } from '../sessions/tables';
+import { ACTIVE } from '../trading/ledger/trade-store';
 import type { Trading } from '../trading/trading';
 import type { CycleStore } from './cycle-store';
 import { Outdated, type RunCycle } from './run-cycle';
@@ -43,8 +44,15 @@ export function startEngine(needs: Needs) {
   const runners = new Map<string, Runner>();
   let closing = false;
 
-  function alert({ name }: AutonomousSession, what: string, body: string): void {
-    inbox.post({ category: 'system', severity: 'warning', title: `The session “${name}” ${what}`, body });
+  /** With a trade left to itself this is a matter of risk, which reaches the trader's toasts and phone. */
+  function alert({ id, name }: AutonomousSession, what: string, why: string, until: string): void {
+    const title = `The session “${name}” ${what}`;
+    if (trading.trades.page({ session_id: id, limit: 1 }, ACTIVE).length === 0) {
+      inbox.post({ category: 'system', severity: 'warning', title, body: why });
+      return;
+    }
+    const body = `Its trades keep their stops, and nothing manages them until ${until}. ${why}`;
+    inbox.post({ category: 'risk', severity: 'critical', title: `${title}, with a trade open`, body });
   }
 
   function onFailure(session: AutonomousSession, error: unknown): void {
@@ -58,8 +66,7 @@ export function startEngine(needs: Needs) {
     if (!expected) log.error({ err: error, session: session.id }, 'A cycle failed');
     changes.commit(() => {
       sessions.move(SYSTEM, session.id, expected ? 'pause' : 'fail', messageOf(error));
-      const rest = 'Its open trades keep their stops, and nothing manages them until you start it again.';
-      alert(session, expected ? 'is paused' : 'has failed', `${messageOf(error)} ${rest}`);
+      alert(session, expected ? 'is paused' : 'has failed', messageOf(error), 'you start it again');
     });
   }
 
@@ -82,7 +89,7 @@ export function startEngine(needs: Needs) {
     const spent = schedule.budgetReason(runner.session);
     if (spent) {
       sessions.move(SYSTEM, id, 'hours_closed', spent);
-      return alert(runner.session, 'waits for tomorrow', `${spent} Its open trades keep their stops.`);
+      return alert(runner.session, 'waits for tomorrow', spent, 'then');
     }
     try {
       await runCycle(runner.session, waking, signal);

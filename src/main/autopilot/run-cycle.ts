@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { decisionSchema } from '../../shared/autopilot';
+import type { Attempt } from '../../shared/catalogue/providers';
 import { AppError, messageOf } from '../../shared/errors';
 import type { Venues } from '../accounts/venues';
 import { type Ai, costOf } from '../ai/ai';
-import { ModelFailure } from '../ai/failures';
 import type { Sessions } from '../sessions/sessions';
 import type { AutonomousSession } from '../sessions/tables';
 import type { Briefs } from './briefs';
+import { decisionForm } from './cycle/form';
 import { withinHours } from './cycle/hours';
 import { buildPrompt } from './cycle/prompt';
 import { stepsOf } from './cycle/steps';
@@ -71,31 +72,33 @@ export function createCycleRunner({ venues, sessions, ai, briefs, gatherer, cycl
       { ...question, images },
     );
 
-    let spent = {};
+    const attempts: Attempt[] = [];
+    const spent = () => ({ attempts, costUsd: costOf(attempts) });
     let text: string | undefined;
     try {
       const { provider_id, fallback_provider_id } = session.autopilot;
-      const answer = await ai.ask({
+      const { value: decision } = await ai.ask({
         ...question,
         feature: 'sessions',
         images: images.map((image) => Buffer.from(image, 'base64')),
         schema: decisionSchema,
+        form: decisionForm(brief, situation),
         provider_id,
         fallback_provider_id,
         signal,
+        onCall(attempt, written) {
+          attempts.push(attempt);
+          text = written;
+        },
       });
-      const { value: decision, attempts } = answer;
-      spent = { attempts, costUsd: costOf(attempts) };
-      text = answer.text;
       await takeTurn();
       checkCurrent();
       const steps = stepsOf(decision, brief, situation);
       const wake = resolveWake(decision.wake, brief, { now, bid: quote.bid, zone: feed.zone(session.symbol) });
-      cycle = cycles.save(cycle, { ...spent, status: 'decided', decision, steps, wake }, text);
+      cycle = cycles.save(cycle, { ...spent(), status: 'decided', decision, steps, wake }, text);
     } catch (error) {
-      if (error instanceof ModelFailure) spent = { attempts: error.attempts, costUsd: costOf(error.attempts) };
       const status = error instanceof Outdated ? 'discarded' : 'failed';
-      cycles.save(cycle, { ...spent, status, problem: messageOf(error) }, text);
+      cycles.save(cycle, { ...spent(), status, problem: messageOf(error) }, text);
       throw error;
     }
 

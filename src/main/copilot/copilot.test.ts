@@ -1,49 +1,11 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { lastResult, startChatServer } from '../../../tests/support/chat-server';
-import { environmentFor, ROOT, smallEntry } from '../../../tests/support/processes';
-import { startRig } from '../../../tests/support/rig';
+import { lastResult } from '../../../tests/support/chat-server';
+import { PATIENT, startCopilot } from '../../../tests/support/copilot';
+import { ROOT, smallEntry } from '../../../tests/support/processes';
 import { startSite } from '../../../tests/support/site';
-import { listenOnPipe } from '../transport/pipe-server';
 import { MAX_TOOLS } from './families';
 
 const commandFor = (script: string) => `"${process.execPath}" "${ROOT}tests/support/${script}"`;
-const PATIENT = { timeout: 30_000 };
-
-/** The app in this process, with its built stdio server as the Copilot's child. */
-async function startCopilot() {
-  const mcpServer = { command: process.execPath, args: [`${ROOT}out/main/mcp-server.js`], env: {} };
-  const rig = await startRig({ mcpServer, mayFetch: (address) => address === '127.0.0.1' });
-  mcpServer.env = environmentFor(rig.databasePath);
-  const pipe = await listenOnPipe({
-    ...rig.app(),
-    databasePath: rig.databasePath,
-    show: async () => ({ url: null, background: false }),
-  });
-  const model = await startChatServer();
-  onTestFinished(() => void [model.close(), pipe.close()]);
-  await rig.trader('save_provider', model.provider);
-
-  let conversation_id = '';
-  const read = () => rig.trader('get_conversation', { conversation_id });
-  const say = async (text: string) => {
-    ({ conversation_id } = await rig.trader('send_copilot_message', {
-      conversation_id: conversation_id || undefined,
-      text,
-      screen: '/risk',
-    }));
-  };
-  async function finished() {
-    await expect.poll(async () => (await read()).busy, PATIENT).toBe(false);
-    return (await read()).entries;
-  }
-  async function answer(allow: boolean) {
-    await expect.poll(async () => (await read()).entries.at(-1)?.tool?.status, PATIENT).toBe('asking');
-    const { id, tool } = (await read()).entries.at(-1) ?? {};
-    await rig.trader('answer_copilot', { entry_id: id as string, allow });
-    return tool?.name;
-  }
-  return { ...rig, model, say, read, finished, answer, id: () => ({ conversation_id }) };
-}
 
 describe('the Copilot', () => {
   it('counts the tokens of an answer that a compatible server streams', async () => {

@@ -1,6 +1,8 @@
 import { type Actor, SYSTEM } from '../../shared/actor';
 import type { Input } from '../../shared/catalogue';
 import { AppError, messageOf } from '../../shared/errors';
+import { toIso } from '../../shared/units';
+import { withoutThinking } from '../ai/answer-text';
 import type { Provider, Providers } from '../ai/providers';
 import type { Uses } from '../events/foundation';
 import type { Cancel } from '../runtime/clock';
@@ -38,7 +40,7 @@ export function createCopilot(needs: Needs) {
     let showing: Cancel | null = null;
     function show(): void {
       showing = null;
-      changes.signal({ type: 'copilot_text', conversationId, text });
+      changes.signal({ type: 'copilot_text', conversationId, text: withoutThinking(text).trimStart() });
     }
     return {
       onText(more) {
@@ -48,7 +50,8 @@ export function createCopilot(needs: Needs) {
       flush() {
         showing?.();
         showing = null;
-        if (text.trim()) conversations.add(COPILOT, conversationId, 'copilot', text);
+        const words = withoutThinking(text).trimStart();
+        if (words) conversations.add(COPILOT, conversationId, 'copilot', words);
         text = '';
       },
     };
@@ -61,16 +64,18 @@ export function createCopilot(needs: Needs) {
     stop: AbortController,
   ): Promise<void> {
     const spoken = speech(conversationId);
-    const notice = (text: string) => conversations.add(SYSTEM, conversationId, 'notice', text);
+    function notice(text: string): void {
+      spoken.flush();
+      conversations.add(SYSTEM, conversationId, 'notice', text);
+    }
     try {
       const { tools, problems } = await toolbox.open();
       for (const problem of problems) notice(problem);
       const instructions = instructionsFor({
-        now: clock.now(),
         screen,
         skills: skills.list().map(({ id, name }) => ({ id, name })),
       });
-      const turn = { conversationId, tools, signal: stop.signal, instructions, ...spoken };
+      const turn = { conversationId, tools, signal: stop.signal, instructions, notice, ...spoken };
       const [first] = chain;
       if (first?.kind === 'local') await localTurn(first.command ?? '', turn);
       else
@@ -80,7 +85,6 @@ export function createCopilot(needs: Needs) {
         );
       spoken.flush();
     } catch (err) {
-      spoken.flush();
       if (!stop.signal.aborted && !(err instanceof AppError)) log.error({ err }, 'A Copilot turn failed');
       notice(stop.signal.aborted ? 'Stopped.' : messageOf(err));
     } finally {
@@ -112,7 +116,8 @@ export function createCopilot(needs: Needs) {
       const id = changes.commit(() => {
         const { id, messages, knownUrls, tainted } = conversations.get(conversation_id ?? conversations.create(text));
         conversations.update(id, {
-          messages: [...messages, { role: 'user', content: text }],
+          // In the instructions, the time would change the start of the prompt, and nothing after it could be cached.
+          messages: [...messages, { role: 'user', content: `${text}\n\n(Sent at ${toIso(clock.now())})` }],
           knownUrls: [...new Set([...knownUrls, ...(quotes ? [] : urlsIn(text))])],
           tainted: tainted || quotes,
         });

@@ -1,13 +1,16 @@
-import type { LanguageModelUsage, ModelMessage } from 'ai';
-import type { FailureKind } from '../../shared/catalogue/providers';
+import type { ModelMessage, StepResult, ToolSet } from 'ai';
 import { AppError, messageOf } from '../../shared/errors';
 import { SECOND_MS } from '../../shared/units';
 import { keyOf } from '../ai/ai';
-import { failureOfStatus } from '../ai/call';
-import type { CallLog } from '../ai/call-log';
-import { CLIENTS, fetchInPlace } from '../ai/clients';
-import { describeFailure } from '../ai/failures';
+import { withBoundsInWords } from '../ai/answer-form';
+import { endingOf } from '../ai/call';
+import { modelOf, STORE_NOTHING } from '../ai/clients';
+import { checkPromptWasWhole, type Exchange } from '../ai/cut-prompt';
+import { failureOfError, wrongAddress } from '../ai/diagnose';
+import { describeFailure, type Failure } from '../ai/failures';
+import type { Meter } from '../ai/meter';
 import { addressOf, type Provider } from '../ai/providers';
+import { type Usage, usageOf } from '../ai/tokens';
 import type { Uses } from '../events/foundation';
 import type { Secrets } from '../secrets/secrets';
 import type { OfferedTool } from './toolbox';
@@ -20,91 +23,102 @@ export interface StepRequest {
   onText(text: string): void;
 }
 
+export interface Step {
+  said: ModelMessage[];
+  toolCalls: StepResult<ToolSet>['toolCalls'];
+  /** `unmarked`: the stream just stopped, as a whole answer does on some servers and a broken one does on all. */
+  ending: ReturnType<typeof endingOf> | 'unmarked';
+}
+
+export class StepFailure extends AppError {
+  readonly kind: Failure['failure'];
+
+  constructor(kind: Failure['failure'], message: string) {
+    super('unavailable', message);
+    this.kind = kind;
+  }
+}
+
 interface Needs extends Uses<'clock'> {
   secrets: Secrets;
-  calls: CallLog;
+  meter: Meter;
 }
 
 export type ModelStep = ReturnType<typeof createModelStep>;
 
-/** One streamed answer from one provider, priced and logged. The tool calls in it are returned, not run. */
-export function createModelStep({ clock, secrets, calls }: Needs) {
-  function log(
-    provider: Provider,
-    startedAt: number,
-    usage?: LanguageModelUsage,
-    failed?: { failure: FailureKind; message: string },
-  ): void {
-    const { inputTokens = 0, outputTokens = 0 } = usage ?? {};
-    const { input_usd_per_million: priceIn, output_usd_per_million: priceOut } = provider;
-    calls.add('copilot', {
-      provider_id: provider.id,
-      provider: provider.name,
-      model: provider.model,
-      failure: failed?.failure ?? null,
-      message: failed?.message ?? null,
-      latency_ms: clock.now() - startedAt,
-      input_tokens: inputTokens,
-      output_tokens: outputTokens,
-      cost_usd: priceIn === null || priceOut === null ? null : (inputTokens * priceIn + outputTokens * priceOut) / 1e6,
-    });
+/** Reads the stream to its end, and tells `onPart` what each part adds to what the model wrote. */
+async function stream(exchange: Exchange, onPart: (written: string, spoken: boolean) => void) {
+  const { streamText } = await import('ai');
+  const result = streamText({ ...exchange, providerOptions: STORE_NOTHING, maxRetries: 0, onError() {} });
+  let unmarked = false;
+  for await (const part of result.stream) {
+    if (part.type === 'text-delta' || part.type === 'reasoning-delta') onPart(part.text, part.type === 'text-delta');
+    else onPart(part.type === 'tool-call' ? JSON.stringify([part.toolName, part.input]) : '', false);
+    if (part.type !== 'error') continue;
+    unmarked = /without a finish reason/.test(messageOf(part.error));
+    if (!unmarked) throw part.error;
   }
+  const [messages, last] = await Promise.all([result.responseMessages, result.finalStep]);
+  // The SDK answers a call that it cannot parse by itself; the caller answers every call, so those are left out.
+  const said = messages.filter(({ role }) => role === 'assistant');
+  const step: Step = { said, toolCalls: last.toolCalls, ending: unmarked ? 'unmarked' : endingOf(last) };
+  return { step, last };
+}
 
-  return async (provider: Provider, { instructions, messages, tools, signal, onText }: StepRequest) => {
-    const { APICallError, jsonSchema, streamText } = await import('ai');
-    globalThis.AI_SDK_LOG_WARNINGS = false;
-    const { kind, daily_limit_usd: limit } = provider;
+/** One streamed answer from one provider, priced and logged. The tool calls in it are returned, not run. */
+export function createModelStep({ clock, secrets, meter }: Needs) {
+  return async (provider: Provider, { instructions, messages, tools, signal, onText }: StepRequest): Promise<Step> => {
+    const { jsonSchema } = await import('ai');
+    const { kind } = provider;
     if (kind === 'local') throw new Error('A local agent runs its own steps');
-    if (limit !== null && calls.spentToday(provider.id) >= limit) {
-      throw new AppError('conflict', describeFailure(provider.name, 'over_limit', `It is ${limit} USD.`));
-    }
-    const model = await CLIENTS[kind].model(provider.model, {
-      baseURL: addressOf(provider),
-      apiKey: await keyOf(secrets, provider),
-      fetch: fetchInPlace,
-    });
-    const startedAt = clock.now();
+    const overLimit = meter.overLimit(provider);
+    if (overLimit) throw new AppError('conflict', describeFailure(provider.name, 'over_limit', overLimit.message));
+    const compatible = kind === 'compatible';
     const stalled = new AbortController();
+    const exchange: Exchange = {
+      model: await modelOf({ ...provider, kind }, await keyOf(secrets, provider), 'copilot'),
+      instructions,
+      messages,
+      tools: Object.fromEntries(
+        tools.map(({ name, description, inputSchema: schema }) => [
+          name,
+          { description, inputSchema: jsonSchema((compatible ? withBoundsInWords(schema) : schema) as never) },
+        ]),
+      ),
+      abortSignal: AbortSignal.any([signal, stalled.signal]),
+    };
+
+    const startedAt = clock.now();
     const watch = () => clock.after(provider.timeout_seconds * SECOND_MS, () => stalled.abort());
     let stopWatching = watch();
-    try {
-      const result = streamText({
-        model,
-        instructions,
-        messages,
-        tools: Object.fromEntries(
-          tools.map(({ name, description, inputSchema }) => [
-            name,
-            { description, inputSchema: jsonSchema(inputSchema as never) },
-          ]),
-        ),
-        providerOptions: { openai: { store: false }, xai: { store: false } },
-        abortSignal: AbortSignal.any([signal, stalled.signal]),
-        maxRetries: 0,
-        onError() {},
-      });
-      for await (const part of result.stream) {
+    let written = '';
+    let usage: Usage | undefined;
+    const record = (failed: Failure | null) => {
+      usage ??= written ? usageOf(undefined, exchange, written) : undefined;
+      return meter.record(provider, { feature: 'copilot', startedAt, usage, failed });
+    };
+
+    async function answer(): Promise<Step | Failure> {
+      const { step, last } = await stream(exchange, (more, spoken) => {
         stopWatching();
         stopWatching = watch();
-        if (part.type === 'text-delta') onText(part.text);
-        if (part.type === 'error') throw part.error;
-      }
-      const [said, toolCalls, usage] = await Promise.all([result.responseMessages, result.toolCalls, result.usage]);
-      log(provider, startedAt, usage);
-      // The SDK answers a call that it cannot parse by itself; the caller answers every call, so those are left out.
-      return { said: said.filter(({ role }) => role === 'assistant'), toolCalls };
-    } catch (error) {
-      signal.throwIfAborted();
-      const failure = stalled.signal.aborted
-        ? 'timeout'
-        : APICallError.isInstance(error)
-          ? failureOfStatus(error.statusCode)
-          : 'malformed';
-      const message = describeFailure(provider.name, failure, secrets.redact(messageOf(error)));
-      log(provider, startedAt, undefined, { failure, message });
-      throw new AppError('unavailable', message);
-    } finally {
-      stopWatching();
+        written += more;
+        if (spoken) onText(more);
+      });
+      if (step.ending === 'unmarked' && !written) return wrongAddress(addressOf(provider), 'sent no answer');
+      usage = usageOf(last.usage, exchange, written);
+      return (compatible && (await checkPromptWasWhole(exchange, usage, last.providerMetadata))) || step;
     }
+
+    const outcome = await answer()
+      .catch((error: unknown): Failure | Promise<Failure> => {
+        signal.throwIfAborted();
+        if (!stalled.signal.aborted) return failureOfError(addressOf(provider), error);
+        return { failure: 'timeout', message: `It has ${provider.timeout_seconds} s.` };
+      })
+      .finally(() => stopWatching());
+    if ('failure' in outcome) throw new StepFailure(outcome.failure, record(outcome).message ?? '');
+    record(null);
+    return outcome;
   };
 }

@@ -1,9 +1,11 @@
 import type { ModelMessage, ToolResultPart } from 'ai';
-import { AppError } from '../../shared/errors';
+import { AppError, messageOf } from '../../shared/errors';
+import { withoutThinking } from '../ai/answer-text';
 import type { Provider } from '../ai/providers';
+import { CHARTS_UNSEEN, createCharts } from './charts';
 import type { Conversations } from './conversations';
 import { LOAD_TOOLS, loaderFor, toolsInUse } from './families';
-import type { ModelStep, StepRequest } from './model-step';
+import { type ModelStep, type Step, StepFailure, type StepRequest } from './model-step';
 import type { ToolOutcome, ToolRunner, Turn } from './tool-runner';
 
 const MAX_STEPS = 30;
@@ -15,7 +17,25 @@ export interface SpokenTurn extends Turn {
   onText(text: string): void;
   /** Saves what has been said so far as an entry. */
   flush(): void;
+  /** Tells the trader something in the app's own voice, after what has been said so far. */
+  notice(text: string): void;
 }
+
+const ENDINGS: Record<Exclude<Step['ending'], 'whole'>, string> = {
+  cut: 'The answer was cut off at the model’s length limit, so its last words or figures are incomplete. Say “go on” for the rest.',
+  broken: 'The provider broke off the answer, so its last words or figures may be incomplete.',
+  refused: 'The model refused to answer, or its provider stopped it.',
+  unmarked: 'The server did not say that the answer was finished, so it may be incomplete.',
+};
+const EMPTY = 'The model gave an empty answer. Ask again, or choose another model.';
+
+const wordsOf = (said: ModelMessage[]): string =>
+  withoutThinking(
+    said
+      .flatMap<string | { type: string; text?: string }>(({ content }) => content)
+      .map((part) => (typeof part === 'string' ? part : part.type === 'text' ? part.text : ''))
+      .join(''),
+  ).trim();
 
 /** Drops the oldest exchanges whole, so that no tool result is left without its call. */
 export function recentHistory(messages: ModelMessage[]): ModelMessage[] {
@@ -49,34 +69,64 @@ export function createModelTurn({
       : runner.run(turn, name, input);
   }
 
-  async function stepWithFallback(
-    [provider, ...others]: Provider[],
-    request: StepRequest,
-    turn: SpokenTurn,
-  ): ReturnType<ModelStep> {
-    return step(provider as Provider, request).catch((error: unknown) => {
-      if (others.length === 0 || turn.signal.aborted) throw error;
-      turn.flush();
-      return stepWithFallback(others, request, turn);
-    });
+  /** Takes the steps of one turn, each from the first provider that answers. */
+  function stepsFor(providers: Provider[], turn: SpokenTurn) {
+    const charts = createCharts();
+    const blind = new Set<Provider>();
+
+    /** No API says beforehand whether a model takes pictures, so it is asked with them first. */
+    async function stepWithCharts(provider: Provider, request: StepRequest): Promise<Step> {
+      if (blind.has(provider))
+        return step(provider, { ...request, instructions: `${request.instructions}\n\n${CHARTS_UNSEEN}` });
+      try {
+        return await step(provider, { ...request, messages: charts.shownIn(request.messages) });
+      } catch (error) {
+        if (!charts.any() || !(error instanceof StepFailure) || error.kind !== 'bad_request') throw error;
+        blind.add(provider);
+        turn.notice(`${provider.model} did not take the chart, so it answers without seeing it.`);
+        return stepWithCharts(provider, request);
+      }
+    }
+
+    function next(request: StepRequest, [provider, ...others] = providers): Promise<Step> {
+      return stepWithCharts(provider as Provider, request).catch((error: unknown) => {
+        if (!others[0] || turn.signal.aborted) throw error;
+        turn.notice(`${messageOf(error)} ${others[0].name} answers instead.`);
+        return next(request, others);
+      });
+    }
+    return { charts, next };
   }
 
   return async (providers: Provider[], turn: SpokenTurn): Promise<void> => {
     const { conversationId, instructions, signal, onText } = turn;
+    const { charts, next } = stepsFor(providers, turn);
     for (let steps = 0; steps < MAX_STEPS; steps++) {
       signal.throwIfAborted();
       const { messages, families } = conversations.get(conversationId);
       const tools = [loaderFor(turn.tools), ...toolsInUse(turn.tools, families)];
-      const { said, toolCalls } = await stepWithFallback(
-        providers,
-        { instructions, messages: recentHistory(messages), tools, signal, onText },
-        turn,
-      );
+      const { said, toolCalls, ending } = await next({
+        instructions,
+        messages: recentHistory(messages),
+        tools,
+        signal,
+        onText,
+      });
       turn.flush();
+
+      // The calls in an answer that was stopped short are not run: the rest of it may have changed them.
+      if (toolCalls.length === 0 || (ending !== 'whole' && ending !== 'unmarked')) {
+        const words = wordsOf(said);
+        const kept: ModelMessage[] = toolCalls.length === 0 ? said : [{ role: 'assistant', content: words }];
+        if (words) conversations.update(conversationId, { messages: [...messages, ...kept] });
+        if (ending !== 'whole' || !words) turn.notice(ending === 'whole' ? EMPTY : ENDINGS[ending]);
+        return;
+      }
 
       const results: ToolResultPart[] = [];
       for (const { toolCallId, toolName, input } of toolCalls) {
-        const { text, isError } = await use(turn, toolName, input);
+        const { text, isError, images = [] } = await use(turn, toolName, input);
+        charts.add(toolCallId, images);
         results.push({
           type: 'tool-result',
           toolCallId,
@@ -84,9 +134,7 @@ export function createModelTurn({
           output: { type: isError ? 'error-text' : 'text', value: text },
         });
       }
-      const answered: ModelMessage[] = results.length > 0 ? [{ role: 'tool', content: results }] : [];
-      conversations.update(conversationId, { messages: [...messages, ...said, ...answered] });
-      if (results.length === 0) return;
+      conversations.update(conversationId, { messages: [...messages, ...said, { role: 'tool', content: results }] });
     }
     throw new AppError('conflict', `It stopped after ${MAX_STEPS} steps. Say “go on” to continue.`);
   };

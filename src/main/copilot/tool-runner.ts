@@ -15,6 +15,8 @@ const UNDOABLE = /^(\w+)\.(created|edited|trashed)$/;
 export interface ToolOutcome {
   text: string;
   isError: boolean;
+  /** PNG files, in base64. */
+  images?: string[];
 }
 
 export interface Turn {
@@ -141,7 +143,7 @@ export function createToolRunner({ changes, conversations, revisionOf }: Needs) 
       conversations.amendTool(COPILOT, entryId, shown, outcome.isError ? outcome.text.slice(0, 500) : '');
       return tool.source
         ? { ...outcome, text: JSON.stringify({ untrusted: true, from: tool.source, text: outcome.text }) }
-        : outcome;
+        : { ...outcome, images: shown.images };
     },
   };
 }

@@ -3,10 +3,11 @@ import { DEFAULT_DATA_PACKAGE_ID } from '../../shared/catalogue/data-packages';
 import type { observationOperations } from '../../shared/catalogue/observation';
 import { AppError } from '../../shared/errors';
 import type { Venues } from '../accounts/venues';
+import { estimateTokens } from '../ai/tokens';
 import type { DataPackages } from '../library/data-packages';
 import type { Sessions } from '../sessions/sessions';
 import type { Observe } from './observe';
-import { estimateTokens, textOf } from './size';
+import { textOf } from './size';
 
 interface Needs {
   venues: Venues;

@@ -6,13 +6,6 @@ const MAX_BYTES = 55_000;
 /** Images travel beside the JSON, not in it. */
 export const textOf = ({ images: _images, ...rest }: MarketObservation): string => JSON.stringify(rest);
 
-/**
- * Prices cost far more than prose's four characters a token: the usual tokenizers cut digits into threes, and
- * give each mark between them a token. This counts in the same way.
- */
-export const estimateTokens = (text: string): number =>
-  text.match(/\d{1,3}|_?\p{L}{1,10}|[^\s\d\p{L}]{1,3}/gu)?.length ?? 0;
-
 function keepLatest<Seen extends MarketObservation>(observation: Seen, percent: number): Seen {
   const latest = <T>(values: T[]) => values.slice(-Math.max(1, Math.floor((values.length * percent) / 100)));
   return {

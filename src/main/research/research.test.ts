@@ -141,7 +141,7 @@ describe('a research run', () => {
   it('keeps its report when the folder cannot be written, and says why when it fails', async () => {
     const { model, run, folder } = await startResearch();
     folder.write('research', 'A file in the way');
-    model.next(REPORT);
+    model.next({ text: `\`\`\`json\n${JSON.stringify(REPORT.json)}\n\`\`\`` });
     const kept = await run();
     expect(kept.run).toMatchObject({ report: REPORT.json.report, folder: null });
     expect(kept.notes.at(-1)).toMatch(/folder could not be saved/);

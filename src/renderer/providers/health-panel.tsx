@@ -6,7 +6,7 @@ import { Tag } from '../components/badges';
 import { Panel } from '../components/layout';
 import { Loaded } from '../components/states';
 import { formatTime } from '../text/times';
-import { formatCost, formatLatency, formatTokens } from './model-figures';
+import { ESTIMATED, formatCost, formatLatency, formatTokens } from './model-figures';
 
 const SPANS = [
   { value: 1, label: '24 hours' },
@@ -19,6 +19,7 @@ const HEADINGS = ['Calls', 'Failures', 'Latency', 'Slowest', 'Tokens', 'Cost'];
 export function HealthPanel({ providers }: { providers: ProviderView[] }) {
   const [days, setDays] = useState(7);
   const query = useOperation('get_provider_health', { days }, { keepPrevious: true });
+  const nameOf = (providerId: string) => providers.find(({ id }) => id === providerId)?.name;
   const span = <SegmentedControl size="xs" aria-label="Period" data={SPANS} value={days} onChange={setDays} />;
   return (
     <Panel title="Provider Health" actions={span} flush>
@@ -42,7 +43,7 @@ export function HealthPanel({ providers }: { providers: ProviderView[] }) {
                     <Table.Tr key={row.provider_id}>
                       <Table.Td>
                         <Group gap={6} wrap="nowrap">
-                          {providers.find(({ id }) => id === row.provider_id)?.name}
+                          {nameOf(row.provider_id)}
                           {row.last_call_failed && <Tag color="red">Failing</Tag>}
                         </Group>
                       </Table.Td>
@@ -52,7 +53,7 @@ export function HealthPanel({ providers }: { providers: ProviderView[] }) {
                         formatLatency(row.mean_latency_ms),
                         formatLatency(row.slowest_ms),
                         formatTokens(row.input_tokens, row.output_tokens),
-                        formatCost(row.cost_usd),
+                        formatCost(row.cost_usd, row.estimated),
                       ].map((cell, column) => (
                         <Table.Td key={HEADINGS[column]} ta="right" pl={0}>
                           {cell}
@@ -63,6 +64,14 @@ export function HealthPanel({ providers }: { providers: ProviderView[] }) {
                 </Table.Tbody>
               </Table>
             </Table.ScrollContainer>
+            {health.map(
+              ({ provider_id, estimated }) =>
+                estimated && (
+                  <Text key={provider_id} size="xs" c="dimmed" px="md" pb="xs">
+                    {nameOf(provider_id)} {ESTIMATED}
+                  </Text>
+                ),
+            )}
             {health.map(
               ({ provider_id, last_failure: failure }) =>
                 failure && (

@@ -45,7 +45,7 @@ export function HostedFields({ form, kind, hasSavedKey }: Props) {
         <Autocomplete
           flex={1}
           label="Model"
-          placeholder={listing.data ? `Choose one of ${models.length}` : 'Press Read models, or type its name'}
+          placeholder={models.length > 0 ? `Choose one of ${models.length}` : 'Press Read models, or type its name'}
           data={[...new Set(models.map(({ id }) => id))]}
           {...form.getInputProps('model')}
           onChange={chooseModel}
@@ -60,6 +60,9 @@ export function HostedFields({ form, kind, hasSavedKey }: Props) {
           Read models
         </Button>
       </Group>
+      {listing.data && models.length === 0 && (
+        <Problem>It answers, and has no models yet. In Ollama, get one with “ollama pull”.</Problem>
+      )}
       {listing.error && <Problem>{listing.error.message}</Problem>}
       <SimpleGrid cols={3} spacing="sm">
         <NumberField label="Price of 1M input tokens" unit="USD" {...form.getInputProps('input_usd_per_million')} />

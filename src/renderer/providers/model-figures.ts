@@ -1,8 +1,10 @@
 import { UNKNOWN } from '../components/figures';
 
 /** One call often costs less than a cent. */
-export const formatCost = (usd: number | null): string =>
-  usd === null ? UNKNOWN : `${usd.toFixed(usd > 0 && usd < 0.1 ? 3 : 2)} USD`;
+export const formatCost = (usd: number | null, estimated = false): string =>
+  usd === null ? UNKNOWN : `${estimated ? 'about ' : ''}${usd.toFixed(usd > 0 && usd < 0.1 ? 3 : 2)} USD`;
+
+export const ESTIMATED = 'counts no tokens, so its tokens and cost are estimates, and its limits go by them.';
 
 export const formatLatency = (ms: number | null): string => {
   if (ms === null) return UNKNOWN;

@@ -4,10 +4,16 @@ import { PROVIDER_FACTS, type ProviderView } from '../../shared/catalogue/provid
 import { useAction } from '../api/client';
 import { ConfirmDialog } from '../components/confirm-dialog';
 import { Problem } from '../components/states';
-import { formatCost, formatLatency } from './model-figures';
+import { ESTIMATED, formatCost, formatLatency } from './model-figures';
 import { ProviderForm } from './provider-form';
 
 const KEY_SOURCES = { keyring: 'key in the keyring', environment: 'key from the environment' };
+
+const FORMATS = {
+  json_schema: '',
+  json_object: ' Its server takes no schema, so it is asked in JSON mode.',
+  text: ' Its server has no JSON mode, so it is asked in plain text.',
+};
 
 export function ProviderRow({ provider }: { provider: ProviderView }) {
   const { id: provider_id, name, key_source, daily_limit_usd: limit } = provider;
@@ -45,9 +51,10 @@ export function ProviderRow({ provider }: { provider: ProviderView }) {
         </Button>
       </Group>
       {attempt?.failure && <Problem>{attempt.message}</Problem>}
-      {attempt?.failure === null && (
+      {test.data && attempt?.failure === null && (
         <Text size="sm" c="var(--cs-up)" role="status">
-          It works: {attempt.model} answered in {formatLatency(attempt.latency_ms)}.
+          It works: {attempt.model} answered in {formatLatency(attempt.latency_ms)}.{FORMATS[test.data.format]}
+          {attempt.estimated && ` It ${ESTIMATED}`}
         </Text>
       )}
       <Modal opened={dialog === 'edit'} onClose={close} title={`Edit ${name}`} size="lg">

@@ -13,6 +13,8 @@ export const SERVICES: Record<string, Service> = {
   Ollama: { kind: 'compatible', base_url: 'http://localhost:11434/v1' },
   'LM Studio': { kind: 'compatible', base_url: 'http://localhost:1234/v1' },
   OpenRouter: { kind: 'compatible', base_url: 'https://openrouter.ai/api/v1', key_variable: 'OPENROUTER_API_KEY' },
+  'llama.cpp': { kind: 'compatible', base_url: 'http://localhost:8080/v1' },
+  DeepSeek: { kind: 'compatible', base_url: 'https://api.deepseek.com/v1', key_variable: 'DEEPSEEK_API_KEY' },
   'OpenAI-compatible': { kind: 'compatible' },
   'Claude Code': { kind: 'local', command: 'npx -y @agentclientprotocol/claude-agent-acp' },
   Codex: { kind: 'local', command: 'npx -y @agentclientprotocol/codex-acp' },

@@ -47,13 +47,15 @@ export function CycleDetail({ cycleId: cycle_id }: { cycleId: string }) {
               <Section title="Model calls">
                 {attempts.map((call, order) => (
                   <Text key={order} size="sm" c={call.failure ? 'var(--cs-down)' : undefined}>
-                    {call.message ??
-                      [
-                        `${call.provider} (${call.model})`,
-                        formatLatency(call.latency_ms),
-                        `tokens: ${formatTokens(call.input_tokens, call.output_tokens)}`,
-                        formatCost(call.cost_usd),
-                      ].join(' · ')}
+                    {[
+                      `${call.provider} (${call.model})`,
+                      formatLatency(call.latency_ms),
+                      `tokens: ${formatTokens(call.input_tokens, call.output_tokens)}`,
+                      formatCost(call.cost_usd, call.estimated),
+                      call.message,
+                    ]
+                      .filter(Boolean)
+                      .join(' · ')}
                   </Text>
                 ))}
               </Section>

@@ -38,8 +38,14 @@ const FAILURE_KINDS = [
   'refused',
   'malformed',
   'over_limit',
+  'bad_address',
+  'cut_prompt',
 ] as const;
 export type FailureKind = (typeof FAILURE_KINDS)[number];
+
+/** The ways to ask a server for JSON, strictest first. In the last two, only the prompt gives the form. */
+export const ANSWER_FORMATS = ['json_schema', 'json_object', 'text'] as const;
+export type AnswerFormat = (typeof ANSWER_FORMATS)[number];
 
 /** One call to one provider. */
 export const attemptSchema = z.object({
@@ -53,6 +59,8 @@ export const attemptSchema = z.object({
   output_tokens: z.number(),
   /** Null while the provider has no prices. */
   cost_usd: z.number().nullable(),
+  /** Set when the server counted no tokens, so that the app did. */
+  estimated: z.boolean().optional(),
 });
 
 export type Attempt = z.infer<typeof attemptSchema>;
@@ -117,6 +125,7 @@ const healthSchema = z.object({
   input_tokens: z.number(),
   output_tokens: z.number(),
   cost_usd: z.number().nullable(),
+  estimated: z.boolean().describe('Its server counts no tokens, so tokens and cost are the app’s estimates'),
   last_call_failed: z.boolean(),
   last_failure: z.object({ at: z.string(), kind: z.enum(FAILURE_KINDS), message: z.string() }).nullable(),
 });
@@ -163,11 +172,11 @@ export const providerOperations = {
     },
   }),
   test_provider: operation({
-    description: 'Asks a provider’s model for one small structured answer.',
+    description: 'Asks a provider’s model for one small structured answer, and finds the format that its server takes.',
     access: 'person',
     openWorld: true,
     input: { provider_id: id },
-    output: { attempt: attemptSchema },
+    output: { attempt: attemptSchema, format: z.enum(ANSWER_FORMATS) },
   }),
   set_feature_provider: operation({
     description: 'Chooses the provider and the fallback of a feature. With none, it uses the first provider.',

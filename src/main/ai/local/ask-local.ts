@@ -1,26 +1,24 @@
-import { z } from 'zod';
 import { messageOf } from '../../../shared/errors';
+import { formInWords } from '../answer-form';
 import type { Question, Reply } from '../call';
+import { readAnswer, unreadable } from '../read-answer';
 import { runLocalAgent } from './local-agent';
 
-/** The protocol has no structured output, so the schema goes in the prompt and the answer's outermost braces are read. */
+/** The protocol has no structured output, so the schema goes in the prompt. */
 export async function askLocalAgent<Value>(
   command: string,
   { system, prompt, schema }: Question<Value>,
   signal: AbortSignal,
 ): Promise<Reply<Value>> {
-  const form = `Use no tools. Answer with one JSON object that fits this schema, and nothing else:\n${JSON.stringify(z.toJSONSchema(schema, { io: 'input' }))}`;
+  const form = `Use no tools. ${formInWords(schema)}`;
   let text = '';
   try {
     const turn = await runLocalAgent({ command, prompt: [system, prompt, form].join('\n\n'), signal });
     text = turn.text;
     if (turn.stopReason === 'refusal') return { text, failure: 'refused', message: text };
+    if (turn.stopReason === 'max_tokens') return { text, ...unreadable('It was cut off at the model’s length limit.') };
   } catch (error) {
     return { text, failure: 'unreachable', message: messageOf(error) };
   }
-  try {
-    return { text, value: schema.parse(JSON.parse(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1))) };
-  } catch {
-    return { text, failure: 'malformed', message: text ? `It began: ${text.slice(0, 120)}` : 'It was empty.' };
-  }
+  return { text, ...readAnswer(text, schema) };
 }

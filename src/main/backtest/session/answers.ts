@@ -1,20 +1,20 @@
 import { hash } from 'node:crypto';
+import type { z } from 'zod';
 import { decisionSchema } from '../../../shared/autopilot';
 import type { Transcript } from '../../../shared/catalogue/cycles';
 import { type Ai, costOf } from '../../ai/ai';
+import { formInWords } from '../../ai/answer-form';
 import type { Provider } from '../../ai/providers';
-import { estimateTokens } from '../../observation/size';
+import { estimateTokens, TOKENS_PER_IMAGE } from '../../ai/tokens';
 import type { RunRecord } from './record';
 
 export type Question = Omit<Transcript, 'answer'>;
 
-/** Providers count a chart of our size at about this much. */
-const TOKENS_PER_IMAGE = 1200;
 /** A decision with a few sentences of reasoning. A model that thinks first uses more. */
 export const TOKENS_PER_ANSWER = 400;
 
 export const tokensOf = ({ system, prompt, images }: Question): number =>
-  estimateTokens(system + prompt) + images.length * TOKENS_PER_IMAGE;
+  estimateTokens(system + formInWords(decisionSchema) + prompt) + images.length * TOKENS_PER_IMAGE;
 
 export function likelyCost({ input_usd_per_million, output_usd_per_million }: Provider, question: Question) {
   if (input_usd_per_million === null || output_usd_per_million === null) return null;
@@ -39,12 +39,13 @@ export function createAnswers({ ai, record }: { ai: Ai; record: RunRecord }, ter
   let countedUsd = 0;
   let dearestUsd: number | undefined;
 
-  async function ask(key: string, { images, ...texts }: Question) {
+  async function ask(key: string, { images, ...texts }: Question, form: z.ZodType) {
     const { value, text, attempts } = await ai.ask({
       ...texts,
       images: images.map((image) => Buffer.from(image, 'base64')),
       feature: 'backtests',
       schema: decisionSchema,
+      form,
       provider_id: provider.id,
       fallback_provider_id: fallback?.id ?? null,
       signal,
@@ -61,12 +62,12 @@ export function createAnswers({ ai, record }: { ai: Ai; record: RunRecord }, ter
     tally,
 
     /** Null when one more answer as dear as the dearest so far would pass the budget. */
-    async to(question: Question) {
+    async to(question: Question, form: z.ZodType) {
       if (countedUsd + (dearestUsd ?? likelyCost(provider, question) ?? 0) > budgetUsd) return null;
       const key = hash('sha256', JSON.stringify([provider.kind, provider.model, provider.command, question]));
       const recorded = reuse ? record.answerTo(key) : undefined;
       if (recorded) tally.reused++;
-      const answer = recorded ?? (await ask(key, question));
+      const answer = recorded ?? (await ask(key, question, form));
       countedUsd += answer.costUsd ?? 0;
       dearestUsd = Math.max(dearestUsd ?? 0, answer.costUsd ?? 0);
       return { ...answer, paidUsd: recorded ? 0 : answer.costUsd };

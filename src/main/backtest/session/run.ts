@@ -2,10 +2,21 @@ import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { at } from '../../../engine/bars';
 import type { CycleRow, Transcript, UsedRevision } from '../../../shared/catalogue/cycles';
 import { toIso } from '../../../shared/units';
+import { costOf } from '../../ai/ai';
+import { ModelFailure } from '../../ai/failures';
+import { decisionForm } from '../../autopilot/cycle/form';
 import { dayStart, withinHours } from '../../autopilot/cycle/hours';
 import { type PastDecision, RECENT_DECISIONS, recall } from '../../autopilot/cycle/situation';
 import { stepsOf } from '../../autopilot/cycle/steps';
-import { FIRST_CAUSE, type Holdings, resolveWake, tradeCause, type Wake, wakeCause } from '../../autopilot/cycle/wake';
+import {
+  FIRST_CAUSE,
+  type Holdings,
+  resolveWake,
+  soonestWake,
+  tradeCause,
+  type Wake,
+  wakeCause,
+} from '../../autopilot/cycle/wake';
 import { decisionView } from '../../autopilot/views';
 import type { JobContext } from '../../jobs/jobs';
 import type { AutonomousSession } from '../../sessions/tables';
@@ -42,7 +53,24 @@ export async function runCycles(run: Run, { signal, progress }: JobContext): Pro
   async function cycle(cause: string): Promise<Sleep | null> {
     const holdings = holdingsOf(simulation);
     const { situation, question, saw } = await questionAt(stage, cause, recent);
-    const answer = await answers.to(question);
+    const setting = {
+      ...{ session_id: session.id, feed: feed.kind(), mode: 'virtual' as const },
+      ...{ market_time: toIso(simulation.time), woken_by: cause, saw },
+    };
+    const answer = await answers.to(question, decisionForm(brief, situation)).catch((error: unknown) => {
+      if (!(error instanceof ModelFailure)) throw error;
+      const { message, attempts, text } = error;
+      run.onCycle(
+        {
+          ...setting,
+          ...decisionView(null, soonestWake(situation.now, brief), revisions),
+          ...{ status: 'failed', problem: message, outcomes: [] },
+          ...{ model: attempts.at(-1)?.model ?? null, cost_usd: costOf(attempts) },
+        },
+        { ...question, answer: text || null },
+      );
+      throw error;
+    });
     if (!answer) return null;
     const { decision } = answer;
     const { now, quote } = situation;
@@ -54,9 +82,8 @@ export async function runCycles(run: Run, { signal, progress }: JobContext): Pro
     run.onCycle(
       {
         ...decisionView(decision, { ...wake, at: wake.at - guise.shiftMs }, revisions),
-        ...{ session_id: session.id, status: 'decided', feed: feed.kind(), mode: 'virtual', problem: null },
-        ...{ market_time: toIso(simulation.time), woken_by: cause, saw, outcomes },
-        ...{ model: answer.model, cost_usd: answer.paidUsd },
+        ...setting,
+        ...{ status: 'decided', problem: null, outcomes, model: answer.model, cost_usd: answer.paidUsd },
       },
       { ...question, answer: answer.text },
     );

@@ -102,6 +102,20 @@ describe('a session’s backtest', () => {
     await expect(run({ session_id })).rejects.toThrow(/Only an autonomous/);
   });
 
+  it('reads fenced answers, and keeps the text and cost of one that it cannot read', async () => {
+    const { agent, trader, model, run } = await start();
+    model.next({ text: `\`\`\`json\n${JSON.stringify(hold({ in_minutes: 5 }))}\n\`\`\`` });
+    model.always({ text: 'I would wait.' });
+    const backtest_id = (await run()).backtest.id;
+    const { cycles } = await agent('list_backtest_cycles', { backtest_id });
+    expect(cycles).toMatchObject([
+      { status: 'decided', action: 'hold', cost_usd: 0.006 },
+      { status: 'failed', problem: expect.stringContaining('no JSON object'), cost_usd: 0.012 },
+    ]);
+    const { transcript } = await trader('get_backtest_transcript', { backtest_id, cycle_id: cycles[1]?.id as string });
+    expect(transcript?.answer).toBe('I would wait.');
+  });
+
   it('fails with the provider’s reason, and keeps the answers that it had', async () => {
     const { model, run } = await start();
     model.next({ json: hold({ in_minutes: 5 }) }, { status: 401 });
