@@ -18,12 +18,16 @@ export type Hours = z.infer<typeof hoursSchema>;
 
 const wakeMinutes = z.int().min(1).max(1440);
 
+export const MOST_FINDINGS = { research_run_ids: 3, learning_ids: 20 };
+
 /** What only an autonomous session has. */
 export const autopilotSchema = z.object({
   provider_id: id.nullable(),
   fallback_provider_id: id.nullable(),
   skill_ids: z.array(id).max(20),
   context_ids: z.array(id).max(10),
+  research_run_ids: z.array(id).max(MOST_FINDINGS.research_run_ids),
+  learning_ids: z.array(id).max(MOST_FINDINGS.learning_ids),
   risk_percent: z.number().positive().max(100),
   hours: hoursSchema.nullable(),
   daily_budget_usd: z.number().positive().max(10_000),
@@ -39,6 +43,8 @@ export const DEFAULT_AUTOPILOT: AutopilotSettings = {
   fallback_provider_id: null,
   skill_ids: [],
   context_ids: [],
+  research_run_ids: [],
+  learning_ids: [],
   risk_percent: 0.5,
   hours: null,
   daily_budget_usd: 5,

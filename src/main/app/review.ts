@@ -35,6 +35,7 @@ export function composeReview(parts: WithStrategies) {
   parts.onClose(alerts.close);
   return {
     ...parts,
+    hasReview: journal.hasReview,
     armedAlerts: alerts.armed,
     handlers: { ...parts.handlers, ...journal.handlers, ...alerts.handlers },
   };

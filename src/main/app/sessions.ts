@@ -24,5 +24,5 @@ export function composeSessions(below: WithLimits) {
     ...sessionHandlers({ ...parts, checks }),
     ...providerHandlers({ ...parts, usersOf: checks.usersOf }),
   };
-  return { ...parts, handlers };
+  return { ...parts, sessionsUsing: checks.usersOf, handlers };
 }

@@ -3,6 +3,7 @@ import type { Item } from '../../shared/catalogue/library-items';
 import { AppError } from '../../shared/errors';
 import type { Context } from '../context/context';
 import type { DataPackages } from '../library/data-packages';
+import { type Findings, knownOn, type Market } from '../library/findings';
 import type { Layers } from '../library/layers';
 import type { Playbooks } from '../library/playbooks';
 import type { Skills } from '../library/skills';
@@ -16,6 +17,7 @@ interface Needs {
   ideas: TradeIdeas;
   skills: Skills;
   layers: Layers;
+  findings: Findings;
   context: Pick<Context, 'pins'>;
 }
 
@@ -32,7 +34,7 @@ const used =
 export type Briefs = ReturnType<typeof createBriefs>;
 
 /** Everything that an autonomous session reads from the library. */
-export function createBriefs({ dataPackages, playbooks, ideas, skills, layers, context }: Needs) {
+export function createBriefs({ dataPackages, playbooks, ideas, skills, layers, findings, context }: Needs) {
   /** The app itself marks an idea executed, closed or expired, and that changes no plan. */
   function authoredRevision(id: string): number {
     let idea = ideas.at(id);
@@ -41,8 +43,11 @@ export function createBriefs({ dataPackages, playbooks, ideas, skills, layers, c
   }
 
   return {
-    /** Throws when a playbook, a skill or the data package is gone. An idea that has ended is left out. */
-    read(session: AutonomousSession) {
+    /**
+     * Throws when something that it names is gone. An idea that has ended is left out, and so is a finding that
+     * `market` may not know. A backtest gives none, and leaves findings out at each cycle.
+     */
+    read(session: AutonomousSession, market?: Market) {
       if (session.dataPackageId === null) throw new AppError('conflict', 'The session has no data package.');
       const dataPackage = dataPackages.get(session.dataPackageId);
       const ownPlaybooks = session.playbookIds.map(playbooks.get);
@@ -50,6 +55,8 @@ export function createBriefs({ dataPackages, playbooks, ideas, skills, layers, c
       const ownIdeas = session.ideaIds
         .flatMap((id) => ideas.find(id) ?? [])
         .filter(({ status }) => status === 'active' || status === 'executed');
+      const given = findings.of(session.autopilot);
+      const ownFindings = market ? knownOn(market, given) : given;
       const brief: Brief = {
         ...session.autopilot,
         instructions: session.instructions,
@@ -60,6 +67,7 @@ export function createBriefs({ dataPackages, playbooks, ideas, skills, layers, c
           spent: idea.status !== 'active',
         })),
         skills: ownSkills.map(readingOf),
+        findings: ownFindings,
       };
       const revisions = [
         used('session')(session),
@@ -67,6 +75,7 @@ export function createBriefs({ dataPackages, playbooks, ideas, skills, layers, c
         ...ownPlaybooks.map(used('playbook')),
         ...ownIdeas.map(used('trade_idea')),
         ...ownSkills.map(used('skill')),
+        ...ownFindings.map((finding) => used(finding.kind)(finding)),
         ...session.autopilot.context_ids.map(layers.get),
       ];
       return { brief, dataPackage, revisions };
@@ -79,6 +88,7 @@ export function createBriefs({ dataPackages, playbooks, ideas, skills, layers, c
         ...playbookIds.map((id) => [id, playbooks.at(id).revision]),
         ...(autopilot?.skill_ids ?? []).map((id) => [id, skills.at(id).revision]),
         ...ideaIds.map((id) => [id, authoredRevision(id)]),
+        ...(autopilot ? findings.pins(autopilot) : []),
         ...Object.entries(context.pins(autopilot?.context_ids ?? [])),
       ]),
   };

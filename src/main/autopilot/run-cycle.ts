@@ -61,7 +61,7 @@ export function createCycleRunner({ venues, sessions, ai, briefs, gatherer, cycl
       if (!withinHours(session.autopilot.hours, feed.now())) throw new Outdated('Its trading hours ended');
     }
 
-    const { brief, dataPackage, revisions } = briefs.read(session);
+    const { brief, dataPackage, revisions } = briefs.read(session, feed);
     const { situation, saw, images } = await gatherer.situationOf(session, venue, dataPackage, cause);
     checkCurrent();
     const question = buildPrompt(brief, situation);

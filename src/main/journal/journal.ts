@@ -18,7 +18,7 @@ import { createEntryReader } from './entry';
 import { createReader } from './reader';
 import { createRecorder } from './recorder';
 import { createScopes, spanOf } from './scope';
-import { reviewHandlers } from './session-review';
+import { reviewHandlers, storedReviews } from './session-review';
 import { createShadows } from './shadows';
 import { statisticsHandlers } from './statistics-handlers';
 import { tradeTags } from './tables';
@@ -91,6 +91,7 @@ export function createJournal(needs: Needs) {
       ...handlers,
       ...statisticsHandlers({ ...needs, ask, scopes, chores, catchUpShadows: shadows.catchUp }),
     },
+    hasReview: (sessionId: string): boolean => storedReviews(db)(sessionId).get() !== null,
     async close(): Promise<void> {
       recorder.close();
       shadows.close();

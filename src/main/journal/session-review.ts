@@ -5,6 +5,7 @@ import { RULE_FIELDS, type reviewOperations, type SessionReview } from '../../sh
 import { AppError } from '../../shared/errors';
 import { toIso } from '../../shared/units';
 import { type Ai, costOf } from '../ai/ai';
+import type { Db } from '../db/database';
 import { storedValuesByKey } from '../db/stored-value';
 import type { Uses } from '../events/foundation';
 import type { Jobs } from '../jobs/jobs';
@@ -60,10 +61,16 @@ interface Needs extends Uses<'db' | 'changes' | 'clock'> {
   playbooksOf(sessionId: string): Playbook[];
 }
 
+/** Each session's latest review. */
+export function storedReviews(db: Db) {
+  const reviews = storedValuesByKey<SessionReview | null>(db, null);
+  return (sessionId: string) => reviews(`session_review:${sessionId}`);
+}
+
 export function reviewHandlers(needs: Needs): HandlersFor<typeof reviewOperations> {
   const { db, changes, clock, ai, jobs, ask, scopes, sessions, playbooksOf } = needs;
-  const reviews = storedValuesByKey<SessionReview | null>(db, null);
-  const reviewOf = (sessionId: string) => reviews(`session_review:${sessions.get(sessionId).id}`);
+  const reviews = storedReviews(db);
+  const reviewOf = (sessionId: string) => reviews(sessions.get(sessionId).id);
   const runningFor = (sessionId: string) =>
     jobs.running().find(({ kind, subject_id }) => kind === JOB_KIND && subject_id === sessionId)?.id;
 

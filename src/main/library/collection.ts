@@ -23,6 +23,8 @@ export interface KindOptions<Content> {
   summary?(content: Content): string;
   /** Throws an AppError for what the schema cannot see. It runs at every save, restore and import. */
   check?(content: Content, previous: Content | undefined): void;
+  /** Sets the fields that are the app's own, at every save, restore and import. */
+  complete?(content: Content, previous: Content | undefined): Content;
   /** A file format of the kind's own, such as Markdown, for a single item. */
   plainFile?: { extension: string; write(content: Content): string; read(text: string, stem: string): unknown };
 }
@@ -80,7 +82,7 @@ export function createCollection<Content extends Named, Draft>(
       throw new AppError('invalid_input', `The ${noun} is not valid. ${faults.slice(0, 5).join('; ')}`);
     }
     options.check?.(parsed.data, previous);
-    return JSON.parse(JSON.stringify(parsed.data));
+    return JSON.parse(JSON.stringify(options.complete?.(parsed.data, previous) ?? parsed.data));
   }
 
   function refuseIfStale(current: Revision, baseRevision: number | undefined): void {

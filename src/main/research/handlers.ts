@@ -11,7 +11,12 @@ import { type RunRow, researchRuns as runs, type WorkspaceRow, researchWorkspace
 /** Leaves room under the 60 KB that a result may take. */
 const MAX_REPORT_BYTES = 40_000;
 
-export function researchHandlers(needs: RunnerNeeds): HandlersFor<typeof researchOperations> {
+interface Needs extends RunnerNeeds {
+  /** The names of the active sessions that read something. */
+  sessionsUsing(id: string): string[];
+}
+
+export function researchHandlers(needs: Needs): HandlersFor<typeof researchOperations> {
   const { db, changes, jobs, venues, newId } = needs;
   const startRun = createRunner(needs);
 
@@ -28,9 +33,10 @@ export function researchHandlers(needs: RunnerNeeds): HandlersFor<typeof researc
     return workspaceWith(id);
   }
 
+  const runsOf = (id: string) => db.select({ id: runs.id }).from(runs).where(eq(runs.workspaceId, id)).all();
+
   function workspaceView({ id, accountId, symbol }: Omit<WorkspaceRow, 'seq'>) {
-    const held = db.select({ id: runs.id }).from(runs).where(eq(runs.workspaceId, id)).all();
-    return { id, account_id: accountId, symbol, runs: held.length };
+    return { id, account_id: accountId, symbol, runs: runsOf(id).length };
   }
 
   function runSummary({ id, workspaceId, jobId, feed, question, asOf }: RunRow) {
@@ -70,6 +76,9 @@ export function researchHandlers(needs: RunnerNeeds): HandlersFor<typeof researc
     delete_research_workspace: ({ workspace_id }, { actor }) =>
       changes.commit(() => {
         const { id, symbol } = idleWorkspace(workspace_id);
+        const [reader] = runsOf(id).flatMap((run) => needs.sessionsUsing(run.id));
+        if (reader)
+          throw new AppError('conflict', `The session "${reader}" reads one of its reports. Stop or change it first.`);
         db.delete(runs).where(eq(runs.workspaceId, id)).run();
         db.delete(workspaces).where(eq(workspaces.id, id)).run();
         changes.record(actor, 'research.workspace_deleted', id, { symbol });

@@ -4,7 +4,9 @@ import { MAX_PLAYBOOKS } from '../../shared/catalogue/sessions';
 import { AppError } from '../../shared/errors';
 import type { Providers } from '../ai/providers';
 import type { DataPackages } from '../library/data-packages';
+import type { Findings, Reports } from '../library/findings';
 import type { Layers } from '../library/layers';
+import type { Learnings } from '../library/learnings';
 import type { Playbooks } from '../library/playbooks';
 import type { Skills } from '../library/skills';
 import type { TradeIdeas } from '../library/trade-ideas';
@@ -19,6 +21,9 @@ interface Needs {
   ideas: TradeIdeas;
   skills: Skills;
   layers: Layers;
+  reports: Reports;
+  learnings: Learnings;
+  findings: Findings;
   hasOpenBusiness(filter: { sessionId: string }): boolean;
 }
 
@@ -47,12 +52,15 @@ export type SessionChecks = ReturnType<typeof createSessionChecks>;
 /** Keeps what a session names in existence, and its settings in agreement. */
 export function createSessionChecks(needs: Needs) {
   const { sessions, providers, dataPackages, playbooks, ideas, skills, layers, hasOpenBusiness } = needs;
+  const { reports, learnings, findings } = needs;
   const references: [{ get(id: string): unknown }, (settings: SessionSettings) => string[]][] = [
     [dataPackages, ({ dataPackageId }) => present(dataPackageId)],
     [playbooks, ({ playbookIds = [] }) => playbookIds],
     [ideas, ({ ideaIds = [] }) => ideaIds],
     [skills, ({ autopilot }) => autopilot?.skill_ids ?? []],
     [layers, ({ autopilot }) => autopilot?.context_ids ?? []],
+    [reports, ({ autopilot }) => autopilot?.research_run_ids ?? []],
+    [learnings, ({ autopilot }) => autopilot?.learning_ids ?? []],
     [providers, ({ autopilot }) => present(autopilot?.provider_id, autopilot?.fallback_provider_id)],
   ];
 
@@ -68,7 +76,7 @@ export function createSessionChecks(needs: Needs) {
       )
       .map(({ name }) => name);
 
-  for (const collection of [dataPackages, playbooks, skills, ...layers.all]) {
+  for (const collection of [dataPackages, playbooks, skills, learnings, ...layers.all]) {
     collection.guardTrash(({ id, name }) => {
       const [user] = usersOf(id);
       if (user) throw new AppError('conflict', `The session "${user}" reads "${name}". Stop or change it first.`);
@@ -85,6 +93,7 @@ export function createSessionChecks(needs: Needs) {
     for (const id of playbookIds) playbooks.get(id);
     for (const id of autopilot.skill_ids) skills.get(id);
     for (const id of autopilot.context_ids) layers.get(id);
+    findings.of(autopilot);
   });
 
   function checkAutopilot({ autopilot, otherSymbols }: SessionSettings): void {
@@ -111,7 +120,7 @@ export function createSessionChecks(needs: Needs) {
       for (const [store, idsOf] of references) {
         const ids = idsOf(next);
         if (new Set(ids).size < ids.length)
-          throw invalid('The same playbook, idea, skill, layer or provider is named twice.');
+          throw invalid('The same playbook, idea, skill, layer, report, learning or provider is named twice.');
         for (const id of ids) if (!(before && idsOf(before).includes(id))) store.get(id);
       }
       if ((next.playbookIds?.length ?? 0) > MAX_PLAYBOOKS) {

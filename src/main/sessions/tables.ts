@@ -1,9 +1,16 @@
-import { integer, sqliteTable, text } from 'drizzle-orm/sqlite-core';
+import { customType, integer, sqliteTable, text } from 'drizzle-orm/sqlite-core';
 import type { Actor } from '../../shared/actor';
-import type { AutopilotSettings } from '../../shared/autopilot';
+import { type AutopilotSettings, DEFAULT_AUTOPILOT } from '../../shared/autopilot';
 import type { SessionKind, SessionState } from '../../shared/session-states';
 import type { Mode } from '../../shared/trading';
 import { accounts } from '../accounts/tables';
+
+/** A setting that is newer than the stored session has its default. */
+const autopilotSettings = customType<{ data: AutopilotSettings; driverData: string }>({
+  dataType: () => 'text',
+  toDriver: (settings) => JSON.stringify(settings),
+  fromDriver: (json) => ({ ...DEFAULT_AUTOPILOT, ...JSON.parse(json) }),
+});
 
 export const sessions = sqliteTable('sessions', {
   seq: integer().primaryKey(),
@@ -23,7 +30,7 @@ export const sessions = sqliteTable('sessions', {
   playbookIds: text('playbook_ids', { mode: 'json' }).$type<string[]>().notNull().default([]),
   ideaIds: text('idea_ids', { mode: 'json' }).$type<string[]>().notNull().default([]),
   instructions: text().notNull(),
-  autopilot: text({ mode: 'json' }).$type<AutopilotSettings>(),
+  autopilot: autopilotSettings(),
   /** Rises with each change of settings, and not with a change of state. */
   revision: integer().notNull(),
   createdBy: text('created_by', { mode: 'json' }).$type<Actor>().notNull(),

@@ -6,7 +6,7 @@ export type Service = NonNullable<SearchSettings['service']>;
 /** Why a service refused, where its status alone would mislead. */
 export type Cause = 'key' | 'plan' | 'burst' | 'limiter' | 'format';
 
-export interface Answer {
+interface Answer {
   hits: unknown[];
   /** The engines that gave nothing, each with its reason. */
   silent: string[];

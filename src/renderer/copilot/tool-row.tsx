@@ -10,6 +10,7 @@ const SCREEN_OF_KIND: Record<string, string> = {
   playbook: '/playbooks',
   trade_idea: '/ideas',
   skill: '/skills',
+  learning: '/learnings',
   data_package: '/data-packages',
   strategy: '/strategies',
   preparation_package: '/preparation',

@@ -7,6 +7,7 @@ import { Panel, Quoted } from '../components/layout';
 import { Markdown } from '../components/markdown';
 import { Loaded, Problem } from '../components/states';
 import { JobProgress } from '../jobs/job-progress';
+import { SavedLearnings } from '../learnings/saved-learnings';
 import { ContentDiff } from '../library/content-diff';
 import { formatTime } from '../text/times';
 
@@ -64,6 +65,7 @@ export function SessionReview({ sessionId }: { sessionId: string }) {
                   {review.cost_usd !== null && `, for ${review.cost_usd.toFixed(3)} USD`}
                 </Text>
                 <Markdown>{review.text}</Markdown>
+                <SavedLearnings kind="review" id={sessionId} />
                 {review.suggestions.map((suggestion) => (
                   <Suggestion key={suggestion.playbook_id} {...suggestion} />
                 ))}

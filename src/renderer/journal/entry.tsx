@@ -9,6 +9,7 @@ import { Quoted } from '../components/layout';
 import { formatFigure, formatR } from '../components/performance-figures';
 import { Loaded } from '../components/states';
 import { TradeNotes } from '../components/trade-notes';
+import { SavedLearnings } from '../learnings/saved-learnings';
 import { formatTime } from '../text/times';
 import { CLOSE_REASONS } from '../trades/trade-table';
 import { EntryChart } from './entry-chart';
@@ -144,6 +145,7 @@ export function Entry({ tradeId, knownTags }: { tradeId: string; knownTags: stri
             </Text>
           )}
           <Annotations key={tradeId} entry={entry} knownTags={knownTags} />
+          <SavedLearnings kind="trade" id={tradeId} />
         </Stack>
       )}
     </Loaded>

@@ -56,7 +56,8 @@ export function ContentDiff({ before, after }: { before: object; after: object }
   const [was, is] = [before, after] as [Record<string, unknown>, Record<string, unknown>];
   const skills = useSkillOptions([was.skill_ids ?? [], is.skill_ids ?? []].flat() as string[]);
   function textOf(field: string, value: unknown): string {
-    if (field === 'expires_at' && typeof value === 'string') return formatTime(value);
+    if ((field === 'expires_at' || field === 'as_of') && typeof value === 'string') return formatTime(value);
+    if (field === 'source' && value instanceof Object && 'title' in value) return String(value.title);
     if (field !== 'skill_ids' || !Array.isArray(value)) return describe(value);
     return describe(skills.flatMap((skill) => (value.includes(skill.value) ? skill.label : [])));
   }

@@ -9,6 +9,8 @@ import { Notes } from '../components/notes';
 import { Loaded } from '../components/states';
 import { handToCopilot } from '../copilot/chat-state';
 import { JobProgress } from '../jobs/job-progress';
+import { GiveToSession } from '../learnings/give-to-session';
+import { SavedLearnings } from '../learnings/saved-learnings';
 import { formatCost } from '../providers/model-figures';
 import { formatTime } from '../text/times';
 
@@ -46,7 +48,14 @@ export function RunDetail({ runId }: { runId: string }) {
       {({ run, notes }) => (
         <Panel
           title={`${run.symbol} at ${formatTime(run.as_of)}`}
-          actions={run.report && <Button onClick={() => askForPlaybook(run)}>Draft a playbook</Button>}
+          actions={
+            run.report && (
+              <Group gap="xs">
+                <GiveToSession field="research_run_ids" id={run.id} />
+                <Button onClick={() => askForPlaybook(run)}>Draft a playbook</Button>
+              </Group>
+            )
+          }
         >
           <Stack gap="sm">
             <Group gap="xs">
@@ -61,6 +70,7 @@ export function RunDetail({ runId }: { runId: string }) {
             ) : (
               <>
                 <QuotedMarkdown>{run.report}</QuotedMarkdown>
+                <SavedLearnings kind="research" id={run.id} />
                 <Sources run={run} />
               </>
             )}

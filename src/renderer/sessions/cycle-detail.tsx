@@ -13,6 +13,8 @@ const KINDS: Record<UsedRevision['kind'], string> = {
   playbook: 'Playbook',
   trade_idea: 'Trade idea',
   skill: 'Skill',
+  research_report: 'Report',
+  learning: 'Learning',
   preparation_package: 'Preparation',
   instrument_profile: 'Instrument profile',
   sentiment_package: 'Sentiment',

@@ -101,6 +101,8 @@ export function SessionFacts({ session, linked }: { session: Facts; linked: bool
         <Items label="Playbooks" kind="playbook" ids={session.playbook_ids} linked={linked} />
         <Items label="Trade ideas" kind="trade_idea" ids={session.idea_ids} linked={linked} />
         <Items label="Skills" kind="skill" ids={autopilot?.skill_ids ?? []} linked={linked} />
+        <Items label="Reports" kind="research_report" ids={autopilot?.research_run_ids ?? []} linked={linked} />
+        <Items label="Learnings" kind="learning" ids={autopilot?.learning_ids ?? []} linked={linked} />
         <Items label="Data package" kind="data_package" ids={packageId ? [packageId] : []} linked={linked} />
         {autopilot && <AutopilotFacts settings={autopilot} />}
       </Box>

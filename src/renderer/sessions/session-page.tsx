@@ -4,6 +4,7 @@ import { lazy, Suspense } from 'react';
 import { Link } from 'wouter';
 import type { SessionView } from '../../shared/catalogue/sessions';
 import { MoneyBadge, Tag } from '../components/badges';
+import { UnreadFindings } from '../learnings/unread-findings';
 import { FollowersPanel } from '../mandates/followers-panel';
 import { MandatePanel } from '../mandates/mandate-panel';
 import { forTrader } from '../text/wording';
@@ -57,6 +58,9 @@ export function SessionPage({ session }: { session: SessionView }) {
     Settings: (
       <Box p="md">
         <SessionFacts session={session} linked />
+        <Box mt="sm">
+          <UnreadFindings session={session} />
+        </Box>
       </Box>
     ),
   };

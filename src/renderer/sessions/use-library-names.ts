@@ -1,16 +1,23 @@
 import type { LayerKind } from '../../shared/catalogue/context';
 import { useOperation } from '../api/client';
 
-export type ReadKind = 'data_package' | 'playbook' | 'trade_idea' | 'skill';
+export type ReadKind = 'data_package' | 'playbook' | 'trade_idea' | 'skill' | 'learning' | 'research_report';
 
 export const LIBRARY_SCREENS: Record<ReadKind, string> = {
   data_package: '~/data-packages',
   playbook: '~/playbooks',
   trade_idea: '~/ideas',
   skill: '~/skills',
+  learning: '~/learnings',
+  research_report: '~/research',
 };
 
-const useItems = (kind: ReadKind | LayerKind) => useOperation('list_library_items', { kind }).data?.items;
+function useItems(kind: ReadKind | LayerKind): { id: string; name: string; summary?: string }[] | undefined {
+  const isReport = kind === 'research_report';
+  const items = useOperation('list_library_items', isReport ? null : { kind }).data?.items;
+  const reports = useOperation('list_research_reports', isReport ? {} : null).data?.reports;
+  return isReport ? reports : items;
+}
 
 export const useLibraryNames = (kind: ReadKind, chosen: readonly string[]) => namesOf([useItems(kind)], chosen);
 
@@ -23,7 +30,7 @@ function namesOf(lists: ReturnType<typeof useItems>[], chosen: readonly string[]
   const gone = lists.every(Boolean) ? chosen.filter((id) => !items.some((item) => item.id === id)) : [];
   const choices = [
     ...items.map(({ id, name }) => ({ value: id, label: name })),
-    ...gone.map((value) => ({ value, label: 'An item in the trash' })),
+    ...gone.map((value) => ({ value, label: 'A deleted item' })),
   ];
   return {
     choices,

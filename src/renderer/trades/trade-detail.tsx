@@ -9,6 +9,7 @@ import { Amount, formatPrice, Stat } from '../components/figures';
 import { Quoted } from '../components/layout';
 import { Loaded } from '../components/states';
 import { TradeNotes } from '../components/trade-notes';
+import { SavedLearnings } from '../learnings/saved-learnings';
 import { formatTime } from '../text/times';
 import { CLOSE_REASONS } from './trade-table';
 
@@ -113,6 +114,7 @@ export function TradeDetail({ tradeId }: { tradeId: string }) {
           <Requests tradeId={tradeId} />
           <Title order={3}>Notes</Title>
           <TradeNotes trade_id={trade.trade_id} journal={trade.journal} />
+          <SavedLearnings kind="trade" id={tradeId} />
         </Stack>
       )}
     </Loaded>

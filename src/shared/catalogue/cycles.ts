@@ -15,7 +15,16 @@ const CYCLE_STATUSES = ['thinking', 'decided', 'failed', 'discarded'] as const;
 export type CycleStatus = (typeof CYCLE_STATUSES)[number];
 
 const revisionSchema = z.object({
-  kind: z.enum(['session', 'data_package', 'playbook', 'trade_idea', 'skill', ...LAYER_KINDS]),
+  kind: z.enum([
+    'session',
+    'data_package',
+    'playbook',
+    'trade_idea',
+    'skill',
+    'research_report',
+    'learning',
+    ...LAYER_KINDS,
+  ]),
   id: z.string(),
   name: z.string(),
   revision: z.number(),

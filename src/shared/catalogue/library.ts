@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { actorSchema } from '../actor';
 import { analysisOperations } from './context';
 import { id, listed, paging } from './fields';
+import { learningOperations } from './learnings';
 import { baseRevision, itemFields, REVISION_CHANGES } from './library-items';
 import { observationOperations } from './observation';
 import { family } from './operation';
@@ -90,6 +91,7 @@ export const libraryOperations = {
   ...playbookOperations,
   ...tradeIdeaOperations,
   ...skillOperations,
+  ...learningOperations,
   ...preparationOperations,
   ...profileOperations,
   ...sentimentOperations,

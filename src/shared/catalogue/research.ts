@@ -79,7 +79,9 @@ export const researchOperations = {
     output: { runs: z.array(runSummary), ...listed },
   }),
   get_research_run: operation({
-    description: 'Gets a run with its Markdown report, which a model wrote. notes says what it could not know.',
+    description:
+      'Gets a run with its Markdown report, which a model wrote. notes says what it could not know. ' +
+      'research_run_ids in update_session gives the report to a session.',
     access: 'read',
     input: { run_id: id.describe('From list_research_runs') },
     output: { run, notes },

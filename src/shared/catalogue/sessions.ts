@@ -90,7 +90,8 @@ export const sessionOperations = {
     description:
       'Creates an autonomous session, which the app drives with the trader’s own model (see list_providers), at the ' +
       'trader’s cost; then call start_session. Each live order waits for approval, unless the trader signs a mandate. ' +
-      'context_ids are preparation packages, instrument profiles and sentiment packages. ' +
+      'context_ids are preparation packages, instrument profiles and sentiment packages. It also reads the ' +
+      'reports of research_run_ids (list_research_runs) and its learning_ids (list_learnings). ' +
       'Defaults: 0.5% risk a trade, all hours, 5 USD and 100 cycles a day, woken every 5 to 240 minutes. A retry makes ' +
       'a second session.',
     access: 'write',

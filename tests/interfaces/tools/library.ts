@@ -37,6 +37,16 @@ export function libraryTools() {
     expect((await call('delete_skill', { skill_id: id })).skill.trashed).toBe(true);
   });
 
+  test('keeps a learning, marked as untrusted', async ({ app: { call } }) => {
+    const { id } = (await call('create_learning', { name: 'Gaps', text: 'They fill.' })).learning;
+    await call('update_learning', { learning_id: id, symbol: 'eurusd' });
+    expect(await call('list_learnings', {})).toMatchObject({
+      untrusted: true,
+      learnings: [{ id, text: 'They fill.', symbol: 'EURUSD', source: null }],
+    });
+    expect((await call('delete_learning', { learning_id: id })).learning.trashed).toBe(true);
+  });
+
   test('gathers what a data package lists', async ({ app: { call } }) => {
     const timeframes = [{ timeframe: 'H1' as const, bars: 5 }];
     const { id } = (await call('create_data_package', { name: 'Small', timeframes })).data_package;

@@ -27,7 +27,8 @@ export const RELEASED_TOOLS = `
   estimate_challenge get_dashboard_summary get_session_statistics get_account_performance get_performance_breakdowns
   get_equity_timeseries compare_sessions get_approval_scorecard emit_alert create_price_alert list_alerts delete_alert
   web_search web_fetch list_messages create_draft update_draft delete_draft add_draft_attachment
-  update_draft_attachment delete_draft_attachment compile_draft test_draft
+  update_draft_attachment delete_draft_attachment compile_draft test_draft list_learnings create_learning
+  update_learning delete_learning
 `
   .trim()
   .split(/\s+/);

@@ -3,6 +3,7 @@ import type { AutopilotSettings, Decision } from '../../../shared/autopilot';
 import type { StepOutcome } from '../../../shared/catalogue/cycles';
 import type { OrderType, Side } from '../../../shared/trading';
 import { type EpochMs, toIso } from '../../../shared/units';
+import type { Finding } from '../../library/findings';
 import type { IdeaPlan } from './idea-fit';
 
 /** A library item as the model reads it. */
@@ -19,6 +20,8 @@ export interface Brief extends Pick<AutopilotSettings, 'risk_percent' | 'min_wak
   /** A spent idea has its trade already. It is shown for managing that, and opens no other. */
   ideas: (Reading & { plan: IdeaPlan; spent?: boolean })[];
   skills: Reading[];
+  /** Its research reports and learnings. */
+  findings?: Finding[];
 }
 
 export interface HeldTrade {

@@ -74,7 +74,7 @@ export async function questionAt(stage: Stage, wokenBy: string, recent: PastDeci
     recent,
     rejections: [],
   };
-  const question = { ...buildPrompt(stage.brief, situation), images: images.flatMap(({ data }) => data ?? []) };
+  const question = { ...buildPrompt(stage.readBrief(), situation), images: images.flatMap(({ data }) => data ?? []) };
   return { situation, question, saw: sawOf(situation, market) };
 }
 

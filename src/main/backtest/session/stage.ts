@@ -6,6 +6,7 @@ import { AppError } from '../../../shared/errors';
 import type { Timeframe } from '../../../shared/timeframes';
 import type { Brief } from '../../autopilot/cycle/situation';
 import type { Context } from '../../context/context';
+import { knownOn, unreadOn } from '../../library/findings';
 import type { ObserveMarket } from '../../observation/market';
 import { type BarSource, openBarSource } from '../bar-source';
 import { loadBars } from '../load-bars';
@@ -88,10 +89,16 @@ export async function setStage(needs: StageNeeds, script: Script, signal: AbortS
   const include_news = script.dataPackage.include_news && !disguise;
   const dataPackage = { ...script.dataPackage, reference_symbols, include_news };
   const feed = pastFeed(simulation, source.kind === 'history' ? 'replay' : source.kind, traded, references);
+  const { findings: given = [] } = script.brief;
+  const findings = disguise ? [] : given;
+  if (findings.length < given.length) notes.push('Reports and learnings are left out, since they name the market.');
+  notes.push(...unreadOn(feed, findings));
+  const shown = { ...(disguise ? briefWithout(source.contract.name, brief) : brief), findings: [] };
   return {
     ...{ tape, firstIndex, simulation, notes, disguise, feed, dataPackage },
     guise: traded.guise,
-    brief: disguise ? briefWithout(source.contract.name, brief) : brief,
+    brief: shown,
+    readBrief: (): Brief => ({ ...shown, findings: knownOn(feed, findings) }),
     readMarket: () => observeMarket(feed, traded.guise.contract.name, dataPackage, { closedBarsOnly: true }),
     readContext: () => context.forSession(contextIds, feed),
   };

@@ -1,8 +1,9 @@
 import { ActionIcon, Group, MultiSelect, NativeSelect, SimpleGrid, Stack, Text, Textarea } from '@mantine/core';
 import { IconArrowUp, IconX } from '@tabler/icons-react';
+import { MOST_FINDINGS } from '../../../shared/autopilot';
 import { MAX_PLAYBOOKS } from '../../../shared/catalogue/sessions';
 import { useLayerNames, useLibraryNames } from '../use-library-names';
-import type { WizardForm } from './values';
+import type { Values, WizardForm } from './values';
 
 function PlaybookOrder({ ids, onChange }: { ids: string[]; onChange(ids: string[]): void }) {
   const { choices, nameOf, summaryOf } = useLibraryNames('playbook', ids);
@@ -56,6 +57,12 @@ export function PlanStep({ form }: { form: WizardForm }) {
   const ideas = useLibraryNames('trade_idea', idea_ids);
   const layers = useLayerNames(form.values.context_ids);
   const skills = useLibraryNames('skill', skill_ids);
+  const reports = useLibraryNames('research_report', form.values.research_run_ids);
+  const learnings = useLibraryNames('learning', form.values.learning_ids);
+  const optional = (field: keyof Values, label: string, { choices }: typeof skills, maxValues: number) => ({
+    ...{ label, maxValues, data: choices, placeholder: 'Optional', nothingFoundMessage: 'The library has none yet' },
+    ...form.getInputProps(field),
+  });
   return (
     <Stack gap="sm">
       <PlaybookOrder ids={playbook_ids} onChange={(ids) => form.setFieldValue('playbook_ids', ids)} />
@@ -66,33 +73,17 @@ export function PlanStep({ form }: { form: WizardForm }) {
           data={[...(packageId ? [] : [{ value: '', label: 'None' }]), ...packages.choices]}
           onChange={(event) => form.setFieldValue('data_package_id', event.currentTarget.value)}
         />
-        <MultiSelect
-          label="Trade ideas"
-          placeholder="Optional"
-          data={ideas.choices}
-          maxValues={10}
-          nothingFoundMessage="The library has none yet"
-          {...form.getInputProps('idea_ids')}
-        />
+        <MultiSelect {...optional('idea_ids', 'Trade ideas', ideas, 10)} />
         {autonomous && (
-          <MultiSelect
-            label="Skills"
-            placeholder="Optional"
-            data={skills.choices}
-            maxValues={20}
-            nothingFoundMessage="The library has none yet"
-            {...form.getInputProps('skill_ids')}
-          />
-        )}
-        {autonomous && (
-          <MultiSelect
-            label="Preparation, profiles and sentiment"
-            placeholder="Optional"
-            data={layers.choices}
-            maxValues={10}
-            nothingFoundMessage="The library has none yet"
-            {...form.getInputProps('context_ids')}
-          />
+          <>
+            <MultiSelect {...optional('skill_ids', 'Skills', skills, 20)} />
+            <MultiSelect {...optional('context_ids', 'Preparation, profiles and sentiment', layers, 10)} />
+            <MultiSelect
+              {...optional('research_run_ids', 'Research reports', reports, MOST_FINDINGS.research_run_ids)}
+              nothingFoundMessage="No study has finished yet"
+            />
+            <MultiSelect {...optional('learning_ids', 'Learnings', learnings, MOST_FINDINGS.learning_ids)} searchable />
+          </>
         )}
       </SimpleGrid>
       <Textarea

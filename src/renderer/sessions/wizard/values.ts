@@ -79,6 +79,8 @@ export const autopilotOf = (values: Values): AutopilotSettings | null =>
         fallback_provider_id: values.fallback_provider_id,
         skill_ids: values.skill_ids,
         context_ids: values.context_ids,
+        research_run_ids: values.research_run_ids,
+        learning_ids: values.learning_ids,
         risk_percent: values.risk_percent,
         hours: values.keepsHours ? values.hours : null,
         daily_budget_usd: values.daily_budget_usd,
