@@ -1,11 +1,11 @@
 import type { Account } from '../accounts';
-import { total } from '../broker/book';
+import { isHeld, total } from '../broker/book';
 import { toLots, toPrice } from '../broker/statement';
 import type { Auditor, Scene } from '../scene';
 
 /** In the end the ledger equals the book, and each order is on record as what it came to. */
 export function ledgerAudit({ market, records }: Scene): Auditor {
-  function differences({ id, name, book, transmissions }: Account): string[] {
+  function differences({ id, name, book }: Account): string[] {
     const trades = records.trades().filter(({ accountId }) => accountId === id);
     const recorded = trades
       .filter(({ status }) => status === 'open' || status === 'pending')
@@ -19,7 +19,8 @@ export function ledgerAudit({ market, records }: Scene): Auditor {
         stop && toPrice(stop),
       ]);
     const tagOf = (ticket: string) => book.find(ticket)?.tag;
-    const entries = transmissions.filter(({ instruction, fate }) => instruction.kind === 'open' && fate === 'executed');
+    // An order that is placed and cancelled between two reads leaves nothing that the app could find.
+    const entries = book.tickets.flatMap((ticket) => ((ticket.filled > 0 || isHeld(ticket)) && ticket.tag) || []);
     const checks = {
       'holdings differ': String(recorded.sort()) === String(held.sort()),
       'money differs': total(trades, ({ net }) => net) === book.money.balance - book.terms.deposit,
@@ -27,7 +28,7 @@ export function ledgerAudit({ market, records }: Scene): Auditor {
         const tag = tagOf(ticket);
         return requestId === (tag ? `req_${tag.split('-')[0]}` : null);
       }),
-      'a fill is not recorded as done': entries.every(({ tag }) => records.legStatus(tag) === 'done'),
+      'a fill is not recorded as done': entries.every((tag) => records.legStatus(tag) === 'done'),
       'a position of ours has no stop': book.held().every(({ tag, open, stop }) => !tag || !open || stop !== null),
     };
     return Object.entries(checks).flatMap(([problem, holds]) => (holds ? [] : `ledger of ${name}: ${problem}`));
