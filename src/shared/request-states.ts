@@ -27,8 +27,11 @@ const NEXT: Record<RequestStatus, readonly RequestStatus[]> = {
   withdrawn: [],
 };
 
-/** The broker is the truth: a fill that turns up after a request was given up on corrects it, and sends nothing. */
-const CORRECTIONS: Partial<typeof NEXT> = { failed: ['done', 'unknown'] };
+/**
+ * The broker is the truth: a fill that turns up after a leg was given up on corrects its request, and sends nothing.
+ * That leg may be the copy of an entry that is done.
+ */
+const CORRECTIONS: Partial<typeof NEXT> = { failed: ['done', 'unknown'], done: ['unknown'] };
 
 export const canMove = (from: RequestStatus, to: RequestStatus): boolean =>
   [...NEXT[from], ...(CORRECTIONS[from] ?? [])].includes(to);

@@ -134,6 +134,27 @@ describe('a copy that outlives its leader', () => {
   });
 });
 
+describe('a copy that was settled as not carried out', () => {
+  it('is unknown again when its deal turns up ahead of its position', async () => {
+    const desk = await startFollowedDesk();
+    const { terminal, accountId } = desk.funded;
+    terminal.answerNextOrder(10012);
+    await desk.open();
+    const [request] = (await desk.trader('list_trade_requests', {})).requests;
+    const request_id = request?.request_id as string;
+    expect((await desk.trader('settle_trade_request', { request_id, outcome: 'not_executed' })).status).toBe('done');
+
+    const { magic, comment } = terminal.sent()[0] as { magic: number; comment: string };
+    const fill = { symbol: 'EURUSD', volume: 0.5, price: 1.1001, order: 900, position_id: 900 };
+    terminal.addDeal({ ...fill, type: 0, entry: 0, reason: 3, magic, comment });
+    await desk.trader('list_positions', { account_id: accountId });
+    await desk.beatUntil(async () => (await desk.trader('get_trade_request', { request_id })).status === 'unknown');
+    expect((await desk.messages()).map(({ title }) => title)).toContainEqual(
+      expect.stringMatching(/^Carried out after all/),
+    );
+  });
+});
+
 describe('a copy’s size', () => {
   it('shrinks with its leader’s fill', async () => {
     const desk = await startFollowedDesk();
