@@ -6,6 +6,7 @@ import { flattenGoal, goalAudit } from './goals';
 import { auditHeadroom } from './headroom';
 import { ledgerAudit } from './ledger';
 import { outcomesAudit } from './outcomes';
+import { stopsAudit } from './stops';
 
 /** Judges a seed from the broker's side and the trader's. It shares no logic with the app. */
 export function startAudit(scene: Scene, lastChange: number, log: (...what: unknown[]) => void) {
@@ -16,6 +17,7 @@ export function startAudit(scene: Scene, lastChange: number, log: (...what: unkn
     outcomesAudit(scene),
     copiesAudit(scene),
     ledgerAudit(scene),
+    stopsAudit(scene),
     ...[...breaches].flatMap(([account, { auditor, goal }]) => [
       auditor,
       goalAudit(scene, goal),

@@ -29,7 +29,6 @@ export function ledgerAudit({ market, records }: Scene): Auditor {
         return requestId === (tag ? `req_${tag.split('-')[0]}` : null);
       }),
       'a fill is not recorded as done': entries.every((tag) => records.legStatus(tag) === 'done'),
-      'a position of ours has no stop': book.held().every(({ tag, open, stop }) => !tag || !open || stop !== null),
     };
     return Object.entries(checks).flatMap(([problem, holds]) => (holds ? [] : `ledger of ${name}: ${problem}`));
   }
