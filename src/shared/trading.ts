@@ -33,3 +33,6 @@ export const DEAL_REASONS = ['order', 'manual', 'stop_loss', 'take_profit', 'sto
 export type DealReason = (typeof DEAL_REASONS)[number];
 
 export const PRACTICE_ACCOUNT_ID = 'practice';
+
+/** Starts the note about an account that a copy does not go to. */
+export const NOT_COPIED = 'Not copied to';

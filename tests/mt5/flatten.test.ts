@@ -105,6 +105,29 @@ describe.each([
     expect([desk.closes(), await desk.told(unmet)]).toEqual([[2], []]);
   });
 
+  it('takes no empty list for a close, and goes on when the position is listed again', async () => {
+    const desk = await exposed();
+    desk.terminal.account.trade_expert = false;
+    await start(desk);
+    await desk.untilTold(unmet);
+    const held = desk.terminal.book.positions.splice(0);
+    await desk.beats(4);
+    expect(await desk.told(met)).toEqual([]);
+    desk.terminal.book.positions.push(...held);
+    desk.terminal.account.trade_expert = true;
+    await desk.untilTold(met);
+    expect(desk.held()).toEqual([]);
+  });
+
+  it('closes in pieces what is larger than the broker’s largest order', async () => {
+    const desk = await exposed({ hedging: false });
+    desk.terminal.symbol('EURUSD').volume_max = 0.8;
+    await desk.clock.advance(5000);
+    await start(desk);
+    await desk.untilTold(met);
+    expect([desk.closes(), desk.held()]).toEqual([[0.8, 0.8, 0.4], []]);
+  });
+
   it('goes on after a restart', async () => {
     const desk = await exposed();
     desk.terminal.answerNextOrder(10018);
@@ -189,6 +212,24 @@ describe('the trader’s Flatten', () => {
     await desk.restart(() => desk.sql('update stored_values set value = ? where key = ?', row?.value, row?.key));
     await desk.beatUntil(async () => (await desk.told(/^The app has stopped trying/)).length === 2);
     expect([desk.closes(), desk.held()]).toEqual([[2], [2]]);
+  });
+
+  it('closes the rest of a partial fill while the history cannot be read', async () => {
+    const desk = await exposed();
+    for (let read = 0; read < 100; read++) desk.terminal.failNext('history_deals_get', -1, 'Terminal: Call failed');
+    desk.terminal.book.liquidity = 0.5;
+    await desk.flatten();
+    expect([desk.closes(), desk.held()]).toEqual([[2, 1.5], []]);
+  });
+
+  it('says that an order filled before it could be cancelled', async () => {
+    const desk = await startMt5Desk();
+    await desk.buy({ order_type: 'limit', price: 1.099 });
+    desk.terminal.answerNextOrder(10018);
+    await desk.trader('halt_and_flatten', { close_positions: false });
+    desk.terminal.setPrice('EURUSD', 1.0985);
+    await desk.beatUntil(async () => (await desk.messages()).some(({ body }) => body.includes('1 order had filled')));
+    expect(desk.terminal.book.positions).toHaveLength(1);
   });
 
   it('records no denial where there is nothing to do', async () => {

@@ -15,6 +15,7 @@ import { withCopies } from './copies/copier';
 import { createFollowers } from './copies/followers';
 import { createStrayWatch } from './copies/strays';
 import { createFlattens } from './goals/flatten';
+import { createSteps } from './goals/goal';
 import { createPursuit } from './goals/pursuit';
 import { cardHandlers } from './handlers/cards';
 import { decisionHandlers } from './handlers/decisions';
@@ -86,11 +87,11 @@ export function createTrading({ senderOf, ...needs }: Needs) {
   const snapshots = createSnapshots({ ...records, ledger });
 
   /** For work that a tick starts, which must not reject. A broker out of reach is no error of ours. */
-  const quietly = <T>(work: Promise<T>, venue: Venue, failure: string): Promise<T | null> =>
-    work.catch((err: unknown) => {
+  async function quietly(work: Promise<unknown>, venue: Venue, failure: string): Promise<void> {
+    await work.catch((err: unknown) => {
       if (!(err instanceof AppError && err.code === 'unavailable')) log.error({ err, ledger: venue.key }, failure);
-      return null;
     });
+  }
   const follow = (venue: Venue) => quietly(ledger.look(venue), venue, 'The ledger could not follow its broker');
 
   const entries = createEntryChecks({ ...records, snapshots });
@@ -112,7 +113,7 @@ export function createTrading({ senderOf, ...needs }: Needs) {
   const submit = createIntake({ ...checks, dispatch: dispatcher.dispatch });
   const gate = createGate({ ...checks, dispatch: dispatcher.dispatch });
   const waiting = createWaiting({ ...checks, gate });
-  const orders = { ...checks, reader, planner, submit, gate, waiting };
+  const orders = { ...checks, reader, planner, submit, gate, waiting, stepFor: createSteps(checks) };
   const pursuit = createPursuit(orders);
   const flattens = createFlattens({ ...needs, pursuit });
   const path = { ...orders, flattens, edits: createEdits(orders), testify: createTestimony({ ...checks, settlement }) };
@@ -123,10 +124,10 @@ export function createTrading({ senderOf, ...needs }: Needs) {
   const rounds = createLanes();
 
   async function keepUp(venue: Venue): Promise<void> {
-    const sight = await follow(venue);
+    await follow(venue);
     await quietly(flattens.pursue(venue), venue, 'Flatten could not go on');
     await lookAfter(venue);
-    await quietly(watchCopies(venue, sight), venue, 'The copies could not be checked');
+    await quietly(watchCopies(venue), venue, 'The copies could not be checked');
   }
 
   async function followAccount(accountId: string): Promise<void> {

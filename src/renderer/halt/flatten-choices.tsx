@@ -99,7 +99,8 @@ function Choices({ accounts }: { accounts: Listed[] }) {
             <Problem key={cause}>{cause}</Problem>
           ))}
           <Alert color="yellow" p="xs" title="Flatten is not finished">
-            The app keeps trying, even after a restart, until the broker shows the marked trades gone.
+            The app keeps trying, even after a restart, until the broker shows the marked trades gone. What you add to
+            one of them meanwhile is closed with it.
             <Button display="block" mt={6} variant="default" onClick={() => callOff.mutate({})}>
               Call off Flatten
             </Button>

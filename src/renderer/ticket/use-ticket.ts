@@ -3,6 +3,7 @@ import { notifications } from '@mantine/notifications';
 import { useEffect, useEffectEvent, useState } from 'react';
 import type { Arguments } from '../../shared/catalogue';
 import type { RequestView } from '../../shared/catalogue/execution';
+import { NOT_COPIED } from '../../shared/trading';
 import { useAction, useOperation } from '../api/client';
 import type { Typed } from '../text/numbers';
 import { hasGone, outcomeOf } from './outcome';
@@ -16,13 +17,14 @@ type Previewer = keyof typeof SENT_BY;
 export const numberOf = (typed: Typed): number | undefined => (typed === '' ? undefined : typed);
 
 function announce(request: RequestView): void {
-  const { status, legs, summary } = request;
-  const inFull = status === 'done' && legs.every((leg) => leg.status === 'done');
+  const { status, legs, summary, notes } = request;
+  const skipped = notes.filter((note) => note.startsWith(NOT_COPIED));
+  const inFull = status === 'done' && legs.every((leg) => leg.status === 'done') && skipped.length === 0;
   const isOver = status === 'done' || status === 'failed';
   notifications.show({
     color: inFull ? 'teal' : 'yellow',
     title: inFull ? 'Done' : isOver ? 'Partly done' : 'Not confirmed yet',
-    message: `${summary}. ${outcomeOf(request)}`,
+    message: [`${summary}.`, outcomeOf(request), ...skipped].join(' '),
     autoClose: inFull ? undefined : false,
   });
 }

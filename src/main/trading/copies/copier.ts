@@ -1,7 +1,9 @@
-import { floorToStep, snapPrice } from '../../../engine/steps';
+import { pointOf } from '../../../engine/market';
+import { floorToStep } from '../../../engine/steps';
 import type { Follower } from '../../../shared/catalogue/mandates';
 import type { DenialCode } from '../../../shared/denials';
 import { messageOf } from '../../../shared/errors';
+import { NOT_COPIED } from '../../../shared/trading';
 import { type Price, toIso } from '../../../shared/units';
 import type { Venue, Venues } from '../../accounts/venues';
 import { resolveSymbol } from '../../brokers/symbols';
@@ -11,22 +13,18 @@ import type { OrderWish } from '../path/draft-entry';
 import type { Plan, Planner } from '../path/planner';
 import type { Leg } from '../requests/leg';
 import { copiesOf, type Records } from './lineage';
-import { excessOf } from './proportion';
+import { excessOf, shifted } from './proportion';
 import { checkSameMarket } from './same-market';
-
-export const NOT_COPIED = 'Not copied to';
 
 /** A copy's exit that these hold up stays a leg, and is judged again at sending. Left out, its leader's would be done. */
 const IN_THE_WAY: DenialCode[] = ['unsettled_order', 'broker_offline'];
+
+const USUAL_STEP = 0.01;
 
 interface Needs extends Records {
   venues: Venues;
   followersOf(sessionId: string): Follower[];
 }
-
-/** Another broker's price for the same thing can differ, so a level keeps its distance and not its number. */
-const shifted = (level: Price | null, offset: number, spec: { tickSize: number }) =>
-  level === null ? undefined : snapPrice(level + offset, spec);
 
 const endsTrade = (trade: Trade, change: Leg['instruction']) =>
   change.kind === 'close' ? change.volume >= trade.volume : change.kind === 'cancel' && trade.status === 'pending';
@@ -80,11 +78,16 @@ export function withCopies(planner: Planner, needs: Needs): Planner {
     const trade_id = copy.id;
     if (endsTrade(leader, instruction)) return { action: copy.status === 'pending' ? 'cancel' : 'close', trade_id };
     if (instruction.kind === 'cancel') return { action: 'cancel', trade_id };
-    const contract = await venues.get(copy.accountId).feed.contract(copy.symbol);
+    // With its broker out of reach the change still gets a leg, so that the request cannot be done without it.
+    const lastSeen = { tickSize: pointOf(copy), volumeStep: USUAL_STEP, volumeMin: USUAL_STEP };
+    const contract = await venues
+      .get(copy.accountId)
+      .feed.contract(copy.symbol)
+      .catch(() => lastSeen);
     if (instruction.kind !== 'modify') {
       const left = leader.volume - ('volume' in instruction ? instruction.volume : 0);
       const volume = excessOf(copy.volume, left, ratio, contract);
-      if (volume === 0) throw new Error('its share of the close is below the smallest volume there.');
+      if (volume === 0) throw new Error('it is within the smallest volume there of its share already.');
       return { action: 'partial_close', trade_id, volume };
     }
     const moved = (from: Price | null | undefined, to: Price | null) =>

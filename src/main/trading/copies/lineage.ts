@@ -22,8 +22,14 @@ export function copiesOf(trade: Trade, records: Records): { copy: Trade; ratio: 
     .filter(({ copy }) => ACTIVE.includes(copy.status));
 }
 
-/** The leg that a copy follows. Null for a trade that copies nothing. */
-export function leadOf(trade: Trade, records: Records): { tag: string; ratio: number } | null {
+/** The leg that a copy follows, and the copy's lots for each of that leg's. */
+export interface Lead {
+  tag: string;
+  ratio: number;
+}
+
+/** Null for a trade that copies nothing. */
+export function leadOf(trade: Trade, records: Records): Lead | null {
   const [leader, ...others] = legsThatOpened(trade, records);
   const own = others.find(({ tradeId }) => tradeId === trade.id);
   return leader && own ? { tag: leader.tag, ratio: ratioOf(own.leg, leader.leg) } : null;

@@ -1,16 +1,25 @@
 import type { SymbolSpec } from '../../../engine/market';
-import { floorToStep } from '../../../engine/steps';
-import type { Lots } from '../../../shared/units';
+import { floorToStep, snapPrice } from '../../../engine/steps';
+import type { Lots, Price } from '../../../shared/units';
 import type { Feed } from '../../brokers/broker';
 import type { Leg } from '../requests/leg';
 
 const volumeOf = ({ instruction }: Leg): Lots => ('volume' in instruction ? instruction.volume : 0);
 
+/** Another broker's price for the same thing can differ, so a level keeps its distance and not its number. */
+export const shifted = (level: Price | null, offset: number, spec: Pick<SymbolSpec, 'tickSize'>): Price | undefined =>
+  level === null ? undefined : snapPrice(level + offset, spec);
+
 /** The copy's lots for each of the leader's, as they were approved. */
 export const ratioOf = (copy: Leg, leader: Leg): number => volumeOf(copy) / volumeOf(leader);
 
 /** The lots by which a copy is larger than its leader's volume warrants. Zero when too few to close. */
-export function excessOf(copyVolume: Lots, leaderVolume: Lots, ratio: number, spec: SymbolSpec): Lots {
+export function excessOf(
+  copyVolume: Lots,
+  leaderVolume: Lots,
+  ratio: number,
+  spec: Pick<SymbolSpec, 'volumeStep' | 'volumeMin'>,
+): Lots {
   const excess = floorToStep(copyVolume - leaderVolume * ratio, spec.volumeStep);
   // What would be left must be a volume that the broker can hold.
   const most = floorToStep(copyVolume - spec.volumeMin, spec.volumeStep);

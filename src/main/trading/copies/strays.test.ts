@@ -77,8 +77,6 @@ describe('a copy that outlives its leader', () => {
     await desk.open({ order_type: 'limit', price: 1.099 });
     await desk.positions();
     desk.terminal.book.orders.length = 0;
-    await desk.positions();
-    await desk.clock.advance(300_000);
     expect(await desk.nextCard()).toMatchObject({ summary: 'Cancel the EURUSD buy order of 0.50 lots' });
   });
 
@@ -152,6 +150,50 @@ describe('a copy that was settled as not carried out', () => {
     expect((await desk.messages()).map(({ title }) => title)).toContainEqual(
       expect.stringMatching(/^Carried out after all/),
     );
+  });
+});
+
+describe('a copy’s stop', () => {
+  it('keeps a tightening from being done while its account is offline, and gets a card when that is back', async () => {
+    const desk = await startFollowedDesk();
+    const trade_id = await desk.open();
+    desk.funded.terminal.info.connected = false;
+    await desk.clock.advance(5000);
+    expect((await desk.trader('change_trade', { action: 'modify', trade_id, stop_loss: 1.0995 })).status).toBe(
+      'failed',
+    );
+    desk.funded.terminal.info.connected = true;
+    await desk.approve(await desk.nextCard());
+    expect(desk.funded.terminal.book.positions).toMatchObject([{ sl: 1.0995 }]);
+  });
+
+  it('is not widened when its leader’s is not', async () => {
+    const desk = await startFollowedDesk();
+    const trade_id = await desk.open();
+    desk.terminal.answerNextOrder(10018);
+    expect((await desk.trader('change_trade', { action: 'modify', trade_id, stop_loss: 1.0922 })).status).toBe(
+      'failed',
+    );
+    expect(desk.funded.terminal.book.positions).toMatchObject([{ sl: 1.0951 }]);
+  });
+});
+
+describe('a copy that opens alone', () => {
+  it('is named beside a leader whose reply was lost', async () => {
+    const desk = await startFollowedDesk();
+    desk.terminal.answerNextOrder(10012);
+    await desk.open();
+    expect((await desk.messages())[0]?.body).toContain('It was carried out on Funded.');
+  });
+
+  it('is warned of when only its own order has filled', async () => {
+    const desk = await startFollowedDesk();
+    await desk.open({ order_type: 'limit', price: 1.099 });
+    desk.funded.terminal.setPrice('EURUSD', 1.0985);
+    await desk.beats(3);
+    await desk.clock.advance(60_000);
+    await desk.beatUntil(async () => (await warningsOn(desk)).length > 0);
+    expect((await warningsOn(desk))[0]?.title).toBe('The copy on Funded has filled alone: EURUSD buy of 0.50 lots');
   });
 });
 

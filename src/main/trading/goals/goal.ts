@@ -1,8 +1,9 @@
 import type { Venue } from '../../accounts/venues';
 import { holdingsOf } from '../ledger/evidence';
-import type { Sight } from '../ledger/ledger';
+import type { Ledger, Sight } from '../ledger/ledger';
 import type { Trade } from '../ledger/tables';
-import type { Grant } from '../requests/tables';
+import type { RequestStore } from '../requests/store';
+import type { Grant, LegRecord } from '../requests/tables';
 
 export interface Target {
   tradeId: string;
@@ -22,17 +23,23 @@ export interface Goal {
   targets: Target[];
 }
 
+export type StepFor = ReturnType<typeof createSteps>;
+
 /** What a target still needs. Without sight of the broker, the ledger is the last that is known. */
-export function stepFor(
-  trade: Trade,
-  { closes }: Pick<Target, 'closes'>,
-  sight: Sight | null,
-): 'close' | 'cancel' | null {
-  if (trade.status === 'pending') return 'cancel';
-  if (trade.status !== 'open') return null;
-  const { position, order } = sight ? holdingsOf(sight.state, trade.ticket) : {};
-  // A position leaves the broker's list before its closing deal reaches the history.
-  if (sight && trade.confirmed && !position && !order) return null;
-  if (closes) return 'close';
-  return order ? 'cancel' : null;
+export function createSteps({ ledger, requests }: { ledger: Ledger; requests: RequestStore }) {
+  const closedAll = ({ status, sent, filledVolume }: LegRecord) =>
+    status === 'done' && sent?.kind === 'close' && (filledVolume ?? 0) >= (sent.held ?? sent.volume);
+
+  return (
+    trade: Trade,
+    { closes }: Pick<Target, 'closes'>,
+    sight: Sight | null,
+  ): 'close' | 'cancel' | 'wait' | null => {
+    if (trade.status === 'pending') return 'cancel';
+    if (trade.status !== 'open') return null;
+    if (!closes) return sight && holdingsOf(sight.state, trade.ticket).order ? 'cancel' : null;
+    if (!ledger.hasVanished(trade)) return 'close';
+    // A list that lacks a position proves nothing by itself: it takes a close of ours, or the closing deal.
+    return requests.legsOfTrade(trade.id).some(closedAll) ? null : 'wait';
+  };
 }

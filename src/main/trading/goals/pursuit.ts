@@ -10,12 +10,13 @@ import { createLanes } from '../ledger/lanes';
 import type { Ledger } from '../ledger/ledger';
 import type { Trade } from '../ledger/tables';
 import { ACTIVE, type TradeStore } from '../ledger/trade-store';
+import type { ChangeWish } from '../path/draft-change';
 import type { Submit } from '../path/intake';
 import type { Planner } from '../path/planner';
 import type { Waiting } from '../path/waiting';
 import type { RequestStore } from '../requests/store';
 import type { TradeRequest } from '../requests/tables';
-import { type Goal, stepFor } from './goal';
+import type { Goal, StepFor } from './goal';
 import { givenUpReport, metReport, unmetReport } from './reports';
 
 const BACKOFF = { firstMs: 2 * SECOND_MS, longestMs: 2 * MINUTE_MS };
@@ -27,6 +28,7 @@ interface Needs extends Uses<'changes' | 'clock'> {
   ledger: Ledger;
   trades: TradeStore;
   requests: RequestStore;
+  stepFor: StepFor;
   planner: Planner;
   submit: Submit;
   waiting: Waiting;
@@ -59,26 +61,34 @@ export interface Turn {
 export type Pursuit = ReturnType<typeof createPursuit>;
 
 /** Closes and cancels through the order path until a fresh read of the broker shows a goal met. */
-export function createPursuit({ changes, clock, ledger, trades, requests, planner, submit, waiting, inbox }: Needs) {
+export function createPursuit(needs: Needs) {
+  const { changes, clock, ledger, trades, requests, stepFor, planner, submit, waiting, inbox } = needs;
   const turns = createLanes();
   const setbacks = new LRUCache<string, Setback>({ max: 500 });
   let stopped = false;
 
   async function survey({ venue, targets }: Goal) {
     const sight = await ledger.look(venue, 'exit').catch(() => null);
-    const held = targets.map((target) => ({ target, trade: trades.get(target.tradeId) }));
-    const steps = held.flatMap(({ target, trade }): Step[] => {
-      const action = stepFor(trade, target, sight);
-      return action ? [{ trade, action }] : [];
+    const needed = targets.map((target) => {
+      const trade = trades.get(target.tradeId);
+      return { trade, action: stepFor(trade, target, sight) };
     });
+    const steps = needed.filter((step): step is Step => step.action === 'close' || step.action === 'cancel');
     const work = JSON.stringify(steps.map(({ trade, action }) => [trade.id, action, trade.volume]));
     const outline = JSON.stringify([work, venue.offlineReason() === null, requests.unsettledLegs(venue.key).length]);
     const isGone = (trade: Trade) => stepFor(trade, { closes: true }, sight) === null;
-    return { steps, work, outline, isGone, seen: sight !== null };
+    return { steps, work, outline, isGone, isMet: sight !== null && needed.every(({ action }) => !action) };
   }
 
-  async function take({ trade, action }: Step, { grant, why }: Goal, turn: Turn): Promise<TradeRequest> {
-    const intent = planner.change({ action, trade_id: trade.id }, { ofSession: false, alone: true, pursued: true });
+  /** A position can grow past the largest order that its broker takes, and then goes in pieces. */
+  async function wishFor({ trade, action }: Step, { feed }: Venue): Promise<ChangeWish> {
+    const volume = (await feed.contract(trade.symbol).catch(() => null))?.volumeMax ?? trade.volume;
+    const inPieces = action === 'close' && trade.volume > volume;
+    return inPieces ? { action: 'partial_close', trade_id: trade.id, volume } : { action, trade_id: trade.id };
+  }
+
+  async function take(wish: ChangeWish, { grant, why }: Goal, turn: Turn): Promise<TradeRequest> {
+    const intent = planner.change(wish, { ofSession: false, alone: true, pursued: true });
     /** Planning waits for the broker, and the goal may be dropped meanwhile. */
     async function plan() {
       const planned = await intent.plan();
@@ -95,10 +105,11 @@ export function createPursuit({ changes, clock, ledger, trades, requests, planne
   }
 
   function report(goal: Goal, isGone: (trade: Trade) => boolean): void {
-    const ended = goal.targets.map(({ tradeId }) => trades.get(tradeId)).filter(isGone);
+    const targets = goal.targets.map(({ tradeId }) => trades.get(tradeId));
+    const ended = targets.filter(isGone);
     const cancelled = ended.filter(({ status }) => status === 'cancelled').length;
     const others = trades.activeIn(goal.venue.key).filter((trade) => !isGone(trade));
-    const ending = { closed: ended.length - cancelled, cancelled, others };
+    const ending = { closed: ended.length - cancelled, cancelled, filled: targets.length - ended.length, others };
     const action = goal.grant.kind === 'decision' ? 'flatten.done' : 'protections.acted';
     changes.record(SYSTEM, action, goal.venue.account.id, { why: goal.why, closed: ending.closed, cancelled });
     inbox.post(metReport(goal, ending));
@@ -120,14 +131,15 @@ export function createPursuit({ changes, clock, ledger, trades, requests, planne
       before = present.work;
       // Orders first, so that none fills after the positions are closed.
       const steps = present.steps.toSorted((a, b) => a.action.localeCompare(b.action));
-      answers = await Promise.all(steps.map((step) => take(step, goal, turn)));
+      const wishes = await Promise.all(steps.map((step) => wishFor(step, goal.venue)));
+      answers = await Promise.all(wishes.map((wish) => take(wish, goal, turn)));
       present = await survey(goal);
     }
     if (!goesOn()) return;
 
-    const { steps, outline, isGone, seen } = present;
+    const { steps, outline, isGone, isMet } = present;
     if (steps.length === 0) {
-      if (!seen) return;
+      if (!isMet) return;
       setbacks.delete(name);
       return changes.commit(() => {
         report(goal, isGone);

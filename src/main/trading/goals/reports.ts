@@ -34,11 +34,13 @@ export function describeFlatten(accounts: Output<'preview_flatten'>['accounts'])
 export interface Ending {
   closed: number;
   cancelled: number;
+  /** Orders that were only to be cancelled, and had filled by then, in whole or in part. */
+  filled: number;
   /** What the venue holds now that the goal did not cover. */
   others: Trade[];
 }
 
-export function metReport(goal: Goal, { closed, cancelled, others }: Ending): NewMessage {
+export function metReport(goal: Goal, { closed, cancelled, filled, others }: Ending): NewMessage {
   return {
     category: 'risk',
     severity: 'warning',
@@ -46,6 +48,7 @@ export function metReport(goal: Goal, { closed, cancelled, others }: Ending): Ne
     body: sentences(
       goal.why,
       `${counted(closed, 'position')} closed, ${counted(cancelled, 'pending order')} cancelled.`,
+      filled > 0 && `${counted(filled, 'order')} had filled by then, in whole or in part.`,
       others.length > 0 && `It did not cover what is still open: ${named(others)}.`,
     ),
   };

@@ -1,5 +1,6 @@
 import type { Handlers } from '../../../shared/catalogue';
 import type { Card } from '../../../shared/catalogue/approvals';
+import type { Settings } from '../../../shared/catalogue/settings';
 import type { Accounts } from '../../accounts/accounts';
 import type { Venues } from '../../accounts/venues';
 import { nearestTimeframe } from '../../brokers/symbols';
@@ -10,9 +11,10 @@ import type { TradeStore } from '../ledger/trade-store';
 import { tradeView } from '../ledger/views';
 import type { Assess } from '../path/assess';
 import type { EntryChecks } from '../path/check-entry';
+import { priceMoved } from '../path/tolerance';
 import { previewOfRequest } from '../requests/preview';
 import type { RequestStore } from '../requests/store';
-import type { TradeRequest } from '../requests/tables';
+import type { LegRecord, TradeRequest } from '../requests/tables';
 import { requestView } from '../requests/views';
 import { figuresView } from './figures';
 
@@ -27,26 +29,49 @@ interface Needs {
   ledger: Ledger;
   assess: Assess;
   entries: EntryChecks;
+  settings(): Settings;
 }
 
 export function cardHandlers(needs: Needs): Handlers<'list_cards'> {
-  const { accounts, venues, sessions, requests, trades, ledger, assess, entries } = needs;
+  const { accounts, venues, sessions, requests, trades, ledger, assess, entries, settings } = needs;
+
+  /** A further leg at the present price. It is held to the figure that it was made with, so it never shows less. */
+  async function revisit(record: LegRecord, sessionId: string | null) {
+    const { leg } = record;
+    if (!leg.raisesRisk) return { record, warnings: [] };
+    const venue = venues.get(leg.accountId, leg.mode);
+    const verdict = await assess(venue, leg, ledger.look(venue), sessionId);
+    const tolerance = { shown: leg.risk, percent: settings().price_tolerance_percent, currency: leg.currency };
+    const [why] = [...priceMoved(verdict, tolerance), ...verdict.reasons];
+    const risk = leg.risk === null ? null : Math.max(leg.risk, verdict.figures?.risk ?? 0);
+    const warnings = why ? [`The copy on ${venue.account.name} would not be sent now: ${why.message}`] : [];
+    return { record: { ...record, leg: { ...leg, risk } }, warnings };
+  }
 
   async function cardOf(request: TradeRequest): Promise<Card> {
     const { sessionId, currency } = request;
     const venue = venues.get(request.accountId, request.mode);
-    const leg = request.legs[0]?.leg;
+    const [first, ...others] = request.legs;
+    const leg = first?.leg;
     const look = ledger.look(venue);
     const sight = await look.catch(() => null);
     const verdict = leg && (await assess(venue, leg, look, sessionId));
     const figures = figuresView(verdict?.figures ?? null, currency);
     const view = requestView(request);
-    // The first leg is shown, and approved, at the present price. A copy is held to the figure that it was made with.
-    const [first, ...copies] = request.legs;
-    const risk = verdict?.figures?.risk;
-    const legs = first && risk !== undefined ? [{ ...first, leg: { ...first.leg, risk } }, ...copies] : request.legs;
+
+    const further = await Promise.all(others.map((record) => revisit(record, sessionId)));
+    const present = first ? [{ ...first, leg: { ...first.leg, risk: verdict?.figures?.risk ?? first.leg.risk } }] : [];
+    const legs = [...present, ...further.map(({ record }) => record)];
     const shown = previewOfRequest({ ...request, legs }, accounts);
-    const warnings = [...shown.warnings, ...(await entries.newsWarnings(legs.map((record) => record.leg)))];
+    // One exit that cannot go holds up no other.
+    const blocks = others.length === 0 || leg?.raisesRisk;
+    const reasons = verdict?.reasons ?? [];
+    const warnings = [
+      ...(blocks ? [] : reasons.map(({ message }) => `The first of these would not be sent now: ${message}`)),
+      ...further.flatMap((copy) => copy.warnings),
+      ...shown.warnings,
+      ...(await entries.newsWarnings(legs.map((record) => record.leg))),
+    ];
     return {
       request: view,
       preview: { ...shown, warnings },
@@ -56,8 +81,7 @@ export function cardHandlers(needs: Needs): Handlers<'list_cards'> {
       chart_timeframe: leg ? nearestTimeframe(venue.feed, leg.instruction.symbol, CHART_TIMEFRAME) : CHART_TIMEFRAME,
       ...figures,
       risk_amount: figures.risk_amount ?? view.risk_amount,
-      // One exit that cannot go holds up no other.
-      blockers: request.legs.length > 1 && !leg?.raisesRisk ? [] : (verdict?.reasons ?? []),
+      blockers: blocks ? reasons : [],
       warnings,
       open_on_symbol: trades
         .activeIn(venue.key)

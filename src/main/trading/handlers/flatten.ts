@@ -5,7 +5,7 @@ import type { Venue, Venues } from '../../accounts/venues';
 import type { Uses } from '../../events/foundation';
 import type { KillSwitch } from '../../risk/halt';
 import type { Flattens } from '../goals/flatten';
-import { stepFor } from '../goals/goal';
+import type { StepFor } from '../goals/goal';
 import type { Ledger } from '../ledger/ledger';
 import type { TradeReader } from '../ledger/trade-reader';
 import type { TradeStore } from '../ledger/trade-store';
@@ -25,13 +25,14 @@ interface Needs extends Uses<'log'> {
   trades: TradeStore;
   requests: RequestStore;
   flattens: Flattens;
+  stepFor: StepFor;
   waiting: Waiting;
 }
 
 type Names = 'preview_flatten' | 'halt_and_flatten' | 'get_flatten' | 'call_off_flatten';
 
 export function flattenHandlers(needs: Needs): Handlers<Names> {
-  const { log, venues, killSwitch, ledger, reader, trades, requests, flattens, waiting } = needs;
+  const { log, venues, killSwitch, ledger, reader, trades, requests, flattens, stepFor, waiting } = needs;
   const everywhere = () => venues.all().flatMap(({ account }) => reader.busyVenues(account.id));
 
   /** What a Flatten has yet to end, as the ledger last saw it. */

@@ -38,6 +38,27 @@ describe('10. What is shown is all that happens', () => {
     expect(desk.toasts).toMatchObject([{ message: words('2026-01-14 16:00 UTC'), buttons: ['Approve', 'Reject'] }]);
   });
 
+  it('shows a copy’s present risk on the card, and says that it would not go', async () => {
+    const desk = await startFollowedDesk();
+    await desk.propose();
+    desk.funded.terminal.setPrice('EURUSD', 1.1008);
+    expect((await desk.cards())[0]?.preview).toMatchObject({
+      real_money: 'Real money at risk, in all: 290.00 USD.',
+      warnings: [expect.stringMatching(/^The copy on Funded would not be sent now: The money at risk grew/)],
+    });
+    await desk.trader('set_followers', { session_id: desk.session_id, followers: [] });
+    expect(await desk.cards()).toEqual([]);
+  });
+
+  it('withdraws a card for half of a trade once that half is all that is left', async () => {
+    const desk = await startDesk();
+    const half = { action: 'partial_close', trade_id: await desk.open(), volume: 0.5 } as const;
+    const proposal = await desk.ask(half);
+    await desk.trader('change_trade', half);
+    expect(await desk.approve(proposal)).toMatchObject({ status: 'withdrawn', reasons: [{ code: 'trade_changed' }] });
+    expect(await desk.positions()).toMatchObject([{ volume: 0.5 }]);
+  });
+
   it('sends what a ticket’s preview listed, though a follower has been added since', async () => {
     const desk = await startFollowedDesk();
     await desk.trader('set_followers', { session_id: desk.session_id, followers: [] });
@@ -74,7 +95,7 @@ describe('10. What is shown is all that happens', () => {
     await desk.agent('withdraw_trade_request', { request_id });
     const edit = { action: 'modify', trade_id, take_profit: 1.11, replaces_request_id: request_id } as const;
     expect((await desk.trader('preview_change', edit)).preview.warnings).toEqual([
-      'The proposal has been withdrawn. Test agent took it back. You can still send this.',
+      'The proposal has been withdrawn. Test agent took it back.',
       'Since the proposal, the stop has moved from 1.0951 to 1.098.',
     ]);
   });
@@ -123,8 +144,12 @@ describe('a flood of requests', () => {
 
   it('counts a withdrawn entry against the cap until it would have expired', async () => {
     const desk = await startDesk();
-    for (let made = 0; made < 10; made++)
+    for (let made = 0; made < 5; made++) {
       await desk.agent('withdraw_trade_request', { request_id: (await desk.propose()).request_id });
+      await desk.propose();
+      for (const step of ['pause_session', 'start_session'] as const)
+        await desk.agent(step, { session_id: desk.sessionId });
+    }
     expect(codesOf(await desk.propose())).toEqual(['too_many_waiting']);
     await desk.clock.advance(120_000);
     expect((await desk.propose()).status).toBe('awaiting_approval');

@@ -44,21 +44,27 @@ export type Ledger = ReturnType<typeof createLedger>;
 export function createLedger({ clock, changes, lanes, deals, requests, reconcile, settle }: Needs) {
   const lastRead = new Map<string, { outline: string; at: EpochMs }>();
   const queued = new Map<string, Promise<Sight>>();
+  const missing = new Map<string, Trade[]>();
 
   /** The state and the deals are two reads, so they are repeated until nothing happened between them. */
-  async function read(venue: Venue, first: AccountState): Promise<Report> {
-    const latest = deals.latestTime(venue);
-    const digits = new Map((await venue.feed.symbols()).map((symbol) => [symbol.name, symbol.digits]));
+  async function read(venue: Venue, first: AccountState, since: EpochMs): Promise<Pick<Report, 'state' | 'newDeals'>> {
     let state = first;
     for (let reads = 1; ; reads++) {
-      const listed = await venue.reader.deals(latest === null ? 0 : latest - OVERLAP_MS);
-      const newDeals = listed.filter((deal) => deals.isNew(venue, deal));
+      const newDeals = (await venue.reader.deals(since)).filter((deal) => deals.isNew(venue, deal));
       const earlier = state;
       if (newDeals.length > 0) state = await venue.reader.state();
-      if (reads === MAX_READS || outlineOf(state) === outlineOf(earlier)) {
-        return { state, newDeals, digits, firstSight: latest === null && venue.account.broker !== 'practice' };
-      }
+      if (reads === MAX_READS || outlineOf(state) === outlineOf(earlier)) return { state, newDeals };
     }
+  }
+
+  function takeIn(venue: Venue, report: Report): Sight {
+    const sight = changes.commit(() => {
+      const { unexplained, tags } = reconcile(venue, report);
+      settle(venue, { state: report.state, unexplained }, tags);
+      return { state: report.state, unexplained };
+    });
+    missing.set(venue.key, sight.unexplained);
+    return sight;
   }
 
   /** For a caller that already holds the venue's lane. */
@@ -69,14 +75,17 @@ export function createLedger({ clock, changes, lanes, deals, requests, reconcile
       last?.outline === outlineOf(state) && (!venue.reader.historyMayLag || clock.now() - last.at < REREAD_MS);
     if (unchanged && requests.unsettledLegs(venue.key).length === 0) return { state, unexplained: [] };
 
-    const report = await read(venue, state);
-    const sight = changes.commit(() => {
-      const { unexplained, tags } = reconcile(venue, report);
-      settle(venue, { state: report.state, unexplained }, tags);
-      return { state: report.state, unexplained };
+    lastRead.delete(venue.key);
+    const latest = deals.latestTime(venue);
+    const digits = new Map((await venue.feed.symbols()).map((symbol) => [symbol.name, symbol.digits]));
+    const about = { digits, firstSight: latest === null && venue.account.broker !== 'practice' };
+    const found = await read(venue, state, latest === null ? 0 : latest - OVERLAP_MS).catch((error: unknown) => {
+      // No limit can be judged without the history, but an exit still needs to know what is held.
+      if (venue.reader.historyMayLag) takeIn(venue, { ...about, state, newDeals: [] });
+      throw error;
     });
-    if (sight.unexplained.length > 0) lastRead.delete(venue.key);
-    else lastRead.set(venue.key, { outline: outlineOf(sight.state), at: clock.now() });
+    const sight = takeIn(venue, { ...about, ...found });
+    if (sight.unexplained.length === 0) lastRead.set(venue.key, { outline: outlineOf(sight.state), at: clock.now() });
     return sight;
   }
 
@@ -97,6 +106,10 @@ export function createLedger({ clock, changes, lanes, deals, requests, reconcile
       if (!started) queued.set(name, sight);
       return sight;
     },
+
+    /** Whether a trade that the broker once listed has left its lists, with no deal yet to say why. */
+    hasVanished: ({ id, ledger, confirmed }: Trade): boolean =>
+      confirmed && (missing.get(ledger) ?? []).some((trade) => trade.id === id),
 
     /** Makes the next look a full one, after something was sent. */
     doubt: (venue: Venue) => void lastRead.delete(venue.key),

@@ -165,16 +165,18 @@ export function createDispatcher(needs: Needs) {
     }
   }
 
-  /** Copies of an entry wait for it, shrink with its fill, and stay behind when it is not sent: nothing would lead them. */
+  /** A copy that adds risk waits for its leader, shrinks with its fill, and stays behind when that is not sent. */
   function queueLegs(request: TradeRequest): Promise<void>[] {
-    const [leader, ...copies] = request.legs;
-    if (request.action !== 'open' || !leader) return request.legs.map((record) => queueLeg(request, record));
+    const [leader, ...others] = request.legs;
+    if (!leader) return [];
     const leading = queueLeg(request, leader);
-    const following = copies.map(async (copy) => {
+    const following = others.map(async (copy) => {
+      if (!copy.leg.raisesRisk) return queueLeg(request, copy);
       await leading;
       const led = requests.legTagged(leader.tag);
-      if (led?.status !== 'done' && led?.status !== 'unknown')
-        return requests.amendLeg(copy.tag, { status: 'not_sent' });
+      // An entry whose reply was lost has most likely arrived, and is watched for having not.
+      const isLed = led?.status === 'done' || (led?.status === 'unknown' && request.action === 'open');
+      if (!led || !isLed) return requests.amendLeg(copy.tag, { status: 'not_sent' });
       const { feed } = venues.get(copy.leg.accountId);
       return queueLeg(request, { ...copy, leg: await inProportion(copy.leg, leader.leg, led.filledVolume, feed) });
     });

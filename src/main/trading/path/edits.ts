@@ -46,9 +46,7 @@ export function createEdits({ changes, requests, sessions, gate }: Needs) {
       const [then, now] = [proposal.legs[0]?.leg.prior, edited?.prior];
       const why = proposal.reasons[0]?.message ?? `${proposal.requestedBy.name} took it back.`;
       return [
-        ...(proposal.status === 'withdrawn'
-          ? [`The proposal has been withdrawn. ${why} You can still send this.`]
-          : []),
+        ...(proposal.status === 'withdrawn' ? [`The proposal has been withdrawn. ${why}`] : []),
         ...(then && now && then.stopLoss !== now.stopLoss
           ? [`Since the proposal, the stop has moved from ${then.stopLoss ?? 'none'} to ${now.stopLoss ?? 'none'}.`]
           : []),

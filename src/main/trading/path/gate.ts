@@ -86,12 +86,28 @@ export function createGate(needs: Needs) {
     withdrawAll(actor, (request) => request.sessionId === subjectId && raisesRisk(request), why);
   });
 
-  changes.on('trade.', ({ action }) => {
-    if (action !== 'trade.closed' && action !== 'trade.cancelled') return;
-    const hasEnded = (tradeId: string | null) => tradeId !== null && !ACTIVE.includes(trades.get(tradeId).status);
-    const why = reason('trade_changed', 'The trade ended before a decision was made.');
-    withdrawAll(SYSTEM, ({ legs }) => legs.every(({ tradeId }) => hasEnded(tradeId)), why);
+  changes.on('followers.updated', ({ actor, subjectId }) => {
+    const why = reason('account_changed', 'The session’s followers have changed.');
+    const isCopied = ({ sessionId, action, legs }: TradeRequest) =>
+      sessionId === subjectId && action === 'open' && legs.length > 1;
+    withdrawAll(actor, isCopied, why);
   });
+
+  /** A card's words are fixed, on a toast and a phone too, so it goes when they would no longer be true. */
+  function isOvertaken({ action, accountId, legs }: TradeRequest): boolean {
+    const held = legs.flatMap(({ tradeId, leg }) => (tradeId === null ? [] : { trade: trades.get(tradeId), leg }));
+    if (action === 'partial_close' && held.some(({ trade, leg }) => trade.volume !== leg.prior?.volume)) return true;
+    const own = held.filter(({ leg }) => leg.accountId === accountId);
+    return own.length > 0 && own.every(({ trade }) => !ACTIVE.includes(trade.status));
+  }
+
+  changes.on('trade.', () =>
+    withdrawAll(
+      SYSTEM,
+      isOvertaken,
+      reason('trade_changed', 'The trade ended or changed size before a decision was made.'),
+    ),
+  );
 
   return {
     withdraw: (actor: Actor, id: string, reasons?: Reason[]): TradeRequest => endWait(actor, id, 'withdrawn', reasons),

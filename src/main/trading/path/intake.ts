@@ -62,12 +62,10 @@ export function createIntake(needs: Needs): Submit {
     );
   }
 
-  /** An entry that its agent withdraws keeps its place until it would have expired, or the cap would cap nothing. */
+  /** An entry that is withdrawn keeps its place until it would have expired, or the cap would cap nothing. */
   function placesTaken(): TradeRequest[] {
     const since = clock.now() - settings().approval_expiry_seconds * SECOND_MS;
-    const takenBack = requests
-      .madeSince('withdrawn', since)
-      .filter(({ reasons, expiresAt }) => expiresAt > clock.now() && reasons.every(({ code }) => code === 'replaced'));
+    const takenBack = requests.madeSince('withdrawn', since).filter(({ expiresAt }) => expiresAt > clock.now());
     return [...requests.inStatus(['awaiting_approval']), ...takenBack].filter(raisesRisk);
   }
 

@@ -7,7 +7,7 @@ import type { RequestStore } from '../requests/store';
 import type { LegRecord, TradeRequest } from '../requests/tables';
 
 /** Whether a leg failed to do what was asked. One whose trade had ended anyway has left nothing behind. */
-const fellShort = ({ status, reasons }: LegRecord) =>
+export const fellShort = ({ status, reasons }: LegRecord) =>
   status !== 'done' && !(reasons.length > 0 && reasons.every(({ code }) => code === 'trade_changed'));
 
 function statusOf({ accountId, legs }: TradeRequest): RequestStatus {

@@ -1,8 +1,9 @@
 import type { LegStatus, RequestStatus } from '../../../shared/request-states';
+import { NOT_COPIED } from '../../../shared/trading';
 import { formatLots } from '../../../shared/units';
 import type { Accounts } from '../../accounts/accounts';
 import type { Inbox, NewMessage } from '../../messages/inbox';
-import { NOT_COPIED } from '../copies/copier';
+import { fellShort } from '../path/outcome';
 import { previewLines, previewOfRequest } from './preview';
 import type { LegRecord, TradeRequest } from './tables';
 import { describeLeg } from './wording';
@@ -33,14 +34,17 @@ export function createInboxRows(inbox: Inbox, accounts: Accounts) {
   function question(request: TradeRequest): NewMessage {
     const unknown = request.legs.filter(({ status }) => status === 'unknown');
     const names = [...new Set(unknown.map(accountOf))];
-    const pursued = unknown.some(({ leg }) => leg.pursued);
+    const elsewhere = request.legs
+      .filter((leg) => leg.status === 'done' && !names.includes(accountOf(leg)))
+      .map(accountOf);
+    const carriedOut = elsewhere.length > 0 ? ` It was carried out on ${[...new Set(elsewhere)].join(' and ')}.` : '';
     return {
       category: 'trade',
-      // A goal raises one critical alert of its own, however many of its steps go unanswered.
-      severity: pursued ? 'warning' : 'critical',
+      // A goal or an exit rule raises one alert of its own, however many of its steps go unanswered.
+      severity: speaksForItself(request) ? 'warning' : 'critical',
       title: `Outcome unknown: ${request.summary}`,
       body:
-        `${reasonsOf(request)} This order will not be sent again, and until it is settled no new entries go to ` +
+        `${reasonsOf(request)}${carriedOut} This order will not be sent again, and until it is settled no new entries go to ` +
         `${names.join(' or ')}. The app keeps looking; if it finds nothing, check your terminal and answer here.`,
       action: { kind: 'settle_request', id: request.id },
     };
@@ -51,7 +55,7 @@ export function createInboxRows(inbox: Inbox, accounts: Accounts) {
     const { status, summary, legs, notes } = request;
     const [only] = legs.length === 1 ? legs : [];
     const skipped = notes.filter((note) => note.startsWith(NOT_COPIED));
-    const inFull = legs.every((leg) => leg.status === 'done');
+    const inFull = status === 'done' && !legs.some(fellShort);
     const inPart = legs.some((leg) => leg.status === 'done' || leg.filledVolume !== null);
     const verdict = inPart ? 'Partly done' : status === 'denied' ? 'Not sent' : 'Failed';
     const lineOf = (record: LegRecord) =>
