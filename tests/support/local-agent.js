@@ -50,7 +50,7 @@ async function prompt({ params, client }) {
   };
   await say('Here it is: ');
   await say(JSON.stringify(report));
-  return { stopReason: 'end_turn' };
+  return { stopReason: params.prompt[0].text.includes('Run out') ? 'max_tokens' : 'end_turn' };
 }
 
 agent({ name: 'test agent' })

@@ -147,8 +147,9 @@ describe('the Copilot', () => {
       command: commandFor('local-agent.js'),
     });
     await trader('set_feature_provider', { feature: 'copilot', provider_id: provider.id, fallback_provider_id: null });
-    await say('Report.');
-    const [, row, said] = await finished();
+    await say('Report. Run out of room.');
+    const [, row, said, warning] = await finished();
+    expect(warning?.text).toContain('cut off');
     expect(row?.tool).toMatchObject({ name: 'get_quote', status: 'done' });
     expect(JSON.parse(said?.text.replace('Here it is: ', '') ?? '')).toMatchObject({
       files: 0,

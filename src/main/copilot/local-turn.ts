@@ -7,6 +7,7 @@ import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { runLocalAgent, TOOL_SERVER_NAME } from '../ai/local/local-agent';
 import type { Conversations } from './conversations';
+import { warnOfEnding } from './endings';
 import { recentHistory, type SpokenTurn } from './model-turn';
 import type { ToolRunner } from './tool-runner';
 
@@ -53,7 +54,7 @@ export const createLocalTurn =
     const { messages } = conversations.get(conversationId);
     const tools = await serveTools(turn, runner);
     try {
-      const { text } = await runLocalAgent({
+      const { text, stopReason } = await runLocalAgent({
         command,
         prompt: `${instructions}\n\nUse only the ${TOOL_SERVER_NAME} tools. Answer the last message of this conversation:\n${JSON.stringify(recentHistory(messages))}`,
         toolsUrl: tools.url,
@@ -62,6 +63,7 @@ export const createLocalTurn =
         onOutsideText: () => conversations.update(conversationId, { tainted: true }),
       });
       if (text) conversations.update(conversationId, { messages: [...messages, { role: 'assistant', content: text }] });
+      if (!signal.aborted) warnOfEnding(turn, stopReason === 'max_tokens' ? 'cut' : 'whole', text);
     } finally {
       tools.close();
     }

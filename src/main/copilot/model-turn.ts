@@ -4,6 +4,7 @@ import { withoutThinking } from '../ai/answer-text';
 import type { Provider } from '../ai/providers';
 import { CHARTS_UNSEEN, createCharts } from './charts';
 import type { Conversations } from './conversations';
+import { warnOfEnding } from './endings';
 import { LOAD_TOOLS, loaderFor, toolsInUse } from './families';
 import { type ModelStep, type Step, StepFailure, type StepRequest } from './model-step';
 import type { ToolOutcome, ToolRunner, Turn } from './tool-runner';
@@ -20,14 +21,6 @@ export interface SpokenTurn extends Turn {
   /** Tells the trader something in the app's own voice, after what has been said so far. */
   notice(text: string): void;
 }
-
-const ENDINGS: Record<Exclude<Step['ending'], 'whole'>, string> = {
-  cut: 'The answer was cut off at the model’s length limit, so its last words or figures are incomplete. Say “go on” for the rest.',
-  broken: 'The provider broke off the answer, so its last words or figures may be incomplete.',
-  refused: 'The model refused to answer, or its provider stopped it.',
-  unmarked: 'The server did not say that the answer was finished, so it may be incomplete.',
-};
-const EMPTY = 'The model gave an empty answer. Ask again, or choose another model.';
 
 const wordsOf = (said: ModelMessage[]): string =>
   withoutThinking(
@@ -119,8 +112,7 @@ export function createModelTurn({
         const words = wordsOf(said);
         const kept: ModelMessage[] = toolCalls.length === 0 ? said : [{ role: 'assistant', content: words }];
         if (words) conversations.update(conversationId, { messages: [...messages, ...kept] });
-        if (ending !== 'whole' || !words) turn.notice(ending === 'whole' ? EMPTY : ENDINGS[ending]);
-        return;
+        return warnOfEnding(turn, ending, words);
       }
 
       const results: ToolResultPart[] = [];

@@ -4,7 +4,7 @@ import { UNKNOWN } from '../components/figures';
 export const formatCost = (usd: number | null, estimated = false): string =>
   usd === null ? UNKNOWN : `${estimated ? 'about ' : ''}${usd.toFixed(usd > 0 && usd < 0.1 ? 3 : 2)} USD`;
 
-export const ESTIMATED = 'counts no tokens, so its tokens and cost are estimates, and its limits go by them.';
+export const ESTIMATED = 'counts no tokens, so its cost is an estimate, and budgets are held to that.';
 
 export const formatLatency = (ms: number | null): string => {
   if (ms === null) return UNKNOWN;
