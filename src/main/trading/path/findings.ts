@@ -2,6 +2,7 @@ import type { Instruction } from '../../../engine/fills/instructions';
 import type { Deal, Holding } from '../../../engine/holdings';
 import { exactLots } from '../../../engine/steps';
 import { reason } from '../../../shared/denials';
+import { sum } from '../../../shared/money';
 import { formatLots, type Lots, type Price } from '../../../shared/units';
 import { averagePrice, holdingsOf, volumeOf } from '../ledger/evidence';
 import type { Sight } from '../ledger/ledger';
@@ -22,8 +23,9 @@ export interface Inquiry {
   deals: Deal[];
   /** Somebody says that it was carried out: the broker in its answer, or the trader. That alone settles nothing. */
   vouchedFor: boolean;
-  /** A later change of the same trade has been carried out. */
-  overtaken: boolean;
+  /** The trade's other legs, by whether they were made before it or after. */
+  earlier: LegRecord[];
+  later: LegRecord[];
 }
 
 type Of<Kind extends Instruction['kind']> = Extract<Sent, { kind: Kind }>;
@@ -54,13 +56,19 @@ function lotsOpen(trade: Trade, { state }: Sight): Lots | null {
   return position?.volume ?? (trade.confirmed ? 0 : null);
 }
 
+/** The most that the trade's other closes can have taken since this one was sent. A smaller position may be their work. */
+const closedByOthers = ({ earlier, later }: Inquiry): Lots =>
+  sum([...earlier.filter(({ status }) => status === 'unknown'), ...later], ({ sent, status, filledVolume }) =>
+    sent?.kind === 'close' ? (filledVolume ?? (status === 'unknown' ? sent.volume : 0)) : 0,
+  );
+
 function ofClose(inquiry: Inquiry, sent: Of<'close'>): Finding | null {
   const { record, trade, deals, vouchedFor } = inquiry;
   const left = lotsOpen(trade, inquiry.sight);
   if (left === null) return null;
   const asked = record.leg.instruction.kind === 'close' ? record.leg.instruction.volume : sent.volume;
   const listed = record.leg.prior?.volume ?? asked;
-  const gone = exactLots((sent.held ?? listed) - left);
+  const gone = exactLots((sent.held ?? listed) - left - (left === 0 ? 0 : closedByOthers(inquiry)));
   const fills = fillsOf(inquiry);
   if (fills.length === 0 && !vouchedFor) return endedOtherwise(trade) ? moot() : null;
 
@@ -97,12 +105,13 @@ function hasLevels(held: Holding, sent: Of<'modify'>, digits: number): boolean {
   );
 }
 
-function ofModify({ sight, trade, vouchedFor, overtaken }: Inquiry, sent: Of<'modify'>): Finding | null {
+function ofModify({ sight, trade, vouchedFor, later }: Inquiry, sent: Of<'modify'>): Finding | null {
   const { position, order } = holdingsOf(sight.state, sent.ticket);
   const held = position ?? order;
   // An order that has filled since has its fill price in place of the one that was sent.
   if (held && hasLevels(held, position && vouchedFor ? { ...sent, price: null } : sent, trade.digits)) return DONE;
-  if (overtaken) return moot('A later change of the trade has been carried out.');
+  if (later.some((other) => other.status === 'done' && other.sent?.kind === 'modify'))
+    return moot('A later change of the trade has been carried out.');
   return !held && endedOtherwise(trade) ? moot() : null;
 }
 

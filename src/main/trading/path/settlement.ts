@@ -29,14 +29,11 @@ export function createSettlement({ changes, requests, trades, deals, outcomes, i
     const { sent, tradeId } = record;
     if (!sent || tradeId === null) return null;
     const trade = trades.get(tradeId);
-    const changed = sent.kind === 'modify' ? requests.legsOfTrade(tradeId) : [];
-    const later = changed.slice(
-      0,
-      changed.findIndex(({ tag }) => tag === record.tag),
-    );
-    const overtaken = later.some((other) => other.status === 'done' && other.sent?.kind === 'modify');
+    const legs = requests.legsOfTrade(tradeId);
+    const place = legs.findIndex(({ tag }) => tag === record.tag);
+    const others = { later: legs.slice(0, place), earlier: legs.slice(place + 1) };
     const ofTrade = deals.ofTicket(trade.ledger, trade.ticket);
-    return findingOf({ record, sent, sight, trade, deals: ofTrade, vouchedFor, overtaken });
+    return findingOf({ record, sent, sight, trade, deals: ofTrade, vouchedFor, ...others });
   }
 
   /** While a request is still being sent, the dispatcher concludes it. */
