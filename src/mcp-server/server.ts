@@ -40,7 +40,8 @@ export function createMcpServer(backend: McpBackend): Server {
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, requestId }) => {
     const confirm = server.getClientCapabilities()?.elicitation?.form ? confirmer(requestId, signal) : undefined;
     try {
-      return toolResult(await backend.call(params.name, params.arguments, signal, confirm));
+      const outcome = await backend.call(params.name, params.arguments, signal, confirm);
+      return toolResult(outcome, server.getClientVersion()?.name);
     } catch (error) {
       return toolResult({
         error: { code: error instanceof AppError ? error.code : 'internal', message: messageOf(error) },

@@ -24,6 +24,9 @@ test('connects an agent in one click, and shows who is connected', async ({ page
   await page.getByRole('button', { name: 'Add to Cursor' }).click();
   await expect(page.getByText('Added', { exact: true })).toBeVisible();
   expect(readFileSync(folder.file('.cursor/mcp.json'), 'utf8')).toContain('"core"');
+  await page.getByRole('tab', { name: 'Gemini CLI' }).click();
+  await page.getByRole('button', { name: 'Add to Gemini CLI' }).click();
+  await expect(page.getByText('in a folder that you trust')).toBeVisible();
 
   const connected = page.getByRole('region', { name: 'Connected now' });
   const agent = await connectAgent(database, { name: 'Cursor', profile: 'core' });

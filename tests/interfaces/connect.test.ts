@@ -26,6 +26,7 @@ it.each([
   ['claude-desktop', JSON.parse, 'mcpServers', 'core'],
   ['claude-code', JSON.parse, 'mcpServers', 'all'],
   ['codex', parseToml, 'mcp_servers', 'core'],
+  ['gemini', JSON.parse, 'mcpServers', 'core'],
   ['cursor', JSON.parse, 'mcpServers', 'core'],
   ['vscode', JSON.parse, 'servers', 'core'],
 ] as const)(
@@ -50,3 +51,19 @@ it.each([
     });
   },
 );
+
+it.each([
+  ['codex-mcp-client', false],
+  ['claude-code', true],
+])('%s is given a chart’s picture, with structured content: %s', async (name, structured) => {
+  const { clients } = await app.call('get_agent_setup', {});
+  const client = new Client({ name, version: '1' });
+  await client.connect(
+    new StdioClientTransport(JSON.parse(clients[0]?.configurations.core ?? '').mcpServers.countersign),
+  );
+  onTestFinished(() => client.close());
+  const chart = await client.callTool({ name: 'render_chart', arguments: { symbol: 'EURUSD', timeframe: 'H1' } });
+  expect(chart.content).toMatchObject([{ text: expect.stringContaining('EURUSD') }, { type: 'image' }]);
+  expect('structuredContent' in chart).toBe(structured);
+  expect(await client.callTool({ name: 'get_briefing' })).toHaveProperty('structuredContent');
+});

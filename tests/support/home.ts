@@ -7,4 +7,5 @@ export const homeVariables = (folder: string): Record<string, string> => ({
   XDG_CONFIG_HOME: '',
   CODEX_HOME: '',
   CLAUDE_CONFIG_DIR: '',
+  GEMINI_CLI_HOME: '',
 });

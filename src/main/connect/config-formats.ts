@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { applyEdits, modify, type ParseError, parse as parseJsonc, printParseErrorCode } from 'jsonc-parser';
+import { type ParseError, parse as parseJsonc, printParseErrorCode } from 'jsonc-parser';
 import { parse as parseToml, stringify as stringifyToml } from 'smol-toml';
 import { z } from 'zod';
+import { withMember, withoutMember } from './json-edits';
 
 const SERVER_NAME = 'countersign';
 
@@ -23,11 +24,11 @@ function serversIn(document: unknown, key: string): Record<string, unknown> {
   return servers;
 }
 
-/** `lenient` is for clients that allow comments and trailing commas. */
-export function jsonFormat(key: string, { lenient = false } = {}): ConfigFormat {
+/** The options say what this client allows beyond JSON. */
+export function jsonFormat(key: string, { comments = false, trailingCommas = false } = {}): ConfigFormat {
   function entryIn(text: string): unknown {
     const errors: ParseError[] = [];
-    const options = { allowEmptyContent: true, allowTrailingComma: lenient, disallowComments: !lenient };
+    const options = { allowEmptyContent: true, allowTrailingComma: trailingCommas, disallowComments: !comments };
     const document = parseJsonc(text, errors, options) ?? {};
     const [first] = errors;
     if (!first) return serversIn(document, key)[SERVER_NAME];
@@ -35,10 +36,8 @@ export function jsonFormat(key: string, { lenient = false } = {}): ConfigFormat 
   }
   return {
     entryIn,
-    withEntry(text, entry) {
-      const formattingOptions = { insertSpaces: true, tabSize: 2 };
-      return applyEdits(text, modify(text, [key, SERVER_NAME], entry, { formattingOptions }));
-    },
+    withEntry: (text, entry) =>
+      entry ? withMember(text, [key, SERVER_NAME], entry) : withoutMember(text, [key, SERVER_NAME]),
   };
 }
 
@@ -46,7 +45,14 @@ const TOML_KEY = 'mcp_servers';
 const TABLE_START = /^(?=[ \t]*\[)/m;
 const OUR_TABLE = new RegExp(`^\\s*\\[\\s*${TOML_KEY}\\s*\\.\\s*["']?${SERVER_NAME}["']?\\s*[.\\]]`);
 /** Comments that end a table introduce the next one. */
-const CLOSING_COMMENTS = /(?<=\n)(?:[ \t]*#.*\r?\n)*$/;
+function closingComments(tableText: string): string {
+  const lines = tableText.split(/(?<=\n)/);
+  const lastSetting = lines.findLastIndex((line) => !/^\s*(#|$)/.test(line));
+  return lines
+    .slice(lastSetting + 1)
+    .join('')
+    .trimStart();
+}
 
 function everythingElse(text: string) {
   const document = parseToml(text);
@@ -61,7 +67,7 @@ export const tomlFormat: ConfigFormat = {
     const before = everythingElse(text);
     const kept = text
       .split(TABLE_START)
-      .map((part) => (OUR_TABLE.test(part) ? (CLOSING_COMMENTS.exec(part)?.[0] ?? '') : part))
+      .map((part) => (OUR_TABLE.test(part) ? closingComments(part) : part))
       .join('');
     const ours = entry ? stringifyToml({ [TOML_KEY]: { [SERVER_NAME]: entry } }) : '';
     const edited = `${[kept.trim(), ours.trim()].filter(Boolean).join('\n\n')}\n`;

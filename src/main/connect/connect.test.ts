@@ -47,6 +47,49 @@ describe('merging into a client’s configuration', () => {
     expect(parseJsonc(readFileSync(path, 'utf8'))).toEqual(parseJsonc(original));
   });
 
+  const OURS = '"countersign": { "command": "old" }';
+  it.each([
+    [
+      'first',
+      `\n  // A\n  ${OURS}, // B\n  /* C */\n  "git": {} // D\n`,
+      '\n  // A\n   // B\n  /* C */\n  "git": {} // D\n',
+    ],
+    ['last', `\n  "git": {}, // A, a\n  // B\n  ${OURS}\n  // C\n`, '\n  "git": {} // A, a\n  // B\n  // C\n'],
+    [
+      'between',
+      `\r\n  "a": {}, // A\r\n  ${OURS},\r\n  // B\r\n  "b": {}\r\n`,
+      '\r\n  "a": {}, // A\r\n  // B\r\n  "b": {}\r\n',
+    ],
+    ['alone', `\n  // "off": {},\n  ${OURS} /* B */ ,\n`, '\n  // "off": {},\n   /* B */ \n'],
+    ['before a comma on the next line', `\n  // A\n  ${OURS}\n  , "b": {}`, '\n  // A\n   "b": {}'],
+  ])('removes our entry when it is %s, and no comment beside it', async (_place, before, after) => {
+    const { trader, setup } = await atHome();
+    const path = put((await setup('vscode')).path, `{"servers": {${before}}}`);
+    await trader('remove_from_agent', { client: 'vscode' });
+    expect(readFileSync(path, 'utf8')).toBe(`{"servers": {${after}}}`);
+  });
+
+  it('leaves Gemini CLI’s comments with the settings that they describe', async () => {
+    const { trader, setup, home } = await atHome();
+    const original = '{\n  "mcpServers": {\n    // Above\n    "git": {} // Beside\n  }\n}\n';
+    const path = put(join(home.path, '.gemini/settings.json'), original);
+    await trader('add_to_agent', { client: 'gemini', profile: 'core' });
+    expect(await setup('gemini')).toMatchObject({ path, state: 'current' });
+    expect(readFileSync(path, 'utf8')).toContain('// Above\n    "git": {} // Beside');
+    await trader('remove_from_agent', { client: 'gemini' });
+    expect(readFileSync(path, 'utf8')).toBe(original);
+  });
+
+  it.each([
+    ['# About git\n\n[mcp_servers.git]\ncommand = "git-mcp"\n'],
+    ['# [mcp_servers.off]\n# command = "off"\n\n# The end'],
+  ])('keeps the comments that follow our table in Codex’s TOML: %j', async (rest) => {
+    const { trader, setup } = await atHome();
+    const path = put((await setup('codex')).path, `# Above\n[mcp_servers.countersign]\ncommand = "old"\n\n${rest}`);
+    await trader('remove_from_agent', { client: 'codex' });
+    expect(readFileSync(path, 'utf8').trim()).toBe(`# Above\n${rest}`.trim());
+  });
+
   it('replaces an outdated entry in Codex’s TOML, and keeps what the trader added', async () => {
     const { trader, setup } = await atHome();
     const path = put(
@@ -73,6 +116,7 @@ describe('merging into a client’s configuration', () => {
     ['claude-desktop', '{ "mcpServers": [] }', /"mcpServers" is not an object/],
     ['cursor', '[]', /does not hold an object/],
     ['cursor', Buffer.from('\ufeff{}', 'utf16le'), /utf-8/],
+    ['gemini', '{ "mcpServers": {}, }', /line 1/],
     ['codex', 'model = ', /Invalid TOML/],
     ['codex', '[mcp_servers]\ncountersign = { command = "old" }', /a table of its own/],
   ] as const)('refuses a file of %s that it cannot parse, and leaves it alone', async (client, text, message) => {

@@ -58,7 +58,7 @@ export function Checklist() {
     {
       done: done.agent_connected,
       title: 'Connect your own agent',
-      text: 'One click adds Countersign to Claude, Codex, Cursor or VS Code.',
+      text: 'One click adds Countersign to Claude, Codex, Gemini CLI, Cursor or VS Code.',
       action: (
         <Button component={Link} href="/connect" variant="default">
           Connect an agent

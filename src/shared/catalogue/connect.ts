@@ -5,7 +5,7 @@ import { family } from './operation';
 
 const operation = family('Connecting an agent');
 
-export const AGENT_CLIENTS = ['claude-desktop', 'claude-code', 'codex', 'cursor', 'vscode'] as const;
+export const AGENT_CLIENTS = ['claude-desktop', 'claude-code', 'codex', 'gemini', 'cursor', 'vscode'] as const;
 export type AgentClient = (typeof AGENT_CLIENTS)[number];
 
 const client = z.enum(AGENT_CLIENTS);
