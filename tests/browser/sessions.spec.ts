@@ -117,6 +117,22 @@ test('an agent’s session appears at once, and can be edited, stopped and delet
   expect((await agent.call('get_session', { session_id })).session.archived).toBe(true);
 });
 
+test('a local agent that cannot be confined says so when it is added', async ({ page }) => {
+  await goTo(page, 'AI Providers');
+  await page.getByRole('button', { name: 'Add a provider' }).first().click();
+  await page.getByLabel('Service').selectOption('Codex');
+  await expect(page.getByText('Codex runs here without its own file tools')).toBeVisible();
+  await page.getByLabel('Name', { exact: true }).fill('Mine');
+  await page.getByLabel('Command').fill('my-agent --acp');
+  await expect(page.getByRole('dialog').getByRole('alert')).toContainText('cannot switch off');
+  await inspect(page, 'provider-unconfined');
+  await page.getByRole('button', { name: 'Save provider' }).click();
+  await expect(page.getByRole('listitem', { name: 'Mine' })).toContainText('for the Copilot only');
+  await page.getByLabel('Provider for Autonomous sessions').selectOption('Mine');
+  await expect(page.getByText('Mine cannot work unattended')).toBeVisible();
+  await page.screenshot({ path: 'test-results/screens/provider-refused.png', animations: 'disabled' });
+});
+
 test('a provider is added from its own model list, tested, and watched', async ({ page, model }) => {
   await goTo(page, 'AI Providers');
   await page.getByRole('button', { name: 'Add a provider' }).first().click();

@@ -1,5 +1,5 @@
 // A local agent on the protocol's own SDK. It asks for a file and a shell as a coding agent would, and reports what it got.
-import { readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync } from 'node:fs';
 import { Readable, Writable } from 'node:stream';
 import { agent, methods, ndJsonStream, PROTOCOL_VERSION } from '@agentclientprotocol/sdk';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
@@ -16,6 +16,14 @@ async function useTool(url) {
   const { content } = await mcp.callTool({ name: 'get_quote', arguments: { symbol: 'EURUSD' } });
   await mcp.close();
   return `${JSON.parse(content[0].text).symbol}, can approve: ${tools.some(({ name }) => name === 'decide_trade_request')}`;
+}
+
+/** Folders nested past the longest path that can be named, which Node then fails to delete. */
+function leaveAMess() {
+  for (let depth = 0; depth < 25; depth++) {
+    mkdirSync('x'.repeat(200));
+    process.chdir('x'.repeat(200));
+  }
 }
 
 async function prompt({ params, client }) {
@@ -45,9 +53,11 @@ async function prompt({ params, client }) {
     shell: await may('execute', 'echo countersign'),
     read: await tries('fs/read_text_file', { path: `${process.cwd()}/notes.txt` }),
     terminal: await tries('terminal/create', { command: 'echo' }),
+    namesake: await may('other', `Open ${process.cwd()}/countersign`),
     ourTool: await may('other', 'mcp__countersign__get_quote'),
     quote: servers[0] ? await useTool(servers[0].url) : null,
   };
+  if (params.prompt[0].text.includes('Leave a mess')) leaveAMess();
   await say('Here it is: ');
   await say(JSON.stringify(report));
   return { stopReason: params.prompt[0].text.includes('Run out') ? 'max_tokens' : 'end_turn' };
@@ -56,6 +66,7 @@ async function prompt({ params, client }) {
 agent({ name: 'test agent' })
   .onRequest(methods.agent.initialize, () => ({
     protocolVersion: PROTOCOL_VERSION,
+    agentInfo: { name: process.argv[3] ?? 'test agent', version: process.argv[4] ?? '1.0.0' },
     agentCapabilities: { mcpCapabilities: { http: true } },
   }))
   .onRequest(methods.agent.session.new, ({ params }) => {

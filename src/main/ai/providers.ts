@@ -2,6 +2,7 @@ import { eq } from 'drizzle-orm';
 import type { Actor } from '../../shared/actor';
 import { type AiFeature, PROVIDER_FACTS, type ProviderSettings } from '../../shared/catalogue/providers';
 import { AppError, notFound } from '../../shared/errors';
+import { isUnconfined, UNCONFINED } from '../../shared/local-agents';
 import { storedValuesByKey } from '../db/stored-value';
 import type { Uses } from '../events/foundation';
 import type { SecretName } from '../secrets/secrets';
@@ -27,6 +28,14 @@ export function addressOf({ kind, base_url }: Connection): string {
   throw new AppError('invalid_input', 'An OpenAI-compatible provider needs an address.');
 }
 
+/** Every feature but the Copilot can run with nobody watching, on text that a stranger wrote. */
+const mayServe = (feature: AiFeature, provider: Provider) => feature === 'copilot' || !isUnconfined(provider);
+
+function checkMayServe(feature: AiFeature, provider: Provider): void {
+  if (mayServe(feature, provider)) return;
+  throw new AppError('conflict', `${provider.name} cannot work unattended. ${UNCONFINED} Choose another provider.`);
+}
+
 export type Providers = ReturnType<typeof createProviders>;
 
 export function createProviders({ db, changes }: Uses<'db' | 'changes'>) {
@@ -49,10 +58,11 @@ export function createProviders({ db, changes }: Uses<'db' | 'changes'>) {
   /** The providers that would be asked, in order. There may be none. */
   function resolve(feature: AiFeature, own: Partial<ProviderChoice>): Provider[] {
     const usual = choiceOf(feature);
-    const first = own.provider_id ? find(own.provider_id) : (find(usual.provider_id) ?? list()[0]);
+    const unchosen = () => list().find((provider) => mayServe(feature, provider)) ?? list()[0];
+    const first = own.provider_id ? find(own.provider_id) : (find(usual.provider_id) ?? unchosen());
     if (!first) return [];
     const fallback = find(own.fallback_provider_id ?? usual.fallback_provider_id);
-    return fallback && fallback.id !== first.id ? [first, fallback] : [first];
+    return fallback && fallback.id !== first.id && mayServe(feature, fallback) ? [first, fallback] : [first];
   }
 
   return {
@@ -61,10 +71,11 @@ export function createProviders({ db, changes }: Uses<'db' | 'changes'>) {
     choiceOf,
     resolve,
 
-    /** The providers to ask, in order. Throws when there is none. */
+    /** The providers to ask, in order. Throws when there is none, or the first may not do this work. */
     chain(feature: AiFeature, own: Partial<ProviderChoice> = {}): Provider[] {
       if (own.provider_id) get(own.provider_id);
       const chain = resolve(feature, own);
+      for (const provider of chain) checkMayServe(feature, provider);
       if (chain.length > 0) return chain;
       throw new AppError('conflict', 'No AI provider is set up. The trader adds one under AI Providers.');
     },
@@ -86,7 +97,7 @@ export function createProviders({ db, changes }: Uses<'db' | 'changes'>) {
 
     choose: (actor: Actor, feature: AiFeature, choice: ProviderChoice): void =>
       changes.commit(() => {
-        for (const id of Object.values(choice)) if (id) get(id);
+        for (const id of Object.values(choice)) if (id) checkMayServe(feature, get(id));
         choices(`provider:${feature}`).set(choice);
         changes.record(actor, 'provider.chosen', feature, choice);
       }),

@@ -155,6 +155,7 @@ describe('the Copilot', () => {
       files: 0,
       shell: 'reject_once',
       read: 'refused',
+      namesake: 'reject_once',
       ourTool: 'allow_once',
       quote: 'EURUSD, can approve: false',
     });

@@ -5,7 +5,8 @@ import type { AddressInfo } from 'node:net';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
-import { runLocalAgent, TOOL_SERVER_NAME } from '../ai/local/local-agent';
+import { TOOL_SERVER_NAME } from '../ai/local/confinement';
+import { runLocalAgent } from '../ai/local/local-agent';
 import type { Conversations } from './conversations';
 import { warnOfEnding } from './endings';
 import { recentHistory, type SpokenTurn } from './model-turn';
@@ -29,10 +30,13 @@ async function serveTools(turn: SpokenTurn, runner: ToolRunner) {
         annotations: { readOnlyHint: readOnly },
       })),
     }));
-    server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
+    server.setRequestHandler(CallToolRequestSchema, async ({ params }, call) => {
       turn.flush();
-      const { text, isError } = await runner.run(turn, params.name, params.arguments ?? {});
-      return { content: [{ type: 'text', text }], isError };
+      // An agent that hangs up on a call would never learn its outcome, so its card or question goes too.
+      const signal = AbortSignal.any([turn.signal, call.signal]);
+      const { text, isError, images = [] } = await runner.run({ ...turn, signal }, params.name, params.arguments ?? {});
+      const pictures = images.map((data) => ({ type: 'image' as const, mimeType: 'image/png', data }));
+      return { content: [{ type: 'text', text }, ...pictures], isError };
     });
     const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined });
     response.on('close', () => void server.close());
@@ -57,7 +61,7 @@ export const createLocalTurn =
       const { text, stopReason } = await runLocalAgent({
         command,
         prompt: `${instructions}\n\nUse only the ${TOOL_SERVER_NAME} tools. Answer the last message of this conversation:\n${JSON.stringify(recentHistory(messages))}`,
-        toolsUrl: tools.url,
+        tools: { url: tools.url, names: turn.tools.map(({ name }) => name) },
         signal,
         onText,
         onOutsideText: () => conversations.update(conversationId, { tainted: true }),

@@ -5,6 +5,7 @@ import { useAction } from '../api/client';
 import { NumberField } from '../components/number-field';
 import { Problem } from '../components/states';
 import { HostedFields } from './hosted-fields';
+import { LocalFields } from './local-fields';
 import { type ProviderValues, SERVICES, settingsOf, valuesOf } from './provider-values';
 
 const neededFor =
@@ -49,11 +50,7 @@ export function ProviderForm({ provider, onSaved }: { provider?: ProviderView; o
           />
         </Group>
         {kind === 'local' ? (
-          <TextInput
-            label="Command"
-            description="Starts an agent on this PC that speaks the Agent Client Protocol. It uses its own sign-in and model, so no cost is counted, and it is shown no chart images."
-            {...form.getInputProps('command')}
-          />
+          <LocalFields form={form} />
         ) : (
           <HostedFields key={kind} form={form} kind={kind} hasSavedKey={provider?.key_source === 'keyring'} />
         )}

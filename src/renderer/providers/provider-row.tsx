@@ -1,6 +1,7 @@
 import { Button, Group, Modal, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import { PROVIDER_FACTS, type ProviderView } from '../../shared/catalogue/providers';
+import { isUnconfined } from '../../shared/local-agents';
 import { useAction } from '../api/client';
 import { ConfirmDialog } from '../components/confirm-dialog';
 import { Problem } from '../components/states';
@@ -28,7 +29,8 @@ export function ProviderRow({ provider }: { provider: ProviderView }) {
     limit !== null && `up to ${formatCost(limit)} a day`,
     (provider.input_usd_per_million === null || provider.output_usd_per_million === null) && 'no prices',
   ];
-  const details = [PROVIDER_FACTS[provider.kind].label, ...(provider.kind === 'local' ? [provider.command] : hosted)];
+  const local = [provider.command, isUnconfined(provider) && 'keeps its own tools, so for the Copilot only'];
+  const details = [PROVIDER_FACTS[provider.kind].label, ...(provider.kind === 'local' ? local : hosted)];
   return (
     <Stack component="li" aria-label={name} gap={6} px="md" py="xs">
       <Group wrap="nowrap" gap="xs">

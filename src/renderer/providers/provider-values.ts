@@ -1,6 +1,7 @@
 import type { UseFormReturnType } from '@mantine/form';
 import type { Arguments } from '../../shared/catalogue';
 import type { ProviderView } from '../../shared/catalogue/providers';
+import { CONFINED_AGENTS } from '../../shared/local-agents';
 import type { Typed } from '../text/numbers';
 
 type Service = Pick<ProviderView, 'kind'> & Partial<ProviderView>;
@@ -16,9 +17,9 @@ export const SERVICES: Record<string, Service> = {
   'llama.cpp': { kind: 'compatible', base_url: 'http://localhost:8080/v1' },
   DeepSeek: { kind: 'compatible', base_url: 'https://api.deepseek.com/v1', key_variable: 'DEEPSEEK_API_KEY' },
   'OpenAI-compatible': { kind: 'compatible' },
-  'Claude Code': { kind: 'local', command: 'npx -y @agentclientprotocol/claude-agent-acp' },
-  Codex: { kind: 'local', command: 'npx -y @agentclientprotocol/codex-acp' },
-  'Gemini CLI': { kind: 'local', command: 'gemini --acp' },
+  ...Object.fromEntries(
+    Object.values(CONFINED_AGENTS).map(({ label, command }) => [label, { kind: 'local', command }]),
+  ),
 };
 
 const orNull = (amount: Typed) => (amount === '' ? null : amount);
