@@ -28,9 +28,11 @@ function fieldsOf(given: Record<string, unknown>, { properties = {} }: JsonSchem
   if (stray && absent.length > 0) {
     doubts.push(`${path}${stray.slice(0, 40)} is not a field, and these are missing: ${absent.join(', ')}.`);
   }
-  return Object.fromEntries(
-    names.map((name) => [name, mend(given[name], properties[name] as JsonSchema, `${path}${name}.`, doubts)]),
-  );
+  const fields = names.map((name) => [
+    name,
+    mend(given[name], properties[name] as JsonSchema, `${path}${name}.`, doubts),
+  ]);
+  return { ...given, ...Object.fromEntries(fields) };
 }
 
 /** Rewrites what has only one meaning into the form's own terms. The rest is left for the schema to refuse. */
