@@ -11,6 +11,7 @@ import { connectAgent, type Served, serve } from '../support/processes';
 /** Written out, so that relabelling an operation in the catalogue cannot make this test agree with it. */
 const THE_TRADERS = `
   decide_trade_request list_cards place_order change_trade halt_and_flatten settle_trade_request
+  preview_order preview_change find_own_request preview_flatten get_flatten call_off_flatten
   get_mandate sign_mandate preview_mandate revoke_mandate get_followers set_followers
   list_risk_suggestions decide_risk_suggestion set_opening_equity get_halt lift_halt get_protections set_protections
   get_http_access set_http_access decide_consent create_access_key revoke_access
@@ -33,6 +34,7 @@ const THE_TRADERS = `
   get_settings update_settings list_backups back_up_now restore_backup get_diagnostics get_startup set_startup
   get_licence set_licence get_workshop set_workshop install_draft
   delete_research_workspace list_analyses discard_analysis get_analysis_prompt get_backtest_transcript
+  list_research_reports check_session_findings cancel_restore
 `
   .trim()
   .split(/\s+/);

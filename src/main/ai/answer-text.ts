@@ -3,9 +3,15 @@ import { getNodeValue, type Node, type ParseError, parseTree } from 'jsonc-parse
 const DEEPEST = 32;
 const STRING = /"(?:[^"\\]|\\.)*"/gs;
 
+const OPENS = String.raw`(?:<(?:think|thinking|thought|reasoning)>|\[THINK\])`;
+const CLOSES = String.raw`(?:</(?:think|thinking|thought|reasoning)>|\[/THINK\])`;
+const THINKING = new RegExp(`${OPENS}.*?(${CLOSES}|$)`, 'gs');
 /** Some chat templates open the thinking themselves, so that only its end is seen. */
-export const withoutThinking = (text: string): string =>
-  text.replace(/<(think|thinking)>.*?(<\/\1>|$)/gs, '').replace(/^.*<\/think(ing)?>/s, '');
+const OPENED_BY_TEMPLATE = new RegExp(`^.*${CLOSES}`, 's');
+
+export const withoutThinking = (text: string): string => text.replace(THINKING, '').replace(OPENED_BY_TEMPLATE, '');
+
+const endsInThought = (text: string) => [...text.matchAll(THINKING)].at(-1)?.[1] === '';
 
 type Found<Value> = { value: Value } | { problem: string };
 
@@ -40,11 +46,14 @@ function repeatedKey({ type, children = [] }: Node): string | undefined {
 export function soleObjectIn(answer: string): Found<unknown> {
   const text = withoutThinking(answer);
   if (!text.trim()) return { problem: answer.trim() ? 'It held only thinking.' : 'It was empty.' };
+  if (endsInThought(answer)) return { problem: 'It ended in the middle of its thinking.' };
   const parts = bracedParts(text);
   if ('problem' in parts) return parts;
   const [object, ...others] = parts.value.filter((part) => part.includes(':'));
   if (!object) return { problem: 'It holds no JSON object.' };
   if (others.length > 0) return { problem: `It holds ${others.length + 1} JSON objects, and must hold one.` };
+  const [before = '', after = ''] = text.split(object);
+  if (/\[\s*$/.test(before) && !/^\s*,?\s*\]/.test(after)) return { problem: 'Its list is not complete.' };
 
   const errors: ParseError[] = [];
   const escaped = object.replace(STRING, (string) => string.replace(/\r?\n/g, '\\n').replaceAll('\t', '\\t'));

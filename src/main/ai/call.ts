@@ -7,18 +7,14 @@ import { checkPromptWasWhole } from './cut-prompt';
 import { failureOfError } from './diagnose';
 import type { Failure } from './failures';
 import { addressOf } from './providers';
-import { readAnswer, unreadable } from './read-answer';
+import { type Expected, readAnswer, unreadable } from './read-answer';
 import { type Usage, usageOf } from './tokens';
 
-export interface Question<Value> {
+export interface Question<Value> extends Expected<Value> {
   system: string;
   prompt: string;
   /** PNG files. */
   images?: readonly Uint8Array[] | undefined;
-  /** The answer's shape. Make fields nullable and not optional: OpenAI refuses optional ones. */
-  schema: z.ZodType<Value>;
-  /** What the model is asked for, where that is only a part of `schema`. */
-  form?: z.ZodType | undefined;
 }
 
 export type Reply<Value> = { text: string; usage?: Usage | undefined } & ({ value: Value } | Failure);
@@ -58,9 +54,10 @@ function responseFormatOf(format: AnswerFormat, schema: z.ZodType, compatible: b
 
 async function request<Value>(
   provider: HostedProvider,
-  { system, prompt, images = [], schema, form = schema }: Question<Value>,
+  question: Question<Value>,
   { apiKey, feature, format, abortSignal }: Terms,
 ): Promise<Reply<Value>> {
+  const { system, prompt, images = [], schema, form = schema } = question;
   const { generateText, Output } = await import('ai');
   const compatible = provider.kind === 'compatible';
   const pictures = images.map((data) => ({ type: 'file' as const, mediaType: 'image/png', data }));
@@ -78,7 +75,7 @@ async function request<Value>(
       output: {
         ...Output.text(),
         responseFormat: Promise.resolve(responseFormatOf(format, form, compatible)),
-        parseCompleteOutput: async (answer) => readAnswer(answer.text, schema),
+        parseCompleteOutput: async (answer) => readAnswer(answer.text, question),
       },
       providerOptions: STORE_NOTHING,
       maxRetries: 0,

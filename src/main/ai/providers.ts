@@ -61,8 +61,10 @@ export function createProviders({ db, changes }: Uses<'db' | 'changes'>) {
     const unchosen = () => list().find((provider) => mayServe(feature, provider)) ?? list()[0];
     const first = own.provider_id ? find(own.provider_id) : (find(usual.provider_id) ?? unchosen());
     if (!first) return [];
-    const fallback = find(own.fallback_provider_id ?? usual.fallback_provider_id);
-    return fallback && fallback.id !== first.id && mayServe(feature, fallback) ? [first, fallback] : [first];
+    const fallback = [own.fallback_provider_id ?? null, usual.fallback_provider_id]
+      .map(find)
+      .find((provider) => provider && mayServe(feature, provider));
+    return fallback && fallback.id !== first.id ? [first, fallback] : [first];
   }
 
   return {

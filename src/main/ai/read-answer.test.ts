@@ -5,7 +5,7 @@ import { readAnswer } from './read-answer';
 
 const BUY = JSON.stringify(buy());
 const SELL = JSON.stringify(buy({ side: 'sell', stop_loss: 1.105 }));
-const read = (text: string) => readAnswer(text, decisionSchema);
+const read = (text: string) => readAnswer(text, { schema: decisionSchema, givens: { symbol: 'EURUSD' } });
 const opening = (order: string) =>
   `{"reasoning":"The pullback held.","action":"open","confidence":0.5,"order":{${order}}}`;
 const managing = (change: string) =>
@@ -33,6 +33,13 @@ describe('a decision is read', () => {
     expect(read(text)).toEqual({ value: hold({}, { reasoning }) });
   });
 
+  it('with a remark too many, and without the fields that it was not asked for', () => {
+    const { playbook_id: _playbook, ...asked } = buy();
+    const form = decisionSchema.omit({ playbook_id: true });
+    const text = JSON.stringify({ ...asked, mood: 'calm' });
+    expect(readAnswer(text, { schema: decisionSchema, form })).toEqual({ value: buy() });
+  });
+
   it('with an empty order, and null for a list', () => {
     const text = JSON.stringify({ ...hold(), order: { side: null }, changes: null, wake: null });
     expect(read(text)).toEqual({ value: hold() });
@@ -53,6 +60,12 @@ describe('nothing is read from', () => {
     ['a whole one and a cut one', `${BUY} No: ${SELL.slice(0, 50)}`, /not complete/],
     ['thinking alone', `<think>${BUY}</think>`, /only thinking/],
     ['thinking that never ends', `<think>${BUY}`, /only thinking/],
+    ['a draft in Mistral’s thinking', `[THINK]Draft: ${BUY} No.[/THINK]I will hold.`, /no JSON object/],
+    ['a draft in a thought', `<thought>Draft: ${BUY} No.</thought>I will hold.`, /no JSON object/],
+    ['one with second thoughts that are cut', `${BUY}\n<think>Wait, that is wrong, I`, /middle of its thinking/],
+    ['a cut list', `[${BUY}, `, /list is not complete/],
+    ['another symbol', BUY.replace('{', '{"symbol":"GBPUSD",'), /symbol can only be EURUSD/],
+    ['a size beside a whole order', BUY.replace('"side"', '"volume":0.01,"side"'), /order\.volume is not a field/],
     ['two sides', opening(`${MARKET_BUY},"stop_loss":1.09,"side":"sell"`), /side twice/],
     ['an entry with no stop', opening(MARKET_BUY), /^order\.stop_loss is missing/],
     ['an empty stop', opening(`${MARKET_BUY},"stop_loss":""`), /^order\.stop_loss is ""/],

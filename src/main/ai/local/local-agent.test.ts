@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { z } from 'zod';
 import { startAutopilot } from '../../../../tests/support/autopilot';
@@ -52,7 +53,10 @@ describe('a local agent in a cycle', () => {
     ['gemini-cli 0.9.0', /It is gemini-cli 0.9.0, whose own tools cannot be switched off/],
     ['another 99.0.0', /It is another 99.0.0.*change the command to: npx -y @google\/gemini-cli/],
   ])('is not asked when its command says Gemini CLI and it is %s', async (identity, message) => {
-    expect(await askLocalAgent(`${AGENT} gemini ${identity}`, question, forever)).toEqual({
+    const folder = tempFolder();
+    onTestFinished(folder.remove);
+    const namesake = folder.write('gemini.js', `import('${pathToFileURL(`${ROOT}tests/support/local-agent.js`)}');`);
+    expect(await askLocalAgent(`"${process.execPath}" "${namesake}" --acp ${identity}`, question, forever)).toEqual({
       text: '',
       failure: 'unreachable',
       message: expect.stringMatching(message),
@@ -82,6 +86,10 @@ it.each([
   ['npx @google/gemini-cli@0.72.0 --acp', 'gemini'],
   ['opencode acp --model google/gemini-2.5-pro', undefined],
   ['/home/gemini/bin/my-agent', undefined],
+  ['bash -lc "gemini --acp"', undefined],
+  ['wsl gemini --acp', undefined],
+  ['docker run -i image codex-acp', undefined],
+  ['/home/me/bin/gemini.sh', undefined],
 ])('the command %s names %s', (command, agent) => expect(confinedAgentOf(command)).toBe(agent));
 
 describe('a local agent that cannot be confined', () => {

@@ -66,6 +66,13 @@ describe('a decision', () => {
     ]);
   });
 
+  it('takes a part and moves the stop, when one change asks for both', () => {
+    expect(steps(manage({ trade_id: 'mine', action: 'partial_close', close_percent: 50, stop_loss: 1.098 }))).toEqual([
+      { change: { action: 'partial_close', trade_id: 'mine', volume: 0.29 } },
+      { change: { action: 'modify', trade_id: 'mine', stop_loss: 1.098 } },
+    ]);
+  });
+
   it.each<[Decision, RegExp]>([
     [hold({}, { action: 'open' }), /no order/],
     [buy({}, { action: 'hold' }), /action was hold/],

@@ -87,6 +87,14 @@ function changeStep(change: Change, { trades, spec }: Situation): Step {
   return { change: { action, trade_id, volume } };
 }
 
+/** "Take half and raise the stop" comes as one change, and is two orders. */
+function stepsOfChange(change: Change, situation: Situation): Step[] {
+  const step = changeStep(change, situation);
+  const movesLevels =
+    'change' in step && change.action === 'partial_close' && (change.stop_loss ?? change.take_profit) !== null;
+  return movesLevels ? [step, changeStep({ ...change, action: 'modify', price: null }, situation)] : [step];
+}
+
 /** Checks a decision against what the session may do. Prices and risk are the order path's to judge. */
 export function stepsOf(decision: Decision, brief: Brief, situation: Situation): Step[] {
   const { action, changes } = decision;
@@ -98,5 +106,5 @@ export function stepsOf(decision: Decision, brief: Brief, situation: Situation):
   if (action === 'open') return [entryStep(decision, brief, situation), ...unused];
   if (changes.length === 0) return [refuse('It chose to manage its trades, and gave no change.'), ...unused];
   const beyond = changes.length > MAX_CHANGES ? [refuse(`Only the first ${MAX_CHANGES} changes were taken.`)] : [];
-  return [...changes.slice(0, MAX_CHANGES).map((change) => changeStep(change, situation)), ...beyond, ...unused];
+  return [...changes.slice(0, MAX_CHANGES).flatMap((change) => stepsOfChange(change, situation)), ...beyond, ...unused];
 }
