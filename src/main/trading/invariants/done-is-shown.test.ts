@@ -159,6 +159,16 @@ describe('9. Done means that the broker shows it', () => {
     );
   });
 
+  it('takes "carried out" for a pending order that came and went unseen, once no list can be lagging', async () => {
+    const desk = await startMt5Desk();
+    desk.terminal.answerNextOrder(10012);
+    const { request_id } = await desk.buy({ order_type: 'limit', price: 1.099 });
+    const settle = () => desk.trader('settle_trade_request', { request_id, outcome: 'executed' });
+    await expect(settle()).rejects.toThrow(/lists no trade that fits/);
+    await desk.clock.advance(300_000);
+    expect(await settle()).toMatchObject({ status: 'failed', reasons: [{ code: 'trade_changed' }] });
+  });
+
   it.each(['open', 'close'] as const)('corrects a request whose %s arrives after "not carried out"', async (kind) => {
     const desk = await startDesk();
     const trade_id = await desk.open({ volume: 0.1 });

@@ -13,7 +13,7 @@ import type { Trade } from './tables';
 import { ACTIVE, type TradeStore } from './trade-store';
 
 /** How long a lagging broker's history gets to explain a trade that it no longer lists. */
-const PATIENCE_MS = 5 * MINUTE_MS;
+export const PATIENCE_MS = 5 * MINUTE_MS;
 
 export interface Report {
   state: AccountState;

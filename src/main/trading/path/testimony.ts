@@ -1,10 +1,12 @@
 import type { Actor } from '../../../shared/actor';
 import type { Input } from '../../../shared/catalogue';
+import { reason } from '../../../shared/denials';
 import { AppError } from '../../../shared/errors';
 import { MINUTE_MS } from '../../../shared/units';
 import type { Venue, Venues } from '../../accounts/venues';
 import type { Uses } from '../../events/foundation';
 import type { Ledger, Sight } from '../ledger/ledger';
+import { PATIENCE_MS } from '../ledger/reconcile';
 import type { Trade } from '../ledger/tables';
 import type { TradeStore } from '../ledger/trade-store';
 import type { RequestStore } from '../requests/store';
@@ -67,6 +69,13 @@ export function createTestimony({ changes, venues, ledger, requests, trades, set
   function carriedOut(record: LegRecord, venue: Venue, sight: Sight): Finding {
     const finding = settlement.evidenceFor(linked(record), sight, true);
     if (finding) return finding;
+    // A pending order that was cancelled, or expired, between two reads leaves nothing to find.
+    const { sent, sentAt } = record;
+    if (sent?.kind === 'open' && sent.type !== 'market' && venue.feed.now() - (sentAt ?? 0) >= PATIENCE_MS)
+      return {
+        status: 'failed',
+        reasons: [reason('trade_changed', 'The order was placed, and has gone without a fill.')],
+      };
     const shown = record.sent?.kind === 'open' ? 'lists no trade that fits this order' : 'shows the trade as it was';
     throw new AppError(
       'conflict',
