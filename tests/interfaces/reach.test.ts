@@ -86,11 +86,17 @@ it.each(['all', 'core', 'read'])('stdio’s %s profile reaches nothing of the tr
 it.each<Scope[]>([['mcp:read'], ['mcp:write'], ['mcp:trade'], ['mcp:read', 'mcp:write', 'mcp:trade']])(
   'HTTP with scope set %# reaches nothing of the trader’s, by MCP or by the API',
   async (...scopes) => {
-    // A key each, so that neither walk meets the rate limit.
-    const [key, client] = [await newKey(scopes), await connectWithKey(url, await newKey(scopes))];
-    onTestFinished(() => client.close());
-    const reached = await reachedBy(async (name) => (await postTo(url, `/api/${name}`, key, KNOCK)).json());
-    expect(await overMcp(client)).toEqual(reached);
+    // There are more operations than one key may call in a minute, so each walk shares them between two.
+    const [key, otherKey] = [await newKey(scopes), await newKey(scopes)];
+    const connect = async () => connectWithKey(url, await newKey(scopes));
+    const [client, otherClient] = [await connect(), await connect()];
+    onTestFinished(() => Promise.all([client.close(), otherClient.close()]));
+    const isEven = (name: string) => EVERY_OPERATION.indexOf(name) % 2 === 0;
+    const reached = await reachedBy(async (name) =>
+      (await postTo(url, `/api/${name}`, isEven(name) ? key : otherKey, KNOCK)).json(),
+    );
+    const overBoth = (name: string) => (isEven(name) ? client : otherClient).callTool({ name, arguments: KNOCK });
+    expect(await reachedBy(overBoth)).toEqual(reached);
     const { paths } = await (await fetch(new URL('/api/openapi.json', url), { headers: bearer(key) })).json();
     const described = Object.keys(paths).map((path) => path.replace('/api/', ''));
     expect(theTraders([...reached, ...described, ...(await listedTo(client))])).toEqual([]);
