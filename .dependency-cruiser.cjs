@@ -1,33 +1,17 @@
-/** The folders of src/main, lowest first. A folder may import its own row and the rows above it in this list. */
-const LAYERS = [
-  ['runtime', 'db', 'events', 'jobs', 'messages', 'settings', 'secrets'],
-  ['brokers'],
-  ['accounts', 'market', 'news'],
-  ['library', 'ai', 'web'],
-  ['risk'],
-  ['sessions'],
-  ['trading'],
-  ['context', 'observation', 'toasts', 'protections', 'mandates'],
-  ['autopilot', 'strategies'],
-  ['backtest', 'research', 'journal', 'copilot', 'alerts', 'drafts', 'system'],
-  ['briefing', 'connect'],
-  ['transport'],
-  ['app'],
-  ['shell'],
-];
+/** The areas of each tree, lowest first. An area imports only itself and those before it. */
+const AREAS = {
+  main: ['platform', 'markets', 'library', 'trading', 'agents', 'strategies', 'review', 'app'],
+  renderer: ['kit', 'library', 'desk', 'testing', 'agents', 'home', 'setup', 'frame'],
+};
 
-const inMain = (names) => `^src/main/(${names.join('|')})(/|$)`;
+const FEATURE = '^src/(main|renderer)/[^/]+/[^/]+$';
+const within = (tree, areas) => `^src/${tree}/(${areas.join('|')})/`;
 const error = (name, from, to, more = {}) => ({ name, severity: 'error', from, to, ...more });
 
 module.exports = {
   forbidden: [
     error('no-cycles', {}, { circular: true }),
-    error(
-      'no-folder-cycles',
-      { path: '^src/(main|renderer)/[^/]+$' },
-      { path: '^src/(main|renderer)/[^/]+$', circular: true },
-      { scope: 'folder' },
-    ),
+    error('no-feature-cycles', { path: FEATURE }, { path: FEATURE, circular: true }, { scope: 'folder' }),
     error('resolvable', {}, { couldNotResolve: true }),
     error('shared-imports-only-itself', { path: '^src/shared' }, { path: '^src/(?!shared)' }),
     error(
@@ -37,16 +21,24 @@ module.exports = {
     ),
     error('no-io', { path: '^src/(shared|engine|renderer)/' }, { dependencyTypes: ['core'] }),
     error('main-has-no-ui', { path: '^src/main' }, { path: '^src/(renderer|preload)' }),
-    error('only-shells-use-the-relay', { path: '^src/main/(?!shell/)' }, { path: '^src/mcp-server' }),
+    error('only-shells-use-the-relay', { path: '^src/main/(?!app/shell/)' }, { path: '^src/mcp-server' }),
     error(
       'electron-stays-in-its-shell',
-      { pathNot: '^src/(main/shell/electron|preload)/' },
+      { pathNot: '^src/(main/app/shell/electron|preload)/' },
       { path: 'node_modules/electron/' },
     ),
-    error('every-folder-has-a-layer', { path: '^src/main/', pathNot: inMain(LAYERS.flat()) }, {}),
-    ...LAYERS.slice(0, -1).map((layer, index) =>
-      error(`layer-${layer[0]}`, { path: inMain(layer) }, { path: inMain(LAYERS.slice(index + 1).flat()) }),
-    ),
+    ...Object.entries(AREAS).flatMap(([tree, areas]) => [
+      error(`${tree}-has-only-its-areas`, { path: `^src/${tree}/[^/]+/`, pathNot: within(tree, areas) }, {}),
+      ...areas
+        .slice(1)
+        .map((area, index) =>
+          error(
+            `${tree}-${area}-comes-later`,
+            { path: within(tree, areas.slice(0, index + 1)) },
+            { path: within(tree, [area]) },
+          ),
+        ),
+    ]),
   ],
   options: {
     doNotFollow: { path: 'node_modules' },

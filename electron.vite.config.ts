@@ -37,8 +37,8 @@ export default defineConfig({
     build: {
       rolldownOptions: {
         input: {
-          index: 'src/main/shell/electron/main.ts',
-          cli: 'src/main/shell/command/cli.ts',
+          index: 'src/main/app/shell/electron/main.ts',
+          cli: 'src/main/app/shell/command/cli.ts',
           'mcp-server': 'src/mcp-server/main.ts',
           ...childEntries,
         },

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { allocateBars } from '../src/engine/bars';
 import { bell, seededRandom } from '../src/engine/random';
-import { openBarStore } from '../src/main/market/bar-store';
+import { openBarStore } from '../src/main/markets/prices/bar-store';
 import { tempFolder } from '../tests/support/files';
 import { serve } from '../tests/support/processes';
 import { type Figure, percentile, sample, timeMs } from './measure';

@@ -2,7 +2,7 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { program } from 'commander';
-import { issueLicence } from '../src/main/system/licence-text';
+import { issueLicence } from '../src/main/app/maintenance/licence-text';
 
 program
   .command('keys')

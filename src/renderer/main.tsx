@@ -1,17 +1,17 @@
 import '@fontsource-variable/inter/wght.css';
 import '@mantine/core/styles.css';
 import '@mantine/notifications/styles.css';
-import './theme/global.css';
+import './kit/theme/global.css';
 import { MantineProvider } from '@mantine/core';
 import { Notifications } from '@mantine/notifications';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
 import { Router } from 'wouter';
 import { useHashLocation } from 'wouter/use-hash-location';
-import { queryClient } from './api/client';
-import { followEvents } from './api/events';
 import { Frame } from './frame/frame';
-import { cssVariables, theme } from './theme/theme';
+import { queryClient } from './kit/api/client';
+import { followEvents } from './kit/api/events';
+import { cssVariables, theme } from './kit/theme/theme';
 
 followEvents();
 

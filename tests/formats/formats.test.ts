@@ -2,7 +2,7 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import Sqlite from 'better-sqlite3';
 import { describe, expect, it } from 'vitest';
-import { MAIN_FORMAT } from '../../src/main/db/database';
+import { MAIN_FORMAT } from '../../src/main/platform/db/database';
 import { startDesk } from '../support/desk';
 import { startRig } from '../support/rig';
 

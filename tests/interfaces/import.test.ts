@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { THREAD_FROM_BYTES } from '../../src/main/market/import/read-in-background';
-import { progressBar } from '../../src/main/shell/command/follow-job';
+import { progressBar } from '../../src/main/app/shell/command/follow-job';
+import { THREAD_FROM_BYTES } from '../../src/main/markets/prices/import/read-in-background';
 import { exportedBars, tempFolder } from '../support/files';
 import { runCommand, type Served, serve } from '../support/processes';
 

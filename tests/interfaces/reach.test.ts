@@ -1,7 +1,7 @@
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import PQueue from 'p-queue';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
-import { findRunningApp } from '../../src/main/shell/running-app';
+import { findRunningApp } from '../../src/main/app/shell/running-app';
 import { catalogue } from '../../src/shared/catalogue';
 import type { Scope } from '../../src/shared/catalogue/access';
 import { tempFolder } from '../support/files';

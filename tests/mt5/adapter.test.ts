@@ -1,6 +1,6 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { latestBars } from '../../src/engine/bars';
-import { startSidecar } from '../../src/main/brokers/mt5/sidecar';
+import { startSidecar } from '../../src/main/markets/brokers/mt5/sidecar';
 import { DAY_MS, HOUR_MS } from '../../src/shared/units';
 import { manualClock } from '../support/manual-clock';
 import { NOW } from '../support/rig';

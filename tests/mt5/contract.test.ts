@@ -4,7 +4,7 @@ import type { Instruction } from '../../src/engine/fills/instructions';
 import { netOf, type Order } from '../../src/engine/holdings';
 import { riskOf } from '../../src/engine/pricing';
 import { barStart } from '../../src/engine/resample';
-import type { Broker } from '../../src/main/brokers/broker';
+import type { Broker } from '../../src/main/markets/brokers/broker';
 import { sum } from '../../src/shared/money';
 import { DAY_MS, HOUR_MS } from '../../src/shared/units';
 import { startDesk } from '../support/desk';

@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished } from 'vitest';
-import { systemClock } from '../../src/main/runtime/clock';
+import { systemClock } from '../../src/main/platform/runtime/clock';
 import { tempFolder } from '../support/files';
 import { addMt5Account } from '../support/mt5';
 import { runCommand, serve } from '../support/processes';

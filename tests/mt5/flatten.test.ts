@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import type { OrderInfo } from '../../src/main/brokers/mt5/protocol';
+import type { OrderInfo } from '../../src/main/markets/brokers/mt5/protocol';
 import type { Mt5Options } from '../support/mt5';
 import { startMt5Desk } from './mt5-desk';
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { MAGIC } from '../../src/main/brokers/mt5/protocol';
+import { MAGIC } from '../../src/main/markets/brokers/mt5/protocol';
 import { addMt5Account } from '../support/mt5';
 import { startMt5Desk } from './mt5-desk';
 

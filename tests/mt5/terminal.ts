@@ -5,7 +5,7 @@ import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
-import type { TradeRequest } from '../../src/main/brokers/mt5/protocol';
+import type { TradeRequest } from '../../src/main/markets/brokers/mt5/protocol';
 import {
   BAR_SECONDS,
   barAt,

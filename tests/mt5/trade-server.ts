@@ -1,4 +1,4 @@
-import type { DealInfo, OrderInfo, PositionInfo, TradeRequest } from '../../src/main/brokers/mt5/protocol';
+import type { DealInfo, OrderInfo, PositionInfo, TradeRequest } from '../../src/main/markets/brokers/mt5/protocol';
 import { cents, type Listed, marginOf, pointOf, profitOf } from './market';
 
 type Position = Omit<PositionInfo, 'price_current' | 'profit'>;

@@ -1,4 +1,4 @@
-import type { Broker, BrokerSender } from '../../src/main/brokers/broker';
+import type { Broker, BrokerSender } from '../../src/main/markets/brokers/broker';
 import type { Defect } from './run';
 
 const sending = (wrap: (send: BrokerSender['send'], broker: Broker) => BrokerSender['send']): Defect => ({

@@ -1,5 +1,5 @@
 import { setImmediate as settle } from 'node:timers/promises';
-import type { Broker } from '../../src/main/brokers/broker';
+import type { Broker } from '../../src/main/markets/brokers/broker';
 import type { Handlers } from '../../src/shared/catalogue';
 import { manualClock } from '../support/manual-clock';
 import { type Account, openMarket, START } from './accounts';

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as settle } from 'node:timers/promises';
-import { trader } from '../../src/main/transport/callers';
+import { trader } from '../../src/main/app/api/callers';
 import type { OperationName } from '../../src/shared/catalogue';
 import { PRACTICE_ACCOUNT_ID } from '../../src/shared/trading';
 import { manualClock } from '../support/manual-clock';

@@ -4,7 +4,7 @@ import { type MarketData, makeTape } from '../../src/engine/backtest/tape';
 import { type Bars, barsOf } from '../../src/engine/bars';
 import type { Definition } from '../../src/engine/strategy/definition';
 import { UTC } from '../../src/engine/zones';
-import { practiceContract, specForImported } from '../../src/main/brokers/practice/specs';
+import { practiceContract, specForImported } from '../../src/main/markets/brokers/practice/specs';
 import { NO_LIMITS } from '../../src/shared/limits';
 import { HOUR_MS } from '../../src/shared/units';
 

@@ -1,5 +1,5 @@
 import type { Instruction } from '../../src/engine/fills/instructions';
-import type { Broker, SendResult } from '../../src/main/brokers/broker';
+import type { Broker, SendResult } from '../../src/main/markets/brokers/broker';
 import { AppError } from '../../src/shared/errors';
 
 type Send = () => Promise<SendResult>;

@@ -1,5 +1,5 @@
 import { expect, onTestFinished } from 'vitest';
-import { listenOnPipe } from '../../src/main/transport/pipe-server';
+import { listenOnPipe } from '../../src/main/app/api/pipe-server';
 import { startChatServer } from './chat-server';
 import { environmentFor, ROOT } from './processes';
 import { startRig } from './rig';

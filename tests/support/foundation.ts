@@ -1,7 +1,7 @@
 import { onTestFinished } from 'vitest';
-import { openDatabase } from '../../src/main/db/database';
-import { createChanges } from '../../src/main/events/changes';
-import { randomIds } from '../../src/main/runtime/ids';
+import { openDatabase } from '../../src/main/platform/db/database';
+import { createChanges } from '../../src/main/platform/events/changes';
+import { randomIds } from '../../src/main/platform/runtime/ids';
 import { tempFolder } from './files';
 import { manualClock } from './manual-clock';
 import { NOW } from './rig';

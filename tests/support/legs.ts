@@ -1,5 +1,5 @@
 import type { Instruction } from '../../src/engine/fills/instructions';
-import type { Leg } from '../../src/main/trading/requests/leg';
+import type { Leg } from '../../src/main/trading/orders/requests/leg';
 
 export const LEVELS = { price: 1.1, stopLoss: 1.09, takeProfit: 1.12 };
 

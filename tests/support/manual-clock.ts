@@ -1,5 +1,5 @@
 import { setImmediate as settle } from 'node:timers/promises';
-import type { Clock } from '../../src/main/runtime/clock';
+import type { Clock } from '../../src/main/platform/runtime/clock';
 
 /** A wall clock that moves only when told to. */
 export function manualClock(start: number) {

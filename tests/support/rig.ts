@@ -1,10 +1,10 @@
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished } from 'vitest';
-import { createApp } from '../../src/main/app/app';
-import type { Surroundings } from '../../src/main/app/surroundings';
-import { randomIds } from '../../src/main/runtime/ids';
-import type { Toast } from '../../src/main/toasts/toaster';
-import { agent, type Caller, trader } from '../../src/main/transport/callers';
+import { agent, type Caller, trader } from '../../src/main/app/api/callers';
+import { createApp } from '../../src/main/app/wiring/app';
+import type { Surroundings } from '../../src/main/app/wiring/surroundings';
+import { randomIds } from '../../src/main/platform/runtime/ids';
+import type { Toast } from '../../src/main/trading/toasts/toaster';
 import { type Arguments, catalogue, type OperationName, type Output } from '../../src/shared/catalogue';
 import { unwrap } from '../../src/shared/errors';
 import { brokerTap } from './broker-tap';

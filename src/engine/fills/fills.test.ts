@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { PRACTICE_SYMBOLS, practiceContract } from '../../main/brokers/practice/specs';
+import { PRACTICE_SYMBOLS, practiceContract } from '../../main/markets/brokers/practice/specs';
 import type { Order } from '../holdings';
 import type { Contract, SymbolSpec } from '../market';
 import { riskOf, volumeForRisk } from '../pricing';

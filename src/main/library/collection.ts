@@ -4,7 +4,7 @@ import { type Actor, SYSTEM } from '../../shared/actor';
 import type { Item, RevisionChange } from '../../shared/catalogue/library-items';
 import { AppError, notFound } from '../../shared/errors';
 import { toIso } from '../../shared/units';
-import type { Uses } from '../events/foundation';
+import type { Uses } from '../platform/events/foundation';
 import { type Revision, revisionStore } from './revisions';
 
 /** Lists are read whole. */

@@ -7,7 +7,7 @@ import {
   type dataPackageOperations,
 } from '../../shared/catalogue/data-packages';
 import { AppError } from '../../shared/errors';
-import { pageOfList } from '../db/paging';
+import { pageOfList } from '../platform/db/paging';
 import type { Library } from './library';
 import { deletedView, pick } from './views';
 

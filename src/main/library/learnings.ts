@@ -3,9 +3,9 @@ import type { Handlers } from '../../shared/catalogue';
 import { type LearningContent, type LearningSource, learningContent } from '../../shared/catalogue/learnings';
 import { AppError } from '../../shared/errors';
 import { type EpochMs, fromIso, toIso } from '../../shared/units';
-import type { Venues } from '../accounts/venues';
-import { pageOfList } from '../db/paging';
-import type { Uses } from '../events/foundation';
+import type { Venues } from '../markets/accounts/venues';
+import { pageOfList } from '../platform/db/paging';
+import type { Uses } from '../platform/events/foundation';
 import type { Library } from './library';
 import { deletedView, pick } from './views';
 

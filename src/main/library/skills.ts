@@ -1,6 +1,6 @@
 import type { HandlersFor } from '../../shared/catalogue';
 import { skillContent, type skillOperations } from '../../shared/catalogue/skills';
-import { pageOfList } from '../db/paging';
+import { pageOfList } from '../platform/db/paging';
 import type { Library } from './library';
 import { skillFile } from './skill-file';
 import { deletedView, pick } from './views';

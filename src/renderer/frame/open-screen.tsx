@@ -1,6 +1,6 @@
 import { Component, type ReactNode, Suspense } from 'react';
 import { Redirect, Route, Switch } from 'wouter';
-import { Loaded, Loading } from '../components/states';
+import { Loaded, Loading } from '../kit/components/states';
 import { SCREENS } from './screens';
 
 /** Without this, a screen that throws would take the cards and the Halt button down with it. */

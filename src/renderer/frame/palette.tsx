@@ -10,9 +10,9 @@ import {
   IconWallet,
 } from '@tabler/icons-react';
 import { useLocation } from 'wouter';
-import { useAction } from '../api/client';
-import { setDockOpen, useAccount, useDesk } from '../state/desk';
-import { openOrderTicket } from '../ticket/tickets';
+import { openOrderTicket } from '../desk/ticket/tickets';
+import { useAction } from '../kit/api/client';
+import { setDockOpen, useAccount, useDesk } from '../kit/state/desk';
 import { SCREENS } from './screens';
 import { useOtherTheme } from './theme-switch';
 import { useBoundAccounts } from './top-bar';

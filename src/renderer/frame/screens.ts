@@ -1,6 +1,6 @@
-import { SCREEN_GROUPS, type ScreenEntry } from '../components/screen-entry';
+import { SCREEN_GROUPS, type ScreenEntry } from '../kit/components/screen-entry';
 
-const declared = import.meta.glob<ScreenEntry[]>(['../*/screens.ts', '!./screens.ts'], {
+const declared = import.meta.glob<ScreenEntry[]>(['../**/screens.ts', '!./screens.ts'], {
   import: 'screens',
   eager: true,
 });

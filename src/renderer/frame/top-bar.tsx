@@ -1,16 +1,16 @@
 import { Badge, Box, Button, Group, Select, Text, Tooltip } from '@mantine/core';
 import { IconLayoutSidebarRight } from '@tabler/icons-react';
-import { useLink } from '../api/events';
-import { useCards } from '../approvals/use-approvals';
-import { ConsentNotice } from '../clients/consent';
-import { FeedBadge, MoneyBadge } from '../components/badges';
-import { Amount, Stat } from '../components/figures';
-import { HeadroomGauge } from '../components/headroom';
-import { toggleCopilot, useConversation } from '../copilot/chat-state';
-import { HaltButton } from '../halt/halt-button';
-import { ReplayClock } from '../history/replay-clock';
-import { JobTray } from '../jobs/job-tray';
-import { useAccount, useAccounts, useDesk, useRiskStatus } from '../state/desk';
+import { ConsentNotice } from '../agents/connections/consent';
+import { toggleCopilot, useConversation } from '../agents/copilot/chat-state';
+import { useCards } from '../desk/approvals/use-approvals';
+import { HaltButton } from '../desk/halt/halt-button';
+import { useLink } from '../kit/api/events';
+import { FeedBadge, MoneyBadge } from '../kit/components/badges';
+import { Amount, Stat } from '../kit/components/figures';
+import { HeadroomGauge } from '../kit/components/headroom';
+import { JobTray } from '../kit/jobs/job-tray';
+import { useAccount, useAccounts, useDesk, useRiskStatus } from '../kit/state/desk';
+import { ReplayClock } from '../testing/history/replay-clock';
 
 /** An account that an agent has only named has no terminal yet, and so nothing to show. */
 export const useBoundAccounts = () => useAccounts().filter(({ awaiting_terminal }) => !awaiting_terminal);

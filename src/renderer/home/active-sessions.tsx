@@ -1,9 +1,9 @@
 import { Box } from '@mantine/core';
 import { Router } from 'wouter';
 import { ACTIVE_STATES } from '../../shared/session-states';
-import { useOperation } from '../api/client';
-import { Panel } from '../components/layout';
-import { SessionRow } from '../sessions/session-row';
+import { SessionRow } from '../agents/sessions/session-row';
+import { useOperation } from '../kit/api/client';
+import { Panel } from '../kit/components/layout';
 
 /** Who is trading on the account now. Shows nothing while nobody is. */
 export function ActiveSessions({ accountId }: { accountId: string }) {

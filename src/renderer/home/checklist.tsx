@@ -3,10 +3,10 @@ import { useLocalStorage } from '@mantine/hooks';
 import { IconCheck } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { useOperation } from '../api/client';
-import { Panel } from '../components/layout';
-import { TestProposalButton } from '../components/test-proposal-button';
-import { useAccounts } from '../state/desk';
+import { useOperation } from '../kit/api/client';
+import { Panel } from '../kit/components/layout';
+import { TestProposalButton } from '../kit/components/test-proposal-button';
+import { useAccounts } from '../kit/state/desk';
 
 interface Step {
   done: boolean;

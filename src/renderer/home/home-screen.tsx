@@ -1,16 +1,16 @@
 import { Box, SimpleGrid } from '@mantine/core';
 import type { RiskStatus } from '../../shared/catalogue/risk';
 import { formatAmount } from '../../shared/money';
-import { useOperation } from '../api/client';
-import { Amount, Stat } from '../components/figures';
-import { HeadroomGauge } from '../components/headroom';
-import { Panel, Screen } from '../components/layout';
-import { Loaded } from '../components/states';
-import { Notices } from '../risk/notices';
-import { whyRiskIsUnknown } from '../risk/unknown-risk';
-import { useAccount, useRiskStatus } from '../state/desk';
-import { NewOrderButton } from '../ticket/new-order-button';
-import { TradeList } from '../trades/trade-list';
+import { Notices } from '../desk/risk/notices';
+import { whyRiskIsUnknown } from '../desk/risk/unknown-risk';
+import { NewOrderButton } from '../desk/ticket/new-order-button';
+import { TradeList } from '../desk/trades/trade-list';
+import { useOperation } from '../kit/api/client';
+import { Amount, Stat } from '../kit/components/figures';
+import { HeadroomGauge } from '../kit/components/headroom';
+import { Panel, Screen } from '../kit/components/layout';
+import { Loaded } from '../kit/components/states';
+import { useAccount, useRiskStatus } from '../kit/state/desk';
 import { ActiveSessions } from './active-sessions';
 import { Checklist } from './checklist';
 

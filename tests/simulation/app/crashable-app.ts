@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import type { Broker } from '../../../src/main/brokers/broker';
-import type { Caller } from '../../../src/main/transport/callers';
-import { createDispatch, type Dispatch } from '../../../src/main/transport/dispatch';
+import type { Caller } from '../../../src/main/app/api/callers';
+import { createDispatch, type Dispatch } from '../../../src/main/app/api/dispatch';
+import type { Broker } from '../../../src/main/markets/brokers/broker';
 import type { Handlers, OperationName, Output } from '../../../src/shared/catalogue';
 import type { Outcome } from '../../../src/shared/errors';
 import type { Database } from './database';

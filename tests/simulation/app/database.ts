@@ -1,6 +1,6 @@
 import Sqlite from 'better-sqlite3';
 import { drizzle } from 'drizzle-orm/better-sqlite3';
-import { MAIN_FORMAT } from '../../../src/main/db/database';
+import { MAIN_FORMAT } from '../../../src/main/platform/db/database';
 import { plannedOnce, rememberColumnLists, rememberReads } from './shortcuts';
 
 export type Database = ReturnType<typeof memoryDatabase>;

@@ -1,5 +1,5 @@
 import type Sqlite from 'better-sqlite3';
-import type { Leg } from '../../../src/main/trading/requests/leg';
+import type { Leg } from '../../../src/main/trading/orders/requests/leg';
 
 export interface Change {
   seq: number;

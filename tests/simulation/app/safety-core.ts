@@ -1,18 +1,18 @@
-import { createAccounts } from '../../../src/main/accounts/accounts';
-import { createVenues } from '../../../src/main/accounts/venues';
-import { composeLimits } from '../../../src/main/app/limits';
-import { composeRisk } from '../../../src/main/app/risk';
-import { composeTrading } from '../../../src/main/app/trading';
-import type { Broker } from '../../../src/main/brokers/broker';
-import { createDiskRoom } from '../../../src/main/db/disk-room';
-import { createChanges } from '../../../src/main/events/changes';
-import type { Uses } from '../../../src/main/events/foundation';
-import { createInbox } from '../../../src/main/messages/inbox';
-import { createCalendar } from '../../../src/main/news/calendar';
-import { followConnections } from '../../../src/main/sessions/connection';
-import { sessionHandlers } from '../../../src/main/sessions/handlers';
-import { createSessions } from '../../../src/main/sessions/sessions';
-import { createSettings } from '../../../src/main/settings/settings';
+import { composeLimits } from '../../../src/main/app/wiring/limits';
+import { composeRisk } from '../../../src/main/app/wiring/risk';
+import { composeTrading } from '../../../src/main/app/wiring/trading';
+import { createAccounts } from '../../../src/main/markets/accounts/accounts';
+import { createVenues } from '../../../src/main/markets/accounts/venues';
+import type { Broker } from '../../../src/main/markets/brokers/broker';
+import { createCalendar } from '../../../src/main/markets/calendar/calendar';
+import { createDiskRoom } from '../../../src/main/platform/db/disk-room';
+import { createChanges } from '../../../src/main/platform/events/changes';
+import type { Uses } from '../../../src/main/platform/events/foundation';
+import { createInbox } from '../../../src/main/platform/inbox/inbox';
+import { createSettings } from '../../../src/main/platform/settings/settings';
+import { followConnections } from '../../../src/main/trading/sessions/connection';
+import { sessionHandlers } from '../../../src/main/trading/sessions/handlers';
+import { createSessions } from '../../../src/main/trading/sessions/sessions';
 
 export interface Outside extends Uses<'db' | 'clock' | 'newId' | 'log'> {
   /** The key and the standing signatures are files beside it. */

@@ -1,5 +1,5 @@
 import { getTableColumns, type SQL, sql, type Table } from 'drizzle-orm';
-import type { Db } from '../../../src/main/db/database';
+import type { Db } from '../../../src/main/platform/db/database';
 
 type Values = Record<string, unknown>;
 type Read = (values?: Values) => unknown;

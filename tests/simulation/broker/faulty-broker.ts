@@ -1,5 +1,5 @@
 import type { Instruction } from '../../../src/engine/fills/instructions';
-import type { AccountState, Broker, SendResult, SendTerms } from '../../../src/main/brokers/broker';
+import type { AccountState, Broker, SendResult, SendTerms } from '../../../src/main/markets/brokers/broker';
 import { AppError } from '../../../src/shared/errors';
 import type { Dice } from '../dice';
 import { openBook, SPREAD, type Terms } from './book';

@@ -1,6 +1,6 @@
 import type { Deal } from '../../../src/engine/holdings';
 import type { Contract } from '../../../src/engine/market';
-import type { AccountState } from '../../../src/main/brokers/broker';
+import type { AccountState } from '../../../src/main/markets/brokers/broker';
 import { type Book, type Line, type Terms, type Ticket, total } from './book';
 
 // Between the book's whole numbers and the prices and lots that the app speaks.

@@ -1,4 +1,4 @@
-import { agent } from '../../../src/main/transport/callers';
+import { agent } from '../../../src/main/app/api/callers';
 import { SESSION_ID } from '../accounts';
 import type { CrashableApp } from '../app/crashable-app';
 import type { Scene } from '../scene';

@@ -1,11 +1,11 @@
 import type { Command } from '../../../engine/strategy/commands';
 import type { Standing } from '../../../engine/strategy/live';
 import { toIso } from '../../../shared/units';
-import type { Venue } from '../../accounts/venues';
-import type { Session } from '../../sessions/tables';
-import type { Trade } from '../../trading/ledger/tables';
-import type { Intent } from '../../trading/path/planner';
-import type { Trading } from '../../trading/trading';
+import type { Venue } from '../../markets/accounts/venues';
+import type { Trade } from '../../trading/orders/ledger/tables';
+import type { Trading } from '../../trading/orders/orders';
+import type { Intent } from '../../trading/orders/path/planner';
+import type { Session } from '../../trading/sessions/tables';
 
 export const tradesOf = (trading: Trading, venue: Venue, sessionId: string): Trade[] =>
   trading.trades.activeIn(venue.key).filter((trade) => trade.sessionId === sessionId);

@@ -4,11 +4,11 @@ import type { Actor } from '../../../shared/actor';
 import type { Input } from '../../../shared/catalogue';
 import { notFound } from '../../../shared/errors';
 import { ACTIVE_STATES } from '../../../shared/session-states';
-import { beforeCursor, matches } from '../../db/paging';
-import type { Uses } from '../../events/foundation';
-import type { Sessions } from '../../sessions/sessions';
-import { sessions as sessionRows } from '../../sessions/tables';
-import { type Deployment, deployments } from '../tables';
+import { beforeCursor, matches } from '../../platform/db/paging';
+import type { Uses } from '../../platform/events/foundation';
+import type { Sessions } from '../../trading/sessions/sessions';
+import { sessions as sessionRows } from '../../trading/sessions/tables';
+import { type Deployment, deployments } from '../code/tables';
 
 /** What makes two deployments the same. */
 export type Placement = Pick<

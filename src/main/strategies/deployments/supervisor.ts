@@ -2,10 +2,10 @@ import PQueue from 'p-queue';
 import { SYSTEM } from '../../../shared/actor';
 import { AppError, messageOf } from '../../../shared/errors';
 import type { SessionState } from '../../../shared/session-states';
-import type { Uses } from '../../events/foundation';
-import type { Inbox } from '../../messages/inbox';
-import type { Session } from '../../sessions/tables';
-import type { Deployment } from '../tables';
+import type { Uses } from '../../platform/events/foundation';
+import type { Inbox } from '../../platform/inbox/inbox';
+import type { Session } from '../../trading/sessions/tables';
+import type { Deployment } from '../code/tables';
 import { createRunner, type Runner, type RunnerNeeds } from './runner';
 import type { DeploymentStore } from './store';
 

@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { version } from '../../../../../package.json';
+import { catalogue } from '../../../../shared/catalogue';
+import type { Operation } from '../../../../shared/catalogue/operation';
+import { inProfile, inputSchemaOf } from '../../../../shared/catalogue/tools';
+import { ERRORS } from '../../../../shared/errors';
+
+const failure = z.object({ error: z.object({ code: z.enum(Object.keys(ERRORS)), message: z.string() }) });
+
+const asJson = (schema: object) => ({ 'application/json': { schema } });
+
+function schemaOf(output: z.ZodObject) {
+  const { $schema: _draft, ...schema } = z.toJSONSchema(output);
+  return schema;
+}
+
+const pathOf = (name: string, operation: Operation) => ({
+  post: {
+    operationId: name,
+    description: operation.description,
+    tags: [operation.family],
+    security: [{ key: [`mcp:${operation.access}`] }],
+    requestBody: { content: asJson(inputSchemaOf(operation)) },
+    responses: {
+      200: { description: 'The result', content: asJson(schemaOf(operation.output)) },
+      default: { $ref: '#/components/responses/failure' },
+    },
+  },
+});
+
+/** What a scoped key can call. */
+export const openApiDocument = (origin: string, authoring: boolean) => ({
+  openapi: '3.1.0',
+  info: { title: 'Countersign', version },
+  servers: [{ url: origin }],
+  paths: Object.fromEntries(
+    Object.entries<Operation>(catalogue)
+      .filter(([, operation]) => inProfile(operation, 'all') && (authoring || !operation.authoring))
+      .map(([name, operation]) => [`/api/${name}`, pathOf(name, operation)]),
+  ),
+  components: {
+    securitySchemes: { key: { type: 'http', scheme: 'bearer' } },
+    responses: { failure: { description: 'A failure', content: asJson(schemaOf(failure)) } },
+  },
+});

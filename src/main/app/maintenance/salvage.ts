@@ -1,0 +1,16 @@
+import { basename } from 'node:path';
+import { keepAsDamaged, type SetAside } from '../../platform/db/files';
+import type { Uses } from '../../platform/events/foundation';
+import type { Inbox } from '../../platform/inbox/inbox';
+
+export const createSetAside =
+  ({ clock, inbox }: Uses<'clock'> & { inbox: Inbox }): SetAside =>
+  (path, loss) => {
+    const kept = keepAsDamaged(path, clock.now());
+    inbox.post({
+      category: 'system',
+      severity: 'critical',
+      title: `${basename(path)} was ${kept ? 'damaged' : 'missing'}`,
+      body: kept ? `${loss} The damaged file is kept as ${kept}.` : loss,
+    });
+  };

@@ -1,0 +1,84 @@
+import { version } from '../../../../package.json';
+import type { Handlers } from '../../../shared/catalogue';
+import type { Feature } from '../../../shared/catalogue/orientation';
+import type { Settings } from '../../../shared/catalogue/settings';
+import { accountView } from '../../markets/accounts/handlers';
+import type { Venues } from '../../markets/accounts/venues';
+import type { ImportedHistory } from '../../markets/prices/history';
+import type { Uses } from '../../platform/events/foundation';
+import { compilerObstacle } from '../../strategies/platform-scripts/workshop';
+import type { KillSwitch } from '../../trading/risk/halt';
+import type { Clients } from './clients';
+
+interface Needs extends Uses<'db'> {
+  venues: Venues;
+  killSwitch: KillSwitch;
+  clients: Clients;
+  providers: { list(): unknown[] };
+  history: Pick<ImportedHistory, 'series'>;
+  web: { canSearch(): boolean };
+  settings(): Settings;
+}
+
+type Obstacle = [reason: string, fix: string];
+
+/** A feature is available unless one of its obstacles holds, and the first that does is named. */
+function feature(name: string, ...obstacles: (Obstacle | false)[]): Feature {
+  const [reason = null, fix = null] = obstacles.find((obstacle) => obstacle !== false) ?? [];
+  return { name, available: reason === null, reason, fix };
+}
+
+export function capabilityHandlers(needs: Needs): Handlers<'get_capabilities' | 'get_connections'> {
+  const { venues, killSwitch, clients, history, providers, web, settings } = needs;
+
+  function features(): Feature[] {
+    const halted = killSwitch.current() !== null;
+    const halt: Obstacle | false = halted && ['Trading is halted.', 'The trader lifts the halt in the top bar.'];
+    const noHistory: Obstacle | false = history.series().length === 0 && [
+      'No price history is imported.',
+      'The trader imports a file on the History screen, or with countersign import.',
+    ];
+    const atBrokers = venues.all().filter(({ money }) => money !== 'practice');
+    return [
+      feature('practice_trading', halt),
+      feature(
+        'mt5_trading',
+        atBrokers.length === 0 && [
+          'No MetaTrader 5 account is set up.',
+          'The trader adds one on the Accounts screen. It needs Windows.',
+        ],
+        atBrokers.every((venue) => venue.offlineReason()) && [
+          `No terminal is connected. ${atBrokers[0]?.offlineReason()}`,
+          'Call self_test for the cause.',
+        ],
+        halt,
+      ),
+      feature(
+        'autonomous_sessions',
+        providers.list().length === 0 && [
+          'No AI provider is set up.',
+          'The trader adds one on the AI Providers screen.',
+        ],
+      ),
+      feature(
+        'mql5_authoring',
+        !settings().authoring && [
+          'Authoring is switched off.',
+          'The trader switches it on, on the screen of MQL5 drafts.',
+        ],
+      ),
+      feature('mql5_compiler', compilerObstacle(needs.db)),
+      feature(
+        'web_search',
+        !web.canSearch() && ['No search service is set up.', 'The trader chooses one under Copilot sources.'],
+      ),
+      feature('history_replay', noHistory),
+      feature('toasts', !settings().toasts && ['Toasts are switched off.', 'The trader switches them on in Settings.']),
+    ];
+  }
+
+  return {
+    get_capabilities: () => ({ version, platform: process.platform, features: features() }),
+    get_connections: () => ({ accounts: venues.all().map(accountView), clients: clients.list() }),
+  };
+}

@@ -1,0 +1,17 @@
+import type { Handlers } from '../../../shared/catalogue';
+import type { Command } from '../../../shared/catalogue/orientation';
+import type { Uses } from '../../platform/events/foundation';
+import { sendTestProposal, TEST_AGENT } from './test-proposal';
+
+export const gettingStartedHandlers = ({
+  changes,
+  mcpServer,
+}: Uses<'changes'> & { mcpServer: Command }): Handlers<'get_checklist' | 'send_test_proposal'> => ({
+  get_checklist: () => ({
+    proposal_seen: changes.everHappened('request.awaiting_approval'),
+    trade_approved: changes.everHappened('request.done'),
+    agent_connected: changes.everHappened('client.connected', { exceptTo: TEST_AGENT }),
+    history_imported: changes.everHappened('history.imported'),
+  }),
+  send_test_proposal: async () => ({ request_id: await sendTestProposal(mcpServer) }),
+});

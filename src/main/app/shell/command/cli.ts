@@ -1,0 +1,77 @@
+import { InvalidArgumentError, Option, program } from 'commander';
+import { description, version } from '../../../../../package.json';
+import { databasePathFrom } from '../../../../mcp-server/database-path';
+import { DATE_ORDERS, STAMPS } from '../../../../shared/catalogue/history';
+import { messageOf } from '../../../../shared/errors';
+import { explainDiskFault } from '../../../platform/db/faults';
+import { withApp } from './calls';
+import { type DoctorOptions, doctorCommand } from './doctor';
+import { type ImportOptions, importCommand } from './import';
+import { openApp, openInBackground } from './open';
+import { backupsCommand, restoreCommand } from './restore';
+import { printAddress, serve } from './serve';
+
+const installation = { databasePath: databasePathFrom(process.env), mainDir: import.meta.dirname };
+
+function portNumber(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError('A port is a whole number from 0 to 65535.');
+}
+
+program
+  .name('countersign')
+  .description(`${description}\nWith no command, it opens the app or shows the one that is running.`)
+  .version(version)
+  .addOption(new Option('--background').hideHelp())
+  .action(({ background }: { background?: boolean }) =>
+    background ? openInBackground(installation) : openApp(installation),
+  );
+
+program
+  .command('serve')
+  .description('run without a window, and serve the UI and the HTTP API on loopback')
+  .option('--port <number>', '0 picks a free port', portNumber)
+  .action(async ({ port }: { port?: number }) => printAddress(await serve(installation, { port, background: false })));
+
+// Listed for the help text. The launcher sends it straight to the relay, which loads none of the app.
+program.command('mcp', 'run the stdio MCP server: mcp [--profile all|core|read]', {
+  executableFile: `${import.meta.dirname}/mcp-server.js`,
+});
+
+program
+  .command('import')
+  .description('import bars or ticks from MetaTrader, Dukascopy, HistData, TradingView or NinjaTrader')
+  .argument('<file>')
+  .requiredOption('--symbol <name>', 'the symbol that the bars belong to')
+  .option('--timezone <zone>', 'the zone of the file’s times: an IANA name, UTC+2 or NY+7')
+  .addOption(new Option('--date-order <order>', 'how to read a date such as 01/02/2025').choices(DATE_ORDERS))
+  .addOption(new Option('--stamped <end>', 'which end of a bar its time marks').choices(STAMPS))
+  .option('--preview', 'show how the file is understood, and import nothing')
+  .option('--json', 'print the result as JSON')
+  .action((file: string, options: ImportOptions) =>
+    withApp(installation, (call) => importCommand(call, file, options)),
+  );
+
+program
+  .command('doctor')
+  .description('check each MetaTrader 5 terminal, and print a report for a bug')
+  .option('--demo-trade', 'also try every trade action on a demo account, once you confirm it in the app')
+  .option('--account <name>', 'only this account')
+  .option('--symbol <name>', 'the demo trade’s symbol; the broker’s EURUSD by default')
+  .action((options: DoctorOptions) => doctorCommand(installation, options));
+
+program
+  .command('backups')
+  .description('list the database’s backups')
+  .action(() => backupsCommand(installation));
+
+program
+  .command('restore')
+  .description('put a backup in place; the last good one without a name')
+  .argument('[name]')
+  .action((name?: string) => restoreCommand(installation, name));
+
+program.parseAsync(process.argv, { from: 'node' }).catch((error: unknown) => {
+  console.error(messageOf(explainDiskFault(error, installation.databasePath)));
+  process.exit(1);
+});

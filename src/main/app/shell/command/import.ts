@@ -1,0 +1,43 @@
+import { resolve } from 'node:path';
+import type { Output } from '../../../../shared/catalogue';
+import type { DateOrder, Stamped } from '../../../../shared/catalogue/history';
+import type { Call } from './calls';
+import { followJob } from './follow-job';
+
+export interface ImportOptions {
+  symbol: string;
+  timezone?: string;
+  dateOrder?: DateOrder;
+  stamped?: Stamped;
+  preview?: boolean;
+  json?: boolean;
+}
+
+function describePreview({ format, content, columns, question, sample, notes }: Output<'preview_import'>): string[] {
+  return [
+    `${format} ${content}: ${columns.map(({ name, from }) => `${name} from ${from}`).join(', ')}.`,
+    ...(question
+      ? [
+          `${question.date} is ${question.day_first} with --date-order day_first, or ${question.month_first} with month_first.`,
+        ]
+      : []),
+    ...(sample ? [`${sample.timeframe} in ${sample.timezone}:`, ...sample.candles.map((row) => row.join('  '))] : []),
+    ...notes,
+  ];
+}
+
+const describeImport = ({ bars, timeframe, symbol, from, to, notes }: Output<'import_history'>) => [
+  `Imported ${bars} ${timeframe} bars of ${symbol}, from ${from} to ${to}.`,
+  ...notes,
+];
+
+export async function importCommand(call: Call, file: string, options: ImportOptions): Promise<void> {
+  const { symbol, timezone, dateOrder, stamped, preview, json } = options;
+  const input = { path: resolve(file), symbol, timezone, date_order: dateOrder, stamped };
+  const print = <T>(result: T, describe: (result: T) => string[]) =>
+    console.log(json ? JSON.stringify(result) : describe(result).join('\n'));
+
+  if (preview) return print(await call('preview_import', input), describePreview);
+  const { job_id } = await call('start_import', input);
+  print((await followJob(call, job_id)) as Output<'import_history'>, describeImport);
+}

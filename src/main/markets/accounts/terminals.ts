@@ -1,0 +1,82 @@
+import { UTC, zoneNamed } from '../../../engine/zones';
+import type { Uses } from '../../platform/events/foundation';
+import type { Inbox } from '../../platform/inbox/inbox';
+import type { Broker } from '../brokers/broker';
+import type { Shelf } from '../brokers/mt5/bar-cache';
+import { createMt5Broker, type Mt5Broker } from '../brokers/mt5/mt5-broker';
+import type { Python } from '../brokers/mt5/python';
+import type { Accounts } from './accounts';
+import { type Account, loginOf } from './tables';
+
+interface Needs extends Uses<'changes' | 'clock' | 'log'> {
+  accounts: Accounts;
+  python: Python;
+  inbox: Inbox;
+  shelfFor(source: string): Shelf;
+  hasOpenBusiness(filter: { accountId: string }): boolean;
+}
+
+export type Terminals = ReturnType<typeof createTerminals>;
+
+/** The MetaTrader 5 broker of each account, following the account's record as the trader changes it. */
+export function createTerminals({ changes, clock, log, accounts, python, inbox, shelfFor, hasOpenBusiness }: Needs) {
+  const brokers = new Map<string, Mt5Broker & { doubts: Map<string, string> }>();
+  const shelves = new Map<string, Shelf>();
+
+  function create(account: Account) {
+    const present = () => accounts.get(account.id);
+    const zone = () => zoneNamed(present().terminal?.timezone ?? UTC.name);
+    const doubts = new Map<string, string>();
+    const mt5 = createMt5Broker({
+      clock,
+      log,
+      zone,
+      login: loginOf(account),
+      currency: () => present().currency,
+      commission: () => present().terminal?.commissionPerLot ?? 0,
+      launch() {
+        const { terminal, archivedAt } = present();
+        if (terminal) return python.launch(terminal.path, terminal.command);
+        return archivedAt === null ? 'It has no terminal yet. The trader connects one in Accounts.' : 'It was deleted.';
+      },
+      // Bars are stored in UTC, so those that were read under another zone are of no use.
+      shelf() {
+        const source = `mt5:${account.server}:${zone().name}`;
+        const shelf = shelves.get(source) ?? shelfFor(source);
+        shelves.set(source, shelf);
+        return shelf;
+      },
+      onDoubt(symbol, doubt) {
+        const title = `${present().name}: the tick value of ${symbol} looks wrong`;
+        if (!doubts.has(symbol)) inbox.post({ category: 'system', severity: 'warning', title, body: doubt });
+        doubts.set(symbol, doubt);
+      },
+    });
+    return { ...mt5, doubts };
+  }
+
+  function brokerOf(account: Account) {
+    const broker = brokers.get(account.id) ?? create(account);
+    brokers.set(account.id, broker);
+    return broker;
+  }
+
+  changes.on('account.offline', ({ subjectId: accountId }) => {
+    const reason = brokers.get(accountId)?.controls.offlineReason();
+    if (!reason || !hasOpenBusiness({ accountId })) return;
+    inbox.post({
+      category: 'system',
+      severity: 'critical',
+      title: `${accounts.get(accountId).name} is offline with trades or requests open`,
+      body: `${reason} Stops and targets stay with the broker, but the app can change nothing until it is back.`,
+    });
+  });
+
+  return {
+    connect: (account: Account): Broker => brokerOf(account).broker,
+    of(account: Account) {
+      const { controls, doubts } = brokerOf(account);
+      return { ...controls, doubts };
+    },
+  };
+}

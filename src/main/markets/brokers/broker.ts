@@ -1,0 +1,90 @@
+import type { BarQuery, Bars } from '../../../engine/bars';
+import type { Execution, Instruction } from '../../../engine/fills/instructions';
+import type { Move } from '../../../engine/fills/moves';
+import type { Deal, PendingOrder, Position } from '../../../engine/holdings';
+import type { Contract, Quote, SymbolSpec } from '../../../engine/market';
+import type { Zone } from '../../../engine/zones';
+import type { Timeframe } from '../../../shared/timeframes';
+import type { FeedKind } from '../../../shared/trading';
+import type { EpochMs, Money, Price } from '../../../shared/units';
+import type { Cancel } from '../../platform/runtime/clock';
+
+/**
+ * An account's prices. Symbols are given by their exact names, times are UTC, and nothing later than
+ * `now()` is ever returned. When the source cannot be reached a call throws an `unavailable` AppError.
+ */
+export interface Feed {
+  kind(): FeedKind;
+  /** The market clock. */
+  now(): EpochMs;
+  /** Changes whenever the market clock starts over, as it does for each replay. */
+  era(): string;
+  /** The clock on which a symbol's bars are cut. */
+  zone(symbol: string): Zone;
+  /** The finest bars that a symbol has, where it may lack some, as in a replay. */
+  finest?(symbol: string): Timeframe | undefined;
+  symbols(): Promise<Pick<SymbolSpec, 'name' | 'description' | 'digits'>[]>;
+  contract(symbol: string): Promise<Contract>;
+  quote(symbol: string): Promise<Quote>;
+  /** The last bar may be unfinished. */
+  bars(symbol: string, timeframe: Timeframe, query: BarQuery): Promise<Bars>;
+  /** The moves that end in (after, until], at the finest detail that the feed has. */
+  moves(symbol: string, after: EpochMs, until: EpochMs): Promise<Move[]>;
+  /** The listener runs when prices or the connection may have changed, and the feed waits for it. It must not reject. */
+  subscribe(listener: () => Promise<void>): Cancel;
+}
+
+export interface AccountState {
+  balance: Money;
+  /** The trader's own money: the balance and the floating results. Unlike MetaTrader's, it holds no `credit`. */
+  equity: Money;
+  /** What the broker has lent or given as a bonus, and may take back. A deal of kind `credit` moves it. */
+  credit?: Money;
+  margin: Money;
+  /** What the broker would let a new order use, so `credit` is in it. */
+  freeMargin: Money;
+  positions: Position[];
+  orders: PendingOrder[];
+  /** The account keeps one position per symbol, so a new fill would merge with it or offset it. */
+  netting?: boolean;
+}
+
+/** The half of a broker that can only look. Offline is an `unavailable` AppError, never an empty answer. */
+export interface BrokerReader {
+  /** True when a fill may reach the lists below some time after it happened. */
+  historyMayLag: boolean;
+  state(): Promise<AccountState>;
+  /** Oldest first. */
+  deals(since: EpochMs): Promise<Deal[]>;
+}
+
+export interface SendTerms {
+  /** At most 16 ASCII characters; it comes back on what the instruction creates. */
+  tag: string;
+  /** The `server/login` that was approved. A broker logged in to another refuses. */
+  login: string;
+  /** The worst price at which a market entry may fill. Null for no bound. */
+  worstPrice: Price | null;
+  /** Why it must not go after all. An adapter asks last of all, with no `await` between this and transmitting. */
+  veto(): string | null;
+}
+
+/**
+ * `refused` promises that nothing happened. So does `requoted`, where asking again may work: an adapter never does
+ * that itself, since each sending is judged. Anything less certain is `unknown`, and so is a thrown error.
+ */
+export type SendResult = Execution | { outcome: 'unknown' | 'requoted'; message: string };
+
+/** The half of a broker that can trade. Only the order path is given it. */
+export interface BrokerSender {
+  send(instruction: Instruction, terms: SendTerms): Promise<SendResult>;
+}
+
+export interface Broker {
+  feed: Feed;
+  reader: BrokerReader;
+  sender: BrokerSender;
+  /** Null while connected. */
+  offlineReason(): string | null;
+  close(): void | Promise<void>;
+}

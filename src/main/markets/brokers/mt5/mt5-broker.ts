@@ -1,0 +1,44 @@
+import type { Zone } from '../../../../engine/zones';
+import type { Uses } from '../../../platform/events/foundation';
+import type { Broker } from '../broker';
+import { createFeed, type FeedNeeds } from './feed';
+import { createLink } from './link';
+import { createReader } from './reader';
+import { createSender } from './sender';
+import type { Launch } from './sidecar';
+
+interface Needs extends Uses<'clock' | 'log'>, FeedNeeds {
+  /** The `server/login` that this broker is, whatever its terminal is logged in to. */
+  login: string;
+  /** How to start the sidecar, or why it must not be started. */
+  launch(): Launch | string;
+  currency(): string;
+  zone(): Zone;
+}
+
+export type Mt5Broker = ReturnType<typeof createMt5Broker>;
+
+/** One login at a MetaTrader 5 broker. What the trader can change is asked for each time it is needed. */
+export function createMt5Broker(needs: Needs) {
+  const link = createLink(needs);
+  const desk = { call: link.call, clock: needs.clock, currency: needs.currency, zone: needs.zone };
+  const { feed, forgetContracts } = createFeed(desk, link, needs);
+  const broker: Broker = {
+    feed,
+    reader: createReader(desk),
+    sender: createSender(desk, needs.login),
+    offlineReason: link.offlineReason,
+    close: link.close,
+  };
+  return {
+    broker,
+    /** What setting up and checking need. None of it can send. */
+    controls: {
+      status: link.status,
+      restart: link.restart,
+      offlineReason: link.offlineReason,
+      latestTick: () => link.call('latest_tick', {}),
+      forgetContracts,
+    },
+  };
+}

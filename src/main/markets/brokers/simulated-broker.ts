@@ -1,0 +1,112 @@
+import { and, eq, gte } from 'drizzle-orm';
+import PQueue from 'p-queue';
+import { type Book, equityOf, marginUsed, newBook } from '../../../engine/fills/book';
+import { execute } from '../../../engine/fills/instructions';
+import { applyMove } from '../../../engine/fills/moves';
+import { direction, entryPrice } from '../../../engine/market';
+import { messageOf } from '../../../shared/errors';
+import type { EpochMs, Money } from '../../../shared/units';
+import type { Db } from '../../platform/db/database';
+import { storedValue } from '../../platform/db/stored-value';
+import type { BrokerReader, BrokerSender, Feed, SendResult } from './broker';
+import { simulatedDeals } from './tables';
+
+interface Account {
+  book: Book;
+  /** The market time up to which moves have been applied. */
+  through: EpochMs;
+}
+
+interface Options {
+  db: Db;
+  feed: Feed;
+  /** Names the stored book. */
+  key: string;
+  login: string;
+  openingBalance(): Promise<Money>;
+}
+
+/**
+ * The fill simulator as a broker, for the practice account and for virtual mode. It catches up with
+ * its feed whenever it is asked something, so a stop that was hit while the app was off is booked then.
+ */
+export function createSimulatedBroker({ db, feed, key, login, openingBalance }: Options) {
+  const stored = storedValue<Account | null>(db, `book:${key}`, null);
+  const turns = new PQueue({ concurrency: 1 });
+  let current = stored.get();
+
+  const save = db.$client.transaction((account: Account) => {
+    for (const deal of account.book.deals.splice(0)) {
+      db.insert(simulatedDeals).values({ book: key, era: feed.era(), time: deal.time, deal }).run();
+    }
+    stored.set(account);
+  });
+
+  /** Works on a copy, so that a failed read or write leaves the book as it was. */
+  async function catchUp(): Promise<Account> {
+    const { book, through } = structuredClone(current) ?? { book: newBook(await openingBalance()), through: 0 };
+    const now = feed.now();
+    const ordersBefore = book.orders.length;
+    const steps = [];
+    for (const symbol of new Set([...book.positions, ...book.orders].map((held) => held.symbol))) {
+      const contract = await feed.contract(symbol);
+      steps.push((await feed.moves(symbol, through, now)).map((move) => ({ contract, move })));
+    }
+    for (const { contract, move } of steps.flat().sort((a, b) => a.move.end - b.move.end))
+      applyMove(book, contract, move);
+
+    const account = { book, through: steps.length > 0 ? Math.max(through, now) : now };
+    // Marks and swap follow from the feed, so only a fill or an expiry has to reach the disk.
+    if (current === null || book.deals.length > 0 || book.orders.length !== ordersBefore) save(account);
+    current = account;
+    return structuredClone(account);
+  }
+
+  const reader: BrokerReader = {
+    historyMayLag: false,
+    async state() {
+      const { book } = await turns.add(catchUp);
+      const equity = equityOf(book);
+      const margin = marginUsed(book);
+      const { balance, positions, orders } = book;
+      return { balance, equity, margin, freeMargin: equity - margin, positions, orders };
+    },
+    deals: async (since) =>
+      db
+        .select()
+        .from(simulatedDeals)
+        .where(and(eq(simulatedDeals.book, key), eq(simulatedDeals.era, feed.era()), gte(simulatedDeals.time, since)))
+        .orderBy(simulatedDeals.seq)
+        .all()
+        .map(({ deal }) => deal),
+  };
+
+  const sender: BrokerSender = {
+    send: (instruction, terms) =>
+      turns.add(async (): Promise<SendResult> => {
+        if (terms.login !== login)
+          return { outcome: 'refused', message: `The account is ${login}, not ${terms.login}.` };
+        try {
+          const account = await catchUp();
+          const [contract, quote] = await Promise.all([
+            feed.contract(instruction.symbol),
+            feed.quote(instruction.symbol),
+          ]);
+          const slipped =
+            instruction.kind === 'open' &&
+            terms.worstPrice !== null &&
+            (entryPrice(instruction.side, quote) - terms.worstPrice) * direction(instruction.side) > 0;
+          const objection = slipped ? 'The price changed.' : terms.veto();
+          if (objection) return { outcome: 'requoted', message: objection };
+          const result = execute(account.book, instruction, { contract, quote, time: feed.now(), tag: terms.tag });
+          if (result.outcome === 'done') save(account);
+          current = account;
+          return result;
+        } catch (error) {
+          return { outcome: 'refused', message: messageOf(error) };
+        }
+      }),
+  };
+
+  return { reader, sender };
+}

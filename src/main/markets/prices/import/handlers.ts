@@ -1,0 +1,93 @@
+import { basename } from 'node:path';
+import PQueue from 'p-queue';
+import { at } from '../../../../engine/bars';
+import { zoneNamed } from '../../../../engine/zones';
+import type { Actor } from '../../../../shared/actor';
+import type { Handlers, Input, Output } from '../../../../shared/catalogue';
+import { AppError, type ErrorCode } from '../../../../shared/errors';
+import { toIso } from '../../../../shared/units';
+import type { Uses } from '../../../platform/events/foundation';
+import type { JobContext, Jobs } from '../../../platform/jobs/jobs';
+import type { BarShelf } from '../bar-store';
+import { previewFile } from './preview';
+import type { ReadRequest } from './read-file';
+import { readInBackground } from './read-in-background';
+
+/** The part of an import's time that goes on reading. */
+const READING_SHARE = 0.8;
+
+interface Needs extends Uses<'changes'> {
+  history: BarShelf;
+  jobs: Jobs;
+  installDir: string;
+}
+
+type Imported = Output<'import_history'>;
+
+export function importHandlers({
+  changes,
+  history,
+  jobs,
+  installDir,
+}: Needs): Handlers<'preview_import' | 'start_import' | 'import_history'> {
+  // One at a time: each holds its bars in memory, and must see the zone that the one before it stored.
+  const queue = new PQueue({ concurrency: 1 });
+
+  function requestFor({ symbol, ...file }: Input<'preview_import'>): ReadRequest {
+    const earlier = history.series().find((series) => series.symbol === symbol?.toUpperCase()) ?? null;
+    const timezone = file.timezone === undefined ? undefined : zoneNamed(file.timezone).name;
+    if (earlier && timezone && earlier.timezone !== timezone) {
+      throw new AppError(
+        'conflict',
+        `${earlier.symbol}'s history was imported with the zone ${earlier.timezone}, and bars in ${timezone} would ` +
+          'not line up with it. Use that zone or another symbol name, or delete the earlier history.',
+      );
+    }
+    return { ...file, timezone, earlier };
+  }
+
+  async function run(actor: Actor, input: Input<'start_import'>, { signal, progress }: JobContext): Promise<Imported> {
+    const symbol = input.symbol.toUpperCase();
+    const { bars, notes, ...series } = await readInBackground(requestFor(input), installDir, {
+      signal,
+      progress: (fraction) => progress(fraction * READING_SHARE, 'Reading'),
+    });
+    await history.writeInTurns({ symbol, ...series }, bars, {
+      signal,
+      progress: (fraction) => progress(READING_SHARE + fraction * (1 - READING_SHARE), 'Storing'),
+    });
+    const count = bars.time.length;
+    const extent = { bars: count, from: toIso(at(bars.time, 0)), to: toIso(at(bars.time, count - 1)) };
+    const imported = { symbol, timeframe: series.timeframe, timezone: series.timezone, ...extent, notes };
+    changes.record(actor, 'history.imported', symbol, imported);
+    return imported;
+  }
+
+  function start(actor: Actor, input: Input<'start_import'>): string {
+    const title = `Import ${basename(input.path)}`;
+    return jobs.start({ kind: 'import', title, actor, subjectId: input.symbol.toUpperCase() }, (job) => {
+      // The queue may drop a waiting import. One that has begun must clean up before the next begins.
+      const waiting = new AbortController();
+      const drop = () => waiting.abort();
+      job.signal.addEventListener('abort', drop);
+      job.progress(null, 'Waiting for another import');
+      return queue.add(
+        () => {
+          job.signal.removeEventListener('abort', drop);
+          return run(actor, input, job);
+        },
+        { signal: waiting.signal },
+      );
+    });
+  }
+
+  return {
+    preview_import: (input) => previewFile(requestFor(input)),
+    start_import: (input, { actor }) => ({ job_id: start(actor, input) }),
+    async import_history(input, { actor }) {
+      const { result, error } = await jobs.wait(start(actor, input));
+      if (result) return result as Imported;
+      throw new AppError((error?.code ?? 'conflict') as ErrorCode, error?.message ?? 'The import was cancelled.');
+    },
+  };
+}

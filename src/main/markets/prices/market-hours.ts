@@ -1,0 +1,93 @@
+import { type BarQuery, NO_BARS } from '../../../engine/bars';
+import { type Zone, zoneNamed } from '../../../engine/zones';
+import { AppError } from '../../../shared/errors';
+import { TIMEFRAME_MS } from '../../../shared/timeframes';
+import { DAY_MS, type EpochMs, HOUR_MS, toIso, toIsoOrNull } from '../../../shared/units';
+import type { Feed } from '../brokers/broker';
+
+const WEEK_MS = 7 * DAY_MS;
+const WEEKS_READ = 4;
+const FIRST_MONDAY_MS = 4 * DAY_MS;
+const DAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
+
+/** Local hours, Monday to Friday. */
+const WORLD_SESSIONS = [
+  { name: 'Sydney', zone: 'Australia/Sydney', open: 8, close: 17 },
+  { name: 'Tokyo', zone: 'Asia/Tokyo', open: 9, close: 18 },
+  { name: 'London', zone: 'Europe/London', open: 8, close: 17 },
+  { name: 'New York', zone: 'America/New_York', open: 8, close: 17 },
+];
+
+const sinceMonday = (time: EpochMs, zone: Zone) => (zone.toWall(time) - FIRST_MONDAY_MS) % WEEK_MS;
+
+const clockText = (ms: number) => (ms === DAY_MS ? '24:00' : toIso(ms).slice(11, 16));
+
+const openSessions = (now: EpochMs): string[] =>
+  WORLD_SESSIONS.filter(({ zone, open, close }) => {
+    const local = sinceMonday(now, zoneNamed(zone));
+    const hour = (local % DAY_MS) / HOUR_MS;
+    return local < 5 * DAY_MS && hour >= open && hour < close;
+  }).map(({ name }) => name);
+
+/** Imported history may have nothing as fine as M15, or even H1. */
+async function recentBars(feed: Feed, symbol: string) {
+  const now = feed.now();
+  const query: BarQuery = { from: now - WEEKS_READ * WEEK_MS, to: now, limit: 3000, keep: 'last' };
+  for (const timeframe of ['M15', 'H1'] as const) {
+    try {
+      return { bars: await feed.bars(symbol, timeframe, query), slotMs: TIMEFRAME_MS[timeframe] };
+    } catch (error) {
+      if (!(error instanceof AppError && feed.kind() === 'replay')) throw error;
+    }
+  }
+  return { bars: NO_BARS, slotMs: HOUR_MS };
+}
+
+/** A slot of the week counts as open when it had a bar in half of the weeks, so one holiday changes nothing. */
+function usualWeek(times: Float64Array, slotMs: number, zone: Zone): boolean[] {
+  const seen = new Array<number>(WEEK_MS / slotMs).fill(0);
+  for (const time of times) {
+    const slot = Math.floor(sinceMonday(time, zone) / slotMs);
+    seen[slot] = (seen[slot] ?? 0) + 1;
+  }
+  const weeks = Math.max(1, ...seen);
+  return seen.map((count) => count >= weeks / 2);
+}
+
+function spansOf(week: boolean[], slotMs: number) {
+  const perDay = DAY_MS / slotMs;
+  return DAYS.flatMap((day, index) => {
+    const slots = [...week.slice(index * perDay, (index + 1) * perDay), false];
+    return slots.flatMap((isOpen, slot) =>
+      isOpen && !slots[slot - 1]
+        ? { day, open: clockText(slot * slotMs), close: clockText(slots.indexOf(false, slot) * slotMs) }
+        : [],
+    );
+  });
+}
+
+/** MetaTrader's Python package does not give session times, so they are read off the bars. */
+export async function marketHours(feed: Feed, symbol: string) {
+  const now = feed.now();
+  const zone = feed.zone(symbol);
+  const { bars, slotMs } = await recentBars(feed, symbol);
+  const known = now - (bars.time[0] ?? now) >= WEEK_MS;
+  const week = known ? usualWeek(bars.time, slotMs, zone) : [];
+  const slotNow = Math.floor(sinceMonday(now, zone) / slotMs);
+  const openAfter = (slots: number) => week[(slotNow + slots) % week.length];
+
+  function nextTurn(toOpen: boolean): EpochMs | null {
+    const ahead = week.findIndex((_, slots) => openAfter(slots) !== toOpen && openAfter(slots + 1) === toOpen);
+    return ahead < 0 ? null : zone.toUtc((Math.floor(zone.toWall(now) / slotMs) + ahead + 1) * slotMs);
+  }
+
+  return {
+    market_time: toIso(now),
+    timezone: zone.name,
+    weekly_hours: spansOf(week, slotMs),
+    next_open: toIsoOrNull(nextTurn(true)),
+    next_close: toIsoOrNull(nextTurn(false)),
+    open_sessions: openSessions(now),
+    notes: known ? [] : ['There is less than a week of intraday bars, so the usual hours are unknown.'],
+  };
+}

@@ -1,0 +1,131 @@
+import { and, desc, eq } from 'drizzle-orm';
+import type { Actor } from '../../../shared/actor';
+import type { HandlersFor, Input } from '../../../shared/catalogue';
+import type { alertOperations, PriceAlertView } from '../../../shared/catalogue/alerts';
+import { AppError, notFound } from '../../../shared/errors';
+import { fromIso, toIso, toIsoOrNull } from '../../../shared/units';
+import type { Accounts } from '../../markets/accounts/accounts';
+import type { Venues } from '../../markets/accounts/venues';
+import { resolveSymbol } from '../../markets/brokers/symbols';
+import { beforeCursor, matches, pageOf } from '../../platform/db/paging';
+import type { Uses } from '../../platform/events/foundation';
+import { PRICES } from './price-watch';
+import { type PriceAlert, priceAlerts } from './tables';
+
+const MAX_ARMED = { person: 200, agent: 50, system: 50 };
+
+type Names = 'create_price_alert' | 'list_alerts' | 'delete_alert';
+
+const viewWith = (alert: PriceAlert, notWatched: string | null): PriceAlertView => ({
+  id: alert.id,
+  account_id: alert.accountId,
+  feed: alert.feed,
+  symbol: alert.symbol,
+  condition: alert.condition,
+  price: alert.price,
+  note: alert.note,
+  state: alert.state,
+  not_watched: notWatched,
+  created_by: alert.createdBy,
+  created_at: toIso(alert.createdAt),
+  expires_at: toIsoOrNull(alert.expiresAt),
+  ended_at: toIsoOrNull(alert.endedAt),
+});
+
+interface Needs extends Uses<'db' | 'changes' | 'newId'> {
+  accounts: Accounts;
+  venues: Venues;
+}
+
+export function createPriceAlerts({ db, changes, newId, accounts, venues }: Needs) {
+  const armed = db.select().from(priceAlerts).where(eq(priceAlerts.state, 'armed')).prepare();
+
+  /** By alert, why its price could not be read at the last look. The watcher keeps it. */
+  const unpriced = new Map<string, string>();
+
+  function whyNotWatched(alert: PriceAlert): string | null {
+    const { id, name, archivedAt } = accounts.get(alert.accountId);
+    if (archivedAt !== null) return `${name} was deleted.`;
+    const { feed, offlineReason } = venues.get(id);
+    if (alert.era !== feed.era()) {
+      const setOn = alert.feed === 'replay' ? 'another replay' : PRICES[alert.feed];
+      return `It was set on ${setOn}, and ${name} is on ${PRICES[feed.kind()]}.`;
+    }
+    const offline = offlineReason();
+    return offline ? `${name} is offline. ${offline}` : (unpriced.get(alert.id) ?? null);
+  }
+
+  const viewOf = (alert: PriceAlert) => viewWith(alert, alert.state === 'armed' ? whyNotWatched(alert) : null);
+
+  async function draft(input: Input<'create_price_alert'>) {
+    const { feed, account } = venues.get(input.account_id);
+    const symbol = await resolveSymbol(feed, input.symbol);
+    const { bid } = await feed.quote(symbol);
+    const { price, condition = price > bid ? 'above' : 'below' } = input;
+    if (condition === 'above' ? bid >= price : bid <= price) {
+      throw new AppError('invalid_input', `${symbol} is at or ${condition} ${price} already: the bid is ${bid}.`);
+    }
+    const expiresAt = input.expires_at === undefined ? null : fromIso(input.expires_at);
+    if (expiresAt !== null && expiresAt <= feed.now()) {
+      throw new AppError('invalid_input', `expires_at has passed: the market's time is ${toIso(feed.now())}.`);
+    }
+    const place = { accountId: account.id, feed: feed.kind(), era: feed.era(), symbol };
+    return { terms: { ...place, condition, price, expiresAt, note: input.note ?? null }, createdAt: feed.now() };
+  }
+
+  function arm(actor: Actor, { terms, createdAt }: Awaited<ReturnType<typeof draft>>): PriceAlert {
+    const own = armed.all().filter(({ createdBy }) => createdBy.kind === actor.kind);
+    const same = own.find((alert) =>
+      Object.entries(terms).every(([key, value]) => alert[key as keyof PriceAlert] === value),
+    );
+    if (same) return same;
+    if (own.length >= MAX_ARMED[actor.kind]) {
+      throw new AppError('conflict', `${own.length} price alerts are armed. Remove one with delete_alert.`);
+    }
+    const values = { ...terms, id: newId('alr'), state: 'armed' as const, createdBy: actor, createdAt };
+    const alert = db.insert(priceAlerts).values(values).returning().get();
+    changes.record(actor, 'alert.armed', alert.id, { symbol: alert.symbol, price: alert.price });
+    return alert;
+  }
+
+  const handlers: HandlersFor<Pick<typeof alertOperations, Names>> = {
+    async create_price_alert(input, { actor }) {
+      const drafted = await draft(input);
+      return { alert: viewOf(changes.commit(() => arm(actor, drafted))) };
+    },
+
+    list_alerts(input) {
+      const rows = db
+        .select()
+        .from(priceAlerts)
+        .where(and(matches(priceAlerts.state, input.state), beforeCursor(priceAlerts.seq, input)))
+        .orderBy(desc(priceAlerts.seq))
+        .limit(input.limit + 1)
+        .all();
+      const { items, ...page } = pageOf(rows, input, viewOf);
+      return { alerts: items, ...page };
+    },
+
+    delete_alert: ({ alert_id }, { actor }) =>
+      changes.commit(() => {
+        const alert = db.delete(priceAlerts).where(eq(priceAlerts.id, alert_id)).returning().get();
+        if (!alert) throw notFound('price alert', alert_id, 'list_alerts');
+        if (alert.createdBy.kind === 'person' && actor.kind !== 'person') {
+          throw new AppError('forbidden', 'The trader set this alert, and only the trader can delete it.');
+        }
+        changes.record(actor, 'alert.deleted', alert_id, { symbol: alert.symbol, price: alert.price });
+        return { alert: viewOf(alert) };
+      }),
+  };
+
+  return {
+    handlers,
+    armed: (): PriceAlert[] => armed.all(),
+    unpriced,
+    watched: (): PriceAlertView[] =>
+      armed
+        .all()
+        .map(viewOf)
+        .filter(({ not_watched }) => !not_watched),
+  };
+}

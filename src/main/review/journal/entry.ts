@@ -1,0 +1,132 @@
+import { and, eq } from 'drizzle-orm';
+import { direction, entryPrice, pointOf } from '../../../engine/market';
+import { rMultipleOf } from '../../../engine/statistics/results';
+import { twoPlaces, unlessNull } from '../../../engine/statistics/views';
+import type { JournalEntry } from '../../../shared/catalogue/journal';
+import { AppError } from '../../../shared/errors';
+import { roundMoney, toMajor, toMajorOrNull } from '../../../shared/money';
+import { SECOND_MS, toIso } from '../../../shared/units';
+import type { Uses } from '../../platform/events/foundation';
+import { auditRecord } from '../../platform/events/tables';
+import { deals, journalNotes, type Trade } from '../../trading/orders/ledger/tables';
+import type { RequestStore } from '../../trading/orders/requests/store';
+import { requestLegs, type TradeRequest } from '../../trading/orders/requests/tables';
+import type { Sessions } from '../../trading/sessions/sessions';
+import type { Ask } from './reader';
+import { type Excursion, entryContexts } from './tables';
+
+interface Needs extends Uses<'db'> {
+  ask: Ask;
+  sessions: Sessions;
+  requests: RequestStore;
+  excursionOf(trade: Trade): Promise<Excursion | null>;
+}
+
+/** How much worse the entry filled than its order's price or the quote at sending. A copy's quote is not kept. */
+function slippageOf(trade: Trade, request: TradeRequest | null): number | null {
+  const order = request?.legs[0]?.leg.instruction;
+  const isFilled = trade.status === 'open' || trade.status === 'closed';
+  if (order?.kind !== 'open' || !isFilled || request?.accountId !== trade.accountId) return null;
+  const quote = request?.decidedQuote ?? request?.proposedQuote;
+  const asked = order.price ?? (quote ? entryPrice(trade.side, quote) : null);
+  return unlessNull(asked, (price) => (trade.entryPrice - price) * direction(trade.side));
+}
+
+export function createEntryReader({ db, ask, sessions, requests, excursionOf }: Needs) {
+  /** From the audit record, which also knows of stops that were moved in the terminal. */
+  function levelsOf(trade: Trade): JournalEntry['levels'] {
+    const changes = db
+      .select()
+      .from(auditRecord)
+      .where(eq(auditRecord.subjectId, trade.id))
+      .orderBy(auditRecord.seq)
+      .all();
+    const sent = db
+      .select()
+      .from(requestLegs)
+      .where(eq(requestLegs.tradeId, trade.id))
+      .orderBy(requestLegs.sentAt)
+      .all();
+    const modifies = sent.filter((leg) => leg.status === 'done' && leg.sent?.kind === 'modify');
+    const levels: JournalEntry['levels'] = [];
+    for (const { at, detail } of changes) {
+      const last = levels.at(-1);
+      const { stopLoss = last?.stop_loss ?? null, takeProfit = last?.take_profit ?? null } = (detail ??
+        {}) as Partial<Trade>;
+      if (last && last.stop_loss === stopLoss && last.take_profit === takeProfit) continue;
+      // The audit record keeps the wall clock, which is not a replay's.
+      const ours = last && trade.feed === 'replay' ? modifies.shift()?.sentAt : undefined;
+      const time = last ? Math.min(ours ?? at, trade.closedAt ?? Number.POSITIVE_INFINITY) : trade.openedAt;
+      levels.push({ time: toIso(Math.max(time, trade.openedAt)), stop_loss: stopLoss, take_profit: takeProfit });
+    }
+    return levels;
+  }
+
+  const exitsOf = ({ ledger, ticket }: Trade) =>
+    db
+      .select()
+      .from(deals)
+      .where(and(eq(deals.ledger, ledger), eq(deals.ticket, ticket), eq(deals.kind, 'out')))
+      .all()
+      .map(({ time, price, volume }) => ({ time: toIso(time), price, volume }));
+
+  const notesOf = (trade: Trade) =>
+    db
+      .select()
+      .from(journalNotes)
+      .where(eq(journalNotes.tradeId, trade.id))
+      .all()
+      .map(({ seq, text, author, createdAt }) => ({ id: String(seq), text, author, created_at: toIso(createdAt) }));
+
+  return async (trade: Trade): Promise<JournalEntry> => {
+    const { currency, risk } = trade;
+    const { row, delayCost } = await ask('journalRow', trade.id);
+    const excursion = await excursionOf(trade).catch((error) =>
+      error instanceof AppError ? null : Promise.reject(error),
+    );
+    const request = unlessNull(trade.requestId, requests.get);
+    const context = db
+      .select()
+      .from(entryContexts)
+      .where(eq(entryContexts.requestId, trade.requestId ?? ''))
+      .get();
+    const money = (minor: number) => toMajor(roundMoney(minor), currency);
+    const extreme = (price: number, net: number) => ({
+      price,
+      amount: money(net),
+      r_multiple: unlessNull(rMultipleOf({ net, risk }), twoPlaces),
+    });
+    return {
+      ...row,
+      ...{ feed: trade.feed, currency, digits: trade.digits, session_id: trade.sessionId },
+      session_name: unlessNull(trade.sessionId, (id) => sessions.get(id).name),
+      playbooks: context?.playbooks ?? [],
+      entry_price: trade.entryPrice,
+      exit_price: trade.exitPrice,
+      close_reason: trade.closeReason,
+      risk_amount: toMajorOrNull(risk, currency),
+      commission: money(trade.commission),
+      swap: money(trade.swap),
+      reasoning: request?.reasoning || null,
+      confidence: request?.confidence ?? null,
+      approval: request?.authority
+        ? {
+            by: request.authority.by,
+            authority: request.authority.kind,
+            seconds: ((request.decidedAt ?? request.createdAt) - request.createdAt) / SECOND_MS,
+            delay_cost: unlessNull(delayCost, money),
+          }
+        : null,
+      slippage: unlessNull(slippageOf(trade, request), (distance) => ({
+        points: twoPlaces(distance / pointOf(trade)),
+        cost: unlessNull(context?.valuePerPrice ?? null, (value) => money(distance * value)),
+      })),
+      best_excursion: excursion && extreme(excursion.bestPrice, excursion.best),
+      worst_excursion: excursion && extreme(excursion.worstPrice, excursion.worst),
+      levels: levelsOf(trade),
+      exits: exitsOf(trade),
+      data_seen: context?.seen && context.seenAt !== null ? { time: toIso(context.seenAt), text: context.seen } : null,
+      journal: notesOf(trade),
+    };
+  };
+}

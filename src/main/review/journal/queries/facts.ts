@@ -1,0 +1,119 @@
+import type Sqlite from 'better-sqlite3';
+import type { TradeResult } from '../../../../engine/statistics/results';
+import type { Side, TradeStatus } from '../../../../shared/trading';
+import type { Placed } from './scope';
+
+/** What the statistics and the journal's list need of one trade. Until it closes, `closedAt` is its opening time. */
+export interface Fact extends TradeResult, Placed {
+  seq: number;
+  id: string;
+  status: TradeStatus;
+  side: Side;
+  volume: number;
+  agent: string;
+  confidence: number | null;
+  playbooks: readonly string[];
+  tags: readonly string[];
+  /** How long its card waited for the trader; null when it had none. */
+  waitedMs: number | null;
+  /** What the price's move during that wait cost, in unrounded minor units. */
+  delayCost: number;
+  /** Everything that a search looks through, in lower case. */
+  words: string;
+}
+
+type Row = Omit<Fact, 'playbooks' | 'tags'> & { playbooks: string | null; tags: string | null };
+
+const HAD_CARD = `r.authority ->> 'kind' = 'decision' and r.requested_by ->> 'kind' <> 'person'`;
+
+const SELECT = `
+  select t.seq, t.id, t.status, t.account_id accountId, t.session_id sessionId, t.money, t.feed, t.currency,
+    t.symbol, t.side, t.volume, t.risk, t.opened_at openedAt, coalesce(t.closed_at, t.opened_at) closedAt,
+    t.profit + t.commission + t.swap net,
+    (select total(commission) from deals d where d.ledger = t.ledger and d.ticket = t.ticket and kind = 'in') entryCost,
+    coalesce(r.requested_by ->> 'name', 'Outside Countersign') agent, r.confidence, c.playbooks, g.tags,
+    iif(${HAD_CARD}, r.decided_at - r.created_at, null) waitedMs,
+    coalesce(iif(${HAD_CARD} and t.order_type = 'market' and t.account_id = r.account_id, c.value_per_price * iif(t.side = 'buy',
+      (r.decided_quote ->> 'ask') - (r.proposed_quote ->> 'ask'),
+      (r.proposed_quote ->> 'bid') - (r.decided_quote ->> 'bid')), 0), 0) delayCost,
+    concat_ws(' ', t.symbol, r.reasoning, r.requested_by ->> 'name', g.tags, c.playbooks,
+      (select group_concat(text, ' ') from journal_notes n where n.trade_id = t.id)) words
+  from trades t
+  left join trade_requests r on r.id = t.request_id
+  left join entry_contexts c on c.request_id = t.request_id
+  left join trade_tags g on g.trade_id = t.id`;
+
+const NONE: readonly string[] = [];
+
+export type Facts = ReturnType<typeof createFacts>;
+
+/** Every trade in memory. The audit record says which have changed, so only the first read is a long one. */
+export function createFacts(sqlite: Sqlite.Database) {
+  const everyTrade = sqlite.prepare<[], Row>(`${SELECT} order by t.seq`);
+  const changedTrades = sqlite.prepare<[number], Row>(
+    `${SELECT} where t.id in (select subject_id from audit_record not indexed where seq > ?) order by t.seq`,
+  );
+  const lastChange = sqlite.prepare<[], number | null>('select max(seq) from audit_record').pluck();
+
+  const all: Fact[] = [];
+  const byId = new Map<string, Fact>();
+  let closed: Fact[] | undefined;
+  let readThrough: number | undefined;
+
+  // Equal strings from SQLite are separate objects, which take memory and compare slowly.
+  const strings = new Map<string, string>();
+  const shared = <Text extends string | null>(text: Text): Text =>
+    text === null ? text : ((strings.get(text) ?? strings.set(text, text).get(text)) as Text);
+
+  function keep(row: Row): void {
+    const fact: Fact = {
+      seq: row.seq,
+      id: row.id,
+      status: shared(row.status),
+      accountId: shared(row.accountId),
+      sessionId: shared(row.sessionId),
+      money: shared(row.money),
+      feed: shared(row.feed),
+      currency: shared(row.currency),
+      symbol: shared(row.symbol),
+      side: shared(row.side),
+      agent: shared(row.agent),
+      volume: row.volume,
+      risk: row.risk,
+      openedAt: row.openedAt,
+      closedAt: row.closedAt,
+      net: row.net,
+      entryCost: row.entryCost,
+      confidence: row.confidence,
+      waitedMs: row.waitedMs,
+      delayCost: row.delayCost,
+      playbooks: row.playbooks === null ? NONE : JSON.parse(row.playbooks),
+      tags: row.tags === null ? NONE : JSON.parse(row.tags),
+      words: row.words.toLowerCase(),
+    };
+    const known = byId.get(fact.id);
+    if (fact.status === 'closed' || known?.status === 'closed') closed = undefined;
+    if (known) return void Object.assign(known, fact);
+    byId.set(fact.id, fact);
+    all.push(fact);
+  }
+
+  function refresh(): Fact[] {
+    const latest = lastChange.get() ?? 0;
+    for (const row of readThrough === undefined ? everyTrade.iterate() : changedTrades.iterate(readThrough)) keep(row);
+    readThrough = latest;
+    return all;
+  }
+
+  return {
+    /** Oldest first. */
+    all: (): readonly Fact[] => refresh(),
+    get: (id: string): Fact | undefined => refresh() && byId.get(id),
+    /** In the order in which they closed. */
+    closed(): readonly Fact[] {
+      refresh();
+      closed ??= all.filter(({ status }) => status === 'closed').sort((a, b) => a.closedAt - b.closedAt);
+      return closed;
+    },
+  };
+}

@@ -1,0 +1,148 @@
+import { eq, isNull } from 'drizzle-orm';
+import type { Book } from '../../../engine/fills/book';
+import type { Contract } from '../../../engine/market';
+import {
+  closeShadow,
+  followShadow,
+  openShadow,
+  SHADOW_LIFE_MS,
+  type ShadowResult,
+} from '../../../engine/statistics/shadow';
+import { SYSTEM } from '../../../shared/actor';
+import type { Fate } from '../../../shared/catalogue/statistics';
+import { type EpochMs, MINUTE_MS } from '../../../shared/units';
+import type { Venues } from '../../markets/accounts/venues';
+import type { Feed } from '../../markets/brokers/broker';
+import type { Uses } from '../../platform/events/foundation';
+import type { RequestStore } from '../../trading/orders/requests/store';
+import type { TradeRequest } from '../../trading/orders/requests/tables';
+import type { Chores } from './chores';
+import { type Shadow, shadows } from './tables';
+
+/** An entry refused for one of these could not have been taken, so no limit gets the credit. */
+const IMPOSSIBLE =
+  /^(unknown_symbol|symbol_not_(in_session|tradable)|would_net|session_not_|invalid_|insufficient_margin|broker_|stale_quote|account_changed|not_authorised|interrupted)/;
+
+function fateOf({ status, reasons, replacedBy }: TradeRequest): Fate | null {
+  if (status === 'expired') return 'expired';
+  if (status === 'rejected') return replacedBy === null ? 'rejected' : 'edited';
+  return status === 'denied' && !reasons.some(({ code }) => IMPOSSIBLE.test(code)) ? 'denied' : null;
+}
+
+/** Progress is not stored: after a restart the same prices lead to the same place. */
+interface Followed {
+  shadow: Shadow;
+  request: TradeRequest;
+  run?: { book: Book; contract: Contract; through: EpochMs };
+}
+
+interface Needs extends Uses<'db' | 'changes' | 'clock'> {
+  venues: Venues;
+  requests: RequestStore;
+  chores: Chores;
+}
+
+/** Follows each entry that was rejected, left to expire or denied by a limit, until it would have ended. */
+export function createShadows({ db, changes, clock, venues, requests, chores }: Needs) {
+  const following = new Set<Followed>(
+    db
+      .select()
+      .from(shadows)
+      .where(isNull(shadows.ending))
+      .all()
+      .map((shadow) => ({ shadow, request: requests.get(shadow.requestId) })),
+  );
+
+  function adopt(request: TradeRequest): void {
+    const { id, accountId, sessionId, money, currency, confidence, marketTime, fingerprint } = request;
+    const leg = request.legs[0]?.leg;
+    const fate = fateOf(request);
+    if (!fate || leg?.instruction.kind !== 'open' || !request.proposedQuote) return;
+    const era = venues.get(accountId).feed.era();
+    // An agent that keeps asking for one order would have had it once.
+    if ([...following].some((other) => other.request.fingerprint === fingerprint && other.shadow.era === era)) return;
+    const shadow = db
+      .insert(shadows)
+      .values({
+        ...{ requestId: id, fate, accountId, sessionId, money, feed: request.feed, era, currency, confidence },
+        code: fate === 'denied' ? request.reasons[0]?.code : null,
+        symbol: leg.instruction.symbol,
+        proposedAt: marketTime,
+        risk: leg.risk,
+      })
+      .returning()
+      .get();
+    following.add({ shadow, request });
+  }
+
+  async function start({ shadow, request }: Followed, feed: Feed): Promise<NonNullable<Followed['run']>> {
+    const order = request.legs[0]?.leg.instruction;
+    if (order?.kind !== 'open' || !request.proposedQuote) throw new Error(`${request.id} is not a priced entry`);
+    const contract = await feed.contract(shadow.symbol);
+    const book = openShadow(order, contract, request.proposedQuote, shadow.proposedAt);
+    return { book, contract, through: shadow.proposedAt };
+  }
+
+  async function advance(followed: Followed): Promise<ShadowResult | null> {
+    const { shadow } = followed;
+    const { feed } = venues.get(shadow.accountId);
+    if (feed.era() !== shadow.era || feed.kind() !== shadow.feed) {
+      // The simulated market comes back after a replay, and a replay never does.
+      if (shadow.feed === 'simulated') return null;
+      const { run } = followed;
+      return run ? closeShadow(run.book, run.contract, 'prices_ended') : { ending: 'prices_ended', net: 0 };
+    }
+    const deadline = shadow.proposedAt + SHADOW_LIFE_MS;
+    const until = Math.min(feed.now(), deadline);
+    const run = followed.run ?? (await start(followed, feed));
+    followed.run = run;
+    const moves = await feed.moves(shadow.symbol, run.through, until);
+    run.through = moves.at(-1)?.end ?? run.through;
+    const sinceProposal = moves.filter(({ time }) => time >= shadow.proposedAt);
+    const result = followShadow(run.book, run.contract, sinceProposal);
+    return result ?? (until === deadline ? closeShadow(run.book, run.contract, 'time_limit') : null);
+  }
+
+  async function step(followed: Followed): Promise<void> {
+    const result = following.has(followed) && (await advance(followed));
+    if (!result) return;
+    changes.commit(() => {
+      db.update(shadows).set(result).where(eq(shadows.seq, followed.shadow.seq)).run();
+      changes.record(SYSTEM, 'simulation.ended', followed.shadow.requestId, { ending: result.ending });
+    });
+    following.delete(followed);
+  }
+
+  async function catchUp(accountId?: string): Promise<void> {
+    const due = [...following].filter(({ shadow }) => accountId === undefined || shadow.accountId === accountId);
+    await Promise.all(due.map((followed) => chores.add(() => step(followed))));
+  }
+
+  // The order path expires what was waiting at a restart before anything here can listen.
+  for (const request of requests.page({ status: 'expired', limit: 50 })) {
+    const known = db.select().from(shadows).where(eq(shadows.requestId, request.id)).get();
+    const isNew = request.reasons.some(({ code }) => code === 'interrupted') && !known;
+    if (isNew && request.feed === venues.get(request.accountId).feed.kind()) adopt(request);
+  }
+
+  const stopListening = changes.on('request.', ({ action, subjectId }) => {
+    if (/^request\.(rejected|expired|denied)$/.test(action)) adopt(requests.get(subjectId));
+  });
+
+  const lookedAt = new Map<string, EpochMs>();
+  const stopFollowing = venues.onTick(async (accountId) => {
+    if (following.size === 0) return;
+    if (venues.get(accountId).feed.kind() === 'replay') return catchUp(accountId);
+    if (clock.now() - (lookedAt.get(accountId) ?? 0) < MINUTE_MS) return;
+    lookedAt.set(accountId, clock.now());
+    void catchUp(accountId);
+  });
+
+  return {
+    catchUp,
+    close(): void {
+      stopListening();
+      stopFollowing();
+    },
+  };
+}

@@ -1,0 +1,110 @@
+import { concatBars, latestBars, toCandles } from '../../../engine/bars';
+import type { Handlers } from '../../../shared/catalogue';
+import { AppError } from '../../../shared/errors';
+import { fromIso } from '../../../shared/units';
+import type { Venues } from '../../markets/accounts/venues';
+import type { ImportedHistory } from '../../markets/prices/history';
+import { pageOf, pageOfList } from '../../platform/db/paging';
+import type { Jobs } from '../../platform/jobs/jobs';
+import type { Strategies } from '../code/strategies';
+import { openBarSource } from './bar-source';
+import type { BacktestStore } from './store';
+import { backtestRow, backtestView, tradeView } from './views';
+
+const BARS_AROUND = 60;
+const MAX_BARS_HELD = 1000;
+const NEIGHBOURS = 100;
+
+interface Needs {
+  store: BacktestStore;
+  jobs: Jobs;
+  strategies: Strategies;
+  venues: Venues;
+  history: ImportedHistory;
+}
+
+type Names =
+  | 'list_backtests'
+  | 'get_backtest'
+  | 'list_backtest_trades'
+  | 'get_backtest_series'
+  | 'get_backtest_chart'
+  | 'delete_backtest';
+
+export function backtestHandlers({ store, jobs, strategies, venues, history }: Needs): Handlers<Names> {
+  return {
+    list_backtests(input) {
+      if (input.strategy_id) strategies.at(input.strategy_id);
+      const { items, ...page } = pageOf(store.page(input), input, (row) => backtestRow(row, jobs.get(row.jobId)));
+      return { backtests: items, ...page };
+    },
+
+    get_backtest({ backtest_id }) {
+      const backtest = store.get(backtest_id);
+      return { backtest: backtestView(backtest, jobs.get(backtest.jobId)) };
+    },
+
+    list_backtest_trades({ backtest_id, ...paging }) {
+      const backtest = store.get(backtest_id);
+      if (!backtest.results) {
+        throw new AppError(
+          'conflict',
+          'That is a sweep, or has not finished. Only a completed run_backtest or test_draft has trades.',
+        );
+      }
+      // Paged by position first, so that only the wanted trades are read.
+      const total = backtest.results.performance.trades;
+      const { items: positions, ...page } = pageOfList([...Array(total).keys()], paging);
+      const [start = total] = positions;
+      const trades = store.readList(backtest_id, 'trades', start, Math.min(positions.length, total - start));
+      return {
+        trades: trades.map((trade, index) => tradeView(backtest, trade, start + index + 1)),
+        total,
+        currency: backtest.currency,
+        ...page,
+      };
+    },
+
+    get_backtest_series: ({ backtest_id }) => {
+      const { id } = store.get(backtest_id);
+      return { curve: store.readList(id, 'curve'), runs: store.readList(id, 'runs') };
+    },
+
+    async get_backtest_chart({ backtest_id, trade_number }) {
+      const backtest = store.get(backtest_id);
+      const { symbol, timeframe, coverage } = backtest;
+      if (backtest.kind === 'tester') throw new AppError('not_found', 'MetaTrader’s tester leaves no bars to draw.');
+      const start = Math.max(0, trade_number - 1 - NEIGHBOURS);
+      const near = store.readList(backtest_id, 'trades', start, 2 * NEIGHBOURS);
+      const chosen = near[trade_number - 1 - start];
+      if (!chosen || !coverage) throw new AppError('not_found', `The backtest has no trade ${trade_number}.`);
+
+      const wanted = { symbol, timeframe, source: coverage.source === 'history' ? 'history' : 'broker' } as const;
+      const source = await openBarSource(history, venues.get(backtest.accountId), wanted);
+      const { openedAt, closedAt } = chosen;
+      const onwards = (from: number, to: number, limit: number) =>
+        source.read(timeframe, { from, to, limit, keep: 'first' });
+      const held = await onwards(openedAt, closedAt + 1, MAX_BARS_HELD);
+      const bars = concatBars([
+        await source.read(timeframe, latestBars(BARS_AROUND, openedAt)),
+        held,
+        await onwards((held.time.at(-1) ?? closedAt) + 1, fromIso(coverage.to), BARS_AROUND),
+      ]);
+      const [first = 0, last = 0] = [bars.time[0], bars.time.at(-1)];
+      const trades = near.flatMap((trade, index) =>
+        trade === chosen || (trade.openedAt >= first && trade.closedAt <= last)
+          ? tradeView(backtest, trade, start + index + 1)
+          : [],
+      );
+      return { candles: toCandles(bars), trades };
+    },
+
+    delete_backtest({ backtest_id }, { actor }) {
+      if (jobs.get(store.get(backtest_id).jobId).state === 'running') {
+        throw new AppError('conflict', 'The backtest is still running. Cancel it first.');
+      }
+      store.remove(actor, backtest_id);
+      return {};
+    },
+  };
+}

@@ -1,0 +1,65 @@
+import PQueue from 'p-queue';
+import type { CallContext } from '../../../shared/catalogue';
+import type { Uses } from '../../platform/events/foundation';
+import type { JobContext, Jobs } from '../../platform/jobs/jobs';
+import type { Setup } from './setup';
+import type { BacktestStore } from './store';
+import type { Backtest } from './tables';
+import { takeTurn } from './take-turn';
+import { backtestView } from './views';
+
+/** More would only share the same cores, and each holds its bars in memory. */
+const AT_ONCE = 2;
+
+export type Subject = Pick<Backtest, 'kind' | 'name' | 'strategyId' | 'sessionId' | 'revision' | 'params'>;
+
+function notesOn({ source, settings, terms, notes }: Setup): string[] {
+  const { rate, profitCurrency, currency } = terms.contract;
+  return [
+    source.kind === 'simulated' &&
+      'These are the practice account’s simulated prices, which say nothing about a real market.',
+    !settings.costs && 'Trading costs were off.',
+    rate !== 1 && rate !== 'inverse' && `${profitCurrency} is converted to ${currency} at one recent rate throughout.`,
+    ...notes,
+  ].filter((note) => note !== false);
+}
+
+export type Launcher = ReturnType<typeof createLauncher>;
+
+export function createLauncher({ jobs, store, newId }: Uses<'newId'> & { jobs: Jobs; store: BacktestStore }) {
+  const turns = new PQueue({ concurrency: AT_ONCE });
+
+  return {
+    /** Records a backtest, runs `work` as its job, and answers when that ends or the caller's patience does. */
+    async launch(
+      subject: Subject,
+      setup: Setup,
+      { actor, signal, seconds }: CallContext & { seconds: number },
+      work: (id: string, job: JobContext) => Promise<void>,
+    ) {
+      const id = newId('bkt');
+      const { accountId, timeframe, settings } = setup;
+      const { name: symbol, currency } = setup.terms.contract;
+      const isSweep = subject.kind === 'sweep';
+      const title = `${isSweep ? 'Sweep' : 'Backtest'} of ${subject.name} on ${symbol} ${timeframe}`;
+      const jobId = jobs.start({ kind: isSweep ? 'sweep' : 'backtest', title, actor, subjectId: id }, async (job) => {
+        job.progress(null, 'Waiting for other backtests');
+        await takeTurn(turns, () => work(id, job), job.signal);
+        return { backtest_id: id };
+      });
+      store.insert(actor, {
+        ...subject,
+        id,
+        jobId,
+        accountId,
+        currency,
+        symbol,
+        timeframe,
+        settings,
+        notes: notesOn(setup),
+      });
+      const job = await jobs.wait(jobId, { seconds, signal });
+      return { job_id: jobId, backtest: backtestView(store.get(id), job) };
+    },
+  };
+}

@@ -1,0 +1,104 @@
+import type { Simulation } from '../../../../engine/backtest/simulation';
+import type { Holding } from '../../../../engine/holdings';
+import type { Command } from '../../../../engine/strategy/commands';
+import type { StepOutcome } from '../../../../shared/catalogue/cycles';
+import { toMajor } from '../../../../shared/money';
+import { fromIso, toIso } from '../../../../shared/units';
+import { buildPrompt } from '../../../agents/autonomous-sessions/cycle/prompt';
+import type { HeldTrade, PastDecision, Situation } from '../../../agents/autonomous-sessions/cycle/situation';
+import type { Step } from '../../../agents/autonomous-sessions/cycle/steps';
+import type { Holdings } from '../../../agents/autonomous-sessions/cycle/wake';
+import { NO_ORDER } from '../../../agents/autonomous-sessions/outcomes';
+import { sawOf } from '../../../agents/autonomous-sessions/views';
+import { quoteIn } from './disguise';
+import type { Stage } from './stage';
+
+const RECENT_TRADES = 5;
+const LONGEST_NOTE = 200;
+
+/** Closed trades keep no ticket, so the newest stands under its number. */
+export const holdingsOf = ({ positions, orders, closedTrades }: Simulation): Holdings =>
+  Object.fromEntries([
+    ...positions.map(({ ticket }) => [ticket, 'open']),
+    ...orders.map(({ ticket }) => [ticket, 'pending']),
+    ...(closedTrades.length > 0 ? [[`closed ${closedTrades.length}`, 'closed']] : []),
+  ]);
+
+function tradesOf({ simulation, guise }: Stage): HeldTrade[] {
+  const level = (price: number | null) => (price === null ? null : guise.price(price));
+  const held = (status: HeldTrade['status']) => (holding: Holding & { type?: HeldTrade['order_type'] }) => ({
+    trade_id: holding.ticket,
+    status,
+    side: holding.side,
+    order_type: holding.type ?? 'market',
+    volume: holding.volume,
+    entry_price: guise.price(holding.price),
+    stop_loss: level(holding.stopLoss),
+    take_profit: level(holding.takeProfit),
+    opened_at: toIso(holding.time + guise.shiftMs),
+  });
+  return [...simulation.positions.map(held('open')), ...simulation.orders.map(held('pending'))];
+}
+
+function accountOf({ simulation, guise, dataPackage }: Stage) {
+  const { currency } = simulation.contract;
+  const [balance, equity] = [simulation.balance(), simulation.equity()].map((money) => toMajor(money, currency));
+  const recent_trades = simulation.closedTrades.slice(-RECENT_TRADES).map((trade) => ({
+    side: trade.side,
+    entry_price: guise.price(trade.entryPrice),
+    exit_price: guise.price(trade.exitPrice),
+    realized_pnl: toMajor(trade.net, currency),
+    close_reason: trade.reason,
+    closed_at: toIso(trade.closedAt + guise.shiftMs),
+  }));
+  return {
+    ...(dataPackage.include_account && { account: { currency, balance, equity } }),
+    ...(dataPackage.include_recent_trades && { recent_trades }),
+  };
+}
+
+/** The question of a cycle at the simulation's present time, built as a live session's is. */
+export async function questionAt(stage: Stage, wokenBy: string, recent: PastDecision[]) {
+  const { feed, guise, simulation } = stage;
+  const spec = guise.contract;
+  const { images = [], ...market } = await stage.readMarket();
+  const situation: Situation = {
+    now: feed.now(),
+    wokenBy,
+    spec,
+    quote: quoteIn(guise, simulation.quote()),
+    market: { ...market, ...accountOf(stage) },
+    context: await stage.readContext(),
+    trades: tradesOf(stage),
+    entryAwaitsApproval: false,
+    recent,
+    rejections: [],
+  };
+  const question = { ...buildPrompt(stage.readBrief(), situation), images: images.flatMap(({ data }) => data ?? []) };
+  return { situation, question, saw: sawOf(situation, market) };
+}
+
+function commandOf({ guise }: Stage, step: Exclude<Step, { refused: string }>, note: string): Command {
+  const real = (price: number | undefined) => (price === undefined ? null : guise.realPrice(price));
+  if ('entry' in step) {
+    const { side, order_type: type, price, stop_loss, take_profit, risk_percent, expires_at } = step.entry;
+    const levels = { price: real(price), stopLoss: guise.realPrice(stop_loss), takeProfit: real(take_profit) };
+    const expiresAt = expires_at ? fromIso(expires_at) - guise.shiftMs : null;
+    return { kind: 'open', side, type, ...levels, lots: null, riskPercent: risk_percent, expiresAt, note };
+  }
+  const { action, trade_id: ticket, volume = null, stop_loss, take_profit, price } = step.change;
+  if (action === 'cancel') return { kind: 'cancel', ticket };
+  if (action !== 'modify') return { kind: 'close', ticket, lots: volume };
+  return { kind: 'modify', ticket, stopLoss: real(stop_loss), takeProfit: real(take_profit), price: real(price) };
+}
+
+/** Carries out a step at the bar's close. There is no card: a backtest shows the model left to itself. */
+export function place(stage: Stage, step: Step, reasoning: string): StepOutcome {
+  if ('refused' in step) return { ...NO_ORDER, reasons: [step.refused] };
+  const skipped = stage.simulation.place(commandOf(stage, step, reasoning.slice(0, LONGEST_NOTE)));
+  const summary =
+    'entry' in step
+      ? `Open a ${step.entry.order_type} ${step.entry.side}, stop ${step.entry.stop_loss}`
+      : `Trade ${step.change.trade_id}: ${step.change.action.replace('_', ' ')}`;
+  return { ...NO_ORDER, summary, status: skipped ? 'denied' : 'done', reasons: skipped ? [skipped.message] : [] };
+}

@@ -1,0 +1,59 @@
+import { type Bars, mapColumns } from '../../../../engine/bars';
+import type { Contract, Quote } from '../../../../engine/market';
+import { snapPrice } from '../../../../engine/steps';
+import type { Zone } from '../../../../engine/zones';
+import { DAY_MS, type EpochMs } from '../../../../shared/units';
+
+const WEEK_MS = 7 * DAY_MS;
+/** Every disguised test begins in this week, of which no model has read. */
+const DISGUISED_START = Date.UTC(2061, 0, 3);
+const DISGUISED_PRICE = 100;
+
+/** How one symbol looks to the model. Times move by whole weeks, so weekdays and hours keep their meaning. */
+export interface Guise {
+  contract: Contract;
+  zone: Zone;
+  shiftMs: number;
+  price(real: number): number;
+  realPrice(shown: number): number;
+  bars(real: Bars): Bars;
+}
+
+export const asItIs = (contract: Contract, zone: Zone): Guise => ({
+  contract,
+  zone,
+  shiftMs: 0,
+  price: (real) => real,
+  realPrice: (shown) => snapPrice(shown, contract),
+  bars: (real) => real,
+});
+
+export function disguised(real: Contract, zone: Zone, alias: string, start: { time: EpochMs; price: number }): Guise {
+  const shiftMs = Math.ceil((DISGUISED_START - start.time) / WEEK_MS) * WEEK_MS;
+  const scale = DISGUISED_PRICE / start.price;
+  // Enough decimals to tell one real tick from the next.
+  const digits = Math.min(8, Math.max(0, Math.ceil(-Math.log10(real.tickSize * scale))));
+  const price = (value: number) => Number((value * scale).toFixed(digits));
+  return {
+    contract: { ...real, name: alias, digits, tickSize: 10 ** -digits, minStopDistance: price(real.minStopDistance) },
+    zone: {
+      name: zone.name,
+      toWall: (time) => zone.toWall(time - shiftMs) + shiftMs,
+      toUtc: (wall) => zone.toUtc(wall - shiftMs) + shiftMs,
+    },
+    shiftMs,
+    price,
+    realPrice: (shown) => snapPrice(shown / scale, real),
+    bars: (bars) =>
+      mapColumns((column) => {
+        if (column === 'time') return bars.time.map((time) => time + shiftMs);
+        return column === 'volume' || column === 'spread' ? bars[column] : bars[column].map(price);
+      }),
+  };
+}
+
+export const quoteIn = (guise: Guise, { bid, ask, time }: Quote): Quote => ({
+  bid: guise.price(bid),
+  ask: guise.price(ask),
+  time: time + guise.shiftMs,
+});

@@ -1,0 +1,121 @@
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { and, between, desc, eq, sql } from 'drizzle-orm';
+import { type Actor, SYSTEM } from '../../../shared/actor';
+import type { Input } from '../../../shared/catalogue';
+import { notFound } from '../../../shared/errors';
+import { beforeCursor, matches } from '../../platform/db/paging';
+import type { Uses } from '../../platform/events/foundation';
+import type { Evidence } from '../deployments/live-gate';
+import type { Placement } from '../deployments/store';
+import { type Backtest, backtestPages, backtests, type Lists } from './tables';
+
+const PAGE = 1000;
+
+/** Whether two brokers' names, such as EURUSD and EURUSD.r, are one symbol. */
+const sameSymbol = (a: string, b: string) => {
+  const stem = (name: string) => /^[A-Z0-9]+/.exec(name)?.[0] ?? name.toUpperCase();
+  return a.toUpperCase() === b.toUpperCase() || stem(a) === stem(b);
+};
+
+export type BacktestStore = ReturnType<typeof createBacktestStore>;
+
+export function createBacktestStore({ db, changes, clock }: Uses<'db' | 'changes' | 'clock'>) {
+  function get(id: string): Backtest {
+    const backtest = db.select().from(backtests).where(eq(backtests.id, id)).get();
+    if (!backtest) throw notFound('backtest', id, 'list_backtests');
+    return backtest;
+  }
+
+  return {
+    get,
+
+    insert(actor: Actor, backtest: Omit<typeof backtests.$inferInsert, 'createdAt'>): void {
+      changes.commit(() => {
+        db.insert(backtests)
+          .values({ ...backtest, createdAt: clock.now() })
+          .run();
+        changes.record(actor, 'backtest.started', backtest.id);
+      });
+    },
+
+    /** `notes` are added to those that it has. */
+    update(id: string, { notes = [], ...patch }: Partial<Backtest>): void {
+      changes.commit(() => {
+        db.update(backtests)
+          .set({ ...patch, notes: [...get(id).notes, ...notes] })
+          .where(eq(backtests.id, id))
+          .run();
+        changes.record(SYSTEM, 'backtest.updated', id);
+      });
+    },
+
+    remove(actor: Actor, id: string): void {
+      changes.commit(() => {
+        db.delete(backtestPages).where(eq(backtestPages.backtestId, id)).run();
+        db.delete(backtests).where(eq(backtests.id, id)).run();
+        changes.record(actor, 'backtest.deleted', id);
+      });
+    },
+
+    async writeList<Name extends keyof Lists>(
+      backtestId: string,
+      list: Name,
+      all: readonly Lists[Name][],
+    ): Promise<void> {
+      for (let page = 0; page * PAGE < all.length; page++) {
+        db.insert(backtestPages)
+          .values({ backtestId, list, page, entries: all.slice(page * PAGE, (page + 1) * PAGE) })
+          .run();
+        await yieldToEventLoop();
+      }
+    },
+
+    readList<Name extends keyof Lists>(id: string, list: Name, start = 0, count = 1e9): Lists[Name][] {
+      const firstPage = Math.floor(start / PAGE);
+      const pages = between(backtestPages.page, firstPage, Math.floor((start + count - 1) / PAGE));
+      const offset = start - firstPage * PAGE;
+      return db
+        .select()
+        .from(backtestPages)
+        .where(and(eq(backtestPages.backtestId, id), eq(backtestPages.list, list), pages))
+        .orderBy(backtestPages.page)
+        .all()
+        .flatMap(({ entries }) => entries as Lists[Name][])
+        .slice(offset, offset + count);
+    },
+
+    page: (input: Input<'list_backtests'>): Backtest[] =>
+      db
+        .select()
+        .from(backtests)
+        .where(
+          and(
+            matches(backtests.strategyId, input.strategy_id),
+            input.draft_id ? sql`${backtests.settings} ->> '$.tester.draft_id' = ${input.draft_id}` : undefined,
+            matches(backtests.kind, input.kind),
+            beforeCursor(backtests.seq, input),
+          ),
+        )
+        .orderBy(desc(backtests.seq))
+        .limit(input.limit + 1)
+        .all(),
+
+    evidenceFor: ({ strategyId, revision, params, symbol, timeframe }: Placement): Evidence[] =>
+      db
+        .select()
+        .from(backtests)
+        .where(
+          and(eq(backtests.strategyId, strategyId), eq(backtests.revision, revision), eq(backtests.kind, 'single')),
+        )
+        .orderBy(desc(backtests.seq))
+        .all()
+        .filter(
+          (run) =>
+            run.timeframe === timeframe && sameSymbol(run.symbol, symbol) && isDeepStrictEqual(run.params, params),
+        )
+        .flatMap(({ id, score, settings, coverage }) =>
+          score && coverage ? { id, score, settings, source: coverage.source } : [],
+        ),
+  };
+}

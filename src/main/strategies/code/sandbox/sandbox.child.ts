@@ -1,0 +1,130 @@
+// The only place where a strategy's code runs.
+import { LRUCache } from 'lru-cache';
+import { estimateChallenge } from '../../../../engine/backtest/challenge';
+import { coverageOf } from '../../../../engine/backtest/coverage';
+import { type Report, reportOf, scoreOf } from '../../../../engine/backtest/report';
+import { BarFailure, runStrategy, type Trial } from '../../../../engine/backtest/run-strategy';
+import type { Terms } from '../../../../engine/backtest/simulation';
+import { makeTape, type Tape } from '../../../../engine/backtest/tape';
+import { allocateBars, BAR_COLUMNS, type Bars, NO_BARS } from '../../../../engine/bars';
+import { manifestOf } from '../../../../engine/strategy/definition';
+import { type Standing, startLive } from '../../../../engine/strategy/live';
+import { zoneNamed } from '../../../../engine/zones';
+import type { ParamValues } from '../../../../shared/catalogue/strategies';
+import type { Timeframe } from '../../../../shared/timeframes';
+import type { EpochMs } from '../../../../shared/units';
+import type { Program } from '../compiler/program';
+import { type Confined, confine, lockDown } from './confine';
+import { watchedChild } from './serve';
+
+const BASE = { stallMs: 3000, memoryMb: 512 };
+/** Room for the bars themselves, for some thirty indicator lines, and for the time that those take. */
+const PER_BAR = { stallMs: 0.01, memoryMb: 320 / 2 ** 20 };
+/** For the indicator lines that a sweep's runs share. It comes out of the base allowance. */
+const SHARED_LINES_BYTES = 128 * 2 ** 20;
+const PROGRESS_STEP = 0.1;
+
+/** Names the loaded series that a strategy runs on. */
+export interface Layout {
+  program: Program;
+  timezone: string;
+  timeframe: Timeframe;
+  others: Timeframe[];
+}
+
+interface TestLayout extends Layout {
+  fine: Timeframe | null;
+  terms: Terms;
+  from: EpochMs;
+  /** Whether later runs reuse the indicator lines of earlier ones. */
+  sharesLines?: boolean;
+}
+
+const child = watchedChild(BASE);
+const loaded = new Map<Timeframe, Bars>();
+let strategy: Confined;
+let test: { tape: Tape; terms: Terms };
+let live: ReturnType<typeof startLive>;
+
+const barsOf = (timeframe: Timeframe) => loaded.get(timeframe) ?? NO_BARS;
+
+function chartsOf({ timeframe, timezone, others }: Layout) {
+  const pairs = others.map((other): [Timeframe, Bars] => [other, barsOf(other)]);
+  return { timeframe, zone: zoneNamed(timezone), bars: barsOf(timeframe), others: pairs };
+}
+
+function explained<T>(work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    const atBar = error instanceof BarFailure;
+    throw new Error(atBar ? `${strategy.explain(error.cause)} ${error.message}` : strategy.explain(error));
+  }
+}
+
+const run = (trial: Trial, pulse: (share: number) => void) =>
+  explained(() => runStrategy(strategy.define(), test.tape, test.terms, trial, pulse));
+
+const methods = {
+  describe(program: Program) {
+    strategy = confine(program);
+    return explained(() => manifestOf(strategy.define()));
+  },
+
+  /** The payload is each column in turn. */
+  load({ timeframe, length }: { timeframe: Timeframe; length: number }) {
+    const total = [...loaded.values()].reduce((count, bars) => count + bars.time.length, length);
+    child.allow({
+      stallMs: BASE.stallMs + total * PER_BAR.stallMs,
+      memoryMb: BASE.memoryMb + total * PER_BAR.memoryMb,
+    });
+    loaded.set(timeframe, allocateBars(length));
+    for (const column of BAR_COLUMNS) child.readPayload(barsOf(timeframe)[column]);
+  },
+
+  prepareTest({ fine, terms, from, sharesLines, ...layout }: TestLayout) {
+    strategy = confine(layout.program);
+    const lines = sharesLines
+      ? new LRUCache<string, Float64Array>({
+          maxSize: SHARED_LINES_BYTES,
+          sizeCalculation: (line) => line.byteLength || 1,
+        })
+      : undefined;
+    test = {
+      terms,
+      tape: makeTape({ ...chartsOf(layout), lines, fine: fine && { timeframe: fine, bars: barsOf(fine) } }),
+    };
+    return coverageOf(test.tape, from);
+  },
+
+  score: (trial: Trial) => scoreOf(run(trial, child.beat), test.terms),
+
+  report(trial: Trial): Report {
+    let told = 0;
+    const outcome = run(trial, (share) => {
+      child.beat();
+      if (share < told + PROGRESS_STEP) return;
+      told = share;
+      child.progress(share);
+    });
+    return reportOf(outcome, test.terms, outcome.log);
+  },
+
+  /** Runs no strategy. It is here only to keep a second of arithmetic off the app's thread. */
+  estimateChallenge,
+
+  startLive({ params, standing, ...layout }: Layout & { params: ParamValues; standing: Standing }) {
+    strategy = confine(layout.program);
+    live = explained(() => startLive(strategy.define(), params, chartsOf(layout), standing));
+  },
+
+  feed: ({ closed, standing }: { closed: Partial<Record<Timeframe, Bars>>; standing: Standing }) => ({
+    commands: explained(() => live.feed(closed, standing)),
+    log: live.runtime.logLines(),
+  }),
+};
+
+export type SandboxApi = typeof methods;
+
+lockDown();
+child.serve(methods);

@@ -1,0 +1,79 @@
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { win32 } from 'node:path';
+import PQueue from 'p-queue';
+import { type Build, type Diagnostic, type DraftContent, MAIN_FILE } from '../../../shared/catalogue/drafts';
+import type { Item } from '../../../shared/catalogue/library-items';
+import { AppError } from '../../../shared/errors';
+import { SECOND_MS } from '../../../shared/units';
+import { errorsFirst, filesOf, isError, scanDraft } from './scan';
+import { fromUtf16, toUtf16, type Workshop } from './workshop';
+
+const BUILD_FOLDER = 'MQL5\\Experts\\Countersign\\build';
+const COMPILE_LIMIT_MS = 45 * SECOND_MS;
+const MAX_WAITING = 5;
+const MAX_DIAGNOSTICS = 30;
+const KEPT_LOG_CHARACTERS = 3000;
+const DIAGNOSTIC = /^(.*?)(?:\((\d+),\s*(\d+)\))?\s*: (error|warning)(?: \d+)?: (.*)$/gm;
+const NO_ERRORS = /^.*\bresult:? 0 errors?\b/im;
+
+const diagnosticsIn = (log: string): Diagnostic[] =>
+  [...log.matchAll(DIAGNOSTIC)].map(([, path = '', line, column, severity, message = '']) => ({
+    severity: severity as Diagnostic['severity'],
+    file: win32.basename(path.trim()) || MAIN_FILE,
+    line: line ? Number(line) : null,
+    column: column ? Number(column) : null,
+    message: message.slice(0, 200),
+  }));
+
+/** `program` is the .ex5 file, and is there only when the build is ok. */
+export type Compiled = { build: Build; program: Buffer | null };
+
+export function createCompiler(workshop: Workshop) {
+  const turns = new PQueue({ concurrency: 1 });
+
+  async function compile(draft: Item<DraftContent>, scanned: Diagnostic[], signal: AbortSignal): Promise<Compiled> {
+    const bench = workshop.open();
+    const inBuild = (name: string) => bench.pathOf(`${BUILD_FOLDER}\\${name}`);
+    // Emptied first, so that an earlier build's program or log cannot pass for this one's.
+    await rm(inBuild(''), { recursive: true, force: true });
+    await mkdir(inBuild(''), { recursive: true });
+    for (const { file_name, content } of filesOf(draft)) {
+      await writeFile(
+        inBuild(file_name),
+        /\.mq[5h]$/i.test(file_name) ? toUtf16(content.replace(/^\uFEFF/, '')) : content,
+      );
+    }
+    const args = [`/compile:${BUILD_FOLDER}\\${MAIN_FILE}`, `/log:${BUILD_FOLDER}\\build.log`];
+    await bench.run('metaeditor64.exe', args, signal, COMPILE_LIMIT_MS);
+
+    const log = await readFile(inBuild('build.log')).then(fromUtf16, () => {
+      throw new AppError('unavailable', 'MetaEditor ended without a log. Close it if it is open, and try again.');
+    });
+    const diagnostics = [...scanned, ...diagnosticsIn(log)];
+    const program = await readFile(inBuild(MAIN_FILE.replace('.mq5', '.ex5'))).catch(() => null);
+    if (!diagnostics.some(isError) && !(program && NO_ERRORS.test(log))) {
+      const message = 'MetaEditor named no error, but did not finish a program. See the log.';
+      diagnostics.push({ severity: 'error', file: MAIN_FILE, line: null, column: null, message });
+    }
+    const ok = !diagnostics.some(isError);
+    const build: Build = {
+      ok,
+      revision: draft.revision,
+      stage: 'compiler',
+      diagnostics: errorsFirst(diagnostics).slice(0, MAX_DIAGNOSTICS),
+      log: log.trim().slice(-KEPT_LOG_CHARACTERS),
+    };
+    return { build, program: ok ? program : null };
+  }
+
+  /** Scans first, so that a forbidden draft is answered even where there is no MetaEditor. */
+  return async (draft: Item<DraftContent>, signal: AbortSignal): Promise<Compiled> => {
+    const diagnostics = scanDraft(draft);
+    if (diagnostics.some(isError)) {
+      return { build: { ok: false, revision: draft.revision, stage: 'scan', diagnostics, log: '' }, program: null };
+    }
+    if (turns.size >= MAX_WAITING)
+      throw new AppError('rate_limited', `${MAX_WAITING} builds are waiting. Try again soon.`);
+    return turns.add(() => compile(draft, diagnostics, signal));
+  };
+}

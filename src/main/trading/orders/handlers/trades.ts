@@ -1,0 +1,141 @@
+import { desc, eq } from 'drizzle-orm';
+import type { Holding } from '../../../../engine/holdings';
+import type { Handlers, Input } from '../../../../shared/catalogue';
+import { sum, toMajor } from '../../../../shared/money';
+import type { TradeStatus } from '../../../../shared/trading';
+import { fromIso, toIso } from '../../../../shared/units';
+import { tradeSourceOf, type Venues } from '../../../markets/accounts/venues';
+import type { AccountState } from '../../../markets/brokers/broker';
+import { pageOf, pageOfList } from '../../../platform/db/paging';
+import type { Uses } from '../../../platform/events/foundation';
+import type { Sessions } from '../../sessions/sessions';
+import type { DealStore } from '../ledger/deal-store';
+import type { Ledger } from '../ledger/ledger';
+import { journalNotes } from '../ledger/tables';
+import type { TradeReader } from '../ledger/trade-reader';
+import { ACTIVE, type TradeStore } from '../ledger/trade-store';
+import { dealView, tradeView } from '../ledger/views';
+import type { RequestStore } from '../requests/store';
+
+const MAX_NOTES_SHOWN = 10;
+
+interface Needs extends Uses<'db' | 'changes' | 'clock'> {
+  venues: Venues;
+  sessions: Sessions;
+  ledger: Ledger;
+  trades: TradeStore;
+  deals: DealStore;
+  requests: RequestStore;
+  reader: TradeReader;
+}
+
+type Names =
+  | 'list_positions'
+  | 'list_pending_orders'
+  | 'list_deals'
+  | 'list_active_trades'
+  | 'list_recent_trades'
+  | 'get_trade'
+  | 'add_journal_note';
+
+const noteView = ({ seq, text, author, createdAt }: typeof journalNotes.$inferSelect) => ({
+  id: String(seq),
+  text,
+  author,
+  created_at: toIso(createdAt),
+});
+
+export function tradeHandlers({
+  db,
+  changes,
+  clock,
+  venues,
+  sessions,
+  ledger,
+  trades,
+  deals,
+  requests,
+  reader,
+}: Needs): Handlers<Names> {
+  async function atBroker(input: Input<'list_positions'>, pick: (state: AccountState) => Holding[]) {
+    const venue = venues.get(input.account_id, input.mode);
+    const { state } = await ledger.look(venue);
+    const views = pick(state).flatMap(({ ticket, volume }) => {
+      const trade = trades.withTicket(venue.key, ticket);
+      return trade ? { ...tradeView(trade, state), volume } : [];
+    });
+    const { items, ...page } = pageOfList(views, input);
+    const overlooked = venue.mode === 'live' && reader.busyVenues(venue.account.id).length > 1;
+    const notes = [
+      ...page.notes,
+      ...(overlooked ? ['Virtual trades are left out. Pass mode "virtual" for them.'] : []),
+    ];
+    return { items, state, about: { ...tradeSourceOf(venue), ...page, notes } };
+  }
+
+  async function listTrades(input: Input<'list_active_trades'>, statuses: readonly TradeStatus[] | undefined) {
+    // A mistyped id must not read as a session with nothing open.
+    if (input.session_id) sessions.get(input.session_id);
+    const { view, notes } = await reader.refresh(input.account_id);
+    const { items, ...page } = pageOf(trades.page(input, statuses), input, view);
+    return { trades: items, ...page, notes: [...notes, ...page.notes] };
+  }
+
+  return {
+    async list_positions(input) {
+      const { items, state, about } = await atBroker(input, ({ positions }) => positions);
+      const floating = sum(state.positions, ({ profit, swap }) => profit + swap);
+      return { ...about, positions: items, floating_pnl: toMajor(floating, about.currency) };
+    },
+
+    async list_pending_orders(input) {
+      const { items, about } = await atBroker(input, ({ orders }) => orders);
+      return { ...about, orders: items };
+    },
+
+    async list_deals(input) {
+      const venue = venues.get(input.account_id, input.mode);
+      await ledger.look(venue);
+      const [from, to] = [input.from ? fromIso(input.from) : 0, input.to ? fromIso(input.to) : Number.MAX_SAFE_INTEGER];
+      const tradeIdOf = (ticket: string | null) => (ticket && trades.withTicket(venue.key, ticket)?.id) || null;
+      const { items, ...page } = pageOf(deals.page(venue.key, from, to, input), input, (deal) =>
+        dealView(deal, tradeIdOf(deal.ticket), venue.account.currency),
+      );
+      return { ...tradeSourceOf(venue), deals: items, ...page };
+    },
+
+    list_active_trades: (input) => listTrades(input, ACTIVE),
+
+    list_recent_trades: (input) => listTrades(input, input.status && [input.status]),
+
+    async get_trade({ trade_id }) {
+      const { view, notes } = await reader.refresh(trades.get(trade_id).accountId);
+      const trade = trades.get(trade_id);
+      const journal = db
+        .select()
+        .from(journalNotes)
+        .where(eq(journalNotes.tradeId, trade_id))
+        .orderBy(desc(journalNotes.seq))
+        .all();
+      if (journal.length > MAX_NOTES_SHOWN)
+        notes.push(`Only the latest ${MAX_NOTES_SHOWN} of ${journal.length} notes are shown.`);
+      return {
+        trade: {
+          ...view(trade),
+          reasoning: trade.requestId === null ? null : requests.get(trade.requestId).reasoning,
+          deals: deals.ofTicket(trade.ledger, trade.ticket).map((deal) => dealView(deal, trade.id, trade.currency)),
+          journal: journal.slice(0, MAX_NOTES_SHOWN).reverse().map(noteView),
+        },
+        notes,
+      };
+    },
+
+    add_journal_note: ({ trade_id, text }, { actor }) =>
+      changes.commit(() => {
+        const values = { tradeId: trades.get(trade_id).id, text, author: actor, createdAt: clock.now() };
+        const note = db.insert(journalNotes).values(values).returning().get();
+        changes.record(actor, 'note.added', trade_id);
+        return { note: noteView(note) };
+      }),
+  };
+}

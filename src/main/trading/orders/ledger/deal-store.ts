@@ -1,0 +1,82 @@
+import { and, desc, eq, gt, gte, inArray, isNotNull, lt, max, sql } from 'drizzle-orm';
+import type { Deal } from '../../../../engine/holdings';
+import type { EpochMs } from '../../../../shared/units';
+import type { Venue } from '../../../markets/accounts/venues';
+import type { Db } from '../../../platform/db/database';
+import { beforeCursor, type PageRequest } from '../../../platform/db/paging';
+import { deals, trades } from './tables';
+import { ACTIVE } from './trade-store';
+
+export type DealStore = ReturnType<typeof createDealStore>;
+
+/** The ledger's copy of each broker's deals. */
+export function createDealStore(db: Db) {
+  const inLedger = eq(deals.ledger, sql.placeholder('ledger'));
+  const inEra = and(inLedger, eq(deals.era, sql.placeholder('era')));
+  const eraOf = (venue: Venue) => ({ ledger: venue.key, era: venue.feed.era() });
+  const select = () => db.select().from(deals);
+  const known = db
+    .select({ seq: deals.seq })
+    .from(deals)
+    .where(and(inLedger, eq(deals.id, sql.placeholder('id'))))
+    .prepare();
+  const ofTicket = select()
+    .where(and(inLedger, eq(deals.ticket, sql.placeholder('ticket'))))
+    .orderBy(deals.time, deals.seq)
+    .prepare();
+  const latest = db
+    .select({ time: max(deals.time) })
+    .from(deals)
+    .where(inEra)
+    .prepare();
+  // The unary plus keeps SQLite on the primary key, so that asking for nothing new costs nothing.
+  const storedAfter = db
+    .select({ deal: deals, requestId: trades.requestId })
+    .from(deals)
+    .leftJoin(trades, and(eq(trades.ledger, deals.ledger), eq(trades.ticket, deals.ticket)))
+    .where(
+      and(
+        gt(deals.seq, sql.placeholder('seq')),
+        sql`+${deals.ledger} = ${sql.placeholder('ledger')}`,
+        eq(deals.era, sql.placeholder('era')),
+      ),
+    )
+    .prepare();
+  const ourTickets = db
+    .select({ ticket: trades.ticket })
+    .from(trades)
+    .where(
+      and(inArray(trades.status, ACTIVE), eq(trades.ledger, sql.placeholder('ledger')), isNotNull(trades.requestId)),
+    )
+    .prepare();
+
+  return {
+    isNew: (venue: Venue, deal: Deal): boolean => known.get({ ledger: venue.key, id: deal.id }) === undefined,
+    insert: (venue: Venue, deal: Deal) =>
+      void db
+        .insert(deals)
+        .values({ ...deal, ...eraOf(venue) })
+        .run(),
+    ofTicket: (ledger: string, ticket: string): Deal[] => ofTicket.all({ ledger, ticket }),
+    tagged: (ledger: string, tag: string): Deal[] =>
+      select()
+        .where(and(eq(deals.tag, tag), eq(deals.ledger, ledger)))
+        .all(),
+    latestTime: (venue: Venue): EpochMs | null => latest.get(eraOf(venue))?.time ?? null,
+    /** The tickets of the active trades that came through the order path. */
+    openedByUs: (venue: Venue) => new Set(ourTickets.values({ ledger: venue.key }).flat()),
+    /** The deals stored after the one numbered `seq`, oldest first. */
+    storedAfter: (venue: Venue, seq: number) =>
+      storedAfter
+        .all({ ...eraOf(venue), seq })
+        .map(({ deal, requestId }) => ({ ...deal, foreign: requestId === null }))
+        .sort((a, b) => a.time - b.time || a.seq - b.seq),
+
+    page: (ledger: string, from: EpochMs, to: EpochMs, page: PageRequest) =>
+      select()
+        .where(and(eq(deals.ledger, ledger), gte(deals.time, from), lt(deals.time, to), beforeCursor(deals.seq, page)))
+        .orderBy(desc(deals.seq))
+        .limit(page.limit + 1)
+        .all(),
+  };
+}

@@ -1,0 +1,117 @@
+import { DAY_MS, type EpochMs, SECOND_MS } from '../../../../shared/units';
+import type { Venue } from '../../../markets/accounts/venues';
+import type { AccountState } from '../../../markets/brokers/broker';
+import type { Uses } from '../../../platform/events/foundation';
+import type { RequestStore } from '../requests/store';
+import type { DealStore } from './deal-store';
+import type { Lanes, Urgency } from './lanes';
+import type { Reconciled, Report } from './reconcile';
+import type { Trade } from './tables';
+
+/** Deals are asked for again this far back, since a broker can book one late. */
+const OVERLAP_MS = 3 * DAY_MS;
+const MAX_READS = 3;
+/** A lagging broker can add a deal while its state stands still, so its history is read this often regardless. */
+const REREAD_MS = 5 * SECOND_MS;
+
+/** A broker's state, with the ledger brought up to it. */
+export interface Sight {
+  state: AccountState;
+  /** Trades that we believe are open and the broker does not list: just sent, or closed with the deal to come. */
+  unexplained: Trade[];
+}
+
+interface Needs extends Uses<'clock' | 'changes'> {
+  lanes: Lanes;
+  deals: DealStore;
+  requests: RequestStore;
+  reconcile(venue: Venue, report: Report): Reconciled;
+  /** Runs in the transaction of each reconciliation. */
+  settle(venue: Venue, sight: Sight, tags: string[]): void;
+}
+
+/** Changes when anything but prices does. */
+const outlineOf = ({ balance, positions, orders }: AccountState) =>
+  JSON.stringify([
+    balance,
+    [...positions, ...orders].map((held) => [held.ticket, held.volume, held.price, held.stopLoss, held.takeProfit]),
+    positions.length,
+  ]);
+
+export type Ledger = ReturnType<typeof createLedger>;
+
+/** Reads a broker and reconciles. Reading and sending share the venue's lane, so neither sees the other half done. */
+export function createLedger({ clock, changes, lanes, deals, requests, reconcile, settle }: Needs) {
+  const lastRead = new Map<string, { outline: string; at: EpochMs }>();
+  const queued = new Map<string, Promise<Sight>>();
+  const missing = new Map<string, Trade[]>();
+
+  /** The state and the deals are two reads, so they are repeated until nothing happened between them. */
+  async function read(venue: Venue, first: AccountState, since: EpochMs): Promise<Pick<Report, 'state' | 'newDeals'>> {
+    let state = first;
+    for (let reads = 1; ; reads++) {
+      const newDeals = (await venue.reader.deals(since)).filter((deal) => deals.isNew(venue, deal));
+      const earlier = state;
+      if (newDeals.length > 0) state = await venue.reader.state();
+      if (reads === MAX_READS || outlineOf(state) === outlineOf(earlier)) return { state, newDeals };
+    }
+  }
+
+  function takeIn(venue: Venue, report: Report): Sight {
+    const sight = changes.commit(() => {
+      const { unexplained, tags } = reconcile(venue, report);
+      settle(venue, { state: report.state, unexplained }, tags);
+      return { state: report.state, unexplained };
+    });
+    missing.set(venue.key, sight.unexplained);
+    return sight;
+  }
+
+  /** For a caller that already holds the venue's lane. */
+  async function lookNow(venue: Venue): Promise<Sight> {
+    const state = await venue.reader.state();
+    const last = lastRead.get(venue.key);
+    const unchanged =
+      last?.outline === outlineOf(state) && (!venue.reader.historyMayLag || clock.now() - last.at < REREAD_MS);
+    if (unchanged && requests.unsettledLegs(venue.key).length === 0) return { state, unexplained: [] };
+
+    lastRead.delete(venue.key);
+    const latest = deals.latestTime(venue);
+    const digits = new Map((await venue.feed.symbols()).map((symbol) => [symbol.name, symbol.digits]));
+    const about = { digits, firstSight: latest === null && venue.account.broker !== 'practice' };
+    const found = await read(venue, state, latest === null ? 0 : latest - OVERLAP_MS).catch((error: unknown) => {
+      // No limit can be judged without the history, but an exit still needs to know what is held.
+      if (venue.reader.historyMayLag) takeIn(venue, { ...about, state, newDeals: [] });
+      throw error;
+    });
+    const sight = takeIn(venue, { ...about, ...found });
+    if (sight.unexplained.length === 0) lastRead.set(venue.key, { outline: outlineOf(sight.state), at: clock.now() });
+    return sight;
+  }
+
+  return {
+    lookNow,
+
+    /** Callers who ask while a look is still queued share it. */
+    look(venue: Venue, urgency: Urgency = 'look'): Promise<Sight> {
+      const name = `${venue.key}:${urgency}`;
+      const waiting = queued.get(name);
+      if (waiting) return waiting;
+      let started = false;
+      const sight = lanes.run(venue.key, urgency, () => {
+        started = true;
+        queued.delete(name);
+        return lookNow(venue);
+      });
+      if (!started) queued.set(name, sight);
+      return sight;
+    },
+
+    /** Whether a trade that the broker once listed has left its lists, with no deal yet to say why. */
+    hasVanished: ({ id, ledger, confirmed }: Trade): boolean =>
+      confirmed && (missing.get(ledger) ?? []).some((trade) => trade.id === id),
+
+    /** Makes the next look a full one, after something was sent. */
+    doubt: (venue: Venue) => void lastRead.delete(venue.key),
+  };
+}

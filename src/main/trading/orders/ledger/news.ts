@@ -1,0 +1,53 @@
+import { type Deal, netOf } from '../../../../engine/holdings';
+import { formatMoney } from '../../../../shared/money';
+import type { DealReason } from '../../../../shared/trading';
+import { formatLots } from '../../../../shared/units';
+import type { NewMessage } from '../../../platform/inbox/inbox';
+import { averagePrice, volumeOf } from './evidence';
+import type { Trade } from './tables';
+
+const CLOSED_BY: Record<DealReason, string | null> = {
+  order: null,
+  manual: 'Closed in the terminal',
+  stop_loss: 'Stop-loss hit',
+  take_profit: 'Take-profit hit',
+  stop_out: 'Closed by the broker for lack of margin',
+  other: 'Closed by the broker',
+};
+
+export const tradeName = ({ symbol, side, volume }: Pick<Trade, 'symbol' | 'side' | 'volume'>): string =>
+  `${symbol} ${side} of ${formatLots(volume)} lots`;
+
+/** The deals that ended a trade: its last exits, as far back as they share a cause. */
+function closingDeals(deals: readonly Deal[]): Deal[] {
+  const exits = deals.filter(({ kind }) => kind === 'out');
+  return exits.slice(exits.findLastIndex(({ reason }) => reason !== exits.at(-1)?.reason) + 1);
+}
+
+/** What to tell the trader about a change that no request of ours reports. */
+export function newsOf(before: Trade | undefined, trade: Trade, deals: Deal[], accountName: string): NewMessage | null {
+  if (before?.status === trade.status) return null;
+  const message = (title: string, detail = '', volume = trade.volume): NewMessage => ({
+    category: 'trade',
+    severity: trade.closeReason === 'stop_out' ? 'critical' : 'info',
+    title: `${title}: ${tradeName({ ...trade, volume })}`,
+    body: `${accountName}.${detail}`,
+  });
+  if (trade.status === 'closed') {
+    const cause = trade.closeReason && CLOSED_BY[trade.closeReason];
+    if (!cause) return null;
+    const last = closingDeals(deals);
+    const closed = ` Closed at ${averagePrice(last).toFixed(trade.digits)}`;
+    const result = `${formatMoney(netOf(trade), trade.currency)} after costs`;
+    const whole = `The whole trade of ${formatLots(trade.volume)} lots made ${result}`;
+    return message(
+      cause,
+      volumeOf(last) < trade.volume ? `${closed}. ${whole}.` : `${closed}, for ${result}.`,
+      volumeOf(last),
+    );
+  }
+  if (!before) return trade.requestId === null ? message('Opened outside Countersign') : null;
+  return trade.status === 'open' && before.status !== 'closed'
+    ? message('Order filled', ` Filled at ${trade.entryPrice.toFixed(trade.digits)}.`)
+    : null;
+}

@@ -1,0 +1,89 @@
+import { and, desc, eq, inArray, sql } from 'drizzle-orm';
+import { SYSTEM } from '../../../../shared/actor';
+import { notFound } from '../../../../shared/errors';
+import type { Mode, TradeStatus } from '../../../../shared/trading';
+import type { Venue } from '../../../markets/accounts/venues';
+import { beforeCursor, matches, type PageRequest } from '../../../platform/db/paging';
+import type { Uses } from '../../../platform/events/foundation';
+import { type Trade, trades } from './tables';
+
+export const ACTIVE: readonly TradeStatus[] = ['pending', 'open'];
+
+export type NewTrade = Omit<
+  typeof trades.$inferInsert,
+  'id' | 'ledger' | 'accountId' | 'mode' | 'money' | 'feed' | 'currency'
+>;
+
+export interface TradeFilter {
+  account_id?: string | undefined;
+  session_id?: string | undefined;
+  mode?: Mode | undefined;
+  symbol?: string | undefined;
+}
+
+export type TradeStore = ReturnType<typeof createTradeStore>;
+
+export function createTradeStore({ db, changes, newId }: Uses<'db' | 'changes' | 'newId'>) {
+  const inLedger = eq(trades.ledger, sql.placeholder('ledger'));
+  const select = () => db.select().from(trades);
+  const byId = select()
+    .where(eq(trades.id, sql.placeholder('id')))
+    .prepare();
+  const activeIn = select()
+    .where(and(inArray(trades.status, ACTIVE), inLedger))
+    .orderBy(trades.seq)
+    .prepare();
+  const withTicket = select()
+    .where(and(inLedger, eq(trades.ticket, sql.placeholder('ticket'))))
+    .prepare();
+
+  function get(id: string): Trade {
+    const trade = byId.get({ id });
+    if (!trade) throw notFound('trade', id, 'list_active_trades');
+    return trade;
+  }
+
+  return {
+    get,
+    withTicket: (ledger: string, ticket: string): Trade | undefined => withTicket.get({ ledger, ticket }),
+    activeIn: (ledger: string): Trade[] => activeIn.all({ ledger }),
+
+    page: (filter: TradeFilter & PageRequest, statuses?: readonly TradeStatus[]): Trade[] =>
+      select()
+        .where(
+          and(
+            statuses && inArray(trades.status, statuses),
+            matches(trades.accountId, filter.account_id),
+            matches(trades.sessionId, filter.session_id),
+            matches(trades.mode, filter.mode),
+            filter.symbol === undefined ? undefined : sql`${trades.symbol} = ${filter.symbol} collate nocase`,
+            beforeCursor(trades.seq, filter),
+          ),
+        )
+        .orderBy(desc(trades.seq))
+        .limit(filter.limit + 1)
+        .all(),
+
+    insert(venue: Venue, trade: NewTrade): Trade {
+      const { key: ledger, account, mode, money, feed } = venue;
+      const place = { ledger, accountId: account.id, mode, money, feed: feed.kind(), currency: account.currency };
+      const inserted = db
+        .insert(trades)
+        .values({ ...trade, ...place, id: newId('trd') })
+        .returning()
+        .get();
+      changes.record(SYSTEM, `trade.${inserted.status}`, inserted.id, { ...trade, currency: account.currency });
+      return inserted;
+    },
+
+    /** Writes the fields that differ. The event is `trade.<status>` for a new status, and otherwise `trade.updated`. */
+    update(trade: Trade, next: Partial<Trade>): Trade {
+      const differing = Object.entries(next).filter(([field, value]) => trade[field as keyof Trade] !== value);
+      if (differing.length === 0) return trade;
+      const patch: Partial<Trade> = Object.fromEntries(differing);
+      db.update(trades).set(patch).where(eq(trades.id, trade.id)).run();
+      changes.record(SYSTEM, `trade.${patch.status ?? 'updated'}`, trade.id, { ...patch, currency: trade.currency });
+      return { ...trade, ...patch };
+    },
+  };
+}

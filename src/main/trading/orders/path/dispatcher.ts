@@ -1,0 +1,212 @@
+import type { Instruction } from '../../../../engine/fills/instructions';
+import { SYSTEM } from '../../../../shared/actor';
+import type { Settings } from '../../../../shared/catalogue/settings';
+import { type Reason, reason } from '../../../../shared/denials';
+import { messageOf } from '../../../../shared/errors';
+import type { SenderOf, Venue, Venues } from '../../../markets/accounts/venues';
+import type { SendResult } from '../../../markets/brokers/broker';
+import type { Uses } from '../../../platform/events/foundation';
+import { inProportion } from '../copies/proportion';
+import type { Lanes } from '../ledger/lanes';
+import type { Ledger } from '../ledger/ledger';
+import type { TradeStore } from '../ledger/trade-store';
+import type { RequestStore } from '../requests/store';
+import type { LegRecord, TradeRequest } from '../requests/tables';
+import type { Assess } from './assess';
+import type { Authorities } from './authority';
+import type { EntryChecks, Verdict } from './check-entry';
+import type { Outcomes } from './outcome';
+import { priceMoved, worstPrice } from './tolerance';
+
+/** A requote promises that nothing happened, so the leg is judged and sent again, this many times in all. */
+const MAX_SENDINGS = 3;
+
+const NOT_SHOWN = { status: 'unknown' as const, reasons: [reason('not_shown')] };
+
+interface Needs extends Uses<'changes' | 'log'> {
+  venues: Venues;
+  senderOf: SenderOf;
+  lanes: Lanes;
+  ledger: Ledger;
+  trades: TradeStore;
+  requests: RequestStore;
+  authorities: Authorities;
+  entries: EntryChecks;
+  assess: Assess;
+  outcomes: Outcomes;
+  settings(): Settings;
+  /** Looks for the outcome of a venue's unknown legs. */
+  lookAgain(venue: Venue): void;
+}
+
+type Done = Extract<SendResult, { outcome: 'done' }>;
+
+/** The only code that sends anything to a broker. */
+export function createDispatcher(needs: Needs) {
+  const { changes, log, venues, senderOf, lanes, ledger, trades, requests, authorities, entries, assess } = needs;
+  const running = new Set<Promise<void>>();
+
+  /** Books a new trade at once, so that it counts against the limits before a lagging broker lists it. */
+  function bookEntry(
+    request: TradeRequest,
+    record: LegRecord,
+    venue: Venue,
+    verdict: Verdict,
+    result: Done,
+  ): string | null {
+    const { instruction: order, figures } = verdict;
+    if (order.kind !== 'open' || !figures) return record.tradeId;
+    const { symbol, side, stopLoss, takeProfit } = order;
+    return trades.insert(venue, {
+      ticket: result.ticket,
+      sessionId: request.sessionId,
+      requestId: request.id,
+      status: order.type === 'market' ? 'open' : 'pending',
+      confirmed: false,
+      symbol,
+      digits: record.leg.digits,
+      side,
+      orderType: order.type,
+      volume: result.volume ?? order.volume,
+      entryPrice: result.price ?? figures.price,
+      stopLoss,
+      takeProfit,
+      risk: figures.risk,
+      openedAt: venue.feed.now(),
+    }).id;
+  }
+
+  function recordResult(
+    request: TradeRequest,
+    record: LegRecord,
+    venue: Venue,
+    verdict: Verdict,
+    result: SendResult,
+  ): void {
+    if (result.outcome === 'done') {
+      const fill = { fillPrice: result.price, filledVolume: result.volume };
+      const tradeId = bookEntry(request, record, venue, verdict, result);
+      // The broker's word is enough to count an entry against the limits. Anything else is done once it shows.
+      const isEntry = verdict.instruction.kind === 'open';
+      const standing = isEntry ? { status: 'done' as const, reasons: [] } : NOT_SHOWN;
+      requests.amendLeg(record.tag, { ...standing, ...fill, tradeId });
+    } else if (result.outcome === 'unknown') {
+      const lost = reason('reply_lost', `The broker did not confirm the order: ${result.message}`);
+      requests.amendLeg(record.tag, { status: 'unknown', reasons: [lost] });
+    } else {
+      const status = result.outcome === 'requoted' ? 'waiting' : 'failed';
+      requests.amendLeg(record.tag, { status, reasons: [reason('broker_refused', result.message)] });
+    }
+  }
+
+  function markSending(
+    request: TradeRequest,
+    { tag, tradeId }: LegRecord,
+    instruction: Instruction,
+    venue: Venue,
+  ): void {
+    const { status, legs } = requests.get(request.id);
+    if (legs.find((leg) => leg.tag === tag)?.status !== 'waiting')
+      throw new Error(`The leg ${tag} was about to be sent twice`);
+    const sent = { ...instruction, held: tradeId === null ? undefined : trades.get(tradeId).volume };
+    requests.amendLeg(tag, { status: 'sending', sent, sentAt: venue.feed.now(), reasons: [] });
+    if (status !== 'sending') requests.move(SYSTEM, request.id, 'sending');
+  }
+
+  /** Runs holding the venue's lane. It is true when the broker requoted, and the leg may be judged again. */
+  async function sendLeg(request: TradeRequest, record: LegRecord, venue: Venue, isLastTry: boolean): Promise<boolean> {
+    const { leg, tag } = record;
+    const isFirst = record.position === 0;
+    const verdict = await assess(venue, leg, ledger.lookNow(venue), request.sessionId);
+    const tolerance = {
+      shown: (isFirst ? request.authority?.riskShown : null) ?? leg.risk,
+      percent: needs.settings().price_tolerance_percent,
+      currency: venue.account.currency,
+    };
+    const barriers = (): Reason[] => (leg.raisesRisk ? entries.barriers(venue, request.sessionId) : []);
+    const reasons = [...priceMoved(verdict, tolerance), ...verdict.reasons];
+    if (reasons.length === 0) reasons.push(...barriers());
+
+    changes.commit(() => {
+      if (isFirst) requests.amend(request.id, { decidedQuote: verdict.quote });
+      if (reasons.length > 0) requests.amendLeg(tag, { status: 'not_sent', reasons });
+      else markSending(request, record, verdict.instruction, venue);
+    });
+    if (reasons.length > 0) return false;
+
+    const veto = () => barriers()[0]?.message ?? null;
+    const answer = await senderOf(venue)
+      .send(verdict.instruction, { tag, login: leg.login, worstPrice: worstPrice(verdict, tolerance), veto })
+      .catch((error: unknown): SendResult => ({ outcome: 'unknown', message: messageOf(error) }));
+    const result: SendResult =
+      answer.outcome === 'requoted' && isLastTry
+        ? { outcome: 'refused', message: `${answer.message} Tried ${MAX_SENDINGS} times.` }
+        : answer;
+    ledger.doubt(venue);
+    changes.commit(() => recordResult(request, record, venue, verdict, result));
+    if (result.outcome === 'requoted') return true;
+
+    // This read settles an exit. Should it fail, the leg stays unknown until a later one shows what happened.
+    await ledger.lookNow(venue).catch(() => null);
+    const filledQuote =
+      isFirst && result.outcome === 'done' && (await venue.feed.quote(leg.instruction.symbol).catch(() => null));
+    if (filledQuote) requests.amend(request.id, { filledQuote });
+    return false;
+  }
+
+  /** Entries on one kind of money go one at a time, since global limits span accounts. Exits wait for none of them. */
+  async function queueLeg(request: TradeRequest, record: LegRecord): Promise<void> {
+    const venue = venues.get(record.leg.accountId, record.leg.mode);
+    for (let sending = 1, again = true; again; sending++) {
+      const send = () => sendLeg(request, record, venue, sending === MAX_SENDINGS);
+      again = await (record.leg.raisesRisk
+        ? lanes.run(`entries:${venue.money}`, 'entry', () => lanes.run(venue.key, 'entry', send))
+        : lanes.run(venue.key, 'exit', send));
+    }
+  }
+
+  /** A copy that adds risk waits for its leader, shrinks with its fill, and stays behind when that is not sent. */
+  function queueLegs(request: TradeRequest): Promise<void>[] {
+    const [leader, ...others] = request.legs;
+    if (!leader) return [];
+    const leading = queueLeg(request, leader);
+    const following = others.map(async (copy) => {
+      if (!copy.leg.raisesRisk) return queueLeg(request, copy);
+      await leading;
+      const led = requests.legTagged(leader.tag);
+      // An entry whose reply was lost has most likely arrived, and is watched for having not.
+      const isLed = led?.status === 'done' || (led?.status === 'unknown' && request.action === 'open');
+      if (!led || !isLed) return requests.amendLeg(copy.tag, { status: 'not_sent' });
+      const { feed } = venues.get(copy.leg.accountId);
+      return queueLeg(request, { ...copy, leg: await inProportion(copy.leg, leader.leg, led.filledVolume, feed) });
+    });
+    return [leading, ...following];
+  }
+
+  async function carryOut(id: string): Promise<void> {
+    // Read once and verified; the legs that are sent are these, whatever happens to the rows meanwhile.
+    const request = requests.get(id);
+    if (request.status !== 'approved' || !authorities.allows(request)) {
+      requests.move(SYSTEM, id, 'denied', { reasons: [reason('not_authorised')] });
+      return;
+    }
+    const sends = await Promise.allSettled(queueLegs(request));
+    const errors = sends.flatMap((send) => (send.status === 'rejected' ? [send.reason] : []));
+    for (const err of errors) log.error({ err, request: id }, 'Sending was cut short');
+    changes.commit(() => (errors.length > 0 ? needs.outcomes.abandon(id) : needs.outcomes.conclude(id)));
+    for (const { leg, status } of requests.get(id).legs) {
+      if (status === 'unknown') needs.lookAgain(venues.get(leg.accountId, leg.mode));
+    }
+  }
+
+  return {
+    /** Sends an approved request in the background. Its status tells how that ends. */
+    dispatch(id: string): void {
+      const work = carryOut(id)
+        .catch((err: unknown) => log.error({ err, request: id }, 'The outcome of a request could not be saved'))
+        .finally(() => running.delete(work));
+      running.add(work);
+    },
+    idle: () => Promise.all(running),
+  };
+}

@@ -1,0 +1,131 @@
+import type { Instruction } from '../../../../engine/fills/instructions';
+import type { Deal, Holding } from '../../../../engine/holdings';
+import { exactLots } from '../../../../engine/steps';
+import { reason } from '../../../../shared/denials';
+import { sum } from '../../../../shared/money';
+import { formatLots, type Lots, type Price } from '../../../../shared/units';
+import { averagePrice, holdingsOf, volumeOf } from '../ledger/evidence';
+import type { Sight } from '../ledger/ledger';
+import type { Trade } from '../ledger/tables';
+import { type LegRecord, type Sent, wasAcknowledged } from '../requests/tables';
+import { leftOpen } from './check-exit';
+
+/** What became of a leg, by the broker's own lists. */
+export type Finding = Partial<LegRecord> & Pick<LegRecord, 'status'>;
+
+/** A leg that was sent, and all that is known of its trade after a fresh read. */
+export interface Inquiry {
+  record: LegRecord;
+  sent: Sent;
+  sight: Sight;
+  trade: Trade;
+  /** The trade's deals. */
+  deals: Deal[];
+  /** Somebody says that it was carried out: the broker in its answer, or the trader. That alone settles nothing. */
+  vouchedFor: boolean;
+  /** The trade's other legs, by whether they were made before it or after. */
+  earlier: LegRecord[];
+  later: LegRecord[];
+}
+
+type Of<Kind extends Instruction['kind']> = Extract<Sent, { kind: Kind }>;
+
+const DONE: Finding = { status: 'done', reasons: [] };
+const moot = (why = 'The trade has since ended or filled.'): Finding => ({
+  status: 'failed',
+  reasons: [reason('trade_changed', why)],
+});
+
+const fillsOf = ({ deals, record }: Inquiry) => deals.filter(({ tag }) => tag === record.tag);
+
+const endedOtherwise = ({ status, closeReason }: Trade) =>
+  status === 'cancelled' || (status === 'closed' && closeReason !== 'other');
+
+/** An entry has a trade only once it has been found at the broker. */
+function ofEntry(inquiry: Inquiry): Finding {
+  const { trade } = inquiry;
+  const fills = fillsOf(inquiry).filter(({ kind }) => kind === 'in');
+  if (fills.length > 0) return { ...DONE, fillPrice: averagePrice(fills), filledVolume: volumeOf(fills) };
+  const filled = trade.status === 'open' || trade.status === 'closed';
+  return filled ? { ...DONE, fillPrice: trade.entryPrice, filledVolume: trade.volume } : DONE;
+}
+
+/** The lots that the broker shows open. Null for a position that it has never listed. */
+function lotsOpen(trade: Trade, { state }: Sight): Lots | null {
+  const { position } = holdingsOf(state, trade.ticket);
+  return position?.volume ?? (trade.confirmed ? 0 : null);
+}
+
+/** The most that the trade's other closes can have taken since this one was sent. A smaller position may be their work. */
+const closedByOthers = ({ earlier, later }: Inquiry): Lots =>
+  sum([...earlier.filter(({ status }) => status === 'unknown'), ...later], ({ sent, status, filledVolume }) =>
+    sent?.kind === 'close' ? (filledVolume ?? (status === 'unknown' ? sent.volume : 0)) : 0,
+  );
+
+function ofClose(inquiry: Inquiry, sent: Of<'close'>): Finding | null {
+  const { record, trade, deals, vouchedFor } = inquiry;
+  const left = lotsOpen(trade, inquiry.sight);
+  if (left === null) return null;
+  const asked = record.leg.instruction.kind === 'close' ? record.leg.instruction.volume : sent.volume;
+  const listed = record.leg.prior?.volume ?? asked;
+  const gone = exactLots((sent.held ?? listed) - left - (left === 0 ? 0 : closedByOthers(inquiry)));
+  const fills = fillsOf(inquiry);
+  if (fills.length === 0 && !vouchedFor) return endedOtherwise(trade) ? moot() : null;
+
+  const filledVolume = record.filledVolume ?? (fills.length > 0 ? volumeOf(fills) : Math.min(gone, sent.volume));
+  const [entered = 0, exited = 0] = ['in', 'out'].map((kind) => volumeOf(deals.filter((deal) => deal.kind === kind)));
+  const agreesWithDeals = fills.length > 0 && left <= exactLots(entered - exited);
+  if (filledVolume <= 0 || (gone < filledVolume && !agreesWithDeals)) return null;
+
+  const fill = { fillPrice: fills.length > 0 ? averagePrice(fills) : record.fillPrice, filledVolume };
+  if (left === 0 || (asked < listed && filledVolume >= asked)) return { ...DONE, ...fill };
+  const { code, message } = leftOpen(left, sent.symbol);
+  const closed = `The broker closed ${formatLots(filledVolume)} lots.`;
+  return { status: 'failed', reasons: [{ code, message: `${closed} ${message}` }], ...fill };
+}
+
+function ofCancel({ record, sight, trade, vouchedFor }: Inquiry, { ticket, symbol }: Of<'cancel'>): Finding | null {
+  const { position, order } = holdingsOf(sight.state, ticket);
+  if (order) return null;
+  if (trade.status === 'cancelled') return DONE;
+  // An order that has only left the list may have filled, with its position still to come.
+  if (trade.status === 'pending') return vouchedFor ? DONE : null;
+  // What had filled before a remainder was cancelled stays open, as it should.
+  if (wasAcknowledged(record)) return DONE;
+  const { reasons = [] } = moot();
+  return { status: 'failed', reasons: position ? [...reasons, leftOpen(position.volume, symbol)] : reasons };
+}
+
+function hasLevels(held: Holding, sent: Of<'modify'>, digits: number): boolean {
+  const same = (a: Price | null, b: Price | null) => a?.toFixed(digits) === b?.toFixed(digits);
+  return (
+    same(held.stopLoss, sent.stopLoss) &&
+    same(held.takeProfit, sent.takeProfit) &&
+    same(held.price, sent.price ?? held.price)
+  );
+}
+
+function ofModify({ sight, trade, vouchedFor, later }: Inquiry, sent: Of<'modify'>): Finding | null {
+  const { position, order } = holdingsOf(sight.state, sent.ticket);
+  const held = position ?? order;
+  // An order that has filled since has its fill price in place of the one that was sent.
+  if (held && hasLevels(held, position && vouchedFor ? { ...sent, price: null } : sent, trade.digits)) return DONE;
+  if (later.some((other) => other.status === 'done' && other.sent?.kind === 'modify'))
+    return moot('A later change of the trade has been carried out.');
+  return !held && endedOtherwise(trade) ? moot() : null;
+}
+
+/** Null while the broker shows nothing either way. */
+export function findingOf(inquiry: Inquiry): Finding | null {
+  const { sent } = inquiry;
+  switch (sent.kind) {
+    case 'open':
+      return ofEntry(inquiry);
+    case 'close':
+      return ofClose(inquiry, sent);
+    case 'cancel':
+      return ofCancel(inquiry, sent);
+    case 'modify':
+      return ofModify(inquiry, sent);
+  }
+}

@@ -1,0 +1,73 @@
+import { SYSTEM } from '../../../../shared/actor';
+import { reason } from '../../../../shared/denials';
+import type { LegStatus, RequestStatus } from '../../../../shared/request-states';
+import { formatLots } from '../../../../shared/units';
+import type { Accounts } from '../../../markets/accounts/accounts';
+import type { RequestStore } from '../requests/store';
+import type { LegRecord, TradeRequest } from '../requests/tables';
+
+/** Whether a leg failed to do what was asked. One whose trade had ended anyway has left nothing behind. */
+export const fellShort = ({ status, reasons }: LegRecord) =>
+  status !== 'done' && !(reasons.length > 0 && reasons.every(({ code }) => code === 'trade_changed'));
+
+function statusOf({ accountId, legs }: TradeRequest): RequestStatus {
+  const any = (status: LegStatus) => legs.some((leg) => leg.status === status);
+  if (any('unknown')) return 'unknown';
+  // An exit is done only when it is done on every account. A copy that adds no risk by failing is a warning.
+  const counts = ({ leg }: LegRecord) => leg.accountId === accountId || !leg.raisesRisk;
+  if (any('done')) return legs.filter(counts).some(fellShort) ? 'failed' : 'done';
+  return legs.some(({ status, sent }) => status === 'failed' || sent !== null) ? 'failed' : 'denied';
+}
+
+function notesOn({ legs }: TradeRequest): string[] {
+  const done = legs.filter(({ status }) => status === 'done');
+  const short = done.flatMap(({ leg: { instruction: order }, filledVolume: filled }) =>
+    order.kind === 'open' && filled !== null && filled < order.volume
+      ? `Only ${formatLots(filled)} of ${formatLots(order.volume)} lots of ${order.symbol} were filled.`
+      : [],
+  );
+  const some = done.length > 0 && done.length < legs.length;
+  return some ? [...short, `${done.length} of ${legs.length} legs were carried out.`] : short;
+}
+
+export type Outcomes = ReturnType<typeof createOutcomes>;
+
+export function createOutcomes({ requests, accounts }: { requests: RequestStore; accounts: Accounts }) {
+  /** A reason says which of several orders it is about. */
+  function reasonsOf({ accountId, action, legs }: TradeRequest) {
+    return legs.flatMap(({ leg: { accountId: on, instruction, side, prior }, reasons }) => {
+      const trade = `The ${instruction.symbol} ${side} of ${formatLots(prior?.volume ?? 0)} lots: `;
+      const own = action.endsWith('_all') && legs.length > 1 ? trade : '';
+      const about = on === accountId ? own : `The copy on ${accounts.get(on).name}: `;
+      return reasons.map(({ code, message }) => ({ code, message: about + message }));
+    });
+  }
+
+  /** Gives a request the status that its legs add up to, once none of them is still to be sent. */
+  function conclude(id: string, actor = SYSTEM): void {
+    const request = requests.get(id);
+    const status = statusOf(request);
+    const reasons = reasonsOf(request);
+    const notes = status === 'unknown' ? request.notes : [...new Set([...request.notes, ...notesOn(request)])];
+    if (status === request.status) requests.amend(id, { reasons, notes });
+    else
+      requests.move(actor, id, status, {
+        reasons,
+        notes,
+        reconciled: request.reconciled || request.status === 'unknown',
+      });
+  }
+
+  return {
+    conclude,
+
+    /** Ends a request whose sending was cut short. What had left may have arrived; what had not never will. */
+    abandon(id: string): void {
+      for (const { tag, status } of requests.get(id).legs) {
+        if (status === 'sending') requests.amendLeg(tag, { status: 'unknown', reasons: [reason('reply_lost')] });
+        if (status === 'waiting') requests.amendLeg(tag, { status: 'not_sent', reasons: [reason('interrupted')] });
+      }
+      conclude(id);
+    },
+  };
+}

@@ -1,0 +1,97 @@
+import type { LegView, RequestView } from '../../../../shared/catalogue/execution';
+import type { RequestRow } from '../../../../shared/catalogue/trades';
+import { toMajorOrNull } from '../../../../shared/money';
+import type { RequestStatus } from '../../../../shared/request-states';
+import { toIso, toIsoOrNull } from '../../../../shared/units';
+import { quoteView } from '../../../markets/prices/symbol-handlers';
+import type { LegRecord, TradeRequest } from './tables';
+
+const MAX_LEGS_SHOWN = 100;
+
+const NEXT_STEP: Partial<Record<RequestStatus, string>> = {
+  awaiting_approval:
+    'The trader has not decided yet. Call get_trade_request with wait_seconds; do not propose it again.',
+  unknown: 'The order may have been carried out. Do not send it again; call get_trade_request later.',
+  expired: 'The trader did not decide in time, and nothing was sent.',
+};
+
+function legView({ leg, status, tradeId, fillPrice, filledVolume }: LegRecord): LegView {
+  const { instruction, prior } = leg;
+  const levels = 'stopLoss' in instruction ? instruction : prior;
+  return {
+    kind: instruction.kind,
+    status,
+    account_id: leg.accountId,
+    trade_id: tradeId,
+    symbol: instruction.symbol,
+    digits: leg.digits,
+    side: leg.side,
+    order_type: leg.orderType,
+    volume: 'volume' in instruction ? instruction.volume : (prior?.volume ?? 0),
+    price: levels?.price ?? prior?.price ?? null,
+    stop_loss: levels?.stopLoss ?? null,
+    take_profit: levels?.takeProfit ?? null,
+    expires_at: instruction.kind === 'open' ? toIsoOrNull(instruction.expiresAt) : null,
+    before: prior && {
+      volume: prior.volume,
+      pending: prior.pending,
+      price: prior.price,
+      stop_loss: prior.stopLoss,
+      take_profit: prior.takeProfit,
+    },
+    risk_amount: toMajorOrNull(leg.risk, leg.currency),
+    exit_rules: leg.exitRules ?? null,
+    fill_price: fillPrice,
+    filled_volume: filledVolume,
+  };
+}
+
+export const raisesRisk = (request: TradeRequest): boolean => request.legs.some(({ leg }) => leg.raisesRisk);
+
+export const requestRow = (request: TradeRequest): RequestRow => ({
+  request_id: request.id,
+  status: request.status,
+  trade_id: request.action.endsWith('_all') ? null : (request.legs[0]?.tradeId ?? null),
+  reasons: request.reasons,
+  action: request.action,
+  summary: request.summary,
+  account_id: request.accountId,
+  feed: request.feed,
+  mode: request.mode,
+  money: request.money,
+  currency: request.currency,
+  session_id: request.sessionId,
+  raises_risk: raisesRisk(request),
+  risk_amount: toMajorOrNull(request.legs[0]?.leg.risk ?? null, request.currency),
+  requested_by: request.requestedBy,
+  created_at: toIso(request.createdAt),
+  expires_at: toIso(request.expiresAt),
+  decided_by: request.decidedBy,
+  decided_at: toIsoOrNull(request.decidedAt),
+  authority: request.authority?.kind ?? null,
+  note: request.note,
+  repeat_of: request.repeatOf,
+  replaced_by: request.replacedBy,
+  reconciled: request.reconciled,
+});
+
+export function requestView(request: TradeRequest): RequestView {
+  const { legs, proposedQuote, decidedQuote, filledQuote } = request;
+  const notes = [
+    ...request.notes,
+    NEXT_STEP[request.status],
+    request.replacedBy && `The trader edited this proposal into ${request.replacedBy}. Call get_trade_request on that.`,
+    legs.length > MAX_LEGS_SHOWN && `Only the first ${MAX_LEGS_SHOWN} of ${legs.length} legs are listed.`,
+  ];
+  return {
+    ...requestRow(request),
+    legs: legs.slice(0, MAX_LEGS_SHOWN).map(legView),
+    reasoning: request.reasoning,
+    quotes: {
+      proposed: proposedQuote && quoteView(proposedQuote),
+      decided: decidedQuote && quoteView(decidedQuote),
+      filled: filledQuote && quoteView(filledQuote),
+    },
+    notes: notes.filter((note): note is string => Boolean(note)),
+  };
+}

@@ -1,0 +1,115 @@
+import PQueue from 'p-queue';
+import { reasonOfBreach } from '../../../engine/risk/breaches';
+import { SYSTEM } from '../../../shared/actor';
+import { AppError } from '../../../shared/errors';
+import type { Mode } from '../../../shared/trading';
+import type { Venue, Venues } from '../../markets/accounts/venues';
+import type { Uses } from '../../platform/events/foundation';
+import type { Readings } from '../risk/readings';
+import { type Assessment, breachReasons, type Rulebook } from '../risk/rulebook';
+import type { Sessions } from '../sessions/sessions';
+import type { BlindSpots } from './blind-spots';
+import type { Guard } from './guard';
+
+/** Besides prices, what can start or end a breach. */
+const PROMPTS = [
+  'limits.updated',
+  'protections.confirmed',
+  'risk.opening_equity_set',
+  'session.running',
+  'trade.closed',
+];
+
+interface Needs extends Uses<'changes' | 'log'> {
+  venues: Venues;
+  sessions: Sessions;
+  rulebook: Rulebook;
+  readings: Readings;
+  guard: Guard;
+  blindSpots: BlindSpots;
+  record(assessment: Assessment): void;
+  noticeNews(assessment: Assessment): Promise<void>;
+}
+
+/** Watches every account on each price update, whether or not a session runs. It returns the way to stop. */
+export function startMonitor(needs: Needs): () => Promise<unknown> {
+  const { changes, log, venues, sessions, rulebook, readings, guard, blindSpots, record, noticeNews } = needs;
+  const turns = new Map<string, PQueue>();
+  let stopped = false;
+
+  const sessionsOn = ({ account, mode }: Venue) =>
+    sessions.active().filter((session) => session.accountId === account.id && session.mode === mode);
+
+  function steerSessions(assessment: Assessment): void {
+    const [breach] = [...breachReasons(assessment), ...guard.tripped(assessment.venue).map(reasonOfBreach)];
+    for (const { id, state } of sessionsOn(assessment.venue)) {
+      if (breach) sessions.move(SYSTEM, id, 'breach', breach.message);
+      else if (state === 'risk-paused') sessions.move(SYSTEM, id, 'breach_cleared');
+    }
+  }
+
+  function report(err: unknown): void {
+    if (!(err instanceof AppError && err.code === 'unavailable')) log.error({ err }, 'The risk monitor failed');
+  }
+
+  /**
+   * No step waits on another's success: a breach that cannot be put on record must still flatten. What is due is
+   * saved before the trader is told, since equity may have recovered by the time that a crashed app is back.
+   */
+  async function actOn(assessment: Assessment): Promise<unknown[]> {
+    const errors: unknown[] = [];
+    for (const step of [guard.plan, record, guard.protect, steerSessions, noticeNews]) {
+      try {
+        await step(assessment);
+      } catch (error) {
+        report(error);
+        errors.push(error);
+      }
+    }
+    return errors;
+  }
+
+  async function review(accountId: string, mode: Mode): Promise<void> {
+    if (stopped) return;
+    const venue = venues.get(accountId, mode);
+    const outage = venue.offlineReason();
+    if (outage !== null) return blindSpots.offline(venue, outage);
+    if (mode === 'virtual' && !readings.hasExposure(venue) && sessionsOn(venue).length === 0) {
+      return blindSpots.idle(venue);
+    }
+    const assessment = await rulebook.assess(venue, readings).catch((error: unknown) => {
+      report(error);
+      blindSpots.unread(venue, error);
+    });
+    if (assessment) blindSpots.judged(assessment, await actOn(assessment));
+  }
+
+  /** One review of an account runs at a time, and one that is still waiting serves all who ask meanwhile. */
+  function watch(accountId: string): Promise<void> {
+    const queue = turns.get(accountId) ?? new PQueue({ concurrency: 1 });
+    turns.set(accountId, queue);
+    if (queue.size === 0) {
+      void queue.add(async () => {
+        await review(accountId, 'live').catch(report);
+        await review(accountId, 'virtual').catch(report);
+      });
+    }
+    return queue.onIdle();
+  }
+
+  function watchAll(): void {
+    // Not at once: the event may come from inside a look at the broker, or ahead of other listeners.
+    queueMicrotask(() => {
+      if (!stopped) for (const { account } of venues.all()) void watch(account.id);
+    });
+  }
+
+  const listeners = [venues.onTick(watch), ...PROMPTS.map((action) => changes.on(action, watchAll))];
+  watchAll();
+
+  return () => {
+    stopped = true;
+    for (const stop of listeners) stop();
+    return Promise.all([...turns.values()].map((queue) => queue.onIdle()));
+  };
+}

@@ -1,0 +1,77 @@
+import type { Mark } from '../../../engine/risk/watermarks';
+import type { HandlersFor } from '../../../shared/catalogue';
+import type { statusOperations } from '../../../shared/catalogue/risk';
+import { toMajor, toMajorOrNull, toMinor } from '../../../shared/money';
+import { toIso } from '../../../shared/units';
+import { tradeSourceOf, type Venues } from '../../markets/accounts/venues';
+import type { Uses } from '../../platform/events/foundation';
+import type { KillSwitch } from './halt';
+import { calculateLotSize } from './lot-size';
+import type { Readings } from './readings';
+import type { Rulebook } from './rulebook';
+import type { RiskStatusOf } from './status';
+
+interface Needs extends Uses<'changes'> {
+  venues: Venues;
+  killSwitch: KillSwitch;
+  rulebook: Rulebook;
+  readings: Readings;
+  riskStatusOf: RiskStatusOf;
+}
+
+export function riskHandlers(needs: Needs): HandlersFor<typeof statusOperations> {
+  const { changes, venues, killSwitch, rulebook, readings, riskStatusOf } = needs;
+
+  return {
+    get_risk_status: ({ account_id, mode }) => riskStatusOf(venues.get(account_id, mode)),
+
+    async get_watermarks({ account_id, mode }) {
+      const venue = venues.get(account_id, mode);
+      const { marks, own } = await rulebook.assess(venue, readings);
+      const { currency, balance, equity, dayStartBalance, breakEven, peakGain } = own.snapshot;
+      const major = (money: number) => toMajor(money, currency);
+      const view = ({ pnl, time }: Mark) => ({
+        equity: major(dayStartBalance + pnl),
+        pnl: major(pnl),
+        time: toIso(time),
+      });
+      return {
+        ...tradeSourceOf(venue),
+        balance: major(balance),
+        equity: major(equity),
+        day_start: toIso(marks.dayStart),
+        opening_balance: major(dayStartBalance),
+        opening_equity: toMajorOrNull(
+          marks.openingFloat === null ? null : dayStartBalance + marks.openingFloat,
+          currency,
+        ),
+        day_high: view(marks.high),
+        day_low: view(marks.low),
+        highest_opening_balance: major(breakEven + peakGain),
+      };
+    },
+
+    async set_opening_equity({ account_id, mode, equity }, { actor }) {
+      const venue = venues.get(account_id, mode);
+      const { marks, own } = await rulebook.assess(venue, readings);
+      const openingFloat = toMinor(equity, own.snapshot.currency) - own.snapshot.dayStartBalance;
+      const memory = rulebook.memories.of(venue);
+      changes.commit(() => {
+        memory.set({ ...memory.get(), marks: { ...marks, openingFloat } });
+        changes.record(actor, 'risk.opening_equity_set', venue.account.id, { mode, equity });
+      });
+      return {};
+    },
+
+    calculate_lot_size: (wish) => calculateLotSize(needs, venues.get(wish.account_id, wish.mode), wish),
+
+    halt_trading: ({ reason }, { actor }) => ({ halt: killSwitch.engage(actor, reason) }),
+
+    get_halt: () => ({ halt: killSwitch.current() }),
+
+    lift_halt(_input, { actor }) {
+      killSwitch.lift(actor);
+      return {};
+    },
+  };
+}

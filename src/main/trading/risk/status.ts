@@ -1,0 +1,113 @@
+import { checkCalendar, entryBlackouts, type NewsSource, nameOfEvent } from '../../../engine/risk/blackout';
+import { challengeProgress } from '../../../engine/risk/challenge';
+import { tradesToday } from '../../../engine/risk/exposure-limits';
+import { bindingLines, lacksOpeningEquity, roomTo } from '../../../engine/risk/lines';
+import { openRiskOf } from '../../../engine/risk/snapshot';
+import { unpricedSymbols } from '../../../engine/risk/unknown-risk';
+import type { RiskStatus } from '../../../shared/catalogue/risk';
+import { reason } from '../../../shared/denials';
+import { toMajor, toMajorOrNull } from '../../../shared/money';
+import { faultInNewsCurrencies } from '../../../shared/news-currencies';
+import { toIso, toIsoOrNull } from '../../../shared/units';
+import { loginOf } from '../../markets/accounts/tables';
+import { tradeSourceOf, type Venue } from '../../markets/accounts/venues';
+import type { KillSwitch } from './halt';
+import type { LimitStore } from './limits';
+import type { Readings } from './readings';
+import type { Finding, Rulebook } from './rulebook';
+
+interface Needs {
+  limits: LimitStore;
+  killSwitch: KillSwitch;
+  rulebook: Rulebook;
+  readings: Readings;
+  calendar: NewsSource;
+}
+
+function lineViews({ sets, snapshot }: Finding, pooled: boolean): RiskStatus['lines'] {
+  const { equity, currency } = snapshot;
+  return bindingLines(sets, snapshot).map((line) => ({
+    rule: line.code,
+    pooled,
+    level: toMajor(line.level, currency),
+    size: toMajor(line.size, currency),
+    room: toMajor(roomTo(line, equity), currency),
+    resets_at: toIsoOrNull(line.until),
+  }));
+}
+
+function challengeView({ sets: [own], snapshot }: Finding): RiskStatus['challenge'] {
+  if (!own || (own.challenge_target_percent ?? own.initial_capital ?? own.max_overall_loss_percent) === null)
+    return null;
+  const { profit, target, tradingDays, bestDayPercent, objectivesMet } = challengeProgress(own, snapshot);
+  return {
+    initial_capital: toMajor(snapshot.capital, snapshot.currency),
+    profit: toMajor(profit, snapshot.currency),
+    target: toMajorOrNull(target, snapshot.currency),
+    trading_days: tradingDays,
+    best_day_percent: bestDayPercent,
+    objectives_met: objectivesMet,
+  };
+}
+
+const warningsOf = ({ sets }: Finding): string[] =>
+  sets.flatMap(({ news_currencies }, place) => {
+    const fault = faultInNewsCurrencies(news_currencies);
+    const whose = place === 0 ? 'this account’s limits' : 'the global limits';
+    return fault
+      ? `Correct the news currencies in ${whose}. ${fault} Until then a blackout counts every currency.`
+      : [];
+  });
+
+export type RiskStatusOf = (venue: Venue) => Promise<RiskStatus>;
+
+export const createRiskStatus =
+  ({ limits, killSwitch, rulebook, readings, calendar }: Needs): RiskStatusOf =>
+  async (venue) => {
+    const assessment = await rulebook.assess(venue, readings);
+    const { own, pool } = assessment;
+    const { sets, snapshot } = own;
+    const { currency, exposures, streaks } = snapshot;
+    const effective = limits.effective(loginOf(venue.account));
+    const lines = lineViews(own, false);
+    const daily = lines.find(({ rule }) => rule === 'daily_loss');
+    const pendingOrders = exposures.filter(({ pending }) => pending).length;
+    return {
+      ...tradeSourceOf(venue),
+      balance: toMajor(snapshot.balance, currency),
+      equity: toMajor(snapshot.equity, currency),
+      credit: toMajor(assessment.funds.credit, currency),
+      day_start: toIso(snapshot.dayStart),
+      day_pnl: toMajor(snapshot.equity - snapshot.dayStartBalance, currency),
+      week_pnl: toMajor(snapshot.equity - snapshot.weekStartBalance, currency),
+      daily_loss_limit: daily?.size ?? null,
+      daily_headroom: daily?.room ?? null,
+      open_risk: toMajorOrNull(openRiskOf(exposures), currency),
+      unpriced_symbols: [...unpricedSymbols(exposures).keys()],
+      open_positions: exposures.length - pendingOrders,
+      pending_orders: pendingOrders,
+      trades_today: tradesToday(effective, snapshot),
+      loss_streak: Math.max(streaks.ours.losses, effective.count_foreign_trades ? streaks.all.losses : 0),
+      lines: [...lines, ...(pool ? lineViews(pool, true) : [])],
+      pool_doubt: assessment.poolDoubt,
+      breaches: [
+        ...rulebook.blocks(assessment),
+        ...checkCalendar(sets, calendar, snapshot.time),
+        ...(effective.allowed_symbols?.length === 0
+          ? [reason('symbol_not_allowed', 'The limits allow no symbol.')]
+          : []),
+      ],
+      warnings: warningsOf(own),
+      blackouts: [
+        ...new Set(
+          entryBlackouts(sets, calendar, snapshot.time).map(
+            ({ event, to }) => `${nameOfEvent(event)}, until ${toIso(to)}`,
+          ),
+        ),
+      ],
+      needs_opening_equity: sets.some((set) => lacksOpeningEquity(set, snapshot)),
+      challenge: challengeView(own),
+      limits: effective,
+      halt: killSwitch.current(),
+    };
+  };

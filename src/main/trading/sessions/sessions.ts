@@ -1,0 +1,124 @@
+import { isDeepStrictEqual } from 'node:util';
+import { and, desc, eq, inArray, isNull, sql } from 'drizzle-orm';
+import type { Actor } from '../../../shared/actor';
+import type { Input } from '../../../shared/catalogue';
+import { AppError, notFound } from '../../../shared/errors';
+import { ACTIVE_STATES, nextSessionState, type SessionTrigger } from '../../../shared/session-states';
+import { beforeCursor, matches } from '../../platform/db/paging';
+import type { Uses } from '../../platform/events/foundation';
+import { type Session, sessions } from './tables';
+
+export type SessionSettings = Pick<
+  Session,
+  'name' | 'kind' | 'accountId' | 'mode' | 'symbol' | 'otherSymbols' | 'dataPackageId' | 'instructions'
+> &
+  Partial<Pick<Session, 'playbookIds' | 'ideaIds' | 'autopilot'>>;
+
+export type Sessions = ReturnType<typeof createSessions>;
+
+/** Session records and their one state table. What drives a session lives elsewhere, and listens for `session.*`. */
+export function createSessions({ db, changes, clock, newId }: Uses<'db' | 'changes' | 'clock' | 'newId'>) {
+  const startGuards: ((session: Session) => void)[] = [];
+  const byId = db
+    .select()
+    .from(sessions)
+    .where(eq(sessions.id, sql.placeholder('id')))
+    .prepare();
+  const inActiveState = db.select().from(sessions).where(inArray(sessions.state, ACTIVE_STATES)).prepare();
+
+  function get(id: string): Session {
+    const session = byId.get({ id });
+    if (!session) throw notFound('session', id, 'list_sessions');
+    return session;
+  }
+
+  function getUnarchived(id: string): Session {
+    const session = get(id);
+    if (session.archivedAt === null) return session;
+    throw new AppError(
+      'conflict',
+      `The session "${session.name}" was deleted. Call duplicate_session to work on a copy.`,
+    );
+  }
+
+  const change = (actor: Actor, action: `session.${string}`, id: string, patch: Partial<Session>): Session =>
+    changes.commit(() => {
+      db.update(sessions).set(patch).where(eq(sessions.id, id)).run();
+      changes.record(actor, action, id, patch);
+      return get(id);
+    });
+
+  const active = (): Session[] => inActiveState.all();
+
+  /** Moves a session by the state table. Where the trigger does not apply, the session is returned as it is. */
+  function move(actor: Actor, id: string, trigger: SessionTrigger, stateReason: string | null = null): Session {
+    const session = get(id);
+    const state = nextSessionState(session.state, trigger);
+    if (state === null) return session;
+    if (trigger === 'start' && actor.kind !== 'system') for (const guard of startGuards) guard(session);
+    return change(actor, `session.${state}`, id, { state, stateReason });
+  }
+
+  changes.on('halt.engaged', ({ actor }) => {
+    for (const { id } of active()) move(actor, id, 'stop', 'Trading was halted.');
+  });
+
+  return {
+    get,
+    getUnarchived,
+    active,
+    move,
+
+    /** Lets a feature refuse, by throwing, to have a session started or resumed by anyone but the app itself. */
+    guardStart: (guard: (session: Session) => void): void => void startGuards.push(guard),
+
+    page: (input: Input<'list_sessions'>): Session[] =>
+      db
+        .select()
+        .from(sessions)
+        .where(
+          and(
+            isNull(sessions.archivedAt),
+            matches(sessions.state, input.state),
+            matches(sessions.kind, input.kind),
+            matches(sessions.accountId, input.account_id),
+            beforeCursor(sessions.seq, input),
+          ),
+        )
+        .orderBy(desc(sessions.seq))
+        .limit(input.limit + 1)
+        .all(),
+
+    create: (actor: Actor, settings: SessionSettings): Session =>
+      changes.commit(() => {
+        const id = newId('ses');
+        db.insert(sessions)
+          .values({ ...settings, id, state: 'created', revision: 1, createdBy: actor, createdAt: clock.now() })
+          .run();
+        changes.record(actor, 'session.created', id, settings);
+        return get(id);
+      }),
+
+    /** Saving what is already there makes no revision, so a retry ends no mandate. */
+    update(actor: Actor, id: string, patch: Partial<SessionSettings>): Session {
+      const session = getUnarchived(id);
+      const differing = Object.entries(patch).filter(
+        ([field, value]) => value !== undefined && !isDeepStrictEqual(value, session[field as keyof Session]),
+      );
+      if (differing.length === 0) return session;
+      return change(actor, 'session.updated', id, { ...Object.fromEntries(differing), revision: session.revision + 1 });
+    },
+
+    /** Replaces the reason for the state that a session is in. */
+    explain: (actor: Actor, id: string, stateReason: string | null): Session =>
+      get(id).stateReason === stateReason ? get(id) : change(actor, 'session.explained', id, { stateReason }),
+
+    archive: (actor: Actor, id: string): Session =>
+      changes.commit(() => {
+        const session = move(actor, id, 'stop');
+        return session.archivedAt === null
+          ? change(actor, 'session.archived', id, { archivedAt: clock.now() })
+          : session;
+      }),
+  };
+}

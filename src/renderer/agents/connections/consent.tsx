@@ -1,0 +1,43 @@
+import { Button, Group, Stack, Text } from '@mantine/core';
+import { IconKey } from '@tabler/icons-react';
+import { useState } from 'react';
+import { Link } from 'wouter';
+import type { ConsentView, Scope } from '../../../shared/catalogue/access';
+import { useAction, useOperation } from '../../kit/api/client';
+import { ArmedButton } from '../../kit/components/armed-button';
+import { Panel } from '../../kit/components/layout';
+import { ScopeChoice } from './scope-choice';
+
+export function ConsentPanel({ consent: { id, name, code, returns_to, scopes: asked } }: { consent: ConsentView }) {
+  const [scopes, setScopes] = useState<Scope[]>(asked.filter((scope) => scope !== 'mcp:trade'));
+  const decide = useAction('decide_consent');
+  return (
+    <Panel title={`“${name}” asks for access`}>
+      <Stack gap="sm">
+        <Text size="sm">
+          Allow it only if you just connected this client, and the page that it opened shows the code <b>{code}</b>. It
+          chose its name itself. The answer goes to {returns_to}.
+        </Text>
+        <ScopeChoice offered={asked} value={scopes} onChange={setScopes} />
+        <Group gap="xs">
+          <ArmedButton disabled={scopes.length === 0} onClick={() => decide.mutate({ consent_id: id, scopes })}>
+            Allow
+          </ArmedButton>
+          <Button variant="default" onClick={() => decide.mutate({ consent_id: id, scopes: [] })}>
+            Refuse
+          </Button>
+        </Group>
+      </Stack>
+    </Panel>
+  );
+}
+
+/** For the top bar. A dialog would take the focus, and with it a keystroke meant for something else. */
+export function ConsentNotice() {
+  if (!useOperation('get_http_access', {}).data?.consents.length) return null;
+  return (
+    <Button component={Link} href="/clients" variant="light" color="yellow" leftSection={<IconKey size={14} />}>
+      A client asks
+    </Button>
+  );
+}

@@ -1,0 +1,67 @@
+import { ActionIcon, Menu, ScrollArea, Text, Tooltip } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import { IconHistory, IconPlus, IconTrash } from '@tabler/icons-react';
+import { useAction, useOperation } from '../../kit/api/client';
+import { ConfirmDialog } from '../../kit/components/confirm-dialog';
+import { formatTime } from '../../kit/format/times';
+import { showConversation } from './chat-state';
+
+export function ConversationMenu({ conversationId }: { conversationId: string | null }) {
+  const conversations = useOperation('list_conversations', {}).data?.conversations ?? [];
+  const remove = useAction('delete_conversation');
+  const [asking, question] = useDisclosure();
+  if (conversations.length === 0) return null;
+
+  function deleteOpenOne() {
+    question.close();
+    showConversation(null);
+    if (conversationId) remove.mutate({ conversation_id: conversationId });
+  }
+
+  return (
+    <>
+      <Tooltip label="New conversation">
+        <ActionIcon variant="subtle" color="gray" aria-label="New conversation" onClick={() => showConversation(null)}>
+          <IconPlus size={16} />
+        </ActionIcon>
+      </Tooltip>
+      <Menu width={320} position="bottom-end">
+        <Menu.Target>
+          <ActionIcon variant="subtle" color="gray" aria-label="Saved conversations">
+            <IconHistory size={16} />
+          </ActionIcon>
+        </Menu.Target>
+        <Menu.Dropdown>
+          <ScrollArea.Autosize mah={360}>
+            {conversations.map(({ id, title, updated_at }) => (
+              <Menu.Item key={id} onClick={() => showConversation(id)}>
+                <Text size="sm" fw={id === conversationId ? 700 : 400} lineClamp={1}>
+                  {title}
+                </Text>
+                <Text size="xs" c="dimmed">
+                  {formatTime(updated_at)}
+                </Text>
+              </Menu.Item>
+            ))}
+          </ScrollArea.Autosize>
+          {conversationId && (
+            <Menu.Item c="var(--cs-down)" leftSection={<IconTrash size={14} />} onClick={question.open}>
+              Delete this conversation
+            </Menu.Item>
+          )}
+        </Menu.Dropdown>
+      </Menu>
+      {asking && (
+        <ConfirmDialog
+          title="Delete this conversation?"
+          confirm="Delete"
+          busy={remove.isPending}
+          onConfirm={deleteOpenOne}
+          onClose={question.close}
+        >
+          What the Copilot made or traded in it stays.
+        </ConfirmDialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,153 @@
+import { Alert, Group, MultiSelect, Select, SimpleGrid, Stack, Text } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import type { Output } from '../../../shared/catalogue';
+import type { SessionView } from '../../../shared/catalogue/sessions';
+import { mandateDays } from '../../../shared/mandate-terms';
+import { formatAmount } from '../../../shared/money';
+import { HOUR_MS } from '../../../shared/units';
+import { useAction } from '../../kit/api/client';
+import { ArmedButton } from '../../kit/components/armed-button';
+import { MoneyBadge } from '../../kit/components/badges';
+import { NumberField } from '../../kit/components/number-field';
+import { Problem } from '../../kit/components/states';
+import type { Typed } from '../../kit/format/numbers';
+import { useAccounts } from '../../kit/state/desk';
+
+const DURATIONS = [
+  { value: '4', label: '4 hours' },
+  { value: '24', label: '1 day' },
+  { value: '120', label: '5 days' },
+  { value: '720', label: '30 days' },
+];
+
+/** The loss that is offered leaves room for this many stopped trades a day. */
+const OFFERED_LOSSES = 2;
+
+const positive = (value: Typed) => (Number(value) > 0 ? null : 'Give a number above zero.');
+
+/** Up to two significant digits: 1,106.20 becomes 1,200. */
+function roundedUp(amount: number): number {
+  const step = 10 ** Math.max(0, Math.floor(Math.log10(amount)) - 1);
+  return Math.ceil(amount / step) * step;
+}
+
+interface WorstCaseProps {
+  daily: number;
+  hours: number;
+  currency: string;
+  equity: number | null;
+  replayed: boolean;
+}
+
+function WorstCase({ daily, hours, currency, equity, replayed }: WorstCaseProps) {
+  const days = mandateDays(Date.now(), Date.now() + hours * HOUR_MS);
+  const worst = daily * days;
+  const share = equity && equity > 0 ? `, ${((worst / equity) * 100).toFixed(1)}% of equity` : '';
+  return (
+    <Alert color="yellow" p="xs" title={`Worst case: you lose ${formatAmount(worst, currency)}${share}`}>
+      {days > 1 && `That is ${formatAmount(daily, currency)} on each of the ${days} UTC days that it touches. `}A gap
+      through a stop can lose more.{replayed && ' On a replay, each replayed day brings a new allowance.'}
+    </Alert>
+  );
+}
+
+interface Props {
+  session: SessionView;
+  standing: Output<'get_mandate'>;
+  preview: Output<'preview_mandate'>;
+  onSigned(): void;
+}
+
+export function MandateForm({ session, standing: { mandate, currency, money }, preview, onSigned }: Props) {
+  const { pins, models, equity, entry_lots: lots, entry_risk: risk } = preview;
+  const symbols = [session.symbol, ...session.other_symbols];
+  const account = useAccounts().find(({ id }) => id === session.account_id);
+  const sign = useAction('sign_mandate', { inline: true });
+  const form = useForm({
+    initialValues: {
+      symbols,
+      max_lots: (mandate?.max_lots ?? lots ?? '') as Typed,
+      max_trades_per_day: (mandate?.max_trades_per_day ?? 3) as Typed,
+      max_loss_per_day: (mandate?.max_loss_per_day ?? (risk ? roundedUp(risk * OFFERED_LOSSES) : '')) as Typed,
+      hours: '24',
+    },
+    validate: {
+      symbols: (chosen) => (chosen.length > 0 ? null : 'Choose at least one symbol.'),
+      max_lots: positive,
+      max_trades_per_day: positive,
+      max_loss_per_day: positive,
+    },
+  });
+  const terms = {
+    symbols: form.values.symbols,
+    max_lots: Number(form.values.max_lots),
+    max_trades_per_day: Number(form.values.max_trades_per_day),
+    max_loss_per_day: Number(form.values.max_loss_per_day),
+    hours: Number(form.values.hours),
+  };
+  const daily = terms.max_loss_per_day;
+
+  function submit() {
+    if (form.validate().hasErrors) return;
+    sign.mutate({ ...terms, session_id: session.id, pins_seen: pins }, { onSuccess: onSigned });
+  }
+
+  return (
+    <Stack gap="sm">
+      <Group justify="space-between" wrap="nowrap">
+        <Text size="sm" style={{ overflowWrap: 'anywhere' }}>
+          “{session.name}” will trade on <b>{account?.name}</b> without asking you. Your risk limits still apply, and an
+          order beyond these bounds waits on a card.
+        </Text>
+        <MoneyBadge money={money} />
+      </Group>
+      {models.length > 0 && (
+        <Text size="sm" c="dimmed" style={{ overflowWrap: 'anywhere' }}>
+          Its model is {models.join(', with the fallback ')}. Changing that under AI Providers ends the mandate.
+        </Text>
+      )}
+      <MultiSelect label="Symbols" data={symbols} {...form.getInputProps('symbols')} />
+      <SimpleGrid cols={2} spacing="xs">
+        <NumberField
+          label="Most lots per trade"
+          description={lots === null ? 'It has asked for no order yet' : `Its largest recent order was ${lots}`}
+          step={0.1}
+          {...form.getInputProps('max_lots')}
+        />
+        <NumberField
+          label={`Most loss a day (${currency})`}
+          description={risk === null ? 'Open risk counts too' : `One trade needs up to ${formatAmount(risk, currency)}`}
+          decimals={2}
+          step={50}
+          {...form.getInputProps('max_loss_per_day')}
+        />
+        <NumberField
+          label="Most trades a day"
+          min={1}
+          max={1000}
+          decimals={0}
+          {...form.getInputProps('max_trades_per_day')}
+        />
+        <Select label="Lasts" allowDeselect={false} data={DURATIONS} {...form.getInputProps('hours')} />
+      </SimpleGrid>
+      {risk !== null && daily > 0 && daily < risk && (
+        <Text size="sm" c="var(--cs-warn)">
+          That loss is less than one trade needs, so its entries may still wait on cards.
+        </Text>
+      )}
+      {daily > 0 && (
+        <WorstCase
+          daily={daily}
+          hours={terms.hours}
+          currency={currency}
+          equity={equity}
+          replayed={account?.feed === 'replay'}
+        />
+      )}
+      {sign.error && <Problem>{sign.error.message}</Problem>}
+      <ArmedButton size="sm" loading={sign.isPending} onClick={submit}>
+        Sign the mandate
+      </ArmedButton>
+    </Stack>
+  );
+}

@@ -1,0 +1,67 @@
+import { Box, Button, NavLink, Text } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import type { ReactNode } from 'react';
+import type { ResearchWorkspace } from '../../../shared/catalogue/research';
+import { useAction } from '../../kit/api/client';
+import { ConfirmDialog } from '../../kit/components/confirm-dialog';
+
+function RemoveButton({ workspace, onRemoved }: { workspace: ResearchWorkspace; onRemoved(): void }) {
+  const [asking, question] = useDisclosure();
+  const remove = useAction('delete_research_workspace');
+  return (
+    <>
+      <Button variant="subtle" color="gray" c="dimmed" fw={400} size="compact-xs" m={4} onClick={question.open}>
+        Remove these studies
+      </Button>
+      {asking && (
+        <ConfirmDialog
+          title={`Remove the studies of ${workspace.symbol}?`}
+          confirm="Remove"
+          busy={remove.isPending}
+          onConfirm={() => remove.mutate({ workspace_id: workspace.id }, { onSuccess: onRemoved })}
+          onClose={question.close}
+        >
+          They leave the app. Their folders stay on disk.
+        </ConfirmDialog>
+      )}
+    </>
+  );
+}
+
+interface Props {
+  workspaces: ResearchWorkspace[];
+  openId: string;
+  onChoose(workspaceId?: string): void;
+  /** The open workspace's runs. */
+  children: ReactNode;
+}
+
+export function WorkspaceList({ workspaces, openId, onChoose, children }: Props) {
+  return (
+    <Box component="section" aria-label="Workspaces" className="panel" w={200} flex="none" p={4}>
+      {workspaces.map((workspace) => (
+        <Box key={workspace.id}>
+          <NavLink
+            component="button"
+            label={workspace.symbol}
+            fw={600}
+            bdrs="sm"
+            aria-expanded={workspace.id === openId}
+            rightSection={
+              <Text size="xs" c="dimmed">
+                {workspace.runs}
+              </Text>
+            }
+            onClick={() => onChoose(workspace.id)}
+          />
+          {workspace.id === openId && (
+            <Box pl="xs" pb={4}>
+              {children}
+              <RemoveButton workspace={workspace} onRemoved={() => onChoose()} />
+            </Box>
+          )}
+        </Box>
+      ))}
+    </Box>
+  );
+}

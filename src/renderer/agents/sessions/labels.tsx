@@ -1,0 +1,34 @@
+import { type Hours, WEEKDAYS } from '../../../shared/autopilot';
+import type { SessionKind, SessionState } from '../../../shared/session-states';
+import { Tag } from '../../kit/components/badges';
+import { dayLabel } from '../../kit/components/weekdays';
+
+export const KIND_LABELS: Record<SessionKind, string> = {
+  autonomous: 'Autonomous',
+  external: 'External agent',
+  strategy: 'Strategy',
+};
+
+const STATES: Record<SessionState, [label: string, color: string]> = {
+  created: ['Not started', 'gray'],
+  running: ['Running', 'teal'],
+  paused: ['Paused', 'yellow'],
+  'risk-paused': ['Risk-paused', 'red'],
+  'time-paused': ['Time-paused', 'cyan'],
+  offline: ['Offline', 'red'],
+  stopped: ['Stopped', 'gray'],
+  completed: ['Completed', 'gray'],
+  failed: ['Failed', 'red'],
+};
+
+export function StateBadge({ state }: { state: SessionState }) {
+  const [label, color] = STATES[state];
+  return <Tag color={color}>{label}</Tag>;
+}
+
+export function describeHours(hours: Hours | null): string {
+  if (!hours) return 'Whenever the market is open';
+  const days = WEEKDAYS.filter((day) => hours.days.includes(day)).map(dayLabel);
+  const allDay = hours.from === '00:00' && hours.to === '00:00';
+  return `${days.join(', ')}, ${allDay ? 'all day' : `${hours.from} to ${hours.to}`}, ${hours.timezone}`;
+}

@@ -1,0 +1,80 @@
+import { ActionIcon, Button, Group, Menu, Modal, Text } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import { IconDots, IconPlayerPause, IconPlayerPlay, IconPlayerStop } from '@tabler/icons-react';
+import { Link, useLocation } from 'wouter';
+import type { SessionView } from '../../../shared/catalogue/sessions';
+import { nextSessionState } from '../../../shared/session-states';
+import { call, showError, useAction } from '../../kit/api/client';
+
+type Session = Pick<SessionView, 'id' | 'name' | 'kind' | 'state' | 'archived'>;
+
+const MOVES = [
+  { trigger: 'start', label: 'Start', icon: IconPlayerPlay },
+  { trigger: 'pause', label: 'Pause', icon: IconPlayerPause },
+  { trigger: 'stop', label: 'Stop', icon: IconPlayerStop },
+] as const;
+
+function MoveButton({ session, move }: { session: Session; move: (typeof MOVES)[number] }) {
+  const action = useAction(`${move.trigger}_session`);
+  return (
+    <Button
+      variant="default"
+      leftSection={<move.icon size={14} />}
+      loading={action.isPending}
+      onClick={() => action.mutate({ session_id: session.id })}
+    >
+      {move.trigger === 'start' && session.state === 'paused' ? 'Resume' : move.label}
+    </Button>
+  );
+}
+
+export function SessionControls({ session }: { session: Session }) {
+  const { id: session_id, name, state, kind, archived } = session;
+  const [, navigate] = useLocation();
+  const [confirming, { open, close }] = useDisclosure();
+  const applies = ({ trigger }: (typeof MOVES)[number]) =>
+    !archived && nextSessionState(state, trigger) !== null && !(trigger === 'stop' && state === 'created');
+  const duplicate = () =>
+    call('duplicate_session', { session_id }).then((copy) => navigate(`/${copy.session.id}`), showError);
+  const remove = () =>
+    call('delete_session', { session_id })
+      .then(() => navigate('/'), showError)
+      .finally(close);
+
+  return (
+    <Group gap={6} wrap="nowrap">
+      {MOVES.filter(applies).map((move) => (
+        <MoveButton key={move.trigger} session={session} move={move} />
+      ))}
+      <Menu position="bottom-end">
+        <Menu.Target>
+          <ActionIcon variant="default" size={30} aria-label={`More for ${name}`}>
+            <IconDots size={16} />
+          </ActionIcon>
+        </Menu.Target>
+        <Menu.Dropdown>
+          {kind === 'strategy' && (
+            <Menu.Item component={Link} href="~/deployments">
+              Open its deployment
+            </Menu.Item>
+          )}
+          {kind !== 'strategy' && !archived && (
+            <Menu.Item component={Link} href={`/${session_id}/edit`}>
+              Edit
+            </Menu.Item>
+          )}
+          {kind !== 'strategy' && <Menu.Item onClick={duplicate}>Duplicate</Menu.Item>}
+          {!archived && <Menu.Item onClick={open}>Delete</Menu.Item>}
+        </Menu.Dropdown>
+      </Menu>
+      <Modal opened={confirming} onClose={close} title={`Delete ${name}?`}>
+        <Text size="sm">It stops and leaves this list. Its trades stay in the journal and the statistics.</Text>
+        <Group justify="flex-end" mt="md">
+          <Button color="red" onClick={remove}>
+            Delete session
+          </Button>
+        </Group>
+      </Modal>
+    </Group>
+  );
+}

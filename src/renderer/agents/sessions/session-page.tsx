@@ -1,0 +1,99 @@
+import { Alert, Anchor, Box, Group, Loader, Stack, Tabs, Text, Title } from '@mantine/core';
+import { IconInfoCircle } from '@tabler/icons-react';
+import { lazy, Suspense } from 'react';
+import { Link } from 'wouter';
+import type { SessionView } from '../../../shared/catalogue/sessions';
+import { MoneyBadge, Tag } from '../../kit/components/badges';
+import { forTrader } from '../../kit/format/wording';
+import { UnreadFindings } from '../../library/learnings/unread-findings';
+import { FollowersPanel } from '../mandates/followers-panel';
+import { MandatePanel } from '../mandates/mandate-panel';
+import { KIND_LABELS, StateBadge } from './labels';
+import { SessionRequests, SessionTrades } from './session-activity';
+import { SessionBacktests } from './session-backtests';
+import { SessionControls } from './session-controls';
+import { SessionFacts } from './session-facts';
+import { Timeline } from './timeline';
+import './sessions.css';
+
+const SessionReview = lazy(async () => ({
+  default: (await import('../../desk/dashboard/session-review')).SessionReview,
+}));
+
+function Heading({ session }: { session: SessionView }) {
+  return (
+    <Group justify="space-between" wrap="nowrap" align="flex-start">
+      <Stack gap={4} miw={0}>
+        <Title order={1} lineClamp={2}>
+          {session.name}
+        </Title>
+        <Group gap={6}>
+          {session.archived ? <Tag color="gray">Deleted</Tag> : <StateBadge state={session.state} />}
+          <MoneyBadge money={session.money} />
+          <Text size="xs" c="dimmed">
+            {KIND_LABELS[session.kind]} · {session.symbol} ·{' '}
+            <Anchor component={Link} href="/" inherit underline="always">
+              All sessions
+            </Anchor>
+          </Text>
+        </Group>
+      </Stack>
+      <SessionControls session={session} />
+    </Group>
+  );
+}
+
+export function SessionPage({ session }: { session: SessionView }) {
+  const { id, autopilot } = session;
+  const tabs = {
+    ...(autopilot && { Timeline: <Timeline session={session} settings={autopilot} /> }),
+    Requests: <SessionRequests session={session} />,
+    Trades: <SessionTrades sessionId={id} />,
+    Review: (
+      <Box p="md">
+        <Suspense fallback={<Loader size="sm" role="status" aria-label="Loading" />}>
+          <SessionReview sessionId={id} />
+        </Suspense>
+      </Box>
+    ),
+    ...(autopilot && { Backtests: <SessionBacktests sessionId={id} /> }),
+    Settings: (
+      <Box p="md">
+        <SessionFacts session={session} linked />
+        <Box mt="sm">
+          <UnreadFindings session={session} />
+        </Box>
+      </Box>
+    ),
+  };
+  return (
+    <Stack gap="md" p="lg" maw={1500} mx="auto">
+      <Heading session={session} />
+      {session.state_reason && (
+        <Alert color="gray" icon={<IconInfoCircle size={16} />} p="xs" style={{ overflowWrap: 'anywhere' }}>
+          {forTrader(session.state_reason)}
+        </Alert>
+      )}
+      <div className="session-columns">
+        <div className="session-authority">
+          <MandatePanel session={session} />
+          <FollowersPanel session={session} />
+        </div>
+        <Tabs defaultValue={Object.keys(tabs)[0]} className="panel" keepMounted={false} flex={1} miw={0}>
+          <Tabs.List px="xs" pt={4}>
+            {Object.keys(tabs).map((name) => (
+              <Tabs.Tab key={name} value={name}>
+                {name}
+              </Tabs.Tab>
+            ))}
+          </Tabs.List>
+          {Object.entries(tabs).map(([name, content]) => (
+            <Tabs.Panel key={name} value={name}>
+              {content}
+            </Tabs.Panel>
+          ))}
+        </Tabs>
+      </div>
+    </Stack>
+  );
+}

@@ -1,0 +1,107 @@
+import { type FormValidateInput, isNotEmpty, type UseFormReturnType } from '@mantine/form';
+import { type AutopilotSettings, DEFAULT_AUTOPILOT, type Hours } from '../../../../shared/autopilot';
+import { DEFAULT_DATA_PACKAGE_ID } from '../../../../shared/catalogue/data-packages';
+import type { SessionView } from '../../../../shared/catalogue/sessions';
+import { call } from '../../../kit/api/client';
+
+type Basics = Pick<
+  SessionView,
+  | 'name'
+  | 'kind'
+  | 'account_id'
+  | 'mode'
+  | 'symbol'
+  | 'other_symbols'
+  | 'data_package_id'
+  | 'playbook_ids'
+  | 'idea_ids'
+  | 'instructions'
+>;
+
+/** The hours are kept while they are switched off, so that switching them on again loses nothing. */
+export type Values = Basics & Omit<AutopilotSettings, 'hours'> & { hours: Hours; keepsHours: boolean };
+export type WizardForm = UseFormReturnType<Values>;
+
+export const blankValues = (account_id: string): Values => ({
+  ...DEFAULT_AUTOPILOT,
+  name: '',
+  kind: 'autonomous',
+  account_id,
+  mode: 'virtual',
+  symbol: '',
+  other_symbols: [],
+  data_package_id: DEFAULT_DATA_PACKAGE_ID,
+  playbook_ids: [],
+  idea_ids: [],
+  instructions: '',
+  keepsHours: false,
+  hours: {
+    days: ['mon', 'tue', 'wed', 'thu', 'fri'],
+    from: '08:00',
+    to: '17:00',
+    timezone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+  },
+});
+
+export function valuesOf({ autopilot, ...session }: SessionView): Values {
+  const blank = blankValues(session.account_id);
+  const hours = autopilot?.hours;
+  return { ...blank, ...session, ...autopilot, hours: hours ?? blank.hours, keepsHours: Boolean(hours) };
+}
+
+const whileKept = (check: (value: unknown) => unknown) => (value: unknown, values: Values) =>
+  values.keepsHours ? (check(value) as string | null) : null;
+
+/** Mantine's `isInRange` lets a refused number through. */
+const within = (min: number, max: number, message: string) => (value: number) =>
+  value >= min && value <= max ? null : message;
+
+export const CHECKS: FormValidateInput<Values> = {
+  name: isNotEmpty('Give the session a name'),
+  symbol: isNotEmpty('Choose a symbol'),
+  risk_percent: within(0.01, 100, 'Enter 0.01 to 100%'),
+  daily_budget_usd: within(0.01, 10_000, 'Enter 0.01 to 10,000 USD'),
+  max_cycles_per_day: within(1, 10_000, 'Enter 1 to 10,000'),
+  min_wake_minutes: within(1, 1440, 'Enter 1 to 1,440 minutes'),
+  max_wake_minutes: (most, { min_wake_minutes: least }) =>
+    within(least || 1, 1440, `Enter ${least || 1} to 1,440 minutes`)(most),
+  hours: {
+    days: whileKept(isNotEmpty('Choose at least one day')),
+    from: whileKept(isNotEmpty('Enter a time')),
+    to: whileKept(isNotEmpty('Enter a time')),
+  },
+};
+
+export const autopilotOf = (values: Values): AutopilotSettings | null =>
+  values.kind === 'autonomous'
+    ? {
+        provider_id: values.provider_id,
+        fallback_provider_id: values.fallback_provider_id,
+        skill_ids: values.skill_ids,
+        context_ids: values.context_ids,
+        research_run_ids: values.research_run_ids,
+        learning_ids: values.learning_ids,
+        risk_percent: values.risk_percent,
+        hours: values.keepsHours ? values.hours : null,
+        daily_budget_usd: values.daily_budget_usd,
+        max_cycles_per_day: values.max_cycles_per_day,
+        min_wake_minutes: values.min_wake_minutes,
+        max_wake_minutes: values.max_wake_minutes,
+      }
+    : null;
+
+/** Creates the session, or with an id changes it. Gives its id. */
+export async function saveSession(values: Values, session_id: string | undefined): Promise<string> {
+  const { name, symbol, mode, data_package_id, instructions, account_id, other_symbols } = values;
+  const basics = { name, symbol, mode, data_package_id, instructions };
+  const readings = { playbook_ids: values.playbook_ids, idea_ids: values.idea_ids };
+  const autopilot = autopilotOf(values);
+  if (session_id) {
+    await call('update_session', { session_id, ...basics, ...readings, ...(autopilot ?? { other_symbols }) });
+    return session_id;
+  }
+  if (autopilot) return (await call('create_session', { ...basics, ...readings, ...autopilot, account_id })).session.id;
+  const { id } = (await call('create_external_session', { ...basics, other_symbols, account_id })).session;
+  await call('update_session', { session_id: id, ...readings });
+  return id;
+}

@@ -1,0 +1,67 @@
+import { Button, CloseButton, Group, Stack, Text } from '@mantine/core';
+import type { LegView } from '../../../shared/catalogue/execution';
+import { formatLots } from '../../../shared/units';
+import { useOperation } from '../../kit/api/client';
+import { MoneyBadge, StatusBadge, Tag } from '../../kit/components/badges';
+import { useAccounts } from '../../kit/state/desk';
+import { fillOf, hasGone, outcomeOf } from '../ticket/outcome';
+import { canEdit, editProposal } from '../ticket/tickets';
+
+const OUTCOMES: Partial<Record<LegView['status'], [label: string, color: string]>> = {
+  done: ['Done', 'teal'],
+  failed: ['Failed', 'red'],
+  not_sent: ['Not sent', 'gray'],
+  unknown: ['Unknown', 'red'],
+};
+
+/** Each order's own account, price and outcome. */
+function LegOutcomes({ legs }: { legs: LegView[] }) {
+  const accounts = useAccounts();
+  return (
+    <Stack component="ul" aria-label="Orders" gap={3} m={0} p={0}>
+      {legs.map((leg) => {
+        const account = accounts.find(({ id }) => id === leg.account_id);
+        const [label, color] = OUTCOMES[leg.status] ?? ['Sending', 'indigo'];
+        return (
+          <Group component="li" key={`${leg.account_id}:${leg.trade_id}:${leg.kind}`} gap={6} wrap="nowrap" fz="xs">
+            <Text inherit flex={1}>
+              {account?.name}: {formatLots(leg.volume)} {leg.symbol}. {fillOf(leg)}
+            </Text>
+            <Tag color={color}>{label}</Tag>
+          </Group>
+        );
+      })}
+    </Stack>
+  );
+}
+
+/** What a card turns into once it has been decided, here or anywhere else. */
+export function OutcomeCard({ requestId, onDismiss }: { requestId: string; onDismiss?(): void }) {
+  const request = useOperation('get_trade_request', { request_id: requestId }).data;
+  if (!request || request.status === 'awaiting_approval') return null;
+  const { status, legs } = request;
+  const inPart = ['done', 'failed'].includes(status) && legs.some(hasGone) && legs.some((leg) => leg.status !== 'done');
+  return (
+    <Stack component="article" className="panel" aria-label={`Outcome: ${request.summary}`} p="sm" gap={4}>
+      <Group justify="space-between">
+        <Group gap={6}>
+          {inPart ? <Tag color="yellow">Partly done</Tag> : <StatusBadge status={request.status} />}
+          <MoneyBadge money={request.money} />
+        </Group>
+        {onDismiss && <CloseButton size="sm" aria-label="Dismiss" onClick={onDismiss} />}
+      </Group>
+      <Text size="sm" fw={600}>
+        {request.summary}
+      </Text>
+      <Text size="sm" c="dimmed">
+        {outcomeOf(request)}
+      </Text>
+      {request.legs.length > 1 && request.authority && <LegOutcomes legs={request.legs} />}
+      {canEdit(request) && (
+        <Button variant="default" onClick={() => editProposal(request)}>
+          Open in my ticket
+        </Button>
+      )}
+    </Stack>
+  );
+}

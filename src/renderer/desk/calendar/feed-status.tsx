@@ -1,0 +1,34 @@
+import { Button, Group, Switch, Text } from '@mantine/core';
+import { useAction, useOperation } from '../../kit/api/client';
+import { Problem } from '../../kit/components/states';
+import { formatTime } from '../../kit/format/times';
+
+export function FeedStatus() {
+  const status = useOperation('get_calendar_status', {}).data?.status;
+  const refresh = useAction('refresh_calendar');
+  const setFeed = useAction('set_calendar_feed');
+  if (!status) return null;
+  const offline = status.feed === 'offline';
+  const fetched = status.fetched_at ? `Fetched from ForexFactory ${formatTime(status.fetched_at)}.` : 'Never fetched.';
+  return (
+    <>
+      <Group gap="sm">
+        <Text size="sm" c="dimmed" flex={1}>
+          {offline ? 'The app was started offline, so nothing is fetched.' : fetched} {status.weeks}{' '}
+          {status.weeks === 1 ? 'week' : 'weeks'} stored.
+        </Text>
+        <Switch
+          size="xs"
+          label="Refresh by itself"
+          disabled={offline}
+          checked={status.feed === 'on'}
+          onChange={(event) => setFeed.mutate({ enabled: event.currentTarget.checked })}
+        />
+        <Button variant="default" disabled={offline} loading={refresh.isPending} onClick={() => refresh.mutate({})}>
+          Refresh now
+        </Button>
+      </Group>
+      {status.error && <Problem>{status.error}</Problem>}
+    </>
+  );
+}

@@ -1,0 +1,102 @@
+import { Box, Button, Group, Text } from '@mantine/core';
+import { IconChartCandle } from '@tabler/icons-react';
+import type { OpenChart } from '../../../shared/catalogue/charts';
+import type { TradeView } from '../../../shared/catalogue/trades';
+import { formatLots } from '../../../shared/units';
+import { useOperation } from '../../kit/api/client';
+import { FeedBadge } from '../../kit/components/badges';
+import { PriceChart } from '../../kit/components/chart/price-chart';
+import { Amount } from '../../kit/components/figures';
+import type { ChartLevel } from '../../kit/components/level-chart';
+import { Empty, Loaded, Problem } from '../../kit/components/states';
+import { markersOf } from '../../kit/components/trade-chart';
+import { formatTime } from '../../kit/format/times';
+import { openChangeTicket } from '../ticket/tickets';
+import { useLiveSeries } from './use-live-series';
+
+function nameOf({ mode, side, status, order_type, volume }: TradeView): string {
+  const words = [mode === 'virtual' && 'virtual', side, status === 'pending' && order_type, formatLots(volume)];
+  const name = words.filter(Boolean).join(' ');
+  return name.charAt(0).toUpperCase() + name.slice(1);
+}
+
+const levelsOf = (trade: TradeView): ChartLevel[] => [
+  { title: nameOf(trade), price: trade.entry_price, tone: trade.mode === 'virtual' ? 'muted' : 'accent' },
+  { title: trade.mode === 'virtual' ? 'Virtual stop' : 'Stop', price: trade.stop_loss, tone: 'down' },
+  { title: trade.mode === 'virtual' ? 'Virtual target' : 'Target', price: trade.take_profit, tone: 'up' },
+];
+
+function NextNews({ accountId, symbol }: { accountId: string; symbol: string }) {
+  const input = { account_id: accountId, symbol, min_impact: 'high', limit: 1 } as const;
+  const [event] = useOperation('get_upcoming_events', input, { refresh: 'ticks' }).data?.events ?? [];
+  if (!event) return null;
+  return (
+    <Text size="xs" c="var(--cs-warn)">
+      News: {event.currency} {event.title}, {formatTime(event.time)} your time
+    </Text>
+  );
+}
+
+export function LiveChart({ accountId, chart, draft }: { accountId: string; chart: OpenChart; draft: ChartLevel[] }) {
+  const { symbol, timeframe } = chart;
+  const { query, outage, loadEarlier } = useLiveSeries(accountId, chart);
+  const filter = { account_id: accountId, symbol, limit: 50 };
+  const active = useOperation('list_active_trades', filter, { refresh: 'ticks' }).data?.trades ?? [];
+  const closed = useOperation('list_recent_trades', { ...filter, status: 'closed' }).data?.trades ?? [];
+
+  return (
+    <Loaded query={query}>
+      {({ series, about }) => (
+        <>
+          {outage && <Problem>These prices have stopped. {outage}</Problem>}
+          <Box flex={1} mih={0}>
+            {series.bars.time.length === 0 ? (
+              <Empty icon={IconChartCandle} title="No bars yet">
+                {symbol} has no {timeframe} bars up to the market’s time. Try a shorter timeframe.
+              </Empty>
+            ) : (
+              <PriceChart
+                label={`${symbol} ${timeframe} chart`}
+                series={series}
+                digits={about.digits}
+                levels={[...active.flatMap(levelsOf), ...draft]}
+                markers={markersOf(
+                  [...active, ...closed].filter(({ status, feed }) => status !== 'pending' && feed === about.feed),
+                )}
+                height="100%"
+                onNearStart={loadEarlier}
+              />
+            )}
+          </Box>
+          <Group
+            gap="4px 10px"
+            px={8}
+            py={6}
+            mah={90}
+            style={{ borderTop: '1px solid var(--cs-line)', overflowY: 'auto' }}
+          >
+            <FeedBadge feed={about.feed} />
+            <Text size="xs" c="dimmed">
+              {series.bars.time.length.toLocaleString('en-GB')} bid bars · {about.timezone}
+            </Text>
+            <NextNews accountId={accountId} symbol={symbol} />
+            {active.map((trade) => (
+              <Button
+                key={trade.trade_id}
+                size="compact-xs"
+                variant="default"
+                title="Change its levels"
+                onClick={() => openChangeTicket({ trade, action: 'modify' })}
+              >
+                {nameOf(trade)}
+                {trade.status === 'open' && (
+                  <Amount ml={6} value={trade.floating_pnl} currency={trade.currency} signed />
+                )}
+              </Button>
+            ))}
+          </Group>
+        </>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,13 @@
+import { IconChartHistogram } from '@tabler/icons-react';
+import { Empty } from '../../kit/components/states';
+import { TestProposalButton } from '../../kit/components/test-proposal-button';
+
+export function NoTrades() {
+  return (
+    <div className="panel">
+      <Empty icon={IconChartHistogram} title="No closed trades here" action={<TestProposalButton variant="default" />}>
+        Figures appear once a trade has closed. Sessions in virtual mode are under Virtual, in the first box above.
+      </Empty>
+    </div>
+  );
+}

@@ -1,0 +1,64 @@
+import { SimpleGrid, Stack } from '@mantine/core';
+import type { ScopeInput } from '../../../shared/catalogue/statistics';
+import { useOperation } from '../../kit/api/client';
+import { EquityChart } from '../../kit/components/equity-chart';
+import { Amount, Stat } from '../../kit/components/figures';
+import { Panel } from '../../kit/components/layout';
+import { Notes } from '../../kit/components/notes';
+import { PerformanceFigures } from '../../kit/components/performance-figures';
+import { Loaded } from '../../kit/components/states';
+import { LOCAL_ZONE } from '../../kit/components/zone-field';
+import { NoTrades } from './no-trades';
+import { PnlCalendar } from './pnl-calendar';
+
+const TOTALS = [
+  ['today', 'Today'],
+  ['this_week', 'This week'],
+  ['this_month', 'This month'],
+  ['all', 'In all'],
+] as const;
+
+function Curve({ scope }: { scope: ScopeInput }) {
+  const query = useOperation('get_equity_timeseries', scope, { keepPrevious: true });
+  const label = query.data?.basis === 'cumulative_pnl' ? 'Cumulative P&L' : 'Balance';
+  return (
+    <Panel title={`${label} and drawdown`}>
+      <Loaded query={query}>
+        {({ points, currency }) => <EquityChart points={points} currency={currency} label={label} height={320} />}
+      </Loaded>
+    </Panel>
+  );
+}
+
+export function Overview({ scope }: { scope: ScopeInput }) {
+  const query = useOperation('get_dashboard_summary', { ...scope, timezone: LOCAL_ZONE }, { keepPrevious: true });
+  return (
+    <Loaded query={query}>
+      {({ pnl, performance, currency, date, notes }) => (
+        <Stack>
+          <Notes notes={notes} />
+          {performance.trades === 0 ? (
+            <NoTrades />
+          ) : (
+            <>
+              <SimpleGrid cols={4} spacing="sm" className="panel" p="md">
+                {TOTALS.map(([key, label]) => (
+                  <Stat key={key} label={label} size="lg" detail={`${pnl[key].trades.toLocaleString('en-US')} closed`}>
+                    <Amount value={pnl[key].net_pnl} currency={currency} signed />
+                  </Stat>
+                ))}
+              </SimpleGrid>
+              <Panel title="Performance">
+                <PerformanceFigures performance={performance} currency={currency} />
+              </Panel>
+              <SimpleGrid type="container" cols={{ base: 1, '980px': 2 }}>
+                <Curve scope={scope} />
+                <PnlCalendar key={scope.account_id} scope={scope} today={date} />
+              </SimpleGrid>
+            </>
+          )}
+        </Stack>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,153 @@
+import { Code, Group, SimpleGrid, Stack, TagsInput, Text, Title } from '@mantine/core';
+import type { JournalEntry } from '../../../shared/catalogue/journal';
+import { formatAmount } from '../../../shared/money';
+import { formatLots } from '../../../shared/units';
+import { useAction, useOperation } from '../../kit/api/client';
+import { FeedBadge, MoneyBadge, SideLabel } from '../../kit/components/badges';
+import { Amount, formatPrice, Stat, UNKNOWN } from '../../kit/components/figures';
+import { Quoted } from '../../kit/components/layout';
+import { formatFigure, formatR } from '../../kit/components/performance-figures';
+import { Loaded } from '../../kit/components/states';
+import { TradeNotes } from '../../kit/components/trade-notes';
+import { formatTime } from '../../kit/format/times';
+import { SavedLearnings } from '../../library/learnings/saved-learnings';
+import { CLOSE_REASONS } from '../trades/trade-table';
+import { EntryChart } from './entry-chart';
+
+interface Props {
+  entry: JournalEntry;
+}
+
+function Figures({ entry }: Props) {
+  const { currency, digits, slippage, approval } = entry;
+  const money = (value: number | null = null) => (value === null ? UNKNOWN : formatAmount(value, currency));
+  const excursion = (label: string, reached: JournalEntry['best_excursion']) => (
+    <Stat
+      label={label}
+      size="sm"
+      detail={reached && `${formatR(reached.r_multiple)} at ${formatPrice(reached.price, digits)}`}
+    >
+      <Amount value={reached?.amount ?? null} currency={currency} signed />
+    </Stat>
+  );
+  return (
+    <SimpleGrid cols={4} spacing="sm" className="panel" p="sm">
+      <Stat
+        label="Net P&L"
+        size="sm"
+        detail={`${entry.closed_at ? `${formatR(entry.r_multiple)} of` : 'Risking'} ${money(entry.risk_amount)}`}
+      >
+        {entry.closed_at ? <Amount value={entry.net_pnl} currency={currency} signed /> : 'Still open'}
+      </Stat>
+      <Stat label="Entry" size="sm" detail={formatTime(entry.opened_at)}>
+        {formatPrice(entry.entry_price, digits)}
+      </Stat>
+      <Stat
+        label={entry.close_reason ? `Exit: ${CLOSE_REASONS[entry.close_reason]}` : 'Exit'}
+        size="sm"
+        detail={entry.closed_at && formatTime(entry.closed_at)}
+      >
+        {formatPrice(entry.exit_price, digits)}
+      </Stat>
+      <Stat label="Commission" size="sm" detail={`Swap ${money(entry.swap)}`}>
+        {money(entry.commission)}
+      </Stat>
+      {excursion('Best excursion', entry.best_excursion)}
+      {excursion('Worst excursion', entry.worst_excursion)}
+      <Stat label="Slippage" size="sm" detail={slippage && `Cost ${money(slippage.cost)}`}>
+        {formatFigure(slippage?.points ?? null, ' points', 0)}
+      </Stat>
+      <Stat
+        label="Time to approve"
+        size="sm"
+        detail={typeof approval?.delay_cost === 'number' && `Cost ${money(approval.delay_cost)}`}
+      >
+        {approval?.authority === 'mandate' ? 'No card' : formatFigure(approval?.seconds ?? null, ' s', 1)}
+      </Stat>
+    </SimpleGrid>
+  );
+}
+
+function originOf({ agent, session_name, playbooks, confidence, approval }: JournalEntry): string {
+  const proposal = [
+    `Proposed by ${agent}`,
+    session_name && `in ${session_name}`,
+    playbooks.length > 0 && `following ${playbooks.join(', ')}`,
+    confidence !== null && `with ${Math.round(confidence * 100)}% confidence`,
+  ];
+  const how = approval?.authority === 'decision' ? `from the ${approval.by.surface}` : `by a ${approval?.authority}`;
+  return `${proposal.filter(Boolean).join(' ')}.${approval ? ` Approved ${how}.` : ''}`;
+}
+
+function DataSeen({ time, text }: NonNullable<JournalEntry['data_seen']>) {
+  return (
+    <details>
+      <Text component="summary" size="sm" style={{ cursor: 'pointer' }}>
+        The data that the agent saw, gathered {formatTime(time)}
+      </Text>
+      <Code block mt="xs" mah={320} tabIndex={0} style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' }}>
+        {text.replace(/,(?=["[{])(?<=[\]}],)/g, ',\n')}
+      </Code>
+    </details>
+  );
+}
+
+function Annotations({ entry: { trade_id, tags, journal }, knownTags }: Props & { knownTags: string[] }) {
+  const setTags = useAction('set_trade_tags');
+  return (
+    <>
+      <TagsInput
+        size="xs"
+        label="Tags"
+        placeholder="Type one and press Enter"
+        maxTags={20}
+        maxLength={40}
+        data={knownTags}
+        value={setTags.isPending ? setTags.variables.tags : (setTags.data?.tags ?? tags)}
+        onChange={(next) => setTags.mutate({ trade_id, tags: next })}
+      />
+      <TradeNotes trade_id={trade_id} journal={journal} />
+    </>
+  );
+}
+
+export function Entry({ tradeId, knownTags }: { tradeId: string; knownTags: string[] }) {
+  return (
+    <Loaded query={useOperation('get_journal_entry', { trade_id: tradeId })}>
+      {({ entry }) => (
+        <Stack gap="sm">
+          <Group gap="xs">
+            <Text size="xl" fw={600}>
+              <SideLabel side={entry.side} /> {formatLots(entry.volume)} {entry.symbol}
+            </Text>
+            <MoneyBadge money={entry.money} />
+            <FeedBadge feed={entry.feed} />
+          </Group>
+          <EntryChart entry={entry} />
+          <Figures entry={entry} />
+          <Title order={3}>Why</Title>
+          <Text size="sm" c="dimmed">
+            {entry.reasoning === null && entry.approval === null
+              ? 'It was opened outside Countersign.'
+              : originOf(entry)}
+          </Text>
+          {entry.reasoning && <Quoted>{entry.reasoning}</Quoted>}
+          {entry.data_seen && <DataSeen {...entry.data_seen} />}
+          {entry.levels.length > 1 && <Title order={3}>Stop and target</Title>}
+          {entry.levels.length > 1 && (
+            <Text size="sm" style={{ whiteSpace: 'pre-line' }}>
+              {entry.levels
+                .map(
+                  ({ time, stop_loss, take_profit }) =>
+                    `${formatTime(time)}: stop ${formatPrice(stop_loss, entry.digits)}, target ${formatPrice(take_profit, entry.digits)}`,
+                )
+                .join('\n')}
+            </Text>
+          )}
+          <Annotations key={tradeId} entry={entry} knownTags={knownTags} />
+          <SavedLearnings kind="trade" id={tradeId} />
+        </Stack>
+      )}
+    </Loaded>
+  );
+}

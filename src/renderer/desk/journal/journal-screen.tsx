@@ -1,0 +1,175 @@
+import './journal.css';
+import { Drawer, Group, Text, TextInput } from '@mantine/core';
+import { useDebouncedValue } from '@mantine/hooks';
+import { IconNotebook, IconSearch } from '@tabler/icons-react';
+import { useState } from 'react';
+import { Link, useLocation } from 'wouter';
+import type { Arguments } from '../../../shared/catalogue';
+import type { JournalRow } from '../../../shared/catalogue/journal';
+import type { ScopeInput } from '../../../shared/catalogue/statistics';
+import { formatLots } from '../../../shared/units';
+import { call, useOperation, usePages } from '../../kit/api/client';
+import { MoneyBadge, SideLabel, Tag } from '../../kit/components/badges';
+import { ExportCsvButton } from '../../kit/components/export-csv-button';
+import { Amount } from '../../kit/components/figures';
+import { Screen } from '../../kit/components/layout';
+import { Notes } from '../../kit/components/notes';
+import { formatR } from '../../kit/components/performance-figures';
+import { Picker } from '../../kit/components/picker';
+import { ScopeBar, useScope } from '../../kit/components/scope-bar';
+import { Empty, Loaded } from '../../kit/components/states';
+import { TestProposalButton } from '../../kit/components/test-proposal-button';
+import { VirtualRows } from '../../kit/components/virtual-rows';
+import { formatTime } from '../../kit/format/times';
+import { Entry } from './entry';
+
+type Filter = Omit<Arguments<'export_journal'>, 'cursor'>;
+
+function Row({ trade, currency }: { trade: JournalRow; currency: string }) {
+  return (
+    <Link className="journal-row" href={`/${trade.trade_id}`}>
+      <span>{formatTime(trade.opened_at)}</span>
+      <span>
+        <SideLabel side={trade.side} /> {formatLots(trade.volume)} {trade.symbol}
+      </span>
+      <Group gap={6} wrap="nowrap">
+        <MoneyBadge money={trade.money} />
+        <Text span inherit truncate>
+          {trade.agent}
+        </Text>
+        {trade.tags.slice(0, 3).map((tag) => (
+          <Tag key={tag} color="gray">
+            {tag}
+          </Tag>
+        ))}
+      </Group>
+      <span>{formatR(trade.r_multiple)}</span>
+      <span>{trade.status === 'open' ? 'Open' : <Amount value={trade.net_pnl} currency={currency} signed />}</span>
+    </Link>
+  );
+}
+
+function Trades({ filter, narrowed }: { filter: Filter; narrowed: boolean }) {
+  const query = usePages('list_journal', { ...filter, limit: 100 });
+  return (
+    <Loaded query={query}>
+      {({ pages, pages: [first] }) =>
+        first?.total ? (
+          <>
+            <Notes notes={first.notes} />
+            <div className="panel">
+              <div className="journal-row">
+                <span>Opened</span>
+                <span>{`${first.total.toLocaleString('en-US')} ${first.total === 1 ? 'trade' : 'trades'}`}</span>
+                <span>Proposed by</span>
+                <span>R</span>
+                <span>
+                  Net <Amount value={first.net_pnl} currency={first.currency} signed fw={600} />
+                </span>
+              </div>
+              <VirtualRows
+                label="Trades"
+                rows={pages.flatMap(({ trades }) => trades)}
+                keyOf={({ trade_id }) => trade_id}
+                rowHeight={37}
+                chrome={270}
+                query={query}
+              >
+                {(trade) => <Row trade={trade} currency={first.currency} />}
+              </VirtualRows>
+            </div>
+          </>
+        ) : (
+          <div className="panel">
+            <Empty
+              icon={IconNotebook}
+              title={narrowed ? 'No trade matches' : 'No trades here yet'}
+              action={!narrowed && <TestProposalButton variant="default" />}
+            >
+              {narrowed
+                ? 'Try fewer words or filters.'
+                : 'Each trade is kept with its chart, its reasons and your notes.'}
+            </Empty>
+          </div>
+        )
+      }
+    </Loaded>
+  );
+}
+
+function Journal({ scope }: { scope: ScopeInput }) {
+  const [typed, setTyped] = useState('');
+  const [search] = useDebouncedValue(typed, 200);
+  const [picked, setPicked] = useState<Pick<Filter, 'outcome' | 'side' | 'tag'>>({});
+  const [path, goTo] = useLocation();
+  const tags = useOperation('list_journal', { ...scope, limit: 1 }).data?.tags ?? [];
+  const filter = { ...scope, ...picked, search };
+  const tradeId = path.slice(1);
+  const bound = (field: keyof typeof picked) => ({
+    value: picked[field] ?? ' ',
+    onChange: (value: string) => setPicked({ ...picked, [field]: value.trim() || undefined }),
+  });
+
+  return (
+    <Screen
+      title="Journal"
+      actions={
+        <ExportCsvButton fileName="journal.csv" read={(cursor) => call('export_journal', { ...filter, cursor })} />
+      }
+    >
+      <ScopeBar />
+      <Group gap="xs" mt={-6}>
+        <TextInput
+          size="xs"
+          flex={1}
+          maw={430}
+          maxLength={200}
+          aria-label="Search the journal"
+          placeholder="Search reasoning, notes, symbols"
+          leftSection={<IconSearch size={14} />}
+          value={typed}
+          onChange={(event) => setTyped(event.currentTarget.value)}
+        />
+        <Picker
+          label="Outcome"
+          width={120}
+          options={[
+            [' ', 'Any result'],
+            ['win', 'Won'],
+            ['loss', 'Lost'],
+            ['open', 'Still open'],
+          ]}
+          {...bound('outcome')}
+        />
+        <Picker
+          label="Side"
+          width={110}
+          options={[
+            [' ', 'Both sides'],
+            ['buy', 'Buys'],
+            ['sell', 'Sells'],
+          ]}
+          {...bound('side')}
+        />
+        <Picker
+          label="Tag"
+          width={110}
+          options={[
+            [' ', 'Any tag'],
+            ...[...new Set([...tags, picked.tag ?? []].flat())].map((tag): [string, string] => [tag, tag]),
+          ]}
+          {...bound('tag')}
+        />
+      </Group>
+      <Trades filter={filter} narrowed={search !== '' || Object.values(picked).some(Boolean)} />
+      <Drawer opened={tradeId !== ''} onClose={() => goTo('/')} title="Journal entry" size={720}>
+        {tradeId && <Entry tradeId={tradeId} knownTags={tags} />}
+      </Drawer>
+    </Screen>
+  );
+}
+
+export function JournalScreen() {
+  const scope = useScope();
+  return scope && <Journal scope={scope} />;
+}

@@ -1,0 +1,55 @@
+import { Stack, Text } from '@mantine/core';
+import type { RiskStatus } from '../../../shared/catalogue/risk';
+import { formatAmount } from '../../../shared/money';
+import { Tag } from '../../kit/components/badges';
+import { Amount } from '../../kit/components/figures';
+import { Panel } from '../../kit/components/layout';
+import { Columns, Gauge } from './gauge';
+import { LineGauge } from './line-gauge';
+
+export function ChallengePanel({ status }: { status: RiskStatus }) {
+  const { challenge, currency, limits, lines } = status;
+  if (!challenge) return null;
+  const { profit, target, trading_days: days, best_day_percent: bestDay, initial_capital: capital } = challenge;
+  const { challenge_min_trading_days: leastDays, challenge_max_best_day_percent: mostBestDay, start_date } = limits;
+  const overall = lines.find(({ rule, pooled }) => rule === 'overall_loss' && !pooled);
+  const source = limits.initial_capital === null ? ', worked out from the account’s deals' : '';
+
+  return (
+    <Panel title="Challenge" actions={challenge.objectives_met && <Tag color="teal">Objectives met</Tag>}>
+      <Stack gap="sm">
+        <Columns least={230}>
+          {overall && <LineGauge line={overall} status={status} />}
+          <Gauge
+            goal
+            label="Closed profit"
+            figure={<Amount signed value={profit} currency={currency} />}
+            share={target ? profit / target : 0}
+            detail={target === null ? 'No target is set' : `The target is ${formatAmount(target, currency)}`}
+          />
+          <Gauge
+            goal
+            label="Trading days"
+            figure={leastDays && days <= leastDays ? `${days} of ${leastDays}` : days}
+            share={leastDays ? days / leastDays : Math.min(days, 1)}
+            detail="Days on which a position was opened"
+          />
+          {mostBestDay !== null && (
+            <Gauge
+              goal
+              label="Best day’s share"
+              figure={bestDay === null ? 'No profit yet' : `${bestDay}%`}
+              share={(bestDay ?? 0) / 100}
+              detail={`At most ${mostBestDay}% of closed profit to pass. More only delays it.`}
+            />
+          )}
+        </Columns>
+        <Text size="xs" c="dimmed">
+          Initial capital {formatAmount(capital, currency)}
+          {source}
+          {start_date && `, since ${start_date}`}. The firm’s own figures decide.
+        </Text>
+      </Stack>
+    </Panel>
+  );
+}

@@ -1,0 +1,156 @@
+import { Select, Stack, Text } from '@mantine/core';
+import { type FormEvent, useState } from 'react';
+import type { Output } from '../../../shared/catalogue';
+import type { AccountView } from '../../../shared/catalogue/accounts';
+import {
+  LIMIT_LABELS,
+  LIMIT_NAMES,
+  type LimitName,
+  type Limits,
+  limitsSchema,
+  NO_LIMITS,
+  spellLimit,
+} from '../../../shared/limits';
+import { faultInNewsCurrencies } from '../../../shared/news-currencies';
+import { PRESET_IDS, PRESETS, type PresetId } from '../../../shared/risk-presets';
+import { useAction, useOperation } from '../../kit/api/client';
+import { Panel } from '../../kit/components/layout';
+import { Loaded } from '../../kit/components/states';
+import { isSame } from '../../kit/format/numbers';
+import { problemWith } from './field-problem';
+import { Columns } from './gauge';
+import { LimitField } from './limit-field';
+import { LIMIT_GROUPS } from './limit-groups';
+import { SaveBar } from './save-bar';
+
+type Draft = Partial<Record<LimitName, Limits[LimitName]>>;
+
+const DAY_DEFAULTS: Draft = { day_start_time: '00:00', day_start_zone: 'UTC' };
+const PRESET_CHOICES = PRESET_IDS.map((value) => ({ value, label: PRESETS[value].name }));
+
+const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
+const parse = (name: LimitName, typed: Draft[LimitName]) => limitsSchema.shape[name].safeParse(typed);
+
+/** The programme whose every figure these limits have. */
+const presetOf = (limits: Draft): PresetId | null =>
+  PRESET_IDS.find((id) =>
+    Object.entries(PRESETS[id].limits).every(([name, set]) => limits[name as LimitName] === set),
+  ) ?? null;
+
+function PresetChoice({ chosen, onChoose }: { chosen: PresetId | null; onChoose(id: PresetId): void }) {
+  return (
+    <Panel title="Prop-firm preset">
+      <Stack gap="xs">
+        <Select
+          aria-label="Preset"
+          maw={320}
+          placeholder="Choose a programme to fill in the form"
+          data={PRESET_CHOICES}
+          value={chosen}
+          onChange={(id) => id && onChoose(id as PresetId)}
+        />
+        <Text size="sm" c="dimmed">
+          {chosen && `${PRESETS[chosen].caveat} Give your initial capital and start date below. `}A preset is a starting
+          point: firms change their rules, so check each figure against your contract.
+        </Text>
+      </Stack>
+    </Panel>
+  );
+}
+
+interface EditorProps {
+  account: AccountView | null;
+  settings: Output<'get_risk_settings'>;
+  global: Limits;
+}
+
+function Editor({ account, settings: { limits, tightened_by_agents }, global }: EditorProps) {
+  const [draft, setDraft] = useState<Draft>({});
+  const [tried, setTried] = useState(false);
+  const update = useAction('update_risk_settings', { inline: true });
+
+  // Only what was edited is sent: saving an agent's tightening would make it the trader's own, which protections act on.
+  const changed = LIMIT_NAMES.filter((name) => name in draft && !isSame(draft[name], limits[name]));
+  const shown = { ...limits, ...draft } as Limits;
+  const faultOf = (name: LimitName) =>
+    name === 'news_currencies' ? (faultInNewsCurrencies(shown.news_currencies) ?? undefined) : undefined;
+  const errorOf = (name: LimitName) =>
+    changed.includes(name) ? (problemWith(parse(name, draft[name]).error?.issues[0]) ?? faultOf(name)) : undefined;
+  const invalid = tried ? changed.filter(errorOf).map((name) => LIMIT_LABELS[name]) : [];
+  const note =
+    invalid.length > 0
+      ? `Correct: ${invalid.join(', ')}`
+      : `${changed.length} unsaved change${changed.length === 1 ? '' : 's'}. A limit that is already passed is a breach at once, and confirmed protections then act.`;
+
+  function hintOf(name: LimitName, usual: string): string {
+    if (tightened_by_agents.includes(name)) return 'Tightened by an agent';
+    const own = Number(shown[name]);
+    const shared = account && name.startsWith('max_') ? global[name] : null;
+    if (typeof shared === 'number' && shared < own) return `The global limit of ${shared} is tighter`;
+    return account && global[name] === true && limits[name] === false ? 'On in the global limits' : usual;
+  }
+
+  function reset(): void {
+    setDraft({});
+    setTried(false);
+    update.reset();
+  }
+
+  function save(event: FormEvent): void {
+    event.preventDefault();
+    setTried(true);
+    if (changed.length === 0 || changed.some(errorOf)) return;
+    const patch = Object.fromEntries(changed.map((name) => [name, parse(name, draft[name]).data]));
+    update.mutate({ account_id: account?.id, ...patch }, { onSuccess: reset });
+  }
+
+  function placeholderOf(name: LimitName): string {
+    const inherited = account ? global[name] : null;
+    if (inherited !== null && NO_LIMITS[name] === null) return `Global: ${spellLimit(name, inherited)}`;
+    return capitalised(spellLimit(name, DAY_DEFAULTS[name] ?? null));
+  }
+
+  return (
+    <Stack component="form" gap="md" onSubmit={save}>
+      <Text size="sm" c="dimmed">
+        {account
+          ? `These hold on ${account.name} alone. The global limits hold as well, so the tighter one binds.`
+          : 'These hold on every account, and on the total of all accounts with one kind of money.'}{' '}
+        An empty limit is off.
+      </Text>
+      {account && (
+        <PresetChoice chosen={presetOf(shown)} onChoose={(id) => setDraft({ ...draft, ...PRESETS[id].limits })} />
+      )}
+      {LIMIT_GROUPS.filter(({ ofAccount }) => account || !ofAccount).map(({ title, hints }) => (
+        <Panel key={title} title={title}>
+          <Columns least={195}>
+            {(Object.entries(hints) as [LimitName, string][]).map(([name, hint]) => (
+              <LimitField
+                key={name}
+                name={name}
+                value={shown[name]}
+                hint={hintOf(name, hint)}
+                placeholder={placeholderOf(name)}
+                error={faultOf(name) ?? (tried ? errorOf(name) : undefined)}
+                onChange={(value) => setDraft({ ...draft, [name]: value })}
+              />
+            ))}
+          </Columns>
+        </Panel>
+      ))}
+      {changed.length > 0 && (
+        <SaveBar note={note} save="Save limits" error={update.error} saving={update.isPending} onDiscard={reset} />
+      )}
+    </Stack>
+  );
+}
+
+/** An account's own limits, or with null the global ones. */
+export function LimitsForm({ account }: { account: AccountView | null }) {
+  const query = useOperation('get_risk_settings', account ? { account_id: account.id } : {});
+  const global = useOperation('get_risk_settings', {}).data?.limits ?? NO_LIMITS;
+  return (
+    <Loaded query={query}>{(settings) => <Editor account={account} settings={settings} global={global} />}</Loaded>
+  );
+}

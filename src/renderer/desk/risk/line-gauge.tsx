@@ -1,0 +1,36 @@
+import type { RiskStatus } from '../../../shared/catalogue/risk';
+import { formatAmount } from '../../../shared/money';
+import { formatTime } from '../../kit/format/times';
+import { Gauge } from './gauge';
+
+type Line = RiskStatus['lines'][number];
+
+const LABELS: Record<Line['rule'], string> = {
+  daily_loss: 'Daily loss',
+  weekly_loss: 'Weekly loss',
+  overall_loss: 'Overall loss',
+  profit_floor: 'Profit floor',
+  daily_target: 'Daily profit target',
+  weekly_target: 'Weekly profit target',
+};
+
+export function LineGauge({ line, status }: { line: Line; status: RiskStatus }) {
+  const { rule, pooled, level, size, room, resets_at } = line;
+  const money = (amount: number) => formatAmount(amount, status.currency);
+  const goal = rule.endsWith('_target');
+  const detail = [
+    `${goal ? 'Target' : 'Floor'} at ${money(level)}`,
+    ...(resets_at ? [`resets ${formatTime(resets_at)}`] : []),
+    ...(!goal && status.open_risk === null ? ['open risk unknown'] : []),
+  ];
+  return (
+    <Gauge
+      label={pooled ? `${LABELS[rule]}, all ${status.money} accounts` : LABELS[rule]}
+      figure={room > 0 ? `${money(room)} ${goal ? 'to go' : 'left'}` : 'Reached'}
+      detail={detail.join(' · ')}
+      share={size > 0 ? 1 - room / size : 1}
+      atRisk={goal || pooled ? 0 : (status.open_risk ?? 0) / Math.max(size, room)}
+      goal={goal}
+    />
+  );
+}

@@ -1,0 +1,46 @@
+import { Alert, Anchor } from '@mantine/core';
+import { IconAlertTriangle, IconEyeOff, IconHandStop, IconNews } from '@tabler/icons-react';
+import { Link } from 'wouter';
+import type { RiskStatus } from '../../../shared/catalogue/risk';
+import { forTrader } from '../../kit/format/wording';
+import { OpeningEquity } from './opening-equity';
+
+const lines = (texts: string[]) => texts.map((text) => <div key={text}>{forTrader(text)}</div>);
+
+/** Whatever keeps the account from taking entries now, or its limits from meaning what they say. */
+export function Notices({ status }: { status: RiskStatus }) {
+  const blocks = [
+    ...(status.halt ? ['Trading is halted until you lift the halt, in the top bar.'] : []),
+    ...status.breaches.map(({ message }) => message),
+  ];
+  return (
+    <>
+      {blocks.length > 0 && (
+        <Alert color="red" icon={<IconHandStop size={16} />} title="Entries are blocked. Closing still works.">
+          {lines(blocks)}
+          {status.breaches.some(({ code }) => code === 'calendar_outdated') && (
+            <Anchor component={Link} href="~/calendar" inherit underline="always" c="inherit">
+              Open the calendar
+            </Anchor>
+          )}
+        </Alert>
+      )}
+      {status.warnings.length > 0 && (
+        <Alert color="yellow" icon={<IconAlertTriangle size={16} />} title="A limit needs correcting">
+          {lines(status.warnings)}
+        </Alert>
+      )}
+      {status.pool_doubt && (
+        <Alert color="yellow" icon={<IconEyeOff size={16} />} title="The global limits cannot be judged on the total">
+          {status.pool_doubt}
+        </Alert>
+      )}
+      {status.blackouts.length > 0 && (
+        <Alert color="yellow" icon={<IconNews size={16} />} title="News blackout">
+          {lines(status.blackouts)}
+        </Alert>
+      )}
+      {status.needs_opening_equity && <OpeningEquity status={status} />}
+    </>
+  );
+}

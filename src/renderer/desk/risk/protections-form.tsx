@@ -1,0 +1,155 @@
+import { Alert, Radio, Stack, Text, TextInput } from '@mantine/core';
+import { IconShieldCheck, IconShieldOff } from '@tabler/icons-react';
+import { type FormEvent, useState } from 'react';
+import type { Output } from '../../../shared/catalogue';
+import type { AccountView } from '../../../shared/catalogue/accounts';
+import { type Protections, protectionsSchema } from '../../../shared/catalogue/protections';
+import type { Limits } from '../../../shared/limits';
+import { useAction, useOperation } from '../../kit/api/client';
+import { Panel } from '../../kit/components/layout';
+import { NumberField } from '../../kit/components/number-field';
+import { Loaded } from '../../kit/components/states';
+import type { Typed } from '../../kit/format/numbers';
+import { problemWith } from './field-problem';
+import { Columns } from './gauge';
+import { SaveBar } from './save-bar';
+
+type Standing = Output<'get_protections'>;
+type Action = 'on_breach' | 'before_news';
+type Draft = Partial<Record<keyof Protections, string | number | null>>;
+
+const STATES: Record<Standing['state'], [title: string, body: string]> = {
+  active: [
+    'Protections are on',
+    'They run with no card, and only while Countersign is running and the terminal is connected.',
+  ],
+  unconfirmed: [
+    'Protections are off until you confirm them',
+    'They only ever cancel and close, with no card. No agent can set one, or trigger one by tightening a limit.',
+  ],
+  lapsed: ['Protections are off', 'Messages says why. Check them and their limits, and confirm again.'],
+};
+
+interface EditorProps {
+  account: AccountView;
+  standing: Standing;
+  limits: Limits | undefined;
+}
+
+function Editor({ account, standing: { protections, state }, limits }: EditorProps) {
+  const [draft, setDraft] = useState<Draft>({});
+  const [tried, setTried] = useState(false);
+  const confirm = useAction('set_protections', { inline: true });
+  const values = { ...protections, ...draft };
+  const parsed = protectionsSchema.safeParse(values);
+  const edited = JSON.stringify(values) !== JSON.stringify(protections);
+  const zone = limits?.day_start_zone ?? 'UTC';
+
+  const errorOf = (name: keyof Protections) =>
+    tried && problemWith(parsed.error?.issues.find(({ path }) => path[0] === name));
+  const bind = (name: keyof Protections) => ({
+    error: errorOf(name),
+    onChange: (value: string | number) => setDraft({ ...draft, [name]: value }),
+  });
+  const clockTime = (name: 'flatten_daily_at' | 'flatten_friday_at', label: string, until: string) => (
+    <TextInput
+      label={label}
+      description={`${zone} time. No entries until ${until}.`}
+      placeholder="Off, or a time like 21:45"
+      value={values[name] ?? ''}
+      error={errorOf(name)}
+      onChange={({ currentTarget }) => setDraft({ ...draft, [name]: currentTarget.value || null })}
+    />
+  );
+  /** How early an action is taken, which means nothing while there is none. */
+  const margin = (name: 'buffer_percent' | 'news_lead_minutes', of: Action, label: string, description: string) => (
+    <NumberField
+      label={label}
+      description={description}
+      disabled={values[of] === 'nothing'}
+      value={values[name] as Typed}
+      {...bind(name)}
+    />
+  );
+  const choice = (name: Action, label: string, flatten: string) => (
+    <Radio.Group label={label} value={String(values[name])} {...bind(name)}>
+      <Stack gap={8} mt={8}>
+        <Radio value="nothing" label="Only block entries" />
+        <Radio value="cancel_orders" label="Cancel Countersign’s pending orders" />
+        <Radio value="flatten" label={flatten} description="Trades made elsewhere too" />
+      </Stack>
+    </Radio.Group>
+  );
+
+  function save(event: FormEvent): void {
+    event.preventDefault();
+    setTried(true);
+    if (parsed.success) confirm.mutate({ account_id: account.id, ...parsed.data }, { onSuccess: () => setDraft({}) });
+  }
+
+  const [title, body] = STATES[state];
+  const active = state === 'active';
+  return (
+    <Stack component="form" gap="md" onSubmit={save}>
+      <Alert
+        color={active ? 'teal' : 'yellow'}
+        icon={active ? <IconShieldCheck size={16} /> : <IconShieldOff size={16} />}
+        title={title}
+      >
+        {body}
+      </Alert>
+      <Panel title="At a breach">
+        <Columns least={280}>
+          {choice('on_breach', 'When a floor or a profit target is reached', 'Close and cancel everything')}
+          {margin(
+            'buffer_percent',
+            'on_breach',
+            'Buffer (%)',
+            'Acts when only this share of a loss limit is left, so that a slipping close still lands above the floor.',
+          )}
+        </Columns>
+      </Panel>
+      <Panel title="At set times">
+        <Columns least={280}>
+          {clockTime('flatten_daily_at', 'Flatten every day at', 'the next reset')}
+          {clockTime('flatten_friday_at', 'Flatten on Friday at', 'Monday')}
+        </Columns>
+      </Panel>
+      <Panel title="Before news">
+        <Stack gap="sm">
+          {limits?.news_blackout_impact === null && (
+            <Text size="sm" c="dimmed">
+              This does nothing until you switch on a news blackout in the limits.
+            </Text>
+          )}
+          <Columns least={280}>
+            {choice('before_news', 'In the symbols that a blackout affects', 'Close and cancel all of their trades')}
+            {margin(
+              'news_lead_minutes',
+              'before_news',
+              'Minutes ahead',
+              'How long before the blackout opens. No position is closed inside it.',
+            )}
+          </Columns>
+        </Stack>
+      </Panel>
+      {(edited || !active) && (
+        <SaveBar
+          note={`Countersign will do this on ${account.name} without asking again.`}
+          save="Confirm protections"
+          error={confirm.error}
+          saving={confirm.isPending}
+          onDiscard={edited ? () => setDraft({}) : undefined}
+        />
+      )}
+    </Stack>
+  );
+}
+
+export function ProtectionsForm({ account }: { account: AccountView }) {
+  const query = useOperation('get_protections', { account_id: account.id });
+  const limits = useOperation('get_risk_settings', { account_id: account.id }).data?.effective;
+  return (
+    <Loaded query={query}>{(standing) => <Editor account={account} standing={standing} limits={limits} />}</Loaded>
+  );
+}

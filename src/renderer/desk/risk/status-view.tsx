@@ -1,0 +1,164 @@
+import { Anchor, SegmentedControl, Stack, Text } from '@mantine/core';
+import { useState } from 'react';
+import type { AccountView } from '../../../shared/catalogue/accounts';
+import type { RiskStatus } from '../../../shared/catalogue/risk';
+import { LIMIT_LABELS } from '../../../shared/limits';
+import { formatAmount } from '../../../shared/money';
+import type { Mode } from '../../../shared/trading';
+import { useOperation } from '../../kit/api/client';
+import { Amount, Stat } from '../../kit/components/figures';
+import { Panel } from '../../kit/components/layout';
+import { Loaded } from '../../kit/components/states';
+import { formatTime } from '../../kit/format/times';
+import { ChallengePanel } from './challenge-panel';
+import { Columns, Gauge } from './gauge';
+import { LineGauge } from './line-gauge';
+import { Notices } from './notices';
+import { whyRiskIsUnknown } from './unknown-risk';
+
+const MODES = [
+  { value: 'live', label: 'Live' },
+  { value: 'virtual', label: 'Virtual' },
+];
+
+function Figures({ status }: { status: RiskStatus }) {
+  const { account_id, mode, currency, open_risk } = status;
+  const marks = useOperation('get_watermarks', { account_id, mode }, { refresh: 'ticks' }).data;
+  const signed = (value: number | undefined) => <Amount signed value={value ?? null} currency={currency} />;
+  return (
+    <Columns least={145}>
+      <Stat label="Equity" detail={`Balance ${formatAmount(status.balance, currency)}`}>
+        <Amount value={status.equity} currency={currency} />
+      </Stat>
+      <Stat label="Today" detail={`Since ${formatTime(status.day_start)}`}>
+        {signed(status.day_pnl)}
+      </Stat>
+      <Stat label="Today’s high" detail={marks && formatTime(marks.day_high.time)}>
+        {signed(marks?.day_high.pnl)}
+      </Stat>
+      <Stat label="Today’s low" detail={marks && formatTime(marks.day_low.time)}>
+        {signed(marks?.day_low.pnl)}
+      </Stat>
+      <Stat label="This week">{signed(status.week_pnl)}</Stat>
+      <Stat label="Open risk" detail={open_risk === null ? whyRiskIsUnknown(status) : 'If every stop is hit'}>
+        {open_risk === null ? 'Unknown' : <Amount value={open_risk} currency={currency} />}
+      </Stat>
+      {status.credit !== 0 && (
+        <Stat label="Broker’s credit" detail="Not counted in equity">
+          <Amount value={status.credit} currency={currency} />
+        </Stat>
+      )}
+    </Columns>
+  );
+}
+
+function Headroom({ status }: { status: RiskStatus }) {
+  const { limits, challenge } = status;
+  const lines = status.lines.filter(({ rule, pooled }) => !challenge || pooled || rule !== 'overall_loss');
+  const counts = [
+    ['Open positions and orders', status.open_positions + status.pending_orders, limits.max_open_positions],
+    ['Trades today', status.trades_today, limits.max_trades_per_day],
+    ['Losses in a row', status.loss_streak, limits.max_loss_streak],
+  ] as const;
+  const gauges = [
+    ...lines.map((line) => <LineGauge key={`${line.rule}:${line.pooled}`} line={line} status={status} />),
+    ...counts.flatMap(([label, count, most]) =>
+      most === null ? (
+        []
+      ) : (
+        <Gauge key={label} label={label} figure={`${count} of ${most}`} share={most ? count / most : 1} />
+      ),
+    ),
+  ];
+  const legend = Boolean(status.open_risk) && (
+    <Text size="xs" c="dimmed">
+      Striped: at risk in open trades
+    </Text>
+  );
+  return (
+    <Panel title="Headroom" actions={legend}>
+      {gauges.length > 0 ? (
+        <Columns least={280}>{gauges}</Columns>
+      ) : (
+        <Text size="sm" c="dimmed">
+          No limit on losses or on the number of trades is set.
+        </Text>
+      )}
+    </Panel>
+  );
+}
+
+function NextStep({ children, link, onClick }: { children: string; link: string; onClick(): void }) {
+  return (
+    <Text size="sm" c="dimmed">
+      {children}{' '}
+      <Anchor component="button" inherit underline="always" onClick={onClick}>
+        {link}
+      </Anchor>
+    </Text>
+  );
+}
+
+const LOSS_LIMITS = ['max_daily_loss_percent', 'max_weekly_loss_percent', 'max_overall_loss_percent'] as const;
+
+/** Without it, a preset's 5% beside a gauge of 3% looks like a preset that did not take. */
+function TighterGlobals({ accountId, onOpen }: { accountId: string; onOpen(): void }) {
+  const own = useOperation('get_risk_settings', { account_id: accountId }).data?.limits;
+  const global = useOperation('get_risk_settings', {}).data?.limits;
+  const tighter = LOSS_LIMITS.flatMap((name) => {
+    const [ours, theirs] = [own?.[name], global?.[name]];
+    const label = LIMIT_LABELS[name].replace(' (%)', '').toLowerCase();
+    return ours && theirs && theirs < ours ? `${label} ${theirs}%, where this account allows ${ours}%` : [];
+  });
+  return (
+    tighter.length > 0 && (
+      <NextStep link="Change the global limits" onClick={onOpen}>
+        {`The global limits are tighter, and hold too: ${tighter.join('; ')}.`}
+      </NextStep>
+    )
+  );
+}
+
+export function StatusView({ account, goTo }: { account: AccountView; goTo(tab: string): void }) {
+  const [mode, setMode] = useState<Mode>('live');
+  const query = useOperation(
+    'get_risk_status',
+    { account_id: account.id, mode },
+    { refresh: 'ticks', keepPrevious: true },
+  );
+  const protections = useOperation('get_protections', { account_id: account.id }).data;
+  const ledger = (
+    <SegmentedControl
+      size="xs"
+      aria-label="Ledger"
+      data={MODES}
+      value={mode}
+      onChange={(value) => setMode(value as Mode)}
+    />
+  );
+  return (
+    <Loaded query={query}>
+      {(status) => (
+        <Stack gap="md">
+          <Notices status={status} />
+          <Panel title="Now" actions={ledger}>
+            <Figures status={status} />
+          </Panel>
+          <Headroom status={status} />
+          <TighterGlobals accountId={account.id} onOpen={() => goTo('global')} />
+          <ChallengePanel status={status} />
+          {!status.challenge && (
+            <NextStep link="Start from its preset" onClick={() => goTo('account')}>
+              Trading for a prop firm?
+            </NextStep>
+          )}
+          {protections && protections.state !== 'active' && (
+            <NextStep link="Confirm protections" onClick={() => goTo('protections')}>
+              A breach blocks entries, and for now cancels and closes nothing.
+            </NextStep>
+          )}
+        </Stack>
+      )}
+    </Loaded>
+  );
+}

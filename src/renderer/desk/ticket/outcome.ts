@@ -1,0 +1,30 @@
+import type { LegView, RequestView } from '../../../shared/catalogue/execution';
+import { formatLots } from '../../../shared/units';
+import { formatPrice } from '../../kit/components/figures';
+import { forTrader } from '../../kit/format/wording';
+
+export const hasGone = ({ status, filled_volume }: LegView): boolean => status === 'done' || filled_volume !== null;
+
+export function fillOf({ fill_price, filled_volume, volume, digits }: LegView): string | null {
+  if (!fill_price) return null;
+  const part =
+    filled_volume !== null &&
+    filled_volume < volume &&
+    `${formatLots(filled_volume)} of ${formatLots(volume)} lots filled`;
+  return `${part || 'Filled'} at ${formatPrice(fill_price, digits)}.`;
+}
+
+/** What became of a request, for its card and for the ticket. One price is given only where there is one order. */
+export function outcomeOf({ status, legs, reasons, replaced_by }: RequestView): string {
+  if (replaced_by) return 'You replaced it with your own order.';
+  const why = forTrader(reasons.map(({ message }) => message).join(' '));
+  const [only] = legs.length === 1 ? legs : [];
+  const done = legs.filter((leg) => leg.status === 'done').length;
+  const tally = only ? '' : `${done} of ${legs.length} orders were carried out.`;
+  if (status === 'done') return `${only ? (fillOf(only) ?? 'The broker has carried it out.') : tally} ${why}`.trim();
+  if (status === 'unknown') return `${why} See System Messages.`;
+  if (status === 'failed') return `${tally} ${why}`.trim();
+  return status === 'approved' || status === 'sending'
+    ? 'On its way to the broker.'
+    : `${why} Nothing was sent.`.trim();
+}

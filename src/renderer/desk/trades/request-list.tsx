@@ -1,0 +1,79 @@
+import { Button, Group, Stack, Text } from '@mantine/core';
+import { IconSignature } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import type { RequestRow } from '../../../shared/catalogue/trades';
+import { formatAmount } from '../../../shared/money';
+import { call, showError, usePages } from '../../kit/api/client';
+import { MoneyBadge, StatusBadge } from '../../kit/components/badges';
+import { Empty, Loaded, ShowMore } from '../../kit/components/states';
+import { formatTime } from '../../kit/format/times';
+import { forTrader } from '../../kit/format/wording';
+import { canEdit, editProposal } from '../ticket/tickets';
+
+function Row({ request }: { request: RequestRow }) {
+  const { request_id, risk_amount: risk, reasons, note } = request;
+  const details = [
+    formatTime(request.created_at),
+    request.requested_by.name,
+    risk !== null && `${formatAmount(risk, request.currency)} at risk`,
+    request.authority === 'mandate' && 'under your mandate',
+    note && `Your note: ${note}`,
+  ];
+  return (
+    <Group px="md" py="xs" wrap="nowrap">
+      <Stack gap={0} flex={1} miw={0}>
+        <Group gap={6}>
+          <Text size="sm" fw={500}>
+            {request.summary}
+          </Text>
+          <MoneyBadge money={request.money} />
+        </Group>
+        <Text size="xs" c="dimmed">
+          {details.filter(Boolean).join(' · ')}
+        </Text>
+        {reasons.length > 0 && <Text size="xs">{reasons.map(({ message }) => forTrader(message)).join(' ')}</Text>}
+      </Stack>
+      {canEdit(request) && (
+        <Button
+          variant="subtle"
+          size="compact-xs"
+          onClick={() => call('get_trade_request', { request_id }).then((whole) => editProposal(whole), showError)}
+        >
+          Open in my ticket
+        </Button>
+      )}
+      <StatusBadge status={request.status} />
+    </Group>
+  );
+}
+
+interface Props {
+  of: { account_id: string } | { session_id: string };
+  emptyAction: ReactNode;
+  /** What an empty list says. */
+  children: ReactNode;
+}
+
+export function RequestList({ of, emptyAction, children }: Props) {
+  const query = usePages('list_trade_requests', { ...of, limit: 50 });
+  return (
+    <Loaded query={query}>
+      {({ pages }) =>
+        pages[0]?.requests.length === 0 ? (
+          <Empty icon={IconSignature} title="No requests yet" action={emptyAction}>
+            {children}
+          </Empty>
+        ) : (
+          <div className="rows">
+            {pages
+              .flatMap((page) => page.requests)
+              .map((request) => (
+                <Row key={request.request_id} request={request} />
+              ))}
+            <ShowMore query={query} />
+          </div>
+        )
+      }
+    </Loaded>
+  );
+}

@@ -1,0 +1,122 @@
+import { Button, Group, SimpleGrid, Stack, Text, Timeline, Title } from '@mantine/core';
+import { Link } from 'wouter';
+import type { Output } from '../../../shared/catalogue';
+import type { RequestRow } from '../../../shared/catalogue/trades';
+import { formatLots } from '../../../shared/units';
+import { useOperation } from '../../kit/api/client';
+import { FeedBadge, MoneyBadge, SideLabel, StatusBadge } from '../../kit/components/badges';
+import { Amount, formatPrice, Stat } from '../../kit/components/figures';
+import { Quoted } from '../../kit/components/layout';
+import { Loaded } from '../../kit/components/states';
+import { TradeNotes } from '../../kit/components/trade-notes';
+import { formatTime } from '../../kit/format/times';
+import { SavedLearnings } from '../../library/learnings/saved-learnings';
+import { CLOSE_REASONS } from './trade-table';
+
+type Trade = Output<'get_trade'>['trade'];
+
+function Figures({ trade }: { trade: Trade }) {
+  const { currency, digits } = trade;
+  const closed = trade.status === 'closed';
+  const prices = [
+    ['Entry', trade.entry_price],
+    [closed ? 'Exit' : 'Now', closed ? trade.exit_price : trade.current_price],
+    ['Stop', trade.stop_loss],
+    ['Target', trade.take_profit],
+  ] as const;
+  return (
+    <SimpleGrid cols={4} spacing="xs" className="panel" p="sm">
+      {prices.map(([label, price]) => (
+        <Stat key={label} label={label} size="sm">
+          {formatPrice(price, digits)}
+        </Stat>
+      ))}
+      <Stat
+        label={closed ? 'Net P&L' : 'Open P&L'}
+        size="sm"
+        detail={trade.close_reason && CLOSE_REASONS[trade.close_reason]}
+      >
+        <Amount value={closed ? trade.realized_pnl : trade.floating_pnl} currency={currency} signed />
+      </Stat>
+      {(
+        [
+          ['Risked', trade.risk_amount],
+          ['Commission', trade.commission],
+          ['Swap', trade.swap],
+        ] as const
+      ).map(([label, value]) => (
+        <Stat key={label} label={label} size="sm">
+          <Amount value={value} currency={currency} />
+        </Stat>
+      ))}
+    </SimpleGrid>
+  );
+}
+
+function describeAuthority({ authority, decided_by }: RequestRow): string | null {
+  if (authority === 'mandate') return '; under your mandate';
+  if (authority === 'protection') return '; as a protection';
+  return decided_by && `; decided from the ${decided_by.surface}`;
+}
+
+function Requests({ tradeId }: { tradeId: string }) {
+  const actions = useOperation('list_trade_actions', { trade_id: tradeId, limit: 100 }).data?.actions ?? [];
+  return (
+    <Timeline bulletSize={12} lineWidth={1}>
+      {actions.toReversed().map((request) => (
+        <Timeline.Item key={request.request_id}>
+          <Group gap="xs">
+            <Text size="sm">{request.summary}</Text>
+            <StatusBadge status={request.status} />
+          </Group>
+          <Text size="xs" c="dimmed">
+            {formatTime(request.created_at)}, by {request.requested_by.name}
+            {describeAuthority(request)}
+          </Text>
+        </Timeline.Item>
+      ))}
+    </Timeline>
+  );
+}
+
+export function TradeDetail({ tradeId }: { tradeId: string }) {
+  return (
+    <Loaded query={useOperation('get_trade', { trade_id: tradeId }, { refresh: 'ticks' })}>
+      {({ trade }) => (
+        <Stack gap="sm">
+          <Group gap="xs">
+            <Text size="xl" fw={600}>
+              <SideLabel side={trade.side} /> {formatLots(trade.volume)} {trade.symbol}
+            </Text>
+            <MoneyBadge money={trade.money} />
+            <FeedBadge feed={trade.feed} />
+          </Group>
+          <Figures trade={trade} />
+          <Group gap="xs">
+            {(trade.status === 'open' || trade.status === 'closed') && (
+              <Button variant="default" component={Link} href={`~/journal/${tradeId}`}>
+                See it on its chart
+              </Button>
+            )}
+            {trade.session_id && (
+              <Button variant="default" component={Link} href={`~/sessions/${trade.session_id}`}>
+                Open its session
+              </Button>
+            )}
+          </Group>
+          {trade.reasoning && (
+            <>
+              <Title order={3}>Why</Title>
+              <Quoted>{trade.reasoning}</Quoted>
+            </>
+          )}
+          <Title order={3}>Requests</Title>
+          <Requests tradeId={tradeId} />
+          <Title order={3}>Notes</Title>
+          <TradeNotes trade_id={trade.trade_id} journal={trade.journal} />
+          <SavedLearnings kind="trade" id={tradeId} />
+        </Stack>
+      )}
+    </Loaded>
+  );
+}

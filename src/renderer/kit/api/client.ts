@@ -1,0 +1,73 @@
+import { notifications } from '@mantine/notifications';
+import {
+  keepPreviousData,
+  QueryClient,
+  skipToken,
+  useInfiniteQuery,
+  useMutation,
+  useQuery,
+} from '@tanstack/react-query';
+import type { Arguments, OperationName, Output } from '../../../shared/catalogue';
+import { unwrap } from '../../../shared/errors';
+import { holdsRefusedNumber } from '../format/numbers';
+import { forTrader } from '../format/wording';
+import { bridge } from './bridge';
+
+export const queryClient = new QueryClient({
+  // The app is on this machine, so the browser's idea of being offline is beside the point.
+  defaultOptions: { queries: { retry: false, networkMode: 'always' }, mutations: { networkMode: 'always' } },
+});
+
+export async function call<Name extends OperationName>(name: Name, input: Arguments<Name>): Promise<Output<Name>> {
+  // JSON would carry it as null, which switches a limit off.
+  if (holdsRefusedNumber(input)) throw new Error('A number could not be read. Correct the marked field.');
+  return unwrap(await bridge.call(name, input)) as Output<Name>;
+}
+
+export interface QueryOptions {
+  /** When to read again: after every recorded change (the default), also as prices move, or never. */
+  refresh?: 'changes' | 'ticks' | 'never';
+  /** Keeps showing the last answer while the arguments change. */
+  keepPrevious?: boolean;
+}
+
+/** Reads an operation and keeps it current. With null for `input` it waits. */
+export const useOperation = <Name extends OperationName>(
+  name: Name,
+  input: Arguments<Name> | null,
+  { refresh = 'changes', keepPrevious = false }: QueryOptions = {},
+) =>
+  useQuery<Output<Name>>({
+    queryKey: [name, input],
+    queryFn: input === null ? skipToken : () => call(name, input),
+    meta: { refresh },
+    placeholderData: keepPrevious ? keepPreviousData : undefined,
+  });
+
+type PagedName = { [Name in OperationName]: 'cursor' extends keyof Arguments<Name> ? Name : never }[OperationName];
+
+/** Reads a list page by page. */
+export const usePages = <Name extends PagedName>(
+  name: Name,
+  input: Arguments<Name>,
+  { refresh = 'changes' }: QueryOptions = {},
+) =>
+  useInfiniteQuery({
+    queryKey: [name, input, 'pages'],
+    queryFn: ({ pageParam }): Promise<Output<Name>> => call(name, { ...input, cursor: pageParam }),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: (page) => (page as { next_cursor: string | null }).next_cursor,
+    meta: { refresh },
+  });
+
+export const showError = (error: Error): void =>
+  void notifications.show({
+    color: 'red',
+    title: 'That did not work',
+    message: forTrader(error.message),
+    autoClose: 10_000,
+  });
+
+/** Runs an operation that changes something. A failure is shown as a notice, unless the form shows it `inline`. */
+export const useAction = <Name extends OperationName>(name: Name, { inline = false } = {}) =>
+  useMutation({ mutationFn: (input: Arguments<Name>) => call(name, input), onError: inline ? undefined : showError });

@@ -1,0 +1,57 @@
+import { Badge, Text } from '@mantine/core';
+import type { RequestStatus } from '../../../shared/request-states';
+import type { FeedKind, MoneyKind, Side } from '../../../shared/trading';
+
+const WHOLE = { flexShrink: 0, minWidth: 'max-content' };
+
+export function Tag({ color, children }: { color: string; children: string }) {
+  return (
+    <Badge color={color} tt="none" fw={600} style={WHOLE}>
+      {children}
+    </Badge>
+  );
+}
+
+const PLAY_MONEY = { virtual: ['Virtual', 'grape'], practice: ['Practice', 'indigo'], demo: ['Demo', 'cyan'] } as const;
+
+/** Real money is the only solid badge in the app. */
+export function MoneyBadge({ money }: { money: MoneyKind }) {
+  if (money !== 'real') return <Tag color={PLAY_MONEY[money][1]}>{PLAY_MONEY[money][0]}</Tag>;
+  return (
+    <Badge variant="filled" color="yellow.5" c="black" style={WHOLE}>
+      Real money
+    </Badge>
+  );
+}
+
+export function FeedBadge({ feed }: { feed: FeedKind }) {
+  return feed === 'broker' ? null : (
+    <Tag color="gray">{feed === 'replay' ? 'Replayed prices' : 'Simulated prices'}</Tag>
+  );
+}
+
+export function SideLabel({ side }: { side: Side }) {
+  return (
+    <Text span inherit fw={600} c={side === 'buy' ? 'var(--cs-up)' : 'var(--cs-down)'}>
+      {side === 'buy' ? 'Buy' : 'Sell'}
+    </Text>
+  );
+}
+
+const STATUSES: Record<RequestStatus, [label: string, color: string]> = {
+  awaiting_approval: ['Awaiting you', 'indigo'],
+  approved: ['Approved', 'indigo'],
+  sending: ['Sending', 'indigo'],
+  unknown: ['Outcome unknown', 'red'],
+  done: ['Done', 'teal'],
+  failed: ['Failed', 'red'],
+  denied: ['Denied', 'red'],
+  rejected: ['Rejected', 'gray'],
+  expired: ['Expired', 'gray'],
+  withdrawn: ['Withdrawn', 'gray'],
+};
+
+export function StatusBadge({ status }: { status: RequestStatus }) {
+  const [label, color] = STATUSES[status];
+  return <Tag color={color}>{label}</Tag>;
+}

@@ -1,0 +1,78 @@
+import { Box, useComputedColorScheme } from '@mantine/core';
+import { AreaSeries, BaselineSeries, createChart, type UTCTimestamp } from 'lightweight-charts';
+import { useEffect, useRef } from 'react';
+import { formatAmount } from '../../../shared/money';
+import type { CurvePointView } from '../../../shared/performance';
+import { chartLayout } from '../theme/chart-layout';
+import { PALETTE } from '../theme/theme';
+
+interface Props {
+  points: CurvePointView[];
+  currency: string;
+  label?: string;
+  height?: number;
+}
+
+/** The chart wants rising whole seconds, and several trades can close in one. */
+function rowsOf(points: CurvePointView[]) {
+  let previous = Number.NEGATIVE_INFINITY;
+  return points.map(([iso, value, drawdown]) => {
+    const date = new Date(iso);
+    previous = Math.max(previous + 1, Math.floor(date.getTime() / 1000) - date.getTimezoneOffset() * 60);
+    return { time: previous as UTCTimestamp, value, drawdown };
+  });
+}
+
+/** A balance or equity curve, with its drawdown in a pane beneath. */
+export function EquityChart({ points, currency, label = 'Equity', height = 280 }: Props) {
+  const box = useRef<HTMLDivElement>(null);
+  const colours = PALETTE[useComputedColorScheme('dark')];
+
+  useEffect(() => {
+    const chart = createChart(box.current as HTMLElement, {
+      autoSize: true,
+      layout: { ...chartLayout(colours), panes: { separatorColor: colours.line, enableResize: false } },
+      localization: {
+        locale: 'en-GB',
+        priceFormatter: (value: number) => value.toLocaleString('en-US', { maximumFractionDigits: 2 }),
+      },
+      grid: { vertLines: { visible: false }, horzLines: { color: colours.line } },
+      timeScale: {
+        borderVisible: false,
+        timeVisible: true,
+        rightOffsetPixels: 70,
+        lockVisibleTimeRangeOnResize: true,
+        minBarSpacing: 0.01,
+      },
+      rightPriceScale: { borderVisible: false },
+      handleScroll: false,
+      handleScale: false,
+    });
+    const rows = rowsOf(points);
+    const common = { lineWidth: 2, priceLineVisible: false } as const;
+    chart
+      .addSeries(AreaSeries, {
+        ...common,
+        title: label,
+        lineColor: colours.accent,
+        topColor: `${colours.accent}40`,
+        bottomColor: `${colours.accent}00`,
+      })
+      .setData(rows.map(({ time, value }) => ({ time, value })));
+    chart
+      .addSeries(
+        BaselineSeries,
+        { ...common, lineWidth: 1, title: 'Drawdown', topLineColor: colours.down, bottomLineColor: colours.down },
+        1,
+      )
+      .setData(rows.map(({ time, drawdown }) => ({ time, value: 0 - drawdown })));
+    chart.panes()[0]?.setStretchFactor(3);
+    chart.panes()[1]?.setStretchFactor(1);
+    chart.timeScale().fitContent();
+    return () => chart.remove();
+  }, [points, colours, label]);
+
+  const amount = (point?: CurvePointView) => formatAmount(point?.[1] ?? 0, currency);
+  const description = `${label} from ${amount(points[0])} to ${amount(points.at(-1))}, and its drawdown`;
+  return <Box ref={box} h={height} role="img" aria-label={description} />;
+}

@@ -1,0 +1,50 @@
+import { Stack, Text, type TextProps } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { formatAmount } from '../../../shared/money';
+
+export const UNKNOWN = '–';
+
+export const formatPrice = (price: number | null, digits: number): string => price?.toFixed(digits) ?? UNKNOWN;
+
+export const toneOf = (value: number): string | undefined =>
+  value === 0 ? undefined : value > 0 ? 'var(--cs-up)' : 'var(--cs-down)';
+
+interface AmountProps extends TextProps {
+  value: number | null;
+  currency: string;
+  /** For profit and loss: a sign, and a colour to match. */
+  signed?: boolean;
+}
+
+export function Amount({ value, currency, signed = false, ...text }: AmountProps) {
+  return (
+    <Text span inherit c={signed && value !== null ? toneOf(value) : undefined} {...text}>
+      {value === null ? UNKNOWN : `${signed && value > 0 ? '+' : ''}${formatAmount(value, currency)}`}
+    </Text>
+  );
+}
+
+interface StatProps {
+  label: string;
+  children: ReactNode;
+  detail?: ReactNode;
+  size?: 'sm' | 'md' | 'lg' | 'xl';
+}
+
+export function Stat({ label, children, detail, size = 'md' }: StatProps) {
+  return (
+    <Stack gap={0} miw={0}>
+      <Text size="xs" c="dimmed">
+        {label}
+      </Text>
+      <Text component="div" size={size} fw={600} lh={1.35}>
+        {children}
+      </Text>
+      {detail && (
+        <Text component="div" size="xs" c="dimmed">
+          {detail}
+        </Text>
+      )}
+    </Stack>
+  );
+}

@@ -1,0 +1,69 @@
+import { SimpleGrid, Stack, Text } from '@mantine/core';
+import { formatAmount } from '../../../shared/money';
+import type { PerformanceView } from '../../../shared/performance';
+import { Amount, Stat, UNKNOWN } from './figures';
+
+export const formatFigure = (value: number | null, unit = '', digits = 2): string =>
+  value === null ? UNKNOWN : `${value.toFixed(digits)}${unit}`;
+
+export const formatR = (multiple: number | null): string =>
+  `${multiple !== null && multiple > 0 ? '+' : ''}${formatFigure(multiple, 'R')}`;
+
+export const formatInterval = (interval: number[] | null, unit = '', digits = 0): string | undefined =>
+  interval?.map((end) => formatFigure(end, unit, digits)).join(' to ');
+
+interface Props {
+  performance: PerformanceView;
+  currency: string;
+}
+
+/** The figures of a list of closed trades, live or backtested. */
+export function PerformanceFigures({ performance: p, currency }: Props) {
+  const drawdown = p.equity_drawdown ?? p.balance_drawdown;
+  const money = (value: number | null) => (value === null ? UNKNOWN : formatAmount(value, currency));
+  const likely = (interval: string | undefined) => interval && `95%: ${interval}`;
+  return (
+    <Stack gap="sm">
+      <SimpleGrid type="container" cols={{ base: 2, '520px': 4, '980px': 6 }} spacing="sm">
+        <Stat label="Net P&L" detail={p.return_percent !== null && formatFigure(p.return_percent, '%')}>
+          <Amount value={p.net_pnl} currency={currency} signed />
+        </Stat>
+        <Stat label="Trades" detail={`${p.wins.toLocaleString('en-US')} won, ${p.losses.toLocaleString('en-US')} lost`}>
+          {p.trades.toLocaleString('en-US')}
+        </Stat>
+        <Stat label="Win rate" detail={likely(formatInterval(p.win_rate_interval, '%'))}>
+          {formatFigure(p.win_rate_percent, '%', 1)}
+        </Stat>
+        <Stat label="Expectancy" detail={likely(formatInterval(p.expectancy_interval, '', 2))}>
+          <Amount value={p.expectancy} currency={currency} signed />
+        </Stat>
+        <Stat label="Profit factor">{formatFigure(p.profit_factor)}</Stat>
+        <Stat
+          label={p.equity_drawdown ? 'Equity drawdown' : 'Balance drawdown'}
+          detail={drawdown.maximal_percent !== null && `${formatFigure(drawdown.maximal_percent, '%')} of its peak`}
+        >
+          {money(drawdown.maximal)}
+        </Stat>
+        <Stat label="Average win" detail={`Largest ${money(p.largest_win)}`}>
+          {money(p.average_win)}
+        </Stat>
+        <Stat label="Average loss" detail={`Largest ${money(p.largest_loss)}`}>
+          {money(p.average_loss)}
+        </Stat>
+        <Stat label="Average R">{formatR(p.average_r)}</Stat>
+        <Stat label="Longest streaks">
+          {p.longest_win_streak.count} won, {p.longest_loss_streak.count} lost
+        </Stat>
+        <Stat label="Recovery factor">{formatFigure(p.recovery_factor)}</Stat>
+        <Stat label="Sharpe" detail={`Sortino ${formatFigure(p.sortino)}`}>
+          {formatFigure(p.sharpe)}
+        </Stat>
+      </SimpleGrid>
+      {p.small_sample && (
+        <Text size="xs" c="var(--cs-warn)">
+          Small sample: with so few trades, luck can explain these figures. Go by the intervals.
+        </Text>
+      )}
+    </Stack>
+  );
+}

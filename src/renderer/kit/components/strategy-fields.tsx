@@ -1,0 +1,101 @@
+import { Autocomplete, Select, SimpleGrid } from '@mantine/core';
+import type { ParamSpec, ParamValues } from '../../../shared/catalogue/strategies';
+import { TIMEFRAMES, type Timeframe } from '../../../shared/timeframes';
+import { useOperation } from '../api/client';
+import { useAccount } from '../state/desk';
+import { NumberField } from './number-field';
+
+/** A strategy on a market: what a backtest or a deployment starts from. */
+export interface StrategyChoice {
+  strategy_id: string;
+  revision?: number | undefined;
+  symbol: string;
+  timeframe: Timeframe;
+  params: ParamValues;
+}
+
+export const choiceOf = (strategy_id: string): StrategyChoice => ({
+  strategy_id,
+  symbol: 'EURUSD',
+  timeframe: 'H1',
+  params: {},
+});
+
+export const spellParams = (params: ParamValues, names = Object.keys(params)): string =>
+  names.map((name) => `${name} ${params[name]}`).join(', ');
+
+interface Props {
+  choice: StrategyChoice;
+  onChange(choice: StrategyChoice): void;
+}
+
+export const useChosenStrategy = ({ strategy_id, revision }: StrategyChoice) =>
+  useOperation('get_strategy', { strategy_id, revision });
+
+export function MarketFields({ choice, onChange }: Props) {
+  const account = useAccount();
+  const strategies = useOperation('list_strategies', { limit: 200 }).data?.strategies ?? [];
+  const offered = useOperation('list_symbols', { account_id: account?.id, limit: 200 }, { refresh: 'never' }).data;
+  const imported = useOperation('list_history', {}).data;
+  const symbols = [
+    ...(imported?.history.map(({ symbol }) => symbol) ?? []),
+    ...(offered?.symbols.map(({ name }) => name) ?? []),
+  ];
+  return (
+    <SimpleGrid cols={3} spacing="sm">
+      <Select
+        label={choice.revision ? `Strategy, revision ${choice.revision}` : 'Strategy'}
+        data={strategies.map(({ id, name }) => ({ value: id, label: name }))}
+        value={choice.strategy_id}
+        allowDeselect={false}
+        onChange={(id) => id && onChange({ ...choice, strategy_id: id, revision: undefined, params: {} })}
+      />
+      <Autocomplete
+        label="Symbol"
+        required
+        data={[...new Set(symbols)]}
+        value={choice.symbol}
+        onChange={(symbol) => onChange({ ...choice, symbol })}
+      />
+      <Select
+        label="Timeframe"
+        data={TIMEFRAMES}
+        value={choice.timeframe}
+        allowDeselect={false}
+        onChange={(timeframe) => timeframe && onChange({ ...choice, timeframe })}
+      />
+    </SimpleGrid>
+  );
+}
+
+export function ParamField({ spec, choice, onChange }: Props & { spec: ParamSpec }) {
+  const { name, type, min = Number.NEGATIVE_INFINITY, max, step } = spec;
+  const value = choice.params[name] ?? spec.initial;
+  const set = (next: ParamValues[string]) => onChange({ ...choice, params: { ...choice.params, [name]: next } });
+  if (type === 'number') {
+    return <NumberField label={name} required {...{ min, max, step }} value={value as number} onChange={set} />;
+  }
+  return (
+    <Select
+      label={name}
+      data={spec.choices ?? ['true', 'false']}
+      value={String(value)}
+      allowDeselect={false}
+      onChange={(text) => text !== null && set(type === 'boolean' ? text === 'true' : text)}
+    />
+  );
+}
+
+export const ParamFields = ({ specs, ...props }: Props & { specs: ParamSpec[] }) => (
+  <SimpleGrid cols={3} spacing="sm">
+    {specs.map((spec) => (
+      <ParamField key={spec.name} spec={spec} {...props} />
+    ))}
+  </SimpleGrid>
+);
+
+/** The choice with a value for each parameter that the strategy declares, and for no other. */
+export const settled = (choice: StrategyChoice, specs: ParamSpec[]): StrategyChoice => ({
+  ...choice,
+  params: Object.fromEntries(specs.map(({ name, initial }) => [name, choice.params[name] ?? initial])),
+});

@@ -1,0 +1,120 @@
+import { Button, Group, Loader, Stack, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { CycleRow, Saw, StepOutcome } from '../../../shared/catalogue/cycles';
+import { FeedBadge, StatusBadge, Tag } from '../components/badges';
+import { formatPrice } from '../components/figures';
+import { Quoted } from '../components/layout';
+import { formatTime } from '../format/times';
+import { forTrader } from '../format/wording';
+import './cycles.css';
+
+const VERDICTS = {
+  hold: ['Hold', 'gray'],
+  open: ['Enter', 'indigo'],
+  manage: ['Manage', 'cyan'],
+  thinking: ['Thinking', 'indigo'],
+  failed: ['Failed', 'red'],
+  discarded: ['Discarded', 'yellow'],
+  decided: ['Decided', 'gray'],
+} as const;
+
+const AUTHORITIES: Record<string, string> = { decision: 'You approved it.', mandate: 'Under your mandate.' };
+
+const describeSaw = ({ symbol, bid, ask, digits, bars, trades }: Saw) =>
+  [
+    `${symbol} ${formatPrice(bid, digits)} / ${formatPrice(ask, digits)}`,
+    bars
+      .map(({ timeframe, count }) => `${count} ${timeframe}`)
+      .join(', ')
+      .concat(bars.length ? ' bars' : 'no bars'),
+    trades > 0 && `${trades} active ${trades === 1 ? 'trade' : 'trades'}`,
+  ]
+    .filter(Boolean)
+    .join(' · ');
+
+function describeWake({ next_wake: wake, saw }: CycleRow): string | null {
+  if (!wake) return null;
+  const price = (level: number) => formatPrice(level, saw?.digits ?? 5);
+  return [
+    formatTime(wake.at) + (wake.bar_close ? ` (${wake.bar_close} close)` : ''),
+    wake.price_above !== null && `above ${price(wake.price_above)}`,
+    wake.price_below !== null && `below ${price(wake.price_below)}`,
+  ]
+    .filter(Boolean)
+    .join(', or ');
+}
+
+function Part({ label, children }: { label: string; children: ReactNode }) {
+  return (
+    <>
+      <Text component="dt" size="xs" c="dimmed">
+        {label}
+      </Text>
+      <Text component="dd" size="sm" m={0} style={{ overflowWrap: 'anywhere' }}>
+        {children}
+      </Text>
+    </>
+  );
+}
+
+function Outcome({ outcome: { summary, status, reasons, authority, note } }: { outcome: StepOutcome }) {
+  return (
+    <div>
+      <Group gap={6}>
+        <Text span inherit fw={500}>
+          {summary}
+        </Text>
+        {status && <StatusBadge status={status} />}
+      </Group>
+      <Text size="xs" c="dimmed">
+        {[authority && AUTHORITIES[authority], ...reasons.map(forTrader), note && `Your note: ${note}`]
+          .filter(Boolean)
+          .join(' ')}
+      </Text>
+    </div>
+  );
+}
+
+export function CycleEntry({ cycle, onOpen }: { cycle: CycleRow; onOpen(): void }) {
+  const { saw, reasoning, confidence, playbook, outcomes, problem } = cycle;
+  const [verdict, color] = VERDICTS[cycle.action ?? cycle.status];
+  const wake = describeWake(cycle);
+  return (
+    <Stack component="li" gap={6} px="md" py="sm">
+      <Group gap={8} wrap="nowrap">
+        <Text size="sm" fw={600} flex="none">
+          {formatTime(cycle.market_time)}
+        </Text>
+        <Tag color={color}>{verdict}</Tag>
+        {cycle.status === 'thinking' && <Loader size={12} />}
+        <Text size="xs" c="dimmed" flex={1} truncate>
+          {cycle.woken_by}
+        </Text>
+        <FeedBadge feed={cycle.feed} />
+        <Button variant="subtle" size="compact-xs" flex="none" onClick={onOpen}>
+          Prompt and answer
+        </Button>
+      </Group>
+      <dl className="cycle-parts">
+        {saw && <Part label="Saw">{describeSaw(saw)}</Part>}
+        {reasoning !== null && (
+          <Part label="Concluded">
+            <Quoted>{reasoning}</Quoted>
+            <Text size="xs" c="dimmed" mt={2}>
+              Confidence {Math.round((confidence ?? 0) * 100)}%{playbook && ` · follows ${playbook.name}`}
+            </Text>
+          </Part>
+        )}
+        {(problem || outcomes.length > 0) && (
+          <Part label="Happened">
+            {problem}
+            {outcomes.map((outcome, step) => (
+              <Outcome key={step} outcome={outcome} />
+            ))}
+          </Part>
+        )}
+        {wake && <Part label="Wakes">{wake}</Part>}
+      </dl>
+    </Stack>
+  );
+}

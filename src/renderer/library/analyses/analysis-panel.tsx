@@ -1,0 +1,141 @@
+import { Anchor, Drawer, Group, Select, Stack, Text, Title } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import { useState } from 'react';
+import type { Analysis, Sentiment } from '../../../shared/catalogue/context';
+import { fromIso } from '../../../shared/units';
+import { useAction, useOperation } from '../../kit/api/client';
+import { FeedBadge, Tag } from '../../kit/components/badges';
+import { ConfirmDialog } from '../../kit/components/confirm-dialog';
+import { Verbatim } from '../../kit/components/layout';
+import { QuotedMarkdown } from '../../kit/components/markdown';
+import { Notes } from '../../kit/components/notes';
+import { Loaded } from '../../kit/components/states';
+import { formatTime } from '../../kit/format/times';
+import { JobProgress } from '../../kit/jobs/job-progress';
+import { useAccount } from '../../kit/state/desk';
+
+const MOODS = { bullish: ['Bullish', 'teal'], bearish: ['Bearish', 'red'], neutral: ['Neutral', 'gray'] } as const;
+
+function Mood({ sentiment: { bias, confidence, expires_at } }: { sentiment: Sentiment }) {
+  const now = useAccount()?.market_time;
+  const expired = now !== undefined && fromIso(expires_at) <= fromIso(now);
+  return (
+    <>
+      <Tag color={MOODS[bias][1]}>{`${MOODS[bias][0]}, ${Math.round(confidence * 100)}% sure`}</Tag>
+      <Tag color={expired ? 'yellow' : 'gray'}>{`${expired ? 'Expired' : 'Until'} ${formatTime(expires_at)}`}</Tag>
+    </>
+  );
+}
+
+function PromptLink({ analysisId }: { analysisId: string }) {
+  const [opened, drawer] = useDisclosure();
+  const query = useOperation('get_analysis_prompt', opened ? { analysis_id: analysisId } : null, { refresh: 'never' });
+  return (
+    <>
+      <Anchor component="button" type="button" size="xs" onClick={drawer.open}>
+        Show the prompt
+      </Anchor>
+      <Drawer opened={opened} onClose={drawer.close} size={760} title="What the model was sent">
+        <Loaded query={query}>{({ prompt }) => <Verbatim>{prompt}</Verbatim>}</Loaded>
+      </Drawer>
+    </>
+  );
+}
+
+function AnalysisBody({ analysis }: { analysis: Analysis }) {
+  const { id, model, author, sentiment } = analysis;
+  const [confirming, asking] = useDisclosure();
+  const discard = useAction('discard_analysis');
+  return (
+    <>
+      <Group gap={6}>
+        {sentiment && <Mood sentiment={sentiment} />}
+        {analysis.backdated && <Tag color="yellow">Backdated</Tag>}
+        <FeedBadge feed={analysis.feed} />
+        <Text size="xs" c="dimmed">
+          {analysis.symbol} · written by {model ? `${model} for ${author.name}` : author.name}
+        </Text>
+      </Group>
+      <QuotedMarkdown>{analysis.text}</QuotedMarkdown>
+      {sentiment?.citations.map(({ title, url }) => (
+        <Text key={`${title} ${url}`} size="xs" c="dimmed" style={{ overflowWrap: 'anywhere' }}>
+          Source: {url && url !== title ? `${title} (${url})` : title}
+        </Text>
+      ))}
+      <Notes notes={analysis.could_not_know} />
+      <Group gap="md">
+        {model && <PromptLink analysisId={id} />}
+        <Anchor component="button" type="button" size="xs" onClick={asking.open}>
+          Withdraw
+        </Anchor>
+      </Group>
+      {confirming && (
+        <ConfirmDialog
+          title="Withdraw this text?"
+          confirm="Yes, withdraw it"
+          busy={discard.isPending}
+          onConfirm={() => discard.mutate({ analysis_id: id })}
+          onClose={asking.close}
+        >
+          Sessions stop reading it, and read the one before it instead, if there is one.
+        </ConfirmDialog>
+      )}
+    </>
+  );
+}
+
+interface Props {
+  title: string;
+  subjectId: string;
+  /** Why sessions would find it out of date. */
+  stale?: string | null | undefined;
+}
+
+/** What was written for a package or profile, newest first, and the generation that is under way or last failed. */
+export function AnalysisPanel({ title, subjectId, stale }: Props) {
+  const query = useOperation('list_analyses', { subject_id: subjectId });
+  const job = useOperation('list_jobs', { kind: 'generation' }).data?.jobs.find(
+    ({ subject_id }) => subject_id === subjectId,
+  );
+  const [chosen, setChosen] = useState<{ id: string | null; newest: string | undefined }>();
+  const all = query.data?.analyses ?? [];
+  const newest = all[0];
+  // A new analysis takes the place of an older one that was chosen.
+  const shown = all.find(({ id }) => id === chosen?.id && chosen.newest === newest?.id) ?? newest;
+  const jobMatters =
+    job &&
+    job.state !== 'done' &&
+    (job.ended_at === null || !newest || fromIso(job.ended_at) > fromIso(newest.created_at));
+
+  return (
+    <Stack component="section" aria-label={title} className="panel" bg="var(--cs-canvas)" p="sm" gap="xs">
+      <Group justify="space-between">
+        <Title order={3}>{title}</Title>
+        {shown && (
+          <Select
+            size="xs"
+            w={200}
+            aria-label="As of"
+            allowDeselect={false}
+            data={all.map(({ id, as_of }) => ({ value: id, label: `As of ${formatTime(as_of)}` }))}
+            value={shown.id}
+            onChange={(id) => setChosen({ id, newest: newest?.id })}
+          />
+        )}
+      </Group>
+      {jobMatters && <JobProgress jobId={job.id} />}
+      {shown && stale && <Notes notes={[`Out of date for this account. ${stale}`]} />}
+      <Loaded query={query}>
+        {() =>
+          shown ? (
+            <AnalysisBody key={shown.id} analysis={shown} />
+          ) : (
+            <Text size="sm" c="dimmed">
+              Nothing yet. Press Generate, or ask an agent to write it.
+            </Text>
+          )
+        }
+      </Loaded>
+    </Stack>
+  );
+}

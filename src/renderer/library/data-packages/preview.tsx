@@ -1,0 +1,116 @@
+import { Button, Drawer, Group, Image, Select, Stack, Table, Text } from '@mantine/core';
+import { useDebouncedValue, useDisclosure } from '@mantine/hooks';
+import { useState } from 'react';
+import { type DataPackageContent, dataPackageContent } from '../../../shared/catalogue/data-packages';
+import type { Observation } from '../../../shared/catalogue/observation';
+import { useOperation } from '../../kit/api/client';
+import { FeedBadge } from '../../kit/components/badges';
+import { Stat, UNKNOWN } from '../../kit/components/figures';
+import { Verbatim } from '../../kit/components/layout';
+import { Notes } from '../../kit/components/notes';
+import { Problem } from '../../kit/components/states';
+import { formatTime } from '../../kit/format/times';
+import { useAccount } from '../../kit/state/desk';
+import { useSymbolNames } from '../editor/use-symbol-names';
+
+const TYPING_PAUSE_MS = 300;
+
+function Gathered({ observation }: { observation: Observation }) {
+  const { images = [], ...text } = observation;
+  return (
+    <Stack gap="sm">
+      <Group gap="xs">
+        <Text size="sm" c="dimmed">
+          {observation.symbol} at {formatTime(observation.as_of)}
+        </Text>
+        <FeedBadge feed={observation.feed} />
+      </Group>
+      <Table>
+        <Table.Thead>
+          <Table.Tr>
+            <Table.Th>Timeframe</Table.Th>
+            <Table.Th>Candles</Table.Th>
+            <Table.Th>Latest indicator values</Table.Th>
+          </Table.Tr>
+        </Table.Thead>
+        <Table.Tbody>
+          {observation.timeframes.map(({ timeframe, candles, last_is_unfinished, indicators }) => (
+            <Table.Tr key={timeframe}>
+              <Table.Td>{timeframe}</Table.Td>
+              <Table.Td>{`${candles.length}${last_is_unfinished ? ', the last unfinished' : ''}`}</Table.Td>
+              <Table.Td>
+                {Object.entries(indicators)
+                  .map(([line, values]) => `${line} ${values.at(-1) ?? UNKNOWN}`)
+                  .join(' · ') || UNKNOWN}
+              </Table.Td>
+            </Table.Tr>
+          ))}
+        </Table.Tbody>
+      </Table>
+      {images.map(({ timeframe, mime_type, data }) => (
+        <Image key={timeframe} radius="sm" alt={`The ${timeframe} chart`} src={`data:${mime_type};base64,${data}`} />
+      ))}
+      <details>
+        <Text component="summary" size="sm" fw={600} mb="xs" style={{ cursor: 'pointer' }}>
+          The text, exactly as it is sent
+        </Text>
+        <Verbatim>{JSON.stringify(text)}</Verbatim>
+      </details>
+    </Stack>
+  );
+}
+
+/** Gathers the package as it stands in the form, saved or not. */
+export function Preview({ content }: { content: DataPackageContent }) {
+  const account = useAccount();
+  const symbols = useSymbolNames();
+  const [chosen, setChosen] = useState<string | null>(null);
+  const [opened, drawer] = useDisclosure();
+  const symbol =
+    symbols.find((name) => name === chosen) ?? symbols.find((name) => name.startsWith('EURUSD')) ?? symbols[0];
+  const [settled] = useDebouncedValue(
+    JSON.stringify({ ...content, name: 'Preview', description: '' }),
+    TYPING_PAUSE_MS,
+  );
+  const valid = dataPackageContent.safeParse(JSON.parse(settled)).data;
+  const input = valid && symbol ? { content: valid, symbol, account_id: account?.id } : null;
+  const query = useOperation('preview_data_package', input, { refresh: 'never', keepPrevious: true });
+  const shown = input && !query.error ? query.data : undefined;
+  const images = shown?.observation.images?.length ?? 0;
+  const rest =
+    shown &&
+    `${(shown.bytes / 1000).toFixed(1)} KB${images > 0 ? `, plus ${images} ${images > 1 ? 'images' : 'image'}` : ''}`;
+
+  return (
+    <Stack component="section" aria-label="Preview" className="panel" bg="var(--cs-canvas)" p="sm" gap={6}>
+      <Group gap="xs">
+        <Stat
+          label="Each time it is gathered"
+          size="lg"
+          detail={rest ?? (symbol ? 'Shown once the fields are valid' : 'The account has no symbols now')}
+        >
+          {shown ? `About ${(Math.round(shown.tokens / 10) * 10).toLocaleString('en')} tokens` : UNKNOWN}
+        </Stat>
+        <Select
+          size="xs"
+          w={120}
+          ml="auto"
+          aria-label="Preview on"
+          searchable
+          allowDeselect={false}
+          data={symbols}
+          value={symbol ?? null}
+          onChange={setChosen}
+        />
+        <Button variant="default" disabled={!shown} onClick={drawer.open}>
+          See what the agent sees
+        </Button>
+      </Group>
+      {query.error && <Problem>{query.error.message}</Problem>}
+      {shown && <Notes notes={shown.observation.notes} />}
+      <Drawer opened={opened} onClose={drawer.close} size={760} title="What the agent sees">
+        {shown && <Gathered observation={shown.observation} />}
+      </Drawer>
+    </Stack>
+  );
+}

@@ -1,0 +1,74 @@
+import { Autocomplete, Group, Radio, SimpleGrid, TextInput } from '@mantine/core';
+import { isNotEmpty, useForm } from '@mantine/form';
+import type { AccountLabel } from '../../../shared/trading';
+import { NumberField } from '../../kit/components/number-field';
+import type { Typed } from '../../kit/format/numbers';
+
+export const LABELS = { demo: 'Demo', challenge: 'Challenge', funded: 'Funded', personal: 'Personal' };
+
+const USUAL_ZONES = ['NY+7', 'Europe/Athens', 'UTC', 'UTC+2', 'UTC+3'];
+
+interface Values {
+  name: string;
+  /** Empty until the trader chooses: nothing that the terminal says can choose for them. */
+  label: AccountLabel | '';
+  timezone: string;
+  commission_per_lot: Typed;
+}
+
+export const useAccountForm = (initialValues: Values) =>
+  useForm({
+    initialValues,
+    validate: {
+      name: isNotEmpty('Give the account a name.'),
+      label: isNotEmpty('Say what kind of account this is.'),
+      timezone: isNotEmpty('Give the server’s time zone.'),
+    },
+    transformValues: (values) => ({
+      ...values,
+      label: values.label as keyof typeof LABELS,
+      commission_per_lot: Number(values.commission_per_lot),
+    }),
+  });
+
+interface Props {
+  form: ReturnType<typeof useAccountForm>;
+  currency: string;
+  serverIsReal: boolean;
+  zoneHint: string;
+}
+
+export function AccountFields({ form, currency, serverIsReal, zoneHint }: Props) {
+  return (
+    <>
+      <TextInput label="Name" maxLength={120} {...form.getInputProps('name')} />
+      <Radio.Group
+        label="Kind of account"
+        description="Anything but Demo counts as real money. Prop firms often run their accounts on demo servers."
+        {...form.getInputProps('label')}
+      >
+        <Group my={6}>
+          {Object.entries(LABELS).map(([value, label]) => (
+            <Radio key={value} value={value} label={label} disabled={value === 'demo' && serverIsReal} />
+          ))}
+        </Group>
+      </Radio.Group>
+      <SimpleGrid cols={2} spacing="sm">
+        <Autocomplete
+          label="Server time zone"
+          description={zoneHint}
+          inputWrapperOrder={['label', 'input', 'error', 'description']}
+          data={USUAL_ZONES}
+          filter={({ options }) => options}
+          {...form.getInputProps('timezone')}
+        />
+        <NumberField
+          label={`Commission per lot (${currency})`}
+          description="Entry and exit together. MetaTrader does not publish it, and it counts towards each trade’s risk."
+          inputWrapperOrder={['label', 'input', 'error', 'description']}
+          {...form.getInputProps('commission_per_lot')}
+        />
+      </SimpleGrid>
+    </>
+  );
+}

@@ -1,0 +1,41 @@
+import { Button } from '@mantine/core';
+import { IconPlugConnected } from '@tabler/icons-react';
+import { Link, Route, Switch } from 'wouter';
+import { useOperation } from '../../kit/api/client';
+import { Screen } from '../../kit/components/layout';
+import { Empty, Loaded } from '../../kit/components/states';
+import { AccountPanel } from './account-panel';
+import { ConnectScreen } from './connect-screen';
+import { DemoTradePanel } from './demo-trade-panel';
+
+function AccountList() {
+  const query = useOperation('list_accounts', {});
+  const connect = (
+    <Button component={Link} href="/connect" leftSection={<IconPlugConnected size={15} />}>
+      Connect MetaTrader 5
+    </Button>
+  );
+  const onlyPractice = query.data?.accounts.length === 1;
+  return (
+    <Screen title="Accounts" actions={query.data && !onlyPractice && connect}>
+      <DemoTradePanel />
+      <Loaded query={query}>
+        {({ accounts }) => accounts.map((account) => <AccountPanel key={account.id} account={account} />)}
+      </Loaded>
+      {onlyPractice && (
+        <Empty icon={IconPlugConnected} title="No broker is connected" action={connect}>
+          Countersign uses the account that your terminal is logged in to, so it never asks for your password.
+        </Empty>
+      )}
+    </Screen>
+  );
+}
+
+export function AccountsScreen() {
+  return (
+    <Switch>
+      <Route path="/connect" component={ConnectScreen} />
+      <Route component={AccountList} />
+    </Switch>
+  );
+}

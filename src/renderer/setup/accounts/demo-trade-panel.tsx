@@ -1,0 +1,50 @@
+import { Button, Group, Stack, Text } from '@mantine/core';
+import type { DemoTrade } from '../../../shared/catalogue/demo-trade';
+import { formatLots } from '../../../shared/units';
+import { useAction, useOperation } from '../../kit/api/client';
+import { ArmedButton } from '../../kit/components/armed-button';
+import { Tag } from '../../kit/components/badges';
+import { Panel } from '../../kit/components/layout';
+import { CheckList } from './check-list';
+
+const SHOWN: Partial<Record<DemoTrade['state'], [label: string, color: string]>> = {
+  awaiting_confirmation: ['Awaiting you', 'indigo'],
+  running: ['Running', 'indigo'],
+  passed: ['Passed', 'teal'],
+  failed: ['Failed', 'red'],
+};
+
+export function DemoTradePanel() {
+  const test = useOperation('get_demo_trade', {}, { refresh: 'ticks' }).data?.demo_trade;
+  const decide = useAction('decide_demo_trade');
+  const shown = test && SHOWN[test.state];
+  if (!shown) return null;
+  const answer = (decision: 'run' | 'decline') => decide.mutate({ demo_trade_id: test.id, decision });
+
+  return (
+    <Panel title={`Test trade on ${test.account_name}`} actions={<Tag color={shown[1]}>{shown[0]}</Tag>}>
+      {test.state === 'awaiting_confirmation' ? (
+        <Stack gap="sm">
+          <Text size="sm">
+            This sends six orders to the demo account. It buys {formatLots(2 * test.volume)} {test.symbol}, tightens the
+            stop, closes half and then the rest. It then places a buy limit of {formatLots(test.volume)} and cancels it.
+            Your limits apply.
+          </Text>
+          <Group gap="xs">
+            <Text size="xs" c="dimmed" flex={1}>
+              Asked for by {test.requested_by}
+            </Text>
+            <Button variant="default" onClick={() => answer('decline')}>
+              Decline
+            </Button>
+            <ArmedButton key={test.id} loading={decide.isPending} onClick={() => answer('run')}>
+              Run the test
+            </ArmedButton>
+          </Group>
+        </Stack>
+      ) : (
+        <CheckList checks={test.steps} />
+      )}
+    </Panel>
+  );
+}

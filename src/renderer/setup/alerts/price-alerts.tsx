@@ -1,0 +1,86 @@
+import { ActionIcon, Box, Group, Stack, Text } from '@mantine/core';
+import { IconBell, IconTrash } from '@tabler/icons-react';
+import type { PriceAlertView } from '../../../shared/catalogue/alerts';
+import { useAction, usePages } from '../../kit/api/client';
+import { FeedBadge, Tag } from '../../kit/components/badges';
+import { Quoted } from '../../kit/components/layout';
+import { Empty, Loaded, ShowMore } from '../../kit/components/states';
+import { formatTime } from '../../kit/format/times';
+import { forTrader } from '../../kit/format/wording';
+import { useAccount } from '../../kit/state/desk';
+import { NewPriceAlert } from './new-price-alert';
+import { useBid } from './use-bid';
+
+const STATES = { armed: ['Armed', 'indigo'], fired: ['Fired', 'teal'], expired: ['Expired', 'gray'] } as const;
+
+function Row({ alert }: { alert: PriceAlertView }) {
+  const remove = useAction('delete_alert');
+  const [state, colour] = alert.not_watched ? ['Not watched', 'yellow'] : STATES[alert.state];
+  const { digits, bid } = useBid(alert.account_id, alert.symbol, alert.state === 'armed' && !alert.not_watched);
+  const level = alert.price.toLocaleString('en-US', {
+    useGrouping: false,
+    minimumFractionDigits: digits,
+    maximumFractionDigits: 10,
+  });
+  const name = `${alert.symbol} ${alert.condition} ${level}`;
+  return (
+    <Group component="li" px="md" py="xs" wrap="nowrap" align="flex-start">
+      <Stack gap={2} flex={1} miw={0}>
+        <Group gap="xs">
+          <Text size="sm" fw={600}>
+            {name}
+          </Text>
+          <Tag color={colour}>{state}</Tag>
+          <FeedBadge feed={alert.feed} />
+          {bid && <Text size="xs" c="dimmed">{`Now ${bid}`}</Text>}
+        </Group>
+        <Text size="xs" c="dimmed">
+          Set by {alert.created_by.name}, {formatTime(alert.created_at)}
+          {alert.ended_at
+            ? `; ${alert.state} ${formatTime(alert.ended_at)}`
+            : alert.expires_at && `; until ${formatTime(alert.expires_at)}`}
+        </Text>
+        {alert.not_watched && (
+          <Text size="xs" c="var(--cs-warn)">
+            {forTrader(alert.not_watched)}
+          </Text>
+        )}
+        {alert.note && <Quoted>{alert.note}</Quoted>}
+      </Stack>
+      <ActionIcon
+        variant="subtle"
+        color="gray"
+        aria-label={`Delete ${name}`}
+        onClick={() => remove.mutate({ alert_id: alert.id })}
+      >
+        <IconTrash size={16} />
+      </ActionIcon>
+    </Group>
+  );
+}
+
+export function PriceAlerts() {
+  const account = useAccount();
+  const query = usePages('list_alerts', { limit: 50 }, { refresh: 'ticks' });
+  return (
+    <Stack>
+      {account && <NewPriceAlert key={account.id} accountId={account.id} />}
+      <div className="panel">
+        <Loaded query={query}>
+          {({ pages }) =>
+            pages[0]?.alerts.length === 0 ? (
+              <Empty icon={IconBell} title="No price alerts">
+                Set one above, or ask an agent to. Each fires once.
+              </Empty>
+            ) : (
+              <Box component="ul" aria-label="Price alerts" className="rows" m={0} p={0}>
+                {pages.flatMap(({ alerts }) => alerts.map((alert) => <Row key={alert.id} alert={alert} />))}
+              </Box>
+            )
+          }
+        </Loaded>
+        <ShowMore query={query} />
+      </div>
+    </Stack>
+  );
+}

@@ -1,0 +1,62 @@
+import { Button, Checkbox, Group, Select, Stack, TextInput } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import { notifications } from '@mantine/notifications';
+import { WEEKDAYS } from '../../../shared/autopilot';
+import type { Channel, Schedule } from '../../../shared/catalogue/alerts';
+import { useAction } from '../../kit/api/client';
+import { Panel } from '../../kit/components/layout';
+import { Problem } from '../../kit/components/states';
+import { dayLabel } from '../../kit/components/weekdays';
+import { LOCAL_ZONE, ZoneField } from '../../kit/components/zone-field';
+import { CHANNEL_NAMES } from './channel-panel';
+
+const DAYS = WEEKDAYS.map((day, value) => ({ value, label: dayLabel(day) }));
+
+function showSent({ channels }: { channels: Channel[] }): void {
+  const names = channels.map((channel) => CHANNEL_NAMES[channel]).join(', ');
+  notifications.show({ message: names ? `The report is going to: ${names}.` : 'Reports are routed nowhere.' });
+}
+
+export function ReportSchedule({ schedule }: { schedule: Schedule }) {
+  const save = useAction('update_alert_settings', { inline: true });
+  const send = useAction('send_report');
+  const timezone = schedule.daily || schedule.weekly ? schedule.timezone : LOCAL_ZONE;
+  const form = useForm({ initialValues: { ...schedule, timezone } });
+  const submit = form.onSubmit((values) => save.mutate({ schedule: values }, { onSuccess: () => form.resetDirty() }));
+  const sendNow = (['daily', 'weekly'] as const).map((period) => (
+    <Button
+      key={period}
+      variant="default"
+      disabled={send.isPending}
+      onClick={() => send.mutate({ period }, { onSuccess: showSent })}
+    >
+      {`Send the ${period} report now`}
+    </Button>
+  ));
+  return (
+    <Panel title="Reports" actions={<Group gap="xs">{sendNow}</Group>}>
+      <Stack gap="xs" renderRoot={(root) => <form {...root} onSubmit={submit} />}>
+        <Group gap="sm" align="flex-end">
+          <Stack gap={6} mr="sm">
+            <Checkbox size="xs" label="Every day" {...form.getInputProps('daily', { type: 'checkbox' })} />
+            <Checkbox size="xs" label="Every week" {...form.getInputProps('weekly', { type: 'checkbox' })} />
+          </Stack>
+          <Select
+            size="xs"
+            w={90}
+            label="Weekly on"
+            data={DAYS}
+            allowDeselect={false}
+            {...form.getInputProps('weekday')}
+          />
+          <TextInput size="xs" type="time" label="At" {...form.getInputProps('time')} />
+          <ZoneField size="xs" w={170} {...form.getInputProps('timezone')} />
+          <Button type="submit" disabled={!form.isDirty()} loading={save.isPending}>
+            Save
+          </Button>
+        </Group>
+        {save.error && <Problem>{save.error.message}</Problem>}
+      </Stack>
+    </Panel>
+  );
+}

@@ -1,0 +1,101 @@
+import { Group, Text, TextInput } from '@mantine/core';
+import { useDebouncedValue } from '@mantine/hooks';
+import { IconListSearch, IconSearch } from '@tabler/icons-react';
+import { useState } from 'react';
+import type { Actor } from '../../../shared/actor';
+import { call, usePages } from '../../kit/api/client';
+import { ExportCsvButton } from '../../kit/components/export-csv-button';
+import { Screen } from '../../kit/components/layout';
+import { Picker } from '../../kit/components/picker';
+import { Empty, Loaded } from '../../kit/components/states';
+import { VirtualRows } from '../../kit/components/virtual-rows';
+import { RecordRow } from './record-row';
+
+/** The start of a date box's day, or of a later one, in the trader's zone. */
+function dayStart(date: string, daysLater = 0): string | undefined {
+  const day = new Date(`${date}T00:00`);
+  day.setDate(day.getDate() + daysLater);
+  return day.getFullYear() >= 2000 && day.getFullYear() < 9999 ? day.toISOString() : undefined;
+}
+
+export function AuditScreen() {
+  const [form, setForm] = useState({ search: '', actor: 'any', from: '', to: '' });
+  const [{ search, actor, from, to }] = useDebouncedValue(form, 250);
+  const filter = {
+    search,
+    actor: actor === 'any' ? undefined : (actor as Actor['kind']),
+    from: dayStart(from),
+    to: dayStart(to, 1),
+  };
+  // A search may have read the whole record, which is too much to repeat at every change.
+  const query = usePages(
+    'list_audit_record',
+    { ...filter, limit: 100 },
+    { refresh: search || from || to ? 'never' : 'changes' },
+  );
+  const box = (field: 'search' | 'from' | 'to') => ({
+    size: 'xs',
+    value: form[field],
+    onChange: (event: { currentTarget: HTMLInputElement }) => setForm({ ...form, [field]: event.currentTarget.value }),
+  });
+
+  return (
+    <Screen
+      title="Audit record"
+      actions={
+        <ExportCsvButton fileName="audit.csv" read={(cursor) => call('export_audit_record', { ...filter, cursor })} />
+      }
+    >
+      <Group gap="xs">
+        <TextInput
+          flex={1}
+          maxLength={200}
+          aria-label="Search the record"
+          placeholder="Search actions, names, details"
+          leftSection={<IconSearch size={14} />}
+          {...box('search')}
+        />
+        <Picker
+          label="Who"
+          width={110}
+          options={[
+            ['any', 'Anyone'],
+            ['person', 'You'],
+            ['agent', 'Agents'],
+            ['system', 'The app'],
+          ]}
+          value={form.actor}
+          onChange={(picked) => setForm({ ...form, actor: picked })}
+        />
+        <TextInput type="date" aria-label="From" {...box('from')} />
+        <Text size="xs" c="dimmed">
+          to
+        </Text>
+        <TextInput type="date" aria-label="To" {...box('to')} />
+      </Group>
+      <div className="panel">
+        <Loaded query={query}>
+          {({ pages }) => {
+            const records = pages.flatMap((page) => page.records);
+            return records.length === 0 && !query.hasNextPage ? (
+              <Empty icon={IconListSearch} title="Nothing matches">
+                Every change and decision is kept here, with who made it and through what. Try fewer words or filters.
+              </Empty>
+            ) : (
+              <VirtualRows
+                label="Records"
+                rows={records}
+                keyOf={({ seq }) => seq}
+                rowHeight={36}
+                chrome={190}
+                query={query}
+              >
+                {(record) => <RecordRow record={record} />}
+              </VirtualRows>
+            );
+          }}
+        </Loaded>
+      </div>
+    </Screen>
+  );
+}

@@ -1,0 +1,52 @@
+import { Box, Group, Text, UnstyledButton } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import type { AuditRow } from '../../../shared/catalogue/journal';
+import { Tag } from '../../kit/components/badges';
+import { FieldList } from '../../kit/components/field-list';
+import { inWords } from '../../kit/format/wording';
+import { exactTime, fieldsOf, gistOf, surfaceOf } from './wording';
+
+const KINDS = { person: ['You', 'indigo'], agent: ['Agent', 'grape'], system: ['App', 'gray'] } as const;
+
+/** One line, which opens to all that was recorded. */
+export function RecordRow({ record }: { record: AuditRow }) {
+  const [open, { toggle }] = useDisclosure();
+  const { time, actor, action } = record;
+  const [kind, colour] = KINDS[actor.kind];
+  return (
+    <>
+      <UnstyledButton
+        display="block"
+        w="100%"
+        px="md"
+        py={8}
+        aria-expanded={open}
+        onClick={toggle}
+        style={{ outlineOffset: -2 }}
+      >
+        <Group gap="sm" wrap="nowrap">
+          <Text size="xs" c="dimmed" w={140} flex="none">
+            {exactTime(time)}
+          </Text>
+          <Text size="sm" c="dimmed" flex={1} truncate>
+            <Text span inherit fw={500} c="var(--mantine-color-text)" mr={8}>
+              {inWords(action)}
+            </Text>{' '}
+            {gistOf(record)}
+          </Text>
+          <Text size="xs" c="dimmed" maw={160} truncate>
+            {surfaceOf(actor)}
+          </Text>
+          <Group w={52} flex="none" justify="flex-end">
+            <Tag color={colour}>{kind}</Tag>
+          </Group>
+        </Group>
+      </UnstyledButton>
+      {open && (
+        <Box pl={168} pr="md" pb="sm">
+          <FieldList fields={fieldsOf(record)} />
+        </Box>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,101 @@
+import { Anchor, Box, Button, Group, Modal, Text } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import { useState } from 'react';
+import { Link, useLocation } from 'wouter';
+import type { BacktestView } from '../../../shared/catalogue/backtests';
+import { useAction, useOperation } from '../../kit/api/client';
+import { Screen } from '../../kit/components/layout';
+import { Loaded } from '../../kit/components/states';
+import { spellParams } from '../../kit/components/strategy-fields';
+import { JobProgress } from '../../kit/jobs/job-progress';
+import { DeployDialog } from '../deployments/deploy-dialog';
+import { CoveragePanel } from './coverage-panel';
+import { ResultsView } from './results-view';
+import { RunDialog, type RunWish } from './run-dialog';
+import { SweepView } from './sweep-view';
+import { TesterPanel } from './tester-panel';
+import { choiceFrom, KIND_LABELS, titleOf } from './wording';
+
+function DeleteButton({ id }: { id: string }) {
+  const [asking, question] = useDisclosure();
+  const remove = useAction('delete_backtest');
+  const [, navigate] = useLocation();
+  return (
+    <>
+      <Button variant="default" onClick={question.open}>
+        Delete
+      </Button>
+      <Modal opened={asking} onClose={question.close} title="Delete this backtest?">
+        <Text size="sm">Its results and trades are removed for good.</Text>
+        <Group justify="flex-end" mt="md">
+          <Button
+            color="red.9"
+            loading={remove.isPending}
+            onClick={() => remove.mutate({ backtest_id: id }, { onSuccess: () => navigate('/') })}
+          >
+            Delete for good
+          </Button>
+        </Group>
+      </Modal>
+    </>
+  );
+}
+
+function subjectPathOf({ strategy_id, session_id, settings: { tester } }: BacktestView): string {
+  if (tester) return `~/drafts/${tester.draft_id}`;
+  return strategy_id ? `~/strategies/${strategy_id}` : `~/sessions/${session_id}`;
+}
+
+function Backtest({ backtest }: { backtest: BacktestView }) {
+  const { id, kind, state, coverage, results, sweep, params, settings } = backtest;
+  const [wish, setWish] = useState<RunWish | null>(null);
+  const [deploying, deployDialog] = useDisclosure();
+  const choice = choiceFrom(backtest);
+  const fixed = Object.keys(params).filter((name) => !sweep?.swept.includes(name));
+  const run = (next: RunWish['kind'], chosen = params) =>
+    choice && setWish({ kind: next, initial: { ...choice, params: chosen }, like: backtest });
+
+  const actions = state !== 'running' && (
+    <>
+      <DeleteButton id={id} />
+      {choice && (
+        <Button variant="default" onClick={() => run('sweep')}>
+          Sweep
+        </Button>
+      )}
+      {choice && kind === 'single' && (
+        <Button variant="default" onClick={() => run('single')}>
+          Run again
+        </Button>
+      )}
+      {choice && results && <Button onClick={deployDialog.open}>Deploy</Button>}
+    </>
+  );
+  return (
+    <Screen title={titleOf(backtest)} actions={actions}>
+      <Text size="sm" c="dimmed" mt={-12}>
+        {KIND_LABELS[kind]} ·{' '}
+        <Anchor component={Link} href={subjectPathOf(backtest)} inherit underline="always">
+          Revision {backtest.revision}
+        </Anchor>
+        {fixed.length > 0 && ` · ${spellParams(params, fixed)}`}
+      </Text>
+      {state !== 'done' && (
+        <Box className="panel" p="md">
+          <JobProgress jobId={backtest.job_id} />
+        </Box>
+      )}
+      {coverage && <CoveragePanel backtest={backtest} coverage={coverage} />}
+      {settings.tester && <TesterPanel backtest={backtest} tester={settings.tester} />}
+      {results && <ResultsView backtest={backtest} results={results} />}
+      {sweep && <SweepView backtest={backtest} sweep={sweep} onRerun={(chosen) => run('single', chosen)} />}
+      {wish && <RunDialog {...wish} onClose={() => setWish(null)} />}
+      {deploying && choice && <DeployDialog initial={choice} onClose={deployDialog.close} />}
+    </Screen>
+  );
+}
+
+export function BacktestPage({ id }: { id: string }) {
+  const query = useOperation('get_backtest', { backtest_id: id });
+  return <Loaded query={query}>{({ backtest }) => <Backtest backtest={backtest} />}</Loaded>;
+}

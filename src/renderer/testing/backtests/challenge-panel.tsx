@@ -1,0 +1,118 @@
+import { Group, List, Progress, Select, Stack, Table } from '@mantine/core';
+import { useDebouncedValue } from '@mantine/hooks';
+import { useState } from 'react';
+import type { ChallengeOdds } from '../../../shared/catalogue/backtests';
+import { PRESET_IDS, PRESETS, type PresetId } from '../../../shared/risk-presets';
+import { useOperation } from '../../kit/api/client';
+import { UNKNOWN } from '../../kit/components/figures';
+import { Panel } from '../../kit/components/layout';
+import { NumberField } from '../../kit/components/number-field';
+import { Loaded } from '../../kit/components/states';
+import type { Typed } from '../../kit/format/numbers';
+
+const ENDINGS = [
+  ['pass_percent', 'Pass', 'var(--cs-up)'],
+  ['daily_loss_breach_percent', 'Daily loss', 'var(--cs-warn)'],
+  ['overall_loss_breach_percent', 'Overall loss', 'var(--cs-down)'],
+  ['unfinished_percent', 'Unfinished', 'var(--cs-muted)'],
+] as const;
+
+/** Where a preset leaves the target to the trader's own plan. */
+const USUAL_TARGET = 8;
+
+const termsOf = (preset: PresetId) => ({
+  preset,
+  target: (PRESETS[preset].limits.challenge_target_percent ?? USUAL_TARGET) as Typed,
+  overall: (PRESETS[preset].limits.max_overall_loss_percent ?? '') as Typed,
+});
+
+function OddsTable({ odds }: { odds: ChallengeOdds[] }) {
+  return (
+    <Table horizontalSpacing={8}>
+      <Table.Thead>
+        <Table.Tr>
+          <Table.Th>Risk a trade</Table.Th>
+          <Table.Td w="30%" />
+          {ENDINGS.map(([key, label, color]) => (
+            <Table.Th key={key} ta="right" c={color}>
+              {label}
+            </Table.Th>
+          ))}
+          <Table.Th ta="right">Median days</Table.Th>
+        </Table.Tr>
+      </Table.Thead>
+      <Table.Tbody>
+        {odds.map((row) => (
+          <Table.Tr key={row.risk_percent}>
+            <Table.Td>{row.risk_percent}%</Table.Td>
+            <Table.Td>
+              <Progress.Root size="lg" aria-hidden>
+                {ENDINGS.slice(0, -1).map(([key, , color]) => (
+                  <Progress.Section key={key} value={row[key]} color={color} withAria={false} />
+                ))}
+              </Progress.Root>
+            </Table.Td>
+            {ENDINGS.map(([key]) => (
+              <Table.Td key={key} ta="right" fw={key === 'pass_percent' ? 600 : undefined}>
+                {Math.round(row[key])}%
+              </Table.Td>
+            ))}
+            <Table.Td ta="right">{row.median_days ?? UNKNOWN}</Table.Td>
+          </Table.Tr>
+        ))}
+      </Table.Tbody>
+    </Table>
+  );
+}
+
+export function ChallengePanel({ id }: { id: string }) {
+  const [terms, setTerms] = useState({ ...termsOf('ftmo_2_step'), days: 120 as Typed });
+  const [asked] = useDebouncedValue(terms, 400);
+  const given = (typed: Typed) => (typed === '' ? undefined : typed);
+  const query = useOperation(
+    'estimate_challenge',
+    {
+      backtest_id: id,
+      preset: asked.preset,
+      target_percent: given(asked.target),
+      max_overall_loss_percent: given(asked.overall),
+      max_days: given(asked.days),
+    },
+    { refresh: 'never' },
+  );
+  const field = (name: 'target' | 'overall' | 'days') => ({
+    value: terms[name],
+    min: 1,
+    onChange: (value: Typed) => setTerms({ ...terms, [name]: value }),
+  });
+  return (
+    <Panel title="The chance of passing a challenge">
+      <Stack gap="sm">
+        <Group grow>
+          <Select
+            label="Rules"
+            data={PRESET_IDS.map((value) => ({ value, label: PRESETS[value].name }))}
+            value={terms.preset}
+            allowDeselect={false}
+            onChange={(preset) => preset && setTerms({ ...terms, ...termsOf(preset) })}
+          />
+          <NumberField label="Target (%)" max={100} {...field('target')} />
+          <NumberField label="Overall loss (%)" max={100} {...field('overall')} />
+          <NumberField label="Days allowed" max={500} decimals={0} {...field('days')} />
+        </Group>
+        <Loaded query={query}>
+          {({ odds, assumptions }) => (
+            <>
+              <OddsTable odds={odds} />
+              <List size="xs" c="dimmed" aria-label="Assumptions">
+                {assumptions.map((assumption) => (
+                  <List.Item key={assumption}>{assumption}</List.Item>
+                ))}
+              </List>
+            </>
+          )}
+        </Loaded>
+      </Stack>
+    </Panel>
+  );
+}

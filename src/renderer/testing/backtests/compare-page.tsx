@@ -1,0 +1,129 @@
+import { Anchor, SimpleGrid, Table, Text } from '@mantine/core';
+import { Link } from 'wouter';
+import type { BacktestView } from '../../../shared/catalogue/backtests';
+import { formatAmount } from '../../../shared/money';
+import { useOperation } from '../../kit/api/client';
+import { UNKNOWN } from '../../kit/components/figures';
+import { Panel, Screen } from '../../kit/components/layout';
+import { formatFigure, formatR } from '../../kit/components/performance-figures';
+import { Loaded } from '../../kit/components/states';
+import { Equity } from './results-view';
+import {
+  formatCosts,
+  formatCount,
+  formatPeriod,
+  KIND_LABELS,
+  SOURCE_LABELS,
+  TICK_MODEL_LABELS,
+  titleOf,
+} from './wording';
+
+function settingsOf(backtest: BacktestView): Record<string, string> {
+  const { kind, revision, params, symbol, timeframe, coverage, settings, currency } = backtest;
+  const { tester } = settings;
+  const period = coverage ?? tester;
+  return {
+    Kind: KIND_LABELS[kind],
+    Market: `${symbol} ${timeframe}`,
+    Revision: String(revision),
+    Period: period ? formatPeriod(period.from, period.to) : UNKNOWN,
+    ...(coverage && { Prices: SOURCE_LABELS[coverage.source] }),
+    ...(tester && { Prices: TICK_MODEL_LABELS[tester.model], Leverage: `1:${tester.leverage}` }),
+    Balance: formatAmount(settings.balance, currency),
+    Costs: tester ? 'The broker’s' : settings.costs ? formatCosts(settings) : 'Off',
+    'Risk limits': settings.apply_limits ? 'On' : 'Off',
+    ...Object.fromEntries(Object.entries(params).map(([name, value]) => [name, String(value)])),
+  };
+}
+
+function figuresOf({ results, score, currency }: BacktestView): Record<string, string> {
+  if (!results || !score) return {};
+  const { performance } = results;
+  return {
+    'Net profit': formatAmount(performance.net_pnl, currency),
+    Return: formatFigure(performance.return_percent, '%'),
+    Trades: formatCount(performance.trades),
+    'Win rate': formatFigure(performance.win_rate_percent, '%', 1),
+    'Profit factor': formatFigure(performance.profit_factor),
+    'Average R': formatR(performance.average_r),
+    Drawdown: formatFigure(score.drawdown_percent, '%'),
+    Recovery: formatFigure(performance.recovery_factor),
+    Sharpe: formatFigure(performance.sharpe),
+    Sortino: formatFigure(performance.sortino),
+  };
+}
+
+function Comparison({ a, b }: { a: BacktestView; b: BacktestView }) {
+  const rowsOf = (read: typeof settingsOf) => {
+    const [first, second] = [read(a), read(b)];
+    return Object.keys({ ...first, ...second }).map(
+      (name) => [name, first[name] ?? UNKNOWN, second[name] ?? UNKNOWN] as const,
+    );
+  };
+  const differences = rowsOf(settingsOf).filter(([, first, second]) => first !== second);
+  const table = (rows: ReturnType<typeof rowsOf>) => (
+    <Table horizontalSpacing="md" style={{ whiteSpace: 'normal' }}>
+      <Table.Thead>
+        <Table.Tr>
+          <Table.Td />
+          <Table.Th ta="right">A</Table.Th>
+          <Table.Th ta="right">B</Table.Th>
+        </Table.Tr>
+      </Table.Thead>
+      <Table.Tbody>
+        {rows.map(([name, first, second]) => (
+          <Table.Tr key={name}>
+            <Table.Th scope="row">{name}</Table.Th>
+            <Table.Td ta="right">{first}</Table.Td>
+            <Table.Td ta="right">{second}</Table.Td>
+          </Table.Tr>
+        ))}
+      </Table.Tbody>
+    </Table>
+  );
+  return (
+    <>
+      <SimpleGrid cols={2}>
+        {Object.entries({ A: a, B: b }).map(([letter, backtest]) => (
+          <Panel
+            key={letter}
+            title={`${letter}: ${titleOf(backtest)}`}
+            actions={
+              <Anchor component={Link} href={`/${backtest.id}`} size="sm">
+                Open
+              </Anchor>
+            }
+          >
+            <Equity backtest={backtest} height={220} />
+          </Panel>
+        ))}
+      </SimpleGrid>
+      <SimpleGrid cols={2} style={{ alignItems: 'start' }}>
+        <Panel title="Results" flush>
+          {table(rowsOf(figuresOf))}
+        </Panel>
+        <Panel title="What differs" flush>
+          {differences.length > 0 ? (
+            table(differences)
+          ) : (
+            <Text size="sm" c="dimmed" px="md" pb="sm">
+              The settings are the same.
+            </Text>
+          )}
+        </Panel>
+      </SimpleGrid>
+    </>
+  );
+}
+
+export function ComparePage({ ids: [first, second] }: { ids: [string, string] }) {
+  const a = useOperation('get_backtest', { backtest_id: first });
+  const b = useOperation('get_backtest', { backtest_id: second });
+  return (
+    <Screen title="Two runs compared">
+      <Loaded query={a}>
+        {(one) => <Loaded query={b}>{(other) => <Comparison a={one.backtest} b={other.backtest} />}</Loaded>}
+      </Loaded>
+    </Screen>
+  );
+}

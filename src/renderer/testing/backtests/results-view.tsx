@@ -1,0 +1,106 @@
+import { Code, Stack, Tabs, Text } from '@mantine/core';
+import type { BacktestView, Results } from '../../../shared/catalogue/backtests';
+import { formatAmount } from '../../../shared/money';
+import { useOperation } from '../../kit/api/client';
+import { EquityChart } from '../../kit/components/equity-chart';
+import { Panel } from '../../kit/components/layout';
+import { PerformanceFigures } from '../../kit/components/performance-figures';
+import { Loaded } from '../../kit/components/states';
+import { BacktestCycles } from '../../kit/model-transcript/backtest-cycles';
+import { ChallengePanel } from './challenge-panel';
+import { ShadedTable } from './shaded-table';
+import { TradesPanel } from './trades-panel';
+import { curveLabelOf, formatCount } from './wording';
+
+const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
+
+export function Equity({ backtest, height }: { backtest: BacktestView; height: number }) {
+  const query = useOperation('get_backtest_series', { backtest_id: backtest.id }, { refresh: 'never' });
+  return (
+    <Loaded query={query}>
+      {({ curve }) => (
+        <EquityChart points={curve} currency={backtest.currency} label={curveLabelOf(backtest)} height={height} />
+      )}
+    </Loaded>
+  );
+}
+
+function MonthlyReturns({ returns }: { returns: Results['monthly_returns'] }) {
+  const years = [...new Set(Object.keys(returns).map((month) => month.slice(0, 4)))];
+  const rows = years.map((name) => {
+    const months = MONTHS.map((_, index) => returns[`${name}-${String(index + 1).padStart(2, '0')}`] ?? null);
+    const growth = months.reduce((product: number, percent) => product * (1 + (percent ?? 0) / 100), 1);
+    return { name, values: [...months, (growth - 1) * 100] };
+  });
+  return (
+    <ShadedTable
+      label="Monthly returns"
+      columns={[...MONTHS, 'Year']}
+      rows={rows}
+      format={(percent) => percent.toFixed(1).replace('-0.0', '0.0')}
+    />
+  );
+}
+
+function Overview({ backtest, results }: { backtest: BacktestView; results: Results }) {
+  const { currency } = backtest;
+  const { skipped_orders: skipped, log } = results;
+  return (
+    <Stack gap="md">
+      <Panel title="Performance">
+        <PerformanceFigures performance={results.performance} currency={currency} />
+        <Text size="xs" c="dimmed" mt="sm">
+          After commission of {formatAmount(results.commission, currency)} and swap of{' '}
+          {formatAmount(results.swap, currency)}.
+        </Text>
+      </Panel>
+      <Panel title={curveLabelOf(backtest)}>
+        <Equity backtest={backtest} height={260} />
+      </Panel>
+      <Panel title="Monthly returns (%)">
+        <MonthlyReturns returns={results.monthly_returns} />
+      </Panel>
+      {skipped.length > 0 && (
+        <Panel title="Skipped orders">
+          {skipped.map(({ code, count, example }) => (
+            <Text key={code} size="sm">
+              <b>{formatCount(count)} like this:</b> {example}
+            </Text>
+          ))}
+        </Panel>
+      )}
+      {log.length > 0 && (
+        <Panel title="The strategy’s log">
+          <Code block style={{ whiteSpace: 'pre-wrap' }}>
+            {log.join('\n')}
+          </Code>
+        </Panel>
+      )}
+    </Stack>
+  );
+}
+
+export function ResultsView({ backtest, results }: { backtest: BacktestView; results: Results }) {
+  return (
+    <Tabs defaultValue="overview" keepMounted={false}>
+      <Tabs.List mb="md">
+        <Tabs.Tab value="overview">Overview</Tabs.Tab>
+        <Tabs.Tab value="trades">Trades</Tabs.Tab>
+        {backtest.kind === 'session' && <Tabs.Tab value="cycles">Cycles</Tabs.Tab>}
+        <Tabs.Tab value="challenge">Challenge</Tabs.Tab>
+      </Tabs.List>
+      <Tabs.Panel value="overview">
+        <Overview backtest={backtest} results={results} />
+      </Tabs.Panel>
+      <Tabs.Panel value="trades">
+        <TradesPanel backtest={backtest} />
+      </Tabs.Panel>
+      <Tabs.Panel value="cycles">
+        <BacktestCycles backtestId={backtest.id} />
+      </Tabs.Panel>
+      <Tabs.Panel value="challenge">
+        <ChallengePanel id={backtest.id} />
+      </Tabs.Panel>
+    </Tabs>
+  );
+}

@@ -1,0 +1,125 @@
+import { Checkbox, Select, SimpleGrid, Text } from '@mantine/core';
+import { useState } from 'react';
+import type { Input } from '../../../shared/catalogue';
+import type { ParamSpec } from '../../../shared/catalogue/strategies';
+import { NumberField } from '../../kit/components/number-field';
+import { ParamField, type StrategyChoice } from '../../kit/components/strategy-fields';
+import { FITNESS_LABELS, formatCount, optionsOf } from './wording';
+
+const METHODS = { grid: 'Every combination', random: 'Random', genetic: 'Genetic' };
+const VALIDATIONS = { holdout: 'The last 30%', walk_forward: 'Walk-forward', none: 'None' };
+const ENDS = { min: 'From', max: 'To', step: 'Step' };
+
+type Range = Record<keyof typeof ENDS, number>;
+type Options = Pick<Input<'run_sweep'>, 'method' | 'fitness' | 'validation' | 'max_runs'>;
+
+const declaredRange = ({ initial, min, max, step }: ParamSpec): Range => ({
+  min: min ?? Number(initial),
+  max: max ?? Number(initial),
+  step: step ?? 1,
+});
+
+export function useSweepForm(specs: ParamSpec[]) {
+  const [options, setOptions] = useState<Options>({
+    method: 'grid',
+    fitness: 'net_profit',
+    validation: 'holdout',
+    max_runs: 200,
+  });
+  /** Null for a parameter that was unticked. The first two start ticked. */
+  const [edits, setEdits] = useState<Record<string, Range | null>>({});
+  const rangeOf = (spec: ParamSpec) => {
+    const edit = edits[spec.name];
+    return edit === undefined && specs.indexOf(spec) < 2 ? declaredRange(spec) : (edit ?? null);
+  };
+
+  const ranges: Input<'run_sweep'>['ranges'] = {};
+  let combinations = 1;
+  for (const spec of specs) {
+    const range = rangeOf(spec);
+    if (!range) continue;
+    const { min, max, step } = range;
+    ranges[spec.name] = spec.type === 'number' ? { min, max, step } : [];
+    combinations *= spec.type === 'number' ? Math.floor((max - min) / step + 1e-9) + 1 : (spec.choices?.length ?? 2);
+  }
+  return {
+    input: { ...options, max_runs: options.method === 'grid' ? undefined : options.max_runs, ranges },
+    combinations,
+    rangeOf,
+    setRange: (name: string, range: Range | null) => setEdits({ ...edits, [name]: range }),
+    set: (patch: Partial<Record<keyof Options, unknown>>) => setOptions({ ...options, ...patch } as Options),
+  };
+}
+
+interface Props {
+  specs: ParamSpec[];
+  sweep: ReturnType<typeof useSweepForm>;
+  choice: StrategyChoice;
+  onChange(choice: StrategyChoice): void;
+}
+
+function SweptParam({ spec, sweep, ...field }: Omit<Props, 'specs'> & { spec: ParamSpec }) {
+  const { name } = spec;
+  const range = sweep.rangeOf(spec);
+  return (
+    <SimpleGrid cols={4} spacing="sm" className="swept-param">
+      <Checkbox
+        label={`Sweep ${name}`}
+        checked={range !== null}
+        onChange={() => sweep.setRange(name, range ? null : declaredRange(spec))}
+      />
+      {!range && <ParamField spec={spec} {...field} />}
+      {range && spec.type !== 'number' && <Text size="sm">Every value</Text>}
+      {range &&
+        spec.type === 'number' &&
+        (['min', 'max', 'step'] as const).map((end) => (
+          <NumberField
+            key={end}
+            required
+            min={Number.NEGATIVE_INFINITY}
+            aria-label={`${name}: ${ENDS[end]}`}
+            leftSection={
+              <Text size="xs" c="dimmed">
+                {ENDS[end]}
+              </Text>
+            }
+            leftSectionWidth={48}
+            value={range[end]}
+            onChange={(value) => sweep.setRange(name, { ...range, [end]: Number(value) })}
+          />
+        ))}
+    </SimpleGrid>
+  );
+}
+
+export function SweepFields({ specs, ...props }: Props) {
+  const { input, set, combinations } = props.sweep;
+  const select = (field: 'method' | 'fitness' | 'validation') => ({
+    value: input[field],
+    allowDeselect: false,
+    onChange: (value: string | null) => set({ [field]: value }),
+  });
+  const everyCombination = input.method === 'grid';
+  return (
+    <>
+      {specs.map((spec) => (
+        <SweptParam key={spec.name} spec={spec} {...props} />
+      ))}
+      <SimpleGrid cols={4} spacing="sm">
+        <Select label="Search" data={optionsOf(METHODS)} {...select('method')} />
+        <NumberField
+          label="Runs"
+          required
+          min={1}
+          decimals={0}
+          disabled={everyCombination}
+          placeholder={Number.isFinite(combinations) ? formatCount(combinations) : ''}
+          value={input.max_runs}
+          onChange={(runs) => set({ max_runs: runs })}
+        />
+        <Select label="Rank by" data={optionsOf(FITNESS_LABELS)} {...select('fitness')} />
+        <Select label="Held out" data={optionsOf(VALIDATIONS)} {...select('validation')} />
+      </SimpleGrid>
+    </>
+  );
+}

@@ -1,0 +1,86 @@
+import { Checkbox, Group, Select, SimpleGrid, TextInput } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import type { BacktestView } from '../../../shared/catalogue/backtests';
+import { NumberField } from '../../kit/components/number-field';
+import type { Typed } from '../../kit/format/numbers';
+import { useAccount } from '../../kit/state/desk';
+import { optionsOf } from './wording';
+
+const SOURCES = { auto: 'Imported, if any', history: 'Imported history', broker: 'The account’s feed' };
+
+export type TestForm = ReturnType<typeof useTestForm>;
+
+/** The period and costs of a test. With `like`, they start as that backtest's. */
+export function useTestForm(like?: BacktestView) {
+  const account = useAccount();
+  const { coverage, settings } = like ?? {};
+  const priced = settings?.costs ? settings : undefined;
+  const form = useForm({
+    initialValues: {
+      from: coverage?.from ?? '',
+      to: coverage?.to ?? '',
+      source: (coverage ? (coverage.source === 'history' ? 'history' : 'broker') : 'auto') as keyof typeof SOURCES,
+      balance: (settings?.balance ?? 100_000) as Typed,
+      costs: settings?.costs ?? true,
+      apply_limits: settings?.apply_limits ?? true,
+      spread_points: (priced?.spread_points ?? '') as Typed,
+      slippage_points: (priced?.slippage_points ?? 1) as Typed,
+      commission_per_lot: (priced?.commission_per_lot ?? '') as Typed,
+    },
+  });
+  const { values } = form;
+  const number = (typed: Typed) => (typed === '' ? undefined : typed);
+  const input = {
+    account_id: like?.account_id ?? account?.id,
+    from: values.from || undefined,
+    to: values.to || undefined,
+    source: values.source === 'auto' ? undefined : values.source,
+    balance: number(values.balance),
+    costs: values.costs,
+    apply_limits: values.apply_limits,
+    spread_points: number(values.spread_points),
+    slippage_points: number(values.slippage_points),
+    commission_per_lot: number(values.commission_per_lot),
+    wait_seconds: 0,
+  };
+  return { form, input };
+}
+
+export function TestFields({ form }: Pick<TestForm, 'form'>) {
+  const date = (field: 'from' | 'to') => ({
+    type: 'date',
+    ...form.getInputProps(field),
+    value: form.values[field].slice(0, 10),
+  });
+  const cost = { disabled: !form.values.costs };
+  return (
+    <>
+      <SimpleGrid cols={4} spacing="sm">
+        <TextInput label="From" {...date('from')} />
+        <TextInput label="Until" {...date('to')} />
+        <Select label="Bars" data={optionsOf(SOURCES)} allowDeselect={false} {...form.getInputProps('source')} />
+        <NumberField label="Balance" min={100} decimals={2} {...form.getInputProps('balance')} />
+        <NumberField
+          label="Spread (points)"
+          placeholder="Each bar’s"
+          {...cost}
+          {...form.getInputProps('spread_points')}
+        />
+        <NumberField label="Slippage (points)" {...cost} {...form.getInputProps('slippage_points')} />
+        <NumberField
+          label="Commission a lot"
+          placeholder="The symbol’s"
+          {...cost}
+          {...form.getInputProps('commission_per_lot')}
+        />
+      </SimpleGrid>
+      <Group>
+        <Checkbox label="Trading costs" {...form.getInputProps('costs', { type: 'checkbox' })} />
+        <Checkbox
+          label="My risk limits and protections"
+          {...form.getInputProps('apply_limits', { type: 'checkbox' })}
+        />
+      </Group>
+    </>
+  );
+}

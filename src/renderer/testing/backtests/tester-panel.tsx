@@ -1,0 +1,34 @@
+import { SimpleGrid } from '@mantine/core';
+import type { BacktestView, TesterSettings } from '../../../shared/catalogue/backtests';
+import { formatAmount } from '../../../shared/money';
+import { Stat, UNKNOWN } from '../../kit/components/figures';
+import { Panel } from '../../kit/components/layout';
+import { Notes } from '../../kit/components/notes';
+import { formatCount, formatPeriod, TICK_MODEL_LABELS } from './wording';
+
+/** What stands in place of the data coverage, for a run that MetaTrader made on its own prices. */
+export function TesterPanel({ backtest, tester }: { backtest: BacktestView; tester: TesterSettings }) {
+  const { settings, currency, results, notes } = backtest;
+  const { Bars: bars, Ticks: ticks, 'History Quality': quality } = results?.reported ?? {};
+  const counted = (count: string | undefined, noun: string) =>
+    Number(count) > 0 && `${formatCount(Number(count))} ${noun}`;
+  return (
+    <Panel title="MetaTrader’s Strategy Tester">
+      <SimpleGrid type="container" cols={{ base: 2, '620px': 4 }} spacing="sm">
+        <Stat size="sm" label="Period" detail={counted(bars, 'bars')}>
+          {formatPeriod(tester.from, tester.to)}
+        </Stat>
+        <Stat size="sm" label="Prices" detail={counted(ticks, 'ticks')}>
+          {TICK_MODEL_LABELS[tester.model]}
+        </Stat>
+        <Stat size="sm" label="History quality">
+          {quality ?? UNKNOWN}
+        </Stat>
+        <Stat size="sm" label="Deposit" detail={`Leverage 1:${tester.leverage}`}>
+          {formatAmount(settings.balance, currency)}
+        </Stat>
+      </SimpleGrid>
+      <Notes mt="xs" notes={notes} />
+    </Panel>
+  );
+}

@@ -1,0 +1,54 @@
+import type { BacktestRow, BacktestView, Fitness, TestSettings } from '../../../shared/catalogue/backtests';
+import type { TICK_MODELS } from '../../../shared/catalogue/drafts';
+import type { StrategyChoice } from '../../kit/components/strategy-fields';
+
+export const FITNESS_LABELS: Record<Fitness, string> = {
+  net_profit: 'Net profit',
+  profit_factor: 'Profit factor',
+  sharpe: 'Sharpe',
+  sortino: 'Sortino',
+  recovery: 'Recovery',
+};
+
+export const KIND_LABELS: Record<BacktestRow['kind'], string> = {
+  single: 'Backtest',
+  sweep: 'Sweep',
+  session: 'AI session',
+  tester: 'MetaTrader’s tester',
+};
+
+export const SOURCE_LABELS = {
+  history: 'Imported history',
+  simulated: 'Simulated prices',
+  broker: 'The broker’s bars',
+};
+
+export const TICK_MODEL_LABELS: Record<(typeof TICK_MODELS)[number], string> = {
+  one_minute_ohlc: '1 minute OHLC',
+  every_tick: 'Every tick',
+  real_ticks: 'Real ticks',
+  open_prices: 'Open prices only',
+};
+
+const DATE = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeZone: 'UTC' });
+
+export const formatDate = (iso: string): string => DATE.format(new Date(iso));
+
+export const formatPeriod = (from: string, to: string): string => `${formatDate(from)} to ${formatDate(to)}`;
+
+export const formatCount = (count: number): string => count.toLocaleString('en-US');
+
+export const titleOf = ({ name, symbol, timeframe }: BacktestRow): string => `${name} on ${symbol} ${timeframe}`;
+
+/** A Strategy Tester's report lists no equity. */
+export const curveLabelOf = ({ kind }: BacktestRow): string => (kind === 'tester' ? 'Balance' : 'Equity');
+
+export const formatCosts = ({ spread_points, slippage_points, commission_per_lot }: TestSettings): string =>
+  `Spread ${spread_points ?? 'as recorded'}, slippage ${slippage_points}, commission ${commission_per_lot}`;
+
+export const optionsOf = <Value extends string>(labels: Record<Value, string>) =>
+  Object.entries<string>(labels).map(([value, label]) => ({ value, label }));
+
+export function choiceFrom({ strategy_id, revision, symbol, timeframe, params }: BacktestView): StrategyChoice | null {
+  return strategy_id === null ? null : { strategy_id, revision, symbol, timeframe, params };
+}

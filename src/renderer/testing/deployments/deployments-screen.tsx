@@ -1,0 +1,127 @@
+import { Anchor, Button, Code, Group, Stack, Text } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import { IconRocket } from '@tabler/icons-react';
+import { Link } from 'wouter';
+import { type DeploymentView, STARTER_STRATEGY_ID } from '../../../shared/catalogue/strategies';
+import { ACTIVE_STATES } from '../../../shared/session-states';
+import { useAction, useOperation, usePages } from '../../kit/api/client';
+import { FeedBadge, MoneyBadge, Tag } from '../../kit/components/badges';
+import { Amount } from '../../kit/components/figures';
+import { Panel, Quoted, Screen } from '../../kit/components/layout';
+import { Empty, Loaded, ShowMore } from '../../kit/components/states';
+import { choiceOf, spellParams } from '../../kit/components/strategy-fields';
+import { formatTime } from '../../kit/format/times';
+import { DeployDialog } from './deploy-dialog';
+import { ThresholdsPanel } from './thresholds-panel';
+
+function Log({ id }: { id: string }) {
+  const query = useOperation('get_deployment', { deployment_id: id }, { refresh: 'ticks' });
+  return (
+    <Loaded query={query}>{({ log }) => <Code block>{log.join('\n') || 'Nothing has been logged.'}</Code>}</Loaded>
+  );
+}
+
+function Result({ sessionId }: { sessionId: string }) {
+  const { data } = useOperation('get_session_statistics', { session_id: sessionId });
+  if (!data?.performance.trades) return null;
+  return (
+    <Text size="sm" mr="xs">
+      {data.performance.trades} closed, <Amount value={data.performance.net_pnl} currency={data.currency} signed />
+    </Text>
+  );
+}
+
+function Row({ deployment }: { deployment: DeploymentView }) {
+  const { id, state, last_bar_closed_at: lastBar } = deployment;
+  const stop = useAction('stop_deployment');
+  const [logOpen, log] = useDisclosure();
+  const active = ACTIVE_STATES.some((known) => known === state);
+  const facts = [
+    spellParams(deployment.params),
+    `${deployment.open_trades} open`,
+    `Deployed ${formatTime(deployment.created_at)}`,
+    active && (lastBar ? `Last bar ${formatTime(lastBar)}` : 'Waiting for a bar to close'),
+  ];
+  return (
+    <Stack component="article" aria-label={deployment.name} px="md" py="sm" gap={4}>
+      <Group gap="xs">
+        <Text size="sm" fw={600}>
+          {deployment.name}
+        </Text>
+        <Tag color={state === 'running' ? 'teal' : state === 'failed' ? 'red' : 'gray'}>
+          {state[0]?.toUpperCase() + state.slice(1)}
+        </Tag>
+        <MoneyBadge money={deployment.money} />
+        <FeedBadge feed={deployment.feed} />
+        <Group gap="xs" ml="auto">
+          <Result sessionId={deployment.session_id} />
+          {active && (
+            <Button variant="subtle" aria-expanded={logOpen} onClick={log.toggle}>
+              Log
+            </Button>
+          )}
+          <Button variant="default" component={Link} href={`~/sessions/${deployment.session_id}`}>
+            {deployment.mode === 'live' ? 'Trades and mandate' : 'Trades'}
+          </Button>
+          {active && (
+            <Button variant="default" loading={stop.isPending} onClick={() => stop.mutate({ deployment_id: id })}>
+              Stop
+            </Button>
+          )}
+        </Group>
+      </Group>
+      <Text size="xs" c="dimmed">
+        <Anchor component={Link} href={`~/strategies/${deployment.strategy_id}`} inherit underline="always">
+          Revision {deployment.revision}
+        </Anchor>
+        {deployment.backtest_id && (
+          <>
+            {' · '}
+            <Anchor component={Link} href={`~/backtests/${deployment.backtest_id}`} inherit underline="always">
+              Its backtest
+            </Anchor>
+          </>
+        )}
+        {facts.map((fact) => fact && ` · ${fact}`)}
+      </Text>
+      {deployment.state_reason && <Quoted>{deployment.state_reason}</Quoted>}
+      {active && logOpen && <Log id={id} />}
+    </Stack>
+  );
+}
+
+export function DeploymentsScreen() {
+  const query = usePages('list_deployments', {}, { refresh: 'ticks' });
+  const first = useOperation('list_strategies', { limit: 1 }).data?.strategies[0];
+  const [deploying, dialog] = useDisclosure();
+  return (
+    <Screen title="Deployments" actions={<Button onClick={dialog.open}>Deploy a strategy</Button>}>
+      <Panel title="Deployed strategies" flush>
+        <Loaded query={query}>
+          {({ pages }) => {
+            const all = pages.flatMap((page) => page.deployments);
+            const toBacktests = (
+              <Button variant="default" component={Link} href="~/backtests">
+                Backtest one first
+              </Button>
+            );
+            return all.length === 0 ? (
+              <Empty icon={IconRocket} title="Nothing is deployed" action={toBacktests}>
+                A deployment runs one revision of a strategy on arriving prices, under your risk limits.
+              </Empty>
+            ) : (
+              <div className="rows">
+                {all.map((deployment) => (
+                  <Row key={deployment.id} deployment={deployment} />
+                ))}
+              </div>
+            );
+          }}
+        </Loaded>
+        <ShowMore query={query} />
+      </Panel>
+      <ThresholdsPanel />
+      {deploying && <DeployDialog initial={choiceOf(first?.id ?? STARTER_STRATEGY_ID)} onClose={dialog.close} />}
+    </Screen>
+  );
+}

@@ -1,0 +1,24 @@
+import { Anchor, List } from '@mantine/core';
+import { Link } from 'wouter';
+import type { FailedCondition } from '../../../shared/catalogue/strategies';
+import { Problem } from '../../kit/components/states';
+
+/** Why a strategy may not go live, with a way to the backtest that was judged. */
+export function LiveRefusal({ failed, onLeave }: { failed: FailedCondition[]; onLeave(): void }) {
+  const judged = failed[0]?.backtest_id;
+  if (!judged) return <Problem>It cannot go live yet. No completed backtest ran exactly these settings.</Problem>;
+  return (
+    <Problem>
+      It cannot go live yet, going by{' '}
+      <Anchor component={Link} href={`~/backtests/${judged}`} onClick={onLeave} c="inherit" underline="always" inherit>
+        the backtest that comes nearest
+      </Anchor>
+      .
+      <List size="sm">
+        {failed.map(({ condition, message }) => (
+          <List.Item key={condition}>{message}</List.Item>
+        ))}
+      </List>
+    </Problem>
+  );
+}

@@ -1,0 +1,139 @@
+import { Button, Group, Progress, Select, Stack, Text, TextInput } from '@mantine/core';
+import { IconPlayerPause, IconPlayerPlay, IconPlayerTrackNext } from '@tabler/icons-react';
+import { useState } from 'react';
+import type { Output } from '../../../shared/catalogue';
+import { DAY_MS, toIso } from '../../../shared/units';
+import { useAction, useOperation } from '../../kit/api/client';
+import { Stat } from '../../kit/components/figures';
+import { Panel } from '../../kit/components/layout';
+import { Loaded, Problem } from '../../kit/components/states';
+import { type Series, utcTime } from './series';
+
+type Replay = Output<'start_replay'>['replay'];
+type Span = { first: number; last: number };
+
+const SPEEDS: Record<number, string> = {
+  1: 'Real time',
+  10: '10 seconds a second',
+  60: '1 minute a second',
+  300: '5 minutes a second',
+  900: '15 minutes a second',
+  3600: '1 hour a second',
+  86400: '1 day a second',
+};
+
+/** Leaves some bars before the start, for charts and indicators. */
+const LEAD_IN_SHARE = 0.1;
+
+/** The start of a week where the history has room for it, so that a replay does not open on a Friday night. */
+function usualStart({ first, last }: Span): number {
+  const ledIn = first + (last - first) * LEAD_IN_SHARE;
+  const midnight = Math.ceil(ledIn / DAY_MS) * DAY_MS;
+  const monday = midnight + ((8 - new Date(midnight).getUTCDay()) % 7) * DAY_MS;
+  return monday < (first + last) / 2 ? monday : ledIn;
+}
+
+const fieldValue = (time: number) => toIso(time).slice(0, 16);
+
+function SpeedSelect({ value, onChange }: { value: number; onChange(speed: number): void }) {
+  return (
+    <Select
+      label="Speed"
+      size="xs"
+      w={170}
+      allowDeselect={false}
+      data={Object.entries({ [value]: `${value} seconds a second`, ...SPEEDS }).map(([speed, label]) => ({
+        value: speed,
+        label,
+      }))}
+      value={String(value)}
+      onChange={(speed) => onChange(Number(speed))}
+    />
+  );
+}
+
+function StartForm({ first, last }: Span) {
+  const [typed, setFrom] = useState<string>();
+  const [speed, setSpeed] = useState(60);
+  const start = useAction('start_replay', { inline: true });
+  const from = typed ?? fieldValue(usualStart({ first, last }));
+  return (
+    <Stack gap="sm">
+      <Text size="sm" c="dimmed">
+        The practice account trades on these bars instead of the simulated market, and agents see nothing that lies
+        ahead. A replay starts paused.
+      </Text>
+      <Group align="flex-end" gap="sm">
+        <TextInput
+          label="Start (UTC)"
+          type="datetime-local"
+          size="xs"
+          min={fieldValue(first)}
+          max={fieldValue(last)}
+          value={from}
+          onChange={(event) => setFrom(event.currentTarget.value)}
+        />
+        <SpeedSelect value={speed} onChange={setSpeed} />
+        <Button
+          disabled={!from}
+          loading={start.isPending}
+          onClick={() => start.mutate({ from: `${from}:00Z`, speed, paused: true })}
+        >
+          Start the replay
+        </Button>
+      </Group>
+      {start.error && <Problem>{start.error.message}</Problem>}
+    </Stack>
+  );
+}
+
+function Controls({ replay: { market_time, speed, paused, finished }, first, last }: Span & { replay: Replay }) {
+  const update = useAction('update_replay');
+  const step = useAction('step_replay');
+  const stop = useAction('stop_replay');
+  const played = (Date.parse(market_time) - first) / Math.max(1, last - first);
+  return (
+    <Stack gap="sm">
+      <Stat label="Market time (UTC)" size="lg" detail={finished && 'The history has ended.'}>
+        {utcTime(market_time)}
+      </Stat>
+      <Progress size="sm" value={Math.min(1, played) * 100} aria-label="Place in the history" />
+      <Group align="flex-end" gap="xs">
+        <Button
+          w={90}
+          disabled={finished}
+          leftSection={paused ? <IconPlayerPlay size={14} /> : <IconPlayerPause size={14} />}
+          onClick={() => update.mutate({ paused: !paused })}
+        >
+          {paused ? 'Play' : 'Pause'}
+        </Button>
+        <Button
+          variant="default"
+          disabled={finished}
+          leftSection={<IconPlayerTrackNext size={14} />}
+          onClick={() => step.mutate({})}
+        >
+          Step one bar
+        </Button>
+        <SpeedSelect value={speed} onChange={(chosen) => update.mutate({ speed: chosen })} />
+        <Button variant="default" ml="auto" onClick={() => stop.mutate({})}>
+          Stop the replay
+        </Button>
+      </Group>
+    </Stack>
+  );
+}
+
+export function ReplayPanel({ history }: { history: Series[] }) {
+  const span = {
+    first: Math.min(...history.map(({ from }) => Date.parse(from))),
+    last: Math.max(...history.map(({ to }) => Date.parse(to))),
+  };
+  return (
+    <Panel title="Replay">
+      <Loaded query={useOperation('get_replay', {}, { refresh: 'ticks' })}>
+        {({ replay }) => (replay ? <Controls replay={replay} {...span} /> : <StartForm {...span} />)}
+      </Loaded>
+    </Panel>
+  );
+}

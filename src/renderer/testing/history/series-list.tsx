@@ -1,0 +1,63 @@
+import { ActionIcon, Button, Group, Modal, Stack, Text } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import { IconTrash } from '@tabler/icons-react';
+import { useAction } from '../../kit/api/client';
+import { Tag } from '../../kit/components/badges';
+import { Problem } from '../../kit/components/states';
+import { Coverage } from './coverage';
+import { counted, type Series, utcDate } from './series';
+
+function DeleteButton({ series: { symbol, timeframe, bars } }: { series: Series }) {
+  const [asking, { open, close }] = useDisclosure();
+  const remove = useAction('delete_history', { inline: true });
+  return (
+    <>
+      <ActionIcon variant="subtle" color="gray" aria-label={`Delete ${symbol} ${timeframe}`} onClick={open}>
+        <IconTrash size={15} />
+      </ActionIcon>
+      <Modal opened={asking} onClose={close} title={`Delete ${symbol} ${timeframe}?`}>
+        <Stack gap="sm">
+          <Text size="sm">
+            This removes {counted(bars, 'bar')}. Your file is not touched, so you can import it again.
+          </Text>
+          {remove.error && <Problem>{remove.error.message}</Problem>}
+          <Group justify="flex-end" gap="xs">
+            <Button variant="default" onClick={close}>
+              Keep
+            </Button>
+            <Button color="red.9" loading={remove.isPending} onClick={() => remove.mutate({ symbol, timeframe })}>
+              Delete
+            </Button>
+          </Group>
+        </Stack>
+      </Modal>
+    </>
+  );
+}
+
+const nameOf = ({ symbol, timeframe }: Series) => `${symbol} ${timeframe}`;
+
+export function SeriesList({ history }: { history: Series[] }) {
+  return (
+    <Stack component="ul" className="rows" gap={0} m={0} p={0}>
+      {history
+        .toSorted((a, b) => a.symbol.localeCompare(b.symbol))
+        .map((series) => (
+          <Stack component="li" key={nameOf(series)} aria-label={nameOf(series)} gap={4} px="md" py="xs">
+            <Group gap="xs" wrap="nowrap">
+              <Text size="sm" fw={600}>
+                {series.symbol}
+              </Text>
+              <Tag color="gray">{series.timeframe}</Tag>
+              <Text size="sm" c="dimmed" flex={1}>
+                {counted(series.bars, 'bar')}, {utcDate(series.from)} to {utcDate(series.to)}. Days start at midnight,{' '}
+                {series.timezone}.
+              </Text>
+              <DeleteButton series={series} />
+            </Group>
+            <Coverage series={series} />
+          </Stack>
+        ))}
+    </Stack>
+  );
+}

@@ -1,0 +1,16 @@
+import { Text } from '@mantine/core';
+import type { Diagnostic } from '../../../shared/catalogue/drafts';
+
+export function DiagnosticList({ diagnostics }: { diagnostics: Diagnostic[] }) {
+  const lines = new Map(
+    diagnostics.map(({ severity, file, line, message }) => [
+      `${severity === 'error' ? 'Error' : 'Warning'} in ${file}${line === null ? '' : `, line ${line}`}: ${message}`,
+      severity === 'error' ? 'var(--cs-down)' : 'var(--cs-warn)',
+    ]),
+  );
+  return [...lines].map(([text, colour]) => (
+    <Text key={text} size="sm" c={colour} style={{ overflowWrap: 'anywhere' }}>
+      {text}
+    </Text>
+  ));
+}
