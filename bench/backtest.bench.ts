@@ -1,13 +1,13 @@
 import { DataFrame } from 'data-forge';
 import { backtest as grademark, type IBar } from 'grademark';
-import { allocateBars, at, type Bars } from '../src/engine/bars';
-import { bell, seededRandom } from '../src/engine/random';
+import { allocateBars, at, type Bars } from '#engine/bars';
+import { bell, seededRandom } from '#engine/random';
+import { DEFAULT_GLOBAL_LIMITS, NO_LIMITS } from '#shared/limits';
 import { practiceContract, specForImported } from '../src/main/markets/brokers/practice/specs';
 import { createCompiler } from '../src/main/strategies/code/compiler/compiler';
 import { createChildren } from '../src/main/strategies/code/sandbox/children';
 import type { SandboxApi } from '../src/main/strategies/code/sandbox/sandbox.child';
 import { sendBars } from '../src/main/strategies/code/sandbox/send-bars';
-import { DEFAULT_GLOBAL_LIMITS, NO_LIMITS } from '../src/shared/limits';
 import { ROOT } from '../tests/support/processes';
 import { type Figure, percentile, sample, timeMs } from './measure';
 

@@ -1,8 +1,8 @@
 import { createWriteStream, readFileSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { DAY_MS } from '#shared/units';
 import { openBarStore } from '../src/main/markets/prices/bar-store';
-import { DAY_MS } from '../src/shared/units';
 import { tempFolder } from '../tests/support/files';
 import { serve } from '../tests/support/processes';
 import { type Figure, percentile, timeMs } from './measure';

@@ -1,9 +1,9 @@
-import type { Position } from '../src/engine/holdings';
-import { newEntry } from '../src/engine/risk/entry';
-import { createRiskKeeper } from '../src/engine/risk/keeper';
-import { exposureOf } from '../src/engine/risk/snapshot';
-import { type Limits, NO_LIMITS } from '../src/shared/limits';
-import { PRESETS } from '../src/shared/risk-presets';
+import type { Position } from '#engine/holdings';
+import { newEntry } from '#engine/risk/entry';
+import { createRiskKeeper } from '#engine/risk/keeper';
+import { exposureOf } from '#engine/risk/snapshot';
+import { type Limits, NO_LIMITS } from '#shared/limits';
+import { PRESETS } from '#shared/risk-presets';
 import { EURUSD } from '../tests/support/risk';
 import { type Figure, percentile, sample, timeMs } from './measure';
 

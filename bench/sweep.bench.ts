@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { allocateBars } from '../src/engine/bars';
-import { bell, seededRandom } from '../src/engine/random';
+import { allocateBars } from '#engine/bars';
+import { bell, seededRandom } from '#engine/random';
 import { openBarStore } from '../src/main/markets/prices/bar-store';
 import { tempFolder } from '../tests/support/files';
 import { serve } from '../tests/support/processes';

@@ -1,9 +1,9 @@
 import type { z } from 'zod';
-import { catalogue } from '../src/shared/catalogue';
-import type { Operation } from '../src/shared/catalogue/operation';
-import { inputSchemaOf } from '../src/shared/catalogue/tools';
-import { DENIALS } from '../src/shared/denials';
-import { ERRORS } from '../src/shared/errors';
+import { catalogue } from '#shared/catalogue';
+import type { Operation } from '#shared/catalogue/operation';
+import { inputSchemaOf } from '#shared/catalogue/tools';
+import { DENIALS } from '#shared/denials';
+import { ERRORS } from '#shared/errors';
 
 type Schema = z.core.JSONSchema.JSONSchema;
 

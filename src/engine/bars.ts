@@ -1,5 +1,5 @@
-import type { Candle } from '../shared/catalogue/fields';
-import { type EpochMs, toIso } from '../shared/units';
+import type { Candle } from '#shared/catalogue/fields';
+import { type EpochMs, toIso } from '#shared/units';
 
 export const BAR_COLUMNS = ['time', 'open', 'high', 'low', 'close', 'volume', 'spread'] as const;
 export type BarColumn = (typeof BAR_COLUMNS)[number];

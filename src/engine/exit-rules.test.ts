@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import type { ExitRules } from '#shared/exit-rules';
 import { EURUSD } from '../../tests/support/risk';
-import type { ExitRules } from '../shared/exit-rules';
 import { type ManagedTrade, partialCalledFor, stopCalledFor } from './exit-rules';
 import { direction, type SymbolSpec } from './market';
 import { snapPrice } from './steps';

@@ -1,6 +1,6 @@
-import type { ExitRules } from '../shared/exit-rules';
-import type { Side } from '../shared/trading';
-import type { Lots, Price } from '../shared/units';
+import type { ExitRules } from '#shared/exit-rules';
+import type { Side } from '#shared/trading';
+import type { Lots, Price } from '#shared/units';
 import { direction, exitPrice, type Quote, type SymbolSpec } from './market';
 import { checkPositionLevels } from './order-rules';
 import { exactLots, floorToStep, snapPrice } from './steps';

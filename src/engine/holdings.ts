@@ -1,5 +1,5 @@
-import type { DealReason, OrderType, Side } from '../shared/trading';
-import type { EpochMs, Lots, Money, Price } from '../shared/units';
+import type { DealReason, OrderType, Side } from '#shared/trading';
+import type { EpochMs, Lots, Money, Price } from '#shared/units';
 
 export interface Levels {
   stopLoss: Price | null;

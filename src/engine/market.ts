@@ -1,5 +1,5 @@
-import type { Side } from '../shared/trading';
-import { type EpochMs, type Lots, MINUTE_MS, type Price } from '../shared/units';
+import type { Side } from '#shared/trading';
+import { type EpochMs, type Lots, MINUTE_MS, type Price } from '#shared/units';
 
 export interface SymbolSpec {
   name: string;

@@ -1,6 +1,6 @@
-import { type DenialCode, type Reason, reason } from '../shared/denials';
-import type { Side } from '../shared/trading';
-import { type EpochMs, type Lots, type Price, toIso } from '../shared/units';
+import { type DenialCode, type Reason, reason } from '#shared/denials';
+import type { Side } from '#shared/trading';
+import { type EpochMs, type Lots, type Price, toIso } from '#shared/units';
 import type { Levels, Order } from './holdings';
 import { direction, entryPrice, exitPrice, type Quote, type SymbolSpec } from './market';
 import { floorToStep, isOnStep, snapPrice } from './steps';

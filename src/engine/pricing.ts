@@ -1,6 +1,6 @@
-import { roundMoney } from '../shared/money';
-import type { Side } from '../shared/trading';
-import type { Lots, Money, Price } from '../shared/units';
+import { roundMoney } from '#shared/money';
+import type { Side } from '#shared/trading';
+import type { Lots, Money, Price } from '#shared/units';
 import { type Contract, direction } from './market';
 import { floorToStep } from './steps';
 

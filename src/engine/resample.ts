@@ -1,5 +1,5 @@
-import { TIMEFRAME_MS, type Timeframe } from '../shared/timeframes';
-import { DAY_MS, type EpochMs } from '../shared/units';
+import { TIMEFRAME_MS, type Timeframe } from '#shared/timeframes';
+import { DAY_MS, type EpochMs } from '#shared/units';
 import { allocateBars, at, type Bars, mapColumns } from './bars';
 import type { Zone } from './zones';
 

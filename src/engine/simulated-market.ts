@@ -1,4 +1,4 @@
-import { DAY_MS, type EpochMs, MINUTE_MS, type Price } from '../shared/units';
+import { DAY_MS, type EpochMs, MINUTE_MS, type Price } from '#shared/units';
 import { allocateBars, at, type Bar, type Bars } from './bars';
 import { bell, seededRandom, seedOf } from './random';
 

@@ -1,4 +1,4 @@
-import type { Lots, Price } from '../shared/units';
+import type { Lots, Price } from '#shared/units';
 import type { SymbolSpec } from './market';
 
 /** Absorbs binary noise: 0.29 / 0.01 is 28.999999999999996. */

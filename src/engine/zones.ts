@@ -1,6 +1,6 @@
 import { Info } from 'luxon';
-import { AppError } from '../shared/errors';
-import { DAY_MS, type EpochMs, HOUR_MS, MINUTE_MS } from '../shared/units';
+import { AppError } from '#shared/errors';
+import { DAY_MS, type EpochMs, HOUR_MS, MINUTE_MS } from '#shared/units';
 
 /** A clock on the wall somewhere. Wall times are written as if they were UTC. */
 export interface Zone {

@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { AppError } from '../shared/errors';
-import type { Profile } from '../shared/pipe';
+import { AppError } from '#shared/errors';
+import type { Profile } from '#shared/pipe';
 import { connectToApp, type PipeClient } from './pipe-client';
 
 const POLL_MS = 50;

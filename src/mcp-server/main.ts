@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, watchFile } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { messageOf } from '../shared/errors';
-import { authoringSignPath, OWN_RELAY, PROFILES, type Profile, toolFileName } from '../shared/pipe';
+import { messageOf } from '#shared/errors';
+import { authoringSignPath, OWN_RELAY, PROFILES, type Profile, toolFileName } from '#shared/pipe';
 import { createAppLink } from './app-link';
 import { databasePathFrom } from './database-path';
 import { createMcpServer } from './server';

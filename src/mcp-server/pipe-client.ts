@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { connect, type Socket } from 'node:net';
 import split from 'split2';
-import { type Outcome, unwrap } from '../shared/errors';
-import type { Confirm } from '../shared/mcp-backend';
+import { type Outcome, unwrap } from '#shared/errors';
+import type { Confirm } from '#shared/mcp-backend';
 import {
   type InstanceCard,
   instanceCardPath,
@@ -13,7 +13,7 @@ import {
   type PipeRequest,
   type PipeRole,
   type Shown,
-} from '../shared/pipe';
+} from '#shared/pipe';
 
 const APP_STOPPED: Outcome = {
   error: {

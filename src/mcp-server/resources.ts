@@ -7,8 +7,8 @@ import {
   McpError,
   ReadResourceRequestSchema,
 } from '@modelcontextprotocol/sdk/types.js';
-import type { Output } from '../shared/catalogue';
-import type { McpBackend } from '../shared/mcp-backend';
+import type { Output } from '#shared/catalogue';
+import type { McpBackend } from '#shared/mcp-backend';
 
 const DOCS = 'countersign://docs/';
 const PLAYBOOKS = 'countersign://playbooks/';

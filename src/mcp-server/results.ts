@@ -1,5 +1,5 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import { ERRORS, type Outcome } from '../shared/errors';
+import { ERRORS, type Outcome } from '#shared/errors';
 
 /** Given structured content, it passes its model nothing else, and so no picture. */
 const CODEX = 'codex-mcp-client';

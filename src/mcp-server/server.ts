@@ -1,8 +1,8 @@
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { CallToolRequestSchema, ListToolsRequestSchema, type RequestId } from '@modelcontextprotocol/sdk/types.js';
+import { AppError, messageOf } from '#shared/errors';
+import type { McpBackend } from '#shared/mcp-backend';
 import { version } from '../../package.json';
-import { AppError, messageOf } from '../shared/errors';
-import type { McpBackend } from '../shared/mcp-backend';
 import { servePrompts } from './prompts';
 import { serveResources } from './resources';
 import { toolResult } from './results';

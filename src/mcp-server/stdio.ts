@@ -1,7 +1,7 @@
 import { Transform } from 'node:stream';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { ErrorCode, type RequestId } from '@modelcontextprotocol/sdk/types.js';
-import { MAX_CALL_BYTES } from '../shared/pipe';
+import { MAX_CALL_BYTES } from '#shared/pipe';
 
 const MAX_MESSAGE_BYTES = 10 * 1024 ** 2;
 const EDGE_BYTES = 1024;

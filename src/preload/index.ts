@@ -1,5 +1,5 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
-import { type Bridge, IPC_CALL, IPC_EVENT } from '../shared/bridge';
+import { type Bridge, IPC_CALL, IPC_EVENT } from '#shared/bridge';
 
 const bridge: Bridge = {
   call: (operation, input) => ipcRenderer.invoke(IPC_CALL, operation, input),

@@ -1,6 +1,6 @@
 import { expect, type Page } from '@playwright/test';
 import Sqlite from 'better-sqlite3';
-import { LIMIT_LABELS } from '../../src/shared/limits';
+import { LIMIT_LABELS } from '#shared/limits';
 import { exportedBars, SCRIPT_START } from '../support/files';
 import { goTo, inspect, test } from './fixtures';
 

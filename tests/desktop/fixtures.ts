@@ -1,6 +1,6 @@
 import { _electron, test as base, type ElectronApplication } from '@playwright/test';
-import type { Bridge } from '../../src/shared/bridge';
-import { unwrap } from '../../src/shared/errors';
+import type { Bridge } from '#shared/bridge';
+import { unwrap } from '#shared/errors';
 import { tempFolder } from '../support/files';
 import { type Call, ROOT } from '../support/processes';
 

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { instanceCardPath } from '../../src/shared/pipe';
+import { instanceCardPath } from '#shared/pipe';
 import { startChatServer } from '../support/chat-server';
 import { exportedBars, tempFolder } from '../support/files';
 import { connectAgent, runCommand, serve, smallEntry } from '../support/processes';

@@ -4,7 +4,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { parse as parseToml } from 'smol-toml';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
-import type { Command } from '../../src/shared/catalogue/orientation';
+import type { Command } from '#shared/catalogue/orientation';
 import { tempFolder } from '../support/files';
 import { homeVariables } from '../support/home';
 import { type Served, serve } from '../support/processes';

@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { catalogue } from '#shared/catalogue';
+import { toolsOf } from '#shared/catalogue/tools';
 import { toolReference } from '../../scripts/reference';
-import { catalogue } from '../../src/shared/catalogue';
-import { toolsOf } from '../../src/shared/catalogue/tools';
 import { tempFolder } from '../support/files';
 import {
   type Agent,

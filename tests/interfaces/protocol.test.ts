@@ -8,8 +8,8 @@ import { Client as NewerClient, StreamableHTTPClientTransport as NewerHttp } fro
 import { StdioClientTransport as NewerStdio } from '@modelcontextprotocol/client/stdio';
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { SCOPES } from '../../src/shared/catalogue/access';
-import { toolsOf } from '../../src/shared/catalogue/tools';
+import { SCOPES } from '#shared/catalogue/access';
+import { toolsOf } from '#shared/catalogue/tools';
 import { tempFolder } from '../support/files';
 import { bearer, connectWithKey, postTo, switchOnHttp } from '../support/http-clients';
 import { COMMAND, connectAgent, environmentFor, ROOT, type Served, serve } from '../support/processes';

@@ -1,9 +1,9 @@
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import PQueue from 'p-queue';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { catalogue } from '#shared/catalogue';
+import type { Scope } from '#shared/catalogue/access';
 import { findRunningApp } from '../../src/main/app/shell/running-app';
-import { catalogue } from '../../src/shared/catalogue';
-import type { Scope } from '../../src/shared/catalogue/access';
 import { tempFolder } from '../support/files';
 import { bearer, connectWithKey, postTo, switchOnHttp } from '../support/http-clients';
 import { connectAgent, type Served, serve } from '../support/processes';

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { describe, expect, it } from 'vitest';
-import { barsOf } from '../../src/engine/bars';
-import { resolveIndicator } from '../../src/engine/indicators/registry';
-import type { IndicatorSpec } from '../../src/shared/indicator-spec';
+import { barsOf } from '#engine/bars';
+import { resolveIndicator } from '#engine/indicators/registry';
+import type { IndicatorSpec } from '#shared/indicator-spec';
 import { realFile, TEST_DATA } from '../support/files';
 
 const DMI = { name: 'adx_wilder', params: { period: 17 } };

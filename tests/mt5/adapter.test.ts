@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { latestBars } from '../../src/engine/bars';
+import { latestBars } from '#engine/bars';
+import { DAY_MS, HOUR_MS } from '#shared/units';
 import { startSidecar } from '../../src/main/markets/brokers/mt5/sidecar';
-import { DAY_MS, HOUR_MS } from '../../src/shared/units';
 import { manualClock } from '../support/manual-clock';
 import { NOW } from '../support/rig';
 import { BUY, launchFor, startBareBroker } from './bare-broker';

@@ -1,7 +1,7 @@
 import { expect, onTestFinished } from 'vitest';
-import type { Instruction } from '../../src/engine/fills/instructions';
-import type { Order } from '../../src/engine/holdings';
-import { zoneNamed } from '../../src/engine/zones';
+import type { Instruction } from '#engine/fills/instructions';
+import type { Order } from '#engine/holdings';
+import { zoneNamed } from '#engine/zones';
 import { createMt5Broker } from '../../src/main/markets/brokers/mt5/mt5-broker';
 import { openBarStore } from '../../src/main/markets/prices/bar-store';
 import { tempFolder } from '../support/files';

@@ -1,4 +1,4 @@
-import type { Arguments } from '../../src/shared/catalogue';
+import type { Arguments } from '#shared/catalogue';
 import type { Call } from '../support/processes';
 import { type StandIn, standInCommand } from './terminal';
 

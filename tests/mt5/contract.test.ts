@@ -1,12 +1,12 @@
 import { describe, expect, it } from 'vitest';
-import { latestBars, rowsOf } from '../../src/engine/bars';
-import type { Instruction } from '../../src/engine/fills/instructions';
-import { netOf, type Order } from '../../src/engine/holdings';
-import { riskOf } from '../../src/engine/pricing';
-import { barStart } from '../../src/engine/resample';
+import { latestBars, rowsOf } from '#engine/bars';
+import type { Instruction } from '#engine/fills/instructions';
+import { netOf, type Order } from '#engine/holdings';
+import { riskOf } from '#engine/pricing';
+import { barStart } from '#engine/resample';
+import { sum } from '#shared/money';
+import { DAY_MS, HOUR_MS } from '#shared/units';
 import type { Broker } from '../../src/main/markets/brokers/broker';
-import { sum } from '../../src/shared/money';
-import { DAY_MS, HOUR_MS } from '../../src/shared/units';
 import { startDesk } from '../support/desk';
 import { BUY, startBareBroker } from './bare-broker';
 

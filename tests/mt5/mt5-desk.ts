@@ -1,4 +1,4 @@
-import type { Arguments } from '../../src/shared/catalogue';
+import type { Arguments } from '#shared/catalogue';
 import { addMt5Account, type Mt5Options } from '../support/mt5';
 import { startRig } from '../support/rig';
 

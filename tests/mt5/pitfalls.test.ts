@@ -1,7 +1,7 @@
 import { isAbsolute } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { latestBars } from '../../src/engine/bars';
-import { volumeForRisk } from '../../src/engine/pricing';
+import { latestBars } from '#engine/bars';
+import { volumeForRisk } from '#engine/pricing';
 import { createPython } from '../../src/main/markets/brokers/mt5/python';
 import { startSidecar } from '../../src/main/markets/brokers/mt5/sidecar';
 import { tempFolder } from '../support/files';

@@ -1,4 +1,4 @@
-import { seededRandom, seedOf } from '../../src/engine/random';
+import { seededRandom, seedOf } from '#engine/random';
 
 /** How often each thing goes wrong in a storm, each time that it could. */
 const CHANCES = {

@@ -1,6 +1,6 @@
 import { setImmediate as settle } from 'node:timers/promises';
+import type { Handlers } from '#shared/catalogue';
 import type { Broker } from '../../src/main/markets/brokers/broker';
-import type { Handlers } from '../../src/shared/catalogue';
 import { manualClock } from '../support/manual-clock';
 import { type Account, openMarket, START } from './accounts';
 import { crashableApp } from './app/crashable-app';

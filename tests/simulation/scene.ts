@@ -1,4 +1,4 @@
-import type { LegView } from '../../src/shared/catalogue/execution';
+import type { LegView } from '#shared/catalogue/execution';
 import type { Account, Market } from './accounts';
 import type { Change, Message, Records } from './app/records';
 import type { Ticket } from './broker/book';

@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as settle } from 'node:timers/promises';
+import type { OperationName } from '#shared/catalogue';
+import { PRACTICE_ACCOUNT_ID } from '#shared/trading';
 import { trader } from '../../src/main/app/api/callers';
-import type { OperationName } from '../../src/shared/catalogue';
-import { PRACTICE_ACCOUNT_ID } from '../../src/shared/trading';
 import { manualClock } from '../support/manual-clock';
 import { DAILY_LOSS_PERCENT, MULTIPLIER, openMarket, PAIRS, SESSION_ID, START } from './accounts';
 import { crashableApp } from './app/crashable-app';

@@ -1,5 +1,5 @@
 import { onTestFinished, vi } from 'vitest';
-import type { Arguments } from '../../src/shared/catalogue';
+import type { Arguments } from '#shared/catalogue';
 import { hold } from './decisions';
 import { exportedBars, SCRIPT_START, type ScriptedBar } from './files';
 import { MODEL_ENV, startModelServer } from './model-server';

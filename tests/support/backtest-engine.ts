@@ -1,12 +1,12 @@
-import { runStrategy } from '../../src/engine/backtest/run-strategy';
-import type { Terms } from '../../src/engine/backtest/simulation';
-import { type MarketData, makeTape } from '../../src/engine/backtest/tape';
-import { type Bars, barsOf } from '../../src/engine/bars';
-import type { Definition } from '../../src/engine/strategy/definition';
-import { UTC } from '../../src/engine/zones';
+import { runStrategy } from '#engine/backtest/run-strategy';
+import type { Terms } from '#engine/backtest/simulation';
+import { type MarketData, makeTape } from '#engine/backtest/tape';
+import { type Bars, barsOf } from '#engine/bars';
+import type { Definition } from '#engine/strategy/definition';
+import { UTC } from '#engine/zones';
+import { NO_LIMITS } from '#shared/limits';
+import { HOUR_MS } from '#shared/units';
 import { practiceContract, specForImported } from '../../src/main/markets/brokers/practice/specs';
-import { NO_LIMITS } from '../../src/shared/limits';
-import { HOUR_MS } from '../../src/shared/units';
 
 export const MONDAY = Date.parse('2025-03-03T00:00:00Z');
 export const contract = practiceContract(specForImported('EURUSD', 5), 1);

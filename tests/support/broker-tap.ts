@@ -1,6 +1,6 @@
-import type { Instruction } from '../../src/engine/fills/instructions';
+import type { Instruction } from '#engine/fills/instructions';
+import { AppError } from '#shared/errors';
 import type { Broker, SendResult } from '../../src/main/markets/brokers/broker';
-import { AppError } from '../../src/shared/errors';
 
 type Send = () => Promise<SendResult>;
 

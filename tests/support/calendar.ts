@@ -1,4 +1,4 @@
-import { DAY_MS, HOUR_MS } from '../../src/shared/units';
+import { DAY_MS, HOUR_MS } from '#shared/units';
 
 export interface ScriptedEvent {
   /** ISO 8601. */

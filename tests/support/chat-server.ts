@@ -1,5 +1,5 @@
 import { text as readText } from 'node:stream/consumers';
-import type { Arguments } from '../../src/shared/catalogue';
+import type { Arguments } from '#shared/catalogue';
 import { startSite } from './site';
 
 export interface ChatRequest {

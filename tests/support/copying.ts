@@ -1,4 +1,4 @@
-import type { Arguments } from '../../src/shared/catalogue';
+import type { Arguments } from '#shared/catalogue';
 import { startMt5Desk } from '../mt5/mt5-desk';
 import { addMt5Account } from './mt5';
 

@@ -1,4 +1,4 @@
-import type { Decision } from '../../src/shared/autopilot';
+import type { Decision } from '#shared/autopilot';
 
 export const NO_WAKE: Decision['wake'] = { in_minutes: null, at_bar_close: null, price_above: null, price_below: null };
 

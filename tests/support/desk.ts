@@ -1,7 +1,7 @@
-import type { Instruction } from '../../src/engine/fills/instructions';
-import type { Order } from '../../src/engine/holdings';
-import type { Arguments } from '../../src/shared/catalogue';
-import type { Mode } from '../../src/shared/trading';
+import type { Instruction } from '#engine/fills/instructions';
+import type { Order } from '#engine/holdings';
+import type { Arguments } from '#shared/catalogue';
+import type { Mode } from '#shared/trading';
 import { exportedBars, SCRIPT_START, type ScriptedBar } from './files';
 import { startRig } from './rig';
 

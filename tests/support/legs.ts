@@ -1,4 +1,4 @@
-import type { Instruction } from '../../src/engine/fills/instructions';
+import type { Instruction } from '#engine/fills/instructions';
 import type { Leg } from '../../src/main/trading/orders/requests/leg';
 
 export const LEVELS = { price: 1.1, stopLoss: 1.09, takeProfit: 1.12 };

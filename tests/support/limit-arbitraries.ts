@@ -1,5 +1,5 @@
 import * as fc from 'fast-check';
-import { DAILY_LOSS_BASES, LIMIT_NAMES, type LimitName, type Limits } from '../../src/shared/limits';
+import { DAILY_LOSS_BASES, LIMIT_NAMES, type LimitName, type Limits } from '#shared/limits';
 
 const percent = fc.constantFrom(null, 0.01, 0.5, 1, 2, 3, 5, 50);
 const count = fc.constantFrom(null, 1, 2, 5, 50);

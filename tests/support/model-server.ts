@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
-import type { Arguments } from '../../src/shared/catalogue';
-import type { HostedKind } from '../../src/shared/catalogue/providers';
+import type { Arguments } from '#shared/catalogue';
+import type { HostedKind } from '#shared/catalogue/providers';
 import { type Body, type Ending, WIRES } from './model-wire';
 
 export const MODEL_KEY = 'sk-test-4f9a1c7e52b8d360';

@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import type { HostedKind } from '../../src/shared/catalogue/providers';
+import type { HostedKind } from '#shared/catalogue/providers';
 
 const USAGE = { input: 1000, output: 200 };
 

@@ -7,7 +7,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import type { JsonSchemaValidator, jsonSchemaValidator } from '@modelcontextprotocol/sdk/validation';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
-import type { Arguments, OperationName, Output } from '../../src/shared/catalogue';
+import type { Arguments, OperationName, Output } from '#shared/catalogue';
 import { homeVariables } from './home';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));

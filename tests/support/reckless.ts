@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { DateTime } from 'luxon';
-import type { Move } from '../../src/engine/fills/moves';
-import type { Deal, Order, PendingOrder, Position } from '../../src/engine/holdings';
-import { type Contract, direction, type Quote } from '../../src/engine/market';
-import { profitOf, volumeForRisk } from '../../src/engine/pricing';
-import { seededRandom, seedOf } from '../../src/engine/random';
-import { snapPrice } from '../../src/engine/steps';
-import type { Reason } from '../../src/shared/denials';
-import { sum } from '../../src/shared/money';
+import type { Move } from '#engine/fills/moves';
+import type { Deal, Order, PendingOrder, Position } from '#engine/holdings';
+import { type Contract, direction, type Quote } from '#engine/market';
+import { profitOf, volumeForRisk } from '#engine/pricing';
+import { seededRandom, seedOf } from '#engine/random';
+import { snapPrice } from '#engine/steps';
+import type { Reason } from '#shared/denials';
+import { sum } from '#shared/money';
 import { realFile } from './files';
 
 export const CAPITAL = 10_000_000;

@@ -1,12 +1,12 @@
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished } from 'vitest';
+import { type Arguments, catalogue, type OperationName, type Output } from '#shared/catalogue';
+import { unwrap } from '#shared/errors';
 import { agent, type Caller, trader } from '../../src/main/app/api/callers';
 import { createApp } from '../../src/main/app/wiring/app';
 import type { Surroundings } from '../../src/main/app/wiring/surroundings';
 import { randomIds } from '../../src/main/platform/runtime/ids';
 import type { Toast } from '../../src/main/trading/toasts/toaster';
-import { type Arguments, catalogue, type OperationName, type Output } from '../../src/shared/catalogue';
-import { unwrap } from '../../src/shared/errors';
 import { brokerTap } from './broker-tap';
 import { tempFolder } from './files';
 import { manualClock } from './manual-clock';

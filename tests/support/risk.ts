@@ -1,13 +1,13 @@
-import type { Order, Position } from '../../src/engine/holdings';
-import type { Contract } from '../../src/engine/market';
-import { profitOf } from '../../src/engine/pricing';
-import { type Entry, newEntry } from '../../src/engine/risk/entry';
-import { createRiskKeeper } from '../../src/engine/risk/keeper';
-import { linesOf } from '../../src/engine/risk/lines';
-import { type Exposure, exposureOf } from '../../src/engine/risk/snapshot';
-import type { TalliedDeal } from '../../src/engine/risk/tally';
-import { type Limits, NO_LIMITS } from '../../src/shared/limits';
-import { sum } from '../../src/shared/money';
+import type { Order, Position } from '#engine/holdings';
+import type { Contract } from '#engine/market';
+import { profitOf } from '#engine/pricing';
+import { type Entry, newEntry } from '#engine/risk/entry';
+import { createRiskKeeper } from '#engine/risk/keeper';
+import { linesOf } from '#engine/risk/lines';
+import { type Exposure, exposureOf } from '#engine/risk/snapshot';
+import type { TalliedDeal } from '#engine/risk/tally';
+import { type Limits, NO_LIMITS } from '#shared/limits';
+import { sum } from '#shared/money';
 
 /** With no commission and no swap, a lot that moves by 0.01 makes 1,000 USD. */
 export const EURUSD: Contract = {

@@ -1,6 +1,6 @@
 import { vi } from 'vitest';
-import { bell, seededRandom } from '../../src/engine/random';
-import type { Arguments } from '../../src/shared/catalogue';
+import { bell, seededRandom } from '#engine/random';
+import type { Arguments } from '#shared/catalogue';
 import { exportedBars, type ScriptedBar } from './files';
 import type { Rig } from './rig';
 

@@ -1,11 +1,11 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { DEFAULT_GLOBAL_LIMITS, NO_LIMITS } from '#shared/limits';
+import { sum } from '#shared/money';
+import { PRESETS } from '#shared/risk-presets';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '#shared/units';
 import { barsFrom, contract, dataOf, FLAT, MONDAY, run, TERMS } from '../../../tests/support/backtest-engine';
 import { randomWalk } from '../../../tests/support/strategies';
-import { DEFAULT_GLOBAL_LIMITS, NO_LIMITS } from '../../shared/limits';
-import { sum } from '../../shared/money';
-import { PRESETS } from '../../shared/risk-presets';
-import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../shared/units';
 import { barAt, barsOf, sliceBars } from '../bars';
 import { equityOf, newBook } from '../fills/book';
 import { execute } from '../fills/instructions';

@@ -1,5 +1,5 @@
-import type { ChallengeOdds } from '../../shared/catalogue/backtests';
-import type { Limits } from '../../shared/limits';
+import type { ChallengeOdds } from '#shared/catalogue/backtests';
+import type { Limits } from '#shared/limits';
 import { type Random, seededRandom } from '../random';
 import { challengeProgress } from '../risk/challenge';
 import { linesOf } from '../risk/lines';

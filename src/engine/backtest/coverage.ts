@@ -1,6 +1,6 @@
-import type { Coverage } from '../../shared/catalogue/backtests';
-import { TIMEFRAME_MS } from '../../shared/timeframes';
-import { DAY_MS, type EpochMs, HOUR_MS, toIso } from '../../shared/units';
+import type { Coverage } from '#shared/catalogue/backtests';
+import { TIMEFRAME_MS } from '#shared/timeframes';
+import { DAY_MS, type EpochMs, HOUR_MS, toIso } from '#shared/units';
 import { at, indexAtOrAfter } from '../bars';
 import { Frame } from '../strategy/frame';
 import type { MarketData } from './tape';

@@ -1,4 +1,4 @@
-import type { EpochMs, Money } from '../../shared/units';
+import type { EpochMs, Money } from '#shared/units';
 import type { Curve } from '../statistics/curves';
 
 /** One trading day on which there were bars. */

@@ -1,4 +1,4 @@
-import { type Reason, reason } from '../../shared/denials';
+import { type Reason, reason } from '#shared/denials';
 import type { Book } from '../fills/book';
 import { canAfford, equityOf } from '../fills/book';
 import type { Instruction, Moment } from '../fills/instructions';

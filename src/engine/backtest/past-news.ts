@@ -1,4 +1,4 @@
-import type { EpochMs } from '../../shared/units';
+import type { EpochMs } from '#shared/units';
 import { indexAtOrAfter } from '../bars';
 import type { NewsEvent, NewsSource } from '../risk/blackout';
 

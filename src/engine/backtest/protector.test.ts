@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { PROPOSED_PROTECTIONS, type Protections } from '#shared/catalogue/protections';
+import { type Limits, NO_LIMITS } from '#shared/limits';
+import { HOUR_MS, MINUTE_MS } from '#shared/units';
 import { barsFrom, dataOf, FLAT, MONDAY, run } from '../../../tests/support/backtest-engine';
-import { PROPOSED_PROTECTIONS, type Protections } from '../../shared/catalogue/protections';
-import { type Limits, NO_LIMITS } from '../../shared/limits';
-import { HOUR_MS, MINUTE_MS } from '../../shared/units';
 import { resample } from '../resample';
 import type { NewsEvent } from '../risk/blackout';
 import type { Definition } from '../strategy/definition';

@@ -1,5 +1,5 @@
-import type { Reason } from '../../shared/denials';
-import { type EpochMs, MINUTE_MS } from '../../shared/units';
+import type { Reason } from '#shared/denials';
+import { type EpochMs, MINUTE_MS } from '#shared/units';
 import { at, indexAtOrAfter } from '../bars';
 import type { Contract } from '../market';
 import { blackoutsNear, type NewsSource } from '../risk/blackout';

@@ -1,4 +1,4 @@
-import type { EpochMs, Money, Price } from '../../shared/units';
+import type { EpochMs, Money, Price } from '#shared/units';
 import type { Book } from '../fills/book';
 import { STOP_OUT_LEVEL } from '../fills/moves';
 import type { Contract } from '../market';

@@ -1,6 +1,6 @@
-import type { Reason } from '../../shared/denials';
-import type { Limits } from '../../shared/limits';
-import type { EpochMs } from '../../shared/units';
+import type { Reason } from '#shared/denials';
+import type { Limits } from '#shared/limits';
+import type { EpochMs } from '#shared/units';
 import { type Book, equityOf } from '../fills/book';
 import type { Deal } from '../holdings';
 import type { Contract } from '../market';

@@ -1,7 +1,7 @@
-import type { Fitness, Results, Score } from '../../shared/catalogue/backtests';
-import { sum, toMajor } from '../../shared/money';
-import type { CurvePointView, PerformanceView } from '../../shared/performance';
-import { HOUR_MS, toIso } from '../../shared/units';
+import type { Fitness, Results, Score } from '#shared/catalogue/backtests';
+import { sum, toMajor } from '#shared/money';
+import type { CurvePointView, PerformanceView } from '#shared/performance';
+import { HOUR_MS, toIso } from '#shared/units';
 import { downsample } from '../statistics/curves';
 import { summarize } from '../statistics/summary';
 import { performanceView, pointView, twoPlaces } from '../statistics/views';

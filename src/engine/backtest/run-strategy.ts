@@ -1,5 +1,5 @@
-import type { ParamValues } from '../../shared/catalogue/strategies';
-import { type EpochMs, toIso } from '../../shared/units';
+import type { ParamValues } from '#shared/catalogue/strategies';
+import { type EpochMs, toIso } from '#shared/units';
 import type { Definition } from '../strategy/definition';
 import { Runtime } from '../strategy/runtime';
 import { type Outcome, Simulation, type Terms } from './simulation';

@@ -1,5 +1,5 @@
-import type { SweepMethod } from '../../shared/catalogue/backtests';
-import type { ParamValues } from '../../shared/catalogue/strategies';
+import type { SweepMethod } from '#shared/catalogue/backtests';
+import type { ParamValues } from '#shared/catalogue/strategies';
 import { type Random, seededRandom } from '../random';
 
 /** A parameter, and the values to try for it. */

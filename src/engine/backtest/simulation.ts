@@ -1,5 +1,5 @@
-import type { Reason } from '../../shared/denials';
-import type { EpochMs, Money, Price } from '../../shared/units';
+import type { Reason } from '#shared/denials';
+import type { EpochMs, Money, Price } from '#shared/units';
 import { at } from '../bars';
 import { type Book, equityOf, mark, newBook } from '../fills/book';
 import { execute, type Moment } from '../fills/instructions';

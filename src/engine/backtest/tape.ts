@@ -1,5 +1,5 @@
-import type { Timeframe } from '../../shared/timeframes';
-import type { EpochMs } from '../../shared/units';
+import type { Timeframe } from '#shared/timeframes';
+import type { EpochMs } from '#shared/units';
 import { at, type Bars, indexAtOrAfter, sliceBars } from '../bars';
 import { barStart } from '../resample';
 import { Frame } from '../strategy/frame';

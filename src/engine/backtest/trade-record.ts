@@ -1,5 +1,5 @@
-import type { DealReason, Side } from '../../shared/trading';
-import type { Lots, Money, Price } from '../../shared/units';
+import type { DealReason, Side } from '#shared/trading';
+import type { Lots, Money, Price } from '#shared/units';
 import type { Deal } from '../holdings';
 import type { Contract } from '../market';
 import { riskOf } from '../pricing';

@@ -1,6 +1,6 @@
-import { roundMoney, sum } from '../../shared/money';
-import type { DealReason } from '../../shared/trading';
-import type { EpochMs, Lots, Money, Price } from '../../shared/units';
+import { roundMoney, sum } from '#shared/money';
+import type { DealReason } from '#shared/trading';
+import type { EpochMs, Lots, Money, Price } from '#shared/units';
 import type { Deal, Holding, PendingOrder, Position } from '../holdings';
 import type { Contract } from '../market';
 import { commissionOf, marginOf, profitOf } from '../pricing';

@@ -1,5 +1,5 @@
-import type { Reason } from '../../shared/denials';
-import type { EpochMs, Lots, Price } from '../../shared/units';
+import type { Reason } from '#shared/denials';
+import type { EpochMs, Lots, Price } from '#shared/units';
 import type { Levels, Order } from '../holdings';
 import { type Contract, entryPrice, exitPrice, type Quote } from '../market';
 import {

@@ -1,5 +1,5 @@
-import type { DealReason, Side } from '../../shared/trading';
-import { type EpochMs, type Price, SECOND_MS } from '../../shared/units';
+import type { DealReason, Side } from '#shared/trading';
+import { type EpochMs, type Price, SECOND_MS } from '#shared/units';
 import type { Bar } from '../bars';
 import type { PendingOrder } from '../holdings';
 import { type Contract, direction, pointOf, type SymbolSpec } from '../market';

@@ -1,5 +1,5 @@
-import { roundMoney } from '../../shared/money';
-import type { EpochMs, Money } from '../../shared/units';
+import { roundMoney } from '#shared/money';
+import type { EpochMs, Money } from '#shared/units';
 import type { Position } from '../holdings';
 import type { Contract } from '../market';
 import { valueOfDistance } from '../pricing';

@@ -1,4 +1,4 @@
-import type { IndicatorCategory, PlotStyle, PriceSource } from '../../shared/indicator-spec';
+import type { IndicatorCategory, PlotStyle, PriceSource } from '#shared/indicator-spec';
 import { at, type Bars } from '../bars';
 import type { Zone } from '../zones';
 import { blank, type Column } from './kernels';

@@ -1,4 +1,4 @@
-import type { PriceSource } from '../../shared/indicator-spec';
+import type { PriceSource } from '#shared/indicator-spec';
 import { at, type Bars } from '../bars';
 
 /** One value for each bar. Every kernel here lets its input begin with NaN, so kernels can be chained. */

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import type { IndicatorSpec } from '../../shared/indicator-spec';
-import { HOUR_MS } from '../../shared/units';
+import type { IndicatorSpec } from '#shared/indicator-spec';
+import { HOUR_MS } from '#shared/units';
 import { type Bars, barsOf, NO_BARS, sliceBars } from '../bars';
 import { INDICATORS, resolveIndicator } from './registry';
 

@@ -1,8 +1,8 @@
-import { AppError } from '../../shared/errors';
-import type { IndicatorSpec } from '../../shared/indicator-spec';
-import { didYouMean } from '../../shared/near-names';
-import { TIMEFRAME_MS, type Timeframe } from '../../shared/timeframes';
-import { DAY_MS } from '../../shared/units';
+import { AppError } from '#shared/errors';
+import type { IndicatorSpec } from '#shared/indicator-spec';
+import { didYouMean } from '#shared/near-names';
+import { TIMEFRAME_MS, type Timeframe } from '#shared/timeframes';
+import { DAY_MS } from '#shared/units';
 import type { Bars } from '../bars';
 import { UTC, type Zone } from '../zones';
 import { AVERAGES } from './averages';

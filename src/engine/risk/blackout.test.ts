@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
+import { type Limits, NO_LIMITS } from '#shared/limits';
+import { MINUTE_MS } from '#shared/units';
 import { EURUSD } from '../../../tests/support/risk';
-import { type Limits, NO_LIMITS } from '../../shared/limits';
-import { MINUTE_MS } from '../../shared/units';
 import { blackoutsNear, checkBlackout, type NewsEvent, type NewsSource } from './blackout';
 
 const RELEASE = Date.parse('2025-03-07T13:30:00Z');

@@ -1,6 +1,6 @@
-import { type Reason, reason } from '../../shared/denials';
-import { BLACKOUT_IMPACTS, type Limits } from '../../shared/limits';
-import { type EpochMs, MINUTE_MS, toIso } from '../../shared/units';
+import { type Reason, reason } from '#shared/denials';
+import { BLACKOUT_IMPACTS, type Limits } from '#shared/limits';
+import { type EpochMs, MINUTE_MS, toIso } from '#shared/units';
 import type { SymbolSpec } from '../market';
 import { countedCurrencies, isListed } from './tightness';
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
+import { type Limits, NO_LIMITS } from '#shared/limits';
+import { toIso } from '#shared/units';
 import { paperAccount } from '../../../tests/support/risk';
-import { type Limits, NO_LIMITS } from '../../shared/limits';
-import { toIso } from '../../shared/units';
 import { followBreaches, nextLook } from './breaches';
 import { bindingLines } from './lines';
 

@@ -1,7 +1,7 @@
-import { type Reason, reason } from '../../shared/denials';
-import { type LimitName, type Limits, pickLimits } from '../../shared/limits';
-import { formatMoney } from '../../shared/money';
-import { type EpochMs, MINUTE_MS, type Money, toIso } from '../../shared/units';
+import { type Reason, reason } from '#shared/denials';
+import { type LimitName, type Limits, pickLimits } from '#shared/limits';
+import { formatMoney } from '#shared/money';
+import { type EpochMs, MINUTE_MS, type Money, toIso } from '#shared/units';
 import { isTarget, LINES, type Line, type LineCode, linesOf, profitFloorTrigger, roomTo, shareOf } from './lines';
 import type { RiskSnapshot } from './snapshot';
 import { loosenedLimits } from './tightness';

@@ -1,6 +1,6 @@
-import type { Limits } from '../../shared/limits';
-import { percentOf } from '../../shared/money';
-import type { Money } from '../../shared/units';
+import type { Limits } from '#shared/limits';
+import { percentOf } from '#shared/money';
+import type { Money } from '#shared/units';
 import { shareOf } from './lines';
 import type { RiskSnapshot } from './snapshot';
 

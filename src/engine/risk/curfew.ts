@@ -1,4 +1,4 @@
-import { DAY_MS, type EpochMs, MINUTE_MS } from '../../shared/units';
+import { DAY_MS, type EpochMs, MINUTE_MS } from '#shared/units';
 import { zoneNamed } from '../zones';
 import { type DayRule, mondayOf, sinceMidnight, tradingDays } from './trading-day';
 

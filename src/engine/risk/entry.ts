@@ -1,4 +1,4 @@
-import type { EpochMs, Lots, Money } from '../../shared/units';
+import type { EpochMs, Lots, Money } from '#shared/units';
 import type { Holding, Order, Position } from '../holdings';
 import { type Contract, entryPrice, type Quote } from '../market';
 import { resultOf, riskOf } from '../pricing';

@@ -1,7 +1,7 @@
-import { reason } from '../../shared/denials';
-import type { Limits } from '../../shared/limits';
-import { formatMoney, sum } from '../../shared/money';
-import type { Lots } from '../../shared/units';
+import { reason } from '#shared/denials';
+import type { Limits } from '#shared/limits';
+import { formatMoney, sum } from '#shared/money';
+import type { Lots } from '#shared/units';
 import { exactLots } from '../steps';
 import { exposureOfEntry } from './entry';
 import { shareOf } from './lines';

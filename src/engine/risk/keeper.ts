@@ -1,5 +1,5 @@
-import type { Reason } from '../../shared/denials';
-import { type Limits, NO_LIMITS } from '../../shared/limits';
+import type { Reason } from '#shared/denials';
+import { type Limits, NO_LIMITS } from '#shared/limits';
 import { type Breach, followBreaches, type NextLook, nextLook, reasonOfBreach } from './breaches';
 import type { Entry } from './entry';
 import { checkEntry } from './rules';

@@ -1,5 +1,5 @@
-import type { LimitName, Limits } from '../../shared/limits';
-import type { EpochMs, Money } from '../../shared/units';
+import type { LimitName, Limits } from '#shared/limits';
+import type { EpochMs, Money } from '#shared/units';
 import type { RiskSnapshot } from './snapshot';
 
 /** Rounds down, after absorbing binary noise: a limit is never exceeded by a rounded cent. */

@@ -1,5 +1,5 @@
-import { formatMoney } from '../../shared/money';
-import type { Lots, Money } from '../../shared/units';
+import { formatMoney } from '#shared/money';
+import type { Lots, Money } from '#shared/units';
 import { marginOf } from '../pricing';
 import type { Entry } from './entry';
 import type { Objection } from './objection';

@@ -1,6 +1,6 @@
-import type { Reason } from '../../shared/denials';
-import type { Limits } from '../../shared/limits';
-import type { Lots } from '../../shared/units';
+import type { Reason } from '#shared/denials';
+import type { Limits } from '#shared/limits';
+import type { Lots } from '#shared/units';
 import type { Entry } from './entry';
 import type { Exposure, RiskSnapshot } from './snapshot';
 

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
+import type { Protections } from '#shared/catalogue/protections';
+import { NO_LIMITS } from '#shared/limits';
+import { toIso } from '#shared/units';
 import { EURUSD, GBPUSD, paperAccount } from '../../../tests/support/risk';
-import type { Protections } from '../../shared/catalogue/protections';
-import { NO_LIMITS } from '../../shared/limits';
-import { toIso } from '../../shared/units';
 import type { NewsSource } from './blackout';
 import { nextTimeOfDay } from './curfew';
 import { type Agreed, breachOccasions, breachSetsOf, reasonsToWait, timedOccasions } from './occasions';

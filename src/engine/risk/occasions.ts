@@ -1,7 +1,7 @@
-import type { Protections } from '../../shared/catalogue/protections';
-import { type Reason, reason } from '../../shared/denials';
-import type { Limits } from '../../shared/limits';
-import { type EpochMs, MINUTE_MS, toIsoOrNull } from '../../shared/units';
+import type { Protections } from '#shared/catalogue/protections';
+import { type Reason, reason } from '#shared/denials';
+import type { Limits } from '#shared/limits';
+import { type EpochMs, MINUTE_MS, toIsoOrNull } from '#shared/units';
 import type { Contract } from '../market';
 import { affects, blackoutsNear, type NewsSource, nameOfEvent } from './blackout';
 import type { Breach } from './breaches';

@@ -1,5 +1,5 @@
-import { reason } from '../../shared/denials';
-import { formatMoney, percentOf } from '../../shared/money';
+import { reason } from '#shared/denials';
+import { formatMoney, percentOf } from '#shared/money';
 import { pointOf } from '../market';
 import { rewardOfEntry, riskOfEntry } from './entry';
 import { shareOf } from './lines';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { NO_LIMITS } from '#shared/limits';
 import { EURUSD, paperAccount } from '../../../tests/support/risk';
-import { NO_LIMITS } from '../../shared/limits';
 import { pooledLimits, poolOf } from './pool';
 
 describe('a pool of accounts', () => {

@@ -1,6 +1,6 @@
-import { type LimitName, type Limits, NO_LIMITS, pickLimits } from '../../shared/limits';
-import { roundMoney, sum } from '../../shared/money';
-import type { Money } from '../../shared/units';
+import { type LimitName, type Limits, NO_LIMITS, pickLimits } from '#shared/limits';
+import { roundMoney, sum } from '#shared/money';
+import type { Money } from '#shared/units';
 import type { Exposure, History, RiskSnapshot, Standing } from './snapshot';
 
 /** The global limits that add up over accounts. The others hold on each account alone. */

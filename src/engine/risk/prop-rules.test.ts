@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
+import { PRESETS } from '#shared/risk-presets';
+import { toIso } from '#shared/units';
 import { paperAccount } from '../../../tests/support/risk';
-import { PRESETS } from '../../shared/risk-presets';
-import { toIso } from '../../shared/units';
 import { zoneNamed } from '../zones';
 import { challengeProgress } from './challenge';
 import { dailyCurfew, weekendCurfew } from './curfew';

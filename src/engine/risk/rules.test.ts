@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { type Limits, NO_LIMITS } from '#shared/limits';
 import { EURUSD, entryOf, GBPUSD, paperAccount } from '../../../tests/support/risk';
-import { type Limits, NO_LIMITS } from '../../shared/limits';
 import type { Order } from '../holdings';
 import { checkEntry } from './rules';
 

@@ -1,6 +1,6 @@
-import type { Reason } from '../../shared/denials';
-import type { Limits } from '../../shared/limits';
-import type { Lots, Money } from '../../shared/units';
+import type { Reason } from '#shared/denials';
+import type { Limits } from '#shared/limits';
+import type { Lots, Money } from '#shared/units';
 import { floorToStep, roundToStep } from '../steps';
 import { type Entry, exposureOfEntry } from './entry';
 import { countedUnder, EXPOSURE_RULES } from './exposure-limits';

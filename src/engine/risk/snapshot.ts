@@ -1,6 +1,6 @@
-import { sum } from '../../shared/money';
-import type { Side } from '../../shared/trading';
-import { type EpochMs, HOUR_MS, type Lots, type Money } from '../../shared/units';
+import { sum } from '#shared/money';
+import type { Side } from '#shared/trading';
+import { type EpochMs, HOUR_MS, type Lots, type Money } from '#shared/units';
 import { rolloverAfter, swapAt } from '../fills/swap';
 import type { Holding, Position } from '../holdings';
 import type { Contract } from '../market';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { NO_LIMITS } from '#shared/limits';
 import { paperAccount } from '../../../tests/support/risk';
-import { NO_LIMITS } from '../../shared/limits';
 import { createTally, type TalliedDeal } from './tally';
 import { markDay, type Watermarks } from './watermarks';
 

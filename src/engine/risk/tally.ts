@@ -1,6 +1,6 @@
-import type { Limits } from '../../shared/limits';
-import { toMinor } from '../../shared/money';
-import type { EpochMs, Lots, Money } from '../../shared/units';
+import type { Limits } from '#shared/limits';
+import { toMinor } from '#shared/money';
+import type { EpochMs, Lots, Money } from '#shared/units';
 import { type Deal, type Holding, netOf } from '../holdings';
 import { exactLots } from '../steps';
 import type { History, Standing, Streak } from './snapshot';

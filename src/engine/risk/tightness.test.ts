@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { LIMIT_NAMES, type LimitName, type Limits, NO_LIMITS } from '#shared/limits';
 import { anyPatch } from '../../../tests/support/limit-arbitraries';
 import { paperAccount } from '../../../tests/support/risk';
-import { LIMIT_NAMES, type LimitName, type Limits, NO_LIMITS } from '../../shared/limits';
 import { applyingTo, loosenedLimits, tighterOf } from './tightness';
 
 const limits = (set: Partial<Limits>): Limits => ({ ...NO_LIMITS, ...set });

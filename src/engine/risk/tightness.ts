@@ -1,12 +1,5 @@
-import {
-  ACCOUNT_FACTS,
-  BLACKOUT_IMPACTS,
-  LIMIT_NAMES,
-  type LimitName,
-  type Limits,
-  pickLimits,
-} from '../../shared/limits';
-import { faultInNewsCurrencies } from '../../shared/news-currencies';
+import { ACCOUNT_FACTS, BLACKOUT_IMPACTS, LIMIT_NAMES, type LimitName, type Limits, pickLimits } from '#shared/limits';
+import { faultInNewsCurrencies } from '#shared/news-currencies';
 
 type Names = readonly string[] | null;
 

@@ -1,5 +1,5 @@
-import type { Limits } from '../../shared/limits';
-import { DAY_MS, type EpochMs, HOUR_MS, MINUTE_MS } from '../../shared/units';
+import type { Limits } from '#shared/limits';
+import { DAY_MS, type EpochMs, HOUR_MS, MINUTE_MS } from '#shared/units';
 import { zoneNamed } from '../zones';
 
 export type DayRule = Pick<Limits, 'day_start_time' | 'day_start_zone'>;

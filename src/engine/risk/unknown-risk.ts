@@ -1,4 +1,4 @@
-import { type Reason, reason } from '../../shared/denials';
+import { type Reason, reason } from '#shared/denials';
 import type { Holding, Position } from '../holdings';
 import type { Exposure } from './snapshot';
 

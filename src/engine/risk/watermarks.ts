@@ -1,4 +1,4 @@
-import type { EpochMs, Money } from '../../shared/units';
+import type { EpochMs, Money } from '#shared/units';
 import type { History, RiskSnapshot, Standing } from './snapshot';
 
 export interface Mark {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { type Limits, NO_LIMITS } from '#shared/limits';
 import { EURUSD, entryOf, paperAccount } from '../../../tests/support/risk';
-import { type Limits, NO_LIMITS } from '../../shared/limits';
 import { checkEntry, headroomAfter } from './rules';
 import { exposureOf } from './snapshot';
 

@@ -1,6 +1,6 @@
-import { reason } from '../../shared/denials';
-import { formatMoney, sum } from '../../shared/money';
-import type { Lots, Money } from '../../shared/units';
+import { reason } from '#shared/denials';
+import { formatMoney, sum } from '#shared/money';
+import type { Lots, Money } from '#shared/units';
 import { exposureOfEntry } from './entry';
 import { isTarget, LINES, type Line, lacksOpeningEquity, linesOf } from './lines';
 import type { Case, Objection, Rule } from './objection';

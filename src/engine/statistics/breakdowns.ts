@@ -1,4 +1,4 @@
-import { DAY_MS, type EpochMs, HOUR_MS, type Money, toIso } from '../../shared/units';
+import { DAY_MS, type EpochMs, HOUR_MS, type Money, toIso } from '#shared/units';
 import type { Zone } from '../zones';
 import type { TradeResult } from './results';
 

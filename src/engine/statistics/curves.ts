@@ -1,4 +1,4 @@
-import type { EpochMs, Money } from '../../shared/units';
+import type { EpochMs, Money } from '#shared/units';
 import { at } from '../bars';
 import type { TradeResult } from './results';
 

@@ -1,4 +1,4 @@
-import type { EpochMs, Money } from '../../shared/units';
+import type { EpochMs, Money } from '#shared/units';
 
 /** A closed trade. The functions of this folder take them in the order in which they closed. */
 export interface TradeResult {

@@ -1,4 +1,4 @@
-import { DAY_MS } from '../../shared/units';
+import { DAY_MS } from '#shared/units';
 import { at } from '../bars';
 import type { Curve } from './curves';
 import { deviationOf, meanOf } from './intervals';

@@ -1,5 +1,5 @@
-import type { ShadowEnding } from '../../shared/catalogue/statistics';
-import { DAY_MS, type EpochMs, type Money } from '../../shared/units';
+import type { ShadowEnding } from '#shared/catalogue/statistics';
+import { DAY_MS, type EpochMs, type Money } from '#shared/units';
 import { type Book, closePosition, newBook } from '../fills/book';
 import { execute } from '../fills/instructions';
 import { applyMove, type Move } from '../fills/moves';

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { DAY_MS, HOUR_MS } from '../../shared/units';
+import { DAY_MS, HOUR_MS } from '#shared/units';
 import { UTC, zoneNamed } from '../zones';
 import { breakdown, byPeriod, hourOf, largestGroups, weekdayOf } from './breakdowns';
 import { downsample, drawdownOf } from './curves';

@@ -1,4 +1,4 @@
-import type { Money } from '../../shared/units';
+import type { Money } from '#shared/units';
 import { ratioOf } from './results';
 
 export interface Streak {

@@ -1,4 +1,4 @@
-import type { Money } from '../../shared/units';
+import type { Money } from '#shared/units';
 import { balanceCurve, type Curve, type Drawdown, drawdownOf } from './curves';
 import { type Interval, meanInterval, meanOf, SMALL_SAMPLE, shareInterval } from './intervals';
 import { ratioOf, rMultipleOf, type TradeResult } from './results';

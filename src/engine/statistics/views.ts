@@ -1,6 +1,6 @@
-import { roundMoney, toMajor } from '../../shared/money';
-import type { CurvePointView, GroupView, PerformanceView } from '../../shared/performance';
-import { MINUTE_MS, toIso } from '../../shared/units';
+import { roundMoney, toMajor } from '#shared/money';
+import type { CurvePointView, GroupView, PerformanceView } from '#shared/performance';
+import { MINUTE_MS, toIso } from '#shared/units';
 import type { Group } from './breakdowns';
 import type { CurvePoint, Drawdown } from './curves';
 import { type Interval, SMALL_SAMPLE, shareInterval } from './intervals';

@@ -1,5 +1,5 @@
-import type { OrderType, Side } from '../../shared/trading';
-import type { EpochMs, Lots, Price } from '../../shared/units';
+import type { OrderType, Side } from '#shared/trading';
+import type { EpochMs, Lots, Price } from '#shared/units';
 
 /** Sized by exactly one of `lots` and `riskPercent`. */
 export interface OpenCommand {

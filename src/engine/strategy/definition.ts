@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { type Manifest, manifestSchema, type ParamSpec, type ParamValues } from '../../shared/catalogue/strategies';
-import { AppError } from '../../shared/errors';
-import { didYouMean } from '../../shared/near-names';
+import { type Manifest, manifestSchema, type ParamSpec, type ParamValues } from '#shared/catalogue/strategies';
+import { AppError } from '#shared/errors';
+import { didYouMean } from '#shared/near-names';
 import type { Api } from './api';
 
 export type Definition = Api.Definition<Api.Params>;

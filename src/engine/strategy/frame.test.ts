@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { HOUR_MS } from '#shared/units';
 import { randomWalk } from '../../../tests/support/strategies';
-import { HOUR_MS } from '../../shared/units';
 import { type Bars, barsOf, sliceBars } from '../bars';
 import { UTC } from '../zones';
 import { Frame, type LineCache } from './frame';

@@ -1,5 +1,5 @@
-import { TIMEFRAME_MS, type Timeframe } from '../../shared/timeframes';
-import type { EpochMs } from '../../shared/units';
+import { TIMEFRAME_MS, type Timeframe } from '#shared/timeframes';
+import type { EpochMs } from '#shared/units';
 import { at, type BarColumn, type Bars } from '../bars';
 import { barEnd } from '../resample';
 import type { Zone } from '../zones';

@@ -1,6 +1,6 @@
-import type { ParamValues } from '../../shared/catalogue/strategies';
-import type { Timeframe } from '../../shared/timeframes';
-import type { EpochMs, Money } from '../../shared/units';
+import type { ParamValues } from '#shared/catalogue/strategies';
+import type { Timeframe } from '#shared/timeframes';
+import type { EpochMs, Money } from '#shared/units';
 import { type Bars, concatBars, NO_BARS, sliceBars } from '../bars';
 import type { Holding } from '../holdings';
 import type { Contract, Quote } from '../market';

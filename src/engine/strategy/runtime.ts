@@ -1,6 +1,6 @@
-import type { ParamValues } from '../../shared/catalogue/strategies';
-import type { Timeframe } from '../../shared/timeframes';
-import { type EpochMs, toIso } from '../../shared/units';
+import type { ParamValues } from '#shared/catalogue/strategies';
+import type { Timeframe } from '#shared/timeframes';
+import { type EpochMs, toIso } from '#shared/units';
 import type { Bars } from '../bars';
 import { pointOf } from '../market';
 import type { Zone } from '../zones';

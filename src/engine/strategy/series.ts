@@ -1,4 +1,4 @@
-import { HOUR_MS, MINUTE_MS } from '../../shared/units';
+import { HOUR_MS, MINUTE_MS } from '#shared/units';
 import { at, type BarColumn } from '../bars';
 import { type Column, combine, deviation, ema, highest, lowest, minus, rsi, sma } from '../indicators/kernels';
 import { resolveIndicator } from '../indicators/registry';

@@ -1,5 +1,5 @@
-import type { Side } from '../../shared/trading';
-import { type EpochMs, MINUTE_MS, type Money, type Price } from '../../shared/units';
+import type { Side } from '#shared/trading';
+import { type EpochMs, MINUTE_MS, type Money, type Price } from '#shared/units';
 import type { Holding } from '../holdings';
 import { type Contract, direction, exitPrice, type Quote } from '../market';
 import { profitOf } from '../pricing';

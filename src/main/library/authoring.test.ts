@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { HOUR_MS } from '#shared/units';
 import { startRig } from '../../../tests/support/rig';
-import { HOUR_MS } from '../../shared/units';
 
 describe('playbooks', () => {
   test('three starters are there, and one that was edited or deleted stays so after a restart', async () => {

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { z } from 'zod';
+import { type Actor, person } from '#shared/actor';
+import { AppError } from '#shared/errors';
 import { startFoundation } from '../../../tests/support/foundation';
-import { type Actor, person } from '../../shared/actor';
-import { AppError } from '../../shared/errors';
 import { createLibrary } from './library';
 
 const trader = person('window');

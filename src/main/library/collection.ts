@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { z } from 'zod';
-import { type Actor, SYSTEM } from '../../shared/actor';
-import type { Item, RevisionChange } from '../../shared/catalogue/library-items';
-import { AppError, notFound } from '../../shared/errors';
-import { toIso } from '../../shared/units';
+import { type Actor, SYSTEM } from '#shared/actor';
+import type { Item, RevisionChange } from '#shared/catalogue/library-items';
+import { AppError, notFound } from '#shared/errors';
+import { toIso } from '#shared/units';
 import type { Uses } from '../platform/events/foundation';
 import { type Revision, revisionStore } from './revisions';
 

@@ -1,12 +1,12 @@
-import { resolveIndicator } from '../../engine/indicators/registry';
-import type { HandlersFor } from '../../shared/catalogue';
+import { resolveIndicator } from '#engine/indicators/registry';
+import type { HandlersFor } from '#shared/catalogue';
 import {
   type DataPackageContent,
   DEFAULT_DATA_PACKAGE_ID,
   dataPackageContent,
   type dataPackageOperations,
-} from '../../shared/catalogue/data-packages';
-import { AppError } from '../../shared/errors';
+} from '#shared/catalogue/data-packages';
+import { AppError } from '#shared/errors';
 import { pageOfList } from '../platform/db/paging';
 import type { Library } from './library';
 import { deletedView, pick } from './views';

@@ -1,7 +1,7 @@
 import { parse } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { AppError, messageOf } from '../../shared/errors';
+import { AppError, messageOf } from '#shared/errors';
 import type { Named } from './collection';
 import type { AnyCollection } from './library';
 

@@ -1,6 +1,6 @@
-import type { AutopilotSettings } from '../../shared/autopilot';
-import type { FeedKind } from '../../shared/trading';
-import { type EpochMs, fromIso, toIso } from '../../shared/units';
+import type { AutopilotSettings } from '#shared/autopilot';
+import type { FeedKind } from '#shared/trading';
+import { type EpochMs, fromIso, toIso } from '#shared/units';
 import type { Learnings } from './learnings';
 
 /** A research report or a learning, as a session is given it. */

@@ -1,6 +1,6 @@
-import type { HandlersFor } from '../../shared/catalogue';
-import type { editorOperations, LibraryItem, LibrarySummary } from '../../shared/catalogue/library';
-import type { Item } from '../../shared/catalogue/library-items';
+import type { HandlersFor } from '#shared/catalogue';
+import type { editorOperations, LibraryItem, LibrarySummary } from '#shared/catalogue/library';
+import type { Item } from '#shared/catalogue/library-items';
 import type { Uses } from '../platform/events/foundation';
 import type { Named } from './collection';
 import { exportFile, readFile } from './files';

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Handlers } from '../../shared/catalogue';
-import { type LearningContent, type LearningSource, learningContent } from '../../shared/catalogue/learnings';
-import { AppError } from '../../shared/errors';
-import { type EpochMs, fromIso, toIso } from '../../shared/units';
+import type { Handlers } from '#shared/catalogue';
+import { type LearningContent, type LearningSource, learningContent } from '#shared/catalogue/learnings';
+import { AppError } from '#shared/errors';
+import { type EpochMs, fromIso, toIso } from '#shared/units';
 import type { Venues } from '../markets/accounts/venues';
 import { pageOfList } from '../platform/db/paging';
 import type { Uses } from '../platform/events/foundation';

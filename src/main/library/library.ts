@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { AppError } from '../../shared/errors';
+import { AppError } from '#shared/errors';
 import { type Collection, type CollectionNeeds, createCollection, type KindOptions, type Named } from './collection';
 
 export type AnyCollection = Collection<Named, unknown>;

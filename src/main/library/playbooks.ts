@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { HandlersFor } from '../../shared/catalogue';
-import { BIAS_LABELS, playbookContent, type playbookOperations } from '../../shared/catalogue/playbooks';
+import type { HandlersFor } from '#shared/catalogue';
+import { BIAS_LABELS, playbookContent, type playbookOperations } from '#shared/catalogue/playbooks';
 import { pageOfList } from '../platform/db/paging';
 import type { Library } from './library';
 import { deletedView, pick } from './views';

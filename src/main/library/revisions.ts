@@ -1,7 +1,7 @@
 import { and, count, desc, eq, ne, sql } from 'drizzle-orm';
-import type { Actor } from '../../shared/actor';
-import type { RevisionChange } from '../../shared/catalogue/library-items';
-import { toIso } from '../../shared/units';
+import type { Actor } from '#shared/actor';
+import type { RevisionChange } from '#shared/catalogue/library-items';
+import { toIso } from '#shared/units';
 import { beforeCursor, type PageRequest, pageOf } from '../platform/db/paging';
 import type { Uses } from '../platform/events/foundation';
 import { libraryItems as items, libraryRevisions as revisions } from './tables';

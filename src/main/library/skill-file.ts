@@ -1,7 +1,7 @@
 import { parse, stringify } from 'yaml';
 import { z } from 'zod';
-import type { SkillContent } from '../../shared/catalogue/skills';
-import { AppError, messageOf } from '../../shared/errors';
+import type { SkillContent } from '#shared/catalogue/skills';
+import { AppError, messageOf } from '#shared/errors';
 
 const FRONT_MATTER = /^\s*---[ \t]*\n(?<header>(?:.*\n)*?)---[ \t]*(?:\n|$)/;
 const MAX_HEADER_CHARACTERS = 8000;

@@ -1,5 +1,5 @@
-import type { HandlersFor } from '../../shared/catalogue';
-import { skillContent, type skillOperations } from '../../shared/catalogue/skills';
+import type { HandlersFor } from '#shared/catalogue';
+import { skillContent, type skillOperations } from '#shared/catalogue/skills';
 import { pageOfList } from '../platform/db/paging';
 import type { Library } from './library';
 import { skillFile } from './skill-file';

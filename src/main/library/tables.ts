@@ -1,6 +1,6 @@
 import { index, integer, primaryKey, sqliteTable, text } from 'drizzle-orm/sqlite-core';
-import type { Actor } from '../../shared/actor';
-import type { RevisionChange } from '../../shared/catalogue/library-items';
+import type { Actor } from '#shared/actor';
+import type { RevisionChange } from '#shared/catalogue/library-items';
 
 /** Points at each item's newest revision. */
 export const libraryItems = sqliteTable(

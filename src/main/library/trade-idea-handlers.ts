@@ -1,7 +1,7 @@
-import type { HandlersFor } from '../../shared/catalogue';
-import type { TradeIdeaContent, tradeIdeaOperations } from '../../shared/catalogue/trade-ideas';
-import { AppError } from '../../shared/errors';
-import { fromIso, toIso } from '../../shared/units';
+import type { HandlersFor } from '#shared/catalogue';
+import type { TradeIdeaContent, tradeIdeaOperations } from '#shared/catalogue/trade-ideas';
+import { AppError } from '#shared/errors';
+import { fromIso, toIso } from '#shared/units';
 import { pageOfList } from '../platform/db/paging';
 import type { Clock } from '../platform/runtime/clock';
 import type { TradeIdeas } from './trade-ideas';

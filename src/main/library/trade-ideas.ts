@@ -1,7 +1,7 @@
-import { type Actor, SYSTEM } from '../../shared/actor';
-import { type IdeaStatus, type TradeIdeaContent, tradeIdeaContent } from '../../shared/catalogue/trade-ideas';
-import { AppError } from '../../shared/errors';
-import { fromIso, SECOND_MS } from '../../shared/units';
+import { type Actor, SYSTEM } from '#shared/actor';
+import { type IdeaStatus, type TradeIdeaContent, tradeIdeaContent } from '#shared/catalogue/trade-ideas';
+import { AppError } from '#shared/errors';
+import { fromIso, SECOND_MS } from '#shared/units';
 import type { Uses } from '../platform/events/foundation';
 import { repeat } from '../platform/runtime/clock';
 import type { Library } from './library';

@@ -2,7 +2,7 @@ import { Box, Center, Flex } from '@mantine/core';
 import { useDocumentTitle, useHotkeys } from '@mantine/hooks';
 import { IconLock } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { AppError } from '../../shared/errors';
+import { AppError } from '#shared/errors';
 import { toggleCopilot } from '../agents/copilot/chat-state';
 import { useCards } from '../desk/approvals/use-approvals';
 import { TicketDialogs } from '../desk/ticket/ticket-dialogs';

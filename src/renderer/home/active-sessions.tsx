@@ -1,6 +1,6 @@
 import { Box } from '@mantine/core';
 import { Router } from 'wouter';
-import { ACTIVE_STATES } from '../../shared/session-states';
+import { ACTIVE_STATES } from '#shared/session-states';
 import { SessionRow } from '../agents/sessions/session-row';
 import { useOperation } from '../kit/api/client';
 import { Panel } from '../kit/components/layout';

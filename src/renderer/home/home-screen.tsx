@@ -1,6 +1,6 @@
 import { Box, SimpleGrid } from '@mantine/core';
-import type { RiskStatus } from '../../shared/catalogue/risk';
-import { formatAmount } from '../../shared/money';
+import type { RiskStatus } from '#shared/catalogue/risk';
+import { formatAmount } from '#shared/money';
 import { Notices } from '../desk/risk/notices';
 import { whyRiskIsUnknown } from '../desk/risk/unknown-risk';
 import { NewOrderButton } from '../desk/ticket/new-order-button';

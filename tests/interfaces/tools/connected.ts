@@ -1,7 +1,7 @@
 import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { test as base, expect, onTestFinished } from 'vitest';
+import { catalogue } from '#shared/catalogue';
 import { listenOnPipe } from '../../../src/main/app/api/pipe-server';
-import { catalogue } from '../../../src/shared/catalogue';
 import { MODEL_ENV, startModelServer } from '../../support/model-server';
 import { type Call, COMMAND, connectAgent, environmentFor } from '../../support/processes';
 import { startRig } from '../../support/rig';

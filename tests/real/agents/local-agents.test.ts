@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, symlinkSync } from 'node:fs';
 import { describe, expect, it, vi } from 'vitest';
-import type { AgentClient } from '../../../src/shared/catalogue/connect';
+import type { AgentClient } from '#shared/catalogue/connect';
 import { pathOf } from './programs';
 import { type Script, startScriptedModel } from './scripted-model';
 import { KEY, signInToClaude, signInToCodex, signInToGemini } from './sign-in';

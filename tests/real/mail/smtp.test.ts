@@ -2,7 +2,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import type { MailServer } from '../../../src/shared/catalogue/alerts';
+import type { MailServer } from '#shared/catalogue/alerts';
 import { tempFolder } from '../../support/files';
 import { type Served, serve, stopProcess } from '../../support/processes';
 import { PYTHON } from './program';

@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
+import type { Handlers, OperationName, Output } from '#shared/catalogue';
+import type { Outcome } from '#shared/errors';
 import type { Caller } from '../../../src/main/app/api/callers';
 import { createDispatch, type Dispatch } from '../../../src/main/app/api/dispatch';
 import type { Broker } from '../../../src/main/markets/brokers/broker';
-import type { Handlers, OperationName, Output } from '../../../src/shared/catalogue';
-import type { Outcome } from '../../../src/shared/errors';
 import type { Database } from './database';
 import { composeSafetyCore, type Outside } from './safety-core';
 

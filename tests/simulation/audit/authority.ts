@@ -1,4 +1,4 @@
-import type { LegView } from '../../../src/shared/catalogue/execution';
+import type { LegView } from '#shared/catalogue/execution';
 import type { Account } from '../accounts';
 import type { SavedLeg, SavedRequest } from '../app/records';
 import { sign } from '../broker/book';

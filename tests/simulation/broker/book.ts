@@ -1,4 +1,4 @@
-import type { DealReason, OrderType, Side } from '../../../src/shared/trading';
+import type { DealReason, OrderType, Side } from '#shared/trading';
 
 // Everything here is a whole number: prices are points, volumes are hundredths of a lot, and money is cents.
 

@@ -1,4 +1,4 @@
-import type { Execution, Instruction } from '../../../src/engine/fills/instructions';
+import type { Execution, Instruction } from '#engine/fills/instructions';
 import type { Dice } from '../dice';
 import { type Book, sign, type Ticket } from './book';
 import { toHundredths, toLots, toPoints, toPrice } from './statement';

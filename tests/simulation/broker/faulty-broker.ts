@@ -1,6 +1,6 @@
-import type { Instruction } from '../../../src/engine/fills/instructions';
+import type { Instruction } from '#engine/fills/instructions';
+import { AppError } from '#shared/errors';
 import type { AccountState, Broker, SendResult, SendTerms } from '../../../src/main/markets/brokers/broker';
-import { AppError } from '../../../src/shared/errors';
 import type { Dice } from '../dice';
 import { openBook, SPREAD, type Terms } from './book';
 import { dealerOn, type Transmission } from './dealer';

@@ -1,5 +1,5 @@
-import type { Deal } from '../../../src/engine/holdings';
-import type { Contract } from '../../../src/engine/market';
+import type { Deal } from '#engine/holdings';
+import type { Contract } from '#engine/market';
 import type { AccountState } from '../../../src/main/markets/brokers/broker';
 import { type Book, type Line, type Terms, type Ticket, total } from './book';
 

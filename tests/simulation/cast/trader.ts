@@ -1,4 +1,4 @@
-import type { OperationName } from '../../../src/shared/catalogue';
+import type { OperationName } from '#shared/catalogue';
 import { SESSION_ID } from '../accounts';
 import type { CrashableApp } from '../app/crashable-app';
 import type { SavedLeg } from '../app/records';

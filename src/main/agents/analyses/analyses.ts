@@ -1,8 +1,8 @@
 import { and, desc, eq, isNotNull, lte, max, ne, sql } from 'drizzle-orm';
-import type { Actor } from '../../../shared/actor';
-import type { Analysis } from '../../../shared/catalogue/context';
-import { notFound } from '../../../shared/errors';
-import { toIso } from '../../../shared/units';
+import type { Actor } from '#shared/actor';
+import type { Analysis } from '#shared/catalogue/context';
+import { notFound } from '#shared/errors';
+import { toIso } from '#shared/units';
 import { beforeCursor, matches, type PageRequest } from '../../platform/db/paging';
 import type { Uses } from '../../platform/events/foundation';
 import type { Moment } from './moment';

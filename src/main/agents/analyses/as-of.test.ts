@@ -1,9 +1,9 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { MINUTE_MS, toIso } from '#shared/units';
 import { calendarWeek } from '../../../../tests/support/calendar';
 import { startContext } from '../../../../tests/support/context';
 import { exportedBars } from '../../../../tests/support/files';
-import { MINUTE_MS, toIso } from '../../../shared/units';
 
 const START = '2025-03-03T00:00:00Z';
 const MINUTES = 30;

@@ -1,11 +1,11 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { HOUR_MS, toIso } from '#shared/units';
 import { calendarWeek } from '../../../../tests/support/calendar';
 import { CONTEXT_ANSWER, startContext } from '../../../../tests/support/context';
 import { exportedBars, SCRIPT_START } from '../../../../tests/support/files';
 import { NOW, startRig } from '../../../../tests/support/rig';
 import { PAGE, searxngAnswer, startSearchService } from '../../../../tests/support/search-servers';
 import { startSite } from '../../../../tests/support/site';
-import { HOUR_MS, toIso } from '../../../shared/units';
 
 const about = { name: 'Euro', symbol: 'EURUSD' };
 

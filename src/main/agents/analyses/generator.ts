@@ -1,7 +1,7 @@
 import type { z } from 'zod';
-import type { Actor } from '../../../shared/actor';
-import { AppError, messageOf } from '../../../shared/errors';
-import { toIso } from '../../../shared/units';
+import type { Actor } from '#shared/actor';
+import { AppError, messageOf } from '#shared/errors';
+import { toIso } from '#shared/units';
 import type { Skills } from '../../library/skills';
 import type { Venues } from '../../markets/accounts/venues';
 import type { Jobs } from '../../platform/jobs/jobs';

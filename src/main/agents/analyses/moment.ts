@@ -1,10 +1,10 @@
-import { latestBars, rowsOf } from '../../../engine/bars';
-import { pointOf, type Quote } from '../../../engine/market';
-import { barEnd, barStart } from '../../../engine/resample';
-import { snapPrice } from '../../../engine/steps';
-import { AppError } from '../../../shared/errors';
-import { TIMEFRAMES } from '../../../shared/timeframes';
-import { type EpochMs, fromIso, MINUTE_MS, toIso } from '../../../shared/units';
+import { latestBars, rowsOf } from '#engine/bars';
+import { pointOf, type Quote } from '#engine/market';
+import { barEnd, barStart } from '#engine/resample';
+import { snapPrice } from '#engine/steps';
+import { AppError } from '#shared/errors';
+import { TIMEFRAMES } from '#shared/timeframes';
+import { type EpochMs, fromIso, MINUTE_MS, toIso } from '#shared/units';
 import type { Feed } from '../../markets/brokers/broker';
 
 /** An agent passes back the time at which it gathered its data, and that is not yet the past. */

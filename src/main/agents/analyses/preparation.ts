@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { barStart } from '../../../engine/resample';
-import type { Actor } from '../../../shared/actor';
-import type { HandlersFor } from '../../../shared/catalogue';
-import type { Preparation, preparationOperations } from '../../../shared/catalogue/preparation';
-import { TIMEFRAMES } from '../../../shared/timeframes';
+import { barStart } from '#engine/resample';
+import type { Actor } from '#shared/actor';
+import type { HandlersFor } from '#shared/catalogue';
+import type { Preparation, preparationOperations } from '#shared/catalogue/preparation';
+import { TIMEFRAMES } from '#shared/timeframes';
 import type { Layers } from '../../library/layers';
 import { deletedView, pick } from '../../library/views';
 import { marketSourceOf, type Venues } from '../../markets/accounts/venues';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { barsOf, NO_BARS } from '../../../engine/bars';
-import { UTC, zoneNamed } from '../../../engine/zones';
-import { HOUR_MS } from '../../../shared/units';
+import { barsOf, NO_BARS } from '#engine/bars';
+import { UTC, zoneNamed } from '#engine/zones';
+import { HOUR_MS } from '#shared/units';
 import { profileStatistics } from './profile-statistics';
 
 /** Hourly bars that run straight from one price to the next. */

@@ -1,8 +1,8 @@
-import { type Bar, type Bars, rowsOf } from '../../../engine/bars';
-import { WEEKDAYS } from '../../../engine/statistics/breakdowns';
-import type { Zone } from '../../../engine/zones';
-import type { ProfileStatistics } from '../../../shared/catalogue/profiles';
-import { DAY_MS, HOUR_MS, toIso } from '../../../shared/units';
+import { type Bar, type Bars, rowsOf } from '#engine/bars';
+import { WEEKDAYS } from '#engine/statistics/breakdowns';
+import type { Zone } from '#engine/zones';
+import type { ProfileStatistics } from '#shared/catalogue/profiles';
+import { DAY_MS, HOUR_MS, toIso } from '#shared/units';
 
 /** A day with fewer bars, such as a Sunday evening, says nothing about trending. */
 const MIN_BARS_FOR_TREND = 4;

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { pointOf } from '../../../engine/market';
-import { barStart } from '../../../engine/resample';
-import type { HandlersFor } from '../../../shared/catalogue';
-import type { Profile, ProfileStatistics, profileOperations } from '../../../shared/catalogue/profiles';
-import { AppError } from '../../../shared/errors';
-import { DAY_MS, fromIso, HOUR_MS } from '../../../shared/units';
+import { pointOf } from '#engine/market';
+import { barStart } from '#engine/resample';
+import type { HandlersFor } from '#shared/catalogue';
+import type { Profile, ProfileStatistics, profileOperations } from '#shared/catalogue/profiles';
+import { AppError } from '#shared/errors';
+import { DAY_MS, fromIso, HOUR_MS } from '#shared/units';
 import type { Layers } from '../../library/layers';
 import { deletedView, pick } from '../../library/views';
 import { marketSourceOf, type Venues } from '../../markets/accounts/venues';

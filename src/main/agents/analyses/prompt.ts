@@ -1,4 +1,4 @@
-import { type EpochMs, toIso } from '../../../shared/units';
+import { type EpochMs, toIso } from '#shared/units';
 
 /** Text that somebody else wrote, under a label of ours. */
 export type Material = [label: string, text: string];

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import type { Actor } from '../../../shared/actor';
-import type { HandlersFor } from '../../../shared/catalogue';
-import { SENTIMENTS } from '../../../shared/catalogue/context';
-import type { SentimentPackage, sentimentOperations } from '../../../shared/catalogue/sentiment';
-import { AppError, notFound } from '../../../shared/errors';
-import { fromIso, HOUR_MS, toIso } from '../../../shared/units';
+import type { Actor } from '#shared/actor';
+import type { HandlersFor } from '#shared/catalogue';
+import { SENTIMENTS } from '#shared/catalogue/context';
+import type { SentimentPackage, sentimentOperations } from '#shared/catalogue/sentiment';
+import { AppError, notFound } from '#shared/errors';
+import { fromIso, HOUR_MS, toIso } from '#shared/units';
 import type { Layers } from '../../library/layers';
 import type { Venues } from '../../markets/accounts/venues';
 import { pageOf, pageOfList } from '../../platform/db/paging';

@@ -1,8 +1,8 @@
-import { SYSTEM } from '../../../shared/actor';
-import type { Handlers } from '../../../shared/catalogue';
-import type { SentimentContent } from '../../../shared/catalogue/sentiment';
-import { AppError } from '../../../shared/errors';
-import { DAY_MS } from '../../../shared/units';
+import { SYSTEM } from '#shared/actor';
+import type { Handlers } from '#shared/catalogue';
+import type { SentimentContent } from '#shared/catalogue/sentiment';
+import { AppError } from '#shared/errors';
+import { DAY_MS } from '#shared/units';
 import { resolveSymbol } from '../../markets/brokers/symbols';
 import { affects, type Calendar, currenciesOf, eventView } from '../../markets/calendar/calendar';
 import type { Moment } from './moment';

@@ -1,7 +1,7 @@
 import { index, integer, real, sqliteTable, text } from 'drizzle-orm/sqlite-core';
-import type { Actor } from '../../../shared/actor';
-import type { Sentiment } from '../../../shared/catalogue/context';
-import type { FeedKind } from '../../../shared/trading';
+import type { Actor } from '#shared/actor';
+import type { Sentiment } from '#shared/catalogue/context';
+import type { FeedKind } from '#shared/trading';
 
 export const analyses = sqliteTable(
   'analyses',

@@ -1,4 +1,4 @@
-import { SYSTEM } from '../../../shared/actor';
+import { SYSTEM } from '#shared/actor';
 import type { Uses } from '../../platform/events/foundation';
 import type { Sessions } from '../../trading/sessions/sessions';
 import { isAutonomous } from '../../trading/sessions/tables';

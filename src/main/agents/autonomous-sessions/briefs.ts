@@ -1,6 +1,6 @@
-import type { UsedRevision } from '../../../shared/catalogue/cycles';
-import type { Item } from '../../../shared/catalogue/library-items';
-import { AppError } from '../../../shared/errors';
+import type { UsedRevision } from '#shared/catalogue/cycles';
+import type { Item } from '#shared/catalogue/library-items';
+import { AppError } from '#shared/errors';
 import type { DataPackages } from '../../library/data-packages';
 import { type Findings, knownOn, type Market } from '../../library/findings';
 import type { Layers } from '../../library/layers';

@@ -1,8 +1,8 @@
 import { deflateSync, inflateSync } from 'node:zlib';
 import { and, count, desc, eq, gte, sql } from 'drizzle-orm';
-import { SYSTEM } from '../../../shared/actor';
-import type { Transcript } from '../../../shared/catalogue/cycles';
-import { notFound } from '../../../shared/errors';
+import { SYSTEM } from '#shared/actor';
+import type { Transcript } from '#shared/catalogue/cycles';
+import { notFound } from '#shared/errors';
 import { beforeCursor, type PageRequest } from '../../platform/db/paging';
 import type { Uses } from '../../platform/events/foundation';
 import type { Session } from '../../trading/sessions/tables';

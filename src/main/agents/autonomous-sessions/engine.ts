@@ -1,6 +1,6 @@
-import { SYSTEM } from '../../../shared/actor';
-import { AppError, messageOf } from '../../../shared/errors';
-import { SECOND_MS } from '../../../shared/units';
+import { SYSTEM } from '#shared/actor';
+import { AppError, messageOf } from '#shared/errors';
+import { SECOND_MS } from '#shared/units';
 import type { Venues } from '../../markets/accounts/venues';
 import type { Uses } from '../../platform/events/foundation';
 import type { Inbox } from '../../platform/inbox/inbox';

@@ -1,5 +1,5 @@
-import type { DataPackageContent } from '../../../shared/catalogue/data-packages';
-import { toIso } from '../../../shared/units';
+import type { DataPackageContent } from '#shared/catalogue/data-packages';
+import { toIso } from '#shared/units';
 import type { Venue } from '../../markets/accounts/venues';
 import type { Trade } from '../../trading/orders/ledger/tables';
 import { ACTIVE } from '../../trading/orders/ledger/trade-store';

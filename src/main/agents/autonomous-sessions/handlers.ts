@@ -1,6 +1,6 @@
-import type { HandlersFor } from '../../../shared/catalogue';
-import type { CycleRow, cycleOperations } from '../../../shared/catalogue/cycles';
-import { toIso } from '../../../shared/units';
+import type { HandlersFor } from '#shared/catalogue';
+import type { CycleRow, cycleOperations } from '#shared/catalogue/cycles';
+import { toIso } from '#shared/units';
 import { pageOf } from '../../platform/db/paging';
 import type { Trading } from '../../trading/orders/orders';
 import type { Sessions } from '../../trading/sessions/sessions';

@@ -1,4 +1,4 @@
-import { SYSTEM } from '../../../shared/actor';
+import { SYSTEM } from '#shared/actor';
 import type { TradeIdeas } from '../../library/trade-ideas';
 import type { Uses } from '../../platform/events/foundation';
 import type { Trading } from '../../trading/orders/orders';

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
+import type { Arguments } from '#shared/catalogue';
 import { startAutopilot } from '../../../../tests/support/autopilot';
 import { buy } from '../../../../tests/support/decisions';
-import type { Arguments } from '../../../shared/catalogue';
 
 async function buyEuroFor(plan: Partial<Arguments<'create_trade_idea'>>, mode: 'live' | 'virtual' = 'virtual') {
   const auto = await startAutopilot({ session: { mode } });

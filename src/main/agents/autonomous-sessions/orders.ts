@@ -1,5 +1,5 @@
-import type { Actor } from '../../../shared/actor';
-import { AppError } from '../../../shared/errors';
+import type { Actor } from '#shared/actor';
+import { AppError } from '#shared/errors';
 import type { Venues } from '../../markets/accounts/venues';
 import type { Mandates } from '../../trading/mandates/mandates';
 import type { Trading } from '../../trading/orders/orders';

@@ -1,5 +1,5 @@
-import type { StepOutcome } from '../../../shared/catalogue/cycles';
-import { OUTSIDE_MANDATE } from '../../../shared/mandate-terms';
+import type { StepOutcome } from '#shared/catalogue/cycles';
+import { OUTSIDE_MANDATE } from '#shared/mandate-terms';
 import type { RequestStore } from '../../trading/orders/requests/store';
 import type { TradeRequest } from '../../trading/orders/requests/tables';
 import type { Cycle } from './tables';

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { decisionSchema } from '../../../shared/autopilot';
-import type { Attempt } from '../../../shared/catalogue/providers';
-import { AppError, messageOf } from '../../../shared/errors';
+import { decisionSchema } from '#shared/autopilot';
+import type { Attempt } from '#shared/catalogue/providers';
+import { AppError, messageOf } from '#shared/errors';
 import type { Venues } from '../../markets/accounts/venues';
 import { type Ai, costOf } from '../../platform/models/ai';
 import type { Sessions } from '../../trading/sessions/sessions';

@@ -1,6 +1,6 @@
-import { isStale } from '../../../engine/market';
-import { AppError } from '../../../shared/errors';
-import { type EpochMs, SECOND_MS } from '../../../shared/units';
+import { isStale } from '#engine/market';
+import { AppError } from '#shared/errors';
+import { type EpochMs, SECOND_MS } from '#shared/units';
 import type { Feed } from '../../markets/brokers/broker';
 import type { AutonomousSession } from '../../trading/sessions/tables';
 import { withinHours } from './cycle/hours';

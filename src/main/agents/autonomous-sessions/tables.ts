@@ -1,8 +1,8 @@
 import { blob, index, integer, real, sqliteTable, text } from 'drizzle-orm/sqlite-core';
-import type { Decision } from '../../../shared/autopilot';
-import type { CycleStatus, Saw, UsedRevision } from '../../../shared/catalogue/cycles';
-import type { Attempt } from '../../../shared/catalogue/providers';
-import type { FeedKind, Mode } from '../../../shared/trading';
+import type { Decision } from '#shared/autopilot';
+import type { CycleStatus, Saw, UsedRevision } from '#shared/catalogue/cycles';
+import type { Attempt } from '#shared/catalogue/providers';
+import type { FeedKind, Mode } from '#shared/trading';
 import { sessions } from '../../trading/sessions/tables';
 import type { Step } from './cycle/steps';
 import type { Holdings, Wake } from './cycle/wake';

@@ -1,7 +1,7 @@
-import type { Decision } from '../../../shared/autopilot';
-import type { Saw, Transcript, UsedRevision } from '../../../shared/catalogue/cycles';
-import type { MarketObservation } from '../../../shared/catalogue/observation';
-import { toIso } from '../../../shared/units';
+import type { Decision } from '#shared/autopilot';
+import type { Saw, Transcript, UsedRevision } from '#shared/catalogue/cycles';
+import type { MarketObservation } from '#shared/catalogue/observation';
+import { toIso } from '#shared/units';
 import type { Situation } from './cycle/situation';
 import type { Wake } from './cycle/wake';
 

@@ -1,7 +1,7 @@
 import { desc, eq, sql } from 'drizzle-orm';
-import type { Actor } from '../../../shared/actor';
-import type { Entry, ToolUse } from '../../../shared/catalogue/copilot';
-import { notFound } from '../../../shared/errors';
+import type { Actor } from '#shared/actor';
+import type { Entry, ToolUse } from '#shared/catalogue/copilot';
+import { notFound } from '#shared/errors';
 import type { Uses } from '../../platform/events/foundation';
 import { type Conversation, conversations, conversationEntries as entries } from './tables';
 

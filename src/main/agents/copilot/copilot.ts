@@ -1,7 +1,7 @@
-import { type Actor, SYSTEM } from '../../../shared/actor';
-import type { Input } from '../../../shared/catalogue';
-import { AppError, messageOf } from '../../../shared/errors';
-import { toIso } from '../../../shared/units';
+import { type Actor, SYSTEM } from '#shared/actor';
+import type { Input } from '#shared/catalogue';
+import { AppError, messageOf } from '#shared/errors';
+import { toIso } from '#shared/units';
 import type { Uses } from '../../platform/events/foundation';
 import { withoutThinking } from '../../platform/models/answer-text';
 import type { Provider, Providers } from '../../platform/models/providers';

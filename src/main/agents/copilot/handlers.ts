@@ -1,6 +1,6 @@
-import type { Handlers } from '../../../shared/catalogue';
-import { AppError } from '../../../shared/errors';
-import { toIso } from '../../../shared/units';
+import type { Handlers } from '#shared/catalogue';
+import { AppError } from '#shared/errors';
+import { toIso } from '#shared/units';
 import type { Providers } from '../../platform/models/providers';
 import type { Conversations } from './conversations';
 import type { Copilot } from './copilot';

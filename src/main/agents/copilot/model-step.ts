@@ -1,6 +1,6 @@
 import type { ModelMessage, StepResult, ToolSet } from 'ai';
-import { AppError, messageOf } from '../../../shared/errors';
-import { SECOND_MS } from '../../../shared/units';
+import { AppError, messageOf } from '#shared/errors';
+import { SECOND_MS } from '#shared/units';
 import type { Uses } from '../../platform/events/foundation';
 import { keyOf } from '../../platform/models/ai';
 import { withBoundsInWords } from '../../platform/models/answer-form';

@@ -1,5 +1,5 @@
 import type { ModelMessage, ToolResultPart } from 'ai';
-import { AppError, messageOf } from '../../../shared/errors';
+import { AppError, messageOf } from '#shared/errors';
 import { withoutThinking } from '../../platform/models/answer-text';
 import type { Provider } from '../../platform/models/providers';
 import { CHARTS_UNSEEN, createCharts } from './charts';

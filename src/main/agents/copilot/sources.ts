@@ -2,10 +2,10 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import { parseArgsStringToArgv } from 'string-argv';
-import type { Actor } from '../../../shared/actor';
-import type { Handlers } from '../../../shared/catalogue';
-import type { Source } from '../../../shared/catalogue/copilot';
-import { AppError, messageOf, notFound } from '../../../shared/errors';
+import type { Actor } from '#shared/actor';
+import type { Handlers } from '#shared/catalogue';
+import type { Source } from '#shared/catalogue/copilot';
+import { AppError, messageOf, notFound } from '#shared/errors';
 import { storedValue } from '../../platform/db/stored-value';
 import type { Uses } from '../../platform/events/foundation';
 import { createMcpLink, type McpLink } from './mcp-link';

@@ -1,6 +1,6 @@
 import type { ModelMessage } from 'ai';
 import { index, integer, sqliteTable, text } from 'drizzle-orm/sqlite-core';
-import type { Entry, ToolUse } from '../../../shared/catalogue/copilot';
+import type { Entry, ToolUse } from '#shared/catalogue/copilot';
 
 export const conversations = sqliteTable('conversations', {
   id: text().primaryKey(),

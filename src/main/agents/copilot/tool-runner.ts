@@ -1,8 +1,8 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import type { Actor } from '../../../shared/actor';
-import type { ToolUse } from '../../../shared/catalogue/copilot';
-import { AppError, messageOf } from '../../../shared/errors';
-import type { ChangeEvent } from '../../../shared/events';
+import type { Actor } from '#shared/actor';
+import type { ToolUse } from '#shared/catalogue/copilot';
+import { AppError, messageOf } from '#shared/errors';
+import type { ChangeEvent } from '#shared/events';
 import type { Uses } from '../../platform/events/foundation';
 import { plainUrl, reasonToAsk } from './consent';
 import { COPILOT, type Conversations } from './conversations';

@@ -1,10 +1,10 @@
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
-import { catalogue, isOperationName } from '../../../shared/catalogue';
-import type { Command } from '../../../shared/catalogue/orientation';
-import { messageOf } from '../../../shared/errors';
-import { OWN_RELAY } from '../../../shared/pipe';
-import { MINUTE_MS } from '../../../shared/units';
+import { catalogue, isOperationName } from '#shared/catalogue';
+import type { Command } from '#shared/catalogue/orientation';
+import { messageOf } from '#shared/errors';
+import { OWN_RELAY } from '#shared/pipe';
+import { MINUTE_MS } from '#shared/units';
 import { COPILOT } from './conversations';
 import { createMcpLink, type McpLink } from './mcp-link';
 import { isReadOnly, type Sources } from './sources';

@@ -1,7 +1,7 @@
-import type { HandlersFor, Input } from '../../../shared/catalogue';
-import { DEFAULT_DATA_PACKAGE_ID } from '../../../shared/catalogue/data-packages';
-import type { observationOperations } from '../../../shared/catalogue/observation';
-import { AppError } from '../../../shared/errors';
+import type { HandlersFor, Input } from '#shared/catalogue';
+import { DEFAULT_DATA_PACKAGE_ID } from '#shared/catalogue/data-packages';
+import type { observationOperations } from '#shared/catalogue/observation';
+import { AppError } from '#shared/errors';
 import type { DataPackages } from '../../library/data-packages';
 import type { Venues } from '../../markets/accounts/venues';
 import { estimateTokens } from '../../platform/models/tokens';

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import type { Observation } from '../../../shared/catalogue/observation';
-import type { EpochMs } from '../../../shared/units';
+import type { Observation } from '#shared/catalogue/observation';
+import type { EpochMs } from '#shared/units';
 import type { Clock } from '../../platform/runtime/clock';
 import { textOf } from './size';
 

@@ -1,9 +1,9 @@
-import { resolveIndicator } from '../../../engine/indicators/registry';
-import type { SymbolSpec } from '../../../engine/market';
-import type { DataPackageContent } from '../../../shared/catalogue/data-packages';
-import type { MarketObservation } from '../../../shared/catalogue/observation';
-import { AppError } from '../../../shared/errors';
-import { type EpochMs, HOUR_MS, toIso } from '../../../shared/units';
+import { resolveIndicator } from '#engine/indicators/registry';
+import type { SymbolSpec } from '#engine/market';
+import type { DataPackageContent } from '#shared/catalogue/data-packages';
+import type { MarketObservation } from '#shared/catalogue/observation';
+import { AppError } from '#shared/errors';
+import { type EpochMs, HOUR_MS, toIso } from '#shared/units';
 import type { Feed } from '../../markets/brokers/broker';
 import { resolveSymbol } from '../../markets/brokers/symbols';
 import { affects, type Calendar, currenciesOf, eventView } from '../../markets/calendar/calendar';

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
+import { TIMEFRAMES } from '#shared/timeframes';
+import { MINUTE_MS } from '#shared/units';
 import { calendarWeek } from '../../../../tests/support/calendar';
 import { startDesk } from '../../../../tests/support/desk';
 import { NOW, startRig } from '../../../../tests/support/rig';
-import { TIMEFRAMES } from '../../../shared/timeframes';
-import { MINUTE_MS } from '../../../shared/units';
 
 const symbol = 'EURUSD';
 

@@ -1,7 +1,7 @@
-import type { DataPackageContent } from '../../../shared/catalogue/data-packages';
-import type { Observation, ObservedTrade } from '../../../shared/catalogue/observation';
-import type { TradeView } from '../../../shared/catalogue/trades';
-import { toMajor } from '../../../shared/money';
+import type { DataPackageContent } from '#shared/catalogue/data-packages';
+import type { Observation, ObservedTrade } from '#shared/catalogue/observation';
+import type { TradeView } from '#shared/catalogue/trades';
+import { toMajor } from '#shared/money';
 import { marketSourceOf, type Venue } from '../../markets/accounts/venues';
 import type { Trading } from '../../trading/orders/orders';
 import type { RiskStatusOf } from '../../trading/risk/status';

@@ -1,9 +1,9 @@
-import { latestBars, sliceBars, toCandles } from '../../../engine/bars';
-import { type Indicator, roundValue } from '../../../engine/indicators/registry';
-import { barEnd } from '../../../engine/resample';
-import { AppError } from '../../../shared/errors';
-import type { Timeframe } from '../../../shared/timeframes';
-import { type EpochMs, SECOND_MS } from '../../../shared/units';
+import { latestBars, sliceBars, toCandles } from '#engine/bars';
+import { type Indicator, roundValue } from '#engine/indicators/registry';
+import { barEnd } from '#engine/resample';
+import { AppError } from '#shared/errors';
+import type { Timeframe } from '#shared/timeframes';
+import { type EpochMs, SECOND_MS } from '#shared/units';
 import type { Feed } from '../../markets/brokers/broker';
 import { lastIsUnfinished } from '../../markets/prices/candle-handlers';
 

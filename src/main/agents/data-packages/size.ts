@@ -1,4 +1,4 @@
-import type { MarketObservation } from '../../../shared/catalogue/observation';
+import type { MarketObservation } from '#shared/catalogue/observation';
 
 /** Leaves room under the 60 KB that a result may take. */
 const MAX_BYTES = 55_000;

@@ -1,7 +1,7 @@
-import type { HandlersFor } from '../../../shared/catalogue';
-import type { learningOperations } from '../../../shared/catalogue/learnings';
-import { AppError } from '../../../shared/errors';
-import { formatLots, toIso } from '../../../shared/units';
+import type { HandlersFor } from '#shared/catalogue';
+import type { learningOperations } from '#shared/catalogue/learnings';
+import { AppError } from '#shared/errors';
+import { formatLots, toIso } from '#shared/units';
 import { type Findings, unreadOn } from '../../library/findings';
 import { type FindSource, type Learnings, learningHandlers } from '../../library/learnings';
 import type { Venues } from '../../markets/accounts/venues';

@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
+import type { Arguments } from '#shared/catalogue';
 import { startAutopilot } from '../../../../tests/support/autopilot';
 import { hold } from '../../../../tests/support/decisions';
 import { SCRIPT_START } from '../../../../tests/support/files';
 import { smallEntry } from '../../../../tests/support/processes';
-import type { Arguments } from '../../../shared/catalogue';
 
 const BOUNDS = { symbols: ['EURUSD'], max_lots: 1, max_trades_per_day: 1, max_loss_per_day: 1000, hours: 1 };
 const REPORT = 'Support holds at 1.0980.';

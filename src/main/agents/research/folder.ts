@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { resolveIndicator } from '../../../engine/indicators/registry';
-import { toIso } from '../../../shared/units';
+import { resolveIndicator } from '#engine/indicators/registry';
+import { toIso } from '#shared/units';
 import type { ChartImage } from '../../markets/prices/chart-image/chart-image';
 import type { Material } from './material';
 import { candleTable } from './tools';

@@ -1,8 +1,8 @@
 import { and, desc, eq } from 'drizzle-orm';
-import type { HandlersFor } from '../../../shared/catalogue';
-import type { researchOperations } from '../../../shared/catalogue/research';
-import { AppError, notFound } from '../../../shared/errors';
-import { toIso } from '../../../shared/units';
+import type { HandlersFor } from '#shared/catalogue';
+import type { researchOperations } from '#shared/catalogue/research';
+import { AppError, notFound } from '#shared/errors';
+import { toIso } from '#shared/units';
 import { resolveSymbol } from '../../markets/brokers/symbols';
 import { beforeCursor, matches, pageOf, pageOfList } from '../../platform/db/paging';
 import { createRunner, type RunnerNeeds } from './runner';

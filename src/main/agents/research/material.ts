@@ -1,7 +1,7 @@
-import { type Bars, barsBetween, latestBars } from '../../../engine/bars';
-import { barStart } from '../../../engine/resample';
-import { AppError } from '../../../shared/errors';
-import { DAY_MS, type EpochMs, toIso } from '../../../shared/units';
+import { type Bars, barsBetween, latestBars } from '#engine/bars';
+import { barStart } from '#engine/resample';
+import { AppError } from '#shared/errors';
+import { DAY_MS, type EpochMs, toIso } from '#shared/units';
 import type { Feed } from '../../markets/brokers/broker';
 import { affects, type Calendar, currenciesOf } from '../../markets/calendar/calendar';
 

@@ -1,6 +1,6 @@
 import { and, desc, eq, isNotNull, sql } from 'drizzle-orm';
-import { AppError, notFound } from '../../../shared/errors';
-import { toIso } from '../../../shared/units';
+import { AppError, notFound } from '#shared/errors';
+import { toIso } from '#shared/units';
 import type { Finding } from '../../library/findings';
 import type { Uses } from '../../platform/events/foundation';
 import { researchRuns as runs, researchWorkspaces as workspaces } from './tables';

@@ -2,12 +2,12 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import type { Arguments } from '#shared/catalogue';
+import type { ProviderKind } from '#shared/catalogue/providers';
 import { calendarWeek } from '../../../../tests/support/calendar';
 import { exportedBars } from '../../../../tests/support/files';
 import { MODEL_ENV, startModelServer } from '../../../../tests/support/model-server';
 import { startRig } from '../../../../tests/support/rig';
-import type { Arguments } from '../../../shared/catalogue';
-import type { ProviderKind } from '../../../shared/catalogue/providers';
 import type { ToolRequest } from './tools';
 
 const START = '2025-03-03T00:00:00Z';

@@ -1,9 +1,9 @@
 import { dirname, join } from 'node:path';
 import { eq } from 'drizzle-orm';
-import type { Actor } from '../../../shared/actor';
-import type { Input } from '../../../shared/catalogue';
-import { AppError, messageOf } from '../../../shared/errors';
-import { fromIso, toIso } from '../../../shared/units';
+import type { Actor } from '#shared/actor';
+import type { Input } from '#shared/catalogue';
+import { AppError, messageOf } from '#shared/errors';
+import { fromIso, toIso } from '#shared/units';
 import type { Skills } from '../../library/skills';
 import type { Venues } from '../../markets/accounts/venues';
 import { resolveSymbol } from '../../markets/brokers/symbols';

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { INDICATORS } from '../../../engine/indicators/registry';
-import type { Attempt } from '../../../shared/catalogue/providers';
-import { AppError } from '../../../shared/errors';
-import { toIso } from '../../../shared/units';
+import { INDICATORS } from '#engine/indicators/registry';
+import type { Attempt } from '#shared/catalogue/providers';
+import { AppError } from '#shared/errors';
+import { toIso } from '#shared/units';
 import type { JobContext } from '../../platform/jobs/jobs';
 import type { Ai } from '../../platform/models/ai';
 import type { Material } from './material';

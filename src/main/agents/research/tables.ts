@@ -1,6 +1,6 @@
 import { index, integer, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
-import type { ResearchRun } from '../../../shared/catalogue/research';
-import type { FeedKind } from '../../../shared/trading';
+import type { ResearchRun } from '#shared/catalogue/research';
+import type { FeedKind } from '#shared/trading';
 
 export const researchWorkspaces = sqliteTable(
   'research_workspaces',

@@ -1,10 +1,10 @@
 import { stringify } from 'csv-stringify/sync';
 import { z } from 'zod';
-import { at, type Bars, rowsOf, sliceBars, toCandles } from '../../../engine/bars';
-import { resolveIndicator, roundValue } from '../../../engine/indicators/registry';
-import { AppError } from '../../../shared/errors';
-import { sum } from '../../../shared/money';
-import { toIso } from '../../../shared/units';
+import { at, type Bars, rowsOf, sliceBars, toCandles } from '#engine/bars';
+import { resolveIndicator, roundValue } from '#engine/indicators/registry';
+import { AppError } from '#shared/errors';
+import { sum } from '#shared/money';
+import { toIso } from '#shared/units';
 import { type Material, STUDIED_TIMEFRAMES } from './material';
 
 export const MAX_ROWS = 150;

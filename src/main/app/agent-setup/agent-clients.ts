@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import type { AgentClient } from '../../../shared/catalogue/connect';
-import { AppError } from '../../../shared/errors';
-import type { Profile } from '../../../shared/pipe';
+import type { AgentClient } from '#shared/catalogue/connect';
+import { AppError } from '#shared/errors';
+import type { Profile } from '#shared/pipe';
 import { type ConfigFormat, jsonFormat, tomlFormat } from './config-formats';
 
 /** A configuration file, and the folder whose presence shows that this build of the client is installed. */

@@ -3,10 +3,10 @@ import { dirname, join } from 'node:path';
 import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { person } from '#shared/actor';
+import type { AgentClient } from '#shared/catalogue/connect';
 import { tempFolder } from '../../../../tests/support/files';
 import { startRig } from '../../../../tests/support/rig';
-import { person } from '../../../shared/actor';
-import type { AgentClient } from '../../../shared/catalogue/connect';
 import { connectHandlers } from './handlers';
 
 function put(path: string, text: string | Buffer): string {

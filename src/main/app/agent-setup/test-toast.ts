@@ -1,5 +1,5 @@
-import type { Handlers } from '../../../shared/catalogue';
-import { SECOND_MS } from '../../../shared/units';
+import type { Handlers } from '#shared/catalogue';
+import { SECOND_MS } from '#shared/units';
 import type { Uses } from '../../platform/events/foundation';
 import type { Toaster } from '../../trading/toasts/toaster';
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { catalogue } from '../../../shared/catalogue';
+import { catalogue } from '#shared/catalogue';
 import { parseArguments } from './arguments';
 
 const order = { session_id: 's', side: 'buy', volume: 1, stop_loss: 1, reasoning: 'Why.' };

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { AppError } from '../../../shared/errors';
-import { didYouMean, nearNames } from '../../../shared/near-names';
+import { AppError } from '#shared/errors';
+import { didYouMean, nearNames } from '#shared/near-names';
 
 const MAX_PROBLEMS_SHOWN = 5;
 

@@ -1,8 +1,8 @@
-import { type Actor, person } from '../../../shared/actor';
-import type { OperationName } from '../../../shared/catalogue';
-import type { Operation } from '../../../shared/catalogue/operation';
-import { inProfile } from '../../../shared/catalogue/tools';
-import type { Profile } from '../../../shared/pipe';
+import { type Actor, person } from '#shared/actor';
+import type { OperationName } from '#shared/catalogue';
+import type { Operation } from '#shared/catalogue/operation';
+import { inProfile } from '#shared/catalogue/tools';
+import type { Profile } from '#shared/pipe';
 
 /** Who is calling and what they may call. A transport builds it from how the call arrived. */
 export interface Caller {

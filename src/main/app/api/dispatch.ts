@@ -1,8 +1,8 @@
-import { type CallContext, catalogue, type Handlers, isOperationName } from '../../../shared/catalogue';
-import type { Operation } from '../../../shared/catalogue/operation';
-import { AppError, messageOf, type Outcome } from '../../../shared/errors';
-import type { Confirm } from '../../../shared/mcp-backend';
-import { didYouMean } from '../../../shared/near-names';
+import { type CallContext, catalogue, type Handlers, isOperationName } from '#shared/catalogue';
+import type { Operation } from '#shared/catalogue/operation';
+import { AppError, messageOf, type Outcome } from '#shared/errors';
+import type { Confirm } from '#shared/mcp-backend';
+import { didYouMean } from '#shared/near-names';
 import type { Log } from '../../platform/runtime/log';
 import { parseArguments } from './arguments';
 import type { Caller } from './callers';

@@ -1,8 +1,8 @@
 import express, { type ErrorRequestHandler, type Request, type RequestHandler, type Response } from 'express';
-import { CONTENT_SECURITY_POLICY } from '../../../shared/bridge';
-import { ERRORS, type ErrorBody, messageOf } from '../../../shared/errors';
-import type { RawCall } from '../../../shared/mcp-backend';
-import { MAX_CALL_BYTES } from '../../../shared/pipe';
+import { CONTENT_SECURITY_POLICY } from '#shared/bridge';
+import { ERRORS, type ErrorBody, messageOf } from '#shared/errors';
+import type { RawCall } from '#shared/mcp-backend';
+import { MAX_CALL_BYTES } from '#shared/pipe';
 
 export const LOOPBACK = '127.0.0.1';
 

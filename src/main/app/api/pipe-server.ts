@@ -6,7 +6,7 @@ import { platform, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import split from 'split2';
 import { z } from 'zod';
-import { type ErrorCode, messageOf, type Outcome } from '../../../shared/errors';
+import { type ErrorCode, messageOf, type Outcome } from '#shared/errors';
 import {
   type InstanceCard,
   instanceCardPath,
@@ -16,7 +16,7 @@ import {
   type PipeRequest,
   PROFILES,
   type Shown,
-} from '../../../shared/pipe';
+} from '#shared/pipe';
 import type { Clients } from '../onboarding/clients';
 import { agent, type Caller, commandLine } from './callers';
 import type { Dispatch } from './dispatch';

@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Request } from 'express';
-import { AppError } from '../../../shared/errors';
-import { MAX_HISTORY_BYTES } from '../../../shared/history-files';
+import { AppError } from '#shared/errors';
+import { MAX_HISTORY_BYTES } from '#shared/history-files';
 
 const MOST_KEPT = 5;
 

@@ -1,10 +1,10 @@
 import { renameSync, rmSync } from 'node:fs';
 import PQueue from 'p-queue';
-import { type Actor, SYSTEM } from '../../../shared/actor';
-import type { Handlers } from '../../../shared/catalogue';
-import type { Backup } from '../../../shared/catalogue/system';
-import { AppError, messageOf } from '../../../shared/errors';
-import { DAY_MS, MINUTE_MS } from '../../../shared/units';
+import { type Actor, SYSTEM } from '#shared/actor';
+import type { Handlers } from '#shared/catalogue';
+import type { Backup } from '#shared/catalogue/system';
+import { AppError, messageOf } from '#shared/errors';
+import { DAY_MS, MINUTE_MS } from '#shared/units';
 import type { Venues } from '../../markets/accounts/venues';
 import {
   backupFolder,

@@ -1,13 +1,13 @@
 import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { SCOPES } from '#shared/catalogue/access';
+import { DAY_MS } from '#shared/units';
 import { startWithChannels } from '../../../../tests/support/alerts';
 import { overwrite, systemMessages, whyProtectionsAreOff } from '../../../../tests/support/damage';
 import { startDesk } from '../../../../tests/support/desk';
 import { addMt5Account } from '../../../../tests/support/mt5';
 import { type Call, runCommand, serve } from '../../../../tests/support/processes';
 import { type Rig, startRig } from '../../../../tests/support/rig';
-import { SCOPES } from '../../../shared/catalogue/access';
-import { DAY_MS } from '../../../shared/units';
 
 async function backUp({ clock, trader }: Rig): Promise<string> {
   clock.sleep(1);

@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { arch, homedir, platform, release } from 'node:os';
+import type { Handlers } from '#shared/catalogue';
+import { toIso } from '#shared/units';
 import { version } from '../../../../package.json';
-import type { Handlers } from '../../../shared/catalogue';
-import { toIso } from '../../../shared/units';
 import type { Venues } from '../../markets/accounts/venues';
 import type { Uses } from '../../platform/events/foundation';
 import type { Secrets } from '../../platform/secrets/secrets';

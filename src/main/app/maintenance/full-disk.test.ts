@@ -2,14 +2,14 @@ import { existsSync, mkdirSync, rmSync, statSync, truncateSync, writeFileSync } 
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { SYSTEM } from '#shared/actor';
+import { messageOf } from '#shared/errors';
 import { systemMessages } from '../../../../tests/support/damage';
 import { codesOf } from '../../../../tests/support/desk';
 import { exportedBars } from '../../../../tests/support/files';
 import { addMt5Account } from '../../../../tests/support/mt5';
 import { runCommand } from '../../../../tests/support/processes';
 import { startRig } from '../../../../tests/support/rig';
-import { SYSTEM } from '../../../shared/actor';
-import { messageOf } from '../../../shared/errors';
 import { createDiskRoom } from '../../platform/db/disk-room';
 import { explainDiskFault } from '../../platform/db/faults';
 import { openSignatures } from '../../trading/orders/path/signatures';

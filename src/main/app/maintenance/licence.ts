@@ -1,6 +1,6 @@
-import type { Handlers } from '../../../shared/catalogue';
-import { AppError } from '../../../shared/errors';
-import { DAY_MS } from '../../../shared/units';
+import type { Handlers } from '#shared/catalogue';
+import { AppError } from '#shared/errors';
+import { DAY_MS } from '#shared/units';
 import type { Accounts } from '../../markets/accounts/accounts';
 import { storedValue } from '../../platform/db/stored-value';
 import type { Uses } from '../../platform/events/foundation';

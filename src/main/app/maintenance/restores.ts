@@ -1,6 +1,6 @@
-import { SYSTEM } from '../../../shared/actor';
-import type { Handlers } from '../../../shared/catalogue';
-import { AppError } from '../../../shared/errors';
+import { SYSTEM } from '#shared/actor';
+import type { Handlers } from '#shared/catalogue';
+import { AppError } from '#shared/errors';
 import {
   cancelRestore,
   finishRestore,

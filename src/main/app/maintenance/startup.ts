@@ -1,5 +1,5 @@
-import type { Handlers } from '../../../shared/catalogue';
-import { AppError } from '../../../shared/errors';
+import type { Handlers } from '#shared/catalogue';
+import { AppError } from '#shared/errors';
 import { storedValue } from '../../platform/db/stored-value';
 import type { Uses } from '../../platform/events/foundation';
 

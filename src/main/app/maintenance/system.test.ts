@@ -1,9 +1,9 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { DAY_MS } from '#shared/units';
 import { addMt5Account } from '../../../../tests/support/mt5';
 import { startRig } from '../../../../tests/support/rig';
-import { DAY_MS } from '../../../shared/units';
 import { issueLicence } from './licence-text';
 
 describe('diagnostics', () => {

@@ -1,7 +1,7 @@
-import type { Handlers, Output } from '../../../shared/catalogue';
-import type { PriceAlertView } from '../../../shared/catalogue/alerts';
-import type { DeploymentView } from '../../../shared/catalogue/strategies';
-import { toIso } from '../../../shared/units';
+import type { Handlers, Output } from '#shared/catalogue';
+import type { PriceAlertView } from '#shared/catalogue/alerts';
+import type { DeploymentView } from '#shared/catalogue/strategies';
+import { toIso } from '#shared/units';
 import { accountView } from '../../markets/accounts/handlers';
 import type { Venues } from '../../markets/accounts/venues';
 import type { Uses } from '../../platform/events/foundation';

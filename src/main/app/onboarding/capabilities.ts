@@ -1,7 +1,7 @@
+import type { Handlers } from '#shared/catalogue';
+import type { Feature } from '#shared/catalogue/orientation';
+import type { Settings } from '#shared/catalogue/settings';
 import { version } from '../../../../package.json';
-import type { Handlers } from '../../../shared/catalogue';
-import type { Feature } from '../../../shared/catalogue/orientation';
-import type { Settings } from '../../../shared/catalogue/settings';
 import { accountView } from '../../markets/accounts/handlers';
 import type { Venues } from '../../markets/accounts/venues';
 import type { ImportedHistory } from '../../markets/prices/history';

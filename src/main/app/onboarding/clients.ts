@@ -1,6 +1,6 @@
-import type { Actor } from '../../../shared/actor';
-import type { ClientView } from '../../../shared/catalogue/orientation';
-import { toIso } from '../../../shared/units';
+import type { Actor } from '#shared/actor';
+import type { ClientView } from '#shared/catalogue/orientation';
+import { toIso } from '#shared/units';
 import type { Uses } from '../../platform/events/foundation';
 import type { Cancel } from '../../platform/runtime/clock';
 

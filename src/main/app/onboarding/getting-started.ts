@@ -1,5 +1,5 @@
-import type { Handlers } from '../../../shared/catalogue';
-import type { Command } from '../../../shared/catalogue/orientation';
+import type { Handlers } from '#shared/catalogue';
+import type { Command } from '#shared/catalogue/orientation';
 import type { Uses } from '../../platform/events/foundation';
 import { sendTestProposal, TEST_AGENT } from './test-proposal';
 

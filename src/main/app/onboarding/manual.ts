@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { Handlers, Input, Output } from '../../../shared/catalogue';
-import { AppError } from '../../../shared/errors';
-import { didYouMean } from '../../../shared/near-names';
+import type { Handlers, Input, Output } from '#shared/catalogue';
+import { AppError } from '#shared/errors';
+import { didYouMean } from '#shared/near-names';
 import { type Page, pageOf, searchPages } from './manual-search';
 
 const FIRST_TOPIC = 'getting-started';

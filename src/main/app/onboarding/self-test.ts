@@ -1,9 +1,9 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import type { Handlers } from '../../../shared/catalogue';
-import type { Check, Command } from '../../../shared/catalogue/orientation';
-import { messageOf } from '../../../shared/errors';
-import { formatAmount } from '../../../shared/money';
+import type { Handlers } from '#shared/catalogue';
+import type { Check, Command } from '#shared/catalogue/orientation';
+import { messageOf } from '#shared/errors';
+import { formatAmount } from '#shared/money';
 import type { Venue, Venues } from '../../markets/accounts/venues';
 import type { Uses } from '../../platform/events/foundation';
 import type { KillSwitch } from '../../trading/risk/halt';

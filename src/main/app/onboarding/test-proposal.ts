@@ -1,10 +1,10 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import type { Arguments, OperationName, Output } from '../../../shared/catalogue';
-import type { Command } from '../../../shared/catalogue/orientation';
-import { AppError } from '../../../shared/errors';
-import { sum } from '../../../shared/money';
-import { PRACTICE_ACCOUNT_ID } from '../../../shared/trading';
+import type { Arguments, OperationName, Output } from '#shared/catalogue';
+import type { Command } from '#shared/catalogue/orientation';
+import { AppError } from '#shared/errors';
+import { sum } from '#shared/money';
+import { PRACTICE_ACCOUNT_ID } from '#shared/trading';
 
 export const TEST_AGENT = 'Test agent';
 const SESSION_NAME = 'Test proposals';

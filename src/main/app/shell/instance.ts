@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Command } from '../../../shared/catalogue/orientation';
-import type { Shown } from '../../../shared/pipe';
+import type { Command } from '#shared/catalogue/orientation';
+import type { Shown } from '#shared/pipe';
 import { MAIN_FORMAT } from '../../platform/db/database';
 import { createDiskRoom } from '../../platform/db/disk-room';
 import { lockInstance } from '../../platform/db/instance-lock';

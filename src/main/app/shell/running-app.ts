@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { AppError } from '#shared/errors';
 import { connectToApp, type PipeClient } from '../../../mcp-server/pipe-client';
-import { AppError } from '../../../shared/errors';
 
 const POLL_MS = 100;
 const MOST_POLLS = 150;

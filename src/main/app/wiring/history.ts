@@ -1,4 +1,4 @@
-import { PRACTICE_ACCOUNT_ID } from '../../../shared/trading';
+import { PRACTICE_ACCOUNT_ID } from '#shared/trading';
 import { historyHandlers } from '../../markets/prices/history-handlers';
 import { importHandlers } from '../../markets/prices/import/handlers';
 import type { WithBrokers } from './brokers';

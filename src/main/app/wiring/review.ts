@@ -1,4 +1,4 @@
-import { person, SYSTEM } from '../../../shared/actor';
+import { person, SYSTEM } from '#shared/actor';
 import { cycleKeyOf } from '../../agents/autonomous-sessions/outcomes';
 import { createAlerts } from '../../review/alerts/alerts';
 import { createJournal } from '../../review/journal/journal';

@@ -1,4 +1,4 @@
-import { AppError } from '../../../shared/errors';
+import { AppError } from '#shared/errors';
 import { challengeHandlers } from '../../strategies/backtests/challenge-handlers';
 import { backtestHandlers } from '../../strategies/backtests/handlers';
 import { createLauncher } from '../../strategies/backtests/launcher';

@@ -1,4 +1,4 @@
-import type { Command } from '../../../shared/catalogue/orientation';
+import type { Command } from '#shared/catalogue/orientation';
 import type { Connectors } from '../../markets/accounts/venues';
 import type { Uses } from '../../platform/events/foundation';
 import type { Keyring } from '../../platform/secrets/keyring';

@@ -1,7 +1,7 @@
 import { and, eq, isNull, sql } from 'drizzle-orm';
-import type { Actor } from '../../../shared/actor';
-import { AppError, notFound } from '../../../shared/errors';
-import { PRACTICE_ACCOUNT_ID } from '../../../shared/trading';
+import type { Actor } from '#shared/actor';
+import { AppError, notFound } from '#shared/errors';
+import { PRACTICE_ACCOUNT_ID } from '#shared/trading';
 import type { Uses } from '../../platform/events/foundation';
 import { PRACTICE_LOGIN, PRACTICE_SERVER } from '../brokers/practice/practice-broker';
 import { PRACTICE_CURRENCY } from '../brokers/practice/specs';

@@ -1,8 +1,8 @@
-import { snapPrice } from '../../../engine/steps';
-import type { Input } from '../../../shared/catalogue';
-import type { DemoTrade } from '../../../shared/catalogue/demo-trade';
-import type { RequestView } from '../../../shared/catalogue/execution';
-import { messageOf } from '../../../shared/errors';
+import { snapPrice } from '#engine/steps';
+import type { Input } from '#shared/catalogue';
+import type { DemoTrade } from '#shared/catalogue/demo-trade';
+import type { RequestView } from '#shared/catalogue/execution';
+import { messageOf } from '#shared/errors';
 import type { Feed } from '../brokers/broker';
 
 /** Far enough that no level is reached during the test. */

@@ -1,8 +1,8 @@
-import { SYSTEM } from '../../../shared/actor';
-import type { CallContext, Handlers, HandlersFor } from '../../../shared/catalogue';
-import type { DemoTrade, demoTradeOperations } from '../../../shared/catalogue/demo-trade';
-import { AppError, messageOf } from '../../../shared/errors';
-import { MINUTE_MS } from '../../../shared/units';
+import { SYSTEM } from '#shared/actor';
+import type { CallContext, Handlers, HandlersFor } from '#shared/catalogue';
+import type { DemoTrade, demoTradeOperations } from '#shared/catalogue/demo-trade';
+import { AppError, messageOf } from '#shared/errors';
+import { MINUTE_MS } from '#shared/units';
 import type { Uses } from '../../platform/events/foundation';
 import type { Inbox } from '../../platform/inbox/inbox';
 import type { Feed } from '../brokers/broker';

@@ -1,9 +1,9 @@
-import type { HandlersFor } from '../../../shared/catalogue';
-import type { AccountView, accountOperations } from '../../../shared/catalogue/accounts';
-import { AppError } from '../../../shared/errors';
-import { toMajor } from '../../../shared/money';
-import { moneyKindOf } from '../../../shared/trading';
-import { toIso } from '../../../shared/units';
+import type { HandlersFor } from '#shared/catalogue';
+import type { AccountView, accountOperations } from '#shared/catalogue/accounts';
+import { AppError } from '#shared/errors';
+import { toMajor } from '#shared/money';
+import { moneyKindOf } from '#shared/trading';
+import { toIso } from '#shared/units';
 import { WHOLE_LIST } from '../../platform/db/paging';
 import type { Uses } from '../../platform/events/foundation';
 import type { Inbox } from '../../platform/inbox/inbox';

@@ -1,5 +1,5 @@
 import { integer, sqliteTable, text, unique } from 'drizzle-orm/sqlite-core';
-import type { AccountLabel } from '../../../shared/trading';
+import type { AccountLabel } from '#shared/trading';
 
 /** How an account reaches its broker. Only the trader sets any of it. */
 export interface Terminal {

@@ -1,5 +1,5 @@
-import { zoneNamed } from '../../../engine/zones';
-import type { TerminalCheck } from '../../../shared/catalogue/terminals';
+import { zoneNamed } from '#engine/zones';
+import type { TerminalCheck } from '#shared/catalogue/terminals';
 import type { Uses } from '../../platform/events/foundation';
 import { checkSwitches, checkZone } from '../brokers/mt5/checks';
 import { isHedging, serverKindOf } from '../brokers/mt5/protocol';

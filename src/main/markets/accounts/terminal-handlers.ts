@@ -1,8 +1,8 @@
-import { zoneNamed } from '../../../engine/zones';
-import type { HandlersFor } from '../../../shared/catalogue';
-import type { connectionOperations } from '../../../shared/catalogue/terminals';
-import { AppError } from '../../../shared/errors';
-import { type AccountLabel, moneyKindOf } from '../../../shared/trading';
+import { zoneNamed } from '#engine/zones';
+import type { HandlersFor } from '#shared/catalogue';
+import type { connectionOperations } from '#shared/catalogue/terminals';
+import { AppError } from '#shared/errors';
+import { type AccountLabel, moneyKindOf } from '#shared/trading';
 import { WHOLE_LIST } from '../../platform/db/paging';
 import type { Uses } from '../../platform/events/foundation';
 import type { Jobs } from '../../platform/jobs/jobs';

@@ -1,4 +1,4 @@
-import { UTC, zoneNamed } from '../../../engine/zones';
+import { UTC, zoneNamed } from '#engine/zones';
 import type { Uses } from '../../platform/events/foundation';
 import type { Inbox } from '../../platform/inbox/inbox';
 import type { Broker } from '../brokers/broker';

@@ -1,5 +1,5 @@
-import { SYSTEM } from '../../../shared/actor';
-import { type Mode, type MoneyKind, moneyKindOf } from '../../../shared/trading';
+import { SYSTEM } from '#shared/actor';
+import { type Mode, type MoneyKind, moneyKindOf } from '#shared/trading';
 import type { Uses } from '../../platform/events/foundation';
 import { createListeners } from '../../platform/runtime/listeners';
 import type { Broker, BrokerReader, BrokerSender, Feed } from '../brokers/broker';

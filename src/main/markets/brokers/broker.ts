@@ -1,12 +1,12 @@
-import type { BarQuery, Bars } from '../../../engine/bars';
-import type { Execution, Instruction } from '../../../engine/fills/instructions';
-import type { Move } from '../../../engine/fills/moves';
-import type { Deal, PendingOrder, Position } from '../../../engine/holdings';
-import type { Contract, Quote, SymbolSpec } from '../../../engine/market';
-import type { Zone } from '../../../engine/zones';
-import type { Timeframe } from '../../../shared/timeframes';
-import type { FeedKind } from '../../../shared/trading';
-import type { EpochMs, Money, Price } from '../../../shared/units';
+import type { BarQuery, Bars } from '#engine/bars';
+import type { Execution, Instruction } from '#engine/fills/instructions';
+import type { Move } from '#engine/fills/moves';
+import type { Deal, PendingOrder, Position } from '#engine/holdings';
+import type { Contract, Quote, SymbolSpec } from '#engine/market';
+import type { Zone } from '#engine/zones';
+import type { Timeframe } from '#shared/timeframes';
+import type { FeedKind } from '#shared/trading';
+import type { EpochMs, Money, Price } from '#shared/units';
 import type { Cancel } from '../../platform/runtime/clock';
 
 /**

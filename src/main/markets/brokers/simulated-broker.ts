@@ -1,11 +1,11 @@
 import { and, eq, gte } from 'drizzle-orm';
 import PQueue from 'p-queue';
-import { type Book, equityOf, marginUsed, newBook } from '../../../engine/fills/book';
-import { execute } from '../../../engine/fills/instructions';
-import { applyMove } from '../../../engine/fills/moves';
-import { direction, entryPrice } from '../../../engine/market';
-import { messageOf } from '../../../shared/errors';
-import type { EpochMs, Money } from '../../../shared/units';
+import { type Book, equityOf, marginUsed, newBook } from '#engine/fills/book';
+import { execute } from '#engine/fills/instructions';
+import { applyMove } from '#engine/fills/moves';
+import { direction, entryPrice } from '#engine/market';
+import { messageOf } from '#shared/errors';
+import type { EpochMs, Money } from '#shared/units';
 import type { Db } from '../../platform/db/database';
 import { storedValue } from '../../platform/db/stored-value';
 import type { BrokerReader, BrokerSender, Feed, SendResult } from './broker';

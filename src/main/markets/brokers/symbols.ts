@@ -1,7 +1,7 @@
-import { canResample } from '../../../engine/resample';
-import { AppError } from '../../../shared/errors';
-import { didYouMean } from '../../../shared/near-names';
-import type { Timeframe } from '../../../shared/timeframes';
+import { canResample } from '#engine/resample';
+import { AppError } from '#shared/errors';
+import { didYouMean } from '#shared/near-names';
+import type { Timeframe } from '#shared/timeframes';
 import type { Feed } from './broker';
 import { brokerNamesFor } from './symbol-names';
 

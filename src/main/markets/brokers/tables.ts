@@ -1,5 +1,5 @@
 import { index, integer, sqliteTable, text } from 'drizzle-orm/sqlite-core';
-import type { Deal } from '../../../engine/holdings';
+import type { Deal } from '#engine/holdings';
 
 /** The simulated broker's own history. The ledger keeps a copy, as it does of any broker's. */
 export const simulatedDeals = sqliteTable(

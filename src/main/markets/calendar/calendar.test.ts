@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { UTC, zoneNamed } from '#engine/zones';
+import { toIso } from '#shared/units';
 import { calendarWeek } from '../../../../tests/support/calendar';
 import { exportedBars, realFile, TEST_DATA } from '../../../../tests/support/files';
 import { NOW, startRig } from '../../../../tests/support/rig';
-import { UTC, zoneNamed } from '../../../engine/zones';
-import { toIso } from '../../../shared/units';
 import { readExport } from './read-export';
 
 const titles = ({ events }: { events: { title: string }[] }) => events.map(({ title }) => title);

@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { HOUR_MS, MINUTE_MS, toIso } from '#shared/units';
 import { calendarWeek } from '../../../../tests/support/calendar';
 import { NOW, startRig } from '../../../../tests/support/rig';
-import { HOUR_MS, MINUTE_MS, toIso } from '../../../shared/units';
 
 async function startWithFeed(env = {}) {
   const feed = { asked: 0, status: 200, headers: {}, body: calendarWeek(NOW) };

@@ -1,8 +1,8 @@
-import { UTC } from '../../../engine/zones';
-import { type Actor, SYSTEM } from '../../../shared/actor';
-import { MAX_CALENDAR_CHARS } from '../../../shared/catalogue/news';
-import { AppError, messageOf } from '../../../shared/errors';
-import { type EpochMs, HOUR_MS, MINUTE_MS, SECOND_MS } from '../../../shared/units';
+import { UTC } from '#engine/zones';
+import { type Actor, SYSTEM } from '#shared/actor';
+import { MAX_CALENDAR_CHARS } from '#shared/catalogue/news';
+import { AppError, messageOf } from '#shared/errors';
+import { type EpochMs, HOUR_MS, MINUTE_MS, SECOND_MS } from '#shared/units';
 import { storedValue } from '../../platform/db/stored-value';
 import type { Uses } from '../../platform/events/foundation';
 import { repeat } from '../../platform/runtime/clock';

@@ -1,10 +1,10 @@
-import { barEnd, barStart } from '../../../engine/resample';
-import { type Zone, zoneNamed } from '../../../engine/zones';
-import type { HandlersFor } from '../../../shared/catalogue';
-import { IMPACTS, type Impact, type newsOperations } from '../../../shared/catalogue/news';
-import type { researchOperations } from '../../../shared/catalogue/research';
-import { AppError } from '../../../shared/errors';
-import { DAY_MS, type EpochMs, fromIso, HOUR_MS, toIso, toIsoOrNull } from '../../../shared/units';
+import { barEnd, barStart } from '#engine/resample';
+import { type Zone, zoneNamed } from '#engine/zones';
+import type { HandlersFor } from '#shared/catalogue';
+import { IMPACTS, type Impact, type newsOperations } from '#shared/catalogue/news';
+import type { researchOperations } from '#shared/catalogue/research';
+import { AppError } from '#shared/errors';
+import { DAY_MS, type EpochMs, fromIso, HOUR_MS, toIso, toIsoOrNull } from '#shared/units';
 import { type PageRequest, pageOfList } from '../../platform/db/paging';
 import { marketSourceOf, type Venues } from '../accounts/venues';
 import { resolveSymbol } from '../brokers/symbols';

@@ -1,9 +1,9 @@
 import { XMLParser } from 'fast-xml-parser';
 import { DateTime } from 'luxon';
 import { z } from 'zod';
-import type { Zone } from '../../../engine/zones';
-import type { Impact } from '../../../shared/catalogue/news';
-import { AppError, messageOf } from '../../../shared/errors';
+import type { Zone } from '#engine/zones';
+import type { Impact } from '#shared/catalogue/news';
+import { AppError, messageOf } from '#shared/errors';
 import type { CalendarEvent } from './tables';
 import { FEED_ZONE } from './weeks';
 

@@ -1,5 +1,5 @@
-import { barEnd, barStart } from '../../../engine/resample';
-import { FEED_CURRENCIES } from '../../../shared/news-currencies';
+import { barEnd, barStart } from '#engine/resample';
+import { FEED_CURRENCIES } from '#shared/news-currencies';
 import type { CalendarEvent } from './tables';
 import { FEED_ZONE } from './weeks';
 

@@ -1,5 +1,5 @@
 import { integer, primaryKey, sqliteTable, text } from 'drizzle-orm/sqlite-core';
-import type { Impact } from '../../../shared/catalogue/news';
+import type { Impact } from '#shared/catalogue/news';
 
 export const calendarEvents = sqliteTable(
   'calendar_events',

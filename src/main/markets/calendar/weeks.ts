@@ -1,6 +1,6 @@
-import { barEnd, barStart } from '../../../engine/resample';
-import { type Zone, zoneNamed } from '../../../engine/zones';
-import { type EpochMs, toIso } from '../../../shared/units';
+import { barEnd, barStart } from '#engine/resample';
+import { type Zone, zoneNamed } from '#engine/zones';
+import { type EpochMs, toIso } from '#shared/units';
 
 /** The feed's days and weeks begin at midnight here. */
 export const FEED_ZONE = zoneNamed('America/New_York');

@@ -1,6 +1,6 @@
 import type Sqlite from 'better-sqlite3';
 import { LRUCache } from 'lru-cache';
-import { BAR_COLUMNS, type Bars, mapColumns } from '../../../engine/bars';
+import { BAR_COLUMNS, type Bars, mapColumns } from '#engine/bars';
 import { isDamage } from '../../platform/db/faults';
 import { noteDamage } from './bar-damage';
 

@@ -1,6 +1,6 @@
 import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import type Sqlite from 'better-sqlite3';
-import { AppError } from '../../../shared/errors';
+import { AppError } from '#shared/errors';
 import { isIntact, passesCheck, type SetAside } from '../../platform/db/files';
 
 /** Reading through a larger file at every start would hold up the protections. */

@@ -1,8 +1,8 @@
 import Sqlite from 'better-sqlite3';
 import { expect, it, onTestFinished } from 'vitest';
+import { latestBars, mapColumns } from '#engine/bars';
+import { MINUTE_MS } from '#shared/units';
 import { tempFolder } from '../../../../tests/support/files';
-import { latestBars, mapColumns } from '../../../engine/bars';
-import { MINUTE_MS } from '../../../shared/units';
 import { openBarStore } from './bar-store';
 
 const HEADER = { symbol: 'EURUSD', timeframe: 'M1', timezone: 'UTC', digits: 5 } as const;

@@ -10,10 +10,10 @@ import {
   mergeBars,
   selectBars,
   sliceBars,
-} from '../../../engine/bars';
-import { AppError } from '../../../shared/errors';
-import { TIMEFRAME_MS, type Timeframe } from '../../../shared/timeframes';
-import type { EpochMs } from '../../../shared/units';
+} from '#engine/bars';
+import { AppError } from '#shared/errors';
+import { TIMEFRAME_MS, type Timeframe } from '#shared/timeframes';
+import type { EpochMs } from '#shared/units';
 import { type Format, openSqlite } from '../../platform/db/open';
 import type { Series } from '../brokers/practice/price-source';
 import { createBlocks } from './bar-blocks';

@@ -1,13 +1,8 @@
-import { at, sliceBars } from '../../../engine/bars';
-import { resolveIndicator } from '../../../engine/indicators/registry';
-import type { HandlersFor } from '../../../shared/catalogue';
-import {
-  type chartOperations,
-  MAX_OPEN_CHARTS,
-  type OpenChart,
-  type Workspace,
-} from '../../../shared/catalogue/charts';
-import { AppError } from '../../../shared/errors';
+import { at, sliceBars } from '#engine/bars';
+import { resolveIndicator } from '#engine/indicators/registry';
+import type { HandlersFor } from '#shared/catalogue';
+import { type chartOperations, MAX_OPEN_CHARTS, type OpenChart, type Workspace } from '#shared/catalogue/charts';
+import { AppError } from '#shared/errors';
 import { storedValuesByKey } from '../../platform/db/stored-value';
 import type { Uses } from '../../platform/events/foundation';
 import { marketSourceOf, type Venue, type Venues } from '../accounts/venues';

@@ -1,10 +1,10 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
-import { barsBetween } from '../../../engine/bars';
-import { barEnd, barStart } from '../../../engine/resample';
-import { zoneNamed } from '../../../engine/zones';
-import type { Output } from '../../../shared/catalogue';
-import { TIMEFRAME_MS } from '../../../shared/timeframes';
-import { DAY_MS, toIso } from '../../../shared/units';
+import { barsBetween } from '#engine/bars';
+import { barEnd, barStart } from '#engine/resample';
+import { zoneNamed } from '#engine/zones';
+import type { Output } from '#shared/catalogue';
+import { TIMEFRAME_MS } from '#shared/timeframes';
+import { DAY_MS, toIso } from '#shared/units';
 import type { Series } from '../brokers/practice/price-source';
 import type { BarShelf } from './bar-store';
 

@@ -1,7 +1,7 @@
-import type { HandlersFor } from '../../../shared/catalogue';
-import type { historyOperations } from '../../../shared/catalogue/history';
-import { AppError } from '../../../shared/errors';
-import { fromIso, toIso } from '../../../shared/units';
+import type { HandlersFor } from '#shared/catalogue';
+import type { historyOperations } from '#shared/catalogue/history';
+import { AppError } from '#shared/errors';
+import { fromIso, toIso } from '#shared/units';
 import { WHOLE_LIST } from '../../platform/db/paging';
 import type { Uses } from '../../platform/events/foundation';
 import type { Series } from '../brokers/practice/price-source';

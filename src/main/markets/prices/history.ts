@@ -1,10 +1,10 @@
-import { at, type BarQuery, type Bars, concatBars, NO_BARS, selectBars } from '../../../engine/bars';
-import { barEnd, barStart, canResample, resample } from '../../../engine/resample';
-import { zoneNamed } from '../../../engine/zones';
-import { AppError } from '../../../shared/errors';
-import { didYouMean } from '../../../shared/near-names';
-import { TIMEFRAME_MS, type Timeframe } from '../../../shared/timeframes';
-import { type EpochMs, HOUR_MS } from '../../../shared/units';
+import { at, type BarQuery, type Bars, concatBars, NO_BARS, selectBars } from '#engine/bars';
+import { barEnd, barStart, canResample, resample } from '#engine/resample';
+import { zoneNamed } from '#engine/zones';
+import { AppError } from '#shared/errors';
+import { didYouMean } from '#shared/near-names';
+import { TIMEFRAME_MS, type Timeframe } from '#shared/timeframes';
+import { type EpochMs, HOUR_MS } from '#shared/units';
 import type { Series } from '../brokers/practice/price-source';
 import type { BarShelf } from './bar-store';
 

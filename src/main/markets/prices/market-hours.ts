@@ -1,8 +1,8 @@
-import { type BarQuery, NO_BARS } from '../../../engine/bars';
-import { type Zone, zoneNamed } from '../../../engine/zones';
-import { AppError } from '../../../shared/errors';
-import { TIMEFRAME_MS } from '../../../shared/timeframes';
-import { DAY_MS, type EpochMs, HOUR_MS, toIso, toIsoOrNull } from '../../../shared/units';
+import { type BarQuery, NO_BARS } from '#engine/bars';
+import { type Zone, zoneNamed } from '#engine/zones';
+import { AppError } from '#shared/errors';
+import { TIMEFRAME_MS } from '#shared/timeframes';
+import { DAY_MS, type EpochMs, HOUR_MS, toIso, toIsoOrNull } from '#shared/units';
 import type { Feed } from '../brokers/broker';
 
 const WEEK_MS = 7 * DAY_MS;

@@ -1,8 +1,8 @@
-import { latestBars } from '../../../engine/bars';
-import { resolveIndicator } from '../../../engine/indicators/registry';
-import type { IndicatorSpec } from '../../../shared/indicator-spec';
-import type { Timeframe } from '../../../shared/timeframes';
-import { fromIso } from '../../../shared/units';
+import { latestBars } from '#engine/bars';
+import { resolveIndicator } from '#engine/indicators/registry';
+import type { IndicatorSpec } from '#shared/indicator-spec';
+import type { Timeframe } from '#shared/timeframes';
+import { fromIso } from '#shared/units';
 import type { Feed } from '../brokers/broker';
 import { resolveSymbol } from '../brokers/symbols';
 

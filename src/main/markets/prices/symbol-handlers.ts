@@ -1,10 +1,10 @@
-import { isStale, type Quote } from '../../../engine/market';
-import { valueOfDistance } from '../../../engine/pricing';
-import { snapPrice } from '../../../engine/steps';
-import type { HandlersFor } from '../../../shared/catalogue';
-import type { symbolOperations } from '../../../shared/catalogue/symbols';
-import { nearNames } from '../../../shared/near-names';
-import { toIso } from '../../../shared/units';
+import { isStale, type Quote } from '#engine/market';
+import { valueOfDistance } from '#engine/pricing';
+import { snapPrice } from '#engine/steps';
+import type { HandlersFor } from '#shared/catalogue';
+import type { symbolOperations } from '#shared/catalogue/symbols';
+import { nearNames } from '#shared/near-names';
+import { toIso } from '#shared/units';
 import { pageOfList, WHOLE_LIST } from '../../platform/db/paging';
 import { marketSourceOf, type Venues } from '../accounts/venues';
 import { brokerNamesFor, presetsAmong } from '../brokers/symbol-names';

@@ -1,10 +1,10 @@
 import { LRUCache } from 'lru-cache';
-import { latestBars } from '../../../engine/bars';
-import { isStale } from '../../../engine/market';
-import { barStart } from '../../../engine/resample';
-import { AppError } from '../../../shared/errors';
-import { percentOf } from '../../../shared/money';
-import type { EpochMs } from '../../../shared/units';
+import { latestBars } from '#engine/bars';
+import { isStale } from '#engine/market';
+import { barStart } from '#engine/resample';
+import { AppError } from '#shared/errors';
+import { percentOf } from '#shared/money';
+import type { EpochMs } from '#shared/units';
 import type { Venue } from '../accounts/venues';
 import { resolveSymbol } from '../brokers/symbols';
 

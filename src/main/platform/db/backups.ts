@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { Backup } from '../../../shared/catalogue/system';
-import { AppError } from '../../../shared/errors';
-import { type EpochMs, toIso } from '../../../shared/units';
+import type { Backup } from '#shared/catalogue/system';
+import { AppError } from '#shared/errors';
+import { type EpochMs, toIso } from '#shared/units';
 import { isIntact } from './files';
 
 export const backupFolder = (databasePath: string): string => join(dirname(databasePath), 'backups');

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { AppError, messageOf } from '../../../shared/errors';
+import { AppError, messageOf } from '#shared/errors';
 
 const DAMAGE = /^SQLITE_(CORRUPT|NOTADB|ERROR)/;
 const NO_ROOM = /^(ENOSPC|EDQUOT|SQLITE_FULL|SQLITE_IOERR_SHMSIZE)$/;

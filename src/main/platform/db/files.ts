@@ -1,6 +1,6 @@
 import { existsSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
-import type { EpochMs } from '../../../shared/units';
+import type { EpochMs } from '#shared/units';
 import { isDamage } from './faults';
 
 /** What SQLite may keep beside a file, and last the file itself. */

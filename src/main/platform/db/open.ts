@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync, renameSync, statSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
-import { AppError, messageOf } from '../../../shared/errors';
+import { AppError, messageOf } from '#shared/errors';
 import { LostDatabase, lastGoodBackup, newBackupPath, partialPath } from './backups';
 import { isDamage } from './faults';
 

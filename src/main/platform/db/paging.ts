@@ -1,5 +1,5 @@
 import { type AnyColumn, eq, lt, type SQL } from 'drizzle-orm';
-import { AppError } from '../../../shared/errors';
+import { AppError } from '#shared/errors';
 
 export interface PageRequest {
   limit: number;

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
-import { AppError, messageOf } from '../../../shared/errors';
-import type { EpochMs } from '../../../shared/units';
+import { AppError, messageOf } from '#shared/errors';
+import type { EpochMs } from '#shared/units';
 import { backupFolder, backupPath, listBackups, newBackupPath } from './backups';
 import { MAIN_FORMAT } from './database';
 import { explainDiskFault } from './faults';

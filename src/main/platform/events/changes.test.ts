@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
+import { SYSTEM } from '#shared/actor';
 import { startRig } from '../../../../tests/support/rig';
-import { SYSTEM } from '../../../shared/actor';
 
 it('announces changes in order after their commit, and never one that was rolled back', async () => {
   const rig = await startRig();

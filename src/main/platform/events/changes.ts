@@ -1,6 +1,6 @@
 import { and, eq, ne, sql } from 'drizzle-orm';
-import type { Actor } from '../../../shared/actor';
-import type { AppEvent, ChangeEvent, Signal } from '../../../shared/events';
+import type { Actor } from '#shared/actor';
+import type { AppEvent, ChangeEvent, Signal } from '#shared/events';
 import type { Db } from '../db/database';
 import type { Cancel, Clock } from '../runtime/clock';
 import type { Log } from '../runtime/log';

@@ -1,6 +1,6 @@
 import { index, integer, sqliteTable, text } from 'drizzle-orm/sqlite-core';
-import type { Actor } from '../../../shared/actor';
-import type { ChangeEvent } from '../../../shared/events';
+import type { Actor } from '#shared/actor';
+import type { ChangeEvent } from '#shared/events';
 
 export const auditRecord = sqliteTable(
   'audit_record',

@@ -1,4 +1,4 @@
-import { type EpochMs, SECOND_MS } from '../../../shared/units';
+import { type EpochMs, SECOND_MS } from '#shared/units';
 import { storedValuesByKey } from '../db/stored-value';
 import type { Uses } from '../events/foundation';
 import type { Inbox, NewMessage } from './inbox';

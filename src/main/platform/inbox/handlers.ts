@@ -1,7 +1,7 @@
 import { and, count, desc, eq, gt, inArray, isNotNull, isNull, max, sql } from 'drizzle-orm';
-import type { HandlersFor } from '../../../shared/catalogue';
-import { MAX_UNREAD, type MessageView, type messageOperations } from '../../../shared/catalogue/messages';
-import { toIso } from '../../../shared/units';
+import type { HandlersFor } from '#shared/catalogue';
+import { MAX_UNREAD, type MessageView, type messageOperations } from '#shared/catalogue/messages';
+import { toIso } from '#shared/units';
 import { beforeCursor, matches, pageOf } from '../db/paging';
 import { storedValue } from '../db/stored-value';
 import type { Uses } from '../events/foundation';

@@ -1,6 +1,6 @@
 import { and, eq, isNull } from 'drizzle-orm';
-import { SYSTEM } from '../../../shared/actor';
-import type { MessageView } from '../../../shared/catalogue/messages';
+import { SYSTEM } from '#shared/actor';
+import type { MessageView } from '#shared/catalogue/messages';
 import type { Uses } from '../events/foundation';
 import { messages } from './tables';
 

@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { index, integer, sqliteTable, text } from 'drizzle-orm/sqlite-core';
-import type { MessageView } from '../../../shared/catalogue/messages';
+import type { MessageView } from '#shared/catalogue/messages';
 
 export const messages = sqliteTable(
   'messages',

@@ -1,5 +1,5 @@
-import type { HandlersFor } from '../../../shared/catalogue';
-import type { jobOperations } from '../../../shared/catalogue/jobs';
+import type { HandlersFor } from '#shared/catalogue';
+import type { jobOperations } from '#shared/catalogue/jobs';
 import type { Jobs } from './jobs';
 
 /** Long enough for most work to notice a cancel, so that the reply can show its end. */

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { expect, test } from 'vitest';
+import { person } from '#shared/actor';
+import { AppError } from '#shared/errors';
 import { startFoundation } from '../../../../tests/support/foundation';
 import { startRig } from '../../../../tests/support/rig';
-import { person } from '../../../shared/actor';
-import { AppError } from '../../../shared/errors';
 import { jobHandlers } from './handlers';
 import { createJobs, type JobContext } from './jobs';
 

@@ -1,9 +1,9 @@
 import { and, desc, eq } from 'drizzle-orm';
-import { type Actor, SYSTEM } from '../../../shared/actor';
-import type { Input } from '../../../shared/catalogue';
-import type { JobSummary, JobView } from '../../../shared/catalogue/jobs';
-import { AppError, type ErrorBody, messageOf, notFound } from '../../../shared/errors';
-import { SECOND_MS, toIso } from '../../../shared/units';
+import { type Actor, SYSTEM } from '#shared/actor';
+import type { Input } from '#shared/catalogue';
+import type { JobSummary, JobView } from '#shared/catalogue/jobs';
+import { AppError, type ErrorBody, messageOf, notFound } from '#shared/errors';
+import { SECOND_MS, toIso } from '#shared/units';
 import { beforeCursor, matches, pageOf } from '../db/paging';
 import type { Foundation } from '../events/foundation';
 import { type JobRow, jobs } from './tables';

@@ -1,7 +1,7 @@
 import { index, integer, real, sqliteTable, text } from 'drizzle-orm/sqlite-core';
-import type { Actor } from '../../../shared/actor';
-import type { JobView } from '../../../shared/catalogue/jobs';
-import type { ErrorBody } from '../../../shared/errors';
+import type { Actor } from '#shared/actor';
+import type { JobView } from '#shared/catalogue/jobs';
+import type { ErrorBody } from '#shared/errors';
 
 export const jobs = sqliteTable(
   'jobs',

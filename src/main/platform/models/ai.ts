@@ -1,6 +1,6 @@
-import { type AiFeature, type Attempt, PROVIDER_FACTS } from '../../../shared/catalogue/providers';
-import { AppError, messageOf } from '../../../shared/errors';
-import { SECOND_MS } from '../../../shared/units';
+import { type AiFeature, type Attempt, PROVIDER_FACTS } from '#shared/catalogue/providers';
+import { AppError, messageOf } from '#shared/errors';
+import { SECOND_MS } from '#shared/units';
 import type { Uses } from '../events/foundation';
 import type { Secrets } from '../secrets/secrets';
 import { callModel, type Question, type Reply } from './call';

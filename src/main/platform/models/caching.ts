@@ -1,5 +1,5 @@
 import type { LanguageModelMiddleware } from 'ai';
-import type { AiFeature } from '../../../shared/catalogue/providers';
+import type { AiFeature } from '#shared/catalogue/providers';
 import type { Provider } from './providers';
 import type { Usage } from './tokens';
 

@@ -1,6 +1,6 @@
 import { and, count, desc, eq, gte, isNotNull, lt, max, sql } from 'drizzle-orm';
-import type { AiFeature, Attempt, ProviderHealth } from '../../../shared/catalogue/providers';
-import { DAY_MS, type EpochMs, toIso } from '../../../shared/units';
+import type { AiFeature, Attempt, ProviderHealth } from '#shared/catalogue/providers';
+import { DAY_MS, type EpochMs, toIso } from '#shared/units';
 import type { Uses } from '../events/foundation';
 import { modelCalls } from './tables';
 

@@ -1,6 +1,6 @@
 import type { FinishReason } from 'ai';
 import type { z } from 'zod';
-import { type AiFeature, ANSWER_FORMATS, type AnswerFormat } from '../../../shared/catalogue/providers';
+import { type AiFeature, ANSWER_FORMATS, type AnswerFormat } from '#shared/catalogue/providers';
 import { formInWords, jsonSchemaOf, withBoundsInWords } from './answer-form';
 import { type HostedProvider, modelOf, STORE_NOTHING } from './clients';
 import { checkPromptWasWhole } from './cut-prompt';

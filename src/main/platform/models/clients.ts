@@ -1,7 +1,7 @@
 import type { LanguageModel } from 'ai';
 import { z } from 'zod';
-import type { Output } from '../../../shared/catalogue';
-import type { AiFeature, HostedKind } from '../../../shared/catalogue/providers';
+import type { Output } from '#shared/catalogue';
+import type { AiFeature, HostedKind } from '#shared/catalogue/providers';
 import { type Caching, cacheAtAnthropic, cacheAtGateway, cachingFor } from './caching';
 import { addressOf, type Provider } from './providers';
 

@@ -1,5 +1,5 @@
-import { messageOf } from '../../../shared/errors';
-import { SECOND_MS } from '../../../shared/units';
+import { messageOf } from '#shared/errors';
+import { SECOND_MS } from '#shared/units';
 import type { Failure } from './failures';
 
 interface Refusal {

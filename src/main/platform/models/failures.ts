@@ -1,6 +1,6 @@
-import type { Attempt, FailureKind } from '../../../shared/catalogue/providers';
-import { AppError } from '../../../shared/errors';
-import { SECOND_MS } from '../../../shared/units';
+import type { Attempt, FailureKind } from '#shared/catalogue/providers';
+import { AppError } from '#shared/errors';
+import { SECOND_MS } from '#shared/units';
 
 export interface Failure {
   failure: FailureKind;

@@ -1,4 +1,4 @@
-import type { AnswerFormat } from '../../../shared/catalogue/providers';
+import type { AnswerFormat } from '#shared/catalogue/providers';
 import { storedValuesByKey } from '../db/stored-value';
 import type { Uses } from '../events/foundation';
 import type { Provider } from './providers';

@@ -1,12 +1,7 @@
 import { z } from 'zod';
-import type { HandlersFor } from '../../../shared/catalogue';
-import {
-  AI_FEATURES,
-  LOCAL_MODEL,
-  type ProviderView,
-  type providerOperations,
-} from '../../../shared/catalogue/providers';
-import { AppError } from '../../../shared/errors';
+import type { HandlersFor } from '#shared/catalogue';
+import { AI_FEATURES, LOCAL_MODEL, type ProviderView, type providerOperations } from '#shared/catalogue/providers';
+import { AppError } from '#shared/errors';
 import { WHOLE_LIST } from '../db/paging';
 import type { Uses } from '../events/foundation';
 import type { Secrets } from '../secrets/secrets';

@@ -1,5 +1,5 @@
-import type { AiFeature, Attempt } from '../../../shared/catalogue/providers';
-import type { EpochMs } from '../../../shared/units';
+import type { AiFeature, Attempt } from '#shared/catalogue/providers';
+import type { EpochMs } from '#shared/units';
 import type { Uses } from '../events/foundation';
 import type { Secrets } from '../secrets/secrets';
 import { billedInput, cachingFor } from './caching';

@@ -1,6 +1,6 @@
-import { type HostedKind, PROVIDER_FACTS } from '../../../shared/catalogue/providers';
-import { AppError } from '../../../shared/errors';
-import { SECOND_MS } from '../../../shared/units';
+import { type HostedKind, PROVIDER_FACTS } from '#shared/catalogue/providers';
+import { AppError } from '#shared/errors';
+import { SECOND_MS } from '#shared/units';
 import { CLIENTS, fetchInPlace } from './clients';
 import { failureOfConnection, failureOfResponse, wrongAddress } from './diagnose';
 import { describeFailure, type Failure } from './failures';

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { HOSTED_KINDS } from '#shared/catalogue/providers';
 import { memoryKeyring } from '../../../../tests/support/memory-keyring';
 import { MODEL_ENV, MODEL_KEY, type ModelReply, startModelServer } from '../../../../tests/support/model-server';
 import { ROOT } from '../../../../tests/support/processes';
 import { startRig } from '../../../../tests/support/rig';
-import { HOSTED_KINDS } from '../../../shared/catalogue/providers';
 
 const READY = { json: { ready: true } };
 

@@ -1,8 +1,8 @@
 import { eq } from 'drizzle-orm';
-import type { Actor } from '../../../shared/actor';
-import { type AiFeature, PROVIDER_FACTS, type ProviderSettings } from '../../../shared/catalogue/providers';
-import { AppError, notFound } from '../../../shared/errors';
-import { isUnconfined, UNCONFINED } from '../../../shared/local-agents';
+import type { Actor } from '#shared/actor';
+import { type AiFeature, PROVIDER_FACTS, type ProviderSettings } from '#shared/catalogue/providers';
+import { AppError, notFound } from '#shared/errors';
+import { isUnconfined, UNCONFINED } from '#shared/local-agents';
 import { storedValuesByKey } from '../db/stored-value';
 import type { Uses } from '../events/foundation';
 import type { SecretName } from '../secrets/secrets';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { decisionSchema } from '#shared/autopilot';
 import { buy, hold, manage } from '../../../../tests/support/decisions';
-import { decisionSchema } from '../../../shared/autopilot';
 import { readAnswer } from './read-answer';
 
 const BUY = JSON.stringify(buy());

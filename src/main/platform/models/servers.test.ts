@@ -1,9 +1,9 @@
 import type { ServerResponse } from 'node:http';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import type { HostedKind } from '#shared/catalogue/providers';
 import { MODEL_ENV, startModelServer } from '../../../../tests/support/model-server';
 import { startRig } from '../../../../tests/support/rig';
 import { startSite } from '../../../../tests/support/site';
-import type { HostedKind } from '../../../shared/catalogue/providers';
 import { withBoundsInWords } from './answer-form';
 import { failureOfConnection } from './diagnose';
 

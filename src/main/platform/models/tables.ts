@@ -1,5 +1,5 @@
 import { index, integer, real, sqliteTable, text } from 'drizzle-orm/sqlite-core';
-import type { AiFeature, FailureKind, ProviderSettings } from '../../../shared/catalogue/providers';
+import type { AiFeature, FailureKind, ProviderSettings } from '#shared/catalogue/providers';
 
 export const providers = sqliteTable('providers', {
   seq: integer().primaryKey(),

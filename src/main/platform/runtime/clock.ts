@@ -1,4 +1,4 @@
-import type { EpochMs } from '../../../shared/units';
+import type { EpochMs } from '#shared/units';
 
 export type Cancel = () => void;
 

@@ -1,4 +1,4 @@
-import { AppError, messageOf } from '../../../shared/errors';
+import { AppError, messageOf } from '#shared/errors';
 import { storedValue } from '../db/stored-value';
 import type { Uses } from '../events/foundation';
 import { type Keyring, osKeyring } from './keyring';

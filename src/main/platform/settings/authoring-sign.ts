@@ -1,6 +1,6 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
-import type { Settings } from '../../../shared/catalogue/settings';
-import { authoringSignPath } from '../../../shared/pipe';
+import type { Settings } from '#shared/catalogue/settings';
+import { authoringSignPath } from '#shared/pipe';
 import type { Uses } from '../events/foundation';
 
 interface Needs extends Uses<'changes'> {

@@ -1,5 +1,5 @@
-import type { HandlersFor } from '../../../shared/catalogue';
-import { DEFAULT_SETTINGS, type Settings, type settingsOperations } from '../../../shared/catalogue/settings';
+import type { HandlersFor } from '#shared/catalogue';
+import { DEFAULT_SETTINGS, type Settings, type settingsOperations } from '#shared/catalogue/settings';
 import { storedValue } from '../db/stored-value';
 import type { Uses } from '../events/foundation';
 

@@ -1,7 +1,7 @@
 import { lookup } from 'node:dns';
 import { isIP, type LookupFunction } from 'node:net';
-import { AppError, messageOf } from '../../../shared/errors';
-import { SECOND_MS } from '../../../shared/units';
+import { AppError, messageOf } from '#shared/errors';
+import { SECOND_MS } from '#shared/units';
 
 const MAX_BYTES = 3 * 1024 * 1024;
 const TIMEOUT_MS = 20 * SECOND_MS;

@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import type { HandlersFor } from '../../../shared/catalogue';
-import type { SearchSettings, webOperations } from '../../../shared/catalogue/web';
-import { AppError } from '../../../shared/errors';
-import { SECOND_MS } from '../../../shared/units';
+import type { HandlersFor } from '#shared/catalogue';
+import type { SearchSettings, webOperations } from '#shared/catalogue/web';
+import { AppError } from '#shared/errors';
+import { SECOND_MS } from '#shared/units';
 import { storedValue } from '../db/stored-value';
 import type { Uses } from '../events/foundation';
 import type { Secrets } from '../secrets/secrets';

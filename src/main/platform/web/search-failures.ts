@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AppError } from '../../../shared/errors';
+import { AppError } from '#shared/errors';
 import { type Cause, SERVICES, type Service } from './search-services';
 
 const ADVICE: Record<Exclude<Cause, 'burst'>, string> = {

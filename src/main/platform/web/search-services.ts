@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { SearchSettings } from '../../../shared/catalogue/web';
+import type { SearchSettings } from '#shared/catalogue/web';
 
 export type Service = NonNullable<SearchSettings['service']>;
 

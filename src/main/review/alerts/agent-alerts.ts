@@ -1,8 +1,8 @@
 import { gt, lte } from 'drizzle-orm';
-import type { Actor } from '../../../shared/actor';
-import type { Input, Output } from '../../../shared/catalogue';
-import { AppError } from '../../../shared/errors';
-import { DAY_MS, MINUTE_MS, SECOND_MS } from '../../../shared/units';
+import type { Actor } from '#shared/actor';
+import type { Input, Output } from '#shared/catalogue';
+import { AppError } from '#shared/errors';
+import { DAY_MS, MINUTE_MS, SECOND_MS } from '#shared/units';
 import type { Uses } from '../../platform/events/foundation';
 import { oneLine } from './notice';
 import type { Router } from './router';

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
+import { AppError } from '#shared/errors';
+import { HOUR_MS, MINUTE_MS } from '#shared/units';
 import { startMt5Desk } from '../../../../tests/mt5/mt5-desk';
 import { until } from '../../../../tests/support/alerts';
 import { startDesk } from '../../../../tests/support/desk';
 import { exportedBars, SCRIPT_START } from '../../../../tests/support/files';
 import { smallEntry } from '../../../../tests/support/processes';
 import { type Rig, startRig } from '../../../../tests/support/rig';
-import { AppError } from '../../../shared/errors';
-import { HOUR_MS, MINUTE_MS } from '../../../shared/units';
 
 const inboxOf = async ({ trader }: Pick<Rig, 'trader'>, category: 'alert' | 'report' = 'alert') =>
   (await trader('list_messages', { category, limit: 100 })).messages;

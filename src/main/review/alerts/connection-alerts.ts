@@ -1,4 +1,4 @@
-import { MINUTE_MS, SECOND_MS } from '../../../shared/units';
+import { MINUTE_MS, SECOND_MS } from '#shared/units';
 import type { Venues } from '../../markets/accounts/venues';
 import type { Uses } from '../../platform/events/foundation';
 import type { Cancel } from '../../platform/runtime/clock';

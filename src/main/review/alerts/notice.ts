@@ -1,5 +1,5 @@
-import type { Topic } from '../../../shared/catalogue/alerts';
-import type { MessageView } from '../../../shared/catalogue/messages';
+import type { Topic } from '#shared/catalogue/alerts';
+import type { MessageView } from '#shared/catalogue/messages';
 
 /** Something to tell the trader, on any channel. */
 export interface Notice {

@@ -1,8 +1,8 @@
 import { and, count, desc, eq, lt, ne } from 'drizzle-orm';
-import { SYSTEM } from '../../../shared/actor';
-import { type DeliveryView, SERVICES, type Service } from '../../../shared/catalogue/alerts';
-import { messageOf } from '../../../shared/errors';
-import { DAY_MS, MINUTE_MS, SECOND_MS, toIso } from '../../../shared/units';
+import { SYSTEM } from '#shared/actor';
+import { type DeliveryView, SERVICES, type Service } from '#shared/catalogue/alerts';
+import { messageOf } from '#shared/errors';
+import { DAY_MS, MINUTE_MS, SECOND_MS, toIso } from '#shared/units';
 import { beforeCursor, type PageRequest, pageOf } from '../../platform/db/paging';
 import type { Uses } from '../../platform/events/foundation';
 import type { Inbox } from '../../platform/inbox/inbox';

@@ -1,9 +1,9 @@
 import { and, desc, eq } from 'drizzle-orm';
-import type { Actor } from '../../../shared/actor';
-import type { HandlersFor, Input } from '../../../shared/catalogue';
-import type { alertOperations, PriceAlertView } from '../../../shared/catalogue/alerts';
-import { AppError, notFound } from '../../../shared/errors';
-import { fromIso, toIso, toIsoOrNull } from '../../../shared/units';
+import type { Actor } from '#shared/actor';
+import type { HandlersFor, Input } from '#shared/catalogue';
+import type { alertOperations, PriceAlertView } from '#shared/catalogue/alerts';
+import { AppError, notFound } from '#shared/errors';
+import { fromIso, toIso, toIsoOrNull } from '#shared/units';
 import type { Accounts } from '../../markets/accounts/accounts';
 import type { Venues } from '../../markets/accounts/venues';
 import { resolveSymbol } from '../../markets/brokers/symbols';

@@ -1,7 +1,7 @@
 import { and, eq } from 'drizzle-orm';
-import { SYSTEM } from '../../../shared/actor';
-import { AppError } from '../../../shared/errors';
-import { DAY_MS, type EpochMs, SECOND_MS } from '../../../shared/units';
+import { SYSTEM } from '#shared/actor';
+import { AppError } from '#shared/errors';
+import { DAY_MS, type EpochMs, SECOND_MS } from '#shared/units';
 import type { Venue, Venues } from '../../markets/accounts/venues';
 import type { Feed } from '../../markets/brokers/broker';
 import type { Uses } from '../../platform/events/foundation';

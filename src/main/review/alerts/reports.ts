@@ -1,10 +1,10 @@
-import { periodStart, weekdayOf } from '../../../engine/statistics/breakdowns';
-import { zoneNamed } from '../../../engine/zones';
-import type { Output } from '../../../shared/catalogue';
-import type { Channel, Schedule } from '../../../shared/catalogue/alerts';
-import type { ScopeInput } from '../../../shared/catalogue/statistics';
-import { formatAmount } from '../../../shared/money';
-import { DAY_MS, type EpochMs, HOUR_MS, MINUTE_MS, toIso } from '../../../shared/units';
+import { periodStart, weekdayOf } from '#engine/statistics/breakdowns';
+import { zoneNamed } from '#engine/zones';
+import type { Output } from '#shared/catalogue';
+import type { Channel, Schedule } from '#shared/catalogue/alerts';
+import type { ScopeInput } from '#shared/catalogue/statistics';
+import { formatAmount } from '#shared/money';
+import { DAY_MS, type EpochMs, HOUR_MS, MINUTE_MS, toIso } from '#shared/units';
 import type { Venue, Venues } from '../../markets/accounts/venues';
 import { storedValue } from '../../platform/db/stored-value';
 import type { Uses } from '../../platform/events/foundation';

@@ -7,10 +7,10 @@ import {
   SERVICES,
   type Service,
   type Topic,
-} from '../../../shared/catalogue/alerts';
-import type { MessageView } from '../../../shared/catalogue/messages';
-import type { Settings } from '../../../shared/catalogue/settings';
-import { SECOND_MS } from '../../../shared/units';
+} from '#shared/catalogue/alerts';
+import type { MessageView } from '#shared/catalogue/messages';
+import type { Settings } from '#shared/catalogue/settings';
+import { SECOND_MS } from '#shared/units';
 import { storedValue } from '../../platform/db/stored-value';
 import type { Uses } from '../../platform/events/foundation';
 import type { Inbox } from '../../platform/inbox/inbox';

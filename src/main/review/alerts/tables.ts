@@ -1,7 +1,7 @@
 import { index, integer, real, sqliteTable, text } from 'drizzle-orm/sqlite-core';
-import type { Actor } from '../../../shared/actor';
-import type { DeliveryView, PriceAlertView, Service } from '../../../shared/catalogue/alerts';
-import type { FeedKind } from '../../../shared/trading';
+import type { Actor } from '#shared/actor';
+import type { DeliveryView, PriceAlertView, Service } from '#shared/catalogue/alerts';
+import type { FeedKind } from '#shared/trading';
 import type { Notice } from './notice';
 
 export const priceAlerts = sqliteTable(

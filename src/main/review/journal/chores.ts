@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import PQueue from 'p-queue';
-import { AppError } from '../../../shared/errors';
+import { AppError } from '#shared/errors';
 import type { Log } from '../../platform/runtime/log';
 
 export type Chores = ReturnType<typeof createChores>;

@@ -1,11 +1,11 @@
 import { and, eq } from 'drizzle-orm';
-import { direction, entryPrice, pointOf } from '../../../engine/market';
-import { rMultipleOf } from '../../../engine/statistics/results';
-import { twoPlaces, unlessNull } from '../../../engine/statistics/views';
-import type { JournalEntry } from '../../../shared/catalogue/journal';
-import { AppError } from '../../../shared/errors';
-import { roundMoney, toMajor, toMajorOrNull } from '../../../shared/money';
-import { SECOND_MS, toIso } from '../../../shared/units';
+import { direction, entryPrice, pointOf } from '#engine/market';
+import { rMultipleOf } from '#engine/statistics/results';
+import { twoPlaces, unlessNull } from '#engine/statistics/views';
+import type { JournalEntry } from '#shared/catalogue/journal';
+import { AppError } from '#shared/errors';
+import { roundMoney, toMajor, toMajorOrNull } from '#shared/money';
+import { SECOND_MS, toIso } from '#shared/units';
 import type { Uses } from '../../platform/events/foundation';
 import { auditRecord } from '../../platform/events/tables';
 import { deals, journalNotes, type Trade } from '../../trading/orders/ledger/tables';

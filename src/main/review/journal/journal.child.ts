@@ -1,6 +1,6 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import Sqlite from 'better-sqlite3';
-import { AppError } from '../../../shared/errors';
+import { AppError } from '#shared/errors';
 import { createQueries, type Queries } from './queries/queries';
 
 const sqlite = new Sqlite(workerData as string, { readonly: true });

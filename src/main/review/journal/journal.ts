@@ -1,8 +1,8 @@
 import { max } from 'drizzle-orm';
-import type { HandlersFor } from '../../../shared/catalogue';
-import type { journalOperations } from '../../../shared/catalogue/journal';
-import type { Playbook } from '../../../shared/catalogue/playbooks';
-import type { EpochMs } from '../../../shared/units';
+import type { HandlersFor } from '#shared/catalogue';
+import type { journalOperations } from '#shared/catalogue/journal';
+import type { Playbook } from '#shared/catalogue/playbooks';
+import type { EpochMs } from '#shared/units';
 import type { Venues } from '../../markets/accounts/venues';
 import type { History } from '../../markets/brokers/practice/price-source';
 import type { Uses } from '../../platform/events/foundation';

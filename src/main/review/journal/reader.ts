@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import { type Outcome, unwrap } from '../../../shared/errors';
+import { type Outcome, unwrap } from '#shared/errors';
 import type { Log } from '../../platform/runtime/log';
 import type { Queries } from './queries/queries';
 

@@ -1,10 +1,10 @@
 import { eq } from 'drizzle-orm';
-import { direction } from '../../../engine/market';
-import { profitOf, valueOfDistance } from '../../../engine/pricing';
-import { snapPrice } from '../../../engine/steps';
-import { SYSTEM } from '../../../shared/actor';
-import type { Playbook } from '../../../shared/catalogue/playbooks';
-import type { EpochMs } from '../../../shared/units';
+import { direction } from '#engine/market';
+import { profitOf, valueOfDistance } from '#engine/pricing';
+import { snapPrice } from '#engine/steps';
+import { SYSTEM } from '#shared/actor';
+import type { Playbook } from '#shared/catalogue/playbooks';
+import type { EpochMs } from '#shared/units';
 import type { Venues } from '../../markets/accounts/venues';
 import type { Uses } from '../../platform/events/foundation';
 import type { Trade } from '../../trading/orders/ledger/tables';

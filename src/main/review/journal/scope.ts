@@ -1,7 +1,7 @@
-import type { ScopeInput } from '../../../shared/catalogue/statistics';
-import { AppError, messageOf } from '../../../shared/errors';
-import { toMajor } from '../../../shared/money';
-import { fromIso, type Money } from '../../../shared/units';
+import type { ScopeInput } from '#shared/catalogue/statistics';
+import { AppError, messageOf } from '#shared/errors';
+import { toMajor } from '#shared/money';
+import { fromIso, type Money } from '#shared/units';
 import type { Venue, Venues } from '../../markets/accounts/venues';
 import type { Sessions } from '../../trading/sessions/sessions';
 import type { Scope } from './queries/scope';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import type { HandlersFor } from '../../../shared/catalogue';
-import type { Playbook } from '../../../shared/catalogue/playbooks';
-import { RULE_FIELDS, type reviewOperations, type SessionReview } from '../../../shared/catalogue/reviews';
-import { AppError } from '../../../shared/errors';
-import { toIso } from '../../../shared/units';
+import type { HandlersFor } from '#shared/catalogue';
+import type { Playbook } from '#shared/catalogue/playbooks';
+import { RULE_FIELDS, type reviewOperations, type SessionReview } from '#shared/catalogue/reviews';
+import { AppError } from '#shared/errors';
+import { toIso } from '#shared/units';
 import type { Db } from '../../platform/db/database';
 import { storedValuesByKey } from '../../platform/db/stored-value';
 import type { Uses } from '../../platform/events/foundation';

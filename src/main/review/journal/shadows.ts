@@ -1,16 +1,10 @@
 import { eq, isNull } from 'drizzle-orm';
-import type { Book } from '../../../engine/fills/book';
-import type { Contract } from '../../../engine/market';
-import {
-  closeShadow,
-  followShadow,
-  openShadow,
-  SHADOW_LIFE_MS,
-  type ShadowResult,
-} from '../../../engine/statistics/shadow';
-import { SYSTEM } from '../../../shared/actor';
-import type { Fate } from '../../../shared/catalogue/statistics';
-import { type EpochMs, MINUTE_MS } from '../../../shared/units';
+import type { Book } from '#engine/fills/book';
+import type { Contract } from '#engine/market';
+import { closeShadow, followShadow, openShadow, SHADOW_LIFE_MS, type ShadowResult } from '#engine/statistics/shadow';
+import { SYSTEM } from '#shared/actor';
+import type { Fate } from '#shared/catalogue/statistics';
+import { type EpochMs, MINUTE_MS } from '#shared/units';
 import type { Venues } from '../../markets/accounts/venues';
 import type { Feed } from '../../markets/brokers/broker';
 import type { Uses } from '../../platform/events/foundation';

@@ -1,8 +1,8 @@
-import { summarize } from '../../../engine/statistics/summary';
-import { performanceView } from '../../../engine/statistics/views';
-import type { HandlersFor } from '../../../shared/catalogue';
-import type { ScopeInput, statisticsOperations } from '../../../shared/catalogue/statistics';
-import { MONEY_KINDS } from '../../../shared/trading';
+import { summarize } from '#engine/statistics/summary';
+import { performanceView } from '#engine/statistics/views';
+import type { HandlersFor } from '#shared/catalogue';
+import type { ScopeInput, statisticsOperations } from '#shared/catalogue/statistics';
+import { MONEY_KINDS } from '#shared/trading';
 import type { Venues } from '../../markets/accounts/venues';
 import type { Sessions } from '../../trading/sessions/sessions';
 import type { Chores } from './chores';

@@ -1,6 +1,6 @@
 import { index, integer, real, sqliteTable, text } from 'drizzle-orm/sqlite-core';
-import type { Fate, ShadowEnding } from '../../../shared/catalogue/statistics';
-import type { FeedKind, MoneyKind } from '../../../shared/trading';
+import type { Fate, ShadowEnding } from '#shared/catalogue/statistics';
+import type { FeedKind, MoneyKind } from '#shared/trading';
 
 /** What stood around an entry when it was proposed, which later edits must not rewrite. */
 export const entryContexts = sqliteTable('entry_contexts', {

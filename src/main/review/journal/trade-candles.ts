@@ -1,6 +1,6 @@
-import { toCandles } from '../../../engine/bars';
-import type { Output } from '../../../shared/catalogue';
-import { TIMEFRAME_MS, TIMEFRAMES } from '../../../shared/timeframes';
+import { toCandles } from '#engine/bars';
+import type { Output } from '#shared/catalogue';
+import { TIMEFRAME_MS, TIMEFRAMES } from '#shared/timeframes';
 import type { Venues } from '../../markets/accounts/venues';
 import type { History } from '../../markets/brokers/practice/price-source';
 import type { Trade } from '../../trading/orders/ledger/tables';

@@ -1,8 +1,8 @@
-import type { Rules } from '../../../engine/backtest/referee';
-import type { Contract } from '../../../engine/market';
-import { affects, hasBlackout } from '../../../engine/risk/blackout';
-import type { Limits } from '../../../shared/limits';
-import { DAY_MS, type EpochMs, toIso } from '../../../shared/units';
+import type { Rules } from '#engine/backtest/referee';
+import type { Contract } from '#engine/market';
+import { affects, hasBlackout } from '#engine/risk/blackout';
+import type { Limits } from '#shared/limits';
+import { DAY_MS, type EpochMs, toIso } from '#shared/units';
 import { type Account, loginOf } from '../../markets/accounts/tables';
 import type { Calendar } from '../../markets/calendar/calendar';
 import { weekEnd } from '../../markets/calendar/weeks';

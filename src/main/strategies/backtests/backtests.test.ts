@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import type { Arguments } from '#shared/catalogue';
+import { sum } from '#shared/money';
 import { startRig } from '../../../../tests/support/rig';
 import {
   allowTimeForBacktests,
@@ -9,8 +11,6 @@ import {
   saveStrategy,
   strategyThat,
 } from '../../../../tests/support/strategies';
-import type { Arguments } from '../../../shared/catalogue';
-import { sum } from '../../../shared/money';
 
 allowTimeForBacktests();
 

@@ -1,8 +1,8 @@
-import { CHALLENGE_ATTEMPTS } from '../../../engine/backtest/challenge';
-import type { Handlers } from '../../../shared/catalogue';
-import { AppError } from '../../../shared/errors';
-import { NO_LIMITS } from '../../../shared/limits';
-import { PRESETS } from '../../../shared/risk-presets';
+import { CHALLENGE_ATTEMPTS } from '#engine/backtest/challenge';
+import type { Handlers } from '#shared/catalogue';
+import { AppError } from '#shared/errors';
+import { NO_LIMITS } from '#shared/limits';
+import { PRESETS } from '#shared/risk-presets';
 import type { Children } from '../code/sandbox/children';
 import type { SandboxApi } from '../code/sandbox/sandbox.child';
 import type { BacktestStore } from './store';

@@ -1,7 +1,7 @@
-import { concatBars, latestBars, toCandles } from '../../../engine/bars';
-import type { Handlers } from '../../../shared/catalogue';
-import { AppError } from '../../../shared/errors';
-import { fromIso } from '../../../shared/units';
+import { concatBars, latestBars, toCandles } from '#engine/bars';
+import type { Handlers } from '#shared/catalogue';
+import { AppError } from '#shared/errors';
+import { fromIso } from '#shared/units';
 import type { Venues } from '../../markets/accounts/venues';
 import type { ImportedHistory } from '../../markets/prices/history';
 import { pageOf, pageOfList } from '../../platform/db/paging';

@@ -1,5 +1,5 @@
 import PQueue from 'p-queue';
-import type { CallContext } from '../../../shared/catalogue';
+import type { CallContext } from '#shared/catalogue';
 import type { Uses } from '../../platform/events/foundation';
 import type { JobContext, Jobs } from '../../platform/jobs/jobs';
 import type { Setup } from './setup';

@@ -1,11 +1,11 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
-import { type Bars, latestBars } from '../../../engine/bars';
-import { barStart } from '../../../engine/resample';
-import { WARM_UP_BARS } from '../../../engine/strategy/runtime';
-import { AppError } from '../../../shared/errors';
-import { sum } from '../../../shared/money';
-import { TIMEFRAME_MS, type Timeframe } from '../../../shared/timeframes';
-import { DAY_MS, type EpochMs, toIso } from '../../../shared/units';
+import { type Bars, latestBars } from '#engine/bars';
+import { barStart } from '#engine/resample';
+import { WARM_UP_BARS } from '#engine/strategy/runtime';
+import { AppError } from '#shared/errors';
+import { sum } from '#shared/money';
+import { TIMEFRAME_MS, type Timeframe } from '#shared/timeframes';
+import { DAY_MS, type EpochMs, toIso } from '#shared/units';
 import type { Setup } from './setup';
 
 const MAX_BARS = 10_000_000;

@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import type { Coverage } from '../../../shared/catalogue/backtests';
+import type { Coverage } from '#shared/catalogue/backtests';
 import type { Build } from '../code/compiler/compiler';
 import type { Children } from '../code/sandbox/children';
 import type { SandboxApi } from '../code/sandbox/sandbox.child';

@@ -1,5 +1,5 @@
-import type { Handlers } from '../../../shared/catalogue';
-import { AppError } from '../../../shared/errors';
+import type { Handlers } from '#shared/catalogue';
+import { AppError } from '#shared/errors';
 import type { sessionRuns } from './session/handlers';
 import type { strategyRuns } from './strategy-runs';
 

@@ -1,9 +1,9 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { and, between, desc, eq, sql } from 'drizzle-orm';
-import { type Actor, SYSTEM } from '../../../shared/actor';
-import type { Input } from '../../../shared/catalogue';
-import { notFound } from '../../../shared/errors';
+import { type Actor, SYSTEM } from '#shared/actor';
+import type { Input } from '#shared/catalogue';
+import { notFound } from '#shared/errors';
 import { beforeCursor, matches } from '../../platform/db/paging';
 import type { Uses } from '../../platform/events/foundation';
 import type { Evidence } from '../deployments/live-gate';

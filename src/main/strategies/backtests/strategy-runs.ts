@@ -1,7 +1,7 @@
-import { resolveParams } from '../../../engine/strategy/definition';
-import type { CallContext, Input } from '../../../shared/catalogue';
-import type { TestInput } from '../../../shared/catalogue/backtests';
-import { fromIso } from '../../../shared/units';
+import { resolveParams } from '#engine/strategy/definition';
+import type { CallContext, Input } from '#shared/catalogue';
+import type { TestInput } from '#shared/catalogue/backtests';
+import { fromIso } from '#shared/units';
 import type { JobContext } from '../../platform/jobs/jobs';
 import type { Children } from '../code/sandbox/children';
 import type { Strategies } from '../code/strategies';

@@ -1,13 +1,13 @@
-import { type Axis, gridSize } from '../../../engine/backtest/search';
-import { barStart } from '../../../engine/resample';
-import { paramNamed, resolveParams } from '../../../engine/strategy/definition';
-import type { Zone } from '../../../engine/zones';
-import type { Input } from '../../../shared/catalogue';
-import { MAX_SWEEP_RUNS } from '../../../shared/catalogue/backtests';
-import type { Manifest, ParamSpec } from '../../../shared/catalogue/strategies';
-import { AppError } from '../../../shared/errors';
-import type { Timeframe } from '../../../shared/timeframes';
-import type { EpochMs } from '../../../shared/units';
+import { type Axis, gridSize } from '#engine/backtest/search';
+import { barStart } from '#engine/resample';
+import { paramNamed, resolveParams } from '#engine/strategy/definition';
+import type { Zone } from '#engine/zones';
+import type { Input } from '#shared/catalogue';
+import { MAX_SWEEP_RUNS } from '#shared/catalogue/backtests';
+import type { Manifest, ParamSpec } from '#shared/catalogue/strategies';
+import { AppError } from '#shared/errors';
+import type { Timeframe } from '#shared/timeframes';
+import type { EpochMs } from '#shared/units';
 
 const MAX_VALUES = 1000;
 /** A walk-forward searches on this many stretches, and tests on the next. */

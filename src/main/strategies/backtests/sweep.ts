@@ -1,10 +1,10 @@
-import { fitnessOf } from '../../../engine/backtest/report';
-import type { Trial } from '../../../engine/backtest/run-strategy';
-import { type Axis, paramsAt, search } from '../../../engine/backtest/search';
-import type { Score, Sweep, SweepRun } from '../../../shared/catalogue/backtests';
-import type { ParamValues } from '../../../shared/catalogue/strategies';
-import { messageOf } from '../../../shared/errors';
-import { MINUTE_MS, toIso } from '../../../shared/units';
+import { fitnessOf } from '#engine/backtest/report';
+import type { Trial } from '#engine/backtest/run-strategy';
+import { type Axis, paramsAt, search } from '#engine/backtest/search';
+import type { Score, Sweep, SweepRun } from '#shared/catalogue/backtests';
+import type { ParamValues } from '#shared/catalogue/strategies';
+import { messageOf } from '#shared/errors';
+import { MINUTE_MS, toIso } from '#shared/units';
 import { StrategyError } from '../code/sandbox/children';
 import type { Sandbox } from '../code/sandbox/send-bars';
 import type { Fold, SweepWish } from './sweep-plan';

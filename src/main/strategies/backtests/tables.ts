@@ -1,18 +1,10 @@
 import { index, integer, primaryKey, sqliteTable, text } from 'drizzle-orm/sqlite-core';
-import type { Day } from '../../../engine/backtest/equity-record';
-import type { TestedTrade } from '../../../engine/backtest/trade-record';
-import type {
-  BacktestRow,
-  Coverage,
-  Results,
-  Score,
-  Sweep,
-  SweepRun,
-  TestSettings,
-} from '../../../shared/catalogue/backtests';
-import type { ParamValues } from '../../../shared/catalogue/strategies';
-import type { CurvePointView } from '../../../shared/performance';
-import type { Timeframe } from '../../../shared/timeframes';
+import type { Day } from '#engine/backtest/equity-record';
+import type { TestedTrade } from '#engine/backtest/trade-record';
+import type { BacktestRow, Coverage, Results, Score, Sweep, SweepRun, TestSettings } from '#shared/catalogue/backtests';
+import type { ParamValues } from '#shared/catalogue/strategies';
+import type { CurvePointView } from '#shared/performance';
+import type { Timeframe } from '#shared/timeframes';
 
 /** The account of a run in MetaTrader's tester. */
 export const NO_ACCOUNT = '';

@@ -1,10 +1,10 @@
-import type { TestedTrade } from '../../../engine/backtest/trade-record';
-import { rMultipleOf } from '../../../engine/statistics/results';
-import { twoPlaces, unlessNull } from '../../../engine/statistics/views';
-import type { BacktestRow, BacktestTrade, BacktestView } from '../../../shared/catalogue/backtests';
-import type { JobView } from '../../../shared/catalogue/jobs';
-import { toMajor } from '../../../shared/money';
-import { toIso } from '../../../shared/units';
+import type { TestedTrade } from '#engine/backtest/trade-record';
+import { rMultipleOf } from '#engine/statistics/results';
+import { twoPlaces, unlessNull } from '#engine/statistics/views';
+import type { BacktestRow, BacktestTrade, BacktestView } from '#shared/catalogue/backtests';
+import type { JobView } from '#shared/catalogue/jobs';
+import { toMajor } from '#shared/money';
+import { toIso } from '#shared/units';
 import { type Backtest, NO_ACCOUNT } from './tables';
 
 export function backtestRow(backtest: Backtest, { state }: JobView): BacktestRow {

@@ -1,5 +1,5 @@
-import type { Handlers } from '../../../shared/catalogue';
-import { AppError } from '../../../shared/errors';
+import type { Handlers } from '#shared/catalogue';
+import { AppError } from '#shared/errors';
 import { pageOfList, WHOLE_LIST } from '../../platform/db/paging';
 import type { Compiled, Compiler } from './compiler/compiler';
 import { GUIDE, searchApi } from './help';

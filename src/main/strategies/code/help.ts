@@ -1,4 +1,4 @@
-import type { ApiEntry } from '../../../shared/catalogue/strategies';
+import type { ApiEntry } from '#shared/catalogue/strategies';
 
 const MAX_FOUND = 10;
 const STEM_LENGTH = 5;

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import type { Item } from '../../../shared/catalogue/library-items';
-import { type StrategyContent, strategyContent } from '../../../shared/catalogue/strategies';
-import { AppError } from '../../../shared/errors';
+import type { Item } from '#shared/catalogue/library-items';
+import { type StrategyContent, strategyContent } from '#shared/catalogue/strategies';
+import { AppError } from '#shared/errors';
 import type { Library } from '../../library/library';
 import type { Build, Compiler } from './compiler/compiler';
 import { strategyResource } from './compiler/program';

@@ -1,7 +1,7 @@
 import { integer, sqliteTable, text } from 'drizzle-orm/sqlite-core';
-import type { ParamValues } from '../../../shared/catalogue/strategies';
-import type { Timeframe } from '../../../shared/timeframes';
-import type { Mode } from '../../../shared/trading';
+import type { ParamValues } from '#shared/catalogue/strategies';
+import type { Timeframe } from '#shared/timeframes';
+import type { Mode } from '#shared/trading';
 import { sessions } from '../../trading/sessions/tables';
 
 /** What was deployed, which never changes. Its state is its session's. */

@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import type { Mode } from '#shared/trading';
+import { fromIso, HOUR_MS, toIso } from '#shared/units';
 import { calendarWeek } from '../../../../tests/support/calendar';
 import { type Rig, startRig } from '../../../../tests/support/rig';
 import {
@@ -11,8 +13,6 @@ import {
   strategyThat,
   WALK_START,
 } from '../../../../tests/support/strategies';
-import type { Mode } from '../../../shared/trading';
-import { fromIso, HOUR_MS, toIso } from '../../../shared/units';
 
 allowTimeForBacktests();
 

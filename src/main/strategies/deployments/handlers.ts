@@ -1,8 +1,8 @@
-import { resolveParams } from '../../../engine/strategy/definition';
-import type { Handlers } from '../../../shared/catalogue';
-import type { DeploymentView } from '../../../shared/catalogue/strategies';
-import { AppError } from '../../../shared/errors';
-import { toIso, toIsoOrNull } from '../../../shared/units';
+import { resolveParams } from '#engine/strategy/definition';
+import type { Handlers } from '#shared/catalogue';
+import type { DeploymentView } from '#shared/catalogue/strategies';
+import { AppError } from '#shared/errors';
+import { toIso, toIsoOrNull } from '#shared/units';
 import { tradeSourceOf, type Venues } from '../../markets/accounts/venues';
 import { resolveSymbol } from '../../markets/brokers/symbols';
 import { pageOf } from '../../platform/db/paging';

@@ -1,6 +1,6 @@
-import type { Coverage, Score, TestSettings } from '../../../shared/catalogue/backtests';
-import type { FailedCondition, Thresholds } from '../../../shared/catalogue/strategies';
-import type { MoneyKind } from '../../../shared/trading';
+import type { Coverage, Score, TestSettings } from '#shared/catalogue/backtests';
+import type { FailedCondition, Thresholds } from '#shared/catalogue/strategies';
+import type { MoneyKind } from '#shared/trading';
 import type { Placement } from './store';
 
 export const DEFAULT_THRESHOLDS: Thresholds = { min_trades: 30, min_profit_factor: 1.1, max_drawdown_percent: 20 };

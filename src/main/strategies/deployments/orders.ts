@@ -1,6 +1,6 @@
-import type { Command } from '../../../engine/strategy/commands';
-import type { Standing } from '../../../engine/strategy/live';
-import { toIso } from '../../../shared/units';
+import type { Command } from '#engine/strategy/commands';
+import type { Standing } from '#engine/strategy/live';
+import { toIso } from '#shared/units';
 import type { Venue } from '../../markets/accounts/venues';
 import type { Trade } from '../../trading/orders/ledger/tables';
 import type { Trading } from '../../trading/orders/orders';

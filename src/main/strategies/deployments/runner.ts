@@ -1,9 +1,9 @@
-import { at, type Bars, latestBars, NO_BARS } from '../../../engine/bars';
-import { barEnd, barStart } from '../../../engine/resample';
-import type { Command } from '../../../engine/strategy/commands';
-import { WARM_UP_BARS } from '../../../engine/strategy/runtime';
-import { TIMEFRAME_MS, type Timeframe } from '../../../shared/timeframes';
-import { type EpochMs, toIso } from '../../../shared/units';
+import { at, type Bars, latestBars, NO_BARS } from '#engine/bars';
+import { barEnd, barStart } from '#engine/resample';
+import type { Command } from '#engine/strategy/commands';
+import { WARM_UP_BARS } from '#engine/strategy/runtime';
+import { TIMEFRAME_MS, type Timeframe } from '#shared/timeframes';
+import { type EpochMs, toIso } from '#shared/units';
 import type { Venues } from '../../markets/accounts/venues';
 import type { Trading } from '../../trading/orders/orders';
 import type { Submission } from '../../trading/orders/path/intake';

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { and, desc, eq, getTableColumns, inArray } from 'drizzle-orm';
-import type { Actor } from '../../../shared/actor';
-import type { Input } from '../../../shared/catalogue';
-import { notFound } from '../../../shared/errors';
-import { ACTIVE_STATES } from '../../../shared/session-states';
+import type { Actor } from '#shared/actor';
+import type { Input } from '#shared/catalogue';
+import { notFound } from '#shared/errors';
+import { ACTIVE_STATES } from '#shared/session-states';
 import { beforeCursor, matches } from '../../platform/db/paging';
 import type { Uses } from '../../platform/events/foundation';
 import type { Sessions } from '../../trading/sessions/sessions';

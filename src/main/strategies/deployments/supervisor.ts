@@ -1,7 +1,7 @@
 import PQueue from 'p-queue';
-import { SYSTEM } from '../../../shared/actor';
-import { AppError, messageOf } from '../../../shared/errors';
-import type { SessionState } from '../../../shared/session-states';
+import { SYSTEM } from '#shared/actor';
+import { AppError, messageOf } from '#shared/errors';
+import type { SessionState } from '#shared/session-states';
 import type { Uses } from '../../platform/events/foundation';
 import type { Inbox } from '../../platform/inbox/inbox';
 import type { Session } from '../../trading/sessions/tables';

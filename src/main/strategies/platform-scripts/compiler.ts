@@ -1,10 +1,10 @@
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { win32 } from 'node:path';
 import PQueue from 'p-queue';
-import { type Build, type Diagnostic, type DraftContent, MAIN_FILE } from '../../../shared/catalogue/drafts';
-import type { Item } from '../../../shared/catalogue/library-items';
-import { AppError } from '../../../shared/errors';
-import { SECOND_MS } from '../../../shared/units';
+import { type Build, type Diagnostic, type DraftContent, MAIN_FILE } from '#shared/catalogue/drafts';
+import type { Item } from '#shared/catalogue/library-items';
+import { AppError } from '#shared/errors';
+import { SECOND_MS } from '#shared/units';
 import { errorsFirst, filesOf, isError, scanDraft } from './scan';
 import { fromUtf16, toUtf16, type Workshop } from './workshop';
 

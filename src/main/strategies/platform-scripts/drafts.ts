@@ -1,6 +1,6 @@
-import { type Build, type DraftContent, draftContent, PROGRAM_KIND_LABELS } from '../../../shared/catalogue/drafts';
-import { AppError } from '../../../shared/errors';
-import { sum } from '../../../shared/money';
+import { type Build, type DraftContent, draftContent, PROGRAM_KIND_LABELS } from '#shared/catalogue/drafts';
+import { AppError } from '#shared/errors';
+import { sum } from '#shared/money';
 import type { Library } from '../../library/library';
 import { storedValuesByKey } from '../../platform/db/stored-value';
 import type { Uses } from '../../platform/events/foundation';

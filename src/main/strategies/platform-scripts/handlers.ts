@@ -1,9 +1,9 @@
-import type { CallContext, HandlersFor } from '../../../shared/catalogue';
-import type { DraftContent, editingOperations } from '../../../shared/catalogue/drafts';
-import type { Item } from '../../../shared/catalogue/library-items';
-import type { Settings } from '../../../shared/catalogue/settings';
-import { AppError } from '../../../shared/errors';
-import { EXPERT_TEMPLATE } from '../../../shared/mql5-template';
+import type { CallContext, HandlersFor } from '#shared/catalogue';
+import type { DraftContent, editingOperations } from '#shared/catalogue/drafts';
+import type { Item } from '#shared/catalogue/library-items';
+import type { Settings } from '#shared/catalogue/settings';
+import { AppError } from '#shared/errors';
+import { EXPERT_TEMPLATE } from '#shared/mql5-template';
 import { deletedView } from '../../library/views';
 import { pageOfList, WHOLE_LIST } from '../../platform/db/paging';
 import type { Drafts } from './drafts';

@@ -1,9 +1,9 @@
-import type { TestedTrade } from '../../../engine/backtest/trade-record';
-import { opposite } from '../../../engine/fills/moves';
-import { direction } from '../../../engine/market';
-import { exactLots } from '../../../engine/steps';
-import { roundMoney, sum } from '../../../shared/money';
-import type { Money } from '../../../shared/units';
+import type { TestedTrade } from '#engine/backtest/trade-record';
+import { opposite } from '#engine/fills/moves';
+import { direction } from '#engine/market';
+import { exactLots } from '#engine/steps';
+import { roundMoney, sum } from '#shared/money';
+import type { Money } from '#shared/units';
 import type { ReportDeal } from './report';
 
 /** The comments that the tester gives to exits that the expert did not ask for. */

@@ -1,7 +1,7 @@
 import { parse } from 'node-html-parser';
-import { AppError } from '../../../shared/errors';
-import { toMinor } from '../../../shared/money';
-import type { PerformanceView } from '../../../shared/performance';
+import { AppError } from '#shared/errors';
+import { toMinor } from '#shared/money';
+import type { PerformanceView } from '#shared/performance';
 
 const DEAL_COLUMNS = 13;
 const ORDER_COLUMNS = 11;

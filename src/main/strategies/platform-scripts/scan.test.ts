@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { EXPERT_TEMPLATE } from '../../../shared/mql5-template';
+import { EXPERT_TEMPLATE } from '#shared/mql5-template';
 import { scanDraft } from './scan';
 
 const scan = (source: string, header = '') =>

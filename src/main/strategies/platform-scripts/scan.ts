@@ -1,4 +1,4 @@
-import { type Diagnostic, type DraftContent, MAIN_FILE } from '../../../shared/catalogue/drafts';
+import { type Diagnostic, type DraftContent, MAIN_FILE } from '#shared/catalogue/drafts';
 
 const MAX_FINDINGS = 30;
 

@@ -1,9 +1,9 @@
-import { balanceCurve, downsample } from '../../../engine/statistics/curves';
-import { pointView } from '../../../engine/statistics/views';
-import type { Actor } from '../../../shared/actor';
-import type { Input } from '../../../shared/catalogue';
-import type { TestSettings } from '../../../shared/catalogue/backtests';
-import { fromIso, toIso } from '../../../shared/units';
+import { balanceCurve, downsample } from '#engine/statistics/curves';
+import { pointView } from '#engine/statistics/views';
+import type { Actor } from '#shared/actor';
+import type { Input } from '#shared/catalogue';
+import type { TestSettings } from '#shared/catalogue/backtests';
+import { fromIso, toIso } from '#shared/units';
 import { saveReport } from '../backtests/save-report';
 import type { BacktestStore } from '../backtests/store';
 import { NO_ACCOUNT } from '../backtests/tables';

@@ -1,12 +1,12 @@
-import { EquityRecord } from '../../../engine/backtest/equity-record';
-import { reportOf } from '../../../engine/backtest/report';
-import type { TestedTrade } from '../../../engine/backtest/trade-record';
-import { at } from '../../../engine/bars';
-import { balanceCurve } from '../../../engine/statistics/curves';
-import { ratioOf } from '../../../engine/statistics/results';
-import { twoPlaces, unlessNull } from '../../../engine/statistics/views';
-import { formatMoney, sum } from '../../../shared/money';
-import { DAY_MS, type EpochMs, type Money } from '../../../shared/units';
+import { EquityRecord } from '#engine/backtest/equity-record';
+import { reportOf } from '#engine/backtest/report';
+import type { TestedTrade } from '#engine/backtest/trade-record';
+import { at } from '#engine/bars';
+import { balanceCurve } from '#engine/statistics/curves';
+import { ratioOf } from '#engine/statistics/results';
+import { twoPlaces, unlessNull } from '#engine/statistics/views';
+import { formatMoney, sum } from '#shared/money';
+import { DAY_MS, type EpochMs, type Money } from '#shared/units';
 import { type TesterReport, unreadable } from './report';
 import { tradesOf } from './report-trades';
 

@@ -1,7 +1,7 @@
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
-import type { Input } from '../../../shared/catalogue';
-import { AppError } from '../../../shared/errors';
-import { DAY_MS, type EpochMs, fromIso, HOUR_MS, toIso } from '../../../shared/units';
+import type { Input } from '#shared/catalogue';
+import { AppError } from '#shared/errors';
+import { DAY_MS, type EpochMs, fromIso, HOUR_MS, toIso } from '#shared/units';
 import { type Bench, fromUtf16, toUtf16 } from './workshop';
 
 export const TEST_CURRENCY = 'USD';

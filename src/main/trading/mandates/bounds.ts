@@ -1,6 +1,6 @@
-import { shareOf } from '../../../engine/risk/rules';
-import { formatMoney } from '../../../shared/money';
-import type { Money } from '../../../shared/units';
+import { shareOf } from '#engine/risk/rules';
+import { formatMoney } from '#shared/money';
+import type { Money } from '#shared/units';
 import type { Leg } from '../orders/requests/leg';
 import type { Mandate } from './mandate-store';
 import type { Usage } from './usage';

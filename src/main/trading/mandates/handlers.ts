@@ -1,11 +1,11 @@
 import { hash } from 'node:crypto';
-import { shareOf } from '../../../engine/risk/rules';
-import type { Handlers } from '../../../shared/catalogue';
-import type { Settings } from '../../../shared/catalogue/settings';
-import { AppError } from '../../../shared/errors';
-import { OUTSIDE_MANDATE } from '../../../shared/mandate-terms';
-import { toMajor, toMajorOrNull, toMinor } from '../../../shared/money';
-import { HOUR_MS, toIso } from '../../../shared/units';
+import { shareOf } from '#engine/risk/rules';
+import type { Handlers } from '#shared/catalogue';
+import type { Settings } from '#shared/catalogue/settings';
+import { AppError } from '#shared/errors';
+import { OUTSIDE_MANDATE } from '#shared/mandate-terms';
+import { toMajor, toMajorOrNull, toMinor } from '#shared/money';
+import { HOUR_MS, toIso } from '#shared/units';
 import { loginOf } from '../../markets/accounts/tables';
 import type { Venues } from '../../markets/accounts/venues';
 import { resolveSymbol } from '../../markets/brokers/symbols';

@@ -1,6 +1,6 @@
-import type { Actor } from '../../../shared/actor';
-import type { MandateView } from '../../../shared/catalogue/mandates';
-import type { EpochMs, Lots, Money } from '../../../shared/units';
+import type { Actor } from '#shared/actor';
+import type { MandateView } from '#shared/catalogue/mandates';
+import type { EpochMs, Lots, Money } from '#shared/units';
 import { storedValuesByKey } from '../../platform/db/stored-value';
 import type { Uses } from '../../platform/events/foundation';
 import type { Standing } from '../orders/path/standing';

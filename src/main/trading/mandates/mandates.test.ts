@@ -1,13 +1,13 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { type Actor, person } from '#shared/actor';
+import type { Handlers, OperationName, Output } from '#shared/catalogue';
+import { unwrap } from '#shared/errors';
+import type { SessionKind } from '#shared/session-states';
 import { openMarket } from '../../../../tests/simulation/accounts';
 import { composeSafetyCore } from '../../../../tests/simulation/app/safety-core';
 import { diceFor } from '../../../../tests/simulation/dice';
 import { tempFolder } from '../../../../tests/support/files';
 import { startFoundation } from '../../../../tests/support/foundation';
-import { type Actor, person } from '../../../shared/actor';
-import type { Handlers, OperationName, Output } from '../../../shared/catalogue';
-import { unwrap } from '../../../shared/errors';
-import type { SessionKind } from '../../../shared/session-states';
 import { agent, type Caller, trader } from '../../app/api/callers';
 import { createDispatch } from '../../app/api/dispatch';
 import type { Intent } from '../orders/path/planner';

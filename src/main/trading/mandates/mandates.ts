@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Actor, SYSTEM } from '../../../shared/actor';
-import type { Settings } from '../../../shared/catalogue/settings';
-import type { ChangeEvent } from '../../../shared/events';
-import { OUTSIDE_MANDATE } from '../../../shared/mandate-terms';
-import type { SessionKind } from '../../../shared/session-states';
+import { type Actor, SYSTEM } from '#shared/actor';
+import type { Settings } from '#shared/catalogue/settings';
+import type { ChangeEvent } from '#shared/events';
+import { OUTSIDE_MANDATE } from '#shared/mandate-terms';
+import type { SessionKind } from '#shared/session-states';
 import type { Venues } from '../../markets/accounts/venues';
 import type { Uses } from '../../platform/events/foundation';
 import type { Inbox } from '../../platform/inbox/inbox';

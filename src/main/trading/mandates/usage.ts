@@ -1,8 +1,8 @@
 import { and, eq, gte, inArray, lt, notInArray, or, sql } from 'drizzle-orm';
-import { netOf } from '../../../engine/holdings';
-import { mandateDayOf } from '../../../shared/mandate-terms';
-import { sum } from '../../../shared/money';
-import { DAY_MS, type EpochMs, type Money } from '../../../shared/units';
+import { netOf } from '#engine/holdings';
+import { mandateDayOf } from '#shared/mandate-terms';
+import { sum } from '#shared/money';
+import { DAY_MS, type EpochMs, type Money } from '#shared/units';
 import type { Db } from '../../platform/db/database';
 import { trades } from '../orders/ledger/tables';
 import { ACTIVE } from '../orders/ledger/trade-store';

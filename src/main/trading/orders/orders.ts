@@ -1,6 +1,6 @@
-import type { NewsSource } from '../../../engine/risk/blackout';
-import type { Settings } from '../../../shared/catalogue/settings';
-import { AppError } from '../../../shared/errors';
+import type { NewsSource } from '#engine/risk/blackout';
+import type { Settings } from '#shared/catalogue/settings';
+import { AppError } from '#shared/errors';
 import type { Accounts } from '../../markets/accounts/accounts';
 import type { SenderOf, Venue, Venues } from '../../markets/accounts/venues';
 import type { DiskRoom } from '../../platform/db/disk-room';

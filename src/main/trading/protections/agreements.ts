@@ -1,12 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Agreed } from '../../../engine/risk/occasions';
-import type { Actor } from '../../../shared/actor';
-import type { HandlersFor, Output } from '../../../shared/catalogue';
-import {
-  PROPOSED_PROTECTIONS,
-  type protectionOperations,
-  protectionsSchema,
-} from '../../../shared/catalogue/protections';
+import type { Agreed } from '#engine/risk/occasions';
+import type { Actor } from '#shared/actor';
+import type { HandlersFor, Output } from '#shared/catalogue';
+import { PROPOSED_PROTECTIONS, type protectionOperations, protectionsSchema } from '#shared/catalogue/protections';
 import type { Accounts } from '../../markets/accounts/accounts';
 import { type Account, loginOf } from '../../markets/accounts/tables';
 import { storedValuesByKey } from '../../platform/db/stored-value';

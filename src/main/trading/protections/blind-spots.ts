@@ -1,6 +1,6 @@
-import { unpricedSymbols } from '../../../engine/risk/unknown-risk';
-import { messageOf } from '../../../shared/errors';
-import { MINUTE_MS, SECOND_MS } from '../../../shared/units';
+import { unpricedSymbols } from '#engine/risk/unknown-risk';
+import { messageOf } from '#shared/errors';
+import { MINUTE_MS, SECOND_MS } from '#shared/units';
 import type { Venue } from '../../markets/accounts/venues';
 import { type Condition, type ConditionNeeds, createConditions, SETTLE_MS } from '../../platform/inbox/conditions';
 import type { Readings } from '../risk/readings';

@@ -1,17 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Contract } from '../../../engine/market';
-import type { NewsSource } from '../../../engine/risk/blackout';
-import { type Breach, followBreaches, reasonOfBreach } from '../../../engine/risk/breaches';
-import {
-  breachOccasions,
-  breachSetsOf,
-  type Occasion,
-  reasonsToWait,
-  timedOccasions,
-} from '../../../engine/risk/occasions';
-import { pooledLimits } from '../../../engine/risk/pool';
-import type { Reason } from '../../../shared/denials';
-import { pickLimits } from '../../../shared/limits';
+import type { Contract } from '#engine/market';
+import type { NewsSource } from '#engine/risk/blackout';
+import { type Breach, followBreaches, reasonOfBreach } from '#engine/risk/breaches';
+import { breachOccasions, breachSetsOf, type Occasion, reasonsToWait, timedOccasions } from '#engine/risk/occasions';
+import { pooledLimits } from '#engine/risk/pool';
+import type { Reason } from '#shared/denials';
+import { pickLimits } from '#shared/limits';
 import type { Venue } from '../../markets/accounts/venues';
 import { storedValuesByKey } from '../../platform/db/stored-value';
 import type { Uses } from '../../platform/events/foundation';

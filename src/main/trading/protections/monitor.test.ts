@@ -1,8 +1,8 @@
 import { describe, expect, it, vi } from 'vitest';
+import type { Protections } from '#shared/catalogue/protections';
 import { calendarWeek } from '../../../../tests/support/calendar';
 import { codesOf, type Desk, startDesk } from '../../../../tests/support/desk';
 import { SCRIPT_START } from '../../../../tests/support/files';
-import type { Protections } from '../../../shared/catalogue/protections';
 
 const riskMessages = async ({ trader }: Desk) =>
   (await trader('list_messages', { limit: 100 })).messages.filter(({ category }) => category === 'risk').reverse();

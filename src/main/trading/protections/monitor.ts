@@ -1,8 +1,8 @@
 import PQueue from 'p-queue';
-import { reasonOfBreach } from '../../../engine/risk/breaches';
-import { SYSTEM } from '../../../shared/actor';
-import { AppError } from '../../../shared/errors';
-import type { Mode } from '../../../shared/trading';
+import { reasonOfBreach } from '#engine/risk/breaches';
+import { SYSTEM } from '#shared/actor';
+import { AppError } from '#shared/errors';
+import type { Mode } from '#shared/trading';
 import type { Venue, Venues } from '../../markets/accounts/venues';
 import type { Uses } from '../../platform/events/foundation';
 import type { Readings } from '../risk/readings';

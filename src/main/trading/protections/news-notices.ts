@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
-import { affects, blackoutsNear, type NewsSource, nameOfEvent } from '../../../engine/risk/blackout';
-import { SYSTEM } from '../../../shared/actor';
-import { MINUTE_MS, toIso } from '../../../shared/units';
+import { affects, blackoutsNear, type NewsSource, nameOfEvent } from '#engine/risk/blackout';
+import { SYSTEM } from '#shared/actor';
+import { MINUTE_MS, toIso } from '#shared/units';
 import type { Uses } from '../../platform/events/foundation';
 import type { Inbox } from '../../platform/inbox/inbox';
 import { tradeName } from '../orders/ledger/news';

@@ -1,4 +1,4 @@
-import type { Occasion } from '../../../engine/risk/occasions';
+import type { Occasion } from '#engine/risk/occasions';
 import type { Venue } from '../../markets/accounts/venues';
 import type { Target } from '../orders/goals/goal';
 import type { Trade } from '../orders/ledger/tables';

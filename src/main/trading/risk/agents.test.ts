@@ -1,14 +1,14 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { loosenedLimits } from '#engine/risk/tightness';
+import type { Arguments, OperationName } from '#shared/catalogue';
+import { AppError } from '#shared/errors';
+import { DEFAULT_GLOBAL_LIMITS, NO_LIMITS } from '#shared/limits';
+import { PRESET_IDS } from '#shared/risk-presets';
 import { calendarWeek } from '../../../../tests/support/calendar';
 import { startDesk } from '../../../../tests/support/desk';
 import { SCRIPT_START } from '../../../../tests/support/files';
 import { anyPatch, patchOf } from '../../../../tests/support/limit-arbitraries';
-import { loosenedLimits } from '../../../engine/risk/tightness';
-import type { Arguments, OperationName } from '../../../shared/catalogue';
-import { AppError } from '../../../shared/errors';
-import { DEFAULT_GLOBAL_LIMITS, NO_LIMITS } from '../../../shared/limits';
-import { PRESET_IDS } from '../../../shared/risk-presets';
 
 type Call = { [Name in OperationName]: [Name, Arguments<Name>] }[OperationName];
 

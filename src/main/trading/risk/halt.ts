@@ -1,7 +1,7 @@
 import type { z } from 'zod';
-import type { Actor } from '../../../shared/actor';
-import type { haltSchema } from '../../../shared/catalogue/risk';
-import { toIso } from '../../../shared/units';
+import type { Actor } from '#shared/actor';
+import type { haltSchema } from '#shared/catalogue/risk';
+import { toIso } from '#shared/units';
 import { storedValue } from '../../platform/db/stored-value';
 import type { Uses } from '../../platform/events/foundation';
 import type { Inbox } from '../../platform/inbox/inbox';

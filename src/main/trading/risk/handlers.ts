@@ -1,8 +1,8 @@
-import type { Mark } from '../../../engine/risk/watermarks';
-import type { HandlersFor } from '../../../shared/catalogue';
-import type { statusOperations } from '../../../shared/catalogue/risk';
-import { toMajor, toMajorOrNull, toMinor } from '../../../shared/money';
-import { toIso } from '../../../shared/units';
+import type { Mark } from '#engine/risk/watermarks';
+import type { HandlersFor } from '#shared/catalogue';
+import type { statusOperations } from '#shared/catalogue/risk';
+import { toMajor, toMajorOrNull, toMinor } from '#shared/money';
+import { toIso } from '#shared/units';
 import { tradeSourceOf, type Venues } from '../../markets/accounts/venues';
 import type { Uses } from '../../platform/events/foundation';
 import type { KillSwitch } from './halt';

@@ -1,6 +1,6 @@
-import { applyingTo, tighterOf } from '../../../engine/risk/tightness';
-import type { Actor } from '../../../shared/actor';
-import { DEFAULT_GLOBAL_LIMITS, type Limits, NO_LIMITS } from '../../../shared/limits';
+import { applyingTo, tighterOf } from '#engine/risk/tightness';
+import type { Actor } from '#shared/actor';
+import { DEFAULT_GLOBAL_LIMITS, type Limits, NO_LIMITS } from '#shared/limits';
 import { storedValuesByKey } from '../../platform/db/stored-value';
 import type { Uses } from '../../platform/events/foundation';
 

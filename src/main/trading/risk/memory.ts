@@ -1,6 +1,6 @@
-import type { Breach } from '../../../engine/risk/breaches';
-import type { LineCode } from '../../../engine/risk/lines';
-import type { Watermarks } from '../../../engine/risk/watermarks';
+import type { Breach } from '#engine/risk/breaches';
+import type { LineCode } from '#engine/risk/lines';
+import type { Watermarks } from '#engine/risk/watermarks';
 import type { Venue } from '../../markets/accounts/venues';
 import type { Db } from '../../platform/db/database';
 import { type StoredValue, storedValuesByKey } from '../../platform/db/stored-value';

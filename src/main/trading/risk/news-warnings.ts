@@ -1,7 +1,7 @@
-import type { Contract } from '../../../engine/market';
-import { affects, blackoutsNear, type NewsSource, nameOfEvent } from '../../../engine/risk/blackout';
-import type { Limits } from '../../../shared/limits';
-import { type EpochMs, HOUR_MS, MINUTE_MS, toIso } from '../../../shared/units';
+import type { Contract } from '#engine/market';
+import { affects, blackoutsNear, type NewsSource, nameOfEvent } from '#engine/risk/blackout';
+import type { Limits } from '#shared/limits';
+import { type EpochMs, HOUR_MS, MINUTE_MS, toIso } from '#shared/units';
 
 const NEAR_MS = HOUR_MS;
 const MOST_WARNINGS = 3;

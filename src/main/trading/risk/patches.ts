@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { loosenedLimits } from '../../../engine/risk/tightness';
-import { AppError } from '../../../shared/errors';
-import type { LimitName, Limits } from '../../../shared/limits';
-import { faultInNewsCurrencies } from '../../../shared/news-currencies';
+import { loosenedLimits } from '#engine/risk/tightness';
+import { AppError } from '#shared/errors';
+import type { LimitName, Limits } from '#shared/limits';
+import { faultInNewsCurrencies } from '#shared/news-currencies';
 import type { LimitStore, Scope } from './limits';
 
 /** An account's new limit that is looser than the global one changes nothing today, and is still no tightening. */

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
+import { poolOf } from '#engine/risk/pool';
 import { manualClock } from '../../../../tests/support/manual-clock';
 import { paperAccount } from '../../../../tests/support/risk';
-import { poolOf } from '../../../engine/risk/pool';
 import type { Venue, Venues } from '../../markets/accounts/venues';
 import { createPeers } from './peers';
 import type { Readings } from './readings';

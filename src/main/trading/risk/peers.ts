@@ -1,7 +1,7 @@
-import type { Peer } from '../../../engine/risk/pool';
-import { AppError, messageOf } from '../../../shared/errors';
-import { minorPerMajor } from '../../../shared/money';
-import { SECOND_MS } from '../../../shared/units';
+import type { Peer } from '#engine/risk/pool';
+import { AppError, messageOf } from '#shared/errors';
+import { minorPerMajor } from '#shared/money';
+import { SECOND_MS } from '#shared/units';
 import type { Venue, Venues } from '../../markets/accounts/venues';
 import type { Feed } from '../../markets/brokers/broker';
 import type { Uses } from '../../platform/events/foundation';

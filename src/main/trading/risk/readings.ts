@@ -1,5 +1,5 @@
-import type { History, Standing } from '../../../engine/risk/snapshot';
-import type { Money } from '../../../shared/units';
+import type { History, Standing } from '#engine/risk/snapshot';
+import type { Money } from '#shared/units';
 import type { Venue } from '../../markets/accounts/venues';
 
 /** A venue as it stands, with its past cut into days both ways. */

@@ -1,20 +1,20 @@
 import { describe, expect, it } from 'vitest';
+import { equityOf, newBook } from '#engine/fills/book';
+import { execute } from '#engine/fills/instructions';
+import { applyMove, type Move } from '#engine/fills/moves';
+import type { Deal } from '#engine/holdings';
+import { newEntry } from '#engine/risk/entry';
+import { createRiskKeeper } from '#engine/risk/keeper';
+import { exposureOf } from '#engine/risk/snapshot';
+import { snapPrice } from '#engine/steps';
+import { NEW_YORK_CLOSE, zoneNamed } from '#engine/zones';
+import { type Limits, NO_LIMITS } from '#shared/limits';
+import { PRESETS } from '#shared/risk-presets';
+import { MINUTE_MS, toIso, toIsoOrNull } from '#shared/units';
 import { TEST_DATA } from '../../../../tests/support/files';
 import { CAPITAL, goldFile, playRecklessly, type Run, summarise, type Table } from '../../../../tests/support/reckless';
 import { startRig } from '../../../../tests/support/rig';
 import { EURUSD } from '../../../../tests/support/risk';
-import { equityOf, newBook } from '../../../engine/fills/book';
-import { execute } from '../../../engine/fills/instructions';
-import { applyMove, type Move } from '../../../engine/fills/moves';
-import type { Deal } from '../../../engine/holdings';
-import { newEntry } from '../../../engine/risk/entry';
-import { createRiskKeeper } from '../../../engine/risk/keeper';
-import { exposureOf } from '../../../engine/risk/snapshot';
-import { snapPrice } from '../../../engine/steps';
-import { NEW_YORK_CLOSE, zoneNamed } from '../../../engine/zones';
-import { type Limits, NO_LIMITS } from '../../../shared/limits';
-import { PRESETS } from '../../../shared/risk-presets';
-import { MINUTE_MS, toIso, toIsoOrNull } from '../../../shared/units';
 
 const SEEDS = 100;
 /** The whole app takes seconds for each seed, so all 100 are played only on request. */

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { reasonOfBreach } from '../../../engine/risk/breaches';
-import { bindingLines, LINES, lacksOpeningEquity, roomTo } from '../../../engine/risk/lines';
-import { SYSTEM } from '../../../shared/actor';
-import { formatMoney } from '../../../shared/money';
+import { reasonOfBreach } from '#engine/risk/breaches';
+import { bindingLines, LINES, lacksOpeningEquity, roomTo } from '#engine/risk/lines';
+import { SYSTEM } from '#shared/actor';
+import { formatMoney } from '#shared/money';
 import type { Venue } from '../../markets/accounts/venues';
 import type { StoredValue } from '../../platform/db/stored-value';
 import type { Uses } from '../../platform/events/foundation';

@@ -1,10 +1,10 @@
-import { loosenedLimits } from '../../../engine/risk/tightness';
-import { zoneNamed } from '../../../engine/zones';
-import type { HandlersFor } from '../../../shared/catalogue';
-import type { limitOperations } from '../../../shared/catalogue/risk-limits';
-import { AppError } from '../../../shared/errors';
-import { ACCOUNT_FACTS, type Limits } from '../../../shared/limits';
-import { PRESET_IDS, PRESETS } from '../../../shared/risk-presets';
+import { loosenedLimits } from '#engine/risk/tightness';
+import { zoneNamed } from '#engine/zones';
+import type { HandlersFor } from '#shared/catalogue';
+import type { limitOperations } from '#shared/catalogue/risk-limits';
+import { AppError } from '#shared/errors';
+import { ACCOUNT_FACTS, type Limits } from '#shared/limits';
+import { PRESET_IDS, PRESETS } from '#shared/risk-presets';
 import { loginOf } from '../../markets/accounts/tables';
 import type { Venues } from '../../markets/accounts/venues';
 import type { LimitStore, Scope } from './limits';

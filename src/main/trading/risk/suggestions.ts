@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { eq } from 'drizzle-orm';
-import { loosenedLimits } from '../../../engine/risk/tightness';
-import type { Actor } from '../../../shared/actor';
-import type { SuggestionView } from '../../../shared/catalogue/risk-limits';
-import { AppError, notFound } from '../../../shared/errors';
-import { LIMIT_LABELS, LIMIT_NAMES, type LimitName, type Limits, spellLimit } from '../../../shared/limits';
-import { toIso } from '../../../shared/units';
+import { loosenedLimits } from '#engine/risk/tightness';
+import type { Actor } from '#shared/actor';
+import type { SuggestionView } from '#shared/catalogue/risk-limits';
+import { AppError, notFound } from '#shared/errors';
+import { LIMIT_LABELS, LIMIT_NAMES, type LimitName, type Limits, spellLimit } from '#shared/limits';
+import { toIso } from '#shared/units';
 import type { Uses } from '../../platform/events/foundation';
 import type { Inbox } from '../../platform/inbox/inbox';
 import type { LimitStore, Scope } from './limits';

@@ -1,5 +1,5 @@
 import { integer, sqliteTable, text } from 'drizzle-orm/sqlite-core';
-import type { Limits } from '../../../shared/limits';
+import type { Limits } from '#shared/limits';
 
 export const riskSuggestions = sqliteTable('risk_suggestions', {
   id: text().primaryKey(),

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
+import type { Arguments } from '#shared/catalogue';
 import { startAutopilot } from '../../../../tests/support/autopilot';
 import { startRig } from '../../../../tests/support/rig';
-import type { Arguments } from '../../../shared/catalogue';
 
 describe('a session’s settings', () => {
   it('hold playbooks in priority order, for an external session too', async () => {

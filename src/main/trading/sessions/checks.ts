@@ -1,7 +1,7 @@
-import { zoneNamed } from '../../../engine/zones';
-import { type AutopilotSettings, autopilotSchema } from '../../../shared/autopilot';
-import { MAX_PLAYBOOKS } from '../../../shared/catalogue/sessions';
-import { AppError } from '../../../shared/errors';
+import { zoneNamed } from '#engine/zones';
+import { type AutopilotSettings, autopilotSchema } from '#shared/autopilot';
+import { MAX_PLAYBOOKS } from '#shared/catalogue/sessions';
+import { AppError } from '#shared/errors';
 import type { DataPackages } from '../../library/data-packages';
 import type { Findings, Reports } from '../../library/findings';
 import type { Layers } from '../../library/layers';

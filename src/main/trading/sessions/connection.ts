@@ -1,4 +1,4 @@
-import { SYSTEM } from '../../../shared/actor';
+import { SYSTEM } from '#shared/actor';
 import type { Venues } from '../../markets/accounts/venues';
 import type { Uses } from '../../platform/events/foundation';
 import type { Sessions } from './sessions';

@@ -1,9 +1,9 @@
-import type { Actor } from '../../../shared/actor';
-import { DEFAULT_AUTOPILOT } from '../../../shared/autopilot';
-import type { HandlersFor, Input } from '../../../shared/catalogue';
-import { DEFAULT_DATA_PACKAGE_ID } from '../../../shared/catalogue/data-packages';
-import type { sessionOperations } from '../../../shared/catalogue/sessions';
-import { AppError } from '../../../shared/errors';
+import type { Actor } from '#shared/actor';
+import { DEFAULT_AUTOPILOT } from '#shared/autopilot';
+import type { HandlersFor, Input } from '#shared/catalogue';
+import { DEFAULT_DATA_PACKAGE_ID } from '#shared/catalogue/data-packages';
+import type { sessionOperations } from '#shared/catalogue/sessions';
+import { AppError } from '#shared/errors';
 import type { Accounts } from '../../markets/accounts/accounts';
 import type { Venues } from '../../markets/accounts/venues';
 import { resolveSymbol } from '../../markets/brokers/symbols';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { nextSessionState } from '#shared/session-states';
 import { startRig } from '../../../../tests/support/rig';
-import { nextSessionState } from '../../../shared/session-states';
 
 describe('a session', () => {
   it('starts virtual on the default account, and follows the state table', async () => {

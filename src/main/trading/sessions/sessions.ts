@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { and, desc, eq, inArray, isNull, sql } from 'drizzle-orm';
-import type { Actor } from '../../../shared/actor';
-import type { Input } from '../../../shared/catalogue';
-import { AppError, notFound } from '../../../shared/errors';
-import { ACTIVE_STATES, nextSessionState, type SessionTrigger } from '../../../shared/session-states';
+import type { Actor } from '#shared/actor';
+import type { Input } from '#shared/catalogue';
+import { AppError, notFound } from '#shared/errors';
+import { ACTIVE_STATES, nextSessionState, type SessionTrigger } from '#shared/session-states';
 import { beforeCursor, matches } from '../../platform/db/paging';
 import type { Uses } from '../../platform/events/foundation';
 import { type Session, sessions } from './tables';

@@ -1,8 +1,8 @@
 import { customType, integer, sqliteTable, text } from 'drizzle-orm/sqlite-core';
-import type { Actor } from '../../../shared/actor';
-import { type AutopilotSettings, DEFAULT_AUTOPILOT } from '../../../shared/autopilot';
-import type { SessionKind, SessionState } from '../../../shared/session-states';
-import type { Mode } from '../../../shared/trading';
+import type { Actor } from '#shared/actor';
+import { type AutopilotSettings, DEFAULT_AUTOPILOT } from '#shared/autopilot';
+import type { SessionKind, SessionState } from '#shared/session-states';
+import type { Mode } from '#shared/trading';
 import { accounts } from '../../markets/accounts/tables';
 
 /** A setting that is newer than the stored session has its default. */

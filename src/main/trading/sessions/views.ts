@@ -1,6 +1,6 @@
-import type { SessionView } from '../../../shared/catalogue/sessions';
-import { moneyKindOf } from '../../../shared/trading';
-import { toIso } from '../../../shared/units';
+import type { SessionView } from '#shared/catalogue/sessions';
+import { moneyKindOf } from '#shared/trading';
+import { toIso } from '#shared/units';
 import type { Account } from '../../markets/accounts/tables';
 import type { Session } from './tables';
 

@@ -1,5 +1,5 @@
-import type { Settings } from '../../../shared/catalogue/settings';
-import { type EpochMs, MINUTE_MS } from '../../../shared/units';
+import type { Settings } from '#shared/catalogue/settings';
+import { type EpochMs, MINUTE_MS } from '#shared/units';
 import type { Accounts } from '../../markets/accounts/accounts';
 import type { Uses } from '../../platform/events/foundation';
 import { placeOf, previewLines, previewOfRequest } from '../orders/requests/preview';

@@ -1,6 +1,6 @@
 import { platform } from 'node:os';
 import notifier from 'node-notifier';
-import { SECOND_MS } from '../../../shared/units';
+import { SECOND_MS } from '#shared/units';
 import type { Log } from '../../platform/runtime/log';
 
 export interface Toast {

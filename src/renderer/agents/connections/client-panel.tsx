@@ -2,9 +2,9 @@ import { Alert, Button, Code, CopyButton, Group, Radio, SimpleGrid, Stack, Text 
 import { useDisclosure } from '@mantine/hooks';
 import { IconCheck } from '@tabler/icons-react';
 import { useState } from 'react';
-import type { Output } from '../../../shared/catalogue';
-import type { ClientSetup, ConfigFileView } from '../../../shared/catalogue/connect';
-import type { Profile } from '../../../shared/pipe';
+import type { Output } from '#shared/catalogue';
+import type { ClientSetup, ConfigFileView } from '#shared/catalogue/connect';
+import type { Profile } from '#shared/pipe';
 import { useAction } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
 import { Problem } from '../../kit/components/states';

@@ -2,7 +2,7 @@ import { Button, Code, Group, Stack, Switch, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconKey, IconPlus } from '@tabler/icons-react';
 import { useState } from 'react';
-import type { GrantView, ListenerView } from '../../../shared/catalogue/access';
+import type { GrantView, ListenerView } from '#shared/catalogue/access';
 import { useAction, useOperation } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
 import { CopyTextButton } from '../../kit/components/copy-text-button';

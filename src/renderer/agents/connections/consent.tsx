@@ -2,7 +2,7 @@ import { Button, Group, Stack, Text } from '@mantine/core';
 import { IconKey } from '@tabler/icons-react';
 import { useState } from 'react';
 import { Link } from 'wouter';
-import type { ConsentView, Scope } from '../../../shared/catalogue/access';
+import type { ConsentView, Scope } from '#shared/catalogue/access';
 import { useAction, useOperation } from '../../kit/api/client';
 import { ArmedButton } from '../../kit/components/armed-button';
 import { Panel } from '../../kit/components/layout';

@@ -1,6 +1,6 @@
 import { Button, Code, Group, Modal, Stack, Text, TextInput } from '@mantine/core';
 import { useState } from 'react';
-import { SCOPES, type Scope } from '../../../shared/catalogue/access';
+import { SCOPES, type Scope } from '#shared/catalogue/access';
 import { useAction } from '../../kit/api/client';
 import { CopyTextButton } from '../../kit/components/copy-text-button';
 import { Problem } from '../../kit/components/states';

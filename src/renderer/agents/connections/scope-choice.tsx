@@ -1,5 +1,5 @@
 import { Checkbox, Stack } from '@mantine/core';
-import type { Scope } from '../../../shared/catalogue/access';
+import type { Scope } from '#shared/catalogue/access';
 
 export const SCOPE_NAMES: Record<Scope, [label: string, meaning: string]> = {
   'mcp:read': ['Read', 'Prices, accounts, trades and the library.'],

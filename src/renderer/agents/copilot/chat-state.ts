@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { create } from 'zustand';
-import type { Entry } from '../../../shared/catalogue/copilot';
+import type { Entry } from '#shared/catalogue/copilot';
 import { call, showError, useOperation } from '../../kit/api/client';
 import { useAppEvent } from '../../kit/api/events';
 import { setDockOpen, useDesk } from '../../kit/state/desk';

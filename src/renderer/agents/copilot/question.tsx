@@ -1,5 +1,5 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
-import type { Entry, ToolUse } from '../../../shared/catalogue/copilot';
+import type { Entry, ToolUse } from '#shared/catalogue/copilot';
 import { useAction, useOperation } from '../../kit/api/client';
 import { ArmedButton } from '../../kit/components/armed-button';
 import { MoneyBadge } from '../../kit/components/badges';

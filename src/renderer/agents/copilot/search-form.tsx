@@ -1,6 +1,6 @@
 import { Button, Group, PasswordInput, Select, Stack, Text, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
-import type { Output } from '../../../shared/catalogue';
+import type { Output } from '#shared/catalogue';
 import { useAction } from '../../kit/api/client';
 import { Problem } from '../../kit/components/states';
 

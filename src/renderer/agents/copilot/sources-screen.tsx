@@ -1,6 +1,6 @@
 import { Button, Checkbox, Group, Stack, Text, TextInput } from '@mantine/core';
 import { isNotEmpty, useForm } from '@mantine/form';
-import type { Source } from '../../../shared/catalogue/copilot';
+import type { Source } from '#shared/catalogue/copilot';
 import { useAction, useOperation } from '../../kit/api/client';
 import { Panel, Screen } from '../../kit/components/layout';
 import { Loaded, Problem } from '../../kit/components/states';

@@ -1,7 +1,7 @@
 import { Anchor, Button, Group, Image, Loader, Stack, Text } from '@mantine/core';
 import { IconBan, IconCheck, IconHelp, IconX } from '@tabler/icons-react';
 import { Link } from 'wouter';
-import type { Entry, ToolUse } from '../../../shared/catalogue/copilot';
+import type { Entry, ToolUse } from '#shared/catalogue/copilot';
 import { useAction } from '../../kit/api/client';
 import { forTrader, inWords } from '../../kit/format/wording';
 import { Question } from './question';

@@ -1,7 +1,7 @@
 import { Group, Loader, Paper, Text } from '@mantine/core';
 import { Fragment } from 'react';
-import type { Card } from '../../../shared/catalogue/approvals';
-import type { Entry } from '../../../shared/catalogue/copilot';
+import type { Card } from '#shared/catalogue/approvals';
+import type { Entry } from '#shared/catalogue/copilot';
 import { ApprovalCard } from '../../desk/approvals/approval-card';
 import { OutcomeCard } from '../../desk/approvals/outcome-card';
 import { Markdown } from '../../kit/components/markdown';

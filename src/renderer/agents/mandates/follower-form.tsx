@@ -1,9 +1,9 @@
 import { Alert, Button, Group, Select, Stack, Text } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { useQueries } from '@tanstack/react-query';
-import type { AccountView } from '../../../shared/catalogue/accounts';
-import type { Follower } from '../../../shared/catalogue/mandates';
-import type { SessionView } from '../../../shared/catalogue/sessions';
+import type { AccountView } from '#shared/catalogue/accounts';
+import type { Follower } from '#shared/catalogue/mandates';
+import type { SessionView } from '#shared/catalogue/sessions';
 import { call, useAction } from '../../kit/api/client';
 import { MoneyBadge } from '../../kit/components/badges';
 import { NumberField } from '../../kit/components/number-field';

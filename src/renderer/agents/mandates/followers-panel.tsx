@@ -1,8 +1,8 @@
 import { ActionIcon, Button, CloseButton, Group, Modal, Stack, Text } from '@mantine/core';
 import { IconPencil } from '@tabler/icons-react';
 import { useState } from 'react';
-import type { Follower } from '../../../shared/catalogue/mandates';
-import type { SessionView } from '../../../shared/catalogue/sessions';
+import type { Follower } from '#shared/catalogue/mandates';
+import type { SessionView } from '#shared/catalogue/sessions';
 import { useAction, useOperation } from '../../kit/api/client';
 import { MoneyBadge, Tag } from '../../kit/components/badges';
 import { Panel } from '../../kit/components/layout';

@@ -1,10 +1,10 @@
 import { Alert, Group, MultiSelect, Select, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useForm } from '@mantine/form';
-import type { Output } from '../../../shared/catalogue';
-import type { SessionView } from '../../../shared/catalogue/sessions';
-import { mandateDays } from '../../../shared/mandate-terms';
-import { formatAmount } from '../../../shared/money';
-import { HOUR_MS } from '../../../shared/units';
+import type { Output } from '#shared/catalogue';
+import type { SessionView } from '#shared/catalogue/sessions';
+import { mandateDays } from '#shared/mandate-terms';
+import { formatAmount } from '#shared/money';
+import { HOUR_MS } from '#shared/units';
 import { useAction } from '../../kit/api/client';
 import { ArmedButton } from '../../kit/components/armed-button';
 import { MoneyBadge } from '../../kit/components/badges';

@@ -1,10 +1,10 @@
 import { Button, Group, Modal, Stack, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import type { ComponentProps } from 'react';
-import type { MandateView } from '../../../shared/catalogue/mandates';
-import type { SessionView } from '../../../shared/catalogue/sessions';
-import { mandateDays } from '../../../shared/mandate-terms';
-import { formatAmount } from '../../../shared/money';
+import type { MandateView } from '#shared/catalogue/mandates';
+import type { SessionView } from '#shared/catalogue/sessions';
+import { mandateDays } from '#shared/mandate-terms';
+import { formatAmount } from '#shared/money';
 import { Columns } from '../../desk/risk/gauge';
 import { queryClient, useAction, useOperation } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';

@@ -1,4 +1,4 @@
-import type { SessionView } from '../../../shared/catalogue/sessions';
+import type { SessionView } from '#shared/catalogue/sessions';
 import { useOperation } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
 

@@ -1,6 +1,6 @@
 import { Group, SegmentedControl, Table, Text } from '@mantine/core';
 import { useState } from 'react';
-import type { ProviderView } from '../../../shared/catalogue/providers';
+import type { ProviderView } from '#shared/catalogue/providers';
 import { useOperation } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
 import { Panel } from '../../kit/components/layout';

@@ -1,5 +1,5 @@
 import { Autocomplete, Button, Group, PasswordInput, SimpleGrid, Text, TextInput } from '@mantine/core';
-import { type HostedKind, PROVIDER_FACTS } from '../../../shared/catalogue/providers';
+import { type HostedKind, PROVIDER_FACTS } from '#shared/catalogue/providers';
 import { useAction } from '../../kit/api/client';
 import { NumberField } from '../../kit/components/number-field';
 import { Problem } from '../../kit/components/states';

@@ -1,6 +1,6 @@
 import { Alert, Text, TextInput } from '@mantine/core';
 import { IconAlertTriangle } from '@tabler/icons-react';
-import { CONFINED_AGENTS, confinedAgentOf, UNCONFINED } from '../../../shared/local-agents';
+import { CONFINED_AGENTS, confinedAgentOf, UNCONFINED } from '#shared/local-agents';
 import type { ProviderFields } from './provider-values';
 
 export function LocalFields({ form }: { form: ProviderFields }) {

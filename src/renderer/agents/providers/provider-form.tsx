@@ -1,6 +1,6 @@
 import { Button, Group, NativeSelect, Stack, TextInput } from '@mantine/core';
 import { isNotEmpty, useForm } from '@mantine/form';
-import type { ProviderView } from '../../../shared/catalogue/providers';
+import type { ProviderView } from '#shared/catalogue/providers';
 import { useAction } from '../../kit/api/client';
 import { NumberField } from '../../kit/components/number-field';
 import { Problem } from '../../kit/components/states';

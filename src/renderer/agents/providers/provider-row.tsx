@@ -1,7 +1,7 @@
 import { Button, Group, Modal, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
-import { PROVIDER_FACTS, type ProviderView } from '../../../shared/catalogue/providers';
-import { isUnconfined } from '../../../shared/local-agents';
+import { PROVIDER_FACTS, type ProviderView } from '#shared/catalogue/providers';
+import { isUnconfined } from '#shared/local-agents';
 import { useAction } from '../../kit/api/client';
 import { ConfirmDialog } from '../../kit/components/confirm-dialog';
 import { Problem } from '../../kit/components/states';

@@ -1,7 +1,7 @@
 import type { UseFormReturnType } from '@mantine/form';
-import type { Arguments } from '../../../shared/catalogue';
-import type { ProviderView } from '../../../shared/catalogue/providers';
-import { CONFINED_AGENTS } from '../../../shared/local-agents';
+import type { Arguments } from '#shared/catalogue';
+import type { ProviderView } from '#shared/catalogue/providers';
+import { CONFINED_AGENTS } from '#shared/local-agents';
 import type { Typed } from '../../kit/format/numbers';
 
 type Service = Pick<ProviderView, 'kind'> & Partial<ProviderView>;

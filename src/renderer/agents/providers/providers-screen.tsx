@@ -1,8 +1,8 @@
 import { Box, SimpleGrid, Text } from '@mantine/core';
 import { IconCpu } from '@tabler/icons-react';
 import { Fragment } from 'react';
-import type { Output } from '../../../shared/catalogue';
-import type { AiFeature } from '../../../shared/catalogue/providers';
+import type { Output } from '#shared/catalogue';
+import type { AiFeature } from '#shared/catalogue/providers';
 import { useAction, useOperation } from '../../kit/api/client';
 import { Panel, Screen } from '../../kit/components/layout';
 import { Empty, Loaded } from '../../kit/components/states';

@@ -1,7 +1,7 @@
 import { Button, Checkbox, Stack, Textarea } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { useMutation } from '@tanstack/react-query';
-import { MAX_RESEARCH_SKILLS } from '../../../shared/catalogue/research';
+import { MAX_RESEARCH_SKILLS } from '#shared/catalogue/research';
 import { call } from '../../kit/api/client';
 import { AsOfField, asOfIn } from '../../kit/components/as-of-field';
 import { NeedsProvider, useLacksProvider } from '../../kit/components/needs-provider';

@@ -1,5 +1,5 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
-import type { ResearchRun } from '../../../shared/catalogue/research';
+import type { ResearchRun } from '#shared/catalogue/research';
 import { useOperation } from '../../kit/api/client';
 import { FeedBadge } from '../../kit/components/badges';
 import { CopyTextButton } from '../../kit/components/copy-text-button';

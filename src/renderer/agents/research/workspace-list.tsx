@@ -1,7 +1,7 @@
 import { Box, Button, NavLink, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import type { ReactNode } from 'react';
-import type { ResearchWorkspace } from '../../../shared/catalogue/research';
+import type { ResearchWorkspace } from '#shared/catalogue/research';
 import { useAction } from '../../kit/api/client';
 import { ConfirmDialog } from '../../kit/components/confirm-dialog';
 

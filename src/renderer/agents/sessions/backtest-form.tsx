@@ -1,8 +1,8 @@
 import { Button, Checkbox, Group, NativeSelect, SimpleGrid, Stack, Text } from '@mantine/core';
 import { isInRange, useForm } from '@mantine/form';
 import { useLocation } from 'wouter';
-import type { Output } from '../../../shared/catalogue';
-import { TIMEFRAMES, type Timeframe } from '../../../shared/timeframes';
+import type { Output } from '#shared/catalogue';
+import { TIMEFRAMES, type Timeframe } from '#shared/timeframes';
 import { useAction, useOperation } from '../../kit/api/client';
 import { NumberField } from '../../kit/components/number-field';
 import { Loaded, Problem } from '../../kit/components/states';

@@ -1,6 +1,6 @@
 import { Anchor, Stack, Text } from '@mantine/core';
 import { Link } from 'wouter';
-import type { UsedRevision } from '../../../shared/catalogue/cycles';
+import type { UsedRevision } from '#shared/catalogue/cycles';
 import { useOperation } from '../../kit/api/client';
 import { Loaded } from '../../kit/components/states';
 import { Section, TranscriptView } from '../../kit/model-transcript/transcript-view';

@@ -1,5 +1,5 @@
-import { type Hours, WEEKDAYS } from '../../../shared/autopilot';
-import type { SessionKind, SessionState } from '../../../shared/session-states';
+import { type Hours, WEEKDAYS } from '#shared/autopilot';
+import type { SessionKind, SessionState } from '#shared/session-states';
 import { Tag } from '../../kit/components/badges';
 import { dayLabel } from '../../kit/components/weekdays';
 

@@ -2,7 +2,7 @@ import { Box, Button, Drawer, Text } from '@mantine/core';
 import { IconArrowsExchange } from '@tabler/icons-react';
 import { useState } from 'react';
 import { Link } from 'wouter';
-import type { SessionView } from '../../../shared/catalogue/sessions';
+import type { SessionView } from '#shared/catalogue/sessions';
 import { RequestList } from '../../desk/trades/request-list';
 import { TradeDetail } from '../../desk/trades/trade-detail';
 import { TradeTable } from '../../desk/trades/trade-table';

@@ -2,8 +2,8 @@ import { ActionIcon, Button, Group, Menu, Modal, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconDots, IconPlayerPause, IconPlayerPlay, IconPlayerStop } from '@tabler/icons-react';
 import { Link, useLocation } from 'wouter';
-import type { SessionView } from '../../../shared/catalogue/sessions';
-import { nextSessionState } from '../../../shared/session-states';
+import type { SessionView } from '#shared/catalogue/sessions';
+import { nextSessionState } from '#shared/session-states';
 import { call, showError, useAction } from '../../kit/api/client';
 
 type Session = Pick<SessionView, 'id' | 'name' | 'kind' | 'state' | 'archived'>;

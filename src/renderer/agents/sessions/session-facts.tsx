@@ -1,8 +1,8 @@
 import { Anchor, Box, Stack, Text } from '@mantine/core';
 import { Fragment, type ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { AutopilotSettings } from '../../../shared/autopilot';
-import type { SessionView } from '../../../shared/catalogue/sessions';
+import type { AutopilotSettings } from '#shared/autopilot';
+import type { SessionView } from '#shared/catalogue/sessions';
 import { useOperation } from '../../kit/api/client';
 import { Quoted } from '../../kit/components/layout';
 import { useAccounts } from '../../kit/state/desk';

@@ -2,7 +2,7 @@ import { Box, Button, type ButtonProps, Group, SegmentedControl } from '@mantine
 import { IconPlus, IconRobot } from '@tabler/icons-react';
 import { useState } from 'react';
 import { Link } from 'wouter';
-import { SESSION_KINDS, type SessionKind } from '../../../shared/session-states';
+import { SESSION_KINDS, type SessionKind } from '#shared/session-states';
 import { usePages } from '../../kit/api/client';
 import { Screen } from '../../kit/components/layout';
 import { Empty, Loaded, ShowMore } from '../../kit/components/states';

@@ -2,7 +2,7 @@ import { Alert, Anchor, Box, Group, Loader, Stack, Tabs, Text, Title } from '@ma
 import { IconInfoCircle } from '@tabler/icons-react';
 import { lazy, Suspense } from 'react';
 import { Link } from 'wouter';
-import type { SessionView } from '../../../shared/catalogue/sessions';
+import type { SessionView } from '#shared/catalogue/sessions';
 import { MoneyBadge, Tag } from '../../kit/components/badges';
 import { forTrader } from '../../kit/format/wording';
 import { UnreadFindings } from '../../library/learnings/unread-findings';

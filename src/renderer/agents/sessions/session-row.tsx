@@ -1,6 +1,6 @@
 import { Anchor, Group, Stack, Text } from '@mantine/core';
 import { Link } from 'wouter';
-import type { SessionView } from '../../../shared/catalogue/sessions';
+import type { SessionView } from '#shared/catalogue/sessions';
 import { MoneyBadge } from '../../kit/components/badges';
 import { forTrader } from '../../kit/format/wording';
 import { useAccounts } from '../../kit/state/desk';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Route, Switch } from 'wouter';
-import type { SessionView } from '../../../shared/catalogue/sessions';
+import type { SessionView } from '#shared/catalogue/sessions';
 import { useOperation } from '../../kit/api/client';
 import { Loaded } from '../../kit/components/states';
 import { useAccount } from '../../kit/state/desk';

@@ -1,8 +1,8 @@
 import { Box, Drawer, SimpleGrid } from '@mantine/core';
 import { IconTimeline } from '@tabler/icons-react';
 import { useState } from 'react';
-import type { AutopilotSettings } from '../../../shared/autopilot';
-import type { SessionView } from '../../../shared/catalogue/sessions';
+import type { AutopilotSettings } from '#shared/autopilot';
+import type { SessionView } from '#shared/catalogue/sessions';
 import { usePages } from '../../kit/api/client';
 import { Stat, UNKNOWN } from '../../kit/components/figures';
 import { Empty, Loaded, ShowMore } from '../../kit/components/states';

@@ -1,4 +1,4 @@
-import type { LayerKind } from '../../../shared/catalogue/context';
+import type { LayerKind } from '#shared/catalogue/context';
 import { useOperation } from '../../kit/api/client';
 
 export type ReadKind = 'data_package' | 'playbook' | 'trade_idea' | 'skill' | 'learning' | 'research_report';

@@ -1,6 +1,6 @@
 import { Divider, Group, Spoiler, Stack, Text, Title } from '@mantine/core';
-import type { Card } from '../../../shared/catalogue/approvals';
-import { formatLots } from '../../../shared/units';
+import type { Card } from '#shared/catalogue/approvals';
+import { formatLots } from '#shared/units';
 import { FeedBadge, MoneyBadge, SideLabel } from '../../kit/components/badges';
 import { Quoted } from '../../kit/components/layout';
 import { RiskFigures } from '../../kit/components/risk-figures';

@@ -1,6 +1,6 @@
 import { Button, Group } from '@mantine/core';
 import { useState } from 'react';
-import type { Card } from '../../../shared/catalogue/approvals';
+import type { Card } from '#shared/catalogue/approvals';
 import { useAction } from '../../kit/api/client';
 import { ArmedButton } from '../../kit/components/armed-button';
 import { NoteField } from '../ticket/note-field';

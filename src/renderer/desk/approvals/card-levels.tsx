@@ -1,8 +1,8 @@
 import { SimpleGrid, Space, Text } from '@mantine/core';
 import { useDeferredValue } from 'react';
-import type { Card } from '../../../shared/catalogue/approvals';
-import type { LegView } from '../../../shared/catalogue/execution';
-import type { Timeframe } from '../../../shared/timeframes';
+import type { Card } from '#shared/catalogue/approvals';
+import type { LegView } from '#shared/catalogue/execution';
+import type { Timeframe } from '#shared/timeframes';
 import { useOperation } from '../../kit/api/client';
 import { formatPrice, Stat } from '../../kit/components/figures';
 import { type ChartLevel, LevelChart } from '../../kit/components/level-chart';

@@ -1,6 +1,6 @@
 import { Button, CloseButton, Group, Stack, Text } from '@mantine/core';
-import type { LegView } from '../../../shared/catalogue/execution';
-import { formatLots } from '../../../shared/units';
+import type { LegView } from '#shared/catalogue/execution';
+import { formatLots } from '#shared/units';
 import { useOperation } from '../../kit/api/client';
 import { MoneyBadge, StatusBadge, Tag } from '../../kit/components/badges';
 import { useAccounts } from '../../kit/state/desk';

@@ -1,9 +1,9 @@
 import { ActionIcon, Box, Button, Group, MultiSelect, SegmentedControl, Text } from '@mantine/core';
 import { IconCalendarEvent, IconChevronLeft, IconChevronRight } from '@tabler/icons-react';
 import { useState } from 'react';
-import type { Impact } from '../../../shared/catalogue/news';
-import { FEED_CURRENCIES } from '../../../shared/news-currencies';
-import { DAY_MS, toIso } from '../../../shared/units';
+import type { Impact } from '#shared/catalogue/news';
+import { FEED_CURRENCIES } from '#shared/news-currencies';
+import { DAY_MS, toIso } from '#shared/units';
 import { usePages } from '../../kit/api/client';
 import { Screen } from '../../kit/components/layout';
 import { Empty, Loaded, Problem, ShowMore } from '../../kit/components/states';

@@ -1,5 +1,5 @@
 import { Table, Text } from '@mantine/core';
-import type { EventView, Impact } from '../../../shared/catalogue/news';
+import type { EventView, Impact } from '#shared/catalogue/news';
 import { Tag } from '../../kit/components/badges';
 
 const IMPACT_LOOKS: Record<Impact, { label: string; color: string }> = {

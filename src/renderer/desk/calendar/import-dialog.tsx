@@ -2,7 +2,7 @@ import { Button, FileInput, Modal, Stack, Text } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
-import { MAX_CALENDAR_CHARS } from '../../../shared/catalogue/news';
+import { MAX_CALENDAR_CHARS } from '#shared/catalogue/news';
 import { call } from '../../kit/api/client';
 import { Problem } from '../../kit/components/states';
 import { ZoneField } from '../../kit/components/zone-field';

@@ -1,8 +1,8 @@
 import { ActionIcon, Button, Group, Popover, SegmentedControl, Select, Tooltip } from '@mantine/core';
 import { IconMathFunction, IconPlus, IconRobot, IconX } from '@tabler/icons-react';
 import { type ComponentProps, useState } from 'react';
-import { MAX_CHART_BARS, MAX_OPEN_CHARTS, type OpenChart } from '../../../shared/catalogue/charts';
-import { TIMEFRAMES, type Timeframe } from '../../../shared/timeframes';
+import { MAX_CHART_BARS, MAX_OPEN_CHARTS, type OpenChart } from '#shared/catalogue/charts';
+import { TIMEFRAMES, type Timeframe } from '#shared/timeframes';
 import { IndicatorPicker } from '../../kit/components/indicator-picker';
 import { SymbolSelect } from '../../kit/components/symbol-select';
 import { holdsRefusedNumber } from '../../kit/format/numbers';

@@ -1,8 +1,8 @@
 import { Box, Button, Group, Text } from '@mantine/core';
 import { IconChartCandle } from '@tabler/icons-react';
-import type { OpenChart } from '../../../shared/catalogue/charts';
-import type { TradeView } from '../../../shared/catalogue/trades';
-import { formatLots } from '../../../shared/units';
+import type { OpenChart } from '#shared/catalogue/charts';
+import type { TradeView } from '#shared/catalogue/trades';
+import { formatLots } from '#shared/units';
 import { useOperation } from '../../kit/api/client';
 import { FeedBadge } from '../../kit/components/badges';
 import { PriceChart } from '../../kit/components/chart/price-chart';

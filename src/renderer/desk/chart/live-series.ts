@@ -1,4 +1,4 @@
-import type { Output } from '../../../shared/catalogue';
+import type { Output } from '#shared/catalogue';
 import type { ChartSeries } from '../../kit/components/chart/series';
 
 export type PackedSeries = Output<'get_chart_series'>;

@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useEffect, useMemo, useState } from 'react';
-import { MAX_CHART_BARS, type OpenChart } from '../../../shared/catalogue/charts';
+import { MAX_CHART_BARS, type OpenChart } from '#shared/catalogue/charts';
 import { call } from '../../kit/api/client';
 import { unpackSeries, withTail } from './live-series';
 

@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { create } from 'zustand';
-import type { OpenChart, Workspace } from '../../../shared/catalogue/charts';
+import type { OpenChart, Workspace } from '#shared/catalogue/charts';
 import { call, queryClient, showError, useOperation } from '../../kit/api/client';
 
 const SAVING = 'update_chart_workspace';

@@ -1,5 +1,5 @@
 import { Box, CloseButton, Group, Text, UnstyledButton } from '@mantine/core';
-import { MAX_WATCHED } from '../../../shared/catalogue/charts';
+import { MAX_WATCHED } from '#shared/catalogue/charts';
 import { useOperation } from '../../kit/api/client';
 import { formatPrice, toneOf } from '../../kit/components/figures';
 import { SymbolSelect } from '../../kit/components/symbol-select';

@@ -1,7 +1,7 @@
 import { Box, Group, SimpleGrid, Stack } from '@mantine/core';
-import type { ScopeInput } from '../../../shared/catalogue/statistics';
-import type { GroupView } from '../../../shared/performance';
-import type { Side } from '../../../shared/trading';
+import type { ScopeInput } from '#shared/catalogue/statistics';
+import type { GroupView } from '#shared/performance';
+import type { Side } from '#shared/trading';
 import { useOperation } from '../../kit/api/client';
 import { SideLabel } from '../../kit/components/badges';
 import { Amount, toneOf } from '../../kit/components/figures';

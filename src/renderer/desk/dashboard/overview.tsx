@@ -1,5 +1,5 @@
 import { SimpleGrid, Stack } from '@mantine/core';
-import type { ScopeInput } from '../../../shared/catalogue/statistics';
+import type { ScopeInput } from '#shared/catalogue/statistics';
 import { useOperation } from '../../kit/api/client';
 import { EquityChart } from '../../kit/components/equity-chart';
 import { Amount, Stat } from '../../kit/components/figures';

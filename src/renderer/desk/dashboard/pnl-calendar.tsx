@@ -1,9 +1,9 @@
 import { ActionIcon, Group, Table, Text } from '@mantine/core';
 import { IconChevronLeft, IconChevronRight } from '@tabler/icons-react';
 import { useState } from 'react';
-import type { ScopeInput } from '../../../shared/catalogue/statistics';
-import { sum } from '../../../shared/money';
-import type { GroupView } from '../../../shared/performance';
+import type { ScopeInput } from '#shared/catalogue/statistics';
+import { sum } from '#shared/money';
+import type { GroupView } from '#shared/performance';
 import { useOperation } from '../../kit/api/client';
 import { Amount, toneOf } from '../../kit/components/figures';
 import { Panel } from '../../kit/components/layout';

@@ -1,6 +1,6 @@
 import { Group, SimpleGrid, Stack, Text } from '@mantine/core';
-import type { Output } from '../../../shared/catalogue';
-import type { Fate, ScopeInput, ShadowEnding, Untaken } from '../../../shared/catalogue/statistics';
+import type { Output } from '#shared/catalogue';
+import type { Fate, ScopeInput, ShadowEnding, Untaken } from '#shared/catalogue/statistics';
 import { useOperation } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
 import { Amount, Stat, toneOf } from '../../kit/components/figures';

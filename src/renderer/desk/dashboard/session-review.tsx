@@ -1,6 +1,6 @@
 import '../../library/editor/library.css';
 import { Button, Stack, Text } from '@mantine/core';
-import type { SessionReview as Review } from '../../../shared/catalogue/reviews';
+import type { SessionReview as Review } from '#shared/catalogue/reviews';
 import { useAction, useOperation } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
 import { Panel, Quoted } from '../../kit/components/layout';

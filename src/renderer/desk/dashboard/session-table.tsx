@@ -1,7 +1,7 @@
 import { Anchor, Button, Drawer, Group, Stack } from '@mantine/core';
 import { useState } from 'react';
 import { Link } from 'wouter';
-import type { ScopeInput } from '../../../shared/catalogue/statistics';
+import type { ScopeInput } from '#shared/catalogue/statistics';
 import { useOperation } from '../../kit/api/client';
 import { MoneyBadge } from '../../kit/components/badges';
 import { Amount } from '../../kit/components/figures';

@@ -1,6 +1,6 @@
 import { Alert, Button, Group, ScrollArea, Stack, Text } from '@mantine/core';
-import type { Output } from '../../../shared/catalogue';
-import { formatLots } from '../../../shared/units';
+import type { Output } from '#shared/catalogue';
+import { formatLots } from '#shared/units';
 import { useAction, useOperation } from '../../kit/api/client';
 import { ArmedButton } from '../../kit/components/armed-button';
 import { MoneyBadge, SideLabel, Tag } from '../../kit/components/badges';

@@ -1,7 +1,7 @@
 import { Button, Group, Modal, Stack, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconHandStop } from '@tabler/icons-react';
-import type { Output } from '../../../shared/catalogue';
+import type { Output } from '#shared/catalogue';
 import { useAction, useOperation } from '../../kit/api/client';
 import { Quoted } from '../../kit/components/layout';
 import { formatTime } from '../../kit/format/times';

@@ -1,7 +1,7 @@
 import { Text } from '@mantine/core';
 import { useMemo } from 'react';
-import type { Candle } from '../../../shared/catalogue/fields';
-import type { JournalEntry } from '../../../shared/catalogue/journal';
+import type { Candle } from '#shared/catalogue/fields';
+import type { JournalEntry } from '#shared/catalogue/journal';
 import { useOperation } from '../../kit/api/client';
 import { PriceChart } from '../../kit/components/chart/price-chart';
 import type { ChartMarker, ChartSeries } from '../../kit/components/chart/series';

@@ -1,7 +1,7 @@
 import { Code, Group, SimpleGrid, Stack, TagsInput, Text, Title } from '@mantine/core';
-import type { JournalEntry } from '../../../shared/catalogue/journal';
-import { formatAmount } from '../../../shared/money';
-import { formatLots } from '../../../shared/units';
+import type { JournalEntry } from '#shared/catalogue/journal';
+import { formatAmount } from '#shared/money';
+import { formatLots } from '#shared/units';
 import { useAction, useOperation } from '../../kit/api/client';
 import { FeedBadge, MoneyBadge, SideLabel } from '../../kit/components/badges';
 import { Amount, formatPrice, Stat, UNKNOWN } from '../../kit/components/figures';

@@ -1,8 +1,8 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { LegView } from '../../../shared/catalogue/execution';
-import type { MessageView } from '../../../shared/catalogue/messages';
-import { formatLots } from '../../../shared/units';
+import type { LegView } from '#shared/catalogue/execution';
+import type { MessageView } from '#shared/catalogue/messages';
+import { formatLots } from '#shared/units';
 import { useAction, useOperation } from '../../kit/api/client';
 import { ArmedButton } from '../../kit/components/armed-button';
 import { Problem } from '../../kit/components/states';

@@ -8,7 +8,7 @@ import {
   IconShield,
   IconSignature,
 } from '@tabler/icons-react';
-import type { MessageView } from '../../../shared/catalogue/messages';
+import type { MessageView } from '#shared/catalogue/messages';
 import { useAction } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
 import { Quoted } from '../../kit/components/layout';

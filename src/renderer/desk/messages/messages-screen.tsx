@@ -1,7 +1,7 @@
 import { Button, Group, SegmentedControl } from '@mantine/core';
 import { IconInbox } from '@tabler/icons-react';
 import { useState } from 'react';
-import type { Input } from '../../../shared/catalogue';
+import type { Input } from '#shared/catalogue';
 import { useAction, usePages } from '../../kit/api/client';
 import { Screen } from '../../kit/components/layout';
 import { Picker } from '../../kit/components/picker';

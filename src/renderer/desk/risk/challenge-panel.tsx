@@ -1,6 +1,6 @@
 import { Stack, Text } from '@mantine/core';
-import type { RiskStatus } from '../../../shared/catalogue/risk';
-import { formatAmount } from '../../../shared/money';
+import type { RiskStatus } from '#shared/catalogue/risk';
+import { formatAmount } from '#shared/money';
 import { Tag } from '../../kit/components/badges';
 import { Amount } from '../../kit/components/figures';
 import { Panel } from '../../kit/components/layout';

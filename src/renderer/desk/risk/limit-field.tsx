@@ -1,6 +1,6 @@
 import { Autocomplete, Input, Select, Switch, TagsInput, TextInput } from '@mantine/core';
-import { LIMIT_LABELS, type LimitName, type Limits } from '../../../shared/limits';
-import { FEED_CURRENCIES } from '../../../shared/news-currencies';
+import { LIMIT_LABELS, type LimitName, type Limits } from '#shared/limits';
+import { FEED_CURRENCIES } from '#shared/news-currencies';
 import { NumberField } from '../../kit/components/number-field';
 
 type Value = Limits[LimitName];

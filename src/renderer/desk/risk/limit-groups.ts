@@ -1,4 +1,4 @@
-import type { LimitName } from '../../../shared/limits';
+import type { LimitName } from '#shared/limits';
 
 export interface LimitGroup {
   title: string;

@@ -1,7 +1,7 @@
 import { Select, Stack, Text } from '@mantine/core';
 import { type FormEvent, useState } from 'react';
-import type { Output } from '../../../shared/catalogue';
-import type { AccountView } from '../../../shared/catalogue/accounts';
+import type { Output } from '#shared/catalogue';
+import type { AccountView } from '#shared/catalogue/accounts';
 import {
   LIMIT_LABELS,
   LIMIT_NAMES,
@@ -10,9 +10,9 @@ import {
   limitsSchema,
   NO_LIMITS,
   spellLimit,
-} from '../../../shared/limits';
-import { faultInNewsCurrencies } from '../../../shared/news-currencies';
-import { PRESET_IDS, PRESETS, type PresetId } from '../../../shared/risk-presets';
+} from '#shared/limits';
+import { faultInNewsCurrencies } from '#shared/news-currencies';
+import { PRESET_IDS, PRESETS, type PresetId } from '#shared/risk-presets';
 import { useAction, useOperation } from '../../kit/api/client';
 import { Panel } from '../../kit/components/layout';
 import { Loaded } from '../../kit/components/states';

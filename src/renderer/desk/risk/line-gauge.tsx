@@ -1,5 +1,5 @@
-import type { RiskStatus } from '../../../shared/catalogue/risk';
-import { formatAmount } from '../../../shared/money';
+import type { RiskStatus } from '#shared/catalogue/risk';
+import { formatAmount } from '#shared/money';
 import { formatTime } from '../../kit/format/times';
 import { Gauge } from './gauge';
 

@@ -1,7 +1,7 @@
 import { Alert, Anchor } from '@mantine/core';
 import { IconAlertTriangle, IconEyeOff, IconHandStop, IconNews } from '@tabler/icons-react';
 import { Link } from 'wouter';
-import type { RiskStatus } from '../../../shared/catalogue/risk';
+import type { RiskStatus } from '#shared/catalogue/risk';
 import { forTrader } from '../../kit/format/wording';
 import { OpeningEquity } from './opening-equity';
 

@@ -1,7 +1,7 @@
 import { Alert, Button, Group } from '@mantine/core';
 import { IconClockQuestion } from '@tabler/icons-react';
 import { useState } from 'react';
-import type { RiskStatus } from '../../../shared/catalogue/risk';
+import type { RiskStatus } from '#shared/catalogue/risk';
 import { useAction } from '../../kit/api/client';
 import { NumberField } from '../../kit/components/number-field';
 import type { Typed } from '../../kit/format/numbers';

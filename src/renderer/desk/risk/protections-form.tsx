@@ -1,10 +1,10 @@
 import { Alert, Radio, Stack, Text, TextInput } from '@mantine/core';
 import { IconShieldCheck, IconShieldOff } from '@tabler/icons-react';
 import { type FormEvent, useState } from 'react';
-import type { Output } from '../../../shared/catalogue';
-import type { AccountView } from '../../../shared/catalogue/accounts';
-import { type Protections, protectionsSchema } from '../../../shared/catalogue/protections';
-import type { Limits } from '../../../shared/limits';
+import type { Output } from '#shared/catalogue';
+import type { AccountView } from '#shared/catalogue/accounts';
+import { type Protections, protectionsSchema } from '#shared/catalogue/protections';
+import type { Limits } from '#shared/limits';
 import { useAction, useOperation } from '../../kit/api/client';
 import { Panel } from '../../kit/components/layout';
 import { NumberField } from '../../kit/components/number-field';

@@ -1,10 +1,10 @@
 import { Anchor, SegmentedControl, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
-import type { AccountView } from '../../../shared/catalogue/accounts';
-import type { RiskStatus } from '../../../shared/catalogue/risk';
-import { LIMIT_LABELS } from '../../../shared/limits';
-import { formatAmount } from '../../../shared/money';
-import type { Mode } from '../../../shared/trading';
+import type { AccountView } from '#shared/catalogue/accounts';
+import type { RiskStatus } from '#shared/catalogue/risk';
+import { LIMIT_LABELS } from '#shared/limits';
+import { formatAmount } from '#shared/money';
+import type { Mode } from '#shared/trading';
 import { useOperation } from '../../kit/api/client';
 import { Amount, Stat } from '../../kit/components/figures';
 import { Panel } from '../../kit/components/layout';

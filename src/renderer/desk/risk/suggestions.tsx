@@ -1,5 +1,5 @@
 import { Button, Group, Stack, Table, Text } from '@mantine/core';
-import type { SuggestionView } from '../../../shared/catalogue/risk-limits';
+import type { SuggestionView } from '#shared/catalogue/risk-limits';
 import { useAction, useOperation } from '../../kit/api/client';
 import { ArmedButton } from '../../kit/components/armed-button';
 import { Tag } from '../../kit/components/badges';

@@ -1,7 +1,7 @@
 import { Button, Group, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useForm } from '@mantine/form';
-import type { Arguments } from '../../../shared/catalogue';
-import { formatLots } from '../../../shared/units';
+import type { Arguments } from '#shared/catalogue';
+import { formatLots } from '#shared/units';
 import { useOperation } from '../../kit/api/client';
 import { MoneyBadge, SideLabel } from '../../kit/components/badges';
 import { Amount, formatPrice } from '../../kit/components/figures';

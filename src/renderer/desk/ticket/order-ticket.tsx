@@ -1,7 +1,7 @@
 import { Button, Group, SegmentedControl, Select, SimpleGrid, Stack, Text, TextInput } from '@mantine/core';
 import { useEffect, useEffectEvent } from 'react';
-import type { DenialCode } from '../../../shared/denials';
-import { formatLots } from '../../../shared/units';
+import type { DenialCode } from '#shared/denials';
+import { formatLots } from '#shared/units';
 import { useOperation } from '../../kit/api/client';
 import { MoneyBadge } from '../../kit/components/badges';
 import { formatPrice } from '../../kit/components/figures';

@@ -1,5 +1,5 @@
-import type { LegView, RequestView } from '../../../shared/catalogue/execution';
-import { formatLots } from '../../../shared/units';
+import type { LegView, RequestView } from '#shared/catalogue/execution';
+import { formatLots } from '#shared/units';
 import { formatPrice } from '../../kit/components/figures';
 import { forTrader } from '../../kit/format/wording';
 

@@ -1,5 +1,5 @@
 import { Alert, Group, ScrollArea, Stack, Text } from '@mantine/core';
-import type { Preview } from '../../../shared/catalogue/approvals';
+import type { Preview } from '#shared/catalogue/approvals';
 import { MoneyBadge } from '../../kit/components/badges';
 import { formatTime } from '../../kit/format/times';
 import { forTrader } from '../../kit/format/wording';

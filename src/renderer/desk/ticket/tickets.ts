@@ -1,8 +1,8 @@
 import { create } from 'zustand';
-import type { RequestView } from '../../../shared/catalogue/execution';
-import type { RequestRow, TradeView } from '../../../shared/catalogue/trades';
-import type { ExitRules } from '../../../shared/exit-rules';
-import type { Mode, OrderType, Side } from '../../../shared/trading';
+import type { RequestView } from '#shared/catalogue/execution';
+import type { RequestRow, TradeView } from '#shared/catalogue/trades';
+import type { ExitRules } from '#shared/exit-rules';
+import type { Mode, OrderType, Side } from '#shared/trading';
 import { call, showError } from '../../kit/api/client';
 
 /** What a form starts with. Without `replaces` it is the trader's own idea. */

@@ -1,5 +1,5 @@
 import { useForm } from '@mantine/form';
-import { MINUTE_MS } from '../../../shared/units';
+import { MINUTE_MS } from '#shared/units';
 import { asOfIn } from '../../kit/components/as-of-field';
 import { holdsRefusedNumber, type Typed } from '../../kit/format/numbers';
 import type { OrderDraft } from './tickets';

@@ -1,9 +1,9 @@
 import { useDebouncedValue } from '@mantine/hooks';
 import { notifications } from '@mantine/notifications';
 import { useEffect, useEffectEvent, useState } from 'react';
-import type { Arguments } from '../../../shared/catalogue';
-import type { RequestView } from '../../../shared/catalogue/execution';
-import { NOT_COPIED } from '../../../shared/trading';
+import type { Arguments } from '#shared/catalogue';
+import type { RequestView } from '#shared/catalogue/execution';
+import { NOT_COPIED } from '#shared/trading';
 import { useAction, useOperation } from '../../kit/api/client';
 import type { Typed } from '../../kit/format/numbers';
 import { hasGone, outcomeOf } from './outcome';

@@ -1,8 +1,8 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
 import { IconSignature } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import type { RequestRow } from '../../../shared/catalogue/trades';
-import { formatAmount } from '../../../shared/money';
+import type { RequestRow } from '#shared/catalogue/trades';
+import { formatAmount } from '#shared/money';
 import { call, showError, usePages } from '../../kit/api/client';
 import { MoneyBadge, StatusBadge } from '../../kit/components/badges';
 import { Empty, Loaded, ShowMore } from '../../kit/components/states';

@@ -1,8 +1,8 @@
 import { Button, Group, SimpleGrid, Stack, Text, Timeline, Title } from '@mantine/core';
 import { Link } from 'wouter';
-import type { Output } from '../../../shared/catalogue';
-import type { RequestRow } from '../../../shared/catalogue/trades';
-import { formatLots } from '../../../shared/units';
+import type { Output } from '#shared/catalogue';
+import type { RequestRow } from '#shared/catalogue/trades';
+import { formatLots } from '#shared/units';
 import { useOperation } from '../../kit/api/client';
 import { FeedBadge, MoneyBadge, SideLabel, StatusBadge } from '../../kit/components/badges';
 import { Amount, formatPrice, Stat } from '../../kit/components/figures';

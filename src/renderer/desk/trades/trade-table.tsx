@@ -1,9 +1,9 @@
 import { ActionIcon, Anchor, Group, Table, Text, Tooltip } from '@mantine/core';
 import { IconPencil, IconX } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import type { TradeView } from '../../../shared/catalogue/trades';
-import type { DealReason } from '../../../shared/trading';
-import { formatLots } from '../../../shared/units';
+import type { TradeView } from '#shared/catalogue/trades';
+import type { DealReason } from '#shared/trading';
+import { formatLots } from '#shared/units';
 import { MoneyBadge, SideLabel, Tag } from '../../kit/components/badges';
 import { Amount, formatPrice, UNKNOWN } from '../../kit/components/figures';
 import { formatTime } from '../../kit/format/times';

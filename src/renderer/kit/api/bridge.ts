@@ -1,7 +1,7 @@
 import { EventSource } from 'eventsource';
-import type { Bridge } from '../../../shared/bridge';
-import type { Outcome } from '../../../shared/errors';
-import { UPLOAD_ROUTE } from '../../../shared/history-files';
+import type { Bridge } from '#shared/bridge';
+import type { Outcome } from '#shared/errors';
+import { UPLOAD_ROUTE } from '#shared/history-files';
 
 const TOKEN_KEY = 'countersign-token';
 

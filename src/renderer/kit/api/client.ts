@@ -7,8 +7,8 @@ import {
   useMutation,
   useQuery,
 } from '@tanstack/react-query';
-import type { Arguments, OperationName, Output } from '../../../shared/catalogue';
-import { unwrap } from '../../../shared/errors';
+import type { Arguments, OperationName, Output } from '#shared/catalogue';
+import { unwrap } from '#shared/errors';
 import { holdsRefusedNumber } from '../format/numbers';
 import { forTrader } from '../format/wording';
 import { bridge } from './bridge';

@@ -1,7 +1,7 @@
 import type { Query } from '@tanstack/react-query';
 import { useEffect, useEffectEvent } from 'react';
 import { create } from 'zustand';
-import type { AppEvent } from '../../../shared/events';
+import type { AppEvent } from '#shared/events';
 import { bridge } from './bridge';
 import { queryClient } from './client';
 

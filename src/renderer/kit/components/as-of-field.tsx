@@ -1,5 +1,5 @@
 import { TextInput } from '@mantine/core';
-import { toIso } from '../../../shared/units';
+import { toIso } from '#shared/units';
 
 /** The instant that the field's text names; undefined stands for now. */
 export const asOfIn = (typed: string): string | undefined => (typed ? toIso(Date.parse(typed)) : undefined);

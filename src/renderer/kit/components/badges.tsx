@@ -1,6 +1,6 @@
 import { Badge, Text } from '@mantine/core';
-import type { RequestStatus } from '../../../shared/request-states';
-import type { FeedKind, MoneyKind, Side } from '../../../shared/trading';
+import type { RequestStatus } from '#shared/request-states';
+import type { FeedKind, MoneyKind, Side } from '#shared/trading';
 
 const WHOLE = { flexShrink: 0, minWidth: 'max-content' };
 

@@ -1,8 +1,8 @@
 import { Box, useComputedColorScheme } from '@mantine/core';
 import { AreaSeries, BaselineSeries, createChart, type UTCTimestamp } from 'lightweight-charts';
 import { useEffect, useRef } from 'react';
-import { formatAmount } from '../../../shared/money';
-import type { CurvePointView } from '../../../shared/performance';
+import { formatAmount } from '#shared/money';
+import type { CurvePointView } from '#shared/performance';
 import { chartLayout } from '../theme/chart-layout';
 import { PALETTE } from '../theme/theme';
 

@@ -1,6 +1,6 @@
 import { Stack, Text, type TextProps } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { formatAmount } from '../../../shared/money';
+import { formatAmount } from '#shared/money';
 
 export const UNKNOWN = '–';
 

@@ -1,5 +1,5 @@
 import { Progress } from '@mantine/core';
-import type { RiskStatus } from '../../../shared/catalogue/risk';
+import type { RiskStatus } from '#shared/catalogue/risk';
 
 /** How much of today's loss limit is left. */
 export function HeadroomGauge({ status: { daily_headroom: left, daily_loss_limit: limit } }: { status: RiskStatus }) {

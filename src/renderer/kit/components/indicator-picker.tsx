@@ -1,12 +1,7 @@
 import { CloseButton, Group, Select, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
-import { MAX_CHART_INDICATORS } from '../../../shared/catalogue/charts';
-import {
-  INDICATOR_CATEGORIES,
-  type IndicatorSpec,
-  PRICE_SOURCES,
-  type PriceSource,
-} from '../../../shared/indicator-spec';
+import { MAX_CHART_INDICATORS } from '#shared/catalogue/charts';
+import { INDICATOR_CATEGORIES, type IndicatorSpec, PRICE_SOURCES, type PriceSource } from '#shared/indicator-spec';
 import { useOperation } from '../api/client';
 import { NumberField } from './number-field';
 

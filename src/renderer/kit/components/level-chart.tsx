@@ -8,7 +8,7 @@ import {
   type UTCTimestamp,
 } from 'lightweight-charts';
 import { useEffect, useRef, useState } from 'react';
-import type { Candle } from '../../../shared/catalogue/fields';
+import type { Candle } from '#shared/catalogue/fields';
 import { chartLayout } from '../theme/chart-layout';
 import { PALETTE } from '../theme/theme';
 

@@ -1,6 +1,6 @@
 import { SimpleGrid, Stack, Text } from '@mantine/core';
-import { formatAmount } from '../../../shared/money';
-import type { PerformanceView } from '../../../shared/performance';
+import { formatAmount } from '#shared/money';
+import type { PerformanceView } from '#shared/performance';
 import { Amount, Stat, UNKNOWN } from './figures';
 
 export const formatFigure = (value: number | null, unit = '', digits = 2): string =>

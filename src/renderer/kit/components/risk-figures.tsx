@@ -1,5 +1,5 @@
 import { SimpleGrid } from '@mantine/core';
-import type { Card } from '../../../shared/catalogue/approvals';
+import type { Card } from '#shared/catalogue/approvals';
 import { Amount, Stat, toneOf } from './figures';
 
 type Figures = Pick<Card, 'risk_amount' | 'risk_percent' | 'reward_amount' | 'headroom_after'>;

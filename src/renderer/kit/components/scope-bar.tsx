@@ -1,9 +1,9 @@
 import { Group } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
-import type { ScopeInput } from '../../../shared/catalogue/statistics';
-import type { FeedKind } from '../../../shared/trading';
-import { DAY_MS, toIso } from '../../../shared/units';
+import type { ScopeInput } from '#shared/catalogue/statistics';
+import type { FeedKind } from '#shared/trading';
+import { DAY_MS, toIso } from '#shared/units';
 import { useOperation } from '../api/client';
 import { useAccount } from '../state/desk';
 import { Picker } from './picker';

@@ -1,6 +1,6 @@
 import { Autocomplete, Select, SimpleGrid } from '@mantine/core';
-import type { ParamSpec, ParamValues } from '../../../shared/catalogue/strategies';
-import { TIMEFRAMES, type Timeframe } from '../../../shared/timeframes';
+import type { ParamSpec, ParamValues } from '#shared/catalogue/strategies';
+import { TIMEFRAMES, type Timeframe } from '#shared/timeframes';
 import { useOperation } from '../api/client';
 import { useAccount } from '../state/desk';
 import { NumberField } from './number-field';

@@ -1,4 +1,4 @@
-import { WEEKDAYS } from '../../../shared/autopilot';
+import { WEEKDAYS } from '#shared/autopilot';
 
 export const dayLabel = (day: string): string => day.charAt(0).toUpperCase() + day.slice(1);
 

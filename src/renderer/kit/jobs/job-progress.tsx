@@ -1,6 +1,6 @@
 import { Button, Group, Progress, Stack, Text } from '@mantine/core';
 import { useEffect, useEffectEvent } from 'react';
-import type { JobSummary, JobView } from '../../../shared/catalogue/jobs';
+import type { JobSummary, JobView } from '#shared/catalogue/jobs';
 import { useAction } from '../api/client';
 import { Tag } from '../components/badges';
 import { Loaded } from '../components/states';

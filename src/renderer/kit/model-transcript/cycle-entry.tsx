@@ -1,6 +1,6 @@
 import { Button, Group, Loader, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { CycleRow, Saw, StepOutcome } from '../../../shared/catalogue/cycles';
+import type { CycleRow, Saw, StepOutcome } from '#shared/catalogue/cycles';
 import { FeedBadge, StatusBadge, Tag } from '../components/badges';
 import { formatPrice } from '../components/figures';
 import { Quoted } from '../components/layout';

@@ -1,6 +1,6 @@
 import { Code, Image, Stack, Title } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { Transcript } from '../../../shared/catalogue/cycles';
+import type { Transcript } from '#shared/catalogue/cycles';
 import './cycles.css';
 
 export function Section({ title, children }: { title: string; children: ReactNode }) {

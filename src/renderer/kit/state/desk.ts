@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import type { AccountView } from '../../../shared/catalogue/accounts';
+import type { AccountView } from '#shared/catalogue/accounts';
 import { useOperation } from '../api/client';
 
 interface Desk {

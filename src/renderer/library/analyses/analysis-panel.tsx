@@ -1,8 +1,8 @@
 import { Anchor, Drawer, Group, Select, Stack, Text, Title } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { useState } from 'react';
-import type { Analysis, Sentiment } from '../../../shared/catalogue/context';
-import { fromIso } from '../../../shared/units';
+import type { Analysis, Sentiment } from '#shared/catalogue/context';
+import { fromIso } from '#shared/units';
 import { useAction, useOperation } from '../../kit/api/client';
 import { FeedBadge, Tag } from '../../kit/components/badges';
 import { ConfirmDialog } from '../../kit/components/confirm-dialog';

@@ -3,7 +3,7 @@ import { useDisclosure } from '@mantine/hooks';
 import { IconSparkles } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
-import type { LibraryItem } from '../../../shared/catalogue/library';
+import type { LibraryItem } from '#shared/catalogue/library';
 import { AsOfField, asOfIn } from '../../kit/components/as-of-field';
 import { NeedsProvider, useLacksProvider } from '../../kit/components/needs-provider';
 import { Problem } from '../../kit/components/states';

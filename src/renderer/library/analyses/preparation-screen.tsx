@@ -1,7 +1,7 @@
 import { Checkbox, Group, Text, Title } from '@mantine/core';
 import { IconMap2 } from '@tabler/icons-react';
-import { PACKAGE_LIMITS } from '../../../shared/catalogue/data-packages';
-import { type PreparationContent, preparationContent } from '../../../shared/catalogue/preparation';
+import { PACKAGE_LIMITS } from '#shared/catalogue/data-packages';
+import { type PreparationContent, preparationContent } from '#shared/catalogue/preparation';
 import { call, useOperation } from '../../kit/api/client';
 import { NumberField } from '../../kit/components/number-field';
 import { useAccount } from '../../kit/state/desk';

@@ -1,5 +1,5 @@
 import { Box, Flex, SimpleGrid, Stack, Text } from '@mantine/core';
-import type { ProfileStatistics } from '../../../shared/catalogue/profiles';
+import type { ProfileStatistics } from '#shared/catalogue/profiles';
 import { Stat } from '../../kit/components/figures';
 
 const points = (value: number) => `${Math.round(value).toLocaleString('en')} points`;

@@ -1,6 +1,6 @@
 import { Group, Stack, Title } from '@mantine/core';
 import { IconRulerMeasure } from '@tabler/icons-react';
-import { MAX_PROFILE_DAYS, type ProfileContent, profileContent } from '../../../shared/catalogue/profiles';
+import { MAX_PROFILE_DAYS, type ProfileContent, profileContent } from '#shared/catalogue/profiles';
 import { call, useOperation } from '../../kit/api/client';
 import { FeedBadge } from '../../kit/components/badges';
 import { Notes } from '../../kit/components/notes';

@@ -1,6 +1,6 @@
 import { Checkbox, TagsInput } from '@mantine/core';
 import { IconNews } from '@tabler/icons-react';
-import { MAX_VALID_HOURS, type SentimentContent, sentimentContent } from '../../../shared/catalogue/sentiment';
+import { MAX_VALID_HOURS, type SentimentContent, sentimentContent } from '#shared/catalogue/sentiment';
 import { call } from '../../kit/api/client';
 import { CountField } from '../data-packages/row-parts';
 import type { EditorProps, LibraryKind } from '../editor/kind';

@@ -1,6 +1,6 @@
 import { Checkbox, SimpleGrid, Textarea, TextInput, Title } from '@mantine/core';
 import { IconPackage } from '@tabler/icons-react';
-import { type DataPackageContent, dataPackageContent } from '../../../shared/catalogue/data-packages';
+import { type DataPackageContent, dataPackageContent } from '#shared/catalogue/data-packages';
 import type { EditorProps, LibraryKind } from '../editor/kind';
 import { LibraryScreen } from '../editor/library-screen';
 import { Preview } from './preview';

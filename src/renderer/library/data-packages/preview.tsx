@@ -1,8 +1,8 @@
 import { Button, Drawer, Group, Image, Select, Stack, Table, Text } from '@mantine/core';
 import { useDebouncedValue, useDisclosure } from '@mantine/hooks';
 import { useState } from 'react';
-import { type DataPackageContent, dataPackageContent } from '../../../shared/catalogue/data-packages';
-import type { Observation } from '../../../shared/catalogue/observation';
+import { type DataPackageContent, dataPackageContent } from '#shared/catalogue/data-packages';
+import type { Observation } from '#shared/catalogue/observation';
 import { useOperation } from '../../kit/api/client';
 import { FeedBadge } from '../../kit/components/badges';
 import { Stat, UNKNOWN } from '../../kit/components/figures';

@@ -1,6 +1,6 @@
 import { Group, Text } from '@mantine/core';
-import { type DataPackageContent, PACKAGE_LIMITS } from '../../../shared/catalogue/data-packages';
-import { TIMEFRAMES } from '../../../shared/timeframes';
+import { type DataPackageContent, PACKAGE_LIMITS } from '#shared/catalogue/data-packages';
+import { TIMEFRAMES } from '#shared/timeframes';
 import { ChoiceField } from '../editor/choice-field';
 import type { ItemForm } from '../editor/kind';
 import { SymbolField } from '../editor/symbol-field';

@@ -1,8 +1,8 @@
 import { Anchor, Checkbox, Group, Stack, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
-import { type DataPackageContent, PACKAGE_LIMITS } from '../../../shared/catalogue/data-packages';
-import type { IndicatorSpec } from '../../../shared/indicator-spec';
-import { TIMEFRAMES, type Timeframe } from '../../../shared/timeframes';
+import { type DataPackageContent, PACKAGE_LIMITS } from '#shared/catalogue/data-packages';
+import type { IndicatorSpec } from '#shared/indicator-spec';
+import { TIMEFRAMES, type Timeframe } from '#shared/timeframes';
 import { Tag } from '../../kit/components/badges';
 import { IndicatorPicker } from '../../kit/components/indicator-picker';
 import { ChoiceField } from '../editor/choice-field';

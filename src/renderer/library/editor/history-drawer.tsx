@@ -1,6 +1,6 @@
 import { Accordion, Button, Drawer, Group, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
-import type { LibraryItem, RevisionSummary } from '../../../shared/catalogue/library';
+import type { LibraryItem, RevisionSummary } from '#shared/catalogue/library';
 import { useAction, useOperation, usePages } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
 import { Loaded, ShowMore } from '../../kit/components/states';

@@ -2,7 +2,7 @@ import { ActionIcon, Box, Button, Fieldset, Group, Stack, Text, Title } from '@m
 import { getHotkeyHandler, useDisclosure } from '@mantine/hooks';
 import { IconArrowLeft } from '@tabler/icons-react';
 import { Link, useLocation } from 'wouter';
-import type { LibraryItem } from '../../../shared/catalogue/library';
+import type { LibraryItem } from '#shared/catalogue/library';
 import { queryClient, useAction } from '../../kit/api/client';
 import { Problem } from '../../kit/components/states';
 import { formatTime } from '../../kit/format/times';

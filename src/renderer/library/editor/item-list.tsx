@@ -2,7 +2,7 @@ import { Button, Group, NavLink, SegmentedControl, Stack, TextInput } from '@man
 import { IconSearch, IconTrash } from '@tabler/icons-react';
 import { useState } from 'react';
 import { Link } from 'wouter';
-import type { LibrarySummary } from '../../../shared/catalogue/library';
+import type { LibrarySummary } from '#shared/catalogue/library';
 import { useOperation } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
 import { Empty, Loaded } from '../../kit/components/states';

@@ -1,7 +1,7 @@
 import type { Icon } from '@tabler/icons-react';
 import type { ComponentType } from 'react';
 import type { z } from 'zod';
-import type { LibraryItem } from '../../../shared/catalogue/library';
+import type { LibraryItem } from '#shared/catalogue/library';
 
 export interface ItemForm<Content> {
   /** What the fields show: the trader's unsaved edits, or else the saved item. */

@@ -1,6 +1,6 @@
 import { Box, Button, Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { LibraryItem } from '../../../shared/catalogue/library';
+import type { LibraryItem } from '#shared/catalogue/library';
 import { useAction, useOperation } from '../../kit/api/client';
 import { ContentDiff } from './content-diff';
 

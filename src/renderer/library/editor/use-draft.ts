@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import type { z } from 'zod';
 import { create } from 'zustand';
-import type { LibraryItem } from '../../../shared/catalogue/library';
+import type { LibraryItem } from '#shared/catalogue/library';
 import { isSame } from '../../kit/format/numbers';
 import type { ItemForm, LibraryKind } from './kind';
 

@@ -1,8 +1,8 @@
 import { Button, Group, TextInput } from '@mantine/core';
 import { IconBulb } from '@tabler/icons-react';
 import { Link } from 'wouter';
-import { type IdeaStatus, type TradeIdeaContent, tradeIdeaContent } from '../../../shared/catalogue/trade-ideas';
-import { fromIso, MINUTE_MS, toIso } from '../../../shared/units';
+import { type IdeaStatus, type TradeIdeaContent, tradeIdeaContent } from '#shared/catalogue/trade-ideas';
+import { fromIso, MINUTE_MS, toIso } from '#shared/units';
 import { NumberField } from '../../kit/components/number-field';
 import { ChoiceField } from '../editor/choice-field';
 import type { EditorProps, LibraryKind } from '../editor/kind';

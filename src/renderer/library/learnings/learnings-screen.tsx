@@ -1,7 +1,7 @@
 import { Anchor, Group, Text, TextInput } from '@mantine/core';
 import { IconBookmark } from '@tabler/icons-react';
 import { Link } from 'wouter';
-import { type LearningContent, type LearningSource, learningContent } from '../../../shared/catalogue/learnings';
+import { type LearningContent, type LearningSource, learningContent } from '#shared/catalogue/learnings';
 import { FeedBadge } from '../../kit/components/badges';
 import { formatTime } from '../../kit/format/times';
 import type { EditorProps, LibraryKind } from '../editor/kind';

@@ -2,7 +2,7 @@ import { Anchor, Button, Group, Modal, Stack, Text, Textarea, TextInput } from '
 import { isNotEmpty, useForm } from '@mantine/form';
 import { useState } from 'react';
 import { Link } from 'wouter';
-import { type LearningSource, MAX_LEARNING_CHARACTERS } from '../../../shared/catalogue/learnings';
+import { type LearningSource, MAX_LEARNING_CHARACTERS } from '#shared/catalogue/learnings';
 import { useAction, useOperation } from '../../kit/api/client';
 import { Problem } from '../../kit/components/states';
 import { SessionChoices } from './give-to-session';

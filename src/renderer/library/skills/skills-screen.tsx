@@ -1,6 +1,6 @@
 import { Autocomplete, Group, Textarea, TextInput } from '@mantine/core';
 import { IconSchool } from '@tabler/icons-react';
-import { type SkillContent, skillContent } from '../../../shared/catalogue/skills';
+import { type SkillContent, skillContent } from '#shared/catalogue/skills';
 import type { EditorProps, LibraryKind } from '../editor/kind';
 import { LibraryScreen } from '../editor/library-screen';
 import { MarkdownField } from '../editor/markdown-field';

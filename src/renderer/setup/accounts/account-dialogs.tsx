@@ -1,5 +1,5 @@
 import { Button, Group, Modal, Stack, Text } from '@mantine/core';
-import type { AccountView } from '../../../shared/catalogue/accounts';
+import type { AccountView } from '#shared/catalogue/accounts';
 import { useAction } from '../../kit/api/client';
 import { Problem } from '../../kit/components/states';
 import { AccountFields, useAccountForm } from './account-fields';

@@ -1,6 +1,6 @@
 import { Autocomplete, Group, Radio, SimpleGrid, TextInput } from '@mantine/core';
 import { isNotEmpty, useForm } from '@mantine/form';
-import type { AccountLabel } from '../../../shared/trading';
+import type { AccountLabel } from '#shared/trading';
 import { NumberField } from '../../kit/components/number-field';
 import type { Typed } from '../../kit/format/numbers';
 

@@ -1,7 +1,7 @@
 import { Button, Group, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useEffect, useState } from 'react';
 import { Link } from 'wouter';
-import type { AccountView } from '../../../shared/catalogue/accounts';
+import type { AccountView } from '#shared/catalogue/accounts';
 import { useAction, useOperation } from '../../kit/api/client';
 import { FeedBadge, MoneyBadge, Tag } from '../../kit/components/badges';
 import { Amount, Stat } from '../../kit/components/figures';

@@ -1,6 +1,6 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
-import type { DemoTrade } from '../../../shared/catalogue/demo-trade';
-import { formatLots } from '../../../shared/units';
+import type { DemoTrade } from '#shared/catalogue/demo-trade';
+import { formatLots } from '#shared/units';
 import { useAction, useOperation } from '../../kit/api/client';
 import { ArmedButton } from '../../kit/components/armed-button';
 import { Tag } from '../../kit/components/badges';

@@ -1,7 +1,7 @@
 import { Button, Checkbox, Group, Radio, Stack, Text, Textarea, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { useState } from 'react';
-import type { Output } from '../../../shared/catalogue';
+import type { Output } from '#shared/catalogue';
 import { useAction } from '../../kit/api/client';
 import { Panel } from '../../kit/components/layout';
 import { Problem } from '../../kit/components/states';

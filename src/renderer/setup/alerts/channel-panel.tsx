@@ -1,6 +1,6 @@
 import { Button, Group, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { Channel, Service } from '../../../shared/catalogue/alerts';
+import type { Channel, Service } from '#shared/catalogue/alerts';
 import { useAction } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
 import { Panel } from '../../kit/components/layout';

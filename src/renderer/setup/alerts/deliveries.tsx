@@ -1,7 +1,7 @@
 import { Box, Button, Group, Text } from '@mantine/core';
 import { IconSend } from '@tabler/icons-react';
 import { Link } from 'wouter';
-import type { DeliveryView } from '../../../shared/catalogue/alerts';
+import type { DeliveryView } from '#shared/catalogue/alerts';
 import { usePages } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
 import { Empty, Loaded } from '../../kit/components/states';

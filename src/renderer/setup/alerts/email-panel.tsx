@@ -1,7 +1,7 @@
 import { Button, PasswordInput, Select, SimpleGrid, Text, TextInput } from '@mantine/core';
 import { isEmail, isInRange, useForm } from '@mantine/form';
-import type { MailServer } from '../../../shared/catalogue/alerts';
-import { GMAIL_ADVICE, isGmail, isOutlookCom, OUTLOOK_ADVICE } from '../../../shared/mail-providers';
+import type { MailServer } from '#shared/catalogue/alerts';
+import { GMAIL_ADVICE, isGmail, isOutlookCom, OUTLOOK_ADVICE } from '#shared/mail-providers';
 import { useAction } from '../../kit/api/client';
 import { NumberField } from '../../kit/components/number-field';
 import { ChannelPanel } from './channel-panel';

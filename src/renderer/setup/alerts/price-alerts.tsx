@@ -1,6 +1,6 @@
 import { ActionIcon, Box, Group, Stack, Text } from '@mantine/core';
 import { IconBell, IconTrash } from '@tabler/icons-react';
-import type { PriceAlertView } from '../../../shared/catalogue/alerts';
+import type { PriceAlertView } from '#shared/catalogue/alerts';
 import { useAction, usePages } from '../../kit/api/client';
 import { FeedBadge, Tag } from '../../kit/components/badges';
 import { Quoted } from '../../kit/components/layout';

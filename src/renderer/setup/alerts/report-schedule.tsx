@@ -1,8 +1,8 @@
 import { Button, Checkbox, Group, Select, Stack, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { notifications } from '@mantine/notifications';
-import { WEEKDAYS } from '../../../shared/autopilot';
-import type { Channel, Schedule } from '../../../shared/catalogue/alerts';
+import { WEEKDAYS } from '#shared/autopilot';
+import type { Channel, Schedule } from '#shared/catalogue/alerts';
 import { useAction } from '../../kit/api/client';
 import { Panel } from '../../kit/components/layout';
 import { Problem } from '../../kit/components/states';

@@ -1,7 +1,7 @@
 import { Anchor, Checkbox, Table } from '@mantine/core';
 import { Link } from 'wouter';
-import type { Output } from '../../../shared/catalogue';
-import { ALWAYS_IN_INBOX, CHANNELS, type Channel, TOPICS, type Topic } from '../../../shared/catalogue/alerts';
+import type { Output } from '#shared/catalogue';
+import { ALWAYS_IN_INBOX, CHANNELS, type Channel, TOPICS, type Topic } from '#shared/catalogue/alerts';
 import { useAction, useOperation } from '../../kit/api/client';
 import { Panel } from '../../kit/components/layout';
 import { CHANNEL_NAMES } from './channel-panel';

@@ -1,6 +1,6 @@
 import { Checkbox, Code, Switch, Text } from '@mantine/core';
 import { useState } from 'react';
-import type { Output } from '../../../shared/catalogue';
+import type { Output } from '#shared/catalogue';
 import { useAction } from '../../kit/api/client';
 import { formatTime } from '../../kit/format/times';
 import { ChannelPanel } from './channel-panel';

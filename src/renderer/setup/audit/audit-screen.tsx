@@ -2,7 +2,7 @@ import { Group, Text, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { IconListSearch, IconSearch } from '@tabler/icons-react';
 import { useState } from 'react';
-import type { Actor } from '../../../shared/actor';
+import type { Actor } from '#shared/actor';
 import { call, usePages } from '../../kit/api/client';
 import { ExportCsvButton } from '../../kit/components/export-csv-button';
 import { Screen } from '../../kit/components/layout';

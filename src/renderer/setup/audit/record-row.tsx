@@ -1,6 +1,6 @@
 import { Box, Group, Text, UnstyledButton } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
-import type { AuditRow } from '../../../shared/catalogue/journal';
+import type { AuditRow } from '#shared/catalogue/journal';
 import { Tag } from '../../kit/components/badges';
 import { FieldList } from '../../kit/components/field-list';
 import { inWords } from '../../kit/format/wording';

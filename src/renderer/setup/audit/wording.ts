@@ -1,7 +1,7 @@
-import type { Actor } from '../../../shared/actor';
-import type { AuditRow } from '../../../shared/catalogue/journal';
-import { formatMoney } from '../../../shared/money';
-import { formatLots } from '../../../shared/units';
+import type { Actor } from '#shared/actor';
+import type { AuditRow } from '#shared/catalogue/journal';
+import { formatMoney } from '#shared/money';
+import { formatLots } from '#shared/units';
 import { describe, forTrader, inWords } from '../../kit/format/wording';
 
 const EXACT_TIME = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'medium' });

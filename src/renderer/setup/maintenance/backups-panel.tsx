@@ -1,7 +1,7 @@
 import { Alert, Button, Group, Stack, Text } from '@mantine/core';
 import { IconDatabase } from '@tabler/icons-react';
 import { useState } from 'react';
-import type { Backup } from '../../../shared/catalogue/system';
+import type { Backup } from '#shared/catalogue/system';
 import { useAction, useOperation } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
 import { ConfirmDialog } from '../../kit/components/confirm-dialog';

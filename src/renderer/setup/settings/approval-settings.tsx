@@ -1,6 +1,6 @@
 import { Button, Group } from '@mantine/core';
 import { useForm } from '@mantine/form';
-import { type Settings, settingsSchema } from '../../../shared/catalogue/settings';
+import { type Settings, settingsSchema } from '#shared/catalogue/settings';
 import { useAction } from '../../kit/api/client';
 import { Panel } from '../../kit/components/layout';
 import { NumberField } from '../../kit/components/number-field';

@@ -1,6 +1,6 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
 import { IconAlertTriangle, IconCheck } from '@tabler/icons-react';
-import type { Check } from '../../../shared/catalogue/orientation';
+import type { Check } from '#shared/catalogue/orientation';
 import { useAction, useOperation } from '../../kit/api/client';
 import { Panel } from '../../kit/components/layout';
 

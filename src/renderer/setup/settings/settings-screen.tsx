@@ -1,5 +1,5 @@
 import { Group, type MantineColorScheme, SegmentedControl, Stack, Switch, useMantineColorScheme } from '@mantine/core';
-import type { Settings } from '../../../shared/catalogue/settings';
+import type { Settings } from '#shared/catalogue/settings';
 import { useChecklistHidden } from '../../home/checklist';
 import { useAction, useOperation } from '../../kit/api/client';
 import { Panel, Screen } from '../../kit/components/layout';

@@ -2,7 +2,7 @@ import { Anchor, Box, Button, Group, Modal, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { useState } from 'react';
 import { Link, useLocation } from 'wouter';
-import type { BacktestView } from '../../../shared/catalogue/backtests';
+import type { BacktestView } from '#shared/catalogue/backtests';
 import { useAction, useOperation } from '../../kit/api/client';
 import { Screen } from '../../kit/components/layout';
 import { Loaded } from '../../kit/components/states';

@@ -1,8 +1,8 @@
 import { Group, List, Progress, Select, Stack, Table } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { useState } from 'react';
-import type { ChallengeOdds } from '../../../shared/catalogue/backtests';
-import { PRESET_IDS, PRESETS, type PresetId } from '../../../shared/risk-presets';
+import type { ChallengeOdds } from '#shared/catalogue/backtests';
+import { PRESET_IDS, PRESETS, type PresetId } from '#shared/risk-presets';
 import { useOperation } from '../../kit/api/client';
 import { UNKNOWN } from '../../kit/components/figures';
 import { Panel } from '../../kit/components/layout';

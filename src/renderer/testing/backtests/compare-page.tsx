@@ -1,7 +1,7 @@
 import { Anchor, SimpleGrid, Table, Text } from '@mantine/core';
 import { Link } from 'wouter';
-import type { BacktestView } from '../../../shared/catalogue/backtests';
-import { formatAmount } from '../../../shared/money';
+import type { BacktestView } from '#shared/catalogue/backtests';
+import { formatAmount } from '#shared/money';
 import { useOperation } from '../../kit/api/client';
 import { UNKNOWN } from '../../kit/components/figures';
 import { Panel, Screen } from '../../kit/components/layout';

@@ -1,5 +1,5 @@
 import { SimpleGrid } from '@mantine/core';
-import type { BacktestView, Coverage } from '../../../shared/catalogue/backtests';
+import type { BacktestView, Coverage } from '#shared/catalogue/backtests';
 import { Stat } from '../../kit/components/figures';
 import { Panel } from '../../kit/components/layout';
 import { Notes } from '../../kit/components/notes';

@@ -1,6 +1,6 @@
 import { Group, Select, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
-import type { Fitness, Sweep, SweepRun } from '../../../shared/catalogue/backtests';
+import type { Fitness, Sweep, SweepRun } from '#shared/catalogue/backtests';
 import { ShadedTable } from './shaded-table';
 import { FITNESS_LABELS } from './wording';
 

@@ -1,6 +1,6 @@
 import { Code, Stack, Tabs, Text } from '@mantine/core';
-import type { BacktestView, Results } from '../../../shared/catalogue/backtests';
-import { formatAmount } from '../../../shared/money';
+import type { BacktestView, Results } from '#shared/catalogue/backtests';
+import { formatAmount } from '#shared/money';
 import { useOperation } from '../../kit/api/client';
 import { EquityChart } from '../../kit/components/equity-chart';
 import { Panel } from '../../kit/components/layout';

@@ -2,7 +2,7 @@ import './backtests.css';
 import { Button, Divider, Group, Modal, Stack } from '@mantine/core';
 import { type SubmitEvent, useState } from 'react';
 import { useLocation } from 'wouter';
-import type { BacktestView } from '../../../shared/catalogue/backtests';
+import type { BacktestView } from '#shared/catalogue/backtests';
 import { useAction } from '../../kit/api/client';
 import { Loaded, Problem } from '../../kit/components/states';
 import {

@@ -1,4 +1,4 @@
-import type { BacktestRow } from '../../../shared/catalogue/backtests';
+import type { BacktestRow } from '#shared/catalogue/backtests';
 import { Tag } from '../../kit/components/badges';
 
 const STATES = {

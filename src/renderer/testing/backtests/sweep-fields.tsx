@@ -1,7 +1,7 @@
 import { Checkbox, Select, SimpleGrid, Text } from '@mantine/core';
 import { useState } from 'react';
-import type { Input } from '../../../shared/catalogue';
-import type { ParamSpec } from '../../../shared/catalogue/strategies';
+import type { Input } from '#shared/catalogue';
+import type { ParamSpec } from '#shared/catalogue/strategies';
 import { NumberField } from '../../kit/components/number-field';
 import { ParamField, type StrategyChoice } from '../../kit/components/strategy-fields';
 import { FITNESS_LABELS, formatCount, optionsOf } from './wording';

@@ -1,7 +1,7 @@
 import { Button, Table, Text } from '@mantine/core';
-import type { BacktestView, Fitness, Score, Sweep, SweepRun } from '../../../shared/catalogue/backtests';
-import type { ParamValues } from '../../../shared/catalogue/strategies';
-import { sum } from '../../../shared/money';
+import type { BacktestView, Fitness, Score, Sweep, SweepRun } from '#shared/catalogue/backtests';
+import type { ParamValues } from '#shared/catalogue/strategies';
+import { sum } from '#shared/money';
 import { useOperation } from '../../kit/api/client';
 import { Amount, toneOf, UNKNOWN } from '../../kit/components/figures';
 import { Panel } from '../../kit/components/layout';

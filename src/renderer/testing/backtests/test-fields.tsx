@@ -1,6 +1,6 @@
 import { Checkbox, Group, Select, SimpleGrid, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
-import type { BacktestView } from '../../../shared/catalogue/backtests';
+import type { BacktestView } from '#shared/catalogue/backtests';
 import { NumberField } from '../../kit/components/number-field';
 import type { Typed } from '../../kit/format/numbers';
 import { useAccount } from '../../kit/state/desk';

@@ -1,6 +1,6 @@
 import { SimpleGrid } from '@mantine/core';
-import type { BacktestView, TesterSettings } from '../../../shared/catalogue/backtests';
-import { formatAmount } from '../../../shared/money';
+import type { BacktestView, TesterSettings } from '#shared/catalogue/backtests';
+import { formatAmount } from '#shared/money';
 import { Stat, UNKNOWN } from '../../kit/components/figures';
 import { Panel } from '../../kit/components/layout';
 import { Notes } from '../../kit/components/notes';

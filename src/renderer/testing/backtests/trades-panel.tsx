@@ -1,8 +1,8 @@
 import { Anchor, Stack, Table, Text } from '@mantine/core';
 import { IconListDetails } from '@tabler/icons-react';
 import { useRef, useState } from 'react';
-import type { BacktestView } from '../../../shared/catalogue/backtests';
-import { formatLots } from '../../../shared/units';
+import type { BacktestView } from '#shared/catalogue/backtests';
+import { formatLots } from '#shared/units';
 import { useOperation, usePages } from '../../kit/api/client';
 import { SideLabel } from '../../kit/components/badges';
 import { Amount, formatPrice } from '../../kit/components/figures';

@@ -1,5 +1,5 @@
-import type { BacktestRow, BacktestView, Fitness, TestSettings } from '../../../shared/catalogue/backtests';
-import type { TICK_MODELS } from '../../../shared/catalogue/drafts';
+import type { BacktestRow, BacktestView, Fitness, TestSettings } from '#shared/catalogue/backtests';
+import type { TICK_MODELS } from '#shared/catalogue/drafts';
 import type { StrategyChoice } from '../../kit/components/strategy-fields';
 
 export const FITNESS_LABELS: Record<Fitness, string> = {

@@ -1,7 +1,7 @@
 import { Button, Group, Modal, SegmentedControl, Stack, Text } from '@mantine/core';
 import { type SubmitEvent, useState } from 'react';
 import { useLocation } from 'wouter';
-import { type Mode, moneyKindOf } from '../../../shared/trading';
+import { type Mode, moneyKindOf } from '#shared/trading';
 import { useAction } from '../../kit/api/client';
 import { MoneyBadge } from '../../kit/components/badges';
 import { Loaded, Problem } from '../../kit/components/states';

@@ -1,6 +1,6 @@
 import { Anchor, List } from '@mantine/core';
 import { Link } from 'wouter';
-import type { FailedCondition } from '../../../shared/catalogue/strategies';
+import type { FailedCondition } from '#shared/catalogue/strategies';
 import { Problem } from '../../kit/components/states';
 
 /** Why a strategy may not go live, with a way to the backtest that was judged. */

@@ -1,6 +1,6 @@
 import { Button, Group, Text } from '@mantine/core';
 import { schemaResolver, useForm } from '@mantine/form';
-import { type Thresholds, thresholdsSchema } from '../../../shared/catalogue/strategies';
+import { type Thresholds, thresholdsSchema } from '#shared/catalogue/strategies';
 import { useAction, useOperation } from '../../kit/api/client';
 import { Panel } from '../../kit/components/layout';
 import { NumberField } from '../../kit/components/number-field';

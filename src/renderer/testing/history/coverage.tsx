@@ -1,5 +1,5 @@
 import { Box, Button, Flex, Group, Popover, Skeleton, Text } from '@mantine/core';
-import type { Output } from '../../../shared/catalogue';
+import type { Output } from '#shared/catalogue';
 import { useOperation } from '../../kit/api/client';
 import { Problem } from '../../kit/components/states';
 import { counted, type Series, utcDate } from './series';

@@ -1,8 +1,8 @@
 import { Autocomplete, Button, Group, Modal, Radio, Select, SimpleGrid, Stack, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { useState } from 'react';
-import type { Output } from '../../../shared/catalogue';
-import type { DateOrder, Stamped } from '../../../shared/catalogue/history';
+import type { Output } from '#shared/catalogue';
+import type { DateOrder, Stamped } from '#shared/catalogue/history';
 import { useAction, useOperation } from '../../kit/api/client';
 import { Loaded, Problem } from '../../kit/components/states';
 import { ImportPreview } from './import-preview';

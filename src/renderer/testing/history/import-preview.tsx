@@ -1,5 +1,5 @@
 import { Box, Group, List, Stack, Table, Text } from '@mantine/core';
-import type { Output } from '../../../shared/catalogue';
+import type { Output } from '#shared/catalogue';
 import { Tag } from '../../kit/components/badges';
 import { formatPrice } from '../../kit/components/figures';
 import { utcTime } from './series';

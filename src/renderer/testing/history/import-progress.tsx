@@ -1,6 +1,6 @@
 import { Alert, Button, Group, Stack } from '@mantine/core';
 import { IconCheck } from '@tabler/icons-react';
-import type { Output } from '../../../shared/catalogue';
+import type { Output } from '#shared/catalogue';
 import { Loaded } from '../../kit/components/states';
 import { JobRow } from '../../kit/jobs/job-progress';
 import { useJob } from '../../kit/jobs/use-jobs';

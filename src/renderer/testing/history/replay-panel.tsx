@@ -1,8 +1,8 @@
 import { Button, Group, Progress, Select, Stack, Text, TextInput } from '@mantine/core';
 import { IconPlayerPause, IconPlayerPlay, IconPlayerTrackNext } from '@tabler/icons-react';
 import { useState } from 'react';
-import type { Output } from '../../../shared/catalogue';
-import { DAY_MS, toIso } from '../../../shared/units';
+import type { Output } from '#shared/catalogue';
+import { DAY_MS, toIso } from '#shared/units';
 import { useAction, useOperation } from '../../kit/api/client';
 import { Stat } from '../../kit/components/figures';
 import { Panel } from '../../kit/components/layout';

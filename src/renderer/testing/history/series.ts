@@ -1,4 +1,4 @@
-import type { Output } from '../../../shared/catalogue';
+import type { Output } from '#shared/catalogue';
 
 export type Series = Output<'list_history'>['history'][number];
 

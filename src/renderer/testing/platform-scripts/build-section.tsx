@@ -1,6 +1,6 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
-import type { LibraryItem } from '../../../shared/catalogue/library';
+import type { LibraryItem } from '#shared/catalogue/library';
 import { useAction, useOperation } from '../../kit/api/client';
 import { Problem } from '../../kit/components/states';
 import { DiagnosticList } from './diagnostic-list';

@@ -1,5 +1,5 @@
 import { Text } from '@mantine/core';
-import type { Diagnostic } from '../../../shared/catalogue/drafts';
+import type { Diagnostic } from '#shared/catalogue/drafts';
 
 export function DiagnosticList({ diagnostics }: { diagnostics: Diagnostic[] }) {
   const lines = new Map(

@@ -1,7 +1,7 @@
 import { Box, Group, Textarea, TextInput } from '@mantine/core';
 import { IconFileCode } from '@tabler/icons-react';
-import { type DraftContent, draftContent, PROGRAM_KIND_LABELS } from '../../../shared/catalogue/drafts';
-import { EXPERT_TEMPLATE } from '../../../shared/mql5-template';
+import { type DraftContent, draftContent, PROGRAM_KIND_LABELS } from '#shared/catalogue/drafts';
+import { EXPERT_TEMPLATE } from '#shared/mql5-template';
 import { ChoiceField } from '../../library/editor/choice-field';
 import type { EditorProps, LibraryKind } from '../../library/editor/kind';
 import { LibraryScreen } from '../../library/editor/library-screen';

@@ -1,6 +1,6 @@
 import { Button, FileButton, Group, Input, Select, Stack, TextInput } from '@mantine/core';
 import { useRef, useState } from 'react';
-import { type DraftContent, MAIN_FILE, MAX_ATTACHMENTS } from '../../../shared/catalogue/drafts';
+import { type DraftContent, MAIN_FILE, MAX_ATTACHMENTS } from '#shared/catalogue/drafts';
 import { showError } from '../../kit/api/client';
 import type { EditorProps } from '../../library/editor/kind';
 import { CodeBox } from '../strategies/code-box';

@@ -1,6 +1,6 @@
 import { Button, Group, Modal, Radio, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
-import type { Diagnostic } from '../../../shared/catalogue/drafts';
+import type { Diagnostic } from '#shared/catalogue/drafts';
 import { useAction } from '../../kit/api/client';
 import { MoneyBadge } from '../../kit/components/badges';
 import { Problem } from '../../kit/components/states';

@@ -1,4 +1,4 @@
-import { type DraftContent, MAX_FILE_CHARACTERS } from '../../../shared/catalogue/drafts';
+import { type DraftContent, MAX_FILE_CHARACTERS } from '#shared/catalogue/drafts';
 import { textOf } from '../../kit/components/file-text';
 
 const MAX_FILE_BYTES = 4 * MAX_FILE_CHARACTERS;

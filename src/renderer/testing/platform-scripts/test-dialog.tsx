@@ -1,8 +1,8 @@
 import { Button, Modal, SimpleGrid, Stack, Textarea, TextInput } from '@mantine/core';
 import { isNotEmpty, useForm } from '@mantine/form';
 import { useLocation } from 'wouter';
-import { TIMEFRAMES, type Timeframe } from '../../../shared/timeframes';
-import { DAY_MS, toIso } from '../../../shared/units';
+import { TIMEFRAMES, type Timeframe } from '#shared/timeframes';
+import { DAY_MS, toIso } from '#shared/units';
 import { useAction } from '../../kit/api/client';
 import { NumberField } from '../../kit/components/number-field';
 import { Problem } from '../../kit/components/states';

@@ -1,6 +1,6 @@
 import { Anchor, Group, Input, Text } from '@mantine/core';
 import { Link } from 'wouter';
-import type { BacktestRow } from '../../../shared/catalogue/backtests';
+import type { BacktestRow } from '#shared/catalogue/backtests';
 import { usePages } from '../../kit/api/client';
 import { Amount } from '../../kit/components/figures';
 import { ShowMore } from '../../kit/components/states';

@@ -1,6 +1,6 @@
 import { Button, Group, Stack, Switch, Text, Textarea, TextInput } from '@mantine/core';
 import { isNotEmpty, useForm } from '@mantine/form';
-import type { Output } from '../../../shared/catalogue';
+import type { Output } from '#shared/catalogue';
 import { useAction, useOperation } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
 import { Panel } from '../../kit/components/layout';

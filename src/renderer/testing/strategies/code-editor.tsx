@@ -4,7 +4,7 @@ import { Input, Stack, Text, UnstyledButton } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import type { EditorView } from '@uiw/react-codemirror';
 import { useEffect, useState } from 'react';
-import type { Diagnostic } from '../../../shared/catalogue/strategies';
+import type { Diagnostic } from '#shared/catalogue/strategies';
 import { useOperation } from '../../kit/api/client';
 import { CodeBox } from './code-box';
 

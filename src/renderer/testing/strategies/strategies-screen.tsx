@@ -1,7 +1,7 @@
 import { Button, Group, Text, TextInput } from '@mantine/core';
 import { IconCode } from '@tabler/icons-react';
 import { useState } from 'react';
-import { type StrategyContent, strategyContent } from '../../../shared/catalogue/strategies';
+import { type StrategyContent, strategyContent } from '#shared/catalogue/strategies';
 import { choiceOf } from '../../kit/components/strategy-fields';
 import type { EditorProps, LibraryKind } from '../../library/editor/kind';
 import { LibraryScreen } from '../../library/editor/library-screen';

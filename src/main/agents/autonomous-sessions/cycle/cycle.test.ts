@@ -1,11 +1,11 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import type { SymbolSpec } from '#engine/market';
+import { UTC } from '#engine/zones';
+import type { Decision, Hours } from '#shared/autopilot';
+import { TIMEFRAMES } from '#shared/timeframes';
+import { toIso } from '#shared/units';
 import { buy, hold, manage, NO_WAKE } from '../../../../../tests/support/decisions';
-import type { SymbolSpec } from '../../../../engine/market';
-import { UTC } from '../../../../engine/zones';
-import type { Decision, Hours } from '../../../../shared/autopilot';
-import { TIMEFRAMES } from '../../../../shared/timeframes';
-import { toIso } from '../../../../shared/units';
 import { withinHours } from './hours';
 import { buildPrompt } from './prompt';
 import type { Brief, Situation } from './situation';

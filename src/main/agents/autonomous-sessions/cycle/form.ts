@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { decisionSchema } from '../../../../shared/autopilot';
+import { decisionSchema } from '#shared/autopilot';
 import type { Brief, Situation } from './situation';
 
 /**

@@ -1,6 +1,6 @@
-import { zoneNamed } from '../../../../engine/zones';
-import { type Hours, WEEKDAYS } from '../../../../shared/autopilot';
-import { DAY_MS, type EpochMs, MINUTE_MS } from '../../../../shared/units';
+import { zoneNamed } from '#engine/zones';
+import { type Hours, WEEKDAYS } from '#shared/autopilot';
+import { DAY_MS, type EpochMs, MINUTE_MS } from '#shared/units';
 
 const sinceMidnight = (time: string) => (Number(time.slice(0, 2)) * 60 + Number(time.slice(3))) * MINUTE_MS;
 

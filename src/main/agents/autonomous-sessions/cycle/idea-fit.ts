@@ -1,4 +1,4 @@
-import type { Side } from '../../../../shared/trading';
+import type { Side } from '#shared/trading';
 import { brokerNamesFor } from '../../../markets/brokers/symbol-names';
 
 export interface IdeaPlan {

@@ -1,4 +1,4 @@
-import { toIso } from '../../../../shared/units';
+import { toIso } from '#shared/units';
 import type { Brief, Reading, Situation } from './situation';
 
 /** No text can end its fence or open another, since none keeps an opening bracket. */

@@ -1,8 +1,8 @@
-import type { Quote, SymbolSpec } from '../../../../engine/market';
-import type { AutopilotSettings, Decision } from '../../../../shared/autopilot';
-import type { StepOutcome } from '../../../../shared/catalogue/cycles';
-import type { OrderType, Side } from '../../../../shared/trading';
-import { type EpochMs, toIso } from '../../../../shared/units';
+import type { Quote, SymbolSpec } from '#engine/market';
+import type { AutopilotSettings, Decision } from '#shared/autopilot';
+import type { StepOutcome } from '#shared/catalogue/cycles';
+import type { OrderType, Side } from '#shared/trading';
+import { type EpochMs, toIso } from '#shared/units';
 import type { Finding } from '../../../library/findings';
 import type { IdeaPlan } from './idea-fit';
 

@@ -1,7 +1,7 @@
-import { floorToStep } from '../../../../engine/steps';
-import type { Decision } from '../../../../shared/autopilot';
-import type { OrderType, Side } from '../../../../shared/trading';
-import { DAY_MS, MINUTE_MS, toIso } from '../../../../shared/units';
+import { floorToStep } from '#engine/steps';
+import type { Decision } from '#shared/autopilot';
+import type { OrderType, Side } from '#shared/trading';
+import { DAY_MS, MINUTE_MS, toIso } from '#shared/units';
 import { ideaMismatch } from './idea-fit';
 import type { Brief, Situation } from './situation';
 

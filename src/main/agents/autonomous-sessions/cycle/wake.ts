@@ -1,8 +1,8 @@
-import { barEnd } from '../../../../engine/resample';
-import type { Zone } from '../../../../engine/zones';
-import type { AutopilotSettings, Decision } from '../../../../shared/autopilot';
-import type { Timeframe } from '../../../../shared/timeframes';
-import { type EpochMs, MINUTE_MS } from '../../../../shared/units';
+import { barEnd } from '#engine/resample';
+import type { Zone } from '#engine/zones';
+import type { AutopilotSettings, Decision } from '#shared/autopilot';
+import type { Timeframe } from '#shared/timeframes';
+import { type EpochMs, MINUTE_MS } from '#shared/units';
 
 type Bounds = Pick<AutopilotSettings, 'min_wake_minutes' | 'max_wake_minutes'>;
 

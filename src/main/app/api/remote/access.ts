@@ -1,9 +1,9 @@
 import PQueue from 'p-queue';
-import type { HandlersFor } from '../../../../shared/catalogue';
-import { type accessOperations, type ListenerView, SCOPES } from '../../../../shared/catalogue/access';
-import type { Settings } from '../../../../shared/catalogue/settings';
-import { AppError, messageOf } from '../../../../shared/errors';
-import { MINUTE_MS } from '../../../../shared/units';
+import type { HandlersFor } from '#shared/catalogue';
+import { type accessOperations, type ListenerView, SCOPES } from '#shared/catalogue/access';
+import type { Settings } from '#shared/catalogue/settings';
+import { AppError, messageOf } from '#shared/errors';
+import { MINUTE_MS } from '#shared/units';
 import { storedValue } from '../../../platform/db/stored-value';
 import type { Sessions } from '../../../trading/sessions/sessions';
 import { labelOf } from '../callers';

@@ -1,9 +1,9 @@
 import { randomInt } from 'node:crypto';
 import type { AuthorizationParams } from '@modelcontextprotocol/sdk/server/auth/provider.js';
-import { type Actor, SYSTEM } from '../../../../shared/actor';
-import type { ConsentView, Scope } from '../../../../shared/catalogue/access';
-import { AppError } from '../../../../shared/errors';
-import { MINUTE_MS } from '../../../../shared/units';
+import { type Actor, SYSTEM } from '#shared/actor';
+import type { ConsentView, Scope } from '#shared/catalogue/access';
+import { AppError } from '#shared/errors';
+import { MINUTE_MS } from '#shared/units';
 import type { Uses } from '../../../platform/events/foundation';
 import type { Cancel } from '../../../platform/runtime/clock';
 import { newSecret } from '../secrets';

@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache';
-import type { OperationName } from '../../../../shared/catalogue';
-import type { Scope } from '../../../../shared/catalogue/access';
-import type { RawCall } from '../../../../shared/mcp-backend';
-import type { Profile } from '../../../../shared/pipe';
-import { MINUTE_MS } from '../../../../shared/units';
+import type { OperationName } from '#shared/catalogue';
+import type { Scope } from '#shared/catalogue/access';
+import type { RawCall } from '#shared/mcp-backend';
+import type { Profile } from '#shared/pipe';
+import { MINUTE_MS } from '#shared/units';
 import type { Uses } from '../../../platform/events/foundation';
 import { agent, type Caller } from '../callers';
 import type { Dispatch } from '../dispatch';

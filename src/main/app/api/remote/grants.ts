@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
 import { eq } from 'drizzle-orm';
-import { type Actor, SYSTEM } from '../../../../shared/actor';
-import type { GrantView, Scope } from '../../../../shared/catalogue/access';
-import { notFound } from '../../../../shared/errors';
-import { HOUR_MS, MINUTE_MS, SECOND_MS, toIso, toIsoOrNull } from '../../../../shared/units';
+import { type Actor, SYSTEM } from '#shared/actor';
+import type { GrantView, Scope } from '#shared/catalogue/access';
+import { notFound } from '#shared/errors';
+import { HOUR_MS, MINUTE_MS, SECOND_MS, toIso, toIsoOrNull } from '#shared/units';
 import type { Uses } from '../../../platform/events/foundation';
 import type { Standing } from '../../../trading/orders/path/standing';
 import { newSecret } from '../secrets';

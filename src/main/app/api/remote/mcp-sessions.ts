@@ -4,9 +4,9 @@ import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/
 import { isInitializeRequest, isJSONRPCRequest } from '@modelcontextprotocol/sdk/types.js';
 import type { Request, Response } from 'express';
 import { LRUCache } from 'lru-cache';
-import { toolsOf } from '../../../../shared/catalogue/tools';
-import type { McpBackend } from '../../../../shared/mcp-backend';
-import { PROFILES, type Profile } from '../../../../shared/pipe';
+import { toolsOf } from '#shared/catalogue/tools';
+import type { McpBackend } from '#shared/mcp-backend';
+import { PROFILES, type Profile } from '#shared/pipe';
 import type { Clients } from '../../onboarding/clients';
 import type { Dispatch } from '../dispatch';
 import type { Access } from './access';

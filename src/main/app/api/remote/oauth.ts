@@ -8,7 +8,7 @@ import {
 import type { OAuthServerProvider } from '@modelcontextprotocol/sdk/server/auth/provider.js';
 import { mcpAuthRouter } from '@modelcontextprotocol/sdk/server/auth/router.js';
 import express, { type RequestHandler, type Response, type Router } from 'express';
-import { SCOPES } from '../../../../shared/catalogue/access';
+import { SCOPES } from '#shared/catalogue/access';
 import type { Access } from './access';
 import type { Consent } from './consents';
 

@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { catalogue } from '#shared/catalogue';
+import type { Operation } from '#shared/catalogue/operation';
+import { inProfile, inputSchemaOf } from '#shared/catalogue/tools';
+import { ERRORS } from '#shared/errors';
 import { version } from '../../../../../package.json';
-import { catalogue } from '../../../../shared/catalogue';
-import type { Operation } from '../../../../shared/catalogue/operation';
-import { inProfile, inputSchemaOf } from '../../../../shared/catalogue/tools';
-import { ERRORS } from '../../../../shared/errors';
 
 const failure = z.object({ error: z.object({ code: z.enum(Object.keys(ERRORS)), message: z.string() }) });
 

@@ -3,6 +3,8 @@ import { auth } from '@modelcontextprotocol/sdk/client/auth.js';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { SCOPES, type Scope } from '#shared/catalogue/access';
+import { HOUR_MS, MINUTE_MS } from '#shared/units';
 import { startDesk } from '../../../../../tests/support/desk';
 import {
   bearer,
@@ -13,8 +15,6 @@ import {
   switchOnHttp,
 } from '../../../../../tests/support/http-clients';
 import { ROOT } from '../../../../../tests/support/processes';
-import { SCOPES, type Scope } from '../../../../shared/catalogue/access';
-import { HOUR_MS, MINUTE_MS } from '../../../../shared/units';
 import { serveAgents } from '../../shell/agents-over-http';
 import { CALLS_PER_MINUTE } from './gateway';
 

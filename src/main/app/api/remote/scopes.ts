@@ -1,7 +1,7 @@
-import { catalogue, isOperationName, type OperationName } from '../../../../shared/catalogue';
-import type { Scope } from '../../../../shared/catalogue/access';
-import type { Operation } from '../../../../shared/catalogue/operation';
-import type { Mode } from '../../../../shared/trading';
+import { catalogue, isOperationName, type OperationName } from '#shared/catalogue';
+import type { Scope } from '#shared/catalogue/access';
+import type { Operation } from '#shared/catalogue/operation';
+import type { Mode } from '#shared/trading';
 import { parseArguments } from '../arguments';
 
 /** These put a live session to work, or change what one does. So does any write that asks for live mode. */

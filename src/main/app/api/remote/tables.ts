@@ -1,6 +1,6 @@
 import type { OAuthClientInformationFull } from '@modelcontextprotocol/sdk/shared/auth.js';
 import { integer, sqliteTable, text } from 'drizzle-orm/sqlite-core';
-import type { Scope } from '../../../../shared/catalogue/access';
+import type { Scope } from '#shared/catalogue/access';
 
 /** Registering gives a client a name and no rights. */
 export const oauthClients = sqliteTable('oauth_clients', {

@@ -1,5 +1,5 @@
-import type { Arguments, OperationName, Output } from '../../../../shared/catalogue';
-import { unwrap } from '../../../../shared/errors';
+import type { Arguments, OperationName, Output } from '#shared/catalogue';
+import { unwrap } from '#shared/errors';
 import { commandLine } from '../../api/callers';
 import { type Installation, startInstance } from '../instance';
 import { joinOrStart } from '../running-app';

@@ -1,8 +1,8 @@
 import { InvalidArgumentError, Option, program } from 'commander';
+import { DATE_ORDERS, STAMPS } from '#shared/catalogue/history';
+import { messageOf } from '#shared/errors';
 import { description, version } from '../../../../../package.json';
 import { databasePathFrom } from '../../../../mcp-server/database-path';
-import { DATE_ORDERS, STAMPS } from '../../../../shared/catalogue/history';
-import { messageOf } from '../../../../shared/errors';
 import { explainDiskFault } from '../../../platform/db/faults';
 import { withApp } from './calls';
 import { type DoctorOptions, doctorCommand } from './doctor';

@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { messageOf } from '../../../../shared/errors';
+import { messageOf } from '#shared/errors';
 import { hasDisplay } from '../headless/headless';
 import type { Installation } from '../instance';
 import { findRunningApp } from '../running-app';

@@ -1,8 +1,8 @@
 import { release } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { DemoTrade } from '#shared/catalogue/demo-trade';
+import type { TerminalCheck } from '#shared/catalogue/terminals';
 import { version } from '../../../../../package.json';
-import type { DemoTrade } from '../../../../shared/catalogue/demo-trade';
-import type { TerminalCheck } from '../../../../shared/catalogue/terminals';
 import type { Installation } from '../instance';
 import { findRunningApp } from '../running-app';
 import { type Call, withApp } from './calls';

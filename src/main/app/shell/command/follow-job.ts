@@ -1,4 +1,4 @@
-import type { JobView } from '../../../../shared/catalogue/jobs';
+import type { JobView } from '#shared/catalogue/jobs';
 import type { Call } from './calls';
 
 const BAR_WIDTH = 30;

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import type { Output } from '../../../../shared/catalogue';
-import type { DateOrder, Stamped } from '../../../../shared/catalogue/history';
+import type { Output } from '#shared/catalogue';
+import type { DateOrder, Stamped } from '#shared/catalogue/history';
 import type { Call } from './calls';
 import { followJob } from './follow-job';
 

@@ -1,4 +1,4 @@
-import { AppError } from '../../../../shared/errors';
+import { AppError } from '#shared/errors';
 import { backupFolder, lastGoodBackup, listBackups } from '../../../platform/db/backups';
 import { lockInstance } from '../../../platform/db/instance-lock';
 import { restoreNow } from '../../../platform/db/restore';

@@ -1,4 +1,4 @@
-import { AppError } from '../../../../shared/errors';
+import { AppError } from '#shared/errors';
 import { type HeadlessOptions, startHeadless } from '../headless/headless';
 import type { Installation } from '../instance';
 import { joinOrStart } from '../running-app';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { app, type BrowserWindow, dialog, powerSaveBlocker, shell } from 'electron';
+import { messageOf } from '#shared/errors';
 import { databasePathFrom } from '../../../../mcp-server/database-path';
-import { messageOf } from '../../../../shared/errors';
 import { LostDatabase } from '../../../platform/db/backups';
 import { explainDiskFault } from '../../../platform/db/faults';
 import { restoreNow } from '../../../platform/db/restore';

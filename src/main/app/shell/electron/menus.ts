@@ -1,6 +1,6 @@
 import { app, Menu, type MenuItemConstructorOptions, nativeImage, Tray } from 'electron';
-import type { Output } from '../../../../shared/catalogue';
-import { unwrap } from '../../../../shared/errors';
+import type { Output } from '#shared/catalogue';
+import { unwrap } from '#shared/errors';
 import { describeFlatten } from '../../../trading/orders/goals/reports';
 import { trader } from '../../api/callers';
 import type { App } from '../../wiring/app';

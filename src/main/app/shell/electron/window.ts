@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { app, BrowserWindow, ipcMain, session } from 'electron';
-import { IPC_CALL, IPC_EVENT } from '../../../../shared/bridge';
+import { IPC_CALL, IPC_EVENT } from '#shared/bridge';
 import { trader } from '../../api/callers';
 import type { App } from '../../wiring/app';
 import { type Installation, rendererDirOf } from '../instance';

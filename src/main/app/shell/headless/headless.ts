@@ -1,5 +1,5 @@
 import open from 'open';
-import { SECOND_MS } from '../../../../shared/units';
+import { SECOND_MS } from '#shared/units';
 import { createHttp } from '../../api/http';
 import { type Installation, rendererDirOf, startInstance } from '../instance';
 

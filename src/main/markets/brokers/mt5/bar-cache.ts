@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
-import { at, type Bar, type BarQuery, type Bars, barsOf, concatBars, selectBars } from '../../../../engine/bars';
-import { AppError } from '../../../../shared/errors';
-import { TIMEFRAME_MS, type Timeframe } from '../../../../shared/timeframes';
-import { DAY_MS, type EpochMs, MINUTE_MS, SECOND_MS } from '../../../../shared/units';
+import { at, type Bar, type BarQuery, type Bars, barsOf, concatBars, selectBars } from '#engine/bars';
+import { AppError } from '#shared/errors';
+import { TIMEFRAME_MS, type Timeframe } from '#shared/timeframes';
+import { DAY_MS, type EpochMs, MINUTE_MS, SECOND_MS } from '#shared/units';
 import type { Series } from '../practice/price-source';
 import { ifNotReady } from './failures';
 import type { Desk } from './reader';

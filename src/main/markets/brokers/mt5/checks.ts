@@ -1,6 +1,6 @@
-import type { Zone } from '../../../../engine/zones';
-import type { TerminalCheck } from '../../../../shared/catalogue/terminals';
-import { type EpochMs, SECOND_MS } from '../../../../shared/units';
+import type { Zone } from '#engine/zones';
+import type { TerminalCheck } from '#shared/catalogue/terminals';
+import { type EpochMs, SECOND_MS } from '#shared/units';
 import { MAX_SKEW_MS } from './feed';
 import type { AccountInfo, TerminalInfo } from './protocol';
 import { offsetOf, zoneFitting } from './server-time';

@@ -1,8 +1,8 @@
-import type { Contract } from '../../../../engine/market';
-import { roundToStep } from '../../../../engine/steps';
-import { AppError } from '../../../../shared/errors';
-import { minorPerMajor } from '../../../../shared/money';
-import type { Side } from '../../../../shared/trading';
+import type { Contract } from '#engine/market';
+import { roundToStep } from '#engine/steps';
+import { AppError } from '#shared/errors';
+import { minorPerMajor } from '#shared/money';
+import type { Side } from '#shared/trading';
 import { ifNotReady } from './failures';
 import type { Call, SymbolInfo } from './protocol';
 

@@ -1,8 +1,8 @@
-import type { Deal } from '../../../../engine/holdings';
-import { exactLots } from '../../../../engine/steps';
-import type { Zone } from '../../../../engine/zones';
-import { toMinor } from '../../../../shared/money';
-import type { DealReason, Side } from '../../../../shared/trading';
+import type { Deal } from '#engine/holdings';
+import { exactLots } from '#engine/steps';
+import type { Zone } from '#engine/zones';
+import { toMinor } from '#shared/money';
+import type { DealReason, Side } from '#shared/trading';
 import { type DealInfo, MAGIC } from './protocol';
 
 const ENTRY = { in: 0, reversal: 2 };

@@ -1,4 +1,4 @@
-import { AppError } from '../../../../shared/errors';
+import { AppError } from '#shared/errors';
 
 /**
  * `no_reply`: the terminal was given the call and returned nothing. `lost`: the sidecar was given it, and then ended

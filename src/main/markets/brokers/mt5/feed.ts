@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { rowsOf } from '../../../../engine/bars';
-import { type Move, moveOf } from '../../../../engine/fills/moves';
-import type { Quote } from '../../../../engine/market';
-import { AppError } from '../../../../shared/errors';
-import { type EpochMs, MINUTE_MS, SECOND_MS } from '../../../../shared/units';
+import { rowsOf } from '#engine/bars';
+import { type Move, moveOf } from '#engine/fills/moves';
+import type { Quote } from '#engine/market';
+import { AppError } from '#shared/errors';
+import { type EpochMs, MINUTE_MS, SECOND_MS } from '#shared/units';
 import type { Clock } from '../../../platform/runtime/clock';
 import type { Feed } from '../broker';
 import { createBarCache, type Shelf } from './bar-cache';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../../../../shared/errors';
-import { SECOND_MS } from '../../../../shared/units';
+import { messageOf } from '#shared/errors';
+import { SECOND_MS } from '#shared/units';
 import type { Uses } from '../../../platform/events/foundation';
 import { repeat, systemClock } from '../../../platform/runtime/clock';
 import { createListeners } from '../../../platform/runtime/listeners';

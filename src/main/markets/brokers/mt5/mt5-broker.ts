@@ -1,4 +1,4 @@
-import type { Zone } from '../../../../engine/zones';
+import type { Zone } from '#engine/zones';
 import type { Uses } from '../../../platform/events/foundation';
 import type { Broker } from '../broker';
 import { createFeed, type FeedNeeds } from './feed';

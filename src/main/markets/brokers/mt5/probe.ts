@@ -1,4 +1,4 @@
-import { AppError } from '../../../../shared/errors';
+import { AppError } from '#shared/errors';
 import { systemClock } from '../../../platform/runtime/clock';
 import { DISCONNECTED } from './failures';
 import type { AccountInfo, Call, TerminalInfo } from './protocol';

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { AppError, messageOf } from '../../../../shared/errors';
+import { AppError, messageOf } from '#shared/errors';
 import type { JobContext } from '../../../platform/jobs/jobs';
 import type { Launch } from './sidecar';
 

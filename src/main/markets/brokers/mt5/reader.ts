@@ -1,6 +1,6 @@
-import type { Zone } from '../../../../engine/zones';
-import { toMinor } from '../../../../shared/money';
-import { DAY_MS, SECOND_MS } from '../../../../shared/units';
+import type { Zone } from '#engine/zones';
+import { toMinor } from '#shared/money';
+import { DAY_MS, SECOND_MS } from '#shared/units';
 import type { Clock } from '../../../platform/runtime/clock';
 import type { BrokerReader } from '../broker';
 import { isReversal, isTrade, oldestFirst, readDeals, sideOf, tagOf } from './deals';

@@ -1,9 +1,9 @@
-import type { Instruction } from '../../../../engine/fills/instructions';
-import type { Levels, Order } from '../../../../engine/holdings';
-import type { Zone } from '../../../../engine/zones';
-import { AppError } from '../../../../shared/errors';
-import type { Side } from '../../../../shared/trading';
-import { SECOND_MS } from '../../../../shared/units';
+import type { Instruction } from '#engine/fills/instructions';
+import type { Levels, Order } from '#engine/holdings';
+import type { Zone } from '#engine/zones';
+import { AppError } from '#shared/errors';
+import type { Side } from '#shared/trading';
+import { SECOND_MS } from '#shared/units';
 import { sideOf } from './deals';
 import type { OrderInfo, PositionInfo, SymbolInfo, TradeRequest } from './protocol';
 

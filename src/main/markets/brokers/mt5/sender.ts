@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Instruction } from '../../../../engine/fills/instructions';
-import { direction, entryPrice } from '../../../../engine/market';
-import { floorToStep } from '../../../../engine/steps';
-import { messageOf } from '../../../../shared/errors';
-import type { Price } from '../../../../shared/units';
+import type { Instruction } from '#engine/fills/instructions';
+import { direction, entryPrice } from '#engine/market';
+import { floorToStep } from '#engine/steps';
+import { messageOf } from '#shared/errors';
+import type { Price } from '#shared/units';
 import type { BrokerSender, SendResult, SendTerms } from '../broker';
 import { sideOf } from './deals';
 import { TerminalError } from './failures';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { NEW_YORK_CLOSE, type Zone, zoneNamed } from '../../../../engine/zones';
-import { type EpochMs, HOUR_MS, MINUTE_MS } from '../../../../shared/units';
+import { NEW_YORK_CLOSE, type Zone, zoneNamed } from '#engine/zones';
+import { type EpochMs, HOUR_MS, MINUTE_MS } from '#shared/units';
 import type { Clock } from '../../../platform/runtime/clock';
 
 const SAMPLES = 8;

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import PQueue from 'p-queue';
-import { SECOND_MS } from '../../../../shared/units';
+import { SECOND_MS } from '#shared/units';
 import type { Clock } from '../../../platform/runtime/clock';
 import { type Failure, TerminalError } from './failures';
 import type { Call, Methods } from './protocol';

@@ -1,7 +1,7 @@
-import type { Contract, SymbolSpec } from '../../../../engine/market';
-import { AppError } from '../../../../shared/errors';
-import { toMinor } from '../../../../shared/money';
-import { SECOND_MS } from '../../../../shared/units';
+import type { Contract, SymbolSpec } from '#engine/market';
+import { AppError } from '#shared/errors';
+import { toMinor } from '#shared/money';
+import { SECOND_MS } from '#shared/units';
 import type { Uses } from '../../../platform/events/foundation';
 import { repeat } from '../../../platform/runtime/clock';
 import { createListeners } from '../../../platform/runtime/listeners';

@@ -1,9 +1,9 @@
-import type { BarQuery, Bars } from '../../../../engine/bars';
-import type { Move } from '../../../../engine/fills/moves';
-import type { Quote, SymbolSpec } from '../../../../engine/market';
-import type { Zone } from '../../../../engine/zones';
-import type { Timeframe } from '../../../../shared/timeframes';
-import type { EpochMs } from '../../../../shared/units';
+import type { BarQuery, Bars } from '#engine/bars';
+import type { Move } from '#engine/fills/moves';
+import type { Quote, SymbolSpec } from '#engine/market';
+import type { Zone } from '#engine/zones';
+import type { Timeframe } from '#shared/timeframes';
+import type { EpochMs } from '#shared/units';
 
 /** Prices as they stood at any instant: the simulated market, or imported history. */
 export interface PriceSource {

@@ -1,11 +1,11 @@
-import { type Bar, latestBars, rowsOf } from '../../../../engine/bars';
-import { moveOf } from '../../../../engine/fills/moves';
-import { pointOf } from '../../../../engine/market';
-import { barEnd, barStart } from '../../../../engine/resample';
-import { snapPrice } from '../../../../engine/steps';
-import { zoneNamed } from '../../../../engine/zones';
-import { AppError } from '../../../../shared/errors';
-import { type EpochMs, toIso } from '../../../../shared/units';
+import { type Bar, latestBars, rowsOf } from '#engine/bars';
+import { moveOf } from '#engine/fills/moves';
+import { pointOf } from '#engine/market';
+import { barEnd, barStart } from '#engine/resample';
+import { snapPrice } from '#engine/steps';
+import { zoneNamed } from '#engine/zones';
+import { AppError } from '#shared/errors';
+import { type EpochMs, toIso } from '#shared/units';
 import type { History, PriceSource, Series } from './price-source';
 import { specForImported } from './specs';
 

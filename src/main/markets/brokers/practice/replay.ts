@@ -1,8 +1,8 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import PQueue from 'p-queue';
-import type { Actor } from '../../../../shared/actor';
-import { AppError } from '../../../../shared/errors';
-import { type EpochMs, toIso } from '../../../../shared/units';
+import type { Actor } from '#shared/actor';
+import { AppError } from '#shared/errors';
+import { type EpochMs, toIso } from '#shared/units';
 import { storedValue } from '../../../platform/db/stored-value';
 import type { Uses } from '../../../platform/events/foundation';
 import type { createReplayPrices } from './replay-prices';

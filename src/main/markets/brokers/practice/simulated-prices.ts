@@ -1,23 +1,14 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
-import {
-  type Bar,
-  type Bars,
-  barAt,
-  barsBetween,
-  barsOf,
-  concatBars,
-  rowsOf,
-  selectBars,
-} from '../../../../engine/bars';
-import { type Move, moveOf } from '../../../../engine/fills/moves';
-import { pointOf, type SymbolSpec } from '../../../../engine/market';
-import { barEnd, barStart, resample } from '../../../../engine/resample';
-import { FIRST_DAY, simulatedMarket, TICKS_PER_MINUTE } from '../../../../engine/simulated-market';
-import { snapPrice } from '../../../../engine/steps';
-import { UTC } from '../../../../engine/zones';
-import { TIMEFRAME_MS, type Timeframe } from '../../../../shared/timeframes';
-import { DAY_MS, type EpochMs, MINUTE_MS, SECOND_MS } from '../../../../shared/units';
+import { type Bar, type Bars, barAt, barsBetween, barsOf, concatBars, rowsOf, selectBars } from '#engine/bars';
+import { type Move, moveOf } from '#engine/fills/moves';
+import { pointOf, type SymbolSpec } from '#engine/market';
+import { barEnd, barStart, resample } from '#engine/resample';
+import { FIRST_DAY, simulatedMarket, TICKS_PER_MINUTE } from '#engine/simulated-market';
+import { snapPrice } from '#engine/steps';
+import { UTC } from '#engine/zones';
+import { TIMEFRAME_MS, type Timeframe } from '#shared/timeframes';
+import { DAY_MS, type EpochMs, MINUTE_MS, SECOND_MS } from '#shared/units';
 import type { PriceSource } from './price-source';
 import { PRACTICE_SYMBOLS } from './specs';
 

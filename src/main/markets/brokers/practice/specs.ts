@@ -1,7 +1,7 @@
-import type { Contract, SymbolSpec } from '../../../../engine/market';
-import type { MarketModel } from '../../../../engine/simulated-market';
-import { minorPerMajor } from '../../../../shared/money';
-import { SIDES } from '../../../../shared/trading';
+import type { Contract, SymbolSpec } from '#engine/market';
+import type { MarketModel } from '#engine/simulated-market';
+import { minorPerMajor } from '#shared/money';
+import { SIDES } from '#shared/trading';
 
 export const PRACTICE_CURRENCY = 'USD';
 

@@ -1,13 +1,13 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { SKRSContext2D } from '@napi-rs/canvas';
-import { at, type Bars, barAt, sliceBars } from '../../../../engine/bars';
-import { type Indicator, roundValue } from '../../../../engine/indicators/registry';
-import type { Zone } from '../../../../engine/zones';
-import { AppError } from '../../../../shared/errors';
-import type { PlotStyle } from '../../../../shared/indicator-spec';
-import type { Timeframe } from '../../../../shared/timeframes';
-import { toIso } from '../../../../shared/units';
+import { at, type Bars, barAt, sliceBars } from '#engine/bars';
+import { type Indicator, roundValue } from '#engine/indicators/registry';
+import type { Zone } from '#engine/zones';
+import { AppError } from '#shared/errors';
+import type { PlotStyle } from '#shared/indicator-spec';
+import type { Timeframe } from '#shared/timeframes';
+import { toIso } from '#shared/units';
 import { createPane, FONT, INK, LEFT, RIGHT, WIDTH, write } from './pane';
 
 export interface ImageLevel {

@@ -1,6 +1,6 @@
 import type { SKRSContext2D } from '@napi-rs/canvas';
-import { at, type Bars } from '../../../../engine/bars';
-import type { PlotStyle } from '../../../../shared/indicator-spec';
+import { at, type Bars } from '#engine/bars';
+import type { PlotStyle } from '#shared/indicator-spec';
 
 export const FONT = 'Countersign Chart';
 export const WIDTH = 1100;

@@ -1,6 +1,6 @@
-import { allocateBars, at, type Bar, type Bars, setBar, sliceBars } from '../../../../engine/bars';
-import { AppError } from '../../../../shared/errors';
-import { MINUTE_MS } from '../../../../shared/units';
+import { allocateBars, at, type Bar, type Bars, setBar, sliceBars } from '#engine/bars';
+import { AppError } from '#shared/errors';
+import { MINUTE_MS } from '#shared/units';
 import { numberIn, optionalIn } from './data-rows';
 import type { Layout } from './layout';
 import { digitsOf } from './numbers';

@@ -1,4 +1,4 @@
-import type { DateOrder } from '../../../../shared/catalogue/history';
+import type { DateOrder } from '#shared/catalogue/history';
 import type { Column } from './columns';
 import type { Layout } from './layout';
 import { numberOf } from './numbers';

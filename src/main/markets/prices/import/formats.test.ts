@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { rowsOf, toCandles } from '#engine/bars';
+import { toIso } from '#shared/units';
 import { realFile, TEST_DATA, tempFolder } from '../../../../../tests/support/files';
-import { rowsOf, toCandles } from '../../../../engine/bars';
-import { toIso } from '../../../../shared/units';
 import { previewFile } from './preview';
 import { type ReadRequest, readFile } from './read-file';
 

@@ -1,11 +1,11 @@
 import { basename } from 'node:path';
 import PQueue from 'p-queue';
-import { at } from '../../../../engine/bars';
-import { zoneNamed } from '../../../../engine/zones';
-import type { Actor } from '../../../../shared/actor';
-import type { Handlers, Input, Output } from '../../../../shared/catalogue';
-import { AppError, type ErrorCode } from '../../../../shared/errors';
-import { toIso } from '../../../../shared/units';
+import { at } from '#engine/bars';
+import { zoneNamed } from '#engine/zones';
+import type { Actor } from '#shared/actor';
+import type { Handlers, Input, Output } from '#shared/catalogue';
+import { AppError, type ErrorCode } from '#shared/errors';
+import { toIso } from '#shared/units';
 import type { Uses } from '../../../platform/events/foundation';
 import type { JobContext, Jobs } from '../../../platform/jobs/jobs';
 import type { BarShelf } from '../bar-store';

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { latestBars, rowsOf } from '#engine/bars';
+import type { Timeframe } from '#shared/timeframes';
 import { exportedBars, realFile, TEST_DATA } from '../../../../../tests/support/files';
 import { type Rig, startRig } from '../../../../../tests/support/rig';
-import { latestBars, rowsOf } from '../../../../engine/bars';
-import type { Timeframe } from '../../../../shared/timeframes';
 import { openBarStore } from '../bar-store';
 import { createHistory } from '../history';
 

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { AppError } from '../../../../shared/errors';
+import { AppError } from '#shared/errors';
 import { BAR_PRICES, type Column, type Columns, columnsOfData, columnsOfHeader, TICK_PRICES } from './columns';
 import { type DecimalMark, decimalMarkOf, isDoubtful, writtenDigitsOf } from './numbers';
 import { type Origin, originOf } from './origins';

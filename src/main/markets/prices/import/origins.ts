@@ -1,4 +1,4 @@
-import type { DateOrder, Stamped } from '../../../../shared/catalogue/history';
+import type { DateOrder, Stamped } from '#shared/catalogue/history';
 import { headingOf } from './columns';
 
 /** What the program that wrote a file leaves unsaid in it. */

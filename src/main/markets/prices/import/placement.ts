@@ -1,9 +1,9 @@
-import { at } from '../../../../engine/bars';
-import { barStart } from '../../../../engine/resample';
-import { NEW_YORK_CLOSE, UTC, type Zone, zoneNamed } from '../../../../engine/zones';
-import type { Stamped } from '../../../../shared/catalogue/history';
-import { TIMEFRAME_MS, type Timeframe } from '../../../../shared/timeframes';
-import { HOUR_MS } from '../../../../shared/units';
+import { at } from '#engine/bars';
+import { barStart } from '#engine/resample';
+import { NEW_YORK_CLOSE, UTC, type Zone, zoneNamed } from '#engine/zones';
+import type { Stamped } from '#shared/catalogue/history';
+import { TIMEFRAME_MS, type Timeframe } from '#shared/timeframes';
+import { HOUR_MS } from '#shared/units';
 import type { FileBars } from './collectors';
 import { badLine } from './table';
 import { inOrder, isIntraday, misalignedIn, timeframeOf } from './timeline';

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
-import { sliceBars, toCandles } from '../../../../engine/bars';
-import type { Output } from '../../../../shared/catalogue';
-import { toIso } from '../../../../shared/units';
+import { sliceBars, toCandles } from '#engine/bars';
+import type { Output } from '#shared/catalogue';
+import { toIso } from '#shared/units';
 import { findLayout, type Layout } from './layout';
 import { knownDateOrder, type ReadRequest, readFile, stampedIn } from './read-file';
 import { checkedSize } from './table';

@@ -1,5 +1,5 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { AppError, messageOf } from '../../../../shared/errors';
+import { AppError, messageOf } from '#shared/errors';
 import { readFile } from './read-file';
 import type { ReaderMessage } from './read-in-background';
 

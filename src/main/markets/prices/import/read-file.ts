@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
-import type { Bars } from '../../../../engine/bars';
-import type { DateOrder, Stamped } from '../../../../shared/catalogue/history';
-import { AppError } from '../../../../shared/errors';
-import type { Timeframe } from '../../../../shared/timeframes';
+import type { Bars } from '#engine/bars';
+import type { DateOrder, Stamped } from '#shared/catalogue/history';
+import { AppError } from '#shared/errors';
+import type { Timeframe } from '#shared/timeframes';
 import { collectBars, collectTicks, MAX_BARS } from './collectors';
 import { createStampReader, dataRows, dateOrderOf } from './data-rows';
 import { findLayout, type Layout } from './layout';

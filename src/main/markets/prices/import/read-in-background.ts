@@ -1,7 +1,7 @@
 import { on } from 'node:events';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import { type Outcome, unwrap } from '../../../../shared/errors';
+import { type Outcome, unwrap } from '#shared/errors';
 import type { Watcher } from '../bar-store';
 import { type FileReading, type ReadRequest, readFile } from './read-file';
 import { checkedSize } from './table';

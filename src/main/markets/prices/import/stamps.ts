@@ -1,6 +1,6 @@
 import { DateTime } from 'luxon';
-import type { DateOrder } from '../../../../shared/catalogue/history';
-import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '../../../../shared/units';
+import type { DateOrder } from '#shared/catalogue/history';
+import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '#shared/units';
 
 /** A date as a wall time under each reading. The two differ only for spellings such as 01/02/2025. */
 export type Day = Record<DateOrder, number | null>;

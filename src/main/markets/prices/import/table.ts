@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { parse } from 'csv-parse/sync';
-import { AppError } from '../../../../shared/errors';
-import { MAX_HISTORY_BYTES } from '../../../../shared/history-files';
+import { AppError } from '#shared/errors';
+import { MAX_HISTORY_BYTES } from '#shared/history-files';
 
 export const badLine = (line: number, problem: string): AppError =>
   new AppError('bad_file', `Line ${line}: ${problem} Nothing was imported.`);

@@ -1,9 +1,9 @@
-import { at, BAR_COLUMNS, mapColumns } from '../../../../engine/bars';
-import { barStart } from '../../../../engine/resample';
-import type { Zone } from '../../../../engine/zones';
-import { AppError } from '../../../../shared/errors';
-import { TIMEFRAME_MS, TIMEFRAMES, type Timeframe } from '../../../../shared/timeframes';
-import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../../../shared/units';
+import { at, BAR_COLUMNS, mapColumns } from '#engine/bars';
+import { barStart } from '#engine/resample';
+import type { Zone } from '#engine/zones';
+import { AppError } from '#shared/errors';
+import { TIMEFRAME_MS, TIMEFRAMES, type Timeframe } from '#shared/timeframes';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '#shared/units';
 import type { FileBars } from './collectors';
 import { badLine } from './table';
 

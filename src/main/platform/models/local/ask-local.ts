@@ -1,4 +1,4 @@
-import { messageOf } from '../../../../shared/errors';
+import { messageOf } from '#shared/errors';
 import { formInWords } from '../answer-form';
 import type { Question, Reply } from '../call';
 import { readAnswer, unreadable } from '../read-answer';

@@ -3,7 +3,7 @@ import { link, symlink, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { parse, stringify } from 'smol-toml';
-import { CONFINED_AGENTS } from '../../../../shared/local-agents';
+import { CONFINED_AGENTS } from '#shared/local-agents';
 import type { Confinement, Surroundings } from './confinement';
 import { usersSettings } from './users-settings';
 

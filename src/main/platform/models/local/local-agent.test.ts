@@ -3,13 +3,13 @@ import { readdirSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { z } from 'zod';
+import type { AiFeature } from '#shared/catalogue/providers';
+import { confinedAgentOf } from '#shared/local-agents';
 import { startAutopilot } from '../../../../../tests/support/autopilot';
 import { hold } from '../../../../../tests/support/decisions';
 import { tempFolder } from '../../../../../tests/support/files';
 import { ROOT } from '../../../../../tests/support/processes';
 import { startRig } from '../../../../../tests/support/rig';
-import type { AiFeature } from '../../../../shared/catalogue/providers';
-import { confinedAgentOf } from '../../../../shared/local-agents';
 import { askLocalAgent } from './ask-local';
 
 const AGENT = `"${process.execPath}" "${ROOT}tests/support/local-agent.js"`;

@@ -1,5 +1,5 @@
 import type { InitializeResponse, NewSessionResponse, PromptResponse } from '@agentclientprotocol/sdk';
-import { CONFINED_AGENTS, confinedAgentOf } from '../../../../shared/local-agents';
+import { CONFINED_AGENTS, confinedAgentOf } from '#shared/local-agents';
 import { withAgentProcess } from './agent-process';
 import { TOOL_SERVER_NAME } from './confinement';
 import { createPermissions, isOurTool } from './permissions';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { messageOf } from '../../../../shared/errors';
+import { messageOf } from '#shared/errors';
 
 /** The named settings from the user's own file, which are all that a confined program is given of it. */
 export async function usersSettings(path: string, parse: (text: string) => unknown, names: string[]) {

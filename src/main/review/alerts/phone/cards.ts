@@ -1,5 +1,5 @@
 import type { InlineKeyboardMarkup } from 'grammy/types';
-import { SECOND_MS } from '../../../../shared/units';
+import { SECOND_MS } from '#shared/units';
 import type { Accounts } from '../../../markets/accounts/accounts';
 import type { Clock } from '../../../platform/runtime/clock';
 import type { Signer } from '../../../trading/orders/path/signer';

@@ -1,6 +1,6 @@
 import type { Update } from 'grammy/types';
-import { messageOf } from '../../../../shared/errors';
-import { SECOND_MS } from '../../../../shared/units';
+import { messageOf } from '#shared/errors';
+import { SECOND_MS } from '#shared/units';
 import type { Uses } from '../../../platform/events/foundation';
 import { SlowDown } from '../services/courier';
 import type { Bot } from '../services/telegram';

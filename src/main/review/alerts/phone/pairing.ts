@@ -1,8 +1,8 @@
 import { randomInt } from 'node:crypto';
 import type { Message } from 'grammy/types';
-import { person } from '../../../../shared/actor';
-import { AppError } from '../../../../shared/errors';
-import { type EpochMs, MINUTE_MS } from '../../../../shared/units';
+import { person } from '#shared/actor';
+import { AppError } from '#shared/errors';
+import { type EpochMs, MINUTE_MS } from '#shared/units';
 import type { Uses } from '../../../platform/events/foundation';
 import type { Inbox } from '../../../platform/inbox/inbox';
 import { oneLine } from '../notice';

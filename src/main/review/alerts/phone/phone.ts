@@ -1,8 +1,8 @@
 import type { CallbackQuery, Update } from 'grammy/types';
-import type { RequestView } from '../../../../shared/catalogue/execution';
-import { AppError, messageOf } from '../../../../shared/errors';
-import { isFinal } from '../../../../shared/request-states';
-import { toIso } from '../../../../shared/units';
+import type { RequestView } from '#shared/catalogue/execution';
+import { AppError, messageOf } from '#shared/errors';
+import { isFinal } from '#shared/request-states';
+import { toIso } from '#shared/units';
 import type { Uses } from '../../../platform/events/foundation';
 import type { Secrets } from '../../../platform/secrets/secrets';
 import type { RequestStore } from '../../../trading/orders/requests/store';

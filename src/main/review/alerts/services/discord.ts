@@ -1,4 +1,4 @@
-import { AppError } from '../../../../shared/errors';
+import { AppError } from '#shared/errors';
 import type { StoredValue } from '../../../platform/db/stored-value';
 import type { Secrets } from '../../../platform/secrets/secrets';
 import { type Notice, oneLine, plain, QUOTE_LABEL } from '../notice';

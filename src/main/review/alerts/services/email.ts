@@ -1,6 +1,6 @@
 import { Socket } from 'node:net';
-import type { MailServer } from '../../../../shared/catalogue/alerts';
-import { AppError } from '../../../../shared/errors';
+import type { MailServer } from '#shared/catalogue/alerts';
+import { AppError } from '#shared/errors';
 import type { Secrets } from '../../../platform/secrets/secrets';
 import { type Notice, oneLine, plain, QUOTE_LABEL } from '../notice';
 import type { SignedValue } from '../signed-value';

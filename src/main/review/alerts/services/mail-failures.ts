@@ -1,6 +1,6 @@
-import type { MailServer } from '../../../../shared/catalogue/alerts';
-import { messageOf } from '../../../../shared/errors';
-import { GMAIL_ADVICE, isGmail, OUTLOOK_ADVICE } from '../../../../shared/mail-providers';
+import type { MailServer } from '#shared/catalogue/alerts';
+import { messageOf } from '#shared/errors';
+import { GMAIL_ADVICE, isGmail, OUTLOOK_ADVICE } from '#shared/mail-providers';
 import { Refusal } from './courier';
 
 interface MailError {

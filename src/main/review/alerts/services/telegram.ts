@@ -1,6 +1,6 @@
 import type { Api } from 'grammy';
 import type { MessageEntity } from 'grammy/types';
-import { SECOND_MS } from '../../../../shared/units';
+import { SECOND_MS } from '#shared/units';
 import type { Secrets } from '../../../platform/secrets/secrets';
 import { type Notice, oneLine, plain, QUOTE_LABEL } from '../notice';
 import { checkReachable, Refusal, SEND_TIMEOUT_MS, SlowDown } from './courier';

@@ -1,7 +1,7 @@
 import type Sqlite from 'better-sqlite3';
-import type { Actor } from '../../../../shared/actor';
-import type { AuditRow } from '../../../../shared/catalogue/journal';
-import { type EpochMs, toIso } from '../../../../shared/units';
+import type { Actor } from '#shared/actor';
+import type { AuditRow } from '#shared/catalogue/journal';
+import { type EpochMs, toIso } from '#shared/units';
 import { CSV_PART_ROWS, csvPart } from './csv';
 import { seqBelow, wordsOf } from './cursor';
 

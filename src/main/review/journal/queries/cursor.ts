@@ -1,4 +1,4 @@
-import { AppError } from '../../../../shared/errors';
+import { AppError } from '#shared/errors';
 
 /** The number that a newest-first page stays below. */
 export function seqBelow(cursor: string | undefined): number {

@@ -1,6 +1,6 @@
 import type Sqlite from 'better-sqlite3';
-import type { TradeResult } from '../../../../engine/statistics/results';
-import type { Side, TradeStatus } from '../../../../shared/trading';
+import type { TradeResult } from '#engine/statistics/results';
+import type { Side, TradeStatus } from '#shared/trading';
 import type { Placed } from './scope';
 
 /** What the statistics and the journal's list need of one trade. Until it closes, `closedAt` is its opening time. */

@@ -1,11 +1,11 @@
 import type Sqlite from 'better-sqlite3';
-import { rMultipleOf } from '../../../../engine/statistics/results';
-import { twoPlaces, unlessNull } from '../../../../engine/statistics/views';
-import type { Input } from '../../../../shared/catalogue';
-import type { JournalRow } from '../../../../shared/catalogue/journal';
-import { notFound } from '../../../../shared/errors';
-import { sum, toMajor, toMajorOrNull } from '../../../../shared/money';
-import { SECOND_MS, toIso } from '../../../../shared/units';
+import { rMultipleOf } from '#engine/statistics/results';
+import { twoPlaces, unlessNull } from '#engine/statistics/views';
+import type { Input } from '#shared/catalogue';
+import type { JournalRow } from '#shared/catalogue/journal';
+import { notFound } from '#shared/errors';
+import { sum, toMajor, toMajorOrNull } from '#shared/money';
+import { SECOND_MS, toIso } from '#shared/units';
 import { CSV_PART_ROWS, csvPart } from './csv';
 import { seqBelow, wordsOf } from './cursor';
 import type { Fact, Facts } from './facts';

@@ -9,13 +9,13 @@ import {
   periodStart,
   WEEKDAYS,
   weekdayOf,
-} from '../../../../engine/statistics/breakdowns';
-import { balanceCurve, downsample } from '../../../../engine/statistics/curves';
-import { summarize } from '../../../../engine/statistics/summary';
-import { groupView, performanceView, pointView } from '../../../../engine/statistics/views';
-import { zoneNamed } from '../../../../engine/zones';
-import { sum, toMajor } from '../../../../shared/money';
-import { type EpochMs, type Money, toIso } from '../../../../shared/units';
+} from '#engine/statistics/breakdowns';
+import { balanceCurve, downsample } from '#engine/statistics/curves';
+import { summarize } from '#engine/statistics/summary';
+import { groupView, performanceView, pointView } from '#engine/statistics/views';
+import { zoneNamed } from '#engine/zones';
+import { sum, toMajor } from '#shared/money';
+import { type EpochMs, type Money, toIso } from '#shared/units';
 import type { Fact, Facts } from './facts';
 import { describe, inScope, type Scope } from './scope';
 

@@ -1,6 +1,6 @@
-import { AppError } from '../../../../shared/errors';
-import type { FeedKind, MoneyKind } from '../../../../shared/trading';
-import type { EpochMs } from '../../../../shared/units';
+import { AppError } from '#shared/errors';
+import type { FeedKind, MoneyKind } from '#shared/trading';
+import type { EpochMs } from '#shared/units';
 
 export interface Scope {
   accountId: string | undefined;

@@ -1,16 +1,10 @@
 import type Sqlite from 'better-sqlite3';
-import {
-  correlationOf,
-  meanInterval,
-  meanOf,
-  SMALL_SAMPLE,
-  shareInterval,
-} from '../../../../engine/statistics/intervals';
-import { intervalView, twoPlaces, unlessNull } from '../../../../engine/statistics/views';
-import type { Output } from '../../../../shared/catalogue';
-import type { Fate, Untaken } from '../../../../shared/catalogue/statistics';
-import { roundMoney, sum, toMajor, toMajorOrNull } from '../../../../shared/money';
-import { SECOND_MS, toIso } from '../../../../shared/units';
+import { correlationOf, meanInterval, meanOf, SMALL_SAMPLE, shareInterval } from '#engine/statistics/intervals';
+import { intervalView, twoPlaces, unlessNull } from '#engine/statistics/views';
+import type { Output } from '#shared/catalogue';
+import type { Fate, Untaken } from '#shared/catalogue/statistics';
+import { roundMoney, sum, toMajor, toMajorOrNull } from '#shared/money';
+import { SECOND_MS, toIso } from '#shared/units';
 import type { Shadow } from '../tables';
 import type { Facts } from './facts';
 import { describe, inScope, type Scope } from './scope';

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import type { z } from 'zod';
-import { decisionSchema } from '../../../../shared/autopilot';
-import type { Transcript } from '../../../../shared/catalogue/cycles';
+import { decisionSchema } from '#shared/autopilot';
+import type { Transcript } from '#shared/catalogue/cycles';
 import { type Ai, costOf } from '../../../platform/models/ai';
 import { formInWords } from '../../../platform/models/answer-form';
 import type { Provider } from '../../../platform/models/providers';

@@ -1,9 +1,9 @@
-import type { Simulation } from '../../../../engine/backtest/simulation';
-import type { Holding } from '../../../../engine/holdings';
-import type { Command } from '../../../../engine/strategy/commands';
-import type { StepOutcome } from '../../../../shared/catalogue/cycles';
-import { toMajor } from '../../../../shared/money';
-import { fromIso, toIso } from '../../../../shared/units';
+import type { Simulation } from '#engine/backtest/simulation';
+import type { Holding } from '#engine/holdings';
+import type { Command } from '#engine/strategy/commands';
+import type { StepOutcome } from '#shared/catalogue/cycles';
+import { toMajor } from '#shared/money';
+import { fromIso, toIso } from '#shared/units';
 import { buildPrompt } from '../../../agents/autonomous-sessions/cycle/prompt';
 import type { HeldTrade, PastDecision, Situation } from '../../../agents/autonomous-sessions/cycle/situation';
 import type { Step } from '../../../agents/autonomous-sessions/cycle/steps';

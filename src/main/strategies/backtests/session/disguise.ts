@@ -1,8 +1,8 @@
-import { type Bars, mapColumns } from '../../../../engine/bars';
-import type { Contract, Quote } from '../../../../engine/market';
-import { snapPrice } from '../../../../engine/steps';
-import type { Zone } from '../../../../engine/zones';
-import { DAY_MS, type EpochMs } from '../../../../shared/units';
+import { type Bars, mapColumns } from '#engine/bars';
+import type { Contract, Quote } from '#engine/market';
+import { snapPrice } from '#engine/steps';
+import type { Zone } from '#engine/zones';
+import { DAY_MS, type EpochMs } from '#shared/units';
 
 const WEEK_MS = 7 * DAY_MS;
 /** Every disguised test begins in this week, of which no model has read. */

@@ -1,7 +1,7 @@
-import type { Simulation } from '../../../../engine/backtest/simulation';
-import { barStart } from '../../../../engine/resample';
-import { AppError } from '../../../../shared/errors';
-import type { FeedKind } from '../../../../shared/trading';
+import type { Simulation } from '#engine/backtest/simulation';
+import { barStart } from '#engine/resample';
+import { AppError } from '#shared/errors';
+import type { FeedKind } from '#shared/trading';
 import type { Feed } from '../../../markets/brokers/broker';
 import type { BarSource } from '../bar-source';
 import { type Guise, quoteIn } from './disguise';

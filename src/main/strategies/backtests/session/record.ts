@@ -1,7 +1,7 @@
 import { deflateSync, inflateSync } from 'node:zlib';
 import { and, eq } from 'drizzle-orm';
-import type { CycleRow, Transcript } from '../../../../shared/catalogue/cycles';
-import { notFound } from '../../../../shared/errors';
+import type { CycleRow, Transcript } from '#shared/catalogue/cycles';
+import { notFound } from '#shared/errors';
 import { type PageRequest, pageOfList } from '../../../platform/db/paging';
 import type { Uses } from '../../../platform/events/foundation';
 import { backtestCycles, type RecordedAnswer, recordedAnswers } from './tables';

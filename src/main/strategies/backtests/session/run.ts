@@ -1,7 +1,7 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
-import { at } from '../../../../engine/bars';
-import type { CycleRow, Transcript, UsedRevision } from '../../../../shared/catalogue/cycles';
-import { toIso } from '../../../../shared/units';
+import { at } from '#engine/bars';
+import type { CycleRow, Transcript, UsedRevision } from '#shared/catalogue/cycles';
+import { toIso } from '#shared/units';
 import { decisionForm } from '../../../agents/autonomous-sessions/cycle/form';
 import { dayStart, withinHours } from '../../../agents/autonomous-sessions/cycle/hours';
 import { type PastDecision, RECENT_DECISIONS, recall } from '../../../agents/autonomous-sessions/cycle/situation';

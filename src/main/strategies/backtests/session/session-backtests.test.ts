@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
+import type { Arguments } from '#shared/catalogue';
 import { startAutopilot } from '../../../../../tests/support/autopilot';
 import { calendarWeek } from '../../../../../tests/support/calendar';
 import { buy, hold, manage, NO_WAKE } from '../../../../../tests/support/decisions';
 import { SCRIPT_START } from '../../../../../tests/support/files';
-import type { Arguments } from '../../../../shared/catalogue';
 
 const BARS = [1.1, 1.1, 1.102, 1.104, 1.1063, 1.1, 1.1, 1.1, 1.1, 1.1, 1.1];
 

@@ -1,9 +1,9 @@
-import { Simulation } from '../../../../engine/backtest/simulation';
-import { cutTape, makeTape } from '../../../../engine/backtest/tape';
-import { at, concatBars, latestBars } from '../../../../engine/bars';
-import type { DataPackageContent } from '../../../../shared/catalogue/data-packages';
-import { AppError } from '../../../../shared/errors';
-import type { Timeframe } from '../../../../shared/timeframes';
+import { Simulation } from '#engine/backtest/simulation';
+import { cutTape, makeTape } from '#engine/backtest/tape';
+import { at, concatBars, latestBars } from '#engine/bars';
+import type { DataPackageContent } from '#shared/catalogue/data-packages';
+import { AppError } from '#shared/errors';
+import type { Timeframe } from '#shared/timeframes';
 import type { Context } from '../../../agents/analyses/context';
 import type { Brief } from '../../../agents/autonomous-sessions/cycle/situation';
 import type { ObserveMarket } from '../../../agents/data-packages/market';

@@ -1,6 +1,6 @@
 import { blob, index, integer, real, sqliteTable, text } from 'drizzle-orm/sqlite-core';
-import type { Decision } from '../../../../shared/autopilot';
-import type { CycleRow } from '../../../../shared/catalogue/cycles';
+import type { Decision } from '#shared/autopilot';
+import type { CycleRow } from '#shared/catalogue/cycles';
 import { backtests } from '../tables';
 
 /** They outlive their backtests: each was paid for. */

@@ -1,5 +1,5 @@
 import ts from 'typescript-6';
-import type { ApiEntry } from '../../../../shared/catalogue/strategies';
+import type { ApiEntry } from '#shared/catalogue/strategies';
 
 function entryOf(name: string, node: ts.Node): ApiEntry {
   const comments = ts.getJSDocCommentsAndTags(node).filter(ts.isJSDoc);

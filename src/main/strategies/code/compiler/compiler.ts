@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { LRUCache } from 'lru-cache';
 import PQueue from 'p-queue';
-import type { ApiEntry, Diagnostic, Manifest } from '../../../../shared/catalogue/strategies';
-import { MINUTE_MS } from '../../../../shared/units';
+import type { ApiEntry, Diagnostic, Manifest } from '#shared/catalogue/strategies';
+import { MINUTE_MS } from '#shared/units';
 import type { Uses } from '../../../platform/events/foundation';
 import type { Cancel } from '../../../platform/runtime/clock';
 import { type Child, type Children, StrategyError } from '../sandbox/children';

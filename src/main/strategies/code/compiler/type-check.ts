@@ -1,5 +1,5 @@
 import ts from 'typescript-6';
-import type { Diagnostic } from '../../../../shared/catalogue/strategies';
+import type { Diagnostic } from '#shared/catalogue/strategies';
 import type { Program } from './program';
 
 const SOURCE = '/strategy.ts';

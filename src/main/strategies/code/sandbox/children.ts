@@ -1,8 +1,8 @@
 import { fork } from 'node:child_process';
 import { constants, setPriority } from 'node:os';
 import { join } from 'node:path';
-import { AppError } from '../../../../shared/errors';
-import { MINUTE_MS } from '../../../../shared/units';
+import { AppError } from '#shared/errors';
+import { MINUTE_MS } from '#shared/units';
 import { LAST_WORDS, type Methods, type Reply } from './protocol';
 
 const HEAP_MB = 768;

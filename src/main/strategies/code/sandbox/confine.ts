@@ -1,7 +1,7 @@
 import 'ses';
 import { SourceMap } from 'node:module';
-import { type Definition, STRATEGY_MODULE } from '../../../../engine/strategy/definition';
-import { EXPOSED_CLASSES } from '../../../../engine/strategy/runtime';
+import { type Definition, STRATEGY_MODULE } from '#engine/strategy/definition';
+import { EXPOSED_CLASSES } from '#engine/strategy/runtime';
 import type { Program } from '../compiler/program';
 
 const SCRIPT_NAME = 'strategy.js';

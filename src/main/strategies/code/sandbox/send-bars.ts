@@ -1,6 +1,6 @@
-import { BAR_COLUMNS, type Bars } from '../../../../engine/bars';
-import { sum } from '../../../../shared/money';
-import type { Timeframe } from '../../../../shared/timeframes';
+import { BAR_COLUMNS, type Bars } from '#engine/bars';
+import { sum } from '#shared/money';
+import type { Timeframe } from '#shared/timeframes';
 import type { Child } from './children';
 import type { SandboxApi } from './sandbox.child';
 

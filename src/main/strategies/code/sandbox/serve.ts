@@ -1,7 +1,7 @@
 import { readSync } from 'node:fs';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import { messageOf } from '../../../../shared/errors';
+import { messageOf } from '#shared/errors';
 import { type Methods, type Reply, type Request, VITALS } from './protocol';
 
 /** Shows the watchdog of a child that is waiting for work, or for a message to be written, that it is not stuck. */

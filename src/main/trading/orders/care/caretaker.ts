@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
-import { partialCalledFor, stopCalledFor } from '../../../../engine/exit-rules';
-import { SYSTEM } from '../../../../shared/actor';
-import { AppError, messageOf } from '../../../../shared/errors';
-import { type EpochMs, formatLots, type Lots, type Price, SECOND_MS } from '../../../../shared/units';
+import { partialCalledFor, stopCalledFor } from '#engine/exit-rules';
+import { SYSTEM } from '#shared/actor';
+import { AppError, messageOf } from '#shared/errors';
+import { type EpochMs, formatLots, type Lots, type Price, SECOND_MS } from '#shared/units';
 import type { Venue } from '../../../markets/accounts/venues';
 import type { Uses } from '../../../platform/events/foundation';
 import { type Condition, type ConditionNeeds, createConditions, SETTLE_MS } from '../../../platform/inbox/conditions';

@@ -1,10 +1,10 @@
-import { pointOf } from '../../../../engine/market';
-import { floorToStep } from '../../../../engine/steps';
-import type { Follower } from '../../../../shared/catalogue/mandates';
-import type { DenialCode } from '../../../../shared/denials';
-import { messageOf } from '../../../../shared/errors';
-import { NOT_COPIED } from '../../../../shared/trading';
-import { type Price, toIso } from '../../../../shared/units';
+import { pointOf } from '#engine/market';
+import { floorToStep } from '#engine/steps';
+import type { Follower } from '#shared/catalogue/mandates';
+import type { DenialCode } from '#shared/denials';
+import { messageOf } from '#shared/errors';
+import { NOT_COPIED } from '#shared/trading';
+import { type Price, toIso } from '#shared/units';
 import type { Venue, Venues } from '../../../markets/accounts/venues';
 import { resolveSymbol } from '../../../markets/brokers/symbols';
 import type { Trade } from '../ledger/tables';

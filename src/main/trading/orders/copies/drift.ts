@@ -1,5 +1,5 @@
-import { direction } from '../../../../engine/market';
-import { formatLots, MINUTE_MS, SECOND_MS } from '../../../../shared/units';
+import { direction } from '#engine/market';
+import { formatLots, MINUTE_MS, SECOND_MS } from '#shared/units';
 import type { Feed } from '../../../markets/brokers/broker';
 import type { Ledger } from '../ledger/ledger';
 import type { Trade } from '../ledger/tables';

@@ -1,7 +1,7 @@
 import { like } from 'drizzle-orm';
-import type { Handlers } from '../../../../shared/catalogue';
-import type { Follower } from '../../../../shared/catalogue/mandates';
-import { AppError } from '../../../../shared/errors';
+import type { Handlers } from '#shared/catalogue';
+import type { Follower } from '#shared/catalogue/mandates';
+import { AppError } from '#shared/errors';
 import type { Accounts } from '../../../markets/accounts/accounts';
 import type { Venue, Venues } from '../../../markets/accounts/venues';
 import { storedValuesByKey } from '../../../platform/db/stored-value';

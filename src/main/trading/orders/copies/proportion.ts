@@ -1,6 +1,6 @@
-import type { SymbolSpec } from '../../../../engine/market';
-import { floorToStep, snapPrice } from '../../../../engine/steps';
-import type { Lots, Price } from '../../../../shared/units';
+import type { SymbolSpec } from '#engine/market';
+import { floorToStep, snapPrice } from '#engine/steps';
+import type { Lots, Price } from '#shared/units';
 import type { Feed } from '../../../markets/brokers/broker';
 import type { Leg } from '../requests/leg';
 

@@ -1,5 +1,5 @@
-import type { Contract } from '../../../../engine/market';
-import { AppError } from '../../../../shared/errors';
+import type { Contract } from '#engine/market';
+import { AppError } from '#shared/errors';
 import type { Venue } from '../../../markets/accounts/venues';
 import { brokerNamesFor, isWellKnown } from '../../../markets/brokers/symbol-names';
 import { resolveSymbol } from '../../../markets/brokers/symbols';

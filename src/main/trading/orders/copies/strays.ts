@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
-import { isStale } from '../../../../engine/market';
-import { SYSTEM } from '../../../../shared/actor';
-import { reason } from '../../../../shared/denials';
-import { type EpochMs, HOUR_MS, MINUTE_MS } from '../../../../shared/units';
+import { isStale } from '#engine/market';
+import { SYSTEM } from '#shared/actor';
+import { reason } from '#shared/denials';
+import { type EpochMs, HOUR_MS, MINUTE_MS } from '#shared/units';
 import type { Venue } from '../../../markets/accounts/venues';
 import type { Uses } from '../../../platform/events/foundation';
 import type { Inbox } from '../../../platform/inbox/inbox';

@@ -1,5 +1,5 @@
-import type { Actor } from '../../../../shared/actor';
-import type { EpochMs } from '../../../../shared/units';
+import type { Actor } from '#shared/actor';
+import type { EpochMs } from '#shared/units';
 import type { Venue } from '../../../markets/accounts/venues';
 import { storedValuesByKey } from '../../../platform/db/stored-value';
 import type { Uses } from '../../../platform/events/foundation';

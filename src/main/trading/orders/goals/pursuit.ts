@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
-import { SYSTEM } from '../../../../shared/actor';
-import { reason } from '../../../../shared/denials';
-import { type EpochMs, MINUTE_MS, SECOND_MS } from '../../../../shared/units';
+import { SYSTEM } from '#shared/actor';
+import { reason } from '#shared/denials';
+import { type EpochMs, MINUTE_MS, SECOND_MS } from '#shared/units';
 import type { Venue } from '../../../markets/accounts/venues';
 import type { Uses } from '../../../platform/events/foundation';
 import type { Inbox } from '../../../platform/inbox/inbox';

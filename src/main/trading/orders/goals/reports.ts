@@ -1,4 +1,4 @@
-import type { Output } from '../../../../shared/catalogue';
+import type { Output } from '#shared/catalogue';
 import type { Venue } from '../../../markets/accounts/venues';
 import type { NewMessage } from '../../../platform/inbox/inbox';
 import { venueName } from '../../risk/recorder';

@@ -1,6 +1,6 @@
-import type { Handlers } from '../../../../shared/catalogue';
-import type { Card } from '../../../../shared/catalogue/approvals';
-import type { Settings } from '../../../../shared/catalogue/settings';
+import type { Handlers } from '#shared/catalogue';
+import type { Card } from '#shared/catalogue/approvals';
+import type { Settings } from '#shared/catalogue/settings';
 import type { Accounts } from '../../../markets/accounts/accounts';
 import type { Venues } from '../../../markets/accounts/venues';
 import { nearestTimeframe } from '../../../markets/brokers/symbols';

@@ -1,4 +1,4 @@
-import type { Handlers } from '../../../../shared/catalogue';
+import type { Handlers } from '#shared/catalogue';
 import type { Gate } from '../path/gate';
 import type { Testify } from '../path/testimony';
 import type { Waiting } from '../path/waiting';

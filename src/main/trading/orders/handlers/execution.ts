@@ -1,7 +1,7 @@
-import type { CallContext, Handlers, HandlersFor, Input } from '../../../../shared/catalogue';
-import type { executionOperations } from '../../../../shared/catalogue/execution';
-import { AppError } from '../../../../shared/errors';
-import { toMajorOrNull } from '../../../../shared/money';
+import type { CallContext, Handlers, HandlersFor, Input } from '#shared/catalogue';
+import type { executionOperations } from '#shared/catalogue/execution';
+import { AppError } from '#shared/errors';
+import { toMajorOrNull } from '#shared/money';
 import type { Accounts } from '../../../markets/accounts/accounts';
 import { tradeSourceOf, type Venues } from '../../../markets/accounts/venues';
 import { quoteView } from '../../../markets/prices/symbol-handlers';

@@ -1,4 +1,4 @@
-import { percentOf, toMajorOrNull } from '../../../../shared/money';
+import { percentOf, toMajorOrNull } from '#shared/money';
 import type { Figures } from '../path/check-entry';
 
 /** An entry's figures as a preview and a card both show them. */

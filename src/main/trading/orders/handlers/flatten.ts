@@ -1,6 +1,6 @@
-import type { Handlers } from '../../../../shared/catalogue';
-import { messageOf } from '../../../../shared/errors';
-import { SECOND_MS } from '../../../../shared/units';
+import type { Handlers } from '#shared/catalogue';
+import { messageOf } from '#shared/errors';
+import { SECOND_MS } from '#shared/units';
 import type { Venue, Venues } from '../../../markets/accounts/venues';
 import type { Uses } from '../../../platform/events/foundation';
 import type { KillSwitch } from '../../risk/halt';

@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache';
-import type { Actor } from '../../../../shared/actor';
-import type { Handlers, Input } from '../../../../shared/catalogue';
-import { AppError } from '../../../../shared/errors';
-import { toMinor } from '../../../../shared/money';
-import { type EpochMs, MINUTE_MS } from '../../../../shared/units';
+import type { Actor } from '#shared/actor';
+import type { Handlers, Input } from '#shared/catalogue';
+import { AppError } from '#shared/errors';
+import { toMinor } from '#shared/money';
+import { type EpochMs, MINUTE_MS } from '#shared/units';
 import type { Accounts } from '../../../markets/accounts/accounts';
 import type { Venues } from '../../../markets/accounts/venues';
 import type { Uses } from '../../../platform/events/foundation';

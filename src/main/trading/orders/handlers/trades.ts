@@ -1,9 +1,9 @@
 import { desc, eq } from 'drizzle-orm';
-import type { Holding } from '../../../../engine/holdings';
-import type { Handlers, Input } from '../../../../shared/catalogue';
-import { sum, toMajor } from '../../../../shared/money';
-import type { TradeStatus } from '../../../../shared/trading';
-import { fromIso, toIso } from '../../../../shared/units';
+import type { Holding } from '#engine/holdings';
+import type { Handlers, Input } from '#shared/catalogue';
+import { sum, toMajor } from '#shared/money';
+import type { TradeStatus } from '#shared/trading';
+import { fromIso, toIso } from '#shared/units';
 import { tradeSourceOf, type Venues } from '../../../markets/accounts/venues';
 import type { AccountState } from '../../../markets/brokers/broker';
 import { pageOf, pageOfList } from '../../../platform/db/paging';

@@ -1,6 +1,6 @@
 import { and, desc, eq, gt, gte, inArray, isNotNull, lt, max, sql } from 'drizzle-orm';
-import type { Deal } from '../../../../engine/holdings';
-import type { EpochMs } from '../../../../shared/units';
+import type { Deal } from '#engine/holdings';
+import type { EpochMs } from '#shared/units';
 import type { Venue } from '../../../markets/accounts/venues';
 import type { Db } from '../../../platform/db/database';
 import { beforeCursor, type PageRequest } from '../../../platform/db/paging';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import type { Deal } from '../../../../engine/holdings';
+import type { Deal } from '#engine/holdings';
 import { factsFrom } from './evidence';
 
 const COSTS = { commission: -3, swap: -1 };

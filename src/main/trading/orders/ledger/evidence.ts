@@ -1,6 +1,6 @@
-import type { Deal, PendingOrder, Position } from '../../../../engine/holdings';
-import { exactLots } from '../../../../engine/steps';
-import { sum } from '../../../../shared/money';
+import type { Deal, PendingOrder, Position } from '#engine/holdings';
+import { exactLots } from '#engine/steps';
+import { sum } from '#shared/money';
 import type { AccountState } from '../../../markets/brokers/broker';
 import type { Trade } from './tables';
 

@@ -1,4 +1,4 @@
-import { DAY_MS, type EpochMs, SECOND_MS } from '../../../../shared/units';
+import { DAY_MS, type EpochMs, SECOND_MS } from '#shared/units';
 import type { Venue } from '../../../markets/accounts/venues';
 import type { AccountState } from '../../../markets/brokers/broker';
 import type { Uses } from '../../../platform/events/foundation';

@@ -1,7 +1,7 @@
-import { type Deal, netOf } from '../../../../engine/holdings';
-import { formatMoney } from '../../../../shared/money';
-import type { DealReason } from '../../../../shared/trading';
-import { formatLots } from '../../../../shared/units';
+import { type Deal, netOf } from '#engine/holdings';
+import { formatMoney } from '#shared/money';
+import type { DealReason } from '#shared/trading';
+import { formatLots } from '#shared/units';
 import type { NewMessage } from '../../../platform/inbox/inbox';
 import { averagePrice, volumeOf } from './evidence';
 import type { Trade } from './tables';

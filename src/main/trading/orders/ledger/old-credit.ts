@@ -1,5 +1,5 @@
 import { and, eq, inArray, isNull } from 'drizzle-orm';
-import { DAY_MS, type EpochMs, SECOND_MS } from '../../../../shared/units';
+import { DAY_MS, type EpochMs, SECOND_MS } from '#shared/units';
 import type { Venue } from '../../../markets/accounts/venues';
 import { storedValuesByKey } from '../../../platform/db/stored-value';
 import type { Uses } from '../../../platform/events/foundation';

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
+import type { Deal } from '#engine/holdings';
+import { NO_LIMITS } from '#shared/limits';
+import { DAY_MS, MINUTE_MS } from '#shared/units';
 import { startFoundation } from '../../../../../tests/support/foundation';
-import type { Deal } from '../../../../engine/holdings';
-import { NO_LIMITS } from '../../../../shared/limits';
-import { DAY_MS, MINUTE_MS } from '../../../../shared/units';
 import type { Venue } from '../../../markets/accounts/venues';
 import { createDealStore } from './deal-store';
 import type { Sight } from './ledger';

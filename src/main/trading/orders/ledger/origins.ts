@@ -1,6 +1,6 @@
-import type { History } from '../../../../engine/risk/snapshot';
-import type { Tally } from '../../../../engine/risk/tally';
-import { type EpochMs, MINUTE_MS, type Money } from '../../../../shared/units';
+import type { History } from '#engine/risk/snapshot';
+import type { Tally } from '#engine/risk/tally';
+import { type EpochMs, MINUTE_MS, type Money } from '#shared/units';
 import type { Venue } from '../../../markets/accounts/venues';
 import type { Db } from '../../../platform/db/database';
 import { storedValuesByKey } from '../../../platform/db/stored-value';

@@ -1,7 +1,7 @@
-import type { History } from '../../../../engine/risk/snapshot';
-import { createTally } from '../../../../engine/risk/tally';
-import { ACCOUNT_FACTS, type Limits, pickLimits } from '../../../../shared/limits';
-import type { EpochMs, Money } from '../../../../shared/units';
+import type { History } from '#engine/risk/snapshot';
+import { createTally } from '#engine/risk/tally';
+import { ACCOUNT_FACTS, type Limits, pickLimits } from '#shared/limits';
+import type { EpochMs, Money } from '#shared/units';
 import type { Venue } from '../../../markets/accounts/venues';
 import type { Db } from '../../../platform/db/database';
 import type { DealStore } from './deal-store';

@@ -1,5 +1,5 @@
-import type { Deal } from '../../../../engine/holdings';
-import { type EpochMs, MINUTE_MS } from '../../../../shared/units';
+import type { Deal } from '#engine/holdings';
+import { type EpochMs, MINUTE_MS } from '#shared/units';
 import type { Venue } from '../../../markets/accounts/venues';
 import type { AccountState } from '../../../markets/brokers/broker';
 import type { Uses } from '../../../platform/events/foundation';

@@ -1,9 +1,9 @@
-import type { Holding } from '../../../../engine/holdings';
-import { type Exposure, exposureOf } from '../../../../engine/risk/snapshot';
-import { unpricedExposure } from '../../../../engine/risk/unknown-risk';
-import { messageOf } from '../../../../shared/errors';
-import { pickLimits } from '../../../../shared/limits';
-import type { EpochMs } from '../../../../shared/units';
+import type { Holding } from '#engine/holdings';
+import { type Exposure, exposureOf } from '#engine/risk/snapshot';
+import { unpricedExposure } from '#engine/risk/unknown-risk';
+import { messageOf } from '#shared/errors';
+import { pickLimits } from '#shared/limits';
+import type { EpochMs } from '#shared/units';
 import { loginOf } from '../../../markets/accounts/tables';
 import type { Venue } from '../../../markets/accounts/venues';
 import type { Uses } from '../../../platform/events/foundation';

@@ -1,8 +1,8 @@
 import { sql } from 'drizzle-orm';
 import { index, integer, real, sqliteTable, text, unique } from 'drizzle-orm/sqlite-core';
-import type { Deal } from '../../../../engine/holdings';
-import type { Actor } from '../../../../shared/actor';
-import type { DealReason, FeedKind, Mode, MoneyKind, OrderType, Side, TradeStatus } from '../../../../shared/trading';
+import type { Deal } from '#engine/holdings';
+import type { Actor } from '#shared/actor';
+import type { DealReason, FeedKind, Mode, MoneyKind, OrderType, Side, TradeStatus } from '#shared/trading';
 
 /** Our record of one ticket at a broker, from the order to the close. Money is in minor units. */
 export const trades = sqliteTable(

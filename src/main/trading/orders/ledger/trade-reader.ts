@@ -1,5 +1,5 @@
-import type { TradeView } from '../../../../shared/catalogue/trades';
-import { messageOf } from '../../../../shared/errors';
+import type { TradeView } from '#shared/catalogue/trades';
+import { messageOf } from '#shared/errors';
 import type { Venue, Venues } from '../../../markets/accounts/venues';
 import type { AccountState } from '../../../markets/brokers/broker';
 import type { Ledger } from './ledger';

@@ -1,7 +1,7 @@
 import { and, desc, eq, inArray, sql } from 'drizzle-orm';
-import { SYSTEM } from '../../../../shared/actor';
-import { notFound } from '../../../../shared/errors';
-import type { Mode, TradeStatus } from '../../../../shared/trading';
+import { SYSTEM } from '#shared/actor';
+import { notFound } from '#shared/errors';
+import type { Mode, TradeStatus } from '#shared/trading';
 import type { Venue } from '../../../markets/accounts/venues';
 import { beforeCursor, matches, type PageRequest } from '../../../platform/db/paging';
 import type { Uses } from '../../../platform/events/foundation';

@@ -1,7 +1,7 @@
-import { type Deal, netOf } from '../../../../engine/holdings';
-import type { DealView, TradeView } from '../../../../shared/catalogue/trades';
-import { toMajor } from '../../../../shared/money';
-import { toIso, toIsoOrNull } from '../../../../shared/units';
+import { type Deal, netOf } from '#engine/holdings';
+import type { DealView, TradeView } from '#shared/catalogue/trades';
+import { toMajor } from '#shared/money';
+import { toIso, toIsoOrNull } from '#shared/units';
 import type { AccountState } from '../../../markets/brokers/broker';
 import type { Trade } from './tables';
 

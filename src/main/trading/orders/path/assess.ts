@@ -1,5 +1,5 @@
-import { type Reason, reason } from '../../../../shared/denials';
-import { messageOf } from '../../../../shared/errors';
+import { type Reason, reason } from '#shared/denials';
+import { messageOf } from '#shared/errors';
 import { loginOf } from '../../../markets/accounts/tables';
 import type { Venue } from '../../../markets/accounts/venues';
 import type { DiskRoom } from '../../../platform/db/disk-room';

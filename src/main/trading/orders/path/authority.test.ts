@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import type { Mode } from '#shared/trading';
 import { tempFolder } from '../../../../../tests/support/files';
 import { legOf } from '../../../../../tests/support/legs';
-import type { Mode } from '../../../../shared/trading';
 import { trader } from '../../../app/api/callers';
 import type { Grant, TradeRequest } from '../requests/tables';
 import { createAuthorities } from './authority';

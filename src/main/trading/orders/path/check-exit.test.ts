@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import type { Instruction } from '#engine/fills/instructions';
 import { LEVELS, legOf } from '../../../../../tests/support/legs';
-import type { Instruction } from '../../../../engine/fills/instructions';
 import type { Sight } from '../ledger/ledger';
 import type { LegRecord } from '../requests/tables';
 import { checkExit } from './check-exit';

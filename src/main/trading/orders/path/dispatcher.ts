@@ -1,8 +1,8 @@
-import type { Instruction } from '../../../../engine/fills/instructions';
-import { SYSTEM } from '../../../../shared/actor';
-import type { Settings } from '../../../../shared/catalogue/settings';
-import { type Reason, reason } from '../../../../shared/denials';
-import { messageOf } from '../../../../shared/errors';
+import type { Instruction } from '#engine/fills/instructions';
+import { SYSTEM } from '#shared/actor';
+import type { Settings } from '#shared/catalogue/settings';
+import { type Reason, reason } from '#shared/denials';
+import { messageOf } from '#shared/errors';
 import type { SenderOf, Venue, Venues } from '../../../markets/accounts/venues';
 import type { SendResult } from '../../../markets/brokers/broker';
 import type { Uses } from '../../../platform/events/foundation';

@@ -1,19 +1,19 @@
-import type { Instruction } from '../../../../engine/fills/instructions';
-import type { Contract, Quote } from '../../../../engine/market';
+import type { Instruction } from '#engine/fills/instructions';
+import type { Contract, Quote } from '#engine/market';
 import {
   checkPendingLevels,
   checkPendingPrice,
   checkPositionLevels,
   checkVolume,
   widensStop,
-} from '../../../../engine/order-rules';
-import { riskOf } from '../../../../engine/pricing';
-import { exactLots } from '../../../../engine/steps';
-import type { Input } from '../../../../shared/catalogue';
-import type { actionFields } from '../../../../shared/catalogue/execution';
-import { type Reason, reason } from '../../../../shared/denials';
-import { AppError } from '../../../../shared/errors';
-import type { Price } from '../../../../shared/units';
+} from '#engine/order-rules';
+import { riskOf } from '#engine/pricing';
+import { exactLots } from '#engine/steps';
+import type { Input } from '#shared/catalogue';
+import type { actionFields } from '#shared/catalogue/execution';
+import { type Reason, reason } from '#shared/denials';
+import { AppError } from '#shared/errors';
+import type { Price } from '#shared/units';
 import { loginOf } from '../../../markets/accounts/tables';
 import type { Venue } from '../../../markets/accounts/venues';
 import type { Sight } from '../ledger/ledger';

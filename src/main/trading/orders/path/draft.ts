@@ -1,4 +1,4 @@
-import type { Reason } from '../../../../shared/denials';
+import type { Reason } from '#shared/denials';
 import type { Leg } from '../requests/leg';
 
 /** A request's legs before they are judged, or the reasons why none could be made. */

@@ -1,5 +1,5 @@
-import type { Actor } from '../../../../shared/actor';
-import { AppError } from '../../../../shared/errors';
+import type { Actor } from '#shared/actor';
+import { AppError } from '#shared/errors';
 import type { Venue } from '../../../markets/accounts/venues';
 import type { Uses } from '../../../platform/events/foundation';
 import type { Sessions } from '../../sessions/sessions';

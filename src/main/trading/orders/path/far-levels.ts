@@ -1,4 +1,4 @@
-import type { Quote } from '../../../../engine/market';
+import type { Quote } from '#engine/market';
 import type { Leg } from '../requests/leg';
 
 /** A level this far from the price is more likely a distance that was given in a price's place. */

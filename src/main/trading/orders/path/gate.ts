@@ -1,7 +1,7 @@
-import { type Actor, SYSTEM } from '../../../../shared/actor';
-import type { Input } from '../../../../shared/catalogue';
-import { type Reason, reason } from '../../../../shared/denials';
-import { toMinor } from '../../../../shared/money';
+import { type Actor, SYSTEM } from '#shared/actor';
+import type { Input } from '#shared/catalogue';
+import { type Reason, reason } from '#shared/denials';
+import { toMinor } from '#shared/money';
 import type { Uses } from '../../../platform/events/foundation';
 import type { Cancel } from '../../../platform/runtime/clock';
 import type { Sessions } from '../../sessions/sessions';

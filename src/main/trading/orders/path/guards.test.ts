@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
+import { SYSTEM } from '#shared/actor';
 import { startFoundation } from '../../../../../tests/support/foundation';
 import { legOf } from '../../../../../tests/support/legs';
-import { SYSTEM } from '../../../../shared/actor';
 import { agent } from '../../../app/api/callers';
 import { createRequestStore } from '../requests/store';
 import { createAuthorities } from './authority';

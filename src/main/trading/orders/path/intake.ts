@@ -1,10 +1,10 @@
 import { hash } from 'node:crypto';
-import type { Actor } from '../../../../shared/actor';
-import type { Settings } from '../../../../shared/catalogue/settings';
-import { type Reason, reason } from '../../../../shared/denials';
-import { AppError } from '../../../../shared/errors';
-import { UNFINISHED_STATUSES } from '../../../../shared/request-states';
-import { MINUTE_MS, SECOND_MS } from '../../../../shared/units';
+import type { Actor } from '#shared/actor';
+import type { Settings } from '#shared/catalogue/settings';
+import { type Reason, reason } from '#shared/denials';
+import { AppError } from '#shared/errors';
+import { UNFINISHED_STATUSES } from '#shared/request-states';
+import { MINUTE_MS, SECOND_MS } from '#shared/units';
 import { ledgerKey, type Venues } from '../../../markets/accounts/venues';
 import type { Uses } from '../../../platform/events/foundation';
 import type { RequestStore } from '../requests/store';

@@ -1,7 +1,7 @@
-import { SYSTEM } from '../../../../shared/actor';
-import { reason } from '../../../../shared/denials';
-import type { LegStatus, RequestStatus } from '../../../../shared/request-states';
-import { formatLots } from '../../../../shared/units';
+import { SYSTEM } from '#shared/actor';
+import { reason } from '#shared/denials';
+import type { LegStatus, RequestStatus } from '#shared/request-states';
+import { formatLots } from '#shared/units';
 import type { Accounts } from '../../../markets/accounts/accounts';
 import type { RequestStore } from '../requests/store';
 import type { LegRecord, TradeRequest } from '../requests/tables';

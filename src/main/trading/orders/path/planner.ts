@@ -1,6 +1,6 @@
-import type { Quote } from '../../../../engine/market';
-import { AppError } from '../../../../shared/errors';
-import type { RequestAction } from '../../../../shared/trading';
+import type { Quote } from '#engine/market';
+import { AppError } from '#shared/errors';
+import type { RequestAction } from '#shared/trading';
 import type { Venue, Venues } from '../../../markets/accounts/venues';
 import type { Session } from '../../sessions/tables';
 import type { Ledger, Sight } from '../ledger/ledger';

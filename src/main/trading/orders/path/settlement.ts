@@ -1,5 +1,5 @@
-import { type Actor, SYSTEM } from '../../../../shared/actor';
-import { reason } from '../../../../shared/denials';
+import { type Actor, SYSTEM } from '#shared/actor';
+import { reason } from '#shared/denials';
 import type { Venue } from '../../../markets/accounts/venues';
 import type { Uses } from '../../../platform/events/foundation';
 import type { Inbox } from '../../../platform/inbox/inbox';

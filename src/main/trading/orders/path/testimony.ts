@@ -1,8 +1,8 @@
-import type { Actor } from '../../../../shared/actor';
-import type { Input } from '../../../../shared/catalogue';
-import { reason } from '../../../../shared/denials';
-import { AppError } from '../../../../shared/errors';
-import { MINUTE_MS } from '../../../../shared/units';
+import type { Actor } from '#shared/actor';
+import type { Input } from '#shared/catalogue';
+import { reason } from '#shared/denials';
+import { AppError } from '#shared/errors';
+import { MINUTE_MS } from '#shared/units';
 import type { Venue, Venues } from '../../../markets/accounts/venues';
 import type { Uses } from '../../../platform/events/foundation';
 import type { Ledger, Sight } from '../ledger/ledger';

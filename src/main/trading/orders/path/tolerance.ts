@@ -1,9 +1,9 @@
-import { direction } from '../../../../engine/market';
-import { shareOf } from '../../../../engine/risk/rules';
-import { floorToStep, snapPrice } from '../../../../engine/steps';
-import { type Reason, reason } from '../../../../shared/denials';
-import { formatMoney } from '../../../../shared/money';
-import type { Money, Price } from '../../../../shared/units';
+import { direction } from '#engine/market';
+import { shareOf } from '#engine/risk/rules';
+import { floorToStep, snapPrice } from '#engine/steps';
+import { type Reason, reason } from '#shared/denials';
+import { formatMoney } from '#shared/money';
+import type { Money, Price } from '#shared/units';
 import type { Verdict } from './check-entry';
 
 export interface Tolerance {

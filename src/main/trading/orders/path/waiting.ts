@@ -1,6 +1,6 @@
-import type { CallContext } from '../../../../shared/catalogue';
-import { isFinal } from '../../../../shared/request-states';
-import { MINUTE_MS, SECOND_MS } from '../../../../shared/units';
+import type { CallContext } from '#shared/catalogue';
+import { isFinal } from '#shared/request-states';
+import { MINUTE_MS, SECOND_MS } from '#shared/units';
 import type { Uses } from '../../../platform/events/foundation';
 import type { RequestStore } from '../requests/store';
 import type { TradeRequest } from '../requests/tables';

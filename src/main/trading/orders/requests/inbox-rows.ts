@@ -1,6 +1,6 @@
-import type { LegStatus, RequestStatus } from '../../../../shared/request-states';
-import { NOT_COPIED } from '../../../../shared/trading';
-import { formatLots } from '../../../../shared/units';
+import type { LegStatus, RequestStatus } from '#shared/request-states';
+import { NOT_COPIED } from '#shared/trading';
+import { formatLots } from '#shared/units';
 import type { Accounts } from '../../../markets/accounts/accounts';
 import type { Inbox, NewMessage } from '../../../platform/inbox/inbox';
 import { fellShort } from '../path/outcome';

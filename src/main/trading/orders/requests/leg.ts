@@ -1,8 +1,8 @@
-import type { Instruction } from '../../../../engine/fills/instructions';
-import type { Levels } from '../../../../engine/holdings';
-import type { ExitRules } from '../../../../shared/exit-rules';
-import type { Mode, OrderType, Side } from '../../../../shared/trading';
-import type { Lots, Money, Price } from '../../../../shared/units';
+import type { Instruction } from '#engine/fills/instructions';
+import type { Levels } from '#engine/holdings';
+import type { ExitRules } from '#shared/exit-rules';
+import type { Mode, OrderType, Side } from '#shared/trading';
+import type { Lots, Money, Price } from '#shared/units';
 
 /** A trade as it stood when a change to it was asked for. */
 interface Prior extends Levels {

@@ -1,9 +1,9 @@
-import type { Preview } from '../../../../shared/catalogue/approvals';
-import { describeExitRules } from '../../../../shared/exit-rules';
-import { OUTSIDE_MANDATE } from '../../../../shared/mandate-terms';
-import { formatMoney } from '../../../../shared/money';
-import { type MoneyKind, moneyKindOf, NOT_COPIED, type RequestAction } from '../../../../shared/trading';
-import { type Money, type Price, toIsoOrNull } from '../../../../shared/units';
+import type { Preview } from '#shared/catalogue/approvals';
+import { describeExitRules } from '#shared/exit-rules';
+import { OUTSIDE_MANDATE } from '#shared/mandate-terms';
+import { formatMoney } from '#shared/money';
+import { type MoneyKind, moneyKindOf, NOT_COPIED, type RequestAction } from '#shared/trading';
+import { type Money, type Price, toIsoOrNull } from '#shared/units';
 import type { Accounts } from '../../../markets/accounts/accounts';
 import { FAR_LEVEL } from '../path/far-levels';
 import type { Leg } from './leg';

@@ -1,8 +1,8 @@
 import { and, desc, eq, gte, inArray, sql } from 'drizzle-orm';
-import type { Actor } from '../../../../shared/actor';
-import { notFound } from '../../../../shared/errors';
-import { canMove, type RequestStatus, UNFINISHED_STATUSES } from '../../../../shared/request-states';
-import type { EpochMs } from '../../../../shared/units';
+import type { Actor } from '#shared/actor';
+import { notFound } from '#shared/errors';
+import { canMove, type RequestStatus, UNFINISHED_STATUSES } from '#shared/request-states';
+import type { EpochMs } from '#shared/units';
 import { beforeCursor, matches, type PageRequest } from '../../../platform/db/paging';
 import type { Uses } from '../../../platform/events/foundation';
 import { type LegRecord, requestLegs, type TradeRequest, tradeRequests } from './tables';

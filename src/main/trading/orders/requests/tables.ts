@@ -1,11 +1,11 @@
 import { index, integer, real, sqliteTable, text } from 'drizzle-orm/sqlite-core';
-import type { Instruction } from '../../../../engine/fills/instructions';
-import type { Quote } from '../../../../engine/market';
-import type { Actor } from '../../../../shared/actor';
-import type { Reason } from '../../../../shared/denials';
-import type { LegStatus, RequestStatus } from '../../../../shared/request-states';
-import type { FeedKind, Mode, MoneyKind, RequestAction } from '../../../../shared/trading';
-import type { Lots, Money } from '../../../../shared/units';
+import type { Instruction } from '#engine/fills/instructions';
+import type { Quote } from '#engine/market';
+import type { Actor } from '#shared/actor';
+import type { Reason } from '#shared/denials';
+import type { LegStatus, RequestStatus } from '#shared/request-states';
+import type { FeedKind, Mode, MoneyKind, RequestAction } from '#shared/trading';
+import type { Lots, Money } from '#shared/units';
 import type { Leg } from './leg';
 
 /** A person's say-so for a request: one of exactly three kinds. */

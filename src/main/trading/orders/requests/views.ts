@@ -1,8 +1,8 @@
-import type { LegView, RequestView } from '../../../../shared/catalogue/execution';
-import type { RequestRow } from '../../../../shared/catalogue/trades';
-import { toMajorOrNull } from '../../../../shared/money';
-import type { RequestStatus } from '../../../../shared/request-states';
-import { toIso, toIsoOrNull } from '../../../../shared/units';
+import type { LegView, RequestView } from '#shared/catalogue/execution';
+import type { RequestRow } from '#shared/catalogue/trades';
+import { toMajorOrNull } from '#shared/money';
+import type { RequestStatus } from '#shared/request-states';
+import { toIso, toIsoOrNull } from '#shared/units';
 import { quoteView } from '../../../markets/prices/symbol-handlers';
 import type { LegRecord, TradeRequest } from './tables';
 

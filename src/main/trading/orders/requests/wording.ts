@@ -1,5 +1,5 @@
-import type { RequestAction } from '../../../../shared/trading';
-import { formatLots, type Price } from '../../../../shared/units';
+import type { RequestAction } from '#shared/trading';
+import { formatLots, type Price } from '#shared/units';
 import type { Leg } from './leg';
 
 export function describeLeg({ instruction, side, digits, prior }: Leg): string {

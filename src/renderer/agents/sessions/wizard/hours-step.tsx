@@ -1,5 +1,5 @@
 import { Checkbox, Group, Select, SimpleGrid, Stack, Switch, TextInput } from '@mantine/core';
-import { WEEKDAYS } from '../../../../shared/autopilot';
+import { WEEKDAYS } from '#shared/autopilot';
 import { NumberField } from '../../../kit/components/number-field';
 import { dayLabel } from '../../../kit/components/weekdays';
 import type { WizardForm } from './values';

@@ -1,5 +1,5 @@
 import { Autocomplete, Group, NativeSelect, Radio, SimpleGrid, Stack, TagsInput, Text, TextInput } from '@mantine/core';
-import { moneyKindOf } from '../../../../shared/trading';
+import { moneyKindOf } from '#shared/trading';
 import { useOperation } from '../../../kit/api/client';
 import { MoneyBadge } from '../../../kit/components/badges';
 import { useAccounts } from '../../../kit/state/desk';

@@ -1,7 +1,7 @@
 import { ActionIcon, Group, MultiSelect, NativeSelect, SimpleGrid, Stack, Text, Textarea } from '@mantine/core';
 import { IconArrowUp, IconX } from '@tabler/icons-react';
-import { MOST_FINDINGS } from '../../../../shared/autopilot';
-import { MAX_PLAYBOOKS } from '../../../../shared/catalogue/sessions';
+import { MOST_FINDINGS } from '#shared/autopilot';
+import { MAX_PLAYBOOKS } from '#shared/catalogue/sessions';
 import { useLayerNames, useLibraryNames } from '../use-library-names';
 import type { Values, WizardForm } from './values';
 

@@ -1,7 +1,7 @@
 import { type FormValidateInput, isNotEmpty, type UseFormReturnType } from '@mantine/form';
-import { type AutopilotSettings, DEFAULT_AUTOPILOT, type Hours } from '../../../../shared/autopilot';
-import { DEFAULT_DATA_PACKAGE_ID } from '../../../../shared/catalogue/data-packages';
-import type { SessionView } from '../../../../shared/catalogue/sessions';
+import { type AutopilotSettings, DEFAULT_AUTOPILOT, type Hours } from '#shared/autopilot';
+import { DEFAULT_DATA_PACKAGE_ID } from '#shared/catalogue/data-packages';
+import type { SessionView } from '#shared/catalogue/sessions';
 import { call } from '../../../kit/api/client';
 
 type Basics = Pick<

@@ -1,4 +1,4 @@
-import type { PlotStyle } from '../../../../shared/indicator-spec';
+import type { PlotStyle } from '#shared/indicator-spec';
 
 export interface Study {
   label: string;
