@@ -1,5 +1,6 @@
 import { Info } from 'luxon';
 import { AppError } from '#shared/errors';
+import { formatDate } from '#shared/format';
 import { DAY_MS, type EpochMs, HOUR_MS, MINUTE_MS } from '#shared/units';
 
 /** A clock on the wall somewhere. Wall times are written as if they were UTC. */
@@ -53,3 +54,6 @@ export function zoneNamed(name: string): Zone {
 }
 
 export const UTC = zoneNamed('UTC');
+
+/** As YYYY-MM-DD. */
+export const dateIn = (zone: Zone, time: EpochMs): string => formatDate(zone.toWall(time));

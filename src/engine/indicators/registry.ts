@@ -1,4 +1,5 @@
 import { AppError } from '#shared/errors';
+import { toDecimals, toFigures } from '#shared/format';
 import type { IndicatorSpec } from '#shared/indicator-spec';
 import { didYouMean } from '#shared/near-names';
 import { TIMEFRAME_MS, type Timeframe } from '#shared/timeframes';
@@ -102,6 +103,6 @@ export function resolveIndicator(given: IndicatorSpec): Indicator {
 /** Rounds for display: one digit finer than prices on the price scale, five significant digits elsewhere. */
 export function roundValue(indicator: Indicator, value: number, digits: number): number | null {
   if (!Number.isFinite(value)) return null;
-  if (indicator.definition.pane === 'price') return Number(value.toFixed(digits + 1));
-  return Math.abs(value) >= 1e5 ? Math.round(value) : Number(value.toPrecision(5));
+  if (indicator.definition.pane === 'price') return toDecimals(value, digits + 1);
+  return Math.abs(value) >= 1e5 ? Math.round(value) : toFigures(value, 5);
 }

@@ -1,4 +1,5 @@
-import { DAY_MS, type EpochMs, HOUR_MS, type Money, toIso } from '#shared/units';
+import { formatDate } from '#shared/format';
+import { DAY_MS, type EpochMs, HOUR_MS, type Money } from '#shared/units';
 import type { Zone } from '../zones';
 import type { TradeResult } from './results';
 
@@ -58,5 +59,5 @@ export function periodStart(time: EpochMs, period: Period, zone: Zone): number {
 export const byPeriod = (trades: readonly TradeResult[], period: Period, zone: Zone): Group<string>[] =>
   breakdown(trades, ({ closedAt }) => periodStart(closedAt, period, zone) / DAY_MS).map((group) => ({
     ...group,
-    key: toIso(group.key * DAY_MS).slice(0, 10),
+    key: formatDate(group.key * DAY_MS),
   }));

@@ -2,13 +2,14 @@ import { type Bar, type Bars, rowsOf } from '#engine/bars';
 import { WEEKDAYS } from '#engine/statistics/breakdowns';
 import type { Zone } from '#engine/zones';
 import type { ProfileStatistics } from '#shared/catalogue/profiles';
+import { toDecimals } from '#shared/format';
 import { DAY_MS, HOUR_MS, toIso } from '#shared/units';
 
 /** A day with fewer bars, such as a Sunday evening, says nothing about trending. */
 const MIN_BARS_FOR_TREND = 4;
 
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
-const mean = (values: number[], decimals = 1) => Number((sum(values) / (values.length || 1)).toFixed(decimals));
+const mean = (values: number[], decimals = 1) => toDecimals(sum(values) / (values.length || 1), decimals);
 
 const grouped = <T>(items: T[], keyOf: (item: T) => number) => [...Map.groupBy(items, keyOf)].sort(([a], [b]) => a - b);
 

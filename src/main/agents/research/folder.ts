@@ -1,6 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { resolveIndicator } from '#engine/indicators/registry';
+import { formatDate } from '#shared/format';
 import { toIso } from '#shared/units';
 import type { ChartImage } from '../../markets/prices/chart-image/chart-image';
 import type { Material } from './material';
@@ -27,7 +28,7 @@ export async function drawCharts(chartImage: ChartImage, material: Material): Pr
 
 /** A symbol's name is the broker's, and may hold characters that a path may not. */
 export const folderOf = (root: string, { symbol, asOf }: Material, runId: string): string =>
-  join(root, `${symbol.replace(/[^\w-]/g, '_')}-${toIso(asOf).slice(0, 10)}-${runId}`);
+  join(root, `${symbol.replace(/[^\w-]/g, '_')}-${formatDate(asOf)}-${runId}`);
 
 export async function saveFolder(folder: string, material: Material, report: string, charts: Map<string, Buffer>) {
   const { symbol, asOf, feed, gaps, series } = material;

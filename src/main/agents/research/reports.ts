@@ -1,5 +1,6 @@
 import { and, desc, eq, isNotNull, sql } from 'drizzle-orm';
 import { AppError, notFound } from '#shared/errors';
+import { formatMinute } from '#shared/format';
 import { toIso } from '#shared/units';
 import type { Finding } from '../../library/findings';
 import type { Uses } from '../../platform/events/foundation';
@@ -20,7 +21,7 @@ const about = {
 
 function nameOf({ symbol, asOf, question }: { symbol: string; asOf: number; question: string | null }): string {
   const asked = question ? `: ${question.replace(/\s+/g, ' ').slice(0, 80).toWellFormed()}` : '';
-  return `Research on ${symbol} at ${toIso(asOf).slice(0, 16).replace('T', ' ')} UTC${asked}`;
+  return `Research on ${symbol} at ${formatMinute(asOf)} UTC${asked}`;
 }
 
 export type ResearchReports = ReturnType<typeof createReports>;

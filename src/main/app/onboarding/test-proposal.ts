@@ -3,6 +3,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import type { Arguments, OperationName, Output } from '#shared/catalogue';
 import type { Command } from '#shared/catalogue/orientation';
 import { AppError } from '#shared/errors';
+import { toDecimals } from '#shared/format';
 import { sum } from '#shared/money';
 import { PRACTICE_ACCOUNT_ID } from '#shared/trading';
 
@@ -31,8 +32,8 @@ async function propose(call: Call): Promise<string> {
     session_id,
     side: 'buy',
     risk_percent: 0.1,
-    stop_loss: Number((ask - distance).toFixed(digits)),
-    take_profit: Number((ask + 2 * distance).toFixed(digits)),
+    stop_loss: toDecimals(ask - distance, digits),
+    take_profit: toDecimals(ask + 2 * distance, digits),
     reasoning:
       'This is a test with practice money, not a view on the market. A real agent’s reasons would appear here.',
     wait_seconds: 0,

@@ -1,6 +1,6 @@
 import { and, eq, gte, lt, sql } from 'drizzle-orm';
 import type { SymbolSpec } from '#engine/market';
-import { zoneNamed } from '#engine/zones';
+import { dateIn, zoneNamed } from '#engine/zones';
 import type { Actor } from '#shared/actor';
 import type { EventView } from '#shared/catalogue/news';
 import { HOME_ZONES } from '#shared/news-currencies';
@@ -8,7 +8,7 @@ import { type EpochMs, toIso } from '#shared/units';
 import type { Uses } from '../../platform/events/foundation';
 import { missingFrom, type Replacement, spokenForBy } from './replacing';
 import { type CalendarEvent, calendarEvents, calendarWeeks } from './tables';
-import { dateIn, FEED_ZONE, weekEnd, weekStart, wholeWeeks } from './weeks';
+import { FEED_ZONE, weekEnd, weekStart, wholeWeeks } from './weeks';
 
 type Source = 'fetched' | 'imported';
 

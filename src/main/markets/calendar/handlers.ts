@@ -1,5 +1,5 @@
 import { barEnd, barStart } from '#engine/resample';
-import { type Zone, zoneNamed } from '#engine/zones';
+import { dateIn, type Zone, zoneNamed } from '#engine/zones';
 import type { HandlersFor } from '#shared/catalogue';
 import { IMPACTS, type Impact, type newsOperations } from '#shared/catalogue/news';
 import type { researchOperations } from '#shared/catalogue/research';
@@ -12,7 +12,7 @@ import { affects, type CalendarStore, currenciesOf, dayOf, eventView } from './c
 import type { CalendarFeed } from './feed';
 import { readExport } from './read-export';
 import { notesOn } from './replacing';
-import { dateIn, weekEnd, weekStart } from './weeks';
+import { weekEnd, weekStart } from './weeks';
 
 const MAX_RANGE_DAYS = 400;
 

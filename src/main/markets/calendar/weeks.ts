@@ -1,15 +1,12 @@
 import { barEnd, barStart } from '#engine/resample';
-import { type Zone, zoneNamed } from '#engine/zones';
-import { type EpochMs, toIso } from '#shared/units';
+import { zoneNamed } from '#engine/zones';
+import type { EpochMs } from '#shared/units';
 
 /** The feed's days and weeks begin at midnight here. */
 export const FEED_ZONE = zoneNamed('America/New_York');
 
 export const weekStart = (time: EpochMs): EpochMs => barStart(time, 'W1', FEED_ZONE);
 export const weekEnd = (time: EpochMs): EpochMs => barEnd(time, 'W1', FEED_ZONE);
-
-/** As YYYY-MM-DD. */
-export const dateIn = (zone: Zone, time: EpochMs): string => toIso(zone.toWall(time)).slice(0, 10);
 
 const MIN_DAYS_IN_A_WHOLE_WEEK = 4;
 

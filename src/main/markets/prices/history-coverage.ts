@@ -1,10 +1,10 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { barsBetween } from '#engine/bars';
 import { barEnd, barStart } from '#engine/resample';
-import { zoneNamed } from '#engine/zones';
+import { dateIn, zoneNamed } from '#engine/zones';
 import type { Output } from '#shared/catalogue';
 import { TIMEFRAME_MS } from '#shared/timeframes';
-import { DAY_MS, toIso } from '#shared/units';
+import { DAY_MS } from '#shared/units';
 import type { Series } from '../brokers/practice/price-source';
 import type { BarShelf } from './bar-store';
 
@@ -15,7 +15,7 @@ const MOST_GAPS = 50;
 /** Bars by month, and the runs of weekdays that have none, on the series' own clock. */
 export async function coverageOf(shelf: Pick<BarShelf, 'read'>, series: Series): Promise<Coverage> {
   const zone = zoneNamed(series.timezone);
-  const dateOf = (time: number) => toIso(zone.toWall(time)).slice(0, 10);
+  const dateOf = (time: number) => dateIn(zone, time);
   const isWeekday = (time: number) => new Date(zone.toWall(time)).getUTCDay() % 6 !== 0;
   const showsDays = TIMEFRAME_MS[series.timeframe] <= DAY_MS;
   const months: Coverage['months'] = [];

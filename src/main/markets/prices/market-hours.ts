@@ -1,6 +1,7 @@
 import { type BarQuery, NO_BARS } from '#engine/bars';
 import { type Zone, zoneNamed } from '#engine/zones';
 import { AppError } from '#shared/errors';
+import { formatClock } from '#shared/format';
 import { TIMEFRAME_MS } from '#shared/timeframes';
 import { DAY_MS, type EpochMs, HOUR_MS, toIso, toIsoOrNull } from '#shared/units';
 import type { Feed } from '../brokers/broker';
@@ -20,7 +21,7 @@ const WORLD_SESSIONS = [
 
 const sinceMonday = (time: EpochMs, zone: Zone) => (zone.toWall(time) - FIRST_MONDAY_MS) % WEEK_MS;
 
-const clockText = (ms: number) => (ms === DAY_MS ? '24:00' : toIso(ms).slice(11, 16));
+const clockText = (ms: number) => (ms === DAY_MS ? '24:00' : formatClock(ms));
 
 const openSessions = (now: EpochMs): string[] =>
   WORLD_SESSIONS.filter(({ zone, open, close }) => {

@@ -3,6 +3,7 @@ import { valueOfDistance } from '#engine/pricing';
 import { snapPrice } from '#engine/steps';
 import type { HandlersFor } from '#shared/catalogue';
 import type { symbolOperations } from '#shared/catalogue/symbols';
+import { toFigures } from '#shared/format';
 import { nearNames } from '#shared/near-names';
 import { toIso } from '#shared/units';
 import { pageOfList, WHOLE_LIST } from '../../platform/db/paging';
@@ -78,7 +79,7 @@ export function symbolHandlers(venues: Venues): HandlersFor<typeof symbolOperati
           description: contract.description,
           digits: contract.digits,
           tick_size: contract.tickSize,
-          tick_value: Number(tickValue.toPrecision(6)),
+          tick_value: toFigures(tickValue, 6),
           contract_size: contract.contractSize,
           base_currency: contract.baseCurrency,
           profit_currency: contract.profitCurrency,

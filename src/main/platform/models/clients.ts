@@ -2,6 +2,7 @@ import type { LanguageModel } from 'ai';
 import { z } from 'zod';
 import type { Output } from '#shared/catalogue';
 import type { AiFeature, HostedKind } from '#shared/catalogue/providers';
+import { toFigures } from '#shared/format';
 import { type Caching, cacheAtAnthropic, cacheAtGateway, cachingFor } from './caching';
 import { addressOf, type Provider } from './providers';
 
@@ -26,8 +27,7 @@ interface Client {
   listing: z.ZodType<Models>;
 }
 
-const perMillion = (perToken: unknown) =>
-  Number(perToken ?? -1) >= 0 ? Number((Number(perToken) * 1e6).toPrecision(6)) : null;
+const perMillion = (perToken: unknown) => (Number(perToken ?? -1) >= 0 ? toFigures(Number(perToken) * 1e6, 6) : null);
 
 /** Of these services only OpenRouter lists prices, in dollars a token. An Ollama with no models lists null. */
 const openAiListing = z

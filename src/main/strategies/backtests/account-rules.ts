@@ -1,8 +1,9 @@
 import type { Rules } from '#engine/backtest/referee';
 import type { Contract } from '#engine/market';
 import { affects, hasBlackout } from '#engine/risk/blackout';
+import { formatDate } from '#shared/format';
 import type { Limits } from '#shared/limits';
-import { DAY_MS, type EpochMs, toIso } from '#shared/units';
+import { DAY_MS, type EpochMs } from '#shared/units';
 import { type Account, loginOf } from '../../markets/accounts/tables';
 import type { Calendar } from '../../markets/calendar/calendar';
 import { weekEnd } from '../../markets/calendar/weeks';
@@ -35,7 +36,7 @@ function calendarNote(calendar: Calendar, { from, to }: Period): string {
   const [first] = missing;
   if (first === undefined) return 'The news blackout was applied, and the calendar covers the whole period.';
   return (
-    `The calendar lacks ${missing.length} of the period’s ${weeks.length} weeks, the first at ${toIso(first).slice(0, 10)}, ` +
+    `The calendar lacks ${missing.length} of the period’s ${weeks.length} weeks, the first at ${formatDate(first)}, ` +
     'so the news blackout missed their events. Past weeks can be imported on the Calendar screen.'
   );
 }

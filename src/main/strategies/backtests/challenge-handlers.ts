@@ -1,6 +1,7 @@
 import { CHALLENGE_ATTEMPTS } from '#engine/backtest/challenge';
 import type { Handlers } from '#shared/catalogue';
 import { AppError } from '#shared/errors';
+import { toFigures } from '#shared/format';
 import { NO_LIMITS } from '#shared/limits';
 import { PRESETS } from '#shared/risk-presets';
 import type { Children } from '../code/sandbox/children';
@@ -61,7 +62,7 @@ export function challengeHandlers({
         throw new AppError('invalid_input', `${preset.name} has no profit target of its own. Give target_percent.`);
 
       const testedRiskPercent = risks[Math.floor(risks.length / 2)] as number;
-      const tested = Number(testedRiskPercent.toPrecision(2));
+      const tested = toFigures(testedRiskPercent, 2);
       const child = children.start<SandboxApi>('sandbox', { yields: true });
       const odds = await child
         .call('estimateChallenge', { days, limits, testedRiskPercent, riskPercents: risk_percents, maxDays: max_days })

@@ -6,6 +6,7 @@ import type { Input } from '#shared/catalogue';
 import { MAX_SWEEP_RUNS } from '#shared/catalogue/backtests';
 import type { Manifest, ParamSpec } from '#shared/catalogue/strategies';
 import { AppError } from '#shared/errors';
+import { toFigures } from '#shared/format';
 import type { Timeframe } from '#shared/timeframes';
 import type { EpochMs } from '#shared/units';
 
@@ -25,7 +26,7 @@ function stepsOf(name: string, { min, max, step }: Pick<ParamSpec, 'min' | 'max'
   const length = Math.floor((max - min) / step + 1e-9) + 1;
   if (length > MAX_VALUES)
     throw refuse(`${name} would take ${length} values, and the most is ${MAX_VALUES}. Use a larger step.`);
-  return Array.from({ length }, (_, index) => Number((min + index * step).toPrecision(12)));
+  return Array.from({ length }, (_, index) => toFigures(min + index * step, 12));
 }
 
 function valuesOf(spec: ParamSpec, given: SweepWish['ranges'][string]): Axis['values'] {

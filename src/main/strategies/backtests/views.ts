@@ -3,6 +3,7 @@ import { rMultipleOf } from '#engine/statistics/results';
 import { twoPlaces, unlessNull } from '#engine/statistics/views';
 import type { BacktestRow, BacktestTrade, BacktestView } from '#shared/catalogue/backtests';
 import type { JobView } from '#shared/catalogue/jobs';
+import { toDecimals } from '#shared/format';
 import { toMajor } from '#shared/money';
 import { toIso } from '#shared/units';
 import { type Backtest, NO_ACCOUNT } from './tables';
@@ -48,7 +49,7 @@ export const tradeView = ({ currency, settings }: Backtest, trade: TestedTrade, 
   opened_at: toIso(trade.openedAt),
   closed_at: toIso(trade.closedAt),
   entry_price: trade.entryPrice,
-  exit_price: Number(trade.exitPrice.toFixed(settings.digits)),
+  exit_price: toDecimals(trade.exitPrice, settings.digits),
   stop_loss: trade.stopLoss,
   take_profit: trade.takeProfit,
   net_pnl: toMajor(trade.net, currency),

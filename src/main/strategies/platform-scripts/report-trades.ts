@@ -2,6 +2,7 @@ import type { TestedTrade } from '#engine/backtest/trade-record';
 import { opposite } from '#engine/fills/moves';
 import { direction } from '#engine/market';
 import { exactLots } from '#engine/steps';
+import { toDecimals } from '#shared/format';
 import { roundMoney, sum } from '#shared/money';
 import type { Money } from '#shared/units';
 import type { ReportDeal } from './report';
@@ -83,7 +84,7 @@ function tradeOf({ exit, parts }: Round, lotValue: number | undefined, isOnlySym
     ...{ side, volume, stopLoss, takeProfit, entryCost, commission, risk, balance },
     openedAt: time,
     closedAt: exit.time,
-    entryPrice: Number(entryPrice.toFixed(digits)),
+    entryPrice: toDecimals(entryPrice, digits),
     exitPrice: exit.price,
     net: exit.profit + exit.swap + commission,
     swap: exit.swap,

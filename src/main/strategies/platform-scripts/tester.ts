@@ -1,7 +1,8 @@
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import type { Input } from '#shared/catalogue';
 import { AppError } from '#shared/errors';
-import { DAY_MS, type EpochMs, fromIso, HOUR_MS, toIso } from '#shared/units';
+import { formatDate } from '#shared/format';
+import { DAY_MS, type EpochMs, fromIso, HOUR_MS } from '#shared/units';
 import { type Bench, fromUtf16, toUtf16 } from './workshop';
 
 export const TEST_CURRENCY = 'USD';
@@ -19,7 +20,7 @@ type Test = Input<'test_draft'>;
 /** The tester takes whole days. */
 export const testerDay = (iso: string): EpochMs => Math.floor(fromIso(iso) / DAY_MS) * DAY_MS;
 
-export const testerDate = (iso: string): string => toIso(testerDay(iso)).slice(0, 10).replaceAll('-', '.');
+export const testerDate = (iso: string): string => formatDate(testerDay(iso)).replaceAll('-', '.');
 
 /** Live trading, DLLs and paid cloud agents are all switched off, whatever the terminal was last set to. */
 function settingsFor(test: Test): string {

@@ -1,6 +1,7 @@
 import type { Contract } from '#engine/market';
 import { roundToStep } from '#engine/steps';
 import { AppError } from '#shared/errors';
+import { toFigures } from '#shared/format';
 import { minorPerMajor } from '#shared/money';
 import type { Side } from '#shared/trading';
 import { ifNotReady } from './failures';
@@ -30,7 +31,7 @@ function rateOf(info: SymbolInfo, calculated: number, currency: string): { rate:
   const rate = Math.max(calculated, published, nominal);
   if (!(rate > 0))
     throw new AppError('unavailable', `The broker does not yet say what a move in ${info.name} is worth.`);
-  const perTick = (value: number) => Number((value * tickSizeOf(info) * info.trade_contract_size).toPrecision(4));
+  const perTick = (value: number) => toFigures(value * tickSizeOf(info) * info.trade_contract_size, 4);
   const doubt =
     `The broker lists ${perTick(published)} ${currency} a tick for one lot of ${info.name}, and its terminal works ` +
     `out ${perTick(calculated)}. Orders are sized on ${perTick(rate)}, which gives the smaller volume.`;

@@ -5,9 +5,9 @@ import { at, type Bars, barAt, sliceBars } from '#engine/bars';
 import { type Indicator, roundValue } from '#engine/indicators/registry';
 import type { Zone } from '#engine/zones';
 import { AppError } from '#shared/errors';
+import { formatMinute } from '#shared/format';
 import type { PlotStyle } from '#shared/indicator-spec';
 import type { Timeframe } from '#shared/timeframes';
-import { toIso } from '#shared/units';
 import { createPane, FONT, INK, LEFT, RIGHT, WIDTH, write } from './pane';
 
 export interface ImageLevel {
@@ -88,7 +88,7 @@ function writeLegend(ctx: SKRSContext2D, lines: Line[], top: number): void {
 function writeHeading(ctx: SKRSContext2D, { symbol, timeframe, digits, feed, bars, unfinished }: ChartPicture): void {
   const last = barAt(bars, bars.time.length - 1);
   const prices = (['open', 'high', 'low', 'close'] as const).map((key) => `${key} ${last[key].toFixed(digits)}`);
-  const bar = `${toIso(last.time).slice(0, 16).replace('T', ' ')} UTC${unfinished ? ' (unfinished)' : ''}`;
+  const bar = `${formatMinute(last.time)} UTC${unfinished ? ' (unfinished)' : ''}`;
   const x = write(ctx, `${symbol} ${timeframe}`, LEFT, 17, INK.text, 18);
   write(ctx, [`${feed} feed`, bar, prices.join('  ')].join('  ·  '), x + 14, 18, INK.muted);
 }
@@ -137,7 +137,7 @@ function draw(picture: ChartPicture, canvasOf: (height: number) => SKRSContext2D
   }
 
   for (const index of marked) {
-    const text = toIso(at(bars.time, index)).slice(0, 16).replace('T', ' ');
+    const text = formatMinute(at(bars.time, index));
     write(ctx, text, Math.min(main.x(index), RIGHT - 50), bottom + 14, INK.muted, 12);
   }
   return ctx;

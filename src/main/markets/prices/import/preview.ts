@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { sliceBars, toCandles } from '#engine/bars';
 import type { Output } from '#shared/catalogue';
-import { toIso } from '#shared/units';
+import { formatDate } from '#shared/format';
 import { findLayout, type Layout } from './layout';
 import { knownDateOrder, type ReadRequest, readFile, stampedIn } from './read-file';
 import { checkedSize } from './table';
@@ -21,7 +21,7 @@ const columnsOf = ({ columns, header }: Layout) =>
     .sort(([, a], [, b]) => a - b)
     .map(([name, index]) => ({ name, from: header[index] || `column ${index + 1}` }));
 
-const dateOf = (day: number | null) => toIso(day ?? 0).slice(0, 10);
+const dateOf = (day: number | null) => formatDate(day ?? 0);
 
 /** How the start of a file is understood, or the question that must be answered first. */
 export async function previewFile(request: ReadRequest): Promise<Output<'preview_import'>> {

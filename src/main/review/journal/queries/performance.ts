@@ -13,9 +13,9 @@ import {
 import { balanceCurve, downsample } from '#engine/statistics/curves';
 import { summarize } from '#engine/statistics/summary';
 import { groupView, performanceView, pointView } from '#engine/statistics/views';
-import { zoneNamed } from '#engine/zones';
+import { dateIn, zoneNamed } from '#engine/zones';
 import { sum, toMajor } from '#shared/money';
-import { type EpochMs, type Money, toIso } from '#shared/units';
+import type { EpochMs, Money } from '#shared/units';
 import type { Fact, Facts } from './facts';
 import { describe, inScope, type Scope } from './scope';
 
@@ -62,7 +62,7 @@ export function performanceQueries(sqlite: Sqlite.Database, facts: Facts) {
       }
       return {
         ...result,
-        date: toIso(zone.toWall(now)).slice(0, 10),
+        date: dateIn(zone, now),
         pnl: {
           today: thisPeriod('day'),
           this_week: thisPeriod('week'),

@@ -2,6 +2,7 @@ import { type Bars, mapColumns } from '#engine/bars';
 import type { Contract, Quote } from '#engine/market';
 import { snapPrice } from '#engine/steps';
 import type { Zone } from '#engine/zones';
+import { toDecimals } from '#shared/format';
 import { DAY_MS, type EpochMs } from '#shared/units';
 
 const WEEK_MS = 7 * DAY_MS;
@@ -33,7 +34,7 @@ export function disguised(real: Contract, zone: Zone, alias: string, start: { ti
   const scale = DISGUISED_PRICE / start.price;
   // Enough decimals to tell one real tick from the next.
   const digits = Math.min(8, Math.max(0, Math.ceil(-Math.log10(real.tickSize * scale))));
-  const price = (value: number) => Number((value * scale).toFixed(digits));
+  const price = (value: number) => toDecimals(value * scale, digits);
   return {
     contract: { ...real, name: alias, digits, tickSize: 10 ** -digits, minStopDistance: price(real.minStopDistance) },
     zone: {

@@ -1,4 +1,5 @@
 import type { Output } from '#shared/catalogue';
+import { counted } from '#shared/format';
 import type { Venue } from '../../../markets/accounts/venues';
 import type { NewMessage } from '../../../platform/inbox/inbox';
 import { venueName } from '../../risk/recorder';
@@ -9,7 +10,6 @@ import type { Goal } from './goal';
 
 const MOST_NAMED = 5;
 
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 const sentences = (...parts: (string | false)[]) => parts.filter(Boolean).join(' ');
 const isFlatten = ({ grant }: Goal) => grant.kind === 'decision';
 

@@ -1,5 +1,6 @@
 import type { Deal, PendingOrder, Position } from '#engine/holdings';
 import { exactLots } from '#engine/steps';
+import { toFigures } from '#shared/format';
 import { sum } from '#shared/money';
 import type { AccountState } from '../../../markets/brokers/broker';
 import type { Trade } from './tables';
@@ -19,7 +20,7 @@ export const holdingsOf = (state: AccountState, ticket: string) => ({
 export const volumeOf = (deals: readonly Deal[]) => exactLots(sum(deals, ({ volume }) => volume));
 
 export const averagePrice = (deals: readonly Deal[]) =>
-  Number((sum(deals, ({ price, volume }) => price * volume) / volumeOf(deals)).toPrecision(12));
+  toFigures(sum(deals, ({ price, volume }) => price * volume) / volumeOf(deals), 12);
 
 export type Facts = Pick<Trade, 'status' | 'volume' | 'entryPrice' | 'openedAt'> & Partial<Trade>;
 

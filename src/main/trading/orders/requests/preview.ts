@@ -1,5 +1,6 @@
 import type { Preview } from '#shared/catalogue/approvals';
 import { describeExitRules } from '#shared/exit-rules';
+import { formatLevel } from '#shared/format';
 import { OUTSIDE_MANDATE } from '#shared/mandate-terms';
 import { formatMoney } from '#shared/money';
 import { type MoneyKind, moneyKindOf, NOT_COPIED, type RequestAction } from '#shared/trading';
@@ -25,7 +26,7 @@ const MOST_ROWS_WRITTEN = 25;
 
 function levelsOf({ instruction, digits }: Leg): string | null {
   if (instruction.kind !== 'open') return null;
-  const shown = (price: Price | null) => price?.toFixed(digits) ?? 'none';
+  const shown = (price: Price | null) => formatLevel(price, digits);
   return `Stop ${shown(instruction.stopLoss)}, target ${shown(instruction.takeProfit)}.`;
 }
 

@@ -1,9 +1,10 @@
+import { formatLevel } from '#shared/format';
 import type { RequestAction } from '#shared/trading';
 import { formatLots, type Price } from '#shared/units';
 import type { Leg } from './leg';
 
 export function describeLeg({ instruction, side, digits, prior }: Leg): string {
-  const shown = (price: Price | null) => price?.toFixed(digits) ?? 'none';
+  const shown = (price: Price | null) => formatLevel(price, digits);
   const trade = `${instruction.symbol} ${side}`;
   const held = prior && formatLots(prior.volume);
   switch (instruction.kind) {
