@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { LIMIT_DENIALS } from './limits';
 
 /** Every reason for which a request, or one of its legs, is not carried out. It feeds the UI and the manual. */
 export const DENIALS = {
@@ -19,9 +20,8 @@ export const DENIALS = {
   stale_quote: 'The last quote is too old to price the risk.',
   unsettled_order: 'An earlier order’s outcome is still unknown.',
   insufficient_margin: 'The free margin does not cover the order.',
-  stop_required: 'The limits require a stop-loss.',
+  ...LIMIT_DENIALS,
   unknown_risk: 'Something open has no stop-loss or cannot be priced, so the worst case is unknown.',
-  risk_per_trade: 'The trade risks more than the limit for one trade.',
   daily_loss: 'If every stop were hit, the day’s loss would pass its limit.',
   weekly_loss: 'If every stop were hit, the week’s loss would pass its limit.',
   overall_loss: 'If every stop were hit, equity would fall below the overall floor.',
@@ -31,15 +31,6 @@ export const DENIALS = {
   loss_streak: 'Too many trades in a row lost, and the cool-down has not ended.',
   unknown_day_start:
     'Today’s floor depends on the equity at the reset, which the app did not see. The trader enters it on the Risk screen.',
-  symbol_not_allowed: 'The symbol is not among those that the limits allow.',
-  max_lots: 'The order is larger than the lot cap.',
-  reward_to_risk: 'The reward is too small for the risk.',
-  spread_too_wide: 'The spread is wider than its limit.',
-  max_trades_per_day: 'The limit on trades per day is reached.',
-  max_open_positions: 'The limit on open positions and pending orders is reached.',
-  max_open_per_symbol: 'The limit on positions and orders in one symbol is reached.',
-  symbol_exposure: 'The lots open in the symbol would pass their limit.',
-  currency_exposure: 'The value held for or against one currency would pass its limit.',
   news_blackout: 'A news blackout is in force for the symbol.',
   calendar_outdated:
     'A news blackout is on and the calendar does not cover the present. The trader refreshes or imports it on the Calendar screen.',

@@ -26,3 +26,6 @@ export function faultInNewsCurrencies(names: readonly string[] | null): string |
     ? null
     : `Name at least one of ${usual}, or no event would count.`;
 }
+
+/** Whose news blocks entries. A list that was stored with a mistake leaves that in doubt, so everyone's does. */
+export const countedCurrencies = (names: string[] | null) => (faultInNewsCurrencies(names) ? null : names);

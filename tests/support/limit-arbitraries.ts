@@ -1,11 +1,12 @@
 import * as fc from 'fast-check';
-import { DAILY_LOSS_BASES, LIMIT_NAMES, type LimitName, type Limits } from '#shared/limits';
+import { DAILY_LOSS_BASES } from '#shared/limit-descriptors';
+import { LIMIT_NAMES, type LimitName, type Limits } from '#shared/limits';
 
 const percent = fc.constantFrom(null, 0.01, 0.5, 1, 2, 3, 5, 50);
 const count = fc.constantFrom(null, 1, 2, 5, 50);
 const minutes = fc.constantFrom(0, 2, 60, 3000);
 
-/** A new limit does not compile without values to try. */
+/** The values to try for each limit. */
 const VALUES: { [Name in LimitName]: fc.Arbitrary<Limits[Name]> } = {
   require_stop_loss: fc.boolean(),
   max_risk_per_trade_percent: percent,

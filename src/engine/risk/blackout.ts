@@ -1,8 +1,10 @@
 import { type Reason, reason } from '#shared/denials';
-import { BLACKOUT_IMPACTS, type Limits } from '#shared/limits';
+import { BLACKOUT_IMPACTS } from '#shared/limit-descriptors';
+import { isListed } from '#shared/limit-kinds';
+import type { Limits } from '#shared/limits';
+import { countedCurrencies } from '#shared/news-currencies';
 import { type EpochMs, MINUTE_MS, toIso } from '#shared/units';
 import type { SymbolSpec } from '../market';
-import { countedCurrencies, isListed } from './tightness';
 
 export interface NewsEvent {
   time: EpochMs;

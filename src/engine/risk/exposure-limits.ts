@@ -73,5 +73,11 @@ const perCurrency: Rule = ({ limits: { max_currency_exposure_percent: percent },
   });
 };
 
-/** The rules on how much may be open. A change to a trade adds nothing to these. */
-export const EXPOSURE_RULES = [tradesPerDay, openPositions, openPerSymbol, lotsPerSymbol, perCurrency];
+/** The rules on how much may be open, each under the name of its limit. A change to a trade adds nothing to these. */
+export const EXPOSURE_RULES = {
+  max_trades_per_day: tradesPerDay,
+  max_open_positions: openPositions,
+  max_open_per_symbol: openPerSymbol,
+  max_lots_per_symbol: lotsPerSymbol,
+  max_currency_exposure_percent: perCurrency,
+};

@@ -1,10 +1,10 @@
 import { reason } from '#shared/denials';
+import { isListed } from '#shared/limit-kinds';
 import { formatMoney, percentOf } from '#shared/money';
 import { pointOf } from '../market';
 import { rewardOfEntry, riskOfEntry } from './entry';
 import { shareOf } from './lines';
 import type { Rule } from './objection';
-import { isListed } from './tightness';
 
 const allowedSymbol: Rule = ({ limits: { allowed_symbols: allowed }, entry: { contract } }) =>
   isListed(allowed, contract.name)
@@ -52,5 +52,11 @@ const spread: Rule = ({ limits: { max_spread_points: most }, entry: { contract, 
   return reason('spread_too_wide', `${contract.name}'s spread is ${points} points, and the limit is ${most}.`);
 };
 
-/** The rules that look at the order alone. */
-export const ORDER_RULES = [allowedSymbol, riskPerTrade, lotCap, rewardToRisk, spread];
+/** The rules that look at the order alone, each under the name of its limit. */
+export const ORDER_RULES = {
+  allowed_symbols: allowedSymbol,
+  max_risk_per_trade_percent: riskPerTrade,
+  max_lots: lotCap,
+  min_reward_to_risk: rewardToRisk,
+  max_spread_points: spread,
+};

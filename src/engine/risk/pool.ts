@@ -1,27 +1,14 @@
-import { type LimitName, type Limits, NO_LIMITS, pickLimits } from '#shared/limits';
+import { type Limits, limitsWith, NO_LIMITS, pickLimits } from '#shared/limits';
 import { roundMoney, sum } from '#shared/money';
 import type { Money } from '#shared/units';
 import type { Exposure, History, RiskSnapshot, Standing } from './snapshot';
 
-/** The global limits that add up over accounts. The others hold on each account alone. */
-const POOLED: LimitName[] = [
-  'max_daily_loss_percent',
-  'max_weekly_loss_percent',
-  'max_overall_loss_percent',
-  'daily_profit_target_percent',
-  'weekly_profit_target_percent',
-  'max_trades_per_day',
-  'max_open_positions',
-  'max_open_per_symbol',
-  'max_lots_per_symbol',
-  'max_currency_exposure_percent',
-];
+const POOLED = limitsWith('total');
 
-/** Null when none of them is on. */
+/** The global limits that add up over accounts. Null when none of them is on. */
 export function pooledLimits(global: Limits): Limits | null {
-  if (POOLED.every((name) => global[name] === null)) return null;
-  const terms: LimitName[] = ['daily_loss_basis', 'count_foreign_trades', 'day_start_time', 'day_start_zone'];
-  return { ...NO_LIMITS, ...pickLimits(global, [...POOLED, ...terms]) };
+  if (POOLED.every((name) => global[name] === NO_LIMITS[name])) return null;
+  return { ...NO_LIMITS, ...pickLimits(global, [...POOLED, ...limitsWith('terms_of_total')]) };
 }
 
 export interface Peer {

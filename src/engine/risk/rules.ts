@@ -1,19 +1,30 @@
 import type { Reason } from '#shared/denials';
-import type { Limits } from '#shared/limits';
+import type { LimitName, Limits } from '#shared/limits';
 import type { Lots, Money } from '#shared/units';
 import { floorToStep, roundToStep } from '../steps';
 import { type Entry, exposureOfEntry } from './entry';
 import { countedUnder, EXPOSURE_RULES } from './exposure-limits';
-import { linesOf } from './lines';
-import type { Objection } from './objection';
+import { type LINES, type LineCode, linesOf } from './lines';
+import type { Objection, Rule } from './objection';
 import { ORDER_RULES } from './order-limits';
 import { openRiskOf, type RiskSnapshot } from './snapshot';
 import { worstCase } from './worst-case';
 
 export { shareOf } from './lines';
 
-const CHANGE_RULES = [...ORDER_RULES, worstCase];
-const ENTRY_RULES = [...CHANGE_RULES, ...EXPOSURE_RULES];
+/** The settings that draw a line, and those that the streak, the blackout, the tally and the challenge read. */
+type JudgedElsewhere =
+  | (typeof LINES)[LineCode]['setBy'][number]
+  | ('max_loss_streak' | 'loss_streak_cooldown_minutes')
+  | `news_${'blackout_impact' | 'minutes_before' | 'minutes_after' | 'currencies'}`
+  | ('day_start_time' | 'day_start_zone' | 'initial_capital' | 'count_foreign_trades')
+  | `challenge_${'target_percent' | 'min_trading_days' | 'max_best_day_percent'}`;
+
+const ON_CHANGES = { ...ORDER_RULES, require_stop_loss: worstCase };
+/** A limit that nothing judges is missing here, and so does not compile. */
+const ON_ENTRIES: Record<Exclude<LimitName, JudgedElsewhere>, Rule> = { ...ON_CHANGES, ...EXPOSURE_RULES };
+const CHANGE_RULES = Object.values(ON_CHANGES);
+const ENTRY_RULES = Object.values(ON_ENTRIES);
 
 const othersThan = (entry: Entry, limits: Limits, snapshot: RiskSnapshot) =>
   countedUnder(limits, snapshot).filter(({ ticket }) => ticket !== entry.replaces);

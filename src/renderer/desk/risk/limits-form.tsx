@@ -2,9 +2,12 @@ import { Select, Stack, Text } from '@mantine/core';
 import { type FormEvent, useState } from 'react';
 import type { Output } from '#shared/catalogue';
 import type { AccountView } from '#shared/catalogue/accounts';
+import { LIMIT_GROUPS } from '#shared/limit-descriptors';
 import {
+  ACCOUNT_FACTS,
   LIMIT_LABELS,
   LIMIT_NAMES,
+  LIMITS,
   type LimitName,
   type Limits,
   limitsSchema,
@@ -20,7 +23,6 @@ import { isSame } from '../../kit/format/numbers';
 import { problemWith } from './field-problem';
 import { Columns } from './gauge';
 import { LimitField } from './limit-field';
-import { LIMIT_GROUPS } from './limit-groups';
 import { SaveBar } from './save-bar';
 
 type Draft = Partial<Record<LimitName, Limits[LimitName]>>;
@@ -83,12 +85,20 @@ function Editor({ account, settings: { limits, tightened_by_agents }, global }: 
       ? `Correct: ${invalid.join(', ')}`
       : `${changed.length} unsaved change${changed.length === 1 ? '' : 's'}. A limit that is already passed is a breach at once, and confirmed protections then act.`;
 
-  function hintOf(name: LimitName, usual: string): string {
+  const offered = LIMIT_NAMES.filter((name) => account || !ACCOUNT_FACTS.includes(name));
+  const groups = LIMIT_GROUPS.map((title) => ({
+    title,
+    names: offered.filter((name) => LIMITS[name].field.group === title),
+  })).filter(({ names }) => names.length > 0);
+
+  function hintOf(name: LimitName): string {
     if (tightened_by_agents.includes(name)) return 'Tightened by an agent';
     const own = Number(shown[name]);
     const shared = account && name.startsWith('max_') ? global[name] : null;
     if (typeof shared === 'number' && shared < own) return `The global limit of ${shared} is tighter`;
-    return account && global[name] === true && limits[name] === false ? 'On in the global limits' : usual;
+    return account && global[name] === true && limits[name] === false
+      ? 'On in the global limits'
+      : LIMITS[name].field.hint;
   }
 
   function reset(): void {
@@ -122,15 +132,15 @@ function Editor({ account, settings: { limits, tightened_by_agents }, global }: 
       {account && (
         <PresetChoice chosen={presetOf(shown)} onChoose={(id) => setDraft({ ...draft, ...PRESETS[id].limits })} />
       )}
-      {LIMIT_GROUPS.filter(({ ofAccount }) => account || !ofAccount).map(({ title, hints }) => (
+      {groups.map(({ title, names }) => (
         <Panel key={title} title={title}>
           <Columns least={195}>
-            {(Object.entries(hints) as [LimitName, string][]).map(([name, hint]) => (
+            {names.map((name) => (
               <LimitField
                 key={name}
                 name={name}
                 value={shown[name]}
-                hint={hintOf(name, hint)}
+                hint={hintOf(name)}
                 placeholder={placeholderOf(name)}
                 error={faultOf(name) ?? (tried ? errorOf(name) : undefined)}
                 onChange={(value) => setDraft({ ...draft, [name]: value })}
