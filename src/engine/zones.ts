@@ -20,8 +20,7 @@ function createZone(name: string): Zone {
     throw new AppError(
       'invalid_input',
       `"${name}" is not a time zone. Use an IANA name such as Europe/Athens, an offset such as UTC+2, ` +
-        `or ${NEW_YORK_CLOSE} for a broker whose day starts at 17:00 in New York.`,
-    );
+        `or ${NEW_YORK_CLOSE} for a broker whose day starts at 17:00 in New York.`, { field: 'timezone' });
   }
   const exactOffset = (time: EpochMs) => rules.offset(time) * MINUTE_MS + (isNewYorkClose ? 7 * HOUR_MS : 0);
 

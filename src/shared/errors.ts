@@ -16,7 +16,15 @@ export const ERRORS = {
 
 export type ErrorCode = keyof typeof ERRORS;
 
-export interface ErrorBody {
+/** What the trader's screens show of an error. Agents are sent none of it. */
+export interface ForTrader {
+  /** Stands in for a message that names a tool, an argument or an id. */
+  plain?: string;
+  /** The sentence to show beside each field at fault, by the argument's path. */
+  fields?: Record<string, string>;
+}
+
+export interface ErrorBody extends ForTrader {
   code: ErrorCode;
   message: string;
 }
@@ -24,22 +32,31 @@ export interface ErrorBody {
 /** A failure whose message is written for the caller: it names the cause and what to do next. */
 export class AppError extends Error {
   readonly code: ErrorCode;
+  readonly forTrader: ForTrader;
 
-  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+  /** With `field`, the whole sentence goes beside that argument's field. */
+  constructor(code: ErrorCode, message: string, options: ErrorOptions & ForTrader & { field?: string } = {}) {
     super(message, options);
+    const { plain, field, fields } = options;
     this.code = code;
+    this.forTrader = { plain, fields: field ? { [field]: plain ?? message } : fields };
   }
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 export const notFound = (what: string, id: string, listOperation: string): AppError =>
-  new AppError('not_found', `There is no ${what} with the id "${id}". Call ${listOperation} for the ids.`);
+  new AppError('not_found', `There is no ${what} with the id "${id}". Call ${listOperation} for the ids.`, {
+    plain: `That ${what} does not exist.`,
+  });
+
+export const emptyPeriod = (message: string): AppError =>
+  new AppError('invalid_input', message, { field: 'to', plain: 'The period must end after it starts.' });
 
 /** A call's result in a form that survives IPC and the pipe, which both lose an Error's fields. */
 export type Outcome<T = unknown> = { result: T } | { error: ErrorBody };
 
 export function unwrap<T>(outcome: Outcome<T>): T {
-  if ('error' in outcome) throw new AppError(outcome.error.code, outcome.error.message);
+  if ('error' in outcome) throw new AppError(outcome.error.code, outcome.error.message, outcome.error);
   return outcome.result;
 }

@@ -1,3 +1,4 @@
+import { faultsOf } from '#shared/field-faults';
 import { isDeepStrictEqual } from 'node:util';
 import type { z } from 'zod';
 import { type Actor, SYSTEM } from '#shared/actor';
@@ -60,7 +61,7 @@ export function createCollection<Content extends Named, Draft>(
     const stored = store.read(id, revision);
     if (stored) return stored;
     if (!store.read(id)) throw notFound(noun, id, options.listedBy);
-    throw new AppError('not_found', `The ${noun} "${id}" has no revision ${revision}.`);
+    throw new AppError('not_found', `The ${noun} "${id}" has no revision ${revision}.`, { plain: `The ${noun} has no revision ${revision}.` });
   }
 
   function readLive(id: string): Revision {
@@ -74,12 +75,12 @@ export function createCollection<Content extends Named, Draft>(
   }
 
   function validate(draft: unknown, previous?: Content): Content {
-    const parsed = schema.safeParse(draft);
+    const parsed = schema.safeParse(draft, { reportInput: true });
     if (!parsed.success) {
       const faults = parsed.error.issues.map(({ path, message }) =>
         [path.join('.'), message].filter(Boolean).join(': '),
       );
-      throw new AppError('invalid_input', `The ${noun} is not valid. ${faults.slice(0, 5).join('; ')}`);
+      throw new AppError('invalid_input', `The ${noun} is not valid. ${faults.slice(0, 5).join('; ')}`, faultsOf(parsed.error));
     }
     options.check?.(parsed.data, previous);
     return JSON.parse(JSON.stringify(options.complete?.(parsed.data, previous) ?? parsed.data));

@@ -23,7 +23,7 @@ const summary = ({ timeframes }: DataPackageContent): string =>
 export function checkTimeframes({ timeframes }: Pick<DataPackageContent, 'timeframes'>): void {
   const names = timeframes.map(({ timeframe }) => timeframe);
   const repeated = names.find((name, index) => names.indexOf(name) < index);
-  if (repeated) throw new AppError('invalid_input', `timeframes lists ${repeated} twice. Give each timeframe once.`);
+  if (repeated) throw new AppError('invalid_input', `timeframes lists ${repeated} twice. Give each timeframe once.`, { plain: `${repeated} is listed twice. Give each timeframe once.` });
   for (const spec of timeframes.flatMap(({ indicators }) => indicators)) resolveIndicator(spec);
 }
 

@@ -16,7 +16,8 @@ const envelope = z.object({
   items: z.array(z.unknown()),
 });
 
-const badFile = (message: string) => new AppError('bad_file', `${message} Nothing was imported.`);
+const badFile = (message: string, plain = message) =>
+  new AppError('bad_file', `${message} Nothing was imported.`, { plain: `${plain} Nothing was imported.` });
 
 const fileStem = (name: string): string =>
   name
@@ -68,7 +69,9 @@ export function readFile(collection: AnyCollection, fileName: string, text: stri
     try {
       return collection.validate(draft);
     } catch (error) {
-      throw error instanceof AppError ? badFile(`Item ${index + 1}: ${error.message.replace(/\.?$/, '.')}`) : error;
+      if (!(error instanceof AppError)) throw error;
+      const ofItem = (fault: string) => `Item ${index + 1}: ${fault.replace(/\.?$/, '.')}`;
+      throw badFile(ofItem(error.message), ofItem(error.forTrader.plain ?? error.message));
     }
   });
   const held = contentsOf(collection);

@@ -12,7 +12,7 @@ const rowOf = pick(['id', 'name', 'symbol', 'side', 'status', 'expires_at', 'rev
 export function tradeIdeaHandlers(ideas: TradeIdeas, clock: Clock): HandlersFor<typeof tradeIdeaOperations> {
   function refuseIfPast({ status, expires_at }: Pick<TradeIdeaContent, 'status' | 'expires_at'>): void {
     if (status !== 'active' || expires_at === null || fromIso(expires_at) > clock.now()) return;
-    throw new AppError('invalid_input', `An active idea’s expires_at must be later than now, ${toIso(clock.now())}.`);
+    throw new AppError('invalid_input', `An active idea’s expires_at must be later than now, ${toIso(clock.now())}.`, { field: 'expires_at', plain: `An active idea must expire later than now, ${toIso(clock.now())}.` });
   }
 
   return {

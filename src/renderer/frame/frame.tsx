@@ -2,7 +2,7 @@ import { Box, Center, Flex } from '@mantine/core';
 import { useDocumentTitle, useHotkeys } from '@mantine/hooks';
 import { IconLock } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { AppError } from '#shared/errors';
+import { Refusal } from '../kit/api/refusals';
 import { toggleCopilot } from '../agents/copilot/chat-state';
 import { useCards } from '../desk/approvals/use-approvals';
 import { TicketDialogs } from '../desk/ticket/ticket-dialogs';
@@ -21,7 +21,7 @@ const LINE = '1px solid var(--cs-line)';
 function WithToken({ children }: { children: ReactNode }) {
   const { data, error } = useCards();
   useDocumentTitle(data?.cards.length ? `(${data.cards.length}) Countersign` : 'Countersign');
-  if (!(error instanceof AppError && error.code === 'unauthorized')) return children;
+  if (!(error instanceof Refusal && error.code === 'unauthorized')) return children;
   return (
     <Center component="main" h="100vh">
       <Empty icon={IconLock} title="This page needs its token">

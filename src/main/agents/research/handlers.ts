@@ -29,7 +29,7 @@ export function researchHandlers(needs: Needs): HandlersFor<typeof researchOpera
   function idleWorkspace(id: string): WorkspaceRow {
     const job = jobs.running().find(({ subject_id }) => subject_id === id);
     if (job)
-      throw new AppError('conflict', `${job.title} is still running as the job ${job.id}. Wait for it, or cancel it.`);
+      throw new AppError('conflict', `${job.title} is still running as the job ${job.id}. Wait for it, or cancel it.`, { plain: `${job.title} is still running. Wait for it, or cancel it.` });
     return workspaceWith(id);
   }
 

@@ -46,7 +46,7 @@ export function createReports({ db }: Uses<'db'>) {
     const run = readOne.get({ id });
     if (!run) throw notFound('research run', id, 'list_research_runs');
     if (run.findings) return { ...run, name: nameOf(run), findings: run.findings };
-    throw new AppError('conflict', `The research run "${id}" has no report. Call get_research_run for its state.`);
+    throw new AppError('conflict', `The research run "${id}" has no report. Call get_research_run for its state.`, { plain: 'That study has no report.' });
   }
 
   return {

@@ -37,7 +37,7 @@ export function createRunner(needs: RunnerNeeds) {
     const { feed } = needs.venues.get(workspace.accountId);
     const now = feed.now();
     const asOf = input.as_of ? fromIso(input.as_of) : now;
-    if (asOf > now) throw new AppError('invalid_input', `as_of is later than the market’s time, ${toIso(now)}.`);
+    if (asOf > now) throw new AppError('invalid_input', `as_of is later than the market’s time, ${toIso(now)}.`, { field: 'as_of', plain: `That is later than the market’s time, ${toIso(now)}.` });
     const skills = [...new Set(input.skill_ids)].map((id) => needs.skills.get(id));
     // With no provider the caller is told now, and not by a failed job.
     needs.providers.chain('generations');

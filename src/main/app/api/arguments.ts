@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { AppError } from '#shared/errors';
+import { faultsOf } from '#shared/field-faults';
 import { didYouMean, nearNames } from '#shared/near-names';
 
 const MAX_PROBLEMS_SHOWN = 5;
@@ -69,5 +70,5 @@ export function parseArguments(schema: z.ZodObject, given: unknown): unknown {
   const parsed = schema.safeParse(repair(schema, given ?? {}), { reportInput: true });
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.flatMap((issue) => explain(issue, schema.shape));
-  throw new AppError('invalid_input', problems.slice(0, MAX_PROBLEMS_SHOWN).join(' '));
+  throw new AppError('invalid_input', problems.slice(0, MAX_PROBLEMS_SHOWN).join(' '), faultsOf(parsed.error));
 }

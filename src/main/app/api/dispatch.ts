@@ -41,13 +41,19 @@ export function createDispatch(handlers: Handlers, log: Log): Dispatch {
     return handler(parseArguments(catalogue[name].input, input), context);
   }
 
+  function unexpected(err: unknown, operation: string): AppError {
+    log.error({ err, operation }, 'An operation failed');
+    return new AppError('internal', `${operation} failed inside the app: ${messageOf(err)}`, {
+      plain: `Something failed inside the app: ${messageOf(err)}`,
+    });
+  }
+
   return async (caller, operation, input, signal = new AbortController().signal, confirm = undefined) => {
     try {
       return { result: await run(caller, operation, input, { actor: caller.actor, signal, confirm }) };
     } catch (err) {
-      if (err instanceof AppError) return { error: { code: err.code, message: err.message } };
-      log.error({ err, operation }, 'An operation failed');
-      return { error: { code: 'internal', message: `${operation} failed inside the app: ${messageOf(err)}` } };
+      const { code, message, forTrader } = err instanceof AppError ? err : unexpected(err, operation);
+      return { error: { code, message, ...(caller.actor.kind === 'person' && forTrader) } };
     }
   };
 }

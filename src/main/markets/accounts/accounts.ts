@@ -55,7 +55,7 @@ export function createAccounts({ db, changes, clock, newId }: Uses<'db' | 'chang
   /** The name is how the trader tells accounts apart on a card. */
   function checkName(id: string, name: string | undefined): void {
     if (!active.all().some((other) => other.id !== id && other.name.toLowerCase() === name?.toLowerCase())) return;
-    throw new AppError('conflict', `Another account is already called "${name}".`);
+    throw new AppError('conflict', `Another account is already called "${name}".`, { field: 'name' });
   }
 
   function change(actor: Actor, verb: string, id: string, patch: Partial<Account>): Account {

@@ -44,7 +44,7 @@ export function newsHandlers(
     const now = feed.now();
     const [from, to] = rangeAt(now);
     if (to <= from || to - from > MAX_RANGE_DAYS * DAY_MS) {
-      throw new AppError('invalid_input', `to must be later than from, by at most ${MAX_RANGE_DAYS} days.`);
+      throw new AppError('invalid_input', `to must be later than from, by at most ${MAX_RANGE_DAYS} days.`, { plain: `The period must end after it starts, and within ${MAX_RANGE_DAYS} days.` });
     }
     const currencies = (filters.currencies ?? []).map((code) => code.toUpperCase());
     if (filters.symbol)

@@ -1,3 +1,4 @@
+import { faultsOf } from '#shared/field-faults';
 import { XMLParser } from 'fast-xml-parser';
 import { DateTime } from 'luxon';
 import { z } from 'zod';
@@ -76,8 +77,8 @@ function whenOf({ date, time }: z.infer<typeof row>, zone: Zone): Pick<CalendarE
 
 function eventOf(given: unknown, zone: Zone): CalendarEvent {
   const fields = Object.entries(given ?? {}).map(([key, value]) => [key.trim().toLowerCase(), value]);
-  const { data, error } = row.safeParse(Object.fromEntries(fields));
-  if (!data) throw new Error(`${error.issues[0]?.path.join('.')}: ${error.issues[0]?.message}`);
+  const { data, error } = row.safeParse(Object.fromEntries(fields), { reportInput: true });
+  if (!data) throw new AppError('bad_file', `${error.issues[0]?.path.join('.')}: ${error.issues[0]?.message}`, faultsOf(error));
   const impact = IMPACT_WORDS.get(data.impact.toLowerCase());
   if (!impact) throw new Error(`the impact "${data.impact}" is not High, Medium, Low or Holiday`);
   const { title, forecast, previous, actual } = data;
@@ -93,7 +94,9 @@ export const readExport = (text: string, zone: Zone): CalendarEvent[] =>
       try {
         return eventOf(given, zone);
       } catch (error) {
-        throw new AppError('bad_file', `Event ${index + 1} cannot be read: ${messageOf(error)}. Nothing was stored.`);
+        const ofEvent = (fault: string) => `Event ${index + 1} cannot be read: ${fault} Nothing was stored.`;
+        const plain = error instanceof AppError ? error.forTrader.plain : undefined;
+        throw new AppError('bad_file', ofEvent(`${messageOf(error)}.`), { plain: plain && ofEvent(plain) });
       }
     })
     .sort((a, b) => a.time - b.time);

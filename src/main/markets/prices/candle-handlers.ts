@@ -3,7 +3,7 @@ import { barEnd } from '#engine/resample';
 import { type Zone, zoneNamed } from '#engine/zones';
 import type { HandlersFor } from '#shared/catalogue';
 import { type candleOperations, MAX_CANDLES } from '#shared/catalogue/candles';
-import { AppError } from '#shared/errors';
+import { emptyPeriod } from '#shared/errors';
 import type { Timeframe } from '#shared/timeframes';
 import { type EpochMs, fromIso, toIsoOrNull } from '#shared/units';
 import { marketSourceOf, type Venue, type Venues } from '../accounts/venues';
@@ -46,7 +46,7 @@ export function candleHandlers(venues: Venues, history: ImportedHistory): Handle
 
     async get_candles_range(input) {
       const [from, to] = [fromIso(input.from), fromIso(input.to)];
-      if (to <= from) throw new AppError('invalid_input', 'to must be later than from; it is exclusive.');
+      if (to <= from) throw emptyPeriod('to must be later than from; it is exclusive.');
       const venue = venues.get(input.account_id);
       const limit = Math.min(input.limit, MAX_CANDLES);
       const read = input.source === 'history' ? fromHistory : fromFeed;

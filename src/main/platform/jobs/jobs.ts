@@ -115,7 +115,7 @@ export function createJobs({ db, changes, clock, newId, log }: Foundation) {
     /** Gives the job's id at once. `work` begins after the caller's synchronous code, and its result is kept as JSON. */
     start({ actor, ...job }: NewJob, work: (job: JobContext) => Promise<object>): string {
       if (running.size >= MAX_RUNNING) {
-        throw new AppError('rate_limited', `${MAX_RUNNING} jobs are running. Wait for one, or call cancel_job.`);
+        throw new AppError('rate_limited', `${MAX_RUNNING} jobs are running. Wait for one, or call cancel_job.`, { plain: `${MAX_RUNNING} jobs are running. Wait for one, or cancel it.` });
       }
       const id = newId('job');
       changes.commit(() => {

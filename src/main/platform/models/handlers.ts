@@ -28,16 +28,17 @@ const TEST_QUESTION = {
 };
 
 function checkSettings(provider: Provider): void {
-  const refuse = (message: string) => new AppError('invalid_input', message);
+  const refuse = (field: string, message: string) => new AppError('invalid_input', message, { field });
   if (provider.kind === 'local') {
-    if (provider.command === null) throw refuse('A local agent needs a command.');
+    if (provider.command === null) throw refuse('command', 'A local agent needs a command.');
   } else {
     addressOf(provider);
-    if (provider.model === LOCAL_MODEL) throw refuse('model is required.');
+    if (provider.model === LOCAL_MODEL)
+      throw new AppError('invalid_input', 'model is required.', { field: 'model', plain: 'Choose a model.' });
   }
   const priced = provider.input_usd_per_million !== null && provider.output_usd_per_million !== null;
   if (provider.daily_limit_usd !== null && !priced) {
-    throw refuse('A daily limit needs both prices, or no cost can be counted against it.');
+    throw refuse('daily_limit_usd', 'A daily limit needs both prices, or no cost can be counted against it.');
   }
 }
 
@@ -52,7 +53,9 @@ export function providerHandlers(needs: Needs): HandlersFor<typeof providerOpera
   function checkSameService(next: Connection): void {
     const saved = providers.get(next.id);
     if (secrets.sourceOf(secretOf(saved)) !== 'keyring' || addressOf(saved) === addressOf(next)) return;
-    throw new AppError('invalid_input', 'The saved key was entered for another address. Enter the key again.');
+    throw new AppError('invalid_input', 'The saved key was entered for another address. Enter the key again.', {
+      field: 'api_key',
+    });
   }
 
   return {

@@ -25,7 +25,7 @@ export const secretOf = ({ id, kind, key_variable }: Connection): SecretName => 
 export function addressOf({ kind, base_url }: Connection): string {
   const address = base_url ?? PROVIDER_FACTS[kind].address;
   if (address) return address;
-  throw new AppError('invalid_input', 'An OpenAI-compatible provider needs an address.');
+  throw new AppError('invalid_input', 'An OpenAI-compatible provider needs an address.', { field: 'base_url' });
 }
 
 /** Every feature but the Copilot can run with nobody watching, on text that a stranger wrote. */

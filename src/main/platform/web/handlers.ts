@@ -74,7 +74,7 @@ export function createWeb({ db, changes, clock, secrets, installDir, mayFetch = 
 
     async set_search_settings({ service, address, api_key }, { actor }) {
       if (service === 'searxng' && !address)
-        throw new AppError('invalid_input', 'SearXNG needs the address of your instance.');
+        throw new AppError('invalid_input', 'SearXNG needs the address of your instance.', { field: 'address' });
       if (service && api_key) await secrets.set(secretOf(service), api_key);
       changes.commit(() => {
         settings.set({ service, address });

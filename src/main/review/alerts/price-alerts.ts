@@ -63,7 +63,7 @@ export function createPriceAlerts({ db, changes, newId, accounts, venues }: Need
     const { bid } = await feed.quote(symbol);
     const { price, condition = price > bid ? 'above' : 'below' } = input;
     if (condition === 'above' ? bid >= price : bid <= price) {
-      throw new AppError('invalid_input', `${symbol} is at or ${condition} ${price} already: the bid is ${bid}.`);
+      throw new AppError('invalid_input', `${symbol} is at or ${condition} ${price} already: the bid is ${bid}.`, { field: 'price' });
     }
     const expiresAt = input.expires_at === undefined ? null : fromIso(input.expires_at);
     if (expiresAt !== null && expiresAt <= feed.now()) {
@@ -80,7 +80,7 @@ export function createPriceAlerts({ db, changes, newId, accounts, venues }: Need
     );
     if (same) return same;
     if (own.length >= MAX_ARMED[actor.kind]) {
-      throw new AppError('conflict', `${own.length} price alerts are armed. Remove one with delete_alert.`);
+      throw new AppError('conflict', `${own.length} price alerts are armed. Remove one with delete_alert.`, { plain: `${own.length} price alerts are armed. Delete one first.` });
     }
     const values = { ...terms, id: newId('alr'), state: 'armed' as const, createdBy: actor, createdAt };
     const alert = db.insert(priceAlerts).values(values).returning().get();

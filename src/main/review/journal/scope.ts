@@ -1,5 +1,5 @@
 import type { ScopeInput } from '#shared/catalogue/statistics';
-import { AppError, messageOf } from '#shared/errors';
+import { emptyPeriod, messageOf } from '#shared/errors';
 import { toMajor } from '#shared/money';
 import { fromIso, type Money } from '#shared/units';
 import type { Venue, Venues } from '../../markets/accounts/venues';
@@ -9,7 +9,7 @@ import type { Scope } from './queries/scope';
 export function spanOf(input: Pick<ScopeInput, 'from' | 'to'>): Pick<Scope, 'from' | 'to'> {
   const from = input.from === undefined ? Number.MIN_SAFE_INTEGER : fromIso(input.from);
   const to = input.to === undefined ? Number.MAX_SAFE_INTEGER : fromIso(input.to);
-  if (from >= to) throw new AppError('invalid_input', 'from must be earlier than to.');
+  if (from >= to) throw emptyPeriod('from must be earlier than to.');
   return { from, to };
 }
 

@@ -30,6 +30,7 @@ export function challengeHandlers({
         throw new AppError(
           'conflict',
           'That is a sweep, or has not finished. Pass the id of a completed run_backtest or test_draft.',
+          { plain: 'That is a sweep, or has not finished.' },
         );
       const days = store.readList(id, 'days').filter(({ openEquity }) => openEquity > 0);
       const trades = store.readList(id, 'trades', 0, SAMPLED_TRADES);
@@ -59,7 +60,9 @@ export function challengeHandlers({
         max_daily_loss_percent: daily,
       } = limits;
       if (target === null)
-        throw new AppError('invalid_input', `${preset.name} has no profit target of its own. Give target_percent.`);
+        throw new AppError('invalid_input', `${preset.name} has no profit target of its own. Give target_percent.`, {
+          plain: `${preset.name} has no profit target of its own. Give one.`,
+        });
 
       const testedRiskPercent = risks[Math.floor(risks.length / 2)] as number;
       const tested = toFigures(testedRiskPercent, 2);

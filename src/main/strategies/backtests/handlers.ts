@@ -49,8 +49,7 @@ export function backtestHandlers({ store, jobs, strategies, venues, history }: N
       if (!backtest.results) {
         throw new AppError(
           'conflict',
-          'That is a sweep, or has not finished. Only a completed run_backtest or test_draft has trades.',
-        );
+          'That is a sweep, or has not finished. Only a completed run_backtest or test_draft has trades.', { plain: 'That is a sweep, or has not finished.' });
       }
       // Paged by position first, so that only the wanted trades are read.
       const total = backtest.results.performance.trades;

@@ -2,7 +2,7 @@ import type { Terms } from '#engine/backtest/simulation';
 import { pointOf } from '#engine/market';
 import { barStart } from '#engine/resample';
 import type { TestInput, TestSettings } from '#shared/catalogue/backtests';
-import { AppError } from '#shared/errors';
+import { emptyPeriod, AppError } from '#shared/errors';
 import { NO_LIMITS } from '#shared/limits';
 import { toMinor } from '#shared/money';
 import type { Timeframe } from '#shared/timeframes';
@@ -42,7 +42,7 @@ function periodOf({ from, to, timeframe, usualMs }: Wish, { usual, bounds, zone,
   const asked = { from: from === undefined ? null : fromIso(from), to: to === undefined ? usual.to : fromIso(to) };
   const start = asked.from ?? Math.min(usual.from, asked.to - (usual.to - usual.from));
   if (asked.from !== null && to !== undefined && asked.to <= start) {
-    throw new AppError('invalid_input', 'to must be later than from; it is exclusive.');
+    throw emptyPeriod('to must be later than from; it is exclusive.');
   }
   const period = { from: Math.max(start, bounds.from), to: barStart(Math.min(asked.to, bounds.to), timeframe, zone) };
   if (usualMs && from === undefined) period.from = Math.max(period.from, period.to - usualMs);

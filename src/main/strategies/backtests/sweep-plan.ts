@@ -44,7 +44,10 @@ export function planSearch(
     name,
     values: valuesOf(paramNamed(manifest, name), given),
   }));
-  if (axes.length === 0) throw refuse('ranges must name at least one parameter.');
+  if (axes.length === 0)
+    throw new AppError('invalid_input', 'ranges must name at least one parameter.', {
+      plain: 'Tick at least one parameter to sweep.',
+    });
   for (const { name, values } of axes) for (const value of values) resolveParams(manifest, { [name]: value });
   const size = gridSize(axes);
   if (method !== 'grid') return { axes, runs: Math.min(size, max_runs) };

@@ -5,7 +5,7 @@ import PQueue from 'p-queue';
 import type { CallContext, HandlersFor } from '#shared/catalogue';
 import type { buildOperations, DraftContent } from '#shared/catalogue/drafts';
 import type { Item } from '#shared/catalogue/library-items';
-import { AppError } from '#shared/errors';
+import { emptyPeriod, AppError } from '#shared/errors';
 import type { Accounts } from '../../markets/accounts/accounts';
 import type { Terminals } from '../../markets/accounts/terminals';
 import type { Uses } from '../../platform/events/foundation';
@@ -51,8 +51,7 @@ export function buildHandlers(needs: Needs): HandlersFor<typeof buildOperations>
     if (program) return program;
     throw new AppError(
       'conflict',
-      `The draft does not compile: ${build.diagnostics[0]?.message} get_draft has the rest.`,
-    );
+      `The draft does not compile: ${build.diagnostics[0]?.message} get_draft has the rest.`, { plain: `The draft does not compile: ${build.diagnostics[0]?.message}` });
   }
 
   async function dataFolderOf(accountId: string): Promise<string> {
@@ -78,7 +77,7 @@ export function buildHandlers(needs: Needs): HandlersFor<typeof buildOperations>
       if (draft.kind !== 'expert')
         throw new AppError('invalid_input', `Only an expert can be tested, and this is a ${draft.kind}.`);
       const [from, to] = [testerDate(test.from), testerDate(test.to)];
-      if (from >= to) throw new AppError('invalid_input', 'to must be a later day than from.');
+      if (from >= to) throw emptyPeriod('to must be a later day than from.');
       workshop.open();
       const title = `${draft.name}, revision ${draft.revision}: ${test.symbol} ${test.timeframe}, ${from} to ${to}`;
       const job_id = jobs.start({ kind: 'test_draft', title, actor, subjectId: draft.id }, ({ signal, progress }) => {

@@ -15,5 +15,6 @@ export function loosenedBy(limits: LimitStore, scope: Scope, patch: Partial<Limi
 /** This is not in the limits' schema, which must still read a list that was stored with a mistake. */
 export function checkNewsCurrencies({ news_currencies = null }: Partial<Limits>): void {
   const fault = faultInNewsCurrencies(news_currencies);
-  if (fault) throw new AppError('invalid_input', `news_currencies: ${fault}`);
+  if (fault)
+    throw new AppError('invalid_input', `news_currencies: ${fault}`, { field: 'news_currencies', plain: fault });
 }

@@ -135,8 +135,7 @@ export function sessionHandlers(needs: Needs): HandlersFor<typeof sessionOperati
       if (hasOpenBusiness({ sessionId: session_id })) {
         throw new AppError(
           'conflict',
-          'The session has trades or requests open. Find them with list_active_trades and list_trade_requests, and end them first.',
-        );
+          'The session has trades or requests open. Find them with list_active_trades and list_trade_requests, and end them first.', { plain: 'The session has trades or requests open. End them first, on the Trades screen.' });
       }
       return one(sessions.archive(actor, session_id));
     },

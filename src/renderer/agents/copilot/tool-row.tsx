@@ -63,7 +63,7 @@ export function ToolRow({ entry, tool }: { entry: Entry; tool: ToolUse }) {
       {tool.status === 'asking' && <Question entry={entry} tool={tool} />}
       {tool.status === 'failed' && (
         <Text size="xs" c="dimmed" pl={20} lineClamp={3}>
-          {forTrader(entry.text.replace(/^[a-z_]+: /, ''))}
+          {forTrader(entry.text)}
         </Text>
       )}
       {tool.images.map((image) => (

@@ -5,6 +5,7 @@ import type { Entry } from '#shared/catalogue/copilot';
 import { ApprovalCard } from '../../desk/approvals/approval-card';
 import { OutcomeCard } from '../../desk/approvals/outcome-card';
 import { Markdown } from '../../kit/components/markdown';
+import { forTrader } from '../../kit/format/wording';
 import { ToolRow } from './tool-row';
 
 function Said({ entry }: { entry: Entry }) {
@@ -13,7 +14,7 @@ function Said({ entry }: { entry: Entry }) {
   if (entry.kind === 'notice') {
     return (
       <Text size="sm" c="var(--cs-warn)" style={{ overflowWrap: 'anywhere' }}>
-        {entry.text}
+        {forTrader(entry.text)}
       </Text>
     );
   }

@@ -6,6 +6,7 @@ import { TIMEFRAMES, type Timeframe } from '#shared/timeframes';
 import { useAction, useOperation } from '../../kit/api/client';
 import { NumberField } from '../../kit/components/number-field';
 import { Loaded, Problem } from '../../kit/components/states';
+import { forTrader } from '../../kit/format/wording';
 import { TestFields, useTestForm } from '../../testing/backtests/test-fields';
 import { formatCost } from '../providers/model-figures';
 
@@ -20,7 +21,7 @@ function Estimate({ model, cycles, tokens_per_cycle, cost_usd: cost, notes }: Ou
         {cost && `: ${span(cost, formatCost)}`}
       </Text>
       <Text size="xs" c="dimmed">
-        {notes.join(' ')}
+        {forTrader(notes.join(' '))}
       </Text>
     </div>
   );

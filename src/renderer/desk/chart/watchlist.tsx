@@ -3,6 +3,7 @@ import { MAX_WATCHED } from '#shared/catalogue/charts';
 import { useOperation } from '../../kit/api/client';
 import { formatPrice, toneOf } from '../../kit/components/figures';
 import { SymbolSelect } from '../../kit/components/symbol-select';
+import { forTrader } from '../../kit/format/wording';
 import type { WorkspaceControls } from './use-workspace';
 
 export function Watchlist({ accountId, workspace }: { accountId: string; workspace: WorkspaceControls }) {
@@ -36,7 +37,7 @@ export function Watchlist({ accountId, workspace }: { accountId: string; workspa
               py={5}
               pl={10}
               aria-current={current}
-              title={quote?.problem ?? undefined}
+              title={forTrader(quote?.problem ?? '')}
               onClick={() => workspace.pickSymbol(symbol)}
             >
               <Group justify="space-between" gap={4} wrap="nowrap">

@@ -6,6 +6,7 @@ import { useOperation } from '../../kit/api/client';
 import { PriceChart } from '../../kit/components/chart/price-chart';
 import type { ChartMarker, ChartSeries } from '../../kit/components/chart/series';
 import { Loaded } from '../../kit/components/states';
+import { forTrader } from '../../kit/format/wording';
 
 /** The candles, with the stop as it stood at the end of each one while the trade was open. */
 function seriesOf(candles: Candle[], levels: JournalEntry['levels'], closedAt: string | null): ChartSeries {
@@ -62,7 +63,7 @@ export function EntryChart({ entry }: { entry: JournalEntry }) {
             <Drawn entry={entry} {...chart} />
           ) : (
             <Text size="sm" c="dimmed" p="md">
-              There is no chart of this trade. {chart.notes}
+              There is no chart of this trade. {forTrader(chart.notes.join(' '))}
             </Text>
           )
         }

@@ -8,10 +8,9 @@ import {
   useQuery,
 } from '@tanstack/react-query';
 import type { Arguments, OperationName, Output } from '#shared/catalogue';
-import { unwrap } from '#shared/errors';
 import { holdsRefusedNumber } from '../format/numbers';
-import { forTrader } from '../format/wording';
 import { bridge } from './bridge';
+import { resultOf } from './refusals';
 
 export const queryClient = new QueryClient({
   // The app is on this machine, so the browser's idea of being offline is beside the point.
@@ -21,7 +20,7 @@ export const queryClient = new QueryClient({
 export async function call<Name extends OperationName>(name: Name, input: Arguments<Name>): Promise<Output<Name>> {
   // JSON would carry it as null, which switches a limit off.
   if (holdsRefusedNumber(input)) throw new Error('A number could not be read. Correct the marked field.');
-  return unwrap(await bridge.call(name, input)) as Output<Name>;
+  return resultOf(await bridge.call(name, input)) as Output<Name>;
 }
 
 export interface QueryOptions {
@@ -64,7 +63,7 @@ export const showError = (error: Error): void =>
   void notifications.show({
     color: 'red',
     title: 'That did not work',
-    message: forTrader(error.message),
+    message: error.message,
     autoClose: 10_000,
   });
 

@@ -1,13 +1,35 @@
+import { ERRORS } from '#shared/errors';
 import { formatTime } from './times';
 
 const INSTANT = /\b\d{4}-\d\d-\d\dT\d\d:\d\d(:[\d.]+)?(Z|[+-]\d\d:\d\d)/g;
-const ADVICE_TO_AGENTS = / (Call [a-z]+_[^.]*|A later retry can help|Retrying it unchanged will not help)\.(?= |$)/g;
 
-/** The app words its notes and errors once, for agents too. The trader gets local times, and no tool to call. */
+/**
+ * An error carries its own sentence for the trader. A denial, a note or a stored failure is one text for all readers,
+ * so what it says to agents is put into a trader's words here, and a sentence that says which tool to call is left out.
+ */
+const FOR_AGENTS: [RegExp, string][] = [
+  [new RegExp(`^(${Object.keys(ERRORS).join('|')}): `), ''],
+  [/(^| )(Call [a-z]+_[^.]*|A later retry can help|Retrying it unchanged will not help)\.(?= |$)/g, ''],
+  [/\bstop_loss\b/g, 'stop-loss'],
+  [/\bexpires_at has passed/, 'The expiry has passed'],
+  [/take expires_at/, 'can expire'],
+  [/ Set order_type to [^.]*\./, ''],
+  [/ Add \S+ to other_symbols with update_session\./, ''],
+  [/Set data_package_id with update_session/, 'Edit the session and choose one'],
+  [/A newer request, \w+, took/, 'A newer request took'],
+  [/Give an account_id/, 'Choose one account'],
+  [/ Pass session_ids for others\./, ''],
+  [/Set spread_points/, 'Set the spread'],
+  [/only max_cycles/, 'only the limit on cycles'],
+  [/trades of min_trades/, 'trades that a result needs'],
+  [/; test_draft can set it/, '; a test can set it'],
+];
+
+/** The app's words as the trader reads them: with local times, and no tool, argument or id. */
 export const forTrader = (text: string): string =>
-  text
-    .replace(INSTANT, (time) => (Number.isNaN(Date.parse(time)) ? time : formatTime(time)))
-    .replace(ADVICE_TO_AGENTS, '');
+  FOR_AGENTS.reduce((told, [pattern, words]) => told.replace(pattern, words), text).replace(INSTANT, (time) =>
+    Number.isNaN(Date.parse(time)) ? time : formatTime(time),
+  );
 
 /** `stop_loss`, `stopLoss` and `stop.loss` all read "Stop loss". */
 export const inWords = (name: string): string =>

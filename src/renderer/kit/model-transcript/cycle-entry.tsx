@@ -107,7 +107,7 @@ export function CycleEntry({ cycle, onOpen }: { cycle: CycleRow; onOpen(): void 
         )}
         {(problem || outcomes.length > 0) && (
           <Part label="Happened">
-            {problem}
+            {problem && forTrader(problem)}
             {outcomes.map((outcome, step) => (
               <Outcome key={step} outcome={outcome} />
             ))}

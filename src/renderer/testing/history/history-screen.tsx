@@ -2,10 +2,10 @@ import { Button, FileButton } from '@mantine/core';
 import { IconFileImport, IconHistory } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
 import { useRef } from 'react';
-import { AppError, unwrap } from '#shared/errors';
 import { MAX_HISTORY_BYTES } from '#shared/history-files';
 import { bridge } from '../../kit/api/bridge';
 import { showError, useOperation } from '../../kit/api/client';
+import { resultOf } from '../../kit/api/refusals';
 import { Panel, Screen } from '../../kit/components/layout';
 import { Empty, Loaded } from '../../kit/components/states';
 import { ImportDialog } from './import-dialog';
@@ -13,9 +13,8 @@ import { ReplayPanel } from './replay-panel';
 import { SeriesList } from './series-list';
 
 async function locate(file: File) {
-  if (file.size > MAX_HISTORY_BYTES)
-    throw new AppError('too_large', `${file.name} is over the limit of 1 GB. Split it by year.`);
-  return { name: file.name, ...unwrap(await bridge.locate(file)) };
+  if (file.size > MAX_HISTORY_BYTES) throw new Error(`${file.name} is over the limit of 1 GB. Split it by year.`);
+  return { name: file.name, ...resultOf(await bridge.locate(file)) };
 }
 
 export function HistoryScreen() {

@@ -128,7 +128,7 @@ export function createPhone(needs: Needs) {
 
     async pair(token: string | undefined, approvals: boolean) {
       if (token !== undefined && !/^\d+:[\w-]+$/.test(token)) {
-        throw new AppError('invalid_input', 'That is not a bot token. BotFather gives one like 123456:ABC-DEF.');
+        throw new AppError('invalid_input', 'That is not a bot token. BotFather gives one like 123456:ABC-DEF.', { field: 'bot_token' });
       }
       const { username } = await bot('getMe', {}, closing.signal, { token }).catch(explain);
       const offer = async () => {

@@ -58,8 +58,7 @@ export function createIntake(needs: Needs): Submit {
     if (!earlier || earlier.fingerprint === fingerprint) return earlier;
     throw new AppError(
       'conflict',
-      `That idempotency_key belongs to another order (${earlier.id}: ${earlier.summary}). Use a new key for a new order.`,
-    );
+      `That idempotency_key belongs to another order (${earlier.id}: ${earlier.summary}). Use a new key for a new order.`, { plain: `This ticket has sent another order already: ${earlier.summary}. Open a new ticket.` });
   }
 
   /** An entry that is withdrawn keeps its place until it would have expired, or the cap would cap nothing. */
