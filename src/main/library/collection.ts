@@ -4,6 +4,7 @@ import type { z } from 'zod';
 import { type Actor, SYSTEM } from '#shared/actor';
 import type { Item, RevisionChange } from '#shared/catalogue/library-items';
 import { AppError, notFound } from '#shared/errors';
+import type { ItemKind } from '#shared/library-kinds';
 import { toIso } from '#shared/units';
 import type { Uses } from '../platform/events/foundation';
 import { type Revision, revisionStore } from './revisions';
@@ -37,7 +38,7 @@ export type CollectionNeeds = Uses<'db' | 'changes' | 'clock' | 'newId'>;
 /** Items of one kind. Every change is a new revision with its author, and the event `KIND.CHANGE`. */
 export function createCollection<Content extends Named, Draft>(
   needs: CollectionNeeds,
-  kind: string,
+  kind: ItemKind,
   schema: z.ZodType<Content, Draft>,
   options: KindOptions<Content>,
 ) {

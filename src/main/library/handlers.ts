@@ -1,6 +1,7 @@
 import type { HandlersFor } from '#shared/catalogue';
 import type { editorOperations, LibraryItem, LibrarySummary } from '#shared/catalogue/library';
 import type { Item } from '#shared/catalogue/library-items';
+import type { ItemKind } from '#shared/library-kinds';
 import type { Uses } from '../platform/events/foundation';
 import type { Named } from './collection';
 import { exportFile, readFile } from './files';
@@ -10,13 +11,13 @@ export function libraryHandlers({
   library,
   changes,
 }: Uses<'changes'> & { library: Library }): HandlersFor<typeof editorOperations> {
-  function summaryOf(kind: string, item: Item<Named>): LibrarySummary {
+  function summaryOf(kind: ItemKind, item: Item<Named>): LibrarySummary {
     const { id, name, revision, trashed, created_at, updated_at, updated_by } = item;
     const summary = library.of(kind).options.summary?.(item) ?? '';
     return { id, name, summary, revision, trashed, created_at, updated_at, updated_by };
   }
 
-  function reply(kind: string, act: (collection: AnyCollection) => Item<Named>): { item: LibraryItem } {
+  function reply(kind: ItemKind, act: (collection: AnyCollection) => Item<Named>): { item: LibraryItem } {
     const collection = library.of(kind);
     const item = act(collection);
     return { item: { ...summaryOf(kind, item), content: { ...collection.contentAt(item.id, item.revision) } } };

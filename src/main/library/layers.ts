@@ -1,8 +1,8 @@
-import type { LayerKind } from '#shared/catalogue/context';
 import { preparationContent } from '#shared/catalogue/preparation';
 import { profileContent } from '#shared/catalogue/profiles';
 import { sentimentContent } from '#shared/catalogue/sentiment';
 import { notFound } from '#shared/errors';
+import type { LayerKind } from '#shared/library-kinds';
 import { checkTimeframes } from './data-packages';
 import type { Library } from './library';
 import type { Skills } from './skills';

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { AppError } from '#shared/errors';
+import type { ItemKind } from '#shared/library-kinds';
 import { type Collection, type CollectionNeeds, createCollection, type KindOptions, type Named } from './collection';
 
 export type AnyCollection = Collection<Named, unknown>;
@@ -7,10 +7,10 @@ export type Library = ReturnType<typeof createLibrary>;
 
 /** Everything that agents and the trader author. A kind that is added here gets the editor's operations too. */
 export function createLibrary(needs: CollectionNeeds) {
-  const kinds = new Map<string, AnyCollection>();
+  const kinds = new Map<ItemKind, AnyCollection>();
   return {
     collection<Content extends Named, Draft>(
-      kind: string,
+      kind: ItemKind,
       schema: z.ZodType<Content, Draft>,
       options: KindOptions<NoInfer<Content>>,
     ): Collection<Content, Draft> {
@@ -19,13 +19,13 @@ export function createLibrary(needs: CollectionNeeds) {
       return collection;
     },
 
-    /** Null when there is no such item, or no such kind. An item in the trash has one. */
-    revisionOf: (kind: string, id: string): number | null => kinds.get(kind)?.revisionOf(id) ?? null,
+    /** Null when there is no such item. An item in the trash has one. */
+    revisionOf: (kind: ItemKind, id: string): number | null => kinds.get(kind)?.revisionOf(id) ?? null,
 
-    of(kind: string): AnyCollection {
+    of(kind: ItemKind): AnyCollection {
       const collection = kinds.get(kind);
       if (collection) return collection;
-      throw new AppError('invalid_input', `kind must be one of: ${[...kinds.keys()].join(', ')}.`);
+      throw new Error(`No feature has made the collection of ${kind}.`);
     },
   };
 }

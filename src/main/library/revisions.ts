@@ -1,6 +1,7 @@
 import { and, count, desc, eq, ne, sql } from 'drizzle-orm';
 import type { Actor } from '#shared/actor';
 import type { RevisionChange } from '#shared/catalogue/library-items';
+import type { ItemKind } from '#shared/library-kinds';
 import { toIso } from '#shared/units';
 import { beforeCursor, type PageRequest, pageOf } from '../platform/db/paging';
 import type { Uses } from '../platform/events/foundation';
@@ -9,7 +10,7 @@ import { libraryItems as items, libraryRevisions as revisions } from './tables';
 export type Revision = typeof revisions.$inferSelect & { createdAt: number };
 
 /** The stored revisions of one kind of item. It judges nothing: `collection.ts` does. */
-export function revisionStore({ db, changes, clock }: Uses<'db' | 'changes' | 'clock'>, kind: string) {
+export function revisionStore({ db, changes, clock }: Uses<'db' | 'changes' | 'clock'>, kind: ItemKind) {
   const { itemId, revision, change, content, author, at } = revisions;
   const joined = () =>
     db

@@ -6,9 +6,6 @@ import { family } from './operation';
 
 const operation = family('Library');
 
-export const LAYER_KINDS = ['preparation_package', 'instrument_profile', 'sentiment_package'] as const;
-export type LayerKind = (typeof LAYER_KINDS)[number];
-
 export const SENTIMENTS = ['bullish', 'bearish', 'neutral'] as const;
 
 export const skillIds = z.array(id).max(5).describe('From list_skills');

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { LIBRARY_KINDS } from '../library-kinds';
 import { id, name } from './fields';
 import { family } from './operation';
 import { webAddress } from './web';
@@ -16,7 +17,13 @@ const toolUse = z.object({
   images: z.array(z.string()),
   /** The library item that it changed, and the revision that this made. */
   change: z
-    .object({ kind: z.string(), id: z.string(), verb: z.string(), revision: z.number(), undone: z.boolean() })
+    .object({
+      kind: z.enum(LIBRARY_KINDS),
+      id: z.string(),
+      verb: z.string(),
+      revision: z.number(),
+      undone: z.boolean(),
+    })
     .nullable(),
 });
 

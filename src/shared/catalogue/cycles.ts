@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { decisionSchema } from '../autopilot';
+import { LAYER_KINDS, READING_KINDS } from '../library-kinds';
 import { REQUEST_STATUSES } from '../request-states';
 import { TIMEFRAMES } from '../timeframes';
 import { FEED_KINDS } from '../trading';
-import { LAYER_KINDS } from './context';
 import { id, listed, mode, notes, paging } from './fields';
 import { family } from './operation';
 import { attemptSchema } from './providers';
@@ -15,16 +15,7 @@ const CYCLE_STATUSES = ['thinking', 'decided', 'failed', 'discarded'] as const;
 export type CycleStatus = (typeof CYCLE_STATUSES)[number];
 
 const revisionSchema = z.object({
-  kind: z.enum([
-    'session',
-    'data_package',
-    'playbook',
-    'trade_idea',
-    'skill',
-    'research_report',
-    'learning',
-    ...LAYER_KINDS,
-  ]),
+  kind: z.enum(['session', 'research_report', ...READING_KINDS, ...LAYER_KINDS]),
   id: z.string(),
   name: z.string(),
   revision: z.number(),

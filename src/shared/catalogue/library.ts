@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { actorSchema } from '../actor';
+import { LIBRARY_KINDS } from '../library-kinds';
 import { analysisOperations } from './context';
 import { id, listed, paging } from './fields';
 import { learningOperations } from './learnings';
@@ -17,7 +18,7 @@ const operation = family('Library');
 
 export const MAX_LIBRARY_FILE_CHARACTERS = 900_000;
 
-const kind = z.string().min(1).max(40);
+const kind = z.enum(LIBRARY_KINDS);
 const content = z.record(z.string(), z.unknown());
 const revision = z.int().min(1).max(1e9);
 const summary = z.object({ ...itemFields, name: z.string(), summary: z.string() });

@@ -1,7 +1,8 @@
 import { SYSTEM } from '#shared/actor';
 import type { HandlersFor } from '#shared/catalogue';
-import type { Analysis, analysisOperations, LayerKind } from '#shared/catalogue/context';
+import type { Analysis, analysisOperations } from '#shared/catalogue/context';
 import { AppError } from '#shared/errors';
+import type { LayerKind } from '#shared/library-kinds';
 import { MINUTE_MS } from '#shared/units';
 import type { Layers } from '../../library/layers';
 import type { Skills } from '../../library/skills';

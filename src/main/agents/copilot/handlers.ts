@@ -1,5 +1,6 @@
 import type { Handlers } from '#shared/catalogue';
 import { AppError } from '#shared/errors';
+import type { ItemKind } from '#shared/library-kinds';
 import { toIso } from '#shared/units';
 import type { Providers } from '../../platform/models/providers';
 import type { Conversations } from './conversations';
@@ -12,7 +13,7 @@ interface Needs {
   providers: Providers;
   runner: ToolRunner;
   editor: Handlers<'restore_library_item' | 'trash_library_item'>;
-  revisionOf(kind: string, id: string): number | null;
+  revisionOf(kind: ItemKind, id: string): number | null;
 }
 
 type Names =

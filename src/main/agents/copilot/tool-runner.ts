@@ -3,6 +3,7 @@ import type { Actor } from '#shared/actor';
 import type { ToolUse } from '#shared/catalogue/copilot';
 import { AppError, messageOf } from '#shared/errors';
 import type { ChangeEvent } from '#shared/events';
+import { type ItemKind, LIBRARY_KINDS } from '#shared/library-kinds';
 import type { Uses } from '../../platform/events/foundation';
 import { plainUrl, reasonToAsk } from './consent';
 import { COPILOT, type Conversations } from './conversations';
@@ -28,7 +29,7 @@ export interface Turn {
 interface Needs extends Uses<'changes'> {
   conversations: Conversations;
   /** Null when the id is no library item of that kind. */
-  revisionOf(kind: string, id: string): number | null;
+  revisionOf(kind: ItemKind, id: string): number | null;
 }
 
 const textOf = ({ content }: CallToolResult) =>
@@ -81,7 +82,8 @@ export function createToolRunner({ changes, conversations, revisionOf }: Needs) 
   }
 
   function changeIn({ action, subjectId: id, actor }: ChangeEvent): ToolUse['change'] {
-    const [, kind, verb] = UNDOABLE.exec(action) ?? [];
+    const [, subject, verb] = UNDOABLE.exec(action) ?? [];
+    const kind = LIBRARY_KINDS.find((name) => name === subject);
     const revision = kind && actor.name === COPILOT.name ? revisionOf(kind, id) : null;
     return kind && verb && revision !== null ? { kind, id, verb, revision, undone: false } : null;
   }

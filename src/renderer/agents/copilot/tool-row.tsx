@@ -4,19 +4,8 @@ import { Link } from 'wouter';
 import type { Entry, ToolUse } from '#shared/catalogue/copilot';
 import { useAction } from '../../kit/api/client';
 import { forTrader, inWords } from '../../kit/format/wording';
+import { itemPath } from '../../library/editor/item-path';
 import { Question } from './question';
-
-const SCREEN_OF_KIND: Record<string, string> = {
-  playbook: '/playbooks',
-  trade_idea: '/ideas',
-  skill: '/skills',
-  learning: '/learnings',
-  data_package: '/data-packages',
-  strategy: '/strategies',
-  preparation_package: '/preparation',
-  instrument_profile: '/profiles',
-  sentiment_package: '/sentiment',
-};
 
 const MARKS = {
   running: <Loader size={12} aria-label="Running" role="img" />,
@@ -36,7 +25,6 @@ function labelOf({ name, source, input }: ToolUse): string {
 export function ToolRow({ entry, tool }: { entry: Entry; tool: ToolUse }) {
   const undo = useAction('undo_copilot_change');
   const { change } = tool;
-  const screen = change && SCREEN_OF_KIND[change.kind];
   return (
     <Stack gap={4}>
       <Group gap={6} wrap="nowrap" fz="xs">
@@ -44,8 +32,8 @@ export function ToolRow({ entry, tool }: { entry: Entry; tool: ToolUse }) {
         <Text inherit c="dimmed" truncate flex={1}>
           {labelOf(tool)}
         </Text>
-        {screen && !change.undone && change.verb !== 'trashed' && (
-          <Anchor component={Link} inherit href={`${screen}/${change.id}`}>
+        {change && !change.undone && change.verb !== 'trashed' && (
+          <Anchor component={Link} inherit href={itemPath(change.kind, change.id)}>
             Open
           </Anchor>
         )}

@@ -4,8 +4,8 @@ import type { UsedRevision } from '#shared/catalogue/cycles';
 import { useOperation } from '../../kit/api/client';
 import { Loaded } from '../../kit/components/states';
 import { Section, TranscriptView } from '../../kit/model-transcript/transcript-view';
+import { itemPath } from '../../library/editor/item-path';
 import { formatCost, formatLatency, formatTokens } from '../providers/model-figures';
-import { LIBRARY_SCREENS, type ReadKind } from './use-library-names';
 
 const KINDS: Record<UsedRevision['kind'], string> = {
   session: 'Session',
@@ -20,8 +20,6 @@ const KINDS: Record<UsedRevision['kind'], string> = {
   sentiment_package: 'Sentiment',
 };
 
-const hasScreen = (kind: string): kind is ReadKind => kind in LIBRARY_SCREENS;
-
 export function CycleDetail({ cycleId: cycle_id }: { cycleId: string }) {
   const record = useOperation('get_cycle', { cycle_id });
   const texts = useOperation('get_cycle_transcript', { cycle_id });
@@ -34,10 +32,10 @@ export function CycleDetail({ cycleId: cycle_id }: { cycleId: string }) {
               {revisions.map(({ kind, id, name, revision }) => (
                 <Text key={`${kind}/${id}`} size="sm">
                   {KINDS[kind]}:{' '}
-                  {!hasScreen(kind) ? (
+                  {kind === 'session' ? (
                     name
                   ) : (
-                    <Anchor component={Link} href={`${LIBRARY_SCREENS[kind]}/${id}`} inherit underline="always">
+                    <Anchor component={Link} href={itemPath(kind, id)} inherit underline="always">
                       {name}
                     </Anchor>
                   )}

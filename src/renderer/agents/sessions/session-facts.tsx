@@ -6,9 +6,10 @@ import type { SessionView } from '#shared/catalogue/sessions';
 import { useOperation } from '../../kit/api/client';
 import { Quoted } from '../../kit/components/layout';
 import { useAccounts } from '../../kit/state/desk';
+import { itemPath, type ReadKind } from '../../library/editor/item-path';
 import { formatCost } from '../providers/model-figures';
 import { describeHours } from './labels';
-import { LIBRARY_SCREENS, type ReadKind, useLayerNames, useLibraryNames } from './use-library-names';
+import { useLayerNames, useLibraryNames } from './use-library-names';
 
 type Facts = Pick<
   SessionView,
@@ -45,7 +46,7 @@ function Items({ label, kind, ids, linked }: { label: string; kind: ReadKind; id
         <Fragment key={id}>
           {index > 0 && ', '}
           {linked ? (
-            <Anchor component={Link} href={`${LIBRARY_SCREENS[kind]}/${id}`} inherit underline="always">
+            <Anchor component={Link} href={itemPath(kind, id)} inherit underline="always">
               {nameOf(id)}
             </Anchor>
           ) : (

@@ -1,18 +1,7 @@
-import type { LayerKind } from '#shared/catalogue/context';
 import { useOperation } from '../../kit/api/client';
+import type { ReadKind } from '../../library/editor/item-path';
 
-export type ReadKind = 'data_package' | 'playbook' | 'trade_idea' | 'skill' | 'learning' | 'research_report';
-
-export const LIBRARY_SCREENS: Record<ReadKind, string> = {
-  data_package: '~/data-packages',
-  playbook: '~/playbooks',
-  trade_idea: '~/ideas',
-  skill: '~/skills',
-  learning: '~/learnings',
-  research_report: '~/research',
-};
-
-function useItems(kind: ReadKind | LayerKind): { id: string; name: string; summary?: string }[] | undefined {
+function useItems(kind: ReadKind): { id: string; name: string; summary?: string }[] | undefined {
   const isReport = kind === 'research_report';
   const items = useOperation('list_library_items', isReport ? null : { kind }).data?.items;
   const reports = useOperation('list_research_reports', isReport ? {} : null).data?.reports;

@@ -4,18 +4,19 @@ import { useRef } from 'react';
 import { useLocation } from 'wouter';
 import { MAX_LIBRARY_FILE_CHARACTERS } from '#shared/catalogue/library';
 import { messageOf } from '#shared/errors';
+import type { ItemKind } from '#shared/library-kinds';
 import { call, showError, useAction } from '../../kit/api/client';
 import { textOf } from '../../kit/components/file-text';
 import { saveFile } from '../../kit/components/save-file';
 
 /** Saves one item as a file, or all of the kind. */
-export function useExport(kind: string) {
+export function useExport(kind: ItemKind) {
   const exporting = useAction('export_library_items');
   return (id?: string) =>
     exporting.mutate({ kind, id }, { onSuccess: ({ file_name, text }) => saveFile(file_name, text) });
 }
 
-export function ExportAllButton({ kind, disabled }: { kind: string; disabled: boolean }) {
+export function ExportAllButton({ kind, disabled }: { kind: ItemKind; disabled: boolean }) {
   const exportFile = useExport(kind);
   return (
     <Button variant="default" disabled={disabled} onClick={() => exportFile()}>
@@ -24,7 +25,7 @@ export function ExportAllButton({ kind, disabled }: { kind: string; disabled: bo
   );
 }
 
-export function ImportButton({ kind, plainExtension }: { kind: string; plainExtension: string | undefined }) {
+export function ImportButton({ kind, plainExtension }: { kind: ItemKind; plainExtension: string | undefined }) {
   const [, navigate] = useLocation();
   const reset = useRef<() => void>(null);
 

@@ -1,6 +1,7 @@
 import { Accordion, Button, Drawer, Group, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { LibraryItem, RevisionSummary } from '#shared/catalogue/library';
+import type { ItemKind } from '#shared/library-kinds';
 import { useAction, useOperation, usePages } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
 import { Loaded, ShowMore } from '../../kit/components/states';
@@ -17,7 +18,7 @@ const CHANGES: Record<RevisionSummary['change'], string> = {
 };
 
 interface Props {
-  kind: string;
+  kind: ItemKind;
   item: LibraryItem;
 }
 

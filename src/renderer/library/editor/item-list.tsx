@@ -3,6 +3,7 @@ import { IconSearch, IconTrash } from '@tabler/icons-react';
 import { useState } from 'react';
 import { Link } from 'wouter';
 import type { LibrarySummary } from '#shared/catalogue/library';
+import type { ItemKind } from '#shared/library-kinds';
 import { useOperation } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
 import { Empty, Loaded } from '../../kit/components/states';
@@ -14,7 +15,7 @@ const SHELVES = [
   { value: 'trash', label: 'Trash' },
 ];
 
-function ItemRow({ kind, item, open }: { kind: string; item: LibrarySummary; open: boolean }) {
+function ItemRow({ kind, item, open }: { kind: ItemKind; item: LibrarySummary; open: boolean }) {
   const unsaved = useDrafts((drafts) => drafts[draftKey(kind, item.id)] !== undefined);
   const byAgent = item.updated_by.kind === 'agent' && <Tag color="grape">Agent</Tag>;
   return (

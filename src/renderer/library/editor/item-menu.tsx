@@ -2,10 +2,11 @@ import { ActionIcon, Menu } from '@mantine/core';
 import { IconCopy, IconDots, IconDownload, IconTrash } from '@tabler/icons-react';
 import { useLocation } from 'wouter';
 import type { LibraryItem } from '#shared/catalogue/library';
+import type { ItemKind } from '#shared/library-kinds';
 import { useAction } from '../../kit/api/client';
 import { useExport } from './files';
 
-export function ItemMenu({ kind, item }: { kind: string; item: LibraryItem }) {
+export function ItemMenu({ kind, item }: { kind: ItemKind; item: LibraryItem }) {
   const [, navigate] = useLocation();
   const exportFile = useExport(kind);
   const copy = useAction('save_library_item');

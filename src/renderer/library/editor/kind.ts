@@ -2,6 +2,7 @@ import type { Icon } from '@tabler/icons-react';
 import type { ComponentType } from 'react';
 import type { z } from 'zod';
 import type { LibraryItem } from '#shared/catalogue/library';
+import type { ItemKind } from '#shared/library-kinds';
 
 export interface ItemForm<Content> {
   /** What the fields show: the trader's unsaved edits, or else the saved item. */
@@ -26,8 +27,7 @@ export interface EditorProps<Content> {
 
 /** What the list-and-editor frame needs to know about one kind of item. */
 export interface LibraryKind<Content> {
-  /** The collection's kind. */
-  kind: string;
+  kind: ItemKind;
   title: string;
   /** Singular and lower case. */
   noun: string;

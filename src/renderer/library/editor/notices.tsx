@@ -1,6 +1,7 @@
 import { Box, Button, Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { LibraryItem } from '#shared/catalogue/library';
+import type { ItemKind } from '#shared/library-kinds';
 import { useAction, useOperation } from '../../kit/api/client';
 import { ContentDiff } from './content-diff';
 
@@ -36,7 +37,7 @@ function Choice({ onClick, children }: { onClick(): void; children: string }) {
 }
 
 interface ItemProps {
-  kind: string;
+  kind: ItemKind;
   item: LibraryItem;
 }
 

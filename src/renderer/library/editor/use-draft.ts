@@ -2,6 +2,7 @@ import { useState } from 'react';
 import type { z } from 'zod';
 import { create } from 'zustand';
 import type { LibraryItem } from '#shared/catalogue/library';
+import type { ItemKind } from '#shared/library-kinds';
 import { isSame } from '../../kit/format/numbers';
 import type { ItemForm, LibraryKind } from './kind';
 
@@ -15,7 +16,7 @@ interface Draft {
 /** Unsaved edits by item. They outlive the screen, so that a look at the chart loses nothing. */
 export const useDrafts = create<Record<string, Draft | undefined>>(() => ({}));
 
-export const draftKey = (kind: string, id = 'new'): string => `${kind}/${id}`;
+export const draftKey = (kind: ItemKind, id = 'new'): string => `${kind}/${id}`;
 
 addEventListener('beforeunload', (event) => {
   // In the desktop window this would block quitting, with no question asked.
