@@ -1,6 +1,7 @@
 import { parse } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
+import { withPlainLineEnds } from '#shared/decode';
 import { AppError, messageOf } from '#shared/errors';
 import type { Named } from './collection';
 import type { AnyCollection } from './library';
@@ -64,7 +65,7 @@ function draftsIn({ kind, noun, options }: AnyCollection, fileName: string, text
 
 /** The file's items, validated, less those that the collection already holds. */
 export function readFile(collection: AnyCollection, fileName: string, text: string) {
-  const drafts = draftsIn(collection, fileName, text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'));
+  const drafts = draftsIn(collection, fileName, withPlainLineEnds(text.replace(/^\uFEFF/, '')));
   const contents = drafts.map((draft, index) => {
     try {
       return collection.validate(draft);

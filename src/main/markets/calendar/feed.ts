@@ -1,6 +1,7 @@
 import { UTC } from '#engine/zones';
 import { type Actor, SYSTEM } from '#shared/actor';
 import { MAX_CALENDAR_CHARS } from '#shared/catalogue/news';
+import { charsetOf, decodeText } from '#shared/decode';
 import { AppError, messageOf } from '#shared/errors';
 import { type EpochMs, HOUR_MS, MINUTE_MS, SECOND_MS } from '#shared/units';
 import { storedValue } from '../../platform/db/stored-value';
@@ -48,7 +49,7 @@ export function startCalendarFeed(
     });
     const waitMs = Number(response.headers.get('retry-after')) * SECOND_MS;
     if (waitMs > MIN_GAP_MS) update({ notBefore: clock.now() + Math.min(waitMs, REFRESH_MS) });
-    const text = await response.text();
+    const text = decodeText(await response.bytes(), { charset: charsetOf(response.headers.get('content-type')) });
     if (!response.ok) throw new Error(`it answered with HTTP ${response.status}`);
     if (text.length > MAX_CALENDAR_CHARS) throw new Error('its answer is far larger than a week of events');
     return text;

@@ -1,5 +1,6 @@
 import { lookup } from 'node:dns';
 import { isIP, type LookupFunction } from 'node:net';
+import { charsetOf, decodeText } from '#shared/decode';
 import { AppError, messageOf } from '#shared/errors';
 import { SECOND_MS } from '#shared/units';
 
@@ -53,8 +54,10 @@ export async function download(url: string, mayReach: (address: string) => boole
       if (bytes > MAX_BYTES) throw new AppError('too_large', 'The page is over the limit of 3 MB.');
       chunks.push(chunk);
     }
-    const isHtml = /html/.test(stream.response?.headers['content-type'] ?? '');
-    return { url: stream.response?.url ?? url, isHtml, body: Buffer.concat(chunks).toString() };
+    const type = stream.response?.headers['content-type'] ?? '';
+    const isHtml = /html/.test(type);
+    const body = decodeText(Buffer.concat(chunks), { charset: charsetOf(type), isHtml });
+    return { url: stream.response?.url ?? url, isHtml, body };
   } catch (error) {
     const ours = [error, (error as Error).cause].find((cause) => cause instanceof AppError);
     throw ours ?? new AppError('unavailable', `The page could not be fetched: ${messageOf(error)}`);

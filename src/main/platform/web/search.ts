@@ -35,8 +35,9 @@ async function ask({ service, address, key, query, count }: Search, signal: Abor
 
 /** A hit that leads to no web page, such as one of SearXNG's with a null `url`, is left out. */
 async function resultsOf(hits: unknown[], { service, count }: Search) {
-  const html = SERVICES[service].writesHtml ? await import('node-html-parser') : null;
-  const plain = (words: string) => html?.parse(words).text ?? words;
+  const html = SERVICES[service].writesHtml ? await import('linkedom') : null;
+  const plain = (words: string) =>
+    html?.parseHTML(`<html><body>${words}</body></html>`).document.body.textContent ?? words;
   return hits
     .flatMap((found) => hit.safeParse(found).data ?? [])
     .slice(0, count)

@@ -44,6 +44,24 @@ describe('web_fetch', () => {
     expect([outer.visits, inner.visits]).toEqual([['/'], []]);
   });
 
+  it.each([
+    ['its header', 'text/html; charset="Windows-1252"', Buffer.from('<p>Z\xfcrich, 5 \x80', 'latin1'), 'Zürich, 5 €'],
+    ['its header, as plain text', 'text/plain;charset=shift_jis', Buffer.from('93fa8be2', 'hex'), '日銀'],
+    [
+      'a late meta tag',
+      'text/html',
+      Buffer.from(`<!--${' '.repeat(5000)}--><meta charset=windows-1251><p>\xd6\xc1`, 'latin1'),
+      'ЦБ',
+    ],
+    ['its header before its meta tag', 'text/html; charset=utf-8', Buffer.from('<meta charset=koi8-r><p>ЦБ'), 'ЦБ'],
+    ['its byte-order mark', 'text/html; charset=latin1', Buffer.from('\ufeff<p>ЦБ', 'utf16le'), 'ЦБ'],
+    ['UTF-8 when it names none that is known', 'text/html; charset=unheard-of', Buffer.from('<p>ЦБ'), 'ЦБ'],
+  ])('reads a page by %s', async (_, type, body, text) => {
+    const { agent } = await startRig(onlyFirstLoopback);
+    const { origin } = await site((_request, response) => response.writeHead(200, { 'content-type': type }).end(body));
+    expect(await agent('web_fetch', { url: origin })).toMatchObject({ text });
+  });
+
   it('gives a page as marked text in pages, and refuses what is too large or not text', async () => {
     const { agent } = await startRig(onlyFirstLoopback);
     const article = `<html><title>Rates</title><body><script>steal()</script><article>${'<p>The bank held its rate today.</p>'.repeat(400)}</article></body></html>`;

@@ -3,10 +3,11 @@ import { win32 } from 'node:path';
 import PQueue from 'p-queue';
 import { type Build, type Diagnostic, type DraftContent, MAIN_FILE } from '#shared/catalogue/drafts';
 import type { Item } from '#shared/catalogue/library-items';
+import { decodeText } from '#shared/decode';
 import { AppError } from '#shared/errors';
 import { SECOND_MS } from '#shared/units';
 import { errorsFirst, filesOf, isError, scanDraft } from './scan';
-import { fromUtf16, toUtf16, type Workshop } from './workshop';
+import { toUtf16, type Workshop } from './workshop';
 
 const BUILD_FOLDER = 'MQL5\\Experts\\Countersign\\build';
 const COMPILE_LIMIT_MS = 45 * SECOND_MS;
@@ -46,9 +47,10 @@ export function createCompiler(workshop: Workshop) {
     const args = [`/compile:${BUILD_FOLDER}\\${MAIN_FILE}`, `/log:${BUILD_FOLDER}\\build.log`];
     await bench.run('metaeditor64.exe', args, signal, COMPILE_LIMIT_MS);
 
-    const log = await readFile(inBuild('build.log')).then(fromUtf16, () => {
+    const logged = await readFile(inBuild('build.log')).catch(() => {
       throw new AppError('unavailable', 'MetaEditor ended without a log. Close it if it is open, and try again.');
     });
+    const log = decodeText(logged, { charset: 'utf-16le' });
     const diagnostics = [...scanned, ...diagnosticsIn(log)];
     const program = await readFile(inBuild(MAIN_FILE.replace('.mq5', '.ex5'))).catch(() => null);
     if (!diagnostics.some(isError) && !(program && NO_ERRORS.test(log))) {

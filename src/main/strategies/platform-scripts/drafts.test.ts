@@ -1,11 +1,11 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { decodeText } from '#shared/decode';
 import { DEALS, makeWorkshop, type ReportDeal } from '../../../../tests/mt5/workshop';
 import { addMt5Account } from '../../../../tests/support/mt5';
 import { startRig } from '../../../../tests/support/rig';
 import { agent as caller } from '../../app/api/callers';
-import { fromUtf16 } from './workshop';
 
 const TEST = { symbol: 'EURUSD', timeframe: 'H1', from: '2025-01-01', to: '2025-02-01' } as const;
 
@@ -119,7 +119,7 @@ describe('MQL5 drafts', () => {
     workshop.nextReport();
     const job = await ended(await test({ InpLots: 0.1, InpNote: 'a b' }));
     expect(job).toMatchObject({ state: 'done', result: { revision: 1, performance: { net_pnl: 991 } } });
-    expect(fromUtf16(readFileSync(workshop.file('countersign-test.ini')))).toMatch(
+    expect(decodeText(readFileSync(workshop.file('countersign-test.ini')))).toMatch(
       /AllowLiveTrading=0\r\nAllowDllImport=0.*FromDate=2025\.01\.01.*UseCloud=0.*InpLots=0\.1\r\nInpNote=a b/s,
     );
     expect((await ended(await test())).error?.message).toMatch(/wrote no report/);

@@ -1,16 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { decodeText } from '#shared/decode';
 import { DEALS, reportOf } from '../../../../tests/mt5/workshop';
 import { realFile, TEST_DATA } from '../../../../tests/support/files';
 import { readReport } from './report';
 import { resultsOf } from './test-results';
-import { fromUtf16 } from './workshop';
 
 const read = (html: string, to = '2025-02-01') => resultsOf(readReport(html, 'USD'), Date.parse(to));
 
 describe('a Strategy Tester report', () => {
   it.skipIf(!TEST_DATA)('gives the figures that MetaTrader printed in a real one', () => {
-    const { report, digits } = read(fromUtf16(readFileSync(realFile('reports/tester_small.html'))), '2026-06-22');
+    const { report, digits } = read(decodeText(readFileSync(realFile('reports/tester_small.html'))), '2026-06-22');
     expect(report.results).toMatchObject({
       performance: {
         trades: 30,

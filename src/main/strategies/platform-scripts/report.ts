@@ -1,4 +1,4 @@
-import { parse } from 'node-html-parser';
+import { parseHTML } from 'linkedom';
 import { AppError } from '#shared/errors';
 import { toMinor } from '#shared/money';
 import type { PerformanceView } from '#shared/performance';
@@ -61,9 +61,9 @@ export type TesterReport = ReturnType<typeof readReport>;
 /** The deals of a Strategy Tester's report, each with its order's levels, and the figures that they cannot give. */
 export function readReport(html: string, currency: string) {
   if (html.length > MAX_REPORT_CHARACTERS) throw unreadable('it has too many deals. Test a shorter period.');
-  const rows = parse(html)
-    .getElementsByTagName('tr')
-    .map((row) => row.children.map((cell) => cell.text.trim()));
+  const rows = Array.from(parseHTML(html).document.querySelectorAll('tr'), (row) =>
+    Array.from(row.children, (cell) => cell.textContent.trim()),
+  );
   const dated = (columns: number) => rows.filter((cells) => cells.length === columns && STAMP.test(cells[0] ?? ''));
   const orders = new Map(dated(ORDER_COLUMNS).map((cells) => [cells[1], cells]));
   const [deposit, ...deals] = dated(DEAL_COLUMNS).map((cells) => dealOf(cells, orders, currency));

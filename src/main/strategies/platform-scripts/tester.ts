@@ -1,9 +1,10 @@
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import type { Input } from '#shared/catalogue';
+import { decodeText } from '#shared/decode';
 import { AppError } from '#shared/errors';
 import { formatDate } from '#shared/format';
 import { DAY_MS, type EpochMs, fromIso, HOUR_MS } from '#shared/units';
-import { type Bench, fromUtf16, toUtf16 } from './workshop';
+import { type Bench, toUtf16 } from './workshop';
 
 export const TEST_CURRENCY = 'USD';
 const EXPERT = 'Countersign\\test.ex5';
@@ -63,7 +64,7 @@ export async function runTester(bench: Bench, program: Buffer, test: Test, signa
   await writeFile(bench.pathOf(`MQL5\\Experts\\${EXPERT}`), program);
   await writeFile(bench.pathOf(SETTINGS), toUtf16(`${settingsFor(test)}\r\n`));
   await bench.run('terminal64.exe', [`/config:${SETTINGS}`], signal, TEST_LIMIT_MS);
-  return readFile(report).then(fromUtf16, () => {
-    throw new AppError('unavailable', NO_REPORT);
-  });
+  const written = await readFile(report).catch(() => null);
+  if (!written) throw new AppError('unavailable', NO_REPORT);
+  return decodeText(written, { isHtml: true });
 }

@@ -109,7 +109,5 @@ export function createWorkshop(needs: Uses<'db' | 'changes'> & { accounts: Accou
 
 export type Bench = ReturnType<Workshop['open']>;
 
-/** MetaTrader reads and writes its text files as UTF-16. */
+/** MetaTrader reads its text files as UTF-16. */
 export const toUtf16 = (text: string): Buffer => Buffer.from(`\uFEFF${text}`, 'utf16le');
-
-export const fromUtf16 = (bytes: Buffer): string => new TextDecoder('utf-16le').decode(bytes);

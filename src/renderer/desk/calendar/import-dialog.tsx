@@ -4,23 +4,13 @@ import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { MAX_CALENDAR_CHARS } from '#shared/catalogue/news';
 import { call } from '../../kit/api/client';
+import { textOf } from '../../kit/components/file-text';
 import { Problem } from '../../kit/components/states';
 import { ZoneField } from '../../kit/components/zone-field';
 
 interface Props {
   onClose(): void;
   onImported(lastEvent: string): void;
-}
-
-/** XML names its encoding in its first line, and ForexFactory's is not UTF-8. */
-async function textOf(file: File): Promise<string> {
-  const declared = /^<\?xml[^>]+encoding=["']([\w-]+)/.exec(await file.slice(0, 100).text())?.[1];
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result as string);
-    reader.onerror = () => reject(reader.error);
-    reader.readAsText(file, declared);
-  });
 }
 
 export function ImportDialog({ onClose, onImported }: Props) {

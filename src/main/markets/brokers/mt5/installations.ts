@@ -1,5 +1,6 @@
 import { existsSync, globSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, win32 } from 'node:path';
+import { decodeText } from '#shared/decode';
 
 const PROGRAM = 'terminal64.exe';
 
@@ -9,7 +10,7 @@ const under = (folder: string | undefined, pattern: string): string[] =>
 /** Each terminal that has ever run has a data folder, whose origin.txt says where it is installed. */
 const everStarted = (appData: string | undefined): string[] =>
   under(appData, 'MetaQuotes/Terminal/*/origin.txt')
-    .map((file) => join(new TextDecoder('utf-16le').decode(readFileSync(file)).trim(), PROGRAM))
+    .map((file) => join(decodeText(readFileSync(file), { charset: 'utf-16le' }).trim(), PROGRAM))
     .filter(existsSync);
 
 /** As a Windows Python in the same prefix would name them. */

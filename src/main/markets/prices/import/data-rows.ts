@@ -3,17 +3,15 @@ import type { Column } from './columns';
 import type { Layout } from './layout';
 import { numberOf } from './numbers';
 import { type Day, parseDay, parseEpoch, parseTimeOfDay, splitStamp } from './stamps';
-import { badLine, quoted, type Row, readLines, rowsIn } from './table';
+import { badLine, quoted, type Row, readRows } from './table';
 
 const MOST_REMEMBERED = 50_000;
 
 /** The rows below the header. A header that comes again, where files were joined, is left out. */
-export async function* dataRows(path: string, { columns, delimiter, firstLine, header, width }: Layout) {
+export async function* dataRows(path: string, { columns, start, header, width }: Layout) {
   const needed = Math.max(...Object.values(columns)) + 1;
-  for await (const batch of readLines(path)) {
-    const rows = rowsIn(batch.lines, batch.firstLine, delimiter).filter(
-      ({ line, cells }) => line >= firstLine && (cells[0] !== header[0] || cells[1] !== header[1]),
-    );
+  for await (const batch of readRows(path, start)) {
+    const rows = batch.rows.filter(({ cells }) => cells[0] !== header[0] || cells[1] !== header[1]);
     for (const { line, cells } of rows) {
       if (cells.length === width) continue;
       const values = cells.findLastIndex(Boolean) + 1;

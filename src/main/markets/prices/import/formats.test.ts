@@ -43,6 +43,28 @@ describe('files of bars', () => {
     expect([timeframe, digits, toCandles(bars)[0]]).toEqual(['M1', 1, ['2024-03-04T15:00:00Z', 2.5, 4, 1, 3, 7]]);
   });
 
+  it.each(['\n', '\r\n', '\r'])('reads a quoted line break, %j, in a heading and in a value', async (end) => {
+    const rows = [`"Open${end}time",open,high,low,close,note`, `2024-03-04,2,4,1,3,"CPI,${end}""hot""${end}"`];
+    const file = (last: string) => [[...rows, last].join(end)];
+    expect(await timesOf(file('2024-03-05,2,4,1,3,'))).toEqual(['2024-03-04T00:00:00Z', '2024-03-05T00:00:00Z']);
+    await expect(read(file('2024-03-05,2,x,1,3,'))).rejects.toThrow(/^Line 6: high is "x"/);
+  });
+
+  it('keeps its place when the pieces of a long file end inside quotes and line breaks', async () => {
+    const stamps = Array.from({ length: 30_000 }, (_, minute) => toIso(Date.UTC(2024, 2, 4, 0, minute)));
+    const rows = stamps.map((stamp, index) => `${stamp},2,4,1,3,"é\r\n${'x'.repeat(index % 7)}"\r`);
+    const file = ['time,open,high,low,close,note\r', ...rows];
+    expect(await timesOf(file)).toEqual(stamps);
+    await expect(read([...file, 'never,2,4,1,3,'])).rejects.toThrow(/^Line 60002: "never" is not a date/);
+  });
+
+  it.each(['"EURUSD" daily, from the broker', '"EURUSD daily', '"EURUSD\ndaily",,,,'])(
+    'skips the title %j',
+    async (title) => {
+      expect(await timesOf([title, ...barsAt('"2024-03-04"', '"2024-03-05"')])).toHaveLength(2);
+    },
+  );
+
   it('lets the trader overrule what it takes a file for', async () => {
     const rows = ['20240304 150100;2.5;4;1;3;7', '20240304 150200;2;4;1;3;7'];
     expect((await timesOf(rows, { stamped: 'open', timezone: 'UTC+1' }))[0]).toBe('2024-03-04T14:01:00Z');
@@ -90,7 +112,11 @@ describe('files of bars', () => {
     [barsAt('2024-03-04T10:00Z', '2024-03-04 11:00'), /^Line 3: some times give their offset/],
     [['2024.03.04,15:00,2,x,1,3', '2024.03.04,15:01,2,4,1,3'], /^Line 1: it is not like the rows below/],
     [['PK\x03\x04 and so on'], /workbook or an archive/],
-    [['x'.repeat(300_000)], /^Line 1: this is not a row/],
+    [['x'.repeat(300_000)], /^Line 1: no header/],
+    [[...barsAt('2024-03-04'), 'x'.repeat(300_000)], /^Line 3: this is not a row/],
+    [barsAt('2024-03-04', '"2024-03-05', '2024-03-06'), /^Line 3: a value opens a quote/],
+    [barsAt('2024-03-04', '"2024-03-05" x', '"2024-03-06"'), /^Line 3: a value opens a quote/],
+    [[...barsAt('2024-03-04', '"2024-03-05'), 'x\n'.repeat(200_000)], /^Line 3: a value opens a quote/],
   ])('names what is wrong with a file: %#', (rows, message) => expect(read(rows)).rejects.toThrow(message));
 });
 

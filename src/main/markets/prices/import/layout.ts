@@ -3,16 +3,15 @@ import { AppError } from '#shared/errors';
 import { BAR_PRICES, type Column, type Columns, columnsOfData, columnsOfHeader, TICK_PRICES } from './columns';
 import { type DecimalMark, decimalMarkOf, isDoubtful, writtenDigitsOf } from './numbers';
 import { type Origin, originOf } from './origins';
-import { badLine, type Row, readLines, rowsIn } from './table';
+import { badLine, type Row, readRows, readText, rowsIn, type Start } from './table';
 
 export interface Layout {
   content: 'bars' | 'ticks';
   origin: Origin;
-  delimiter: string;
+  start: Start;
   columns: Columns;
   /** Empty when the file has none. */
   header: string[];
-  firstLine: number;
   width: number;
   mark: DecimalMark;
   /** The decimals that its first prices are written with. */
@@ -22,31 +21,41 @@ export interface Layout {
 
 const DELIMITERS = ['\t', ';', '|', ','];
 const START_WITHIN_LINES = 50;
-const SAMPLE_LINES = 500;
+const START_WITHIN_CHARACTERS = 100_000;
+const SAMPLE_ROWS = 500;
 const ZIP_AND_GZIP = ['PK\x03\x04', '\x1f'];
 
 const looksLikeData = ({ cells }: Row) => cells.filter((cell) => /^\d/.test(cell)).length >= 3;
 
-async function firstLinesOf(path: string): Promise<string[]> {
-  let sample: string[] = [];
-  for await (const { lines } of readLines(path)) {
-    sample = sample.concat(lines);
-    if (sample.length >= SAMPLE_LINES) break;
+/** The first row that is a header or data, under any title, and with it the separator. */
+async function findStart(path: string) {
+  let head = '';
+  for await (const { text } of readText(path)) {
+    head += text;
+    if (head.length >= START_WITHIN_CHARACTERS) break;
   }
-  return sample.slice(0, SAMPLE_LINES);
-}
-
-/** The first line that is a header or a row of data, under any title, and with it the separator. */
-function findStart(lines: string[]) {
-  for (const [index, text] of lines.slice(0, START_WITHIN_LINES).entries()) {
-    for (const delimiter of DELIMITERS.filter((one) => text.includes(one))) {
-      const [row] = rowsIn([text], index + 1, delimiter);
-      const named = row && columnsOfHeader(row);
-      const columns = row && (named ?? columnsOfData(row));
-      if (columns) return { row, delimiter, columns, hasHeader: Boolean(named) };
+  // A title is no part of the table, so each line is tried as its start, and a stray quote above it does no harm.
+  const titles: (Row & Start)[] = [];
+  let offset = 0;
+  for (const [index, text] of head.split('\n', START_WITHIN_LINES).entries()) {
+    for (const delimiter of DELIMITERS) {
+      const start = { offset, line: index + 1, delimiter };
+      const {
+        rows: [row],
+        misquoted,
+      } = rowsIn(head.slice(offset), start, 1);
+      if (!row || row.cells.length < 2 || misquoted) continue;
+      const named = columnsOfHeader(row);
+      const columns = named ?? columnsOfData(row);
+      // Skipping such a line as a title would silently lose a bar.
+      const lost = columns && !named && titles.find((title) => title.delimiter === delimiter && looksLikeData(title));
+      if (lost) throw badLine(lost.line, 'it is not like the rows below it.');
+      if (columns) return { start, row, columns, hasHeader: Boolean(named) };
+      titles.push({ ...row, ...start });
     }
+    offset += text.length + 1;
   }
-  const isPacked = ZIP_AND_GZIP.some((start) => lines[0]?.startsWith(start));
+  const isPacked = ZIP_AND_GZIP.some((sign) => head.startsWith(sign));
   throw new AppError(
     'bad_file',
     isPacked
@@ -57,14 +66,15 @@ function findStart(lines: string[]) {
 }
 
 export async function findLayout(path: string): Promise<Layout> {
-  const lines = await firstLinesOf(path);
-  const { row, delimiter, columns, hasHeader } = findStart(lines);
-  const firstLine = hasHeader ? row.line + 1 : row.line;
-  const sample = rowsIn(lines.slice(firstLine - 1), firstLine, delimiter);
+  const { start, row, columns, hasHeader } = await findStart(path);
+  const { delimiter } = start;
+  let top: Row[] = [];
+  for await (const { rows } of readRows(path, start)) {
+    top = top.concat(rows);
+    if (top.length >= SAMPLE_ROWS) break;
+  }
+  const sample = top.slice(hasHeader ? 1 : 0, SAMPLE_ROWS);
   if (sample.length === 0) throw badLine(row.line, 'no bars follow the header.');
-  // Skipping such a line as a title would silently lose a bar.
-  const lost = hasHeader ? undefined : rowsIn(lines.slice(0, row.line - 1), 1, delimiter).find(looksLikeData);
-  if (lost) throw badLine(lost.line, 'it is not like the rows below it.');
 
   const cellsIn = (...names: Column[]) =>
     sample.flatMap(({ cells }) => names.flatMap((name) => cells[columns[name]] || []));
@@ -77,10 +87,9 @@ export async function findLayout(path: string): Promise<Layout> {
   return {
     content: columns.open < 0 ? 'ticks' : 'bars',
     origin,
-    delimiter,
+    start,
     columns,
     header,
-    firstLine,
     width: row.cells.findLastIndex(Boolean) + 1,
     mark,
     digits: origin.padsPrices ? 0 : Math.max(0, ...prices.map((price) => writtenDigitsOf(price, mark))),

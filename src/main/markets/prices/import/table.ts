@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { parse } from 'csv-parse/sync';
+import Papa from 'papaparse';
+import { decoderFor, withPlainLineEnds } from '#shared/decode';
 import { AppError } from '#shared/errors';
 import { MAX_HISTORY_BYTES } from '#shared/history-files';
 
@@ -14,9 +15,14 @@ export interface Row {
   cells: string[];
 }
 
-const MAX_LINE_LENGTH = 100_000;
-const LINE_BREAK = /\r\n|\n|\r/;
-const BYTE_ORDER_MARKS: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
+/** Where a table's first row stands in its file's text, under any title. */
+export interface Start {
+  offset: number;
+  line: number;
+  delimiter: string;
+}
+
+const MAX_ROW_LENGTH = 100_000;
 
 export async function checkedSize(path: string): Promise<number> {
   const file = await stat(path).catch(() => null);
@@ -27,36 +33,49 @@ export async function checkedSize(path: string): Promise<number> {
   return file.size;
 }
 
-/** A file's lines, a batch at a time: millions of them cannot each afford an `await`. */
-export async function* readLines(path: string) {
+/** A file's text, a piece at a time. Every line ends in one line feed, the last line too. */
+export async function* readText(path: string) {
   const stream = createReadStream(path);
-  let decoder: TextDecoder | undefined;
-  let rest = '';
-  let firstLine = 1;
+  let decoder: ReturnType<typeof decoderFor> | undefined;
+  let held = '';
   for await (const bytes of stream as AsyncIterable<Buffer>) {
-    decoder ??= new TextDecoder(BYTE_ORDER_MARKS[bytes.toString('hex', 0, 2)]);
-    const text = rest + decoder.decode(bytes, { stream: true });
+    decoder ??= decoderFor(bytes);
+    const text = held + decoder.decode(bytes, { stream: true });
     // A final \r may be half of a \r\n.
-    const held = text.endsWith('\r') ? '\r' : '';
-    const lines = (held ? text.slice(0, -1) : text).split(LINE_BREAK);
-    rest = lines.pop() + held;
-    if (rest.length > MAX_LINE_LENGTH) throw badLine(firstLine + lines.length, 'this is not a row of a table.');
-    yield { firstLine, lines, bytesRead: stream.bytesRead };
-    firstLine += lines.length;
+    held = text.endsWith('\r') ? '\r' : '';
+    yield { text: withPlainLineEnds(held ? text.slice(0, -1) : text), bytesRead: stream.bytesRead };
   }
-  yield { firstLine, lines: [rest], bytesRead: stream.bytesRead };
+  yield { text: '\n', bytesRead: stream.bytesRead };
 }
 
-function cellsOf(text: string, delimiter: string): string[] {
-  // The parser is many times slower than a split, and only quotes need it.
-  const options = { delimiter, relax_quotes: true, skip_records_with_error: true };
-  const cells = text.includes('"') ? (parse(text, options)[0] ?? [text]) : text.split(delimiter);
-  for (let index = 0; index < cells.length; index++) cells[index] = (cells[index] as string).trim();
-  return cells;
+/** The whole rows of a text that hold anything, what follows them, and the line of the first whose quotes are amiss. */
+export function rowsIn(text: string, start: Omit<Start, 'offset'>, preview = 0) {
+  const parser = new Papa.Parser({ delimiter: start.delimiter, newline: '\n', preview });
+  const { data, errors, meta }: Papa.ParseResult<string[]> = parser.parse(text, 0, true);
+  const hasQuotes = text.includes('"');
+  let { line } = start;
+  const rows = data.map((cells): Row => {
+    const row = { line, cells };
+    line += hasQuotes ? cells.join('').split('\n').length : 1;
+    for (let index = 0; index < cells.length; index++) cells[index] = (cells[index] as string).trim();
+    return row;
+  });
+  const misquoted = rows[errors[0]?.row ?? -1]?.line;
+  return { rows: rows.filter(({ cells }) => cells.some(Boolean)), rest: text.slice(meta.cursor), line, misquoted };
 }
 
-/** The rows that hold anything. */
-export const rowsIn = (lines: string[], firstLine: number, delimiter: string): Row[] =>
-  lines
-    .map((text, index) => ({ line: firstLine + index, cells: cellsOf(text, delimiter) }))
-    .filter(({ cells }) => cells.some(Boolean));
+/** A table's rows, a batch at a time: millions of them cannot each afford an `await`. */
+export async function* readRows(path: string, { offset, line, delimiter }: Start) {
+  const badQuote = (at: number) => badLine(at, 'a value opens a quote and does not close it at its end.');
+  let rest = '';
+  for await (const { text, bytesRead } of readText(path)) {
+    const found = rowsIn(rest + text.slice(offset), { line, delimiter });
+    offset = Math.max(0, offset - text.length);
+    ({ rest, line } = found);
+    if (found.misquoted) throw badQuote(found.misquoted);
+    if (rest.length > MAX_ROW_LENGTH)
+      throw rest.includes('\n') ? badQuote(line) : badLine(line, 'this is not a row of a table.');
+    yield { rows: found.rows, bytesRead };
+  }
+  if (rest) throw badQuote(line);
+}
