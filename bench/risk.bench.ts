@@ -1,25 +1,23 @@
-import type { Position } from '#engine/holdings';
-import { newEntry } from '#engine/risk/entry';
-import { createRiskKeeper } from '#engine/risk/keeper';
-import { exposureOf } from '#engine/risk/snapshot';
-import { type Limits, NO_LIMITS } from '#shared/limits';
+import type { Limits } from '#shared/limits';
 import { PRESETS } from '#shared/risk-presets';
-import { EURUSD } from '../tests/support/risk';
+import { calendarWeek } from '../tests/support/calendar';
+import { tempFolder } from '../tests/support/files';
+import { serve, smallEntry } from '../tests/support/processes';
 import { type Figure, percentile, sample, timeMs } from './measure';
 
 const POSITIONS = 200;
-const TIME = Date.parse('2025-03-04T10:00:00Z');
 
-const EVERY_LIMIT: Limits = {
-  ...NO_LIMITS,
-  ...PRESETS.ftmo_1_step.limits,
+/** Loose enough to let the positions open. */
+const EVERY_LIMIT: Partial<Limits> = {
   require_stop_loss: true,
   max_risk_per_trade_percent: 1,
   max_lots: 5,
   min_reward_to_risk: 1,
-  max_spread_points: 30,
+  max_spread_points: 100,
   allowed_symbols: ['EURUSD'],
+  max_daily_loss_percent: 3,
   max_weekly_loss_percent: 6,
+  max_overall_loss_percent: 10,
   max_loss_streak: 5,
   daily_profit_target_percent: 5,
   weekly_profit_target_percent: 10,
@@ -29,50 +27,53 @@ const EVERY_LIMIT: Limits = {
   max_open_per_symbol: 500,
   max_lots_per_symbol: 20,
   max_currency_exposure_percent: 2000,
+  news_blackout_impact: 'high',
 };
 
+/** `preview_trade` reads the broker and judges an entry with the code that runs when the entry is sent. */
 export default async function measure(): Promise<Figure[]> {
-  const contract = { ...EURUSD, commissionPerLot: 3.5, swapLong: -0.00007 };
-  const held = {
-    tag: null,
-    symbol: 'EURUSD',
-    side: 'buy',
-    volume: 0.01,
-    price: 1.1,
-    stopLoss: 1.095,
-    takeProfit: 1.12,
-    time: TIME,
-  } as const;
-  const positions = Array.from(
-    { length: POSITIONS },
-    (_, index): Position => ({ ...held, ticket: String(index), currentPrice: 1.1, profit: 0, swap: 0 }),
-  );
-  const keeper = createRiskKeeper([EVERY_LIMIT, EVERY_LIMIT]);
-  for (const position of positions) keeper.book({ ...position, kind: 'in', commission: 0 });
-
-  async function figure(name: string, volume: number, denied: boolean): Promise<Figure> {
-    const entry = newEntry(
-      contract,
-      { ...held, volume, type: 'market', price: null, expiresAt: null },
-      { bid: 1.0999, ask: 1.1, time: TIME },
+  const folder = tempFolder();
+  const { call, stop } = await serve(folder.file('app.db'));
+  try {
+    await call('import_calendar', { content: calendarWeek(Date.now()) });
+    await call('update_risk_settings', EVERY_LIMIT);
+    await call('update_risk_settings', { account_id: 'practice', ...EVERY_LIMIT, ...PRESETS.ftmo_1_step.limits });
+    const { session_id, side, stop_loss, take_profit } = await smallEntry(call);
+    const order = { symbol: 'EURUSD', side, stop_loss, take_profit };
+    await sample(POSITIONS, 0, () =>
+      call('place_order', { ...order, volume: 0.01, idempotency_key: crypto.randomUUID() }),
     );
-    function check(): void {
-      const exposures = positions.map((position) => exposureOf(contract, position, TIME));
-      const look = keeper.look({ time: TIME, currency: 'USD', balance: 10_000_000, equity: 10_000_000, exposures });
-      if (keeper.check(look, entry).length > 0 !== denied) throw new Error(`${name}: the check gave the other verdict`);
-    }
-    const times = await sample(2000, 200, () => timeMs(check));
-    return {
-      name,
-      value: percentile(times, 95),
-      unit: 'ms',
-      atMost: 2,
-      detail: `median ${percentile(times, 50).toFixed(2)} ms`,
-    };
-  }
+    const { open_positions: open } = await call('get_risk_status', {});
+    if (open !== POSITIONS) throw new Error(`${open} positions are open, and not ${POSITIONS}`);
 
-  return [
-    await figure(`Full check with ${POSITIONS} positions, passing, p95`, 1, false),
-    await figure('The same, denied, with the largest volume, p95', 50, true),
-  ];
+    async function figure(name: string, volume: number, denied: boolean): Promise<Figure> {
+      async function check(): Promise<void> {
+        const { reasons } = await call('preview_trade', { ...order, session_id, volume });
+        const asMeant = denied ? reasons.some(({ code }) => code === 'daily_loss') : reasons.length === 0;
+        if (!asMeant) throw new Error(`${name}: the check answered ${JSON.stringify(reasons)}`);
+      }
+      const times = await sample(1000, 200, async () => ({
+        check: await timeMs(check),
+        trivial: await timeMs(() => call('get_halt', {})),
+      }));
+      const [checks, trivial] = [times.map((one) => one.check), times.map((one) => one.trivial)];
+      return {
+        name,
+        value: percentile(checks, 50) - percentile(trivial, 50),
+        unit: 'ms',
+        atMost: 2,
+        detail:
+          `whole call: median ${percentile(checks, 50).toFixed(1)} ms, p95 ${percentile(checks, 95).toFixed(1)} ms; ` +
+          `trivial call: median ${percentile(trivial, 50).toFixed(1)} ms`,
+      };
+    }
+
+    return [
+      await figure(`Live check with ${POSITIONS} positions, passing, median`, 1, false),
+      await figure('The same, denied, with the largest volume, median', 50, true),
+    ];
+  } finally {
+    await stop();
+    folder.remove();
+  }
 }

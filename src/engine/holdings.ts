@@ -40,6 +40,25 @@ export interface PendingOrder extends Holding {
   expiresAt: EpochMs | null;
 }
 
+/** What is held under one ticket. */
+export interface Holdings {
+  position: Holding | undefined;
+  order: (Holding & { type: OrderType }) | undefined;
+}
+
+export const holdingsOf = (account: { positions: Position[]; orders: PendingOrder[] }, ticket: string | undefined) => ({
+  position: account.positions.find((held) => held.ticket === ticket),
+  order: account.orders.find((held) => held.ticket === ticket),
+});
+
+/** A holding as a change would leave it. A null price stays as it is. */
+export const withLevels = <Held extends Holding>(held: Held, change: Levels & { price: Price | null }): Held => ({
+  ...held,
+  price: change.price ?? held.price,
+  stopLoss: change.stopLoss,
+  takeProfit: change.takeProfit,
+});
+
 /**
  * A line of the account's history. A `transfer` is a deposit or withdrawal, and so is not profit or loss. A `credit`
  * is the broker's own money, granted or taken back, and does not even move the balance.

@@ -1,11 +1,13 @@
 import type { Order, Position } from '#engine/holdings';
 import type { Contract } from '#engine/market';
 import { profitOf } from '#engine/pricing';
+import { nextLook } from '#engine/risk/breaches';
 import { type Entry, newEntry } from '#engine/risk/entry';
-import { createRiskKeeper } from '#engine/risk/keeper';
+import { type Findings, type Kept, lookAt, objectionsOf } from '#engine/risk/keeper';
 import { linesOf } from '#engine/risk/lines';
-import { type Exposure, exposureOf } from '#engine/risk/snapshot';
-import type { TalliedDeal } from '#engine/risk/tally';
+import { objectionsTo, reasonsFrom } from '#engine/risk/rules';
+import { type Exposure, exposureOf, type RiskSnapshot, type Standing } from '#engine/risk/snapshot';
+import { createTally, type TalliedDeal } from '#engine/risk/tally';
 import { type Limits, NO_LIMITS } from '#shared/limits';
 import { sum } from '#shared/money';
 
@@ -42,12 +44,36 @@ export function entryOf(order: Partial<Order> = {}, contract = EURUSD, time = 0)
   return newEntry(contract, { symbol: contract.name, expiresAt: null, ...terms, ...order }, quote);
 }
 
+const NO_NEWS = { between: () => [], covers: () => true };
+
+export const checkEntry = (sets: readonly Limits[], snapshot: RiskSnapshot, entry: Entry) =>
+  reasonsFrom(
+    entry,
+    sets.flatMap((set) => objectionsTo(entry, set, snapshot)),
+  );
+
+/** Remembers for the keeper, as one who watches an account without a break. */
+export function watchUnder(set: Limits) {
+  const tally = createTally(set);
+  let kept: Kept = { marks: null, breaches: [] };
+  return {
+    book: tally.add,
+    look(now: Standing) {
+      const findings = lookAt({ ...now, ...tally.historyAt(now) }, [set], kept, true);
+      const { snapshot, standing: breaches, fresh } = findings.own;
+      kept = { marks: findings.marks, breaches };
+      return { ...findings, snapshot, breaches, fresh, ...nextLook([set], snapshot, breaches) };
+    },
+    check: (findings: Findings, entry: Entry) => reasonsFrom(entry, objectionsOf(findings, entry, NO_NEWS, [])),
+  };
+}
+
 type Held = Partial<Position> & { contract?: Contract; foreign?: boolean };
 
 /** An account of 100,000 USD under the rules, told what happens to it in dollars and ISO times. */
 export function paperAccount(limits: Partial<Limits>, start = '2025-03-04T10:00:00Z') {
   const set = { ...NO_LIMITS, ...limits };
-  const keeper = createRiskKeeper([set]);
+  const keeper = watchUnder(set);
   let [time, balance, tickets] = [Date.parse(start), 10_000_000, 0];
   let open: { floating: number; exposure: Exposure }[] = [];
 

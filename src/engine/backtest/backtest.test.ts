@@ -89,7 +89,9 @@ describe('fills', () => {
             takeProfit: away(shift + points),
             expiresAt: shift ? quote.time + 5.5 * HOUR_MS : null,
           };
-          simulation.place({ kind: 'open', ...terms, lots: 1, riskPercent: null, note: '' });
+          const levels = { price: terms.price ?? undefined, stop_loss: terms.stopLoss, take_profit: terms.takeProfit };
+          const expires_at = terms.expiresAt === null ? undefined : new Date(terms.expiresAt).toISOString();
+          simulation.place({ entry: { symbol: 'EURUSD', side, order_type: type, volume: 1, ...levels, expires_at } });
           execute(
             book,
             { kind: 'open', symbol: 'EURUSD', ...terms, volume: 1 },

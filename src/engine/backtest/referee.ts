@@ -1,16 +1,27 @@
 import type { Reason } from '#shared/denials';
-import type { Limits } from '#shared/limits';
+import { type Limits, NO_LIMITS } from '#shared/limits';
 import type { EpochMs } from '#shared/units';
 import { type Book, equityOf } from '../fills/book';
-import type { Deal } from '../holdings';
 import type { Contract } from '../market';
-import { checkBlackout, type NewsEvent, type NewsSource } from '../risk/blackout';
+import type { NewsEvent, NewsSource } from '../risk/blackout';
+import { nextLook } from '../risk/breaches';
 import type { Entry } from '../risk/entry';
-import { createRiskKeeper, type Look, type RiskKeeper } from '../risk/keeper';
-import type { Agreed } from '../risk/occasions';
+import {
+  barsOf,
+  type Findings,
+  type Kept,
+  lookAt,
+  objectionsOf,
+  occasionsOf,
+  type Tripped,
+  trip,
+} from '../risk/keeper';
+import { type Agreed, breachSetsOf, type Occasion } from '../risk/occasions';
+import { reasonsFrom } from '../risk/rules';
 import { exposureOf } from '../risk/snapshot';
+import { createTally } from '../risk/tally';
+import { onsetsOf } from './onsets';
 import { pastNews } from './past-news';
-import { Protector } from './protector';
 
 export interface Rules {
   /** The account's and the global limits. The first set says when a day starts. */
@@ -21,25 +32,30 @@ export interface Rules {
   agreed?: Agreed;
 }
 
-/** The live risk rules, watching a simulated book. They run at entries, at a new day, and when equity meets a line. */
+/** Asks the keeper about a simulated book: at entries, at a new day, and when equity meets a line. */
 export class Referee {
   dayStart: EpochMs = Number.NaN;
   dayEnd: EpochMs = Number.NaN;
   /** The equities at which to look again. */
   below = Number.NaN;
   above = Number.NaN;
-  readonly protector: Protector | null;
-  readonly #limits: Limits[];
+  /** No protection is due before this. */
+  dueAt: EpochMs;
+  readonly tally: ReturnType<typeof createTally>;
+  #kept: Kept = { marks: null, breaches: [] };
+  #tripped: Tripped = { own: [], pool: [] };
+  readonly #rules: Rules;
   readonly #news: NewsSource;
-  readonly #keeper: RiskKeeper;
+  readonly #onsetAfter: (time: EpochMs) => EpochMs;
   readonly #contract: Contract;
   readonly #book: Book;
 
-  constructor({ limits, news = [], agreed }: Rules, contract: Contract, book: Book, time: EpochMs) {
-    this.#limits = limits;
-    this.#news = pastNews(news);
-    this.protector = agreed ? new Protector(agreed, this.#news, contract, time) : null;
-    this.#keeper = createRiskKeeper(limits);
+  constructor(rules: Rules, contract: Contract, book: Book, time: EpochMs) {
+    this.#rules = rules;
+    this.#news = pastNews(rules.news ?? []);
+    this.#onsetAfter = rules.agreed ? onsetsOf(rules.agreed, this.#news, time) : () => Number.POSITIVE_INFINITY;
+    this.dueAt = this.#onsetAfter(time);
+    this.tally = createTally(rules.limits[0] ?? NO_LIMITS);
     this.#contract = contract;
     this.#book = book;
     this.look(time);
@@ -50,34 +66,42 @@ export class Referee {
   }
 
   /** The book's positions must be marked to `time`. */
-  look(time: EpochMs): Look {
+  look(time: EpochMs): Findings {
+    const { limits, agreed } = this.#rules;
     const contract = this.#contract;
     const { balance, positions, orders } = this.#book;
     const exposures = [...positions, ...orders].map((held) => exposureOf(contract, held, time));
-    const look = this.#keeper.look({
-      time,
-      currency: contract.currency,
-      balance,
-      equity: equityOf(this.#book),
-      exposures,
-    });
-    this.dayStart = look.snapshot.dayStart;
-    this.dayEnd = look.snapshot.dayEnd;
-    const guarded = this.protector?.follow(look.snapshot) ?? look;
-    this.below = Math.max(look.below, guarded.below);
-    this.above = Math.min(look.above, guarded.above);
-    return look;
+    const now = { time, currency: contract.currency, balance, equity: equityOf(this.#book), exposures };
+    const findings = lookAt({ ...now, ...this.tally.historyAt(now) }, limits, this.#kept, true);
+    const { snapshot, standing } = findings.own;
+    this.#kept = { marks: findings.marks, breaches: standing };
+    this.dayStart = snapshot.dayStart;
+    this.dayEnd = snapshot.dayEnd;
+    ({ below: this.below, above: this.above } = nextLook(limits, snapshot, standing));
+    if (!agreed) return findings;
+
+    const earlier = this.#tripped;
+    this.#tripped = trip(agreed, earlier, findings, null);
+    if (this.#tripped.own.some((breach) => !earlier.own.includes(breach))) this.dueAt = Math.min(this.dueAt, time);
+    const guarded = nextLook(breachSetsOf(agreed), snapshot, this.#tripped.own, agreed.protections.buffer_percent);
+    this.below = Math.max(this.below, guarded.below);
+    this.above = Math.min(this.above, guarded.above);
+    return findings;
   }
 
-  book(deal: Deal): void {
-    this.#keeper.book(deal);
-  }
-
-  /** Of several reasons, the one that the order path would give first. */
+  /** The first of the reasons that the order path would give. */
   judge(entry: Entry, time: EpochMs): Reason | undefined {
-    const look = this.look(time);
-    const [objection] = this.#keeper.check(look, entry);
-    if (look.breaches.length > 0) return objection;
-    return checkBlackout(this.#limits, this.#news, this.#contract, time)[0] ?? this.protector?.bar(time) ?? objection;
+    const findings = this.look(time);
+    const { agreed } = this.#rules;
+    const bars = agreed ? barsOf(agreed, this.#tripped.own, this.#news, time, this.#contract) : [];
+    return reasonsFrom(entry, objectionsOf(findings, entry, this.#news, bars))[0];
+  }
+
+  /** The occasions that stand at `time`. Whoever takes them acts on them, and the next is due later. */
+  take(time: EpochMs): Occasion[] {
+    const { agreed } = this.#rules;
+    this.dueAt = this.#onsetAfter(time);
+    const occasions = agreed ? occasionsOf(agreed, this.#tripped, this.#news, time) : [];
+    return occasions.filter(({ concerns }) => concerns?.(this.#contract) ?? true);
   }
 }

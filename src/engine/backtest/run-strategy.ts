@@ -19,8 +19,8 @@ export class BarFailure extends Error {}
 function runBars(simulation: Simulation, runtime: Runtime, start: number, end: number): void {
   for (let index = start; index < end; index++) {
     simulation.advance(index);
-    const commands = runtime.step(index);
-    if (commands !== null) for (const command of commands) simulation.place(command);
+    const wishes = runtime.step(index);
+    if (wishes !== null) for (const wish of wishes) simulation.place(wish);
   }
 }
 

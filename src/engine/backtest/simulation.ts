@@ -1,18 +1,21 @@
-import type { Reason } from '#shared/denials';
+import { type Reason, reason } from '#shared/denials';
 import type { EpochMs, Money, Price } from '#shared/units';
 import { at } from '../bars';
-import { type Book, equityOf, mark, newBook } from '../fills/book';
-import { execute, type Moment } from '../fills/instructions';
+import { draftChange } from '../drafting/change';
+import { draftEntry } from '../drafting/entry';
+import type { ChangeWish, OrderWish, Wish } from '../drafting/wish';
+import { type Book, canAfford, equityOf, mark, newBook } from '../fills/book';
+import { execute, type Moment, NOT_PENDING } from '../fills/instructions';
 import { applyMove } from '../fills/moves';
-import type { Holding } from '../holdings';
+import { type Holding, holdingsOf, withLevels } from '../holdings';
 import { type Contract, exitPrice, pointOf, type Quote } from '../market';
+import { checkOrderTerms, checkVolume } from '../order-rules';
+import { type Entry, newEntry } from '../risk/entry';
 import type { Curve } from '../statistics/curves';
 import { snapPrice } from '../steps';
-import type { Command } from '../strategy/commands';
 import { Frame } from '../strategy/frame';
 import type { Desk } from '../strategy/trade';
 import { type Day, EquityRecord } from './equity-record';
-import { draft } from './orders';
 import { QuietRange } from './quiet-range';
 import { Referee, type Rules } from './referee';
 import { sweepBook } from './sweep-book';
@@ -133,7 +136,7 @@ export class Simulation implements Desk {
     const book = this.#book;
     for (const deal of book.deals) {
       this.#trades.book(deal, book.balance);
-      this.#referee.book(deal);
+      this.#referee.tally.add(deal);
     }
     book.deals = [];
     this.version++;
@@ -141,12 +144,8 @@ export class Simulation implements Desk {
     this.#fit();
   }
 
-  get #protectionDueAt(): EpochMs {
-    return this.#referee.protector?.dueAt ?? NEVER;
-  }
-
   #fit(): void {
-    this.#quiet.fit(this.#book, this.#protectionDueAt - 1);
+    this.#quiet.fit(this.#book, this.#referee.dueAt - 1);
   }
 
   #momentOf(quote: Quote): Moment {
@@ -155,11 +154,11 @@ export class Simulation implements Desk {
 
   /** Does at `quote` what the protections are due to do by `until`. The positions must be marked to that quote. */
   #protect(quote: Quote, until: EpochMs): void {
-    const { protector } = this.#referee;
-    while (protector && protector.dueAt <= until) {
-      const time = Math.max(protector.dueAt, quote.time);
-      const { closed, cancelled } = sweepBook(this.#book, protector.take(time), this.#momentOf(quote));
-      for (const ticket of cancelled) this.#trades.forget(ticket);
+    const referee = this.#referee;
+    while (referee.dueAt <= until) {
+      const time = Math.max(referee.dueAt, quote.time);
+      const { closed, cancelled } = sweepBook(this.#book, referee.take(time), this.#momentOf(quote));
+      for (const ticket of cancelled) this.#trades.revise(ticket, null);
       this.#bookChanged();
       this.#trades.markLast(closed.length, 'protection');
       this.#swept.closed += closed.length;
@@ -212,7 +211,7 @@ export class Simulation implements Desk {
     const { slippage } = this.#terms;
     const move = { time: at(bars.time, index), end, open: at(bars.open, index), high, low, close, spread, slippage };
     // A bar does not say what the price was at a time inside it, so a protection that is due there acts at its open.
-    if (this.#protectionDueAt < end) {
+    if (this.#referee.dueAt < end) {
       const { time, open } = move;
       applyMove(this.#book, this.contract, { ...move, end: time, high: open, low: open, close: open });
       this.#bookChanged();
@@ -223,7 +222,7 @@ export class Simulation implements Desk {
     const equity = equityOf(this.#book);
     this.#equity.observe(end - 1, Math.min(equity, this.#quiet.worstEquity(low, high, spread)), equity);
     if (this.#referee.mustLook(equity)) this.#referee.look(Math.min(end, this.#referee.dayEnd - 1));
-    if (this.#protectionDueAt <= end) this.#protect(this.#quoteOf(close, spread, end), end);
+    if (this.#referee.dueAt <= end) this.#protect(this.#quoteOf(close, spread, end), end);
   }
 
   #simulate(index: number): void {
@@ -255,50 +254,72 @@ export class Simulation implements Desk {
     this.#protect(this.quote(), end);
   }
 
-  #skip(code: string, example: string): Pick<Reason, 'message'> {
-    const denial = this.#denials.get(code) ?? { code, count: 0, example };
-    denial.count++;
-    this.#denials.set(code, denial);
-    return { message: example };
+  #open(wish: OrderWish, note: string, moment: Moment): Reason | undefined {
+    const book = this.#book;
+    const { contract, quote, time } = moment;
+    const { order, reasons } = draftEntry(wish, { contract, quote, time, equity: equityOf(book) });
+    const entry = newEntry(contract, order, quote);
+    const denial =
+      reasons[0] ??
+      checkOrderTerms(contract, order, quote, time)[0] ??
+      checkVolume(contract, order.volume)[0] ??
+      (canAfford(book, contract, order.volume, entry.held.price) ? this.#judge(entry) : reason('insufficient_margin'));
+    if (denial) return denial;
+    const result = execute(book, order, moment);
+    if (result.outcome === 'refused') return reason('broker_refused', result.message);
+    this.#trades.expect(result.ticket, order, note);
+  }
+
+  #change(wish: ChangeWish, moment: Moment): Reason | undefined {
+    const { contract, quote } = moment;
+    const holdings = holdingsOf(this.#book, wish.trade_id);
+    const { changes, reasons } = draftChange(wish, holdings, { market: moment, lenient: true });
+    if (reasons[0]) return wish.action === 'cancel' ? reason('broker_refused', NOT_PENDING) : reasons[0];
+    for (const { instruction, held, pending, raisesRisk } of changes) {
+      const after = instruction.kind === 'modify' && withLevels(held, instruction);
+      const denial = after && raisesRisk && this.#judge({ contract, quote, held: after, replaces: held.ticket });
+      if (denial) return denial;
+      const result = execute(this.#book, instruction, moment);
+      if (result.outcome === 'refused') return reason('broker_refused', result.message);
+      if (pending) this.#trades.revise(held.ticket, after || null);
+    }
+  }
+
+  /** The look may find a breach, whose protection acts at once. */
+  #judge(entry: Entry): Reason | undefined {
+    const denial = this.#referee.judge(entry, this.time);
+    if (denial) this.#protect(entry.quote, this.time);
+    return denial;
   }
 
   /** Carries out an order at the present quote. It gives the cause where the order was skipped. */
-  place(command: Command): Pick<Reason, 'message'> | null {
-    const book = this.#book;
+  place(wish: Wish): Reason | undefined {
     const quote = this.quote();
     const moment = this.#momentOf(quote);
     this.#markTo(quote);
     // What fell due while nothing was held must not be done to this order.
     this.#protect(quote, this.time);
-    const drafted = draft(book, command, moment);
-    if ('denial' in drafted) return this.#skip(drafted.denial.code, drafted.denial.message);
-    const { instruction, entry } = drafted;
-    const breach = entry && this.#referee.judge(entry, this.time);
-    if (breach) {
-      this.#protect(quote, this.time);
-      return this.#skip(breach.code, breach.message);
-    }
-    const result = execute(book, instruction, moment);
-    if (result.outcome === 'refused') return this.#skip('broker_refused', result.message);
-
-    if (command.kind === 'open') this.#trades.expect(result.ticket, command);
-    else if (command.kind === 'cancel') this.#trades.forget(result.ticket);
-    else if (instruction.kind === 'modify' && instruction.price !== null && instruction.stopLoss !== null) {
-      this.#trades.revise(result.ticket, instruction.stopLoss, instruction.takeProfit);
+    const denial =
+      'entry' in wish ? this.#open(wish.entry, wish.note ?? '', moment) : this.#change(wish.change, moment);
+    if (denial) {
+      const { code, message: example } = denial;
+      const counted = this.#denials.get(code) ?? { code, count: 0, example };
+      counted.count++;
+      this.#denials.set(code, counted);
+      return denial;
     }
     this.#bookChanged();
-    const equity = equityOf(book);
+    const equity = equityOf(this.#book);
     this.#equity.observe(this.time - 1, equity, equity);
     if (this.#referee.mustLook(equity)) this.#referee.look(this.time);
     this.#protect(quote, this.time);
-    return null;
   }
 
   /** Closes what is still open at the last price. */
   finish(): Outcome {
     const { closed } = this.#trades;
     const closedBefore = closed.length;
-    for (const { ticket } of this.#book.positions) this.place({ kind: 'close', ticket, lots: null });
+    for (const { ticket } of this.#book.positions) this.place({ change: { action: 'close', trade_id: ticket } });
     this.#trades.markLast(closed.length - closedBefore, 'end_of_test');
     // A last bar that closed at a day's end has begun another day, whose only content is these exits.
     this.#dayHadBars ||= closed.length > closedBefore;

@@ -1,11 +1,10 @@
 import type { DealReason, Side } from '#shared/trading';
 import type { Lots, Money, Price } from '#shared/units';
-import type { Deal } from '../holdings';
+import type { Deal, Levels, Order } from '../holdings';
 import type { Contract } from '../market';
 import { riskOf } from '../pricing';
 import type { TradeResult } from '../statistics/results';
 import { exactLots } from '../steps';
-import type { OpenCommand } from '../strategy/commands';
 
 const MAX_TRADES = 200_000;
 
@@ -32,24 +31,21 @@ export class TradeRecord {
   readonly closed: TestedTrade[] = [];
   entries = 0;
   readonly #contract: Contract;
-  readonly #open = new Map<string | null, { order: OpenCommand; trade: TestedTrade | null; left: Lots }>();
+  readonly #open = new Map<string | null, { order: Order; note: string; trade: TestedTrade | null; left: Lots }>();
 
   constructor(contract: Contract) {
     this.#contract = contract;
   }
 
-  expect(ticket: string, order: OpenCommand): void {
-    this.#open.set(ticket, { order, trade: null, left: 0 });
+  expect(ticket: string, order: Order, note: string): void {
+    this.#open.set(ticket, { order, note, trade: null, left: 0 });
   }
 
-  forget(ticket: string): void {
-    this.#open.delete(ticket);
-  }
-
-  /** Notes that a pending order's levels moved before it filled. */
-  revise(ticket: string, stopLoss: Price, takeProfit: Price | null): void {
+  /** Notes that a pending order's levels moved before it filled, or with null that it was cancelled. */
+  revise(ticket: string, levels: Levels | null): void {
     const held = this.#open.get(ticket);
-    if (held) held.order = { ...held.order, stopLoss, takeProfit };
+    if (!levels) this.#open.delete(ticket);
+    else if (held) held.order = { ...held.order, stopLoss: levels.stopLoss, takeProfit: levels.takeProfit };
   }
 
   /** Says why the last `count` trades closed, where their deals only say that an order did it. */
@@ -78,10 +74,10 @@ export class TradeRecord {
         entryCost: deal.commission,
         commission: deal.commission,
         swap: 0,
-        risk: riskOf(this.#contract, order.side, deal.volume, deal.price, order.stopLoss),
+        risk: order.stopLoss && riskOf(this.#contract, order.side, deal.volume, deal.price, order.stopLoss),
         balance,
         reason: deal.reason,
-        note: order.note,
+        note: held.note,
       };
       return;
     }

@@ -1,6 +1,6 @@
 import type { Reason } from '#shared/denials';
 import type { EpochMs, Lots, Price } from '#shared/units';
-import type { Levels, Order } from '../holdings';
+import { holdingsOf, type Levels, type Order } from '../holdings';
 import { type Contract, entryPrice, exitPrice, type Quote } from '../market';
 import {
   checkOrderTerms,
@@ -35,6 +35,8 @@ export interface Moment {
 
 type Of<Kind extends Instruction['kind']> = Extract<Instruction, { kind: Kind }>;
 
+export const NOT_PENDING = 'The order is no longer pending.';
+
 const refused = (message: string): Execution => ({ outcome: 'refused', message });
 const refusedFor = (reasons: Reason[]) => refused(reasons.map(({ message }) => message).join(' '));
 const accepted = (ticket: string): Execution => ({ outcome: 'done', ticket, price: null, volume: null });
@@ -68,8 +70,8 @@ function close(book: Book, { ticket, volume }: Of<'close'>, moment: Moment): Exe
 }
 
 function modify(book: Book, change: Of<'modify'>, { contract, quote }: Moment): Execution {
-  const order = book.orders.find((held) => held.ticket === change.ticket);
-  const held = order ?? book.positions.find((position) => position.ticket === change.ticket);
+  const { order, position } = holdingsOf(book, change.ticket);
+  const held = order ?? position;
   if (!held) return refused('The trade is no longer open.');
   const price = order ? (change.price ?? order.price) : held.price;
   const problems = order
@@ -84,7 +86,7 @@ function modify(book: Book, change: Of<'modify'>, { contract, quote }: Moment): 
 }
 
 function cancel(book: Book, { ticket }: Of<'cancel'>): Execution {
-  if (!book.orders.some((order) => order.ticket === ticket)) return refused('The order is no longer pending.');
+  if (!book.orders.some((order) => order.ticket === ticket)) return refused(NOT_PENDING);
   book.orders = book.orders.filter((order) => order.ticket !== ticket);
   return accepted(ticket);
 }

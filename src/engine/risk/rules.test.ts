@@ -1,9 +1,8 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { type Limits, NO_LIMITS } from '#shared/limits';
-import { EURUSD, entryOf, GBPUSD, paperAccount } from '../../../tests/support/risk';
+import { checkEntry, EURUSD, entryOf, GBPUSD, paperAccount } from '../../../tests/support/risk';
 import type { Order } from '../holdings';
-import { checkEntry } from './rules';
 
 const US500 = { ...EURUSD, name: 'US500', baseCurrency: 'USD' };
 

@@ -64,12 +64,6 @@ export function reasonsFrom(entry: Entry, objections: readonly Objection[]): Rea
   }));
 }
 
-export const checkEntry = (sets: readonly Limits[], snapshot: RiskSnapshot, entry: Entry): Reason[] =>
-  reasonsFrom(
-    entry,
-    sets.flatMap((limits) => objectionsTo(entry, limits, snapshot)),
-  );
-
 /** What would be left of today's limit if this stop and every other were hit. Null where that is unknown. */
 export function headroomAfter(sets: readonly Limits[], snapshot: RiskSnapshot, entry: Entry): Money | null {
   const left: Money[] = [];

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { type Limits, NO_LIMITS } from '#shared/limits';
-import { EURUSD, entryOf, paperAccount } from '../../../tests/support/risk';
-import { checkEntry, headroomAfter } from './rules';
+import { checkEntry, EURUSD, entryOf, paperAccount } from '../../../tests/support/risk';
+import { headroomAfter } from './rules';
 import { exposureOf } from './snapshot';
 
 describe('an entry', () => {

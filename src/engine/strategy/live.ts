@@ -2,9 +2,9 @@ import type { ParamValues } from '#shared/catalogue/strategies';
 import type { Timeframe } from '#shared/timeframes';
 import type { EpochMs, Money } from '#shared/units';
 import { type Bars, concatBars, NO_BARS, sliceBars } from '../bars';
+import type { Wish } from '../drafting/wish';
 import type { Holding } from '../holdings';
 import type { Contract, Quote } from '../market';
-import type { Command } from './commands';
 import type { Definition } from './definition';
 import type { Frame } from './frame';
 import { type Charts, Runtime } from './runtime';
@@ -49,21 +49,21 @@ export function startLive(definition: Definition, params: ParamValues, charts: C
   return {
     runtime,
     /** Runs on each new bar. Entries are kept from the last alone: a signal that was missed is not chased. */
-    feed(closed: Partial<Record<Timeframe, Bars>>, now: Standing): Command[] {
+    feed(closed: Partial<Record<Timeframe, Bars>>, now: Standing): Wish[] {
       standing = now;
       const { contract, positions, orders } = now;
       Object.assign(desk, { contract, positions, orders, version: desk.version + 1 });
       const { main, others } = runtime;
       for (const frame of [main, ...others]) append(frame, closed[frame.timeframe] ?? NO_BARS);
 
-      const commands: Command[] = [];
+      const wishes: Wish[] = [];
       const last = main.bars.time.length - 1;
       for (let index = main.cursor + 1; index <= last; index++) {
         desk.time = main.closeOf(index);
         const asked = runtime.step(index) ?? [];
-        commands.push(...asked.filter(({ kind }) => index === last || kind !== 'open'));
+        wishes.push(...asked.filter((wish) => index === last || 'change' in wish));
       }
-      return commands;
+      return wishes;
     },
   };
 }

@@ -2,10 +2,10 @@ import type { ParamValues } from '#shared/catalogue/strategies';
 import type { Timeframe } from '#shared/timeframes';
 import { type EpochMs, toIso } from '#shared/units';
 import type { Bars } from '../bars';
+import type { Wish } from '../drafting/wish';
 import { pointOf } from '../market';
 import type { Zone } from '../zones';
 import type { Api } from './api';
-import type { Command } from './commands';
 import type { Definition } from './definition';
 import { Frame, type LineCache } from './frame';
 import { BarsView, SeriesView } from './series';
@@ -32,7 +32,7 @@ export interface Charts {
 export class Runtime {
   readonly main: Frame;
   readonly others: Frame[];
-  readonly #outbox = { commands: [] as Command[], open: false };
+  readonly #outbox = { wishes: [] as Wish[], open: false };
   readonly #log: { time: EpochMs; text: string }[] = [];
   readonly #onBar: () => void;
   readonly #desk: Desk;
@@ -90,17 +90,17 @@ export class Runtime {
   }
 
   /** Runs the strategy at the close of a bar, which is the desk's time. Null when it asks for nothing. */
-  step(index: number): Command[] | null {
+  step(index: number): Wish[] | null {
     this.main.cursor = index;
     const { others } = this;
     for (let other = 0; other < others.length; other++) (others[other] as Frame).revealUntil(this.#desk.time);
     // Called bare, so that the strategy's `this` is not the runtime.
     const onBar = this.#onBar;
     onBar();
-    const { commands } = this.#outbox;
-    if (commands.length === 0) return null;
-    this.#outbox.commands = [];
-    return commands;
+    const { wishes } = this.#outbox;
+    if (wishes.length === 0) return null;
+    this.#outbox.wishes = [];
+    return wishes;
   }
 
   logLines(): string[] {

@@ -1,13 +1,13 @@
 import type { Side } from '#shared/trading';
-import { type EpochMs, MINUTE_MS, type Money, type Price } from '#shared/units';
+import { type EpochMs, MINUTE_MS, type Money, type Price, toIso } from '#shared/units';
+import type { ChangeWish, OrderWish, Wish } from '../drafting/wish';
 import type { Holding } from '../holdings';
 import { type Contract, direction, exitPrice, type Quote } from '../market';
 import { profitOf } from '../pricing';
 import { snapPrice } from '../steps';
 import type { Api } from './api';
-import type { Command, OpenCommand } from './commands';
 
-const MAX_COMMANDS_PER_BAR = 50;
+const MAX_ORDERS_PER_BAR = 50;
 const MAX_NOTE_LENGTH = 500;
 
 /** The account as a strategy sees it at a bar's close: the simulator's book, or a venue's. */
@@ -29,7 +29,7 @@ function positive(name: string, value: unknown): number {
   throw new Error(`${name} must be a positive number, not ${String(value)}.${hint}`);
 }
 
-const optional = (name: string, value: unknown) => (value === undefined ? null : positive(name, value));
+const optional = (name: string, value: unknown) => (value === undefined ? value : positive(name, value));
 
 function ticketOf(held: Api.Order | undefined): string {
   const id = held?.id;
@@ -65,15 +65,15 @@ export class HeldView implements Api.Position {
   }
 }
 
-/** Turns a strategy's calls into commands. Each value is read once and checked, since its code is not trusted. */
+/** Turns a strategy's calls into wishes. Each value is read once and checked, since its code is not trusted. */
 export class TradeView implements Api.Trade {
   readonly #desk: Desk;
-  readonly #outbox: { commands: Command[]; open: boolean };
+  readonly #outbox: { wishes: Wish[]; open: boolean };
   #seen = -1;
   #positions: HeldView[] = [];
   #orders: HeldView[] = [];
 
-  constructor(desk: Desk, outbox: { commands: Command[]; open: boolean }) {
+  constructor(desk: Desk, outbox: { wishes: Wish[]; open: boolean }) {
     this.#desk = desk;
     this.#outbox = outbox;
   }
@@ -86,38 +86,42 @@ export class TradeView implements Api.Trade {
     this.#orders = desk.orders.map((held) => new HeldView(held, desk));
   }
 
-  #send(command: Command): void {
-    const { commands, open } = this.#outbox;
+  #send(wish: Wish): void {
+    const { wishes, open } = this.#outbox;
     if (!open) throw new Error('Trade in the function that setup returns, not in setup itself.');
-    if (commands.length >= MAX_COMMANDS_PER_BAR) throw new Error(`A bar takes at most ${MAX_COMMANDS_PER_BAR} orders.`);
-    commands.push(command);
+    if (wishes.length >= MAX_ORDERS_PER_BAR) throw new Error(`A bar takes at most ${MAX_ORDERS_PER_BAR} orders.`);
+    wishes.push(wish);
   }
 
-  #level(name: string, value: unknown): Price | null {
-    return value === undefined ? null : snapPrice(positive(name, value), this.#desk.contract);
+  #change(change: ChangeWish): void {
+    this.#send({ change });
+  }
+
+  #level(name: string, value: unknown): Price | undefined {
+    return value === undefined ? value : snapPrice(positive(name, value), this.#desk.contract);
   }
 
   #open(side: Side, order: Api.OrderOptions): void {
+    const { contract, time } = this.#desk;
     const limit = this.#level('limit', order.limit);
     const stop = this.#level('stop', order.stop);
     const minutes = optional('expiresInMinutes', order.expiresInMinutes);
-    const command: OpenCommand = {
-      kind: 'open',
+    const entry: OrderWish = {
+      symbol: contract.name,
       side,
-      type: limit !== null ? 'limit' : stop !== null ? 'stop' : 'market',
+      order_type: limit !== undefined ? 'limit' : stop !== undefined ? 'stop' : 'market',
       price: limit ?? stop,
-      stopLoss: snapPrice(positive('stopLoss', order.stopLoss), this.#desk.contract),
-      takeProfit: this.#level('takeProfit', order.takeProfit),
-      lots: optional('lots', order.lots),
-      riskPercent: optional('riskPercent', order.riskPercent),
-      expiresAt: minutes === null ? null : this.#desk.time + Math.ceil(minutes) * MINUTE_MS,
-      note: String(order.note ?? '').slice(0, MAX_NOTE_LENGTH),
+      stop_loss: snapPrice(positive('stopLoss', order.stopLoss), contract),
+      take_profit: this.#level('takeProfit', order.takeProfit),
+      volume: optional('lots', order.lots),
+      risk_percent: optional('riskPercent', order.riskPercent),
+      expires_at: minutes === undefined ? minutes : toIso(time + Math.ceil(minutes) * MINUTE_MS),
     };
-    if (limit !== null && stop !== null) throw new Error('Give limit or stop, not both.');
-    if ((command.lots === null) === (command.riskPercent === null)) {
+    if (limit !== undefined && stop !== undefined) throw new Error('Give limit or stop, not both.');
+    if ((entry.volume === undefined) === (entry.risk_percent === undefined)) {
       throw new Error('Give exactly one of lots and riskPercent.');
     }
-    this.#send(command);
+    this.#send({ entry, note: String(order.note ?? '').slice(0, MAX_NOTE_LENGTH) });
   }
 
   get positions(): readonly Api.Position[] {
@@ -143,21 +147,23 @@ export class TradeView implements Api.Trade {
   }
 
   close(position: Api.Position, lots?: number): void {
-    this.#send({ kind: 'close', ticket: ticketOf(position), lots: optional('lots', lots) });
+    const trade_id = ticketOf(position);
+    const volume = optional('lots', lots);
+    this.#change(volume === undefined ? { action: 'close', trade_id } : { action: 'partial_close', trade_id, volume });
   }
 
   closeAll(side?: Side): void {
     for (const held of this.#desk.positions) {
-      if (side === undefined || held.side === side) this.#send({ kind: 'close', ticket: held.ticket, lots: null });
+      if (side === undefined || held.side === side) this.#change({ action: 'close', trade_id: held.ticket });
     }
   }
 
   modify(held: Api.Order, levels: Parameters<Api.Trade['modify']>[1]): void {
-    this.#send({
-      kind: 'modify',
-      ticket: ticketOf(held),
-      stopLoss: this.#level('stopLoss', levels.stopLoss),
-      takeProfit: this.#level('takeProfit', levels.takeProfit),
+    this.#change({
+      action: 'modify',
+      trade_id: ticketOf(held),
+      stop_loss: this.#level('stopLoss', levels.stopLoss),
+      take_profit: this.#level('takeProfit', levels.takeProfit),
       price: this.#level('price', levels.price),
     });
   }
@@ -172,14 +178,14 @@ export class TradeView implements Api.Trade {
     if (held.stopLoss !== null && (level - held.stopLoss) * sign <= 0) return;
     const room = snapPrice((exitPrice(held.side, this.#desk.quote()) - level) * sign, contract);
     if (room <= 0 || room < contract.minStopDistance) return;
-    this.#send({ kind: 'modify', ticket, stopLoss: level, takeProfit: null, price: null });
+    this.#change({ action: 'modify', trade_id: ticket, stop_loss: level });
   }
 
   cancel(order: Api.Order): void {
-    this.#send({ kind: 'cancel', ticket: ticketOf(order) });
+    this.#change({ action: 'cancel', trade_id: ticketOf(order) });
   }
 
   cancelAll(): void {
-    for (const { ticket } of this.#desk.orders) this.#send({ kind: 'cancel', ticket });
+    for (const { ticket } of this.#desk.orders) this.#change({ action: 'cancel', trade_id: ticket });
   }
 }

@@ -1,3 +1,4 @@
+import type { Wish } from '#engine/drafting/wish';
 import type { Actor } from '#shared/actor';
 import { AppError } from '#shared/errors';
 import type { Venues } from '../../markets/accounts/venues';
@@ -21,7 +22,7 @@ export type PlaceOrders = ReturnType<typeof createOrderPlacer>;
 
 /** Hands a saved decision to the order path, and returns its steps with any that were refused on the way. */
 export function createOrderPlacer({ venues, trading: { planner, submit, waiting }, mandates }: Needs) {
-  function intentOf(session: Session, step: Exclude<Step, { refused: string }>, checkCurrent: () => void): Intent {
+  function intentOf(session: Session, step: Wish, checkCurrent: () => void): Intent {
     const intent =
       'entry' in step
         ? planner.entry(venues.get(session.accountId, session.mode), step.entry, session)

@@ -1,6 +1,6 @@
 import { at, type Bars, latestBars, NO_BARS } from '#engine/bars';
+import type { Wish } from '#engine/drafting/wish';
 import { barEnd, barStart } from '#engine/resample';
-import type { Command } from '#engine/strategy/commands';
 import { WARM_UP_BARS } from '#engine/strategy/runtime';
 import { TIMEFRAME_MS, type Timeframe } from '#shared/timeframes';
 import { type EpochMs, toIso } from '#shared/units';
@@ -91,17 +91,17 @@ export function createRunner(needs: RunnerNeeds, deployment: Deployment) {
     return hasCard ? 'an earlier one still waits for the trader' : null;
   }
 
-  async function send(commands: Command[], barClose: EpochMs, era: string): Promise<void> {
+  async function send(wishes: Wish[], barClose: EpochMs, era: string): Promise<void> {
     const held = causeToHoldEntries(barClose, venue().feed.now());
-    for (const [index, command] of commands.entries()) {
+    for (const [index, wish] of wishes.entries()) {
       if (stopped) return;
-      if (command.kind === 'open' && held) {
+      if ('entry' in wish && held) {
         notice(barClose, `An entry was skipped: ${held}.`);
         continue;
       }
-      const intent = intentOf(trading, venue(), sessions.get(sessionId), command);
+      const intent = intentOf(trading, venue(), sessions.get(sessionId), wish);
       if (!intent) continue;
-      const note = command.kind === 'open' ? command.note : '';
+      const note = ('entry' in wish && wish.note) || '';
       const { id } = await trading.submit({
         actor,
         intent,
@@ -132,12 +132,12 @@ export function createRunner(needs: RunnerNeeds, deployment: Deployment) {
     // Only now, so that bars are asked for again if the broker could not be read.
     for (const [frame, until] of reached) fedUntil.set(frame, until);
 
-    const { commands, log } = await sandbox.call('feed', { closed, standing });
+    const { wishes, log } = await sandbox.call('feed', { closed, standing });
     const { time } = closed[timeframe] ?? NO_BARS;
     if (time.length === 0) return;
     status.log = log;
     status.lastBarClosedAt = barEnd(at(time, time.length - 1), timeframe, zone);
-    await send(commands, status.lastBarClosedAt, era);
+    await send(wishes, status.lastBarClosedAt, era);
   }
 
   return {

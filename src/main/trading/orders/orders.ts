@@ -34,8 +34,7 @@ import { createAssessor } from './path/assess';
 import { createAuthorities } from './path/authority';
 import { createEntryChecks } from './path/check-entry';
 import { createDispatcher } from './path/dispatcher';
-import { createChangeDrafter } from './path/draft-change';
-import { createEntryDrafter } from './path/draft-entry';
+import { createDrafts } from './path/draft';
 import { createEdits } from './path/edits';
 import { createGate } from './path/gate';
 import { createIntake } from './path/intake';
@@ -104,11 +103,7 @@ export function createTrading({ senderOf, ...needs }: Needs) {
   };
   const dispatcher = createDispatcher({ ...checks, senderOf, lookAgain: follow });
   const followers = createFollowers(needs);
-  const onOneAccount = createPlanner({
-    ...checks,
-    draftEntry: createEntryDrafter(needs.limits),
-    draftChange: createChangeDrafter(trades),
-  });
+  const onOneAccount = createPlanner({ ...checks, drafts: createDrafts(records) });
   const planner = withCopies(onOneAccount, { ...records, followersOf: followers.followersOf });
   const submit = createIntake({ ...checks, dispatch: dispatcher.dispatch });
   const gate = createGate({ ...checks, dispatch: dispatcher.dispatch });

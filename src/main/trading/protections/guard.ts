@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Contract } from '#engine/market';
 import type { NewsSource } from '#engine/risk/blackout';
-import { type Breach, followBreaches, reasonOfBreach } from '#engine/risk/breaches';
-import { breachOccasions, breachSetsOf, type Occasion, reasonsToWait, timedOccasions } from '#engine/risk/occasions';
+import type { Breach } from '#engine/risk/breaches';
+import { barsOf, occasionsOf, type Tripped, trip } from '#engine/risk/keeper';
+import type { Occasion } from '#engine/risk/occasions';
 import { pooledLimits } from '#engine/risk/pool';
 import type { Reason } from '#shared/denials';
 import { pickLimits } from '#shared/limits';
@@ -12,16 +13,14 @@ import type { Uses } from '../../platform/events/foundation';
 import type { Inbox } from '../../platform/inbox/inbox';
 import type { Standing } from '../orders/path/standing';
 import type { LimitStore } from '../risk/limits';
-import { type Assessment, acrossAccounts } from '../risk/rulebook';
+import type { Assessment } from '../risk/rulebook';
 import type { Agreement, Agreements } from './agreements';
 import type { Sweep, Sweeper } from './sweeper';
 
 /** What an account's protections have found and done. It is signed too, since a forged breach would flatten. */
-interface Progress {
+interface Progress extends Tripped {
   /** The agreement and the run of the market clock that it belongs to. */
   under: string;
-  own: Breach[];
-  pool: Breach[];
   /** For each present occasion, and each past one that has yet to be met. */
   sweeps?: Record<string, Sweep>;
   /** As format 1 kept them: for each occasion, the trades that it had yet to end. */
@@ -73,21 +72,6 @@ export function createGuard({ db, changes, agreements, sweeper, standing, limits
     });
   }
 
-  function breachesOf({ venue, own, pool }: Assessment, agreement: Agreement, earlier: Progress) {
-    const { on_breach, buffer_percent: buffer } = agreement.protections;
-    if (on_breach === 'nothing') return { own: [], pool: [] };
-    const sets = breachSetsOf(agreement);
-    const globalDay = pickLimits(limits.get(null), ['day_start_time', 'day_start_zone']);
-    const pooled = pooledLimits({ ...agreement.sets[1], ...globalDay });
-    const ofPool = () => {
-      if (!pool || !pooled) return [];
-      const found = followBreaches(earlier.pool, [pooled], pool.snapshot, buffer).standing;
-      if (pool.sets.length === 0) return found.filter((breach) => earlier.pool.includes(breach));
-      return found.map((breach) => (earlier.pool.includes(breach) ? breach : acrossAccounts(venue, breach)));
-    };
-    return { own: followBreaches(earlier.own, sets, own.snapshot, buffer).standing, pool: ofPool() };
-  }
-
   function agreementOf(venue: Venue): Agreement | null {
     const found = venue.mode === 'live' ? agreements.find(venue.account) : 'unconfirmed';
     return typeof found === 'string' ? null : found;
@@ -105,8 +89,7 @@ export function createGuard({ db, changes, agreements, sweeper, standing, limits
   }
 
   /** Breaches that a buffer brought forward. They block entries as the limit itself would. */
-  function tripped(venue: Venue): Breach[] {
-    const agreement = agreementOf(venue);
+  function tripped(venue: Venue, agreement = agreementOf(venue)): Breach[] {
     if (!agreement || agreement.protections.buffer_percent === 0) return [];
     const { own, pool } = progressOf(venue, agreement);
     return [...own, ...pool].filter(({ until }) => until === null || venue.feed.now() < until);
@@ -117,9 +100,7 @@ export function createGuard({ db, changes, agreements, sweeper, standing, limits
 
     bar(venue: Venue, contract: Contract | null): Reason[] {
       const agreement = agreementOf(venue);
-      if (!agreement) return [];
-      const due = reasonsToWait(timedOccasions(agreement, calendar, venue.feed.now()), contract);
-      return [...tripped(venue).map(reasonOfBreach), ...due];
+      return agreement ? barsOf(agreement, tripped(venue, agreement), calendar, venue.feed.now(), contract) : [];
     },
 
     /** Saves what is due, for `protect`. */
@@ -129,14 +110,11 @@ export function createGuard({ db, changes, agreements, sweeper, standing, limits
       const earlier = agreement && progressOf(venue, agreement);
       dropOutdated(venue, earlier);
       if (!agreement || !earlier) return noteLapse(venue);
-      const breaches = breachesOf(assessment, agreement, earlier);
-      const occasions = [
-        ...breachOccasions(agreement, [...breaches.own, ...breaches.pool]),
-        ...timedOccasions(agreement, calendar, venue.feed.now()),
-      ];
+      const globalDay = pickLimits(limits.get(null), ['day_start_time', 'day_start_zone']);
+      const breaches = trip(agreement, earlier, assessment, pooledLimits({ ...agreement.sets[1], ...globalDay }));
 
       const sweeps: Record<string, Sweep> = {};
-      for (const occasion of occasions)
+      for (const occasion of occasionsOf(agreement, breaches, calendar, venue.feed.now()))
         sweeps[occasion.key] ??= await sweeper.plan(venue, occasion, sweepOf(earlier, occasion));
       for (const [key, sweep] of Object.entries(earlier.sweeps ?? {})) {
         if (sweeps[key] || sweep.met) continue;

@@ -1,12 +1,13 @@
 import PQueue from 'p-queue';
 import { reasonOfBreach } from '#engine/risk/breaches';
+import { breachReasons } from '#engine/risk/keeper';
 import { SYSTEM } from '#shared/actor';
 import { AppError } from '#shared/errors';
 import type { Mode } from '#shared/trading';
 import type { Venue, Venues } from '../../markets/accounts/venues';
 import type { Uses } from '../../platform/events/foundation';
 import type { Readings } from '../risk/readings';
-import { type Assessment, breachReasons, type Rulebook } from '../risk/rulebook';
+import type { Assessment, Rulebook } from '../risk/rulebook';
 import type { Sessions } from '../sessions/sessions';
 import type { BlindSpots } from './blind-spots';
 import type { Guard } from './guard';

@@ -1,16 +1,13 @@
-import type { Breach } from '#engine/risk/breaches';
+import type { Kept } from '#engine/risk/keeper';
 import type { LineCode } from '#engine/risk/lines';
-import type { Watermarks } from '#engine/risk/watermarks';
 import type { Venue } from '../../markets/accounts/venues';
 import type { Db } from '../../platform/db/database';
 import { type StoredValue, storedValuesByKey } from '../../platform/db/stored-value';
 
 /** What watching has found on one ledger or one pool. It outlives restarts. */
-export interface Memory {
+export interface Memory extends Kept {
   /** The run of the market clock that its times belong to. */
   era: string;
-  marks: Watermarks | null;
-  breaches: Breach[];
   /** For each limit, the drawing of its line that was last warned of, and at what share. */
   warned: Partial<Record<LineCode, { line: string; percent: number }>>;
 }

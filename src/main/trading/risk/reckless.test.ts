@@ -4,7 +4,6 @@ import { execute } from '#engine/fills/instructions';
 import { applyMove, type Move } from '#engine/fills/moves';
 import type { Deal } from '#engine/holdings';
 import { newEntry } from '#engine/risk/entry';
-import { createRiskKeeper } from '#engine/risk/keeper';
 import { exposureOf } from '#engine/risk/snapshot';
 import { snapPrice } from '#engine/steps';
 import { NEW_YORK_CLOSE, zoneNamed } from '#engine/zones';
@@ -14,7 +13,7 @@ import { MINUTE_MS, toIso, toIsoOrNull } from '#shared/units';
 import { TEST_DATA } from '../../../../tests/support/files';
 import { CAPITAL, goldFile, playRecklessly, type Run, summarise, type Table } from '../../../../tests/support/reckless';
 import { startRig } from '../../../../tests/support/rig';
-import { EURUSD } from '../../../../tests/support/risk';
+import { EURUSD, watchUnder } from '../../../../tests/support/risk';
 
 const SEEDS = 100;
 /** The whole app takes seconds for each seed, so all 100 are played only on request. */
@@ -51,7 +50,7 @@ function stretchOf<Row>(rows: Row[], seed: number, bars: number): Row[] {
 
 function engineTable(moves: Move[], limits: Partial<Limits>): Table {
   const book = newBook(CAPITAL);
-  const keeper = createRiskKeeper([{ ...NO_LIMITS, ...limits }]);
+  const keeper = watchUnder({ ...NO_LIMITS, ...limits });
   let [last, next] = [moves[0] as Move, 1];
   const unreported: Deal[] = [];
   const quote = () => ({ bid: last.close, ask: snapPrice(last.close + last.spread, GOLD), time: last.end });

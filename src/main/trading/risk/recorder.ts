@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { reasonOfBreach } from '#engine/risk/breaches';
+import type { Finding } from '#engine/risk/keeper';
 import { bindingLines, LINES, lacksOpeningEquity, roomTo } from '#engine/risk/lines';
 import { SYSTEM } from '#shared/actor';
 import { formatMoney } from '#shared/money';
@@ -8,7 +9,7 @@ import type { StoredValue } from '../../platform/db/stored-value';
 import type { Uses } from '../../platform/events/foundation';
 import type { Inbox } from '../../platform/inbox/inbox';
 import type { Memory } from './memory';
-import type { Assessment, Finding, Rulebook } from './rulebook';
+import type { Assessment, Rulebook } from './rulebook';
 
 /** Shares of a loss limit, highest first: a fall through both is told once. */
 const WARN_AT_PERCENT = [80, 50];

@@ -1,6 +1,7 @@
 import { checkCalendar, entryBlackouts, type NewsSource, nameOfEvent } from '#engine/risk/blackout';
 import { challengeProgress } from '#engine/risk/challenge';
 import { tradesToday } from '#engine/risk/exposure-limits';
+import type { Finding } from '#engine/risk/keeper';
 import { bindingLines, lacksOpeningEquity, roomTo } from '#engine/risk/lines';
 import { openRiskOf } from '#engine/risk/snapshot';
 import { unpricedSymbols } from '#engine/risk/unknown-risk';
@@ -14,7 +15,7 @@ import { tradeSourceOf, type Venue } from '../../markets/accounts/venues';
 import type { KillSwitch } from './halt';
 import type { LimitStore } from './limits';
 import type { Readings } from './readings';
-import type { Finding, Rulebook } from './rulebook';
+import type { Rulebook } from './rulebook';
 
 interface Needs {
   limits: LimitStore;

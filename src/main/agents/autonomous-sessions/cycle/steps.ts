@@ -1,6 +1,6 @@
+import type { Wish } from '#engine/drafting/wish';
 import { floorToStep } from '#engine/steps';
 import type { Decision } from '#shared/autopilot';
-import type { OrderType, Side } from '#shared/trading';
 import { DAY_MS, MINUTE_MS, toIso } from '#shared/units';
 import { ideaMismatch } from './idea-fit';
 import type { Brief, Situation } from './situation';
@@ -11,25 +11,8 @@ const LONGEST_PENDING_MS = 30 * DAY_MS;
 
 type Change = Decision['changes'][number];
 
-interface Levels {
-  stop_loss?: number | undefined;
-  take_profit?: number | undefined;
-  price?: number | undefined;
-}
-
-interface Entry extends Levels {
-  symbol: string;
-  side: Side;
-  order_type: OrderType;
-  stop_loss: number;
-  risk_percent: number;
-  expires_at?: string | undefined;
-}
-
-type TradeChange = Pick<Change, 'action' | 'trade_id'> & Levels & { volume?: number };
-
 /** One thing that a decision asks for: an order for the order path, or the reason why it makes none. */
-export type Step = { entry: Entry } | { change: TradeChange } | { refused: string };
+export type Step = Wish | { refused: string };
 
 const refuse = (refused: string): Step => ({ refused });
 

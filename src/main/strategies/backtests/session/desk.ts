@@ -1,6 +1,6 @@
 import type { Simulation } from '#engine/backtest/simulation';
+import type { Wish } from '#engine/drafting/wish';
 import type { Holding } from '#engine/holdings';
-import type { Command } from '#engine/strategy/commands';
 import type { StepOutcome } from '#shared/catalogue/cycles';
 import { toMajor } from '#shared/money';
 import { fromIso, toIso } from '#shared/units';
@@ -78,24 +78,19 @@ export async function questionAt(stage: Stage, wokenBy: string, recent: PastDeci
   return { situation, question, saw: sawOf(situation, market) };
 }
 
-function commandOf({ guise }: Stage, step: Exclude<Step, { refused: string }>, note: string): Command {
-  const real = (price: number | undefined) => (price === undefined ? null : guise.realPrice(price));
-  if ('entry' in step) {
-    const { side, order_type: type, price, stop_loss, take_profit, risk_percent, expires_at } = step.entry;
-    const levels = { price: real(price), stopLoss: guise.realPrice(stop_loss), takeProfit: real(take_profit) };
-    const expiresAt = expires_at ? fromIso(expires_at) - guise.shiftMs : null;
-    return { kind: 'open', side, type, ...levels, lots: null, riskPercent: risk_percent, expiresAt, note };
-  }
-  const { action, trade_id: ticket, volume = null, stop_loss, take_profit, price } = step.change;
-  if (action === 'cancel') return { kind: 'cancel', ticket };
-  if (action !== 'modify') return { kind: 'close', ticket, lots: volume };
-  return { kind: 'modify', ticket, stopLoss: real(stop_loss), takeProfit: real(take_profit), price: real(price) };
+function undisguised({ guise }: Stage, wish: Wish, note: string): Wish {
+  const { price, stop_loss, take_profit } = 'entry' in wish ? wish.entry : wish.change;
+  const real = (level: number | undefined) => level && guise.realPrice(level);
+  const levels = { price: real(price), stop_loss: real(stop_loss), take_profit: real(take_profit) };
+  if ('change' in wish) return { change: { ...wish.change, ...levels } };
+  const { expires_at: expiry } = wish.entry;
+  return { entry: { ...wish.entry, ...levels, expires_at: expiry && toIso(fromIso(expiry) - guise.shiftMs) }, note };
 }
 
 /** Carries out a step at the bar's close. There is no card: a backtest shows the model left to itself. */
 export function place(stage: Stage, step: Step, reasoning: string): StepOutcome {
   if ('refused' in step) return { ...NO_ORDER, reasons: [step.refused] };
-  const skipped = stage.simulation.place(commandOf(stage, step, reasoning.slice(0, LONGEST_NOTE)));
+  const skipped = stage.simulation.place(undisguised(stage, step, reasoning.slice(0, LONGEST_NOTE)));
   const summary =
     'entry' in step
       ? `Open a ${step.entry.order_type} ${step.entry.side}, stop ${step.entry.stop_loss}`

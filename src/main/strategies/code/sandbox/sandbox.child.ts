@@ -119,7 +119,7 @@ const methods = {
   },
 
   feed: ({ closed, standing }: { closed: Partial<Record<Timeframe, Bars>>; standing: Standing }) => ({
-    commands: explained(() => live.feed(closed, standing)),
+    wishes: explained(() => live.feed(closed, standing)),
     log: live.runtime.logLines(),
   }),
 };

@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import type { ChangeWish } from '#engine/drafting/wish';
 import { partialCalledFor, stopCalledFor } from '#engine/exit-rules';
 import { SYSTEM } from '#shared/actor';
 import { AppError, messageOf } from '#shared/errors';
@@ -11,7 +12,6 @@ import { tradeName } from '../ledger/news';
 import type { Trade } from '../ledger/tables';
 import type { TradeStore } from '../ledger/trade-store';
 import type { Authorities } from '../path/authority';
-import type { ChangeWish } from '../path/draft-change';
 import type { Submit } from '../path/intake';
 import type { Planner } from '../path/planner';
 import type { Waiting } from '../path/waiting';

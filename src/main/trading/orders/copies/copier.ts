@@ -1,3 +1,4 @@
+import type { ChangeWish, OrderWish } from '#engine/drafting/wish';
 import { pointOf } from '#engine/market';
 import { floorToStep } from '#engine/steps';
 import type { Follower } from '#shared/catalogue/mandates';
@@ -8,8 +9,6 @@ import { type Price, toIso } from '#shared/units';
 import type { Venue, Venues } from '../../../markets/accounts/venues';
 import { resolveSymbol } from '../../../markets/brokers/symbols';
 import type { Trade } from '../ledger/tables';
-import type { ChangeWish } from '../path/draft-change';
-import type { OrderWish } from '../path/draft-entry';
 import type { Plan, Planner } from '../path/planner';
 import type { Leg } from '../requests/leg';
 import { copiesOf, type Records } from './lineage';

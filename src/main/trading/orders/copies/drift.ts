@@ -1,10 +1,10 @@
+import type { ChangeWish } from '#engine/drafting/wish';
 import { direction } from '#engine/market';
 import { formatLots, MINUTE_MS, SECOND_MS } from '#shared/units';
 import type { Feed } from '../../../markets/brokers/broker';
 import type { Ledger } from '../ledger/ledger';
 import type { Trade } from '../ledger/tables';
 import { ACTIVE } from '../ledger/trade-store';
-import type { ChangeWish } from '../path/draft-change';
 import type { LegRecord } from '../requests/tables';
 import type { Lead, Records } from './lineage';
 import { excessOf, shifted } from './proportion';

@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import type { ChangeWish } from '#engine/drafting/wish';
 import { isStale } from '#engine/market';
 import { SYSTEM } from '#shared/actor';
 import { reason } from '#shared/denials';
@@ -11,7 +12,6 @@ import type { Flattens } from '../goals/flatten';
 import type { Ledger } from '../ledger/ledger';
 import { tradeName } from '../ledger/news';
 import type { Trade } from '../ledger/tables';
-import type { ChangeWish } from '../path/draft-change';
 import type { Gate } from '../path/gate';
 import type { Submit } from '../path/intake';
 import type { Planner } from '../path/planner';

@@ -1,5 +1,5 @@
+import { holdingsOf } from '#engine/holdings';
 import type { Venue } from '../../../markets/accounts/venues';
-import { holdingsOf } from '../ledger/evidence';
 import type { Ledger, Sight } from '../ledger/ledger';
 import type { Trade } from '../ledger/tables';
 import type { RequestStore } from '../requests/store';

@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import type { ChangeWish } from '#engine/drafting/wish';
 import { SYSTEM } from '#shared/actor';
 import { reason } from '#shared/denials';
 import { type EpochMs, MINUTE_MS, SECOND_MS } from '#shared/units';
@@ -10,7 +11,6 @@ import { createLanes } from '../ledger/lanes';
 import type { Ledger } from '../ledger/ledger';
 import type { Trade } from '../ledger/tables';
 import { ACTIVE, type TradeStore } from '../ledger/trade-store';
-import type { ChangeWish } from '../path/draft-change';
 import type { Submit } from '../path/intake';
 import type { Planner } from '../path/planner';
 import type { Waiting } from '../path/waiting';

@@ -2,7 +2,6 @@ import type { Deal, PendingOrder, Position } from '#engine/holdings';
 import { exactLots } from '#engine/steps';
 import { toFigures } from '#shared/format';
 import { sum } from '#shared/money';
-import type { AccountState } from '../../../markets/brokers/broker';
 import type { Trade } from './tables';
 
 /** All that a broker says about one ticket. */
@@ -11,11 +10,6 @@ export interface Evidence {
   order: PendingOrder | undefined;
   deals: Deal[];
 }
-
-export const holdingsOf = (state: AccountState, ticket: string) => ({
-  position: state.positions.find((held) => held.ticket === ticket),
-  order: state.orders.find((held) => held.ticket === ticket),
-});
 
 export const volumeOf = (deals: readonly Deal[]) => exactLots(sum(deals, ({ volume }) => volume));
 

@@ -1,4 +1,5 @@
 import type { Deal } from '#engine/holdings';
+import { holdingsOf } from '#engine/holdings';
 import { type EpochMs, MINUTE_MS } from '#shared/units';
 import type { Venue } from '../../../markets/accounts/venues';
 import type { AccountState } from '../../../markets/brokers/broker';
@@ -7,7 +8,7 @@ import type { Inbox } from '../../../platform/inbox/inbox';
 import type { RequestStore } from '../requests/store';
 import { type LegRecord, wasAcknowledged } from '../requests/tables';
 import type { DealStore } from './deal-store';
-import { type Evidence, type Facts, factsFrom, holdingsOf } from './evidence';
+import { type Evidence, type Facts, factsFrom } from './evidence';
 import { newsOf, tradeName } from './news';
 import type { Trade } from './tables';
 import { ACTIVE, type TradeStore } from './trade-store';

@@ -1,4 +1,5 @@
 import { and, desc, eq, inArray, sql } from 'drizzle-orm';
+import type { Holding } from '#engine/holdings';
 import { SYSTEM } from '#shared/actor';
 import { notFound } from '#shared/errors';
 import type { Mode, TradeStatus } from '#shared/trading';
@@ -19,6 +20,19 @@ export interface TradeFilter {
   session_id?: string | undefined;
   mode?: Mode | undefined;
   symbol?: string | undefined;
+}
+
+export function holdingOf({
+  ticket,
+  symbol,
+  side,
+  volume,
+  entryPrice,
+  stopLoss,
+  takeProfit,
+  openedAt,
+}: Trade): Holding {
+  return { ticket, tag: null, symbol, side, volume, stopLoss, takeProfit, price: entryPrice, time: openedAt };
 }
 
 export type TradeStore = ReturnType<typeof createTradeStore>;

@@ -1,3 +1,4 @@
+import { holdingsOf, withLevels } from '#engine/holdings';
 import { type Contract, isStale, type Quote } from '#engine/market';
 import { checkOrderTerms, checkVolume } from '#engine/order-rules';
 import { marginOf } from '#engine/pricing';
@@ -15,7 +16,6 @@ import type { LimitStore } from '../../risk/limits';
 import { entryWarnings, exitWarnings } from '../../risk/news-warnings';
 import type { Rulebook } from '../../risk/rulebook';
 import type { Sessions } from '../../sessions/sessions';
-import { holdingsOf } from '../ledger/evidence';
 import type { Sight } from '../ledger/ledger';
 import type { Snapshots } from '../ledger/snapshot';
 import type { Leg } from '../requests/leg';
@@ -60,9 +60,7 @@ function changedEntry(contract: Contract, quote: Quote, leg: Leg, sight: Sight) 
     return null;
 
   const change = withPresentLevels(instruction, leg, held, prior.pending);
-  const { stopLoss, takeProfit, price } = change;
-  const after = { ...held, stopLoss, takeProfit, price: price ?? held.price };
-  const entry: Entry = { contract, quote, held: after, replaces: held.ticket };
+  const entry: Entry = { contract, quote, held: withLevels(held, change), replaces: held.ticket };
   return { instruction: change, entry };
 }
 

@@ -1,11 +1,11 @@
 import type { Instruction } from '#engine/fills/instructions';
 import type { Holding } from '#engine/holdings';
+import { holdingsOf } from '#engine/holdings';
 import { widensStop } from '#engine/order-rules';
 import { exactLots } from '#engine/steps';
 import { type Reason, reason } from '#shared/denials';
 import { sum } from '#shared/money';
 import { formatLots, type Lots } from '#shared/units';
-import { holdingsOf } from '../ledger/evidence';
 import type { Sight } from '../ledger/ledger';
 import type { Leg } from '../requests/leg';
 import type { LegRecord } from '../requests/tables';

@@ -1,10 +1,11 @@
 import type { Instruction } from '#engine/fills/instructions';
 import type { Deal, Holding } from '#engine/holdings';
+import { holdingsOf } from '#engine/holdings';
 import { exactLots } from '#engine/steps';
 import { reason } from '#shared/denials';
 import { sum } from '#shared/money';
 import { formatLots, type Lots, type Price } from '#shared/units';
-import { averagePrice, holdingsOf, volumeOf } from '../ledger/evidence';
+import { averagePrice, volumeOf } from '../ledger/evidence';
 import type { Sight } from '../ledger/ledger';
 import type { Trade } from '../ledger/tables';
 import { type LegRecord, type Sent, wasAcknowledged } from '../requests/tables';

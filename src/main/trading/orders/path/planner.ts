@@ -1,3 +1,4 @@
+import type { ChangeWish, OrderWish } from '#engine/drafting/wish';
 import type { Quote } from '#engine/market';
 import { AppError } from '#shared/errors';
 import type { RequestAction } from '#shared/trading';
@@ -5,11 +6,10 @@ import type { Venue, Venues } from '../../../markets/accounts/venues';
 import type { Session } from '../../sessions/tables';
 import type { Ledger, Sight } from '../ledger/ledger';
 import type { TradeStore } from '../ledger/trade-store';
+import { checkArguments, checkWish, exitRulesOf } from './arguments';
 import type { Assess } from './assess';
 import type { Figures } from './check-entry';
-import type { Draft } from './draft';
-import { type ChangeWish, checkArguments, type DraftChange } from './draft-change';
-import { checkWish, type DraftEntry, exitRulesOf, type OrderWish } from './draft-entry';
+import type { Draft, Drafts } from './draft';
 import { farLevels } from './far-levels';
 
 /** Validated, sized and judged. With any reason it is denied. The quote and figures are the first leg's. */
@@ -41,14 +41,13 @@ interface Needs {
   venues: Venues;
   trades: TradeStore;
   ledger: Ledger;
-  draftEntry: DraftEntry;
-  draftChange: DraftChange;
+  drafts: Drafts;
   assess: Assess;
 }
 
 export type Planner = ReturnType<typeof createPlanner>;
 
-export function createPlanner({ venues, trades, ledger, draftEntry, draftChange, assess }: Needs) {
+export function createPlanner({ venues, trades, ledger, drafts, assess }: Needs) {
   async function judge(venue: Venue, draft: Draft, look: Promise<Sight>, sessionId: string | null): Promise<Plan> {
     if (draft.reasons.length > 0) return { ...draft, quote: null, figures: null };
     const verdicts = await Promise.all(draft.legs.map((leg) => assess(venue, leg, look, sessionId)));
@@ -83,7 +82,7 @@ export function createPlanner({ venues, trades, ledger, draftEntry, draftChange,
         identity: ['open', venue.key, sessionId, ...order, exitRulesOf(wish)],
         async plan() {
           const look = ledger.look(venue);
-          return judge(venue, await draftEntry(venue, wish, session, look), look, sessionId);
+          return judge(venue, await drafts.entry(venue, wish, session, look), look, sessionId);
         },
       };
     },
@@ -107,7 +106,7 @@ export function createPlanner({ venues, trades, ledger, draftEntry, draftChange,
         identity: [action, venue.key, trade_id, volume, stop_loss, take_profit, price],
         async plan() {
           const look = ledger.look(venue, 'exit');
-          const draft = await draftChange(venue, wish, look);
+          const draft = await drafts.change(venue, wish, look);
           return judge(venue, { ...draft, legs: draft.legs.map((leg) => ({ ...leg, pursued })) }, look, sessionId);
         },
       };
