@@ -9,5 +9,10 @@ export default defineConfig({
   projects: [
     { name: 'browser', testDir: 'tests/browser', use: { viewport: { width: 1280, height: 720 }, timezoneId: 'UTC' } },
     { name: 'desktop', testDir: 'tests/desktop' },
+    {
+      name: 'screenshots',
+      testDir: 'tests/screenshots',
+      use: { viewport: { width: 1280, height: 800 }, timezoneId: 'UTC' },
+    },
   ],
 });

@@ -19,6 +19,7 @@ const SCRIPTS = {
   'test:ui': [ensureBuilt, () => playwright('browser')],
   'test:desktop': [ensureBuilt, () => playwright('desktop')],
   'test:real': [ensureBuilt, () => runTool('tsx', ['tests/real/run.ts', ...extra])],
+  screenshots: [ensureBuilt, () => playwright('screenshots')],
   simulate: [() => runTool('tsx', ['tests/simulation/command.ts', ...extra])],
   lint: [() => runTool('@biomejs/biome', ['check', '--error-on-warnings', ...extra], { bin: 'biome' })],
   typecheck: [() => runTool('typescript', extra, { bin: 'tsc' })],
