@@ -1,6 +1,7 @@
 import type { Handlers } from '#shared/catalogue';
 import { SECOND_MS } from '#shared/units';
 import type { Uses } from '../../platform/events/foundation';
+import { within } from '../../platform/runtime/clock';
 import type { Toaster } from '../../trading/toasts/toaster';
 
 const TEST_TOAST = {
@@ -17,9 +18,7 @@ export const testToastHandlers = ({
   async send_test_toast() {
     const { promise, resolve } = Promise.withResolvers<boolean>();
     const takeDown = toaster.show(TEST_TOAST, () => resolve(true));
-    const stopWaiting = clock.after(TEST_TOAST.lifetimeMs, () => resolve(false));
-    const pressed = await promise;
-    stopWaiting();
+    const pressed = (await within(clock, TEST_TOAST.lifetimeMs, promise)) ?? false;
     takeDown();
     return { pressed };
   },

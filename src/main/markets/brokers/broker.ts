@@ -7,7 +7,11 @@ import type { Zone } from '#engine/zones';
 import type { Timeframe } from '#shared/timeframes';
 import type { FeedKind } from '#shared/trading';
 import type { EpochMs, Money, Price } from '#shared/units';
+import { MINUTE_MS } from '#shared/units';
 import type { Cancel } from '../../platform/runtime/clock';
+
+/** How long a broker's history gets to explain a changed balance, or a trade that it no longer lists. */
+export const HISTORY_LAG_MS = 5 * MINUTE_MS;
 
 /**
  * An account's prices. Symbols are given by their exact names, times are UTC, and nothing later than

@@ -6,6 +6,7 @@ import { AppError, messageOf } from '#shared/errors';
 import { type EpochMs, HOUR_MS, MINUTE_MS, SECOND_MS } from '#shared/units';
 import { storedValue } from '../../platform/db/stored-value';
 import type { Uses } from '../../platform/events/foundation';
+import { backoffMs } from '../../platform/runtime/backoff';
 import { repeat } from '../../platform/runtime/clock';
 import type { CalendarStore } from './calendar';
 import { readExport } from './read-export';
@@ -13,7 +14,7 @@ import { readExport } from './read-export';
 const FEED_URL = 'https://nfs.faireconomy.media/ff_calendar_thisweek.json';
 const TIMEOUT_MS = 20 * SECOND_MS;
 const MIN_GAP_MS = 5 * MINUTE_MS;
-const MAX_BACKOFF_MS = 2 * HOUR_MS;
+const RETRIES = { firstMs: MIN_GAP_MS, longestMs: 2 * HOUR_MS };
 const REFRESH_MS = 4 * HOUR_MS;
 /** The feed turns to a new week at an hour of its own choosing. */
 const AWAITING_WEEK_MS = 30 * MINUTE_MS;
@@ -77,7 +78,7 @@ export function startCalendarFeed(
   async function askIfDue(): Promise<void> {
     const { enabled, askedAt, notBefore, failures } = state.get();
     const usualMs = calendar.covers(clock.now()) ? REFRESH_MS : AWAITING_WEEK_MS;
-    const pauseMs = failures > 0 ? Math.min(MIN_GAP_MS * 2 ** (failures - 1), MAX_BACKOFF_MS) : usualMs;
+    const pauseMs = failures > 0 ? backoffMs(failures, RETRIES) : usualMs;
     if (enabled && clock.now() >= Math.max(notBefore, askedAt + pauseMs)) await ask(SYSTEM);
   }
 

@@ -5,6 +5,8 @@ import type { Inbox, NewMessage } from './inbox';
 
 /** One failed read is no news, and neither is one good read among failures. */
 export const SETTLE_MS = 5 * SECOND_MS;
+/** A terminal that restarts is back well within this, and going offline has a message of its own. */
+export const OFFLINE_PATIENCE_MS = 60 * SECOND_MS;
 
 type Words = Pick<NewMessage, 'title' | 'body'>;
 

@@ -6,6 +6,7 @@ import { AppError, type ErrorBody, messageOf, notFound } from '#shared/errors';
 import { SECOND_MS, toIso } from '#shared/units';
 import { beforeCursor, matches, pageOf } from '../db/paging';
 import type { Foundation } from '../events/foundation';
+import { within } from '../runtime/clock';
 import { type JobRow, jobs } from './tables';
 
 const MAX_RUNNING = 50;
@@ -115,7 +116,9 @@ export function createJobs({ db, changes, clock, newId, log }: Foundation) {
     /** Gives the job's id at once. `work` begins after the caller's synchronous code, and its result is kept as JSON. */
     start({ actor, ...job }: NewJob, work: (job: JobContext) => Promise<object>): string {
       if (running.size >= MAX_RUNNING) {
-        throw new AppError('rate_limited', `${MAX_RUNNING} jobs are running. Wait for one, or call cancel_job.`, { plain: `${MAX_RUNNING} jobs are running. Wait for one, or cancel it.` });
+        throw new AppError('rate_limited', `${MAX_RUNNING} jobs are running. Wait for one, or call cancel_job.`, {
+          plain: `${MAX_RUNNING} jobs are running. Wait for one, or cancel it.`,
+        });
       }
       const id = newId('job');
       changes.commit(() => {
@@ -136,13 +139,7 @@ export function createJobs({ db, changes, clock, newId, log }: Foundation) {
     async wait(id: string, { seconds, signal }: { seconds?: number; signal?: AbortSignal } = {}): Promise<JobView> {
       const live = running.get(id);
       if (!live || seconds === 0 || signal?.aborted) return get(id);
-      const patience = Promise.withResolvers<void>();
-      const giveUp = () => patience.resolve();
-      const cancelTimer = seconds === undefined ? undefined : clock.after(seconds * SECOND_MS, giveUp);
-      signal?.addEventListener('abort', giveUp);
-      await Promise.race([live.ended, patience.promise]);
-      cancelTimer?.();
-      signal?.removeEventListener('abort', giveUp);
+      await within(clock, (seconds ?? Infinity) * SECOND_MS, live.ended, signal);
       return get(id);
     },
 

@@ -2,6 +2,7 @@ import { type AiFeature, type Attempt, PROVIDER_FACTS } from '#shared/catalogue/
 import { AppError, messageOf } from '#shared/errors';
 import { SECOND_MS } from '#shared/units';
 import type { Uses } from '../events/foundation';
+import { sleep } from '../runtime/clock';
 import type { Secrets } from '../secrets/secrets';
 import { callModel, type Question, type Reply } from './call';
 import type { HostedProvider } from './clients';
@@ -123,17 +124,6 @@ export function createAi({ clock, providers, secrets, habits, meter }: Needs) {
     return { reply, made: meter.record(provider, { feature, startedAt, usage: reply.usage, failed }) };
   }
 
-  const pause = (delayMs: number, signal: AbortSignal) =>
-    new Promise<void>((resolve) => {
-      const cancel = clock.after(delayMs, finish);
-      signal.addEventListener('abort', finish);
-      function finish() {
-        cancel();
-        signal.removeEventListener('abort', finish);
-        resolve();
-      }
-    });
-
   return {
     attempt,
 
@@ -157,7 +147,7 @@ export function createAi({ clock, providers, secrets, habits, meter }: Needs) {
           const pauseMs = pauseAfter(reply, ++failures[unread ? 'ofAnswer' : 'ofServer']);
           if (pauseMs === null) break;
           if (unread) question = withCorrection(request, reply.message);
-          if (pauseMs > 0) await pause(pauseMs, signal);
+          if (pauseMs > 0) await sleep(clock, pauseMs, signal);
         }
       }
       throw new ModelFailure(attempts, text);

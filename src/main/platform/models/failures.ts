@@ -1,6 +1,7 @@
 import type { Attempt, FailureKind } from '#shared/catalogue/providers';
 import { AppError } from '#shared/errors';
 import { SECOND_MS } from '#shared/units';
+import { backoffMs } from '../runtime/backoff';
 
 export interface Failure {
   failure: FailureKind;
@@ -31,7 +32,7 @@ const LONGEST_PAUSE_MS = 30 * SECOND_MS;
 /** How long to wait before asking the same provider again, or null to give it up. */
 export function pauseAfter({ failure, retryAfterMs }: Failure, tries: number): number | null {
   const policy = FAILURES[failure];
-  const pauseMs = retryAfterMs ?? policy.pauseMs * 2 ** (tries - 1);
+  const pauseMs = retryAfterMs ?? backoffMs(tries, { firstMs: policy.pauseMs });
   return tries < policy.tries && pauseMs <= LONGEST_PAUSE_MS ? pauseMs : null;
 }
 

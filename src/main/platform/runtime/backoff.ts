@@ -1,3 +1,8 @@
+interface Backoff {
+  firstMs: number;
+  longestMs?: number;
+}
+
 /** The pause after a number of failures in a row: it starts at `firstMs` and doubles up to `longestMs`. */
-export const backoffMs = (failures: number, { firstMs, longestMs }: { firstMs: number; longestMs: number }): number =>
+export const backoffMs = (failures: number, { firstMs, longestMs = Infinity }: Backoff): number =>
   Math.min(longestMs, firstMs * 2 ** (failures - 1));

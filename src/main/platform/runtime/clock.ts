@@ -16,6 +16,23 @@ export const systemClock: Clock = {
   },
 };
 
+/** What `work` gives, or undefined once `waitMs` have passed or `signal` has fired. The work goes on after that. */
+export function within<T>(clock: Clock, waitMs: number, work: Promise<T>, signal?: AbortSignal) {
+  const { promise: over, resolve } = Promise.withResolvers<undefined>();
+  const giveUp = () => resolve(undefined);
+  const cancel = Number.isFinite(waitMs) ? clock.after(waitMs, giveUp) : undefined;
+  if (signal?.aborted) giveUp();
+  signal?.addEventListener('abort', giveUp);
+  return Promise.race([work, over]).finally(() => {
+    cancel?.();
+    signal?.removeEventListener('abort', giveUp);
+  });
+}
+
+/** Ends early, and without an error, when `signal` fires. */
+export const sleep = (clock: Clock, delayMs: number, signal?: AbortSignal): Promise<undefined> =>
+  within(clock, delayMs, new Promise<never>(() => {}), signal);
+
 /** Runs `work` again `pauseMs` after each run has ended, so slow work never piles up. `work` must not reject. */
 export function repeat(clock: Clock, pauseMs: number, work: () => Promise<void>): Cancel {
   let stopped = false;

@@ -3,6 +3,7 @@ import { webAddress } from '#shared/catalogue/web';
 import { AppError } from '#shared/errors';
 import { SECOND_MS } from '#shared/units';
 import type { Clock } from '../runtime/clock';
+import { sleep } from '../runtime/clock';
 import { causeOf, failureOf, type Reply } from './search-failures';
 import { SERVICES, type Service } from './search-services';
 
@@ -58,7 +59,7 @@ export const createSearch =
 
     let reply = await ask(search, signal);
     for (let retry = 0; retry < BURST_RETRIES && causeOf(search.service, reply) === 'burst'; retry++) {
-      await new Promise<void>((resolve) => clock.after(SECOND_MS, resolve));
+      await sleep(clock, SECOND_MS, signal);
       reply = await ask(search, signal);
     }
     const found = reply.status === 200 ? answer.safeParse(reply.body).data : undefined;

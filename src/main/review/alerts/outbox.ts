@@ -6,6 +6,7 @@ import { DAY_MS, MINUTE_MS, SECOND_MS, toIso } from '#shared/units';
 import { beforeCursor, type PageRequest, pageOf } from '../../platform/db/paging';
 import type { Uses } from '../../platform/events/foundation';
 import type { Inbox } from '../../platform/inbox/inbox';
+import { backoffMs } from '../../platform/runtime/backoff';
 import type { Cancel } from '../../platform/runtime/clock';
 import type { Notice } from './notice';
 import { type Courier, Refusal, SlowDown } from './services/courier';
@@ -13,8 +14,7 @@ import { type Delivery, outbox } from './tables';
 
 const MAX_PENDING = 200;
 const KEPT_ROWS = 2000;
-const FIRST_RETRY_MS = 5 * SECOND_MS;
-const LONGEST_RETRY_MS = 10 * MINUTE_MS;
+const RETRIES = { firstMs: 5 * SECOND_MS, longestMs: 10 * MINUTE_MS };
 
 function rankOf({ topic }: Notice): number {
   if (topic === 'cards') return 0;
@@ -78,7 +78,7 @@ export function createOutbox({ db, changes, clock, log, couriers, inbox, redact,
       const problem = redact(messageOf(error));
       update(delivery, { status: error instanceof Refusal ? 'failed' : 'pending', attempts, problem });
       if (error instanceof SlowDown) return Math.max(error.waitMs, couriers[service].paceMs);
-      if (!(error instanceof Refusal)) return Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** delivery.attempts);
+      if (!(error instanceof Refusal)) return backoffMs(attempts, RETRIES);
       reportRefusal(service, problem);
     }
     return couriers[service].paceMs;
@@ -93,7 +93,7 @@ export function createOutbox({ db, changes, clock, log, couriers, inbox, redact,
       return 0;
     } catch (err) {
       log.error({ err }, 'The outbox failed');
-      return LONGEST_RETRY_MS;
+      return RETRIES.longestMs;
     }
   }
 

@@ -1,15 +1,20 @@
 import { unpricedSymbols } from '#engine/risk/unknown-risk';
 import { messageOf } from '#shared/errors';
-import { MINUTE_MS, SECOND_MS } from '#shared/units';
+import { SECOND_MS } from '#shared/units';
 import type { Venue } from '../../markets/accounts/venues';
-import { type Condition, type ConditionNeeds, createConditions, SETTLE_MS } from '../../platform/inbox/conditions';
+import {
+  type Condition,
+  type ConditionNeeds,
+  createConditions,
+  OFFLINE_PATIENCE_MS,
+  SETTLE_MS,
+} from '../../platform/inbox/conditions';
 import type { Readings } from '../risk/readings';
 import { venueName } from '../risk/recorder';
 import type { Assessment } from '../risk/rulebook';
 import type { Agreements } from './agreements';
 
-/** A terminal that restarts is back well within these, and going offline has a message of its own. */
-const OFFLINE_PATIENCE_MS = MINUTE_MS;
+/** A terminal that restarts is back well within this, and going offline has a message of its own. */
 const POOL_PATIENCE_MS = 30 * SECOND_MS;
 const NEVER = Number.POSITIVE_INFINITY;
 

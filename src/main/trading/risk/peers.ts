@@ -5,10 +5,11 @@ import { SECOND_MS } from '#shared/units';
 import type { Venue, Venues } from '../../markets/accounts/venues';
 import type { Feed } from '../../markets/brokers/broker';
 import type { Uses } from '../../platform/events/foundation';
+import { within } from '../../platform/runtime/clock';
 import type { Reading, Readings } from './readings';
 
 /** An entry holds its own account's lane while it waits, so a stuck terminal elsewhere must not keep it long. */
-const PATIENCE_MS = 3 * SECOND_MS;
+const PEER_WAIT_MS = 3 * SECOND_MS;
 
 interface LastSeen {
   /** Null until every connected one has been read and converted: part of a pool can look far worse than the whole. */
@@ -46,11 +47,10 @@ export function createPeers({ venues, clock }: Uses<'clock'> & { venues: Venues 
       .filter(({ key, money, feed }) => key !== venue.key && money === venue.money && feed.kind() === venue.feed.kind())
       .filter((other) => other.mode === 'live' || readings.hasTraded(other));
 
-  function inTime<T>(work: Promise<T>): Promise<T> {
-    return new Promise((resolve, reject) => {
-      const cancel = clock.after(PATIENCE_MS, () => reject(new Error('It did not answer in time.')));
-      work.then(resolve, reject).finally(cancel);
-    });
+  async function inTime<T extends object>(work: Promise<T>): Promise<T> {
+    const answer = await within(clock, PEER_WAIT_MS, work);
+    if (!answer) throw new Error('It did not answer in time.');
+    return answer;
   }
 
   /** A reading from before the reset would count yesterday's result as today's. */

@@ -1,15 +1,15 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '#shared/errors';
 import { SECOND_MS } from '#shared/units';
 import type { Uses } from '../../../platform/events/foundation';
-import { repeat, systemClock } from '../../../platform/runtime/clock';
+import { backoffMs } from '../../../platform/runtime/backoff';
+import { repeat, systemClock, within } from '../../../platform/runtime/clock';
 import { createListeners } from '../../../platform/runtime/listeners';
 import { DISCONNECTED, switchedTo, TerminalError } from './failures';
 import type { Call, Status } from './protocol';
 import { type Launch, type Sidecar, startSidecar } from './sidecar';
 
 const BEAT_MS = SECOND_MS;
-const MAX_BACKOFF_MS = 30 * SECOND_MS;
+const RESTARTS = { firstMs: BEAT_MS, longestMs: 30 * SECOND_MS };
 /** How long a call waits for a connection that is just being made. */
 const CONNECT_WAIT_MS = 5 * SECOND_MS;
 const CONNECTING = 'Connecting to the terminal.';
@@ -64,7 +64,7 @@ export function createLink({ clock, log, login, launch }: Needs) {
       // A sidecar that has been replaced says nothing about the new one.
       if (sidecar && sidecar !== sidecars.trading) return null;
       offlineReason = messageOf(error);
-      retryAt = clock.now() + Math.min(MAX_BACKOFF_MS, BEAT_MS * 2 ** failures++);
+      retryAt = clock.now() + backoffMs(++failures, RESTARTS);
       void sidecars.history?.stop();
       return null;
     }
@@ -75,10 +75,10 @@ export function createLink({ clock, log, login, launch }: Needs) {
     await listeners.notify().catch((err: unknown) => log.error({ err, login }, 'A terminal’s feed missed a beat'));
   }
 
-  function connect(): Promise<unknown> {
+  function connect() {
     const looked = look();
     void looked.then(announce);
-    return Promise.race([looked, sleep(CONNECT_WAIT_MS, null, { ref: false })]);
+    return within(systemClock, CONNECT_WAIT_MS, looked);
   }
 
   let connecting = connect();
@@ -116,7 +116,7 @@ export function createLink({ clock, log, login, launch }: Needs) {
 
     /** Looks now, whatever the back-off. Null when the terminal cannot be reached, or is slow to answer. */
     async status(): Promise<Status | null> {
-      return (await connect()) as Status | null;
+      return (await connect()) ?? null;
     },
 
     /** For when `launch` has a new answer. */

@@ -2,6 +2,7 @@ import type { Update } from 'grammy/types';
 import { messageOf } from '#shared/errors';
 import { SECOND_MS } from '#shared/units';
 import type { Uses } from '../../../platform/events/foundation';
+import { sleep } from '../../../platform/runtime/clock';
 import { SlowDown } from '../services/courier';
 import type { Bot } from '../services/telegram';
 
@@ -19,17 +20,6 @@ export function createListener({ bot, clock, log, isWanted, onUpdate }: Needs) {
   let running: { stop: AbortController; ended: Promise<void> } | undefined;
   let problem: string | null = null;
 
-  function pause(ms: number, signal: AbortSignal): Promise<void> {
-    const { promise, resolve } = Promise.withResolvers<void>();
-    const wake = () => resolve();
-    const cancel = clock.after(ms, wake);
-    signal.addEventListener('abort', wake);
-    return promise.finally(() => {
-      cancel();
-      signal.removeEventListener('abort', wake);
-    });
-  }
-
   async function listen(signal: AbortSignal): Promise<void> {
     let offset = 0;
     while (!signal.aborted && isWanted()) {
@@ -46,7 +36,7 @@ export function createListener({ bot, clock, log, isWanted, onUpdate }: Needs) {
       } catch (error) {
         if (signal.aborted) return;
         problem = messageOf(error);
-        await pause(error instanceof SlowDown ? error.waitMs : RETRY_MS, signal);
+        await sleep(clock, error instanceof SlowDown ? error.waitMs : RETRY_MS, signal);
       }
     }
   }

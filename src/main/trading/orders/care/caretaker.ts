@@ -6,7 +6,13 @@ import { AppError, messageOf } from '#shared/errors';
 import { type EpochMs, formatLots, type Lots, type Price, SECOND_MS } from '#shared/units';
 import type { Venue } from '../../../markets/accounts/venues';
 import type { Uses } from '../../../platform/events/foundation';
-import { type Condition, type ConditionNeeds, createConditions, SETTLE_MS } from '../../../platform/inbox/conditions';
+import {
+  type Condition,
+  type ConditionNeeds,
+  createConditions,
+  OFFLINE_PATIENCE_MS,
+  SETTLE_MS,
+} from '../../../platform/inbox/conditions';
 import { venueName } from '../../risk/recorder';
 import { tradeName } from '../ledger/news';
 import type { Trade } from '../ledger/tables';
@@ -19,7 +25,6 @@ import type { RequestStore } from '../requests/store';
 import type { LegRecord, TradeRequest } from '../requests/tables';
 
 const RETRY_AFTER_MS = 30 * SECOND_MS;
-const OFFLINE_PATIENCE_MS = 60 * SECOND_MS;
 
 /** What a failure of each duty costs. A position without a stop cannot wait for the trader to look. */
 const DUTIES = {

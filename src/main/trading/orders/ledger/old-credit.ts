@@ -3,10 +3,11 @@ import { DAY_MS, type EpochMs, SECOND_MS } from '#shared/units';
 import type { Venue } from '../../../markets/accounts/venues';
 import { storedValuesByKey } from '../../../platform/db/stored-value';
 import type { Uses } from '../../../platform/events/foundation';
+import { backoffMs } from '../../../platform/runtime/backoff';
 import type { Rulebook } from '../../risk/rulebook';
 import { deals } from './tables';
 
-const FIRST_PAUSE_MS = 5 * SECOND_MS;
+const RETRIES = { firstMs: 5 * SECOND_MS };
 
 interface Needs extends Uses<'db' | 'changes' | 'clock'> {
   rulebook: Pick<Rulebook, 'memories'>;
@@ -56,8 +57,8 @@ export function createCreditRepair({ db, changes, clock, rulebook, recount }: Ne
       }
     });
     if (credits.length > 0) recount(venue);
-    const count = attempts.get(venue.key)?.count ?? 0;
-    attempts.set(venue.key, { count: count + 1, nextAt: clock.now() + FIRST_PAUSE_MS * 2 ** count });
+    const count = (attempts.get(venue.key)?.count ?? 0) + 1;
+    attempts.set(venue.key, { count, nextAt: clock.now() + backoffMs(count, RETRIES) });
   }
 
   return async (venue: Venue): Promise<void> => {

@@ -1,13 +1,11 @@
 import type { History } from '#engine/risk/snapshot';
 import type { Tally } from '#engine/risk/tally';
-import { type EpochMs, MINUTE_MS, type Money } from '#shared/units';
+import type { EpochMs, Money } from '#shared/units';
 import type { Venue } from '../../../markets/accounts/venues';
+import { HISTORY_LAG_MS } from '../../../markets/brokers/broker';
 import type { Db } from '../../../platform/db/database';
 import { storedValuesByKey } from '../../../platform/db/stored-value';
 import type { Sight } from './ledger';
-
-/** How long a broker's balance and its deals may be out of step before the balance is believed. */
-const PATIENCE_MS = 5 * MINUTE_MS;
 
 /** What a ledger held before its first deal, as last worked out. */
 interface Origin {
@@ -69,7 +67,7 @@ export function createOrigins(db: Db) {
       const total = counted.tally.total();
       if (known && isOutOfStep(known, counted, sight)) {
         known.doubtedAt ??= time;
-        if (time - known.doubtedAt < PATIENCE_MS) return historyFrom(known.balance + total);
+        if (time - known.doubtedAt < HISTORY_LAG_MS) return historyFrom(known.balance + total);
       }
       const history = historyFrom(sight.state.balance);
       keep(venue, known, sight.state.balance - total, time, history.dayEnd);

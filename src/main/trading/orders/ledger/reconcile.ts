@@ -1,8 +1,9 @@
 import type { Deal } from '#engine/holdings';
 import { holdingsOf } from '#engine/holdings';
-import { type EpochMs, MINUTE_MS } from '#shared/units';
+import type { EpochMs } from '#shared/units';
 import type { Venue } from '../../../markets/accounts/venues';
 import type { AccountState } from '../../../markets/brokers/broker';
+import { HISTORY_LAG_MS } from '../../../markets/brokers/broker';
 import type { Uses } from '../../../platform/events/foundation';
 import type { Inbox } from '../../../platform/inbox/inbox';
 import type { RequestStore } from '../requests/store';
@@ -12,9 +13,6 @@ import { type Evidence, type Facts, factsFrom } from './evidence';
 import { newsOf, tradeName } from './news';
 import type { Trade } from './tables';
 import { ACTIVE, type TradeStore } from './trade-store';
-
-/** How long a lagging broker's history gets to explain a trade that it no longer lists. */
-export const PATIENCE_MS = 5 * MINUTE_MS;
 
 export interface Report {
   state: AccountState;
@@ -73,7 +71,7 @@ export function createReconciler({ changes, clock, trades, deals, requests, inbo
     if (requests.unsettledLegs(venue.key).some(isCancelled)) return false;
     const since = missingSince.get(trade.id) ?? clock.now();
     missingSince.set(trade.id, since);
-    if (venue.reader.historyMayLag && clock.now() - since < PATIENCE_MS) return false;
+    if (venue.reader.historyMayLag && clock.now() - since < HISTORY_LAG_MS) return false;
 
     const neverFilled = trade.status === 'pending' && evidence.deals.length === 0;
     const closedAt = venue.feed.now();

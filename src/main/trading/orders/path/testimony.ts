@@ -4,9 +4,9 @@ import { reason } from '#shared/denials';
 import { AppError } from '#shared/errors';
 import { MINUTE_MS } from '#shared/units';
 import type { Venue, Venues } from '../../../markets/accounts/venues';
+import { HISTORY_LAG_MS } from '../../../markets/brokers/broker';
 import type { Uses } from '../../../platform/events/foundation';
 import type { Ledger, Sight } from '../ledger/ledger';
-import { PATIENCE_MS } from '../ledger/reconcile';
 import type { Trade } from '../ledger/tables';
 import type { TradeStore } from '../ledger/trade-store';
 import type { RequestStore } from '../requests/store';
@@ -71,7 +71,7 @@ export function createTestimony({ changes, venues, ledger, requests, trades, set
     if (finding) return finding;
     // A pending order that was cancelled, or expired, between two reads leaves nothing to find.
     const { sent, sentAt } = record;
-    if (sent?.kind === 'open' && sent.type !== 'market' && venue.feed.now() - (sentAt ?? 0) >= PATIENCE_MS)
+    if (sent?.kind === 'open' && sent.type !== 'market' && venue.feed.now() - (sentAt ?? 0) >= HISTORY_LAG_MS)
       return {
         status: 'failed',
         reasons: [reason('trade_changed', 'The order was placed, and has gone without a fill.')],

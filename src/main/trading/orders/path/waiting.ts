@@ -2,6 +2,7 @@ import type { CallContext } from '#shared/catalogue';
 import { isFinal } from '#shared/request-states';
 import { MINUTE_MS, SECOND_MS } from '#shared/units';
 import type { Uses } from '../../../platform/events/foundation';
+import { within } from '../../../platform/runtime/clock';
 import type { RequestStore } from '../requests/store';
 import type { TradeRequest } from '../requests/tables';
 import type { Gate } from './gate';
@@ -63,10 +64,7 @@ export function createWaiting({
     answered: (id: string): Promise<TradeRequest> => until(id, hasOutcome, LONGEST_SENDING_MS),
 
     /** Waits for work at the brokers as long as a caller may be kept. The work goes on after that. */
-    forBrokers<T>(work: Promise<T>, waitMs = BROKER_WAIT_MS): Promise<T | undefined> {
-      const { promise: timeUp, resolve } = Promise.withResolvers<undefined>();
-      return Promise.race([work, timeUp]).finally(clock.after(waitMs, () => resolve(undefined)));
-    },
+    forBrokers: <T>(work: Promise<T>, waitMs = BROKER_WAIT_MS) => within(clock, waitMs, work),
 
     /** For the caller that made or joined a request. One that nobody can ever ask about is withdrawn. */
     async asRequester(id: string, seconds: number, { actor, signal }: CallContext): Promise<TradeRequest> {
