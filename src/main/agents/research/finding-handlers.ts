@@ -4,10 +4,10 @@ import { AppError } from '#shared/errors';
 import { formatLots, toIso } from '#shared/units';
 import { type Findings, unreadOn } from '../../library/findings';
 import { type FindSource, type Learnings, learningHandlers } from '../../library/learnings';
+import type { ResearchReports } from '../../library/research-reports/reports';
 import type { Venues } from '../../markets/accounts/venues';
 import type { TradeStore } from '../../trading/orders/ledger/trade-store';
 import type { Sessions } from '../../trading/sessions/sessions';
-import type { ResearchReports } from './reports';
 
 /** As many as a review reads. */
 const REVIEWED_TRADES = 60;

@@ -3,10 +3,15 @@ import type { HandlersFor } from '#shared/catalogue';
 import type { researchOperations } from '#shared/catalogue/research';
 import { AppError, notFound } from '#shared/errors';
 import { toIso } from '#shared/units';
+import {
+  type RunRow,
+  researchRuns as runs,
+  type WorkspaceRow,
+  researchWorkspaces as workspaces,
+} from '../../library/research-reports/tables';
 import { resolveSymbol } from '../../markets/brokers/symbols';
 import { beforeCursor, matches, pageOf, pageOfList } from '../../platform/db/paging';
 import { createRunner, type RunnerNeeds } from './runner';
-import { type RunRow, researchRuns as runs, type WorkspaceRow, researchWorkspaces as workspaces } from './tables';
 
 /** Leaves room under the 60 KB that a result may take. */
 const MAX_REPORT_BYTES = 40_000;
@@ -29,7 +34,9 @@ export function researchHandlers(needs: Needs): HandlersFor<typeof researchOpera
   function idleWorkspace(id: string): WorkspaceRow {
     const job = jobs.running().find(({ subject_id }) => subject_id === id);
     if (job)
-      throw new AppError('conflict', `${job.title} is still running as the job ${job.id}. Wait for it, or cancel it.`, { plain: `${job.title} is still running. Wait for it, or cancel it.` });
+      throw new AppError('conflict', `${job.title} is still running as the job ${job.id}. Wait for it, or cancel it.`, {
+        plain: `${job.title} is still running. Wait for it, or cancel it.`,
+      });
     return workspaceWith(id);
   }
 

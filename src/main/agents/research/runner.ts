@@ -4,6 +4,7 @@ import type { Actor } from '#shared/actor';
 import type { Input } from '#shared/catalogue';
 import { AppError, messageOf } from '#shared/errors';
 import { fromIso, toIso } from '#shared/units';
+import { type Findings, researchRuns, type WorkspaceRow } from '../../library/research-reports/tables';
 import type { Skills } from '../../library/skills';
 import type { Venues } from '../../markets/accounts/venues';
 import { resolveSymbol } from '../../markets/brokers/symbols';
@@ -16,7 +17,6 @@ import type { Providers } from '../../platform/models/providers';
 import { drawCharts, folderOf, saveFolder } from './folder';
 import { gatherMaterial } from './material';
 import { study } from './study';
-import { type Findings, researchRuns, type WorkspaceRow } from './tables';
 
 export interface RunnerNeeds extends Uses<'db' | 'changes' | 'newId'> {
   databasePath: string;
@@ -37,7 +37,11 @@ export function createRunner(needs: RunnerNeeds) {
     const { feed } = needs.venues.get(workspace.accountId);
     const now = feed.now();
     const asOf = input.as_of ? fromIso(input.as_of) : now;
-    if (asOf > now) throw new AppError('invalid_input', `as_of is later than the market’s time, ${toIso(now)}.`, { field: 'as_of', plain: `That is later than the market’s time, ${toIso(now)}.` });
+    if (asOf > now)
+      throw new AppError('invalid_input', `as_of is later than the market’s time, ${toIso(now)}.`, {
+        field: 'as_of',
+        plain: `That is later than the market’s time, ${toIso(now)}.`,
+      });
     const skills = [...new Set(input.skill_ids)].map((id) => needs.skills.get(id));
     // With no provider the caller is told now, and not by a failed job.
     needs.providers.chain('generations');

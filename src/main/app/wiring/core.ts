@@ -4,8 +4,8 @@ import { swapInBackup } from '../../platform/db/restore';
 import { createChanges } from '../../platform/events/changes';
 import { messageHandlers } from '../../platform/inbox/handlers';
 import { createInbox } from '../../platform/inbox/inbox';
+import { createSetAside } from '../../platform/inbox/set-aside';
 import { createSettings } from '../../platform/settings/settings';
-import { createSetAside } from '../maintenance/salvage';
 import type { Surroundings } from './surroundings';
 
 export interface Lifetime {

@@ -1,4 +1,3 @@
-import { createReports } from '../../agents/research/reports';
 import { createDataPackages, dataPackageHandlers } from '../../library/data-packages';
 import { createFindings } from '../../library/findings';
 import { libraryHandlers } from '../../library/handlers';
@@ -6,6 +5,7 @@ import { createLayers } from '../../library/layers';
 import { createLearnings } from '../../library/learnings';
 import { createLibrary } from '../../library/library';
 import { createPlaybooks, playbookHandlers } from '../../library/playbooks';
+import { createReports } from '../../library/research-reports/reports';
 import { createSkills, skillHandlers } from '../../library/skills';
 import { tradeIdeaHandlers } from '../../library/trade-idea-handlers';
 import { createTradeIdeas } from '../../library/trade-ideas';

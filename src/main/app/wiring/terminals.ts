@@ -1,8 +1,8 @@
-import { demoTradeHandlers } from '../../markets/accounts/demo-trade';
 import { buildHandlers } from '../../strategies/platform-scripts/build-handlers';
 import { createDrafts } from '../../strategies/platform-scripts/drafts';
 import { draftHandlers } from '../../strategies/platform-scripts/handlers';
 import { createWorkshop } from '../../strategies/platform-scripts/workshop';
+import { demoTradeHandlers } from '../../trading/demo-trade/demo-trade';
 import type { WithStrategies } from './strategies';
 
 export function composeTerminals<Parts extends WithStrategies>(parts: Parts) {

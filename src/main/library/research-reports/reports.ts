@@ -2,8 +2,8 @@ import { and, desc, eq, isNotNull, sql } from 'drizzle-orm';
 import { AppError, notFound } from '#shared/errors';
 import { formatMinute } from '#shared/format';
 import { toIso } from '#shared/units';
-import type { Finding } from '../../library/findings';
 import type { Uses } from '../../platform/events/foundation';
+import type { Finding } from '../findings';
 import { researchRuns as runs, researchWorkspaces as workspaces } from './tables';
 
 /** A session pays for the text in every cycle. */
@@ -46,7 +46,9 @@ export function createReports({ db }: Uses<'db'>) {
     const run = readOne.get({ id });
     if (!run) throw notFound('research run', id, 'list_research_runs');
     if (run.findings) return { ...run, name: nameOf(run), findings: run.findings };
-    throw new AppError('conflict', `The research run "${id}" has no report. Call get_research_run for its state.`, { plain: 'That study has no report.' });
+    throw new AppError('conflict', `The research run "${id}" has no report. Call get_research_run for its state.`, {
+      plain: 'That study has no report.',
+    });
   }
 
   return {

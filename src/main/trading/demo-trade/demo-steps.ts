@@ -3,7 +3,7 @@ import type { Input } from '#shared/catalogue';
 import type { DemoTrade } from '#shared/catalogue/demo-trade';
 import type { RequestView } from '#shared/catalogue/execution';
 import { messageOf } from '#shared/errors';
-import type { Feed } from '../brokers/broker';
+import type { Feed } from '../../markets/brokers/broker';
 
 /** Far enough that no level is reached during the test. */
 const DISTANCE_SHARE = 0.003;

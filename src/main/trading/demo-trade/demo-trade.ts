@@ -3,14 +3,14 @@ import type { CallContext, Handlers, HandlersFor } from '#shared/catalogue';
 import type { DemoTrade, demoTradeOperations } from '#shared/catalogue/demo-trade';
 import { AppError, messageOf } from '#shared/errors';
 import { MINUTE_MS } from '#shared/units';
+import type { Terminals } from '../../markets/accounts/terminals';
+import type { Venues } from '../../markets/accounts/venues';
+import type { Feed } from '../../markets/brokers/broker';
+import { serverKindOf } from '../../markets/brokers/mt5/protocol';
+import { resolveSymbol } from '../../markets/brokers/symbols';
 import type { Uses } from '../../platform/events/foundation';
 import type { Inbox } from '../../platform/inbox/inbox';
-import type { Feed } from '../brokers/broker';
-import { serverKindOf } from '../brokers/mt5/protocol';
-import { resolveSymbol } from '../brokers/symbols';
 import { runDemoSteps } from './demo-steps';
-import type { Terminals } from './terminals';
-import type { Venues } from './venues';
 
 const CONFIRM_WITHIN_MS = 2 * MINUTE_MS;
 

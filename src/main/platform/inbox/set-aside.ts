@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
-import { keepAsDamaged, type SetAside } from '../../platform/db/files';
-import type { Uses } from '../../platform/events/foundation';
-import type { Inbox } from '../../platform/inbox/inbox';
+import { keepAsDamaged, type SetAside } from '../db/files';
+import type { Uses } from '../events/foundation';
+import type { Inbox } from './inbox';
 
 export const createSetAside =
   ({ clock, inbox }: Uses<'clock'> & { inbox: Inbox }): SetAside =>
