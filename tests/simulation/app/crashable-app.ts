@@ -5,7 +5,7 @@ import type { Caller } from '../../../src/main/app/api/callers';
 import { createDispatch, type Dispatch } from '../../../src/main/app/api/dispatch';
 import type { Broker } from '../../../src/main/markets/brokers/broker';
 import type { Database } from './database';
-import { composeSafetyCore, type Outside } from './safety-core';
+import { type Outside, startSafetyCore } from './safety-core';
 
 export type CrashableApp = ReturnType<typeof crashableApp>;
 
@@ -44,7 +44,7 @@ export function crashableApp({ database, connect, wrapHandlers, onCommit, onErro
     const isDead = () => own.standingAtDeath !== null;
     const { clock } = outside;
     const error = ({ err }: { err?: Error }, what: string) => isDead() || onError(`${what}: ${err?.stack}`);
-    const core = composeSafetyCore({
+    const core = startSafetyCore({
       ...outside,
       db: database.db,
       clock: { now: clock.now, after: (delayMs, run) => clock.after(delayMs, () => isDead() || run()) },

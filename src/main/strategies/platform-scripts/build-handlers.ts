@@ -5,7 +5,7 @@ import PQueue from 'p-queue';
 import type { CallContext, HandlersFor } from '#shared/catalogue';
 import type { buildOperations, DraftContent } from '#shared/catalogue/drafts';
 import type { Item } from '#shared/catalogue/library-items';
-import { emptyPeriod, AppError } from '#shared/errors';
+import { AppError, emptyPeriod } from '#shared/errors';
 import type { Accounts } from '../../markets/accounts/accounts';
 import type { Terminals } from '../../markets/accounts/terminals';
 import type { Uses } from '../../platform/events/foundation';
@@ -28,7 +28,7 @@ interface Needs extends Uses<'db' | 'changes' | 'newId'> {
   workshop: Workshop;
   jobs: Jobs;
   accounts: Accounts;
-  terminals: Terminals;
+  terminals: Pick<Terminals, 'of'>;
 }
 
 /** All that runs one of MetaTrader's programs, or writes into its folders. */
@@ -51,7 +51,9 @@ export function buildHandlers(needs: Needs): HandlersFor<typeof buildOperations>
     if (program) return program;
     throw new AppError(
       'conflict',
-      `The draft does not compile: ${build.diagnostics[0]?.message} get_draft has the rest.`, { plain: `The draft does not compile: ${build.diagnostics[0]?.message}` });
+      `The draft does not compile: ${build.diagnostics[0]?.message} get_draft has the rest.`,
+      { plain: `The draft does not compile: ${build.diagnostics[0]?.message}` },
+    );
   }
 
   async function dataFolderOf(accountId: string): Promise<string> {

@@ -16,7 +16,7 @@ const CONFIRM_WITHIN_MS = 2 * MINUTE_MS;
 
 interface Needs extends Uses<'changes' | 'clock' | 'newId'> {
   venues: Venues;
-  terminals: Terminals;
+  terminals: Pick<Terminals, 'of'>;
   inbox: Inbox;
   /** The trader's own ticket, and so the whole order path. */
   handlers: Handlers<'place_order' | 'change_trade'>;

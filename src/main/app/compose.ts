@@ -1,0 +1,59 @@
+import { only } from '../platform/runtime/only';
+import type { UpToReview } from '../review/compose';
+import { connectHandlers } from './agent-setup/handlers';
+import { testToastHandlers } from './agent-setup/test-toast';
+import { createAccess } from './api/remote/access';
+import { startBackupKeeper } from './maintenance/backup-keeper';
+import { diagnosticsHandlers } from './maintenance/diagnostics';
+import { licenceHandlers } from './maintenance/licence';
+import { concludeRestore, restoreHandlers } from './maintenance/restores';
+import { startupHandlers } from './maintenance/startup';
+import { briefingHandlers } from './onboarding/briefing';
+import { capabilityHandlers } from './onboarding/capabilities';
+import { createClients } from './onboarding/clients';
+import { gettingStartedHandlers } from './onboarding/getting-started';
+import { manualHandlers } from './onboarding/manual';
+import { selfTestHandlers } from './onboarding/self-test';
+
+export const needsOfApp = ({ host, platform, markets, trading, agents, strategies, review }: UpToReview) => ({
+  ...platform.base,
+  ...only(host, 'databasePath', 'installDir', 'env', 'mcpServer', 'toaster', 'licenceKey'),
+  ...only(platform, 'settings', 'inbox', 'jobs', 'providers', 'secrets', 'web', 'diskRoom', 'restoreCalledOff'),
+  ...only(markets, 'accounts', 'venues', 'history', 'checkTerminals'),
+  ...only(trading, 'sessions', 'trading', 'killSwitch', 'standing', 'riskStatusOf'),
+  closeCopilot: agents.closeCopilot,
+  activeDeployments: strategies.activeDeployments,
+  armedAlerts: review.armedAlerts,
+});
+
+export function composeApp(needs: ReturnType<typeof needsOfApp>) {
+  const access = createAccess(needs);
+  needs.onClose(access.close);
+  const clients = { ...createClients(needs), access };
+  needs.onClose(clients.forgetAll);
+  // The Copilot is a client of every area's tools, so it stops before they do.
+  needs.onClose(needs.closeCopilot);
+  concludeRestore(needs);
+  const backups = startBackupKeeper(needs);
+  needs.onClose(backups.close);
+
+  const parts = { ...needs, clients };
+  return {
+    clients,
+    handlers: {
+      ...briefingHandlers(parts),
+      ...capabilityHandlers(parts),
+      ...selfTestHandlers(parts),
+      ...manualHandlers(parts),
+      ...gettingStartedHandlers(parts),
+      ...connectHandlers({ ...parts, platform: process.platform }),
+      ...testToastHandlers(parts),
+      ...access.handlers,
+      ...backups.handlers,
+      ...restoreHandlers(parts),
+      ...diagnosticsHandlers(parts),
+      ...startupHandlers(parts),
+      ...licenceHandlers(parts),
+    },
+  };
+}

@@ -1,0 +1,80 @@
+import { PRACTICE_ACCOUNT_ID } from '#shared/trading';
+import type { UpToPlatform } from '../platform/compose';
+import { only } from '../platform/runtime/only';
+import { createAccounts } from './accounts/accounts';
+import { accountHandlers } from './accounts/handlers';
+import { createTerminalChecks } from './accounts/terminal-checks';
+import { terminalHandlers } from './accounts/terminal-handlers';
+import { createTerminals } from './accounts/terminals';
+import { type Connectors, createVenues } from './accounts/venues';
+import { createPython } from './brokers/mt5/python';
+import { createPracticeBroker } from './brokers/practice/practice-broker';
+import { createCalendar } from './calendar/calendar';
+import { startCalendarFeed } from './calendar/feed';
+import { newsHandlers } from './calendar/handlers';
+import { setAsideDamagedBars } from './prices/bar-damage';
+import { openBarStore } from './prices/bar-store';
+import { candleHandlers } from './prices/candle-handlers';
+import { chartHandlers } from './prices/chart-handlers';
+import { createChartImages } from './prices/chart-image/chart-image';
+import { createHistory } from './prices/history';
+import { historyHandlers } from './prices/history-handlers';
+import { importHandlers } from './prices/import/handlers';
+import { indicatorHandlers } from './prices/indicator-handlers';
+import { symbolHandlers } from './prices/symbol-handlers';
+
+export type UpToMarkets = UpToPlatform & { markets: ReturnType<typeof composeMarkets>['markets'] };
+
+type Wrapping = { host: { wrapConnectors?(connectors: Connectors): Connectors } };
+
+export const needsOfMarkets = ({ host, platform }: UpToPlatform & Wrapping) => ({
+  ...platform.base,
+  ...only(host, 'databasePath', 'installDir', 'env', 'wrapConnectors', 'hasOpenBusiness'),
+  ...only(platform, 'diskRoom', 'setAside', 'inbox', 'jobs'),
+});
+
+/** The brokers' sending halves are returned apart from the area, so that no other is given them by accident. */
+export function composeMarkets(needs: ReturnType<typeof needsOfMarkets>) {
+  const barsPath = `${needs.databasePath}.bars`;
+  setAsideDamagedBars(barsPath, needs.setAside);
+  const barStore = openBarStore(barsPath, { isDiskLow: needs.diskRoom.isLow });
+  needs.onClose(barStore.close);
+  const history = createHistory(barStore.shelf('import'));
+  const practice = createPracticeBroker({ ...needs, history });
+
+  const own = { ...needs, history, accounts: createAccounts(needs), python: createPython(needs) };
+  const terminals = createTerminals({ ...own, shelfFor: barStore.shelf });
+  const adapters: Connectors = { practice: () => practice, mt5: terminals.connect };
+  const connectors = needs.wrapConnectors?.(adapters) ?? adapters;
+  const { venues, senderOf, close } = createVenues({ ...own, connectors });
+  needs.onClose(close);
+  // An import cleans up in the bar store, so it must end before that closes.
+  needs.onClose(needs.jobs.close);
+
+  const parts = { ...own, venues, terminals };
+  const checkTerminals = createTerminalChecks(parts);
+  const news = createCalendar(parts);
+  const calendarFeed = startCalendarFeed(parts, news);
+  needs.onClose(calendarFeed.close);
+  const chartImage = createChartImages(needs.installDir);
+  const practiceIsBusy = () => needs.hasOpenBusiness({ accountId: PRACTICE_ACCOUNT_ID });
+
+  const markets = {
+    ...only(parts, 'accounts', 'venues', 'history'),
+    ...{ checkTerminals, chartImage, calendar: news.calendar },
+    // Without `connect`, which gives a whole broker.
+    terminals: only(terminals, 'of'),
+    handlers: {
+      ...accountHandlers(parts),
+      ...terminalHandlers({ ...parts, checkTerminals }),
+      ...historyHandlers({ ...parts, replay: practice.replay, practiceIsBusy }),
+      ...importHandlers(parts),
+      ...symbolHandlers(venues),
+      ...candleHandlers(venues, history),
+      ...indicatorHandlers(venues, chartImage),
+      ...chartHandlers(parts),
+      ...newsHandlers(venues, news, calendarFeed),
+    },
+  };
+  return { markets, senderOf };
+}

@@ -1,0 +1,42 @@
+import type { Command } from '#shared/catalogue/orientation';
+import type { Uses } from './events/foundation';
+import type { Keyring } from './secrets/keyring';
+
+/** What the areas take from outside. A shell supplies it. */
+export interface Host extends Uses<'clock' | 'newId' | 'log'> {
+  databasePath: string;
+  /** The folder that holds `out`, `resources` and `docs`. */
+  installDir: string;
+  env: NodeJS.ProcessEnv;
+  /** Started for a tool call or a command, not by the trader. Such an app resumes no autonomous session. */
+  background: boolean;
+  /** Starts our stdio MCP server on this database. */
+  mcpServer: Command;
+  /** Brings the UI in front of the trader. */
+  raiseUi(): void;
+  /** Stops the PC from sleeping, or lets it again. */
+  keepAwake(awake: boolean): void;
+  /** Replaces the system's keyring. */
+  keyring?: Keyring;
+  /** Which network addresses `web_fetch` may reach, in place of the public ones. */
+  mayFetch?(address: string): boolean;
+  /** Replaces the disk's own answer. */
+  freeBytes?(): number;
+  /** Replaces the public key that the build was given for licences. */
+  licenceKey?: string;
+}
+
+export interface Lifetime {
+  /** Runs at shutdown, last registered first. */
+  onClose(close: () => unknown): void;
+  /** While this holds, a background app does not exit for want of clients. */
+  neededWhile(isBusy: () => boolean): void;
+}
+
+/** What an area asks of a later one. No answer can be had while the areas are being made. */
+export interface Later {
+  hasOpenBusiness(filter: { accountId?: string; sessionId?: string }): boolean;
+  /** The names of the sessions that use a provider or an item. */
+  usersOf(id: string): string[];
+  hasReview(sessionId: string): boolean;
+}

@@ -1,0 +1,80 @@
+import { AppError } from '#shared/errors';
+import type { UpToAgents } from '../agents/compose';
+import { only } from '../platform/runtime/only';
+import { challengeHandlers } from './backtests/challenge-handlers';
+import { backtestHandlers } from './backtests/handlers';
+import { createLauncher } from './backtests/launcher';
+import { runHandlers } from './backtests/run-handlers';
+import { sessionRuns } from './backtests/session/handlers';
+import { createRunRecord } from './backtests/session/record';
+import { createBacktestStore } from './backtests/store';
+import { strategyRuns } from './backtests/strategy-runs';
+import { createCompiler } from './code/compiler/compiler';
+import { strategyHandlers } from './code/handlers';
+import { createChildren } from './code/sandbox/children';
+import { createStrategies } from './code/strategies';
+import { deploymentHandlers } from './deployments/handlers';
+import { createDeploymentStore } from './deployments/store';
+import { superviseDeployments } from './deployments/supervisor';
+import { buildHandlers } from './platform-scripts/build-handlers';
+import { createDrafts } from './platform-scripts/drafts';
+import { draftHandlers } from './platform-scripts/handlers';
+import { createWorkshop } from './platform-scripts/workshop';
+
+export type UpToStrategies = UpToAgents & { strategies: ReturnType<typeof composeStrategies> };
+
+export const needsOfStrategies = ({ host, platform, markets, library, trading, agents }: UpToAgents) => ({
+  ...platform.base,
+  ...only(host, 'installDir', 'env', 'background'),
+  ...only(platform, 'settings', 'inbox', 'jobs', 'ai', 'providers'),
+  ...only(markets, 'accounts', 'venues', 'terminals', 'history', 'calendar'),
+  ...only(library, 'library'),
+  ...only(trading, 'sessions', 'trading', 'mandates', 'limits', 'agreements', 'killSwitch'),
+  ...only(agents, 'briefs', 'context', 'observeMarket'),
+});
+
+export function composeStrategies(needs: ReturnType<typeof needsOfStrategies>) {
+  const children = createChildren(needs.installDir);
+  const compiler = createCompiler({ ...needs, children });
+  const strategies = createStrategies({ ...needs, compiler });
+  const store = createBacktestStore(needs);
+  const deployments = createDeploymentStore(needs);
+  const launcher = createLauncher({ ...needs, store });
+  const parts = { ...needs, children, compiler, strategies, store, deployments, launcher };
+  // A queue of their own, so that runs that wait for a model hold up no strategy's backtest.
+  const ofSessions = sessionRuns({ ...parts, launcher: createLauncher(parts), record: createRunRecord(needs) });
+  const supervisor = superviseDeployments(parts);
+  const { handlers, activeDeployments } = deploymentHandlers({ ...parts, supervisor, evidenceFor: store.evidenceFor });
+  const scripts = { ...needs, backtests: store, drafts: createDrafts(needs), workshop: createWorkshop(needs) };
+
+  strategies.guardTrash(({ id, name }) => {
+    if (!deployments.active().some(({ strategyId }) => strategyId === id)) return;
+    throw new AppError('conflict', `"${name}" is deployed. Call stop_deployment first.`);
+  });
+  // A deployment never leaves its revision, so an edit of the strategy does not lapse its mandate.
+  needs.mandates.pinWith('strategy', (session) => {
+    const deployment = deployments.ofSession(session.id);
+    return deployment ? { [deployment.id]: deployment.revision } : {};
+  });
+  needs.neededWhile(supervisor.isBusy);
+  needs.onClose(async () => {
+    const settled = Promise.all([supervisor.close(), needs.jobs.close()]);
+    compiler.close();
+    children.close();
+    await settled;
+  });
+
+  return {
+    activeDeployments,
+    handlers: {
+      ...handlers,
+      ...strategyHandlers(parts),
+      ...runHandlers(strategyRuns(parts), ofSessions),
+      ...ofSessions.handlers,
+      ...backtestHandlers(parts),
+      ...challengeHandlers(parts),
+      ...draftHandlers(scripts),
+      ...buildHandlers(scripts),
+    },
+  };
+}

@@ -1,0 +1,68 @@
+import type { SenderOf } from '../markets/accounts/venues';
+import type { UpToMarkets } from '../markets/compose';
+import { only } from '../platform/runtime/only';
+import { mandateHandlers } from './mandates/handlers';
+import { createMandateStore } from './mandates/mandate-store';
+import { createMandates } from './mandates/mandates';
+import { createTrading } from './orders/orders';
+import { openSignatures } from './orders/path/signatures';
+import { createAgreements } from './protections/agreements';
+import { createBlindSpots } from './protections/blind-spots';
+import { createGuard } from './protections/guard';
+import { startMonitor } from './protections/monitor';
+import { createNewsNotices } from './protections/news-notices';
+import { createSweeper } from './protections/sweeper';
+import { stayAwakeWhileExposed } from './protections/wakefulness';
+import { createKillSwitch } from './risk/halt';
+import { riskHandlers } from './risk/handlers';
+import { createLimitStore } from './risk/limits';
+import { createRecorder } from './risk/recorder';
+import { createRulebook } from './risk/rulebook';
+import { limitHandlers } from './risk/settings-handlers';
+import { createRiskStatus } from './risk/status';
+import { createSuggestions } from './risk/suggestions';
+import { followConnections } from './sessions/connection';
+import { createSessions } from './sessions/sessions';
+
+type Needs = UpToMarkets['platform']['base'] &
+  Pick<UpToMarkets['host'], 'databasePath' | 'keepAwake'> &
+  Pick<UpToMarkets['platform'], 'diskRoom' | 'setAside' | 'inbox' | 'settings' | 'providers'> &
+  Pick<UpToMarkets['markets'], 'accounts' | 'venues' | 'calendar'>;
+
+/** The limits, the order path and the protections. They need no library, so the simulation can run them alone. */
+export function composeSafetyCore(needs: Needs, senderOf: SenderOf) {
+  const limits = createLimitStore(needs);
+  const rules = { limits, rulebook: createRulebook({ ...needs, limits }), killSwitch: createKillSwitch(needs) };
+  const sessions = createSessions(needs);
+  followConnections({ ...needs, sessions });
+
+  const path = { ...needs, ...rules, sessions, ...openSignatures(needs) };
+  const trading = createTrading({ ...path, senderOf });
+  needs.onClose(trading.close);
+  const parts = { ...path, trading, readings: trading.snapshots, store: createMandateStore(path) };
+  const mandates = createMandates(parts);
+
+  const agreements = createAgreements(parts);
+  const guard = createGuard({ ...parts, agreements, sweeper: createSweeper(parts) });
+  rules.rulebook.addBar(guard.bar);
+  const tellers = {
+    record: createRecorder(parts),
+    noticeNews: createNewsNotices(parts),
+    blindSpots: createBlindSpots({ ...parts, agreements }),
+  };
+  needs.onClose(startMonitor({ ...parts, ...tellers, guard }));
+  needs.onClose(stayAwakeWhileExposed(parts));
+  const riskStatusOf = createRiskStatus(parts);
+
+  return {
+    ...only(parts, 'limits', 'killSwitch', 'sessions', 'signer', 'standing', 'trading'),
+    ...{ mandates, agreements, riskStatusOf },
+    handlers: {
+      ...trading.handlers,
+      ...mandateHandlers({ ...parts, mandates }),
+      ...limitHandlers({ ...parts, suggestions: createSuggestions(parts) }),
+      ...riskHandlers({ ...parts, riskStatusOf }),
+      ...agreements.handlers,
+    },
+  };
+}
