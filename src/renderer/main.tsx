@@ -2,7 +2,6 @@ import '@fontsource-variable/inter/wght.css';
 import '@mantine/core/styles.css';
 import '@mantine/notifications/styles.css';
 import './kit/theme/global.css';
-import { MantineProvider } from '@mantine/core';
 import { Notifications } from '@mantine/notifications';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
@@ -11,17 +10,19 @@ import { useHashLocation } from 'wouter/use-hash-location';
 import { Frame } from './frame/frame';
 import { queryClient } from './kit/api/client';
 import { followEvents } from './kit/api/events';
-import { cssVariables, theme } from './kit/theme/theme';
+import { loadChoices } from './kit/state/choices';
+import { ThemeProvider } from './kit/theme/theme-provider';
 
 followEvents();
+await loadChoices();
 
 createRoot(document.getElementById('root') as HTMLElement).render(
   <QueryClientProvider client={queryClient}>
-    <MantineProvider theme={theme} cssVariablesResolver={cssVariables} defaultColorScheme="dark">
+    <ThemeProvider>
       <Notifications position="bottom-center" limit={3} />
       <Router hook={useHashLocation}>
         <Frame />
       </Router>
-    </MantineProvider>
+    </ThemeProvider>
   </QueryClientProvider>,
 );

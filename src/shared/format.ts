@@ -13,7 +13,8 @@ export const formatMinute = (time: EpochMs): string => `${formatDate(time)} ${fo
 export const formatLevel = (price: number | null, digits: number): string => price?.toFixed(digits) ?? 'none';
 
 /** `1 trade`, `2 trades`. */
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+export const counted = (count: number, noun: string, write: (count: number) => string = String): string =>
+  `${write(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 /** The number that `toFixed` would print. */
 export const toDecimals = (value: number, decimals: number): number => Number(value.toFixed(decimals));

@@ -68,7 +68,7 @@ test('the Copilot writes a playbook that can be undone, and its trade waits for 
   await page.getByLabel('headlines').click();
   await expect(page.getByLabel('headlines')).toBeChecked();
   await expect(page.getByLabel('place_order')).toBeDisabled();
-  await page.getByRole('button', { name: 'Copilot', exact: true }).click();
+
   await dock.getByRole('button', { name: 'Saved conversations' }).click();
   await page.getByRole('menuitem', { name: /Write a playbook/ }).click();
   await expect(dock.getByText('Thinking aloud')).toBeVisible();

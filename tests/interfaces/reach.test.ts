@@ -34,7 +34,7 @@ const THE_TRADERS = `
   get_settings update_settings list_backups back_up_now restore_backup get_diagnostics get_startup set_startup
   get_licence set_licence get_workshop set_workshop install_draft
   delete_research_workspace list_analyses discard_analysis get_analysis_prompt get_backtest_transcript
-  list_research_reports check_session_findings cancel_restore
+  list_research_reports check_session_findings cancel_restore get_view_choices set_view_choice
 `
   .trim()
   .split(/\s+/);

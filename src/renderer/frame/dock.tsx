@@ -11,7 +11,7 @@ import { useApprovals } from '../desk/approvals/use-approvals';
 import { Tag } from '../kit/components/badges';
 import { Empty, Problem } from '../kit/components/states';
 import { TestProposalButton } from '../kit/components/test-proposal-button';
-import { setDockOpen, useDesk } from '../kit/state/desk';
+import { setDockOpen, useDockOpen } from '../kit/state/desk';
 
 /** Keeps the end of a conversation in view as it grows, unless the trader has scrolled up to read. */
 function useFollowEnd(active: boolean) {
@@ -31,7 +31,7 @@ function useFollowEnd(active: boolean) {
 }
 
 export function Dock() {
-  const open = useDesk((desk) => desk.dockOpen);
+  const open = useDockOpen();
   const { cards, outcomeIds, dismiss, error } = useApprovals();
   const { id, conversation } = useConversation();
   const entries = conversation?.entries ?? [];

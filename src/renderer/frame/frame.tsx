@@ -2,12 +2,12 @@ import { Box, Center, Flex } from '@mantine/core';
 import { useDocumentTitle, useHotkeys } from '@mantine/hooks';
 import { IconLock } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { Refusal } from '../kit/api/refusals';
 import { toggleCopilot } from '../agents/copilot/chat-state';
 import { useCards } from '../desk/approvals/use-approvals';
 import { TicketDialogs } from '../desk/ticket/ticket-dialogs';
+import { Refusal } from '../kit/api/refusals';
 import { Empty } from '../kit/components/states';
-import { useDesk } from '../kit/state/desk';
+import { useDockOpen } from '../kit/state/desk';
 import { Dock } from './dock';
 import { OpenScreen } from './open-screen';
 import { Palette } from './palette';
@@ -46,7 +46,7 @@ function Header() {
 }
 
 function DockPane() {
-  const open = useDesk((desk) => desk.dockOpen);
+  const open = useDockOpen();
   useHotkeys([['mod+K', toggleCopilot]], []);
   return (
     <Flex

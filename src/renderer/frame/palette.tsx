@@ -12,7 +12,7 @@ import {
 import { useLocation } from 'wouter';
 import { openOrderTicket } from '../desk/ticket/tickets';
 import { useAction } from '../kit/api/client';
-import { setDockOpen, useAccount, useDesk } from '../kit/state/desk';
+import { setDockOpen, showAccount, useAccount } from '../kit/state/desk';
 import { SCREENS } from './screens';
 import { useOtherTheme } from './theme-switch';
 import { useBoundAccounts } from './top-bar';
@@ -49,7 +49,7 @@ export function Palette() {
     ...others.map(({ id, name }) => ({
       label: `Switch to ${name}`,
       icon: IconWallet,
-      run: () => useDesk.setState({ accountId: id }),
+      run: () => showAccount(id),
     })),
   ];
 

@@ -3,9 +3,8 @@ import { spotlight } from '@mantine/spotlight';
 import { IconChevronRight, IconSearch } from '@tabler/icons-react';
 import { Link, useLocation } from 'wouter';
 import { useOperation } from '../kit/api/client';
-import { SCREEN_GROUPS, type ScreenEntry } from '../kit/components/screen-entry';
 import logo from '../kit/theme/icon.svg';
-import { SCREENS } from './screens';
+import { DAILY_SCREENS, SCREEN_GROUPS, type ScreenEntry } from './screens';
 import classes from './sidebar.module.css';
 import { ThemeSwitch } from './theme-switch';
 
@@ -21,9 +20,9 @@ function UnreadBadge() {
   );
 }
 
-function Links({ group }: { group: ScreenEntry['group'] }) {
+function Links({ screens }: { screens: ScreenEntry[] }) {
   const [location] = useLocation();
-  return SCREENS.filter((screen) => screen.group === group).map(({ path, label, icon: Picture }) => {
+  return screens.map(({ path, label, icon: Picture }) => {
     const isHere = location === path || location.startsWith(`${path}/`);
     return (
       <Link
@@ -53,19 +52,16 @@ export function Sidebar() {
         <ThemeSwitch />
       </Group>
       <Box flex={1} px={8} style={{ overflowY: 'auto', scrollbarWidth: 'thin' }}>
-        {SCREEN_GROUPS.map((group) =>
-          group ? (
-            <details key={group} name="screen-group" className={classes.group}>
-              <summary className={classes.heading}>
-                {group}
-                <IconChevronRight size={14} />
-              </summary>
-              <Links group={group} />
-            </details>
-          ) : (
-            <Links key="daily" group={group} />
-          ),
-        )}
+        <Links screens={DAILY_SCREENS} />
+        {Object.entries(SCREEN_GROUPS).map(([group, screens]) => (
+          <details key={group} name="screen-group" className={classes.group}>
+            <summary className={classes.heading}>
+              {group}
+              <IconChevronRight size={14} />
+            </summary>
+            <Links screens={screens} />
+          </details>
+        ))}
       </Box>
       <Button
         variant="default"

@@ -1,23 +1,19 @@
-import { ActionIcon, Tooltip, useComputedColorScheme, useMantineColorScheme } from '@mantine/core';
+import { useComputedColorScheme } from '@mantine/core';
 import { IconMoon, IconSun } from '@tabler/icons-react';
+import { IconButton } from '../kit/components/icon-button';
+import { useTheme } from '../kit/theme/theme-provider';
 
 export function useOtherTheme() {
-  const { setColorScheme } = useMantineColorScheme();
+  const { onChange } = useTheme();
   const other = useComputedColorScheme('dark') === 'dark' ? 'light' : 'dark';
   return {
     label: `Use the ${other} theme`,
     icon: other === 'light' ? IconSun : IconMoon,
-    run: () => setColorScheme(other),
+    run: () => onChange(other),
   };
 }
 
 export function ThemeSwitch() {
-  const { label, icon: Picture, run } = useOtherTheme();
-  return (
-    <Tooltip label={label}>
-      <ActionIcon variant="subtle" color="gray" aria-label={label} onClick={run}>
-        <Picture size={16} />
-      </ActionIcon>
-    </Tooltip>
-  );
+  const { label, icon, run } = useOtherTheme();
+  return <IconButton label={label} icon={icon} onClick={run} />;
 }

@@ -9,7 +9,7 @@ import { FeedBadge, MoneyBadge } from '../kit/components/badges';
 import { Amount, Stat } from '../kit/components/figures';
 import { HeadroomGauge } from '../kit/components/headroom';
 import { JobTray } from '../kit/jobs/job-tray';
-import { useAccount, useAccounts, useDesk, useRiskStatus } from '../kit/state/desk';
+import { showAccount, useAccount, useAccounts, useDockOpen, useRiskStatus } from '../kit/state/desk';
 import { ReplayClock } from '../testing/history/replay-clock';
 
 /** An account that an agent has only named has no terminal yet, and so nothing to show. */
@@ -61,7 +61,7 @@ function Today() {
 
 /** Counts what waits for the trader: cards, and a question in the open conversation. */
 function DockButton() {
-  const dockOpen = useDesk((desk) => desk.dockOpen);
+  const dockOpen = useDockOpen();
   const questions = useConversation().conversation?.entries.filter(({ tool }) => tool?.status === 'asking') ?? [];
   const waiting = (useCards().data?.cards.length ?? 0) + questions.length;
   return (
@@ -98,7 +98,7 @@ export function TopBar() {
           allowDeselect={false}
           data={accounts.map(({ id, name }) => ({ value: id, label: name }))}
           value={account?.id ?? null}
-          onChange={(accountId) => useDesk.setState({ accountId })}
+          onChange={(accountId) => accountId && showAccount(accountId)}
         />
         {account && account.money !== 'practice' && <MoneyBadge money={account.money} />}
         {account && (account.feed === 'replay' ? <ReplayClock /> : <FeedBadge feed={account.feed} />)}

@@ -1,4 +1,3 @@
-import { Box } from '@mantine/core';
 import { Router } from 'wouter';
 import { ACTIVE_STATES } from '#shared/session-states';
 import { SessionRow } from '../agents/sessions/session-row';
@@ -13,11 +12,11 @@ export function ActiveSessions({ accountId }: { accountId: string }) {
   return (
     <Panel flush title="Active sessions">
       <Router base="/sessions">
-        <Box component="ul" className="rows" m={0} p={0}>
+        <ul className="rows">
           {active.map((session) => (
             <SessionRow key={session.id} session={session} />
           ))}
-        </Box>
+        </ul>
       </Router>
     </Panel>
   );

@@ -1,11 +1,11 @@
 import { Anchor, Button, Group, Stack, Text, ThemeIcon } from '@mantine/core';
-import { useLocalStorage } from '@mantine/hooks';
 import { IconCheck } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useOperation } from '../kit/api/client';
 import { Panel } from '../kit/components/layout';
 import { TestProposalButton } from '../kit/components/test-proposal-button';
+import { choose, useChosen } from '../kit/state/choices';
 import { useAccounts } from '../kit/state/desk';
 
 interface Step {
@@ -35,7 +35,7 @@ function StepRow({ step, number }: { step: Step; number: number }) {
 }
 
 export const useChecklistHidden = () =>
-  useLocalStorage({ key: 'checklist-hidden', defaultValue: false, getInitialValueInEffect: false });
+  [useChosen('checklist.hidden') === 'true', (hidden: boolean) => choose('checklist.hidden', String(hidden))] as const;
 
 export function Checklist() {
   const [hidden, setHidden] = useChecklistHidden();

@@ -21,6 +21,8 @@ export const DEFAULT_SETTINGS: Settings = {
   authoring: false,
 };
 
+export const MAX_VIEW_CHOICES = 200;
+
 export const settingsOperations = {
   get_settings: operation({
     description: 'Gets the app’s settings.',
@@ -33,5 +35,17 @@ export const settingsOperations = {
     access: 'person',
     input: settingsSchema.partial().shape,
     output: { settings: settingsSchema },
+  }),
+  get_view_choices: operation({
+    description: 'Gets the tabs, filters, account and theme that the trader last chose.',
+    access: 'person',
+    input: {},
+    output: { choices: z.record(z.string(), z.string()) },
+  }),
+  set_view_choice: operation({
+    description: `Remembers one choice of view, and leaves the others as they are. At most ${MAX_VIEW_CHOICES} are kept.`,
+    access: 'person',
+    input: { name: z.string().min(1).max(60), value: z.string().max(200) },
+    output: {},
   }),
 };

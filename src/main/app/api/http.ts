@@ -1,8 +1,11 @@
 import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
 import express, { type RequestHandler } from 'express';
-import { AppError, messageOf } from '#shared/errors';
+import type { Output } from '#shared/catalogue';
+import { AppError, messageOf, unwrap } from '#shared/errors';
 import { UPLOAD_ROUTE } from '#shared/history-files';
 import type { Changes } from '../../platform/events/changes';
 import { trader } from './callers';
@@ -33,7 +36,16 @@ export function createHttp({ dispatch, changes, rendererDir }: Needs) {
     });
   };
 
-  const app = express().disable('x-powered-by').disable('etag').use(localOnly, express.static(rendererDir), needsToken);
+  /** Names the trader's theme in the page, so that the browser's blank canvas has it before any script has run. */
+  const themedPage: RequestHandler = async (_request, response) => {
+    const { choices } = unwrap(await dispatch(browser, 'get_view_choices', {})) as Output<'get_view_choices'>;
+    const scheme = choices.theme === 'light' ? 'light' : choices.theme === 'auto' ? 'light dark' : 'dark';
+    const page = await readFile(join(rendererDir, 'index.html'), 'utf8');
+    response.send(page.replace('<head>', `<head><meta name="color-scheme" content="${scheme}">`));
+  };
+
+  const app = express().disable('x-powered-by').disable('etag').use(localOnly);
+  app.get('/', themedPage).use(express.static(rendererDir), needsToken);
 
   app.get('/api/events', (_request, response) => {
     response

@@ -1,4 +1,4 @@
-import { Alert, Button, Code, CopyButton, Group, Radio, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Alert, Button, Group, Radio, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconCheck } from '@tabler/icons-react';
 import { useState } from 'react';
@@ -7,7 +7,10 @@ import type { ClientSetup, ConfigFileView } from '#shared/catalogue/connect';
 import type { Profile } from '#shared/pipe';
 import { useAction } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
+import { CopyTextButton } from '../../kit/components/copy-text-button';
+import { Verbatim } from '../../kit/components/layout';
 import { Problem } from '../../kit/components/states';
+import { formatCount } from '../../kit/format/figures';
 
 type Cost = Output<'get_agent_setup'>['profiles'][number];
 
@@ -43,7 +46,7 @@ function ProfileCard({ cost: { profile, tools, tokens }, recommended }: { cost: 
         {use}
       </Text>
       <Text size="xs">
-        {tools} tools, about {(Math.round(tokens / 100) * 100).toLocaleString('en')} tokens
+        {tools} tools, about {formatCount(Math.round(tokens / 100) * 100)} tokens
       </Text>
     </Radio.Card>
   );
@@ -98,13 +101,7 @@ export function ClientPanel({ client, costs }: { client: ClientSetup; costs: Cos
         <Button disabled={upToDate} loading={add.isPending} onClick={() => add.mutate({ client: id, profile })}>
           {present ? `Save to ${name}` : `Add to ${name}`}
         </Button>
-        <CopyButton value={client.configurations[profile]}>
-          {({ copied, copy }) => (
-            <Button variant="default" onClick={copy}>
-              {copied ? 'Copied' : 'Copy the configuration'}
-            </Button>
-          )}
-        </CopyButton>
+        <CopyTextButton text={client.configurations[profile]}>Copy the configuration</CopyTextButton>
         <Button variant="subtle" color="gray" aria-expanded={shown} onClick={toggle}>
           {shown ? 'Hide it' : 'Show it'}
         </Button>
@@ -114,11 +111,7 @@ export function ClientPanel({ client, costs }: { client: ClientSetup; costs: Cos
           </Button>
         )}
       </Group>
-      {shown && (
-        <Code block style={{ whiteSpace: 'pre-wrap', ...WRAPS }}>
-          {client.configurations[profile]}
-        </Code>
-      )}
+      {shown && <Verbatim>{client.configurations[profile]}</Verbatim>}
     </Stack>
   );
 }

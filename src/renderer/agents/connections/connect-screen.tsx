@@ -1,9 +1,12 @@
-import { Group, Stack, Tabs, Text } from '@mantine/core';
+import { Box, Group, Stack, Text } from '@mantine/core';
 import { IconCheck } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import type { Output } from '#shared/catalogue';
 import { useOperation } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
 import { Panel, Screen } from '../../kit/components/layout';
 import { Loaded } from '../../kit/components/states';
+import { TabStrip } from '../../kit/components/tab-strip';
 import { TestProposalButton } from '../../kit/components/test-proposal-button';
 import { TestToastButton } from '../../kit/components/test-toast-button';
 import { formatTime } from '../../kit/format/times';
@@ -37,6 +40,26 @@ function ConnectedAgents() {
   );
 }
 
+const ADDED = <IconCheck size={14} color="var(--cs-up)" role="img" aria-label="added" />;
+
+function ClientTabs({ clients, profiles }: Output<'get_agent_setup'>) {
+  const byName = (draw: (client: (typeof clients)[number]) => ReactNode) =>
+    Object.fromEntries(clients.map((client) => [client.name, draw(client)]));
+  return (
+    <TabStrip
+      framed
+      name="connect"
+      usual={clients.find(({ installed }) => installed)?.name}
+      marks={byName(({ files }) => files.every(({ state }) => state === 'current') && ADDED)}
+      tabs={byName((client) => (
+        <Box p="md">
+          <ClientPanel client={client} costs={profiles} />
+        </Box>
+      ))}
+    />
+  );
+}
+
 export function ConnectScreen() {
   const setup = useOperation('get_agent_setup', {});
   return (
@@ -49,36 +72,7 @@ export function ConnectScreen() {
         </>
       }
     >
-      <Loaded query={setup}>
-        {({ clients, profiles }) => (
-          <Tabs
-            className="panel"
-            keepMounted={false}
-            defaultValue={(clients.find(({ installed }) => installed) ?? clients[0])?.id}
-          >
-            <Tabs.List px="xs" pt={4}>
-              {clients.map(({ id, name, files }) => (
-                <Tabs.Tab
-                  key={id}
-                  value={id}
-                  rightSection={
-                    files.every(({ state }) => state === 'current') && (
-                      <IconCheck size={14} color="var(--cs-up)" role="img" aria-label="added" />
-                    )
-                  }
-                >
-                  {name}
-                </Tabs.Tab>
-              ))}
-            </Tabs.List>
-            {clients.map((client) => (
-              <Tabs.Panel key={client.id} value={client.id} p="md">
-                <ClientPanel client={client} costs={profiles} />
-              </Tabs.Panel>
-            ))}
-          </Tabs>
-        )}
-      </Loaded>
+      <Loaded query={setup}>{(found) => <ClientTabs {...found} />}</Loaded>
       <Panel title="Connected now">
         <ConnectedAgents />
       </Panel>

@@ -3,7 +3,8 @@ import { create } from 'zustand';
 import type { Entry } from '#shared/catalogue/copilot';
 import { call, showError, useOperation } from '../../kit/api/client';
 import { useAppEvent } from '../../kit/api/events';
-import { setDockOpen, useDesk } from '../../kit/state/desk';
+import { chosen } from '../../kit/state/choices';
+import { setDockOpen } from '../../kit/state/desk';
 
 interface Chat {
   conversationId: string | null;
@@ -16,7 +17,7 @@ interface Chat {
 export const useChat = create<Chat>(() => ({ conversationId: null, unsent: '', wantsFocus: false }));
 
 export function toggleCopilot(): void {
-  const opening = !useDesk.getState().dockOpen;
+  const opening = chosen('dock') !== 'open';
   useChat.setState({ wantsFocus: opening });
   setDockOpen(opening);
 }

@@ -1,8 +1,9 @@
-import { ActionIcon, Menu, ScrollArea, Text, Tooltip } from '@mantine/core';
+import { ActionIcon, Menu, ScrollArea, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconHistory, IconPlus, IconTrash } from '@tabler/icons-react';
 import { useAction, useOperation } from '../../kit/api/client';
 import { ConfirmDialog } from '../../kit/components/confirm-dialog';
+import { IconButton } from '../../kit/components/icon-button';
 import { formatTime } from '../../kit/format/times';
 import { showConversation } from './chat-state';
 
@@ -20,11 +21,7 @@ export function ConversationMenu({ conversationId }: { conversationId: string | 
 
   return (
     <>
-      <Tooltip label="New conversation">
-        <ActionIcon variant="subtle" color="gray" aria-label="New conversation" onClick={() => showConversation(null)}>
-          <IconPlus size={16} />
-        </ActionIcon>
-      </Tooltip>
+      <IconButton label="New conversation" icon={IconPlus} onClick={() => showConversation(null)} />
       <Menu width={320} position="bottom-end">
         <Menu.Target>
           <ActionIcon variant="subtle" color="gray" aria-label="Saved conversations">

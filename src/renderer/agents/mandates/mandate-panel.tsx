@@ -12,6 +12,7 @@ import { Stat } from '../../kit/components/figures';
 import { Panel } from '../../kit/components/layout';
 import { Loaded } from '../../kit/components/states';
 import { formatTime } from '../../kit/format/times';
+import { forTrader } from '../../kit/format/wording';
 import { MandateForm } from './mandate-form';
 
 const STATUSES: Record<MandateView['status'], [label: string, color: string]> = {
@@ -73,13 +74,13 @@ export function MandatePanel({ session }: { session: SessionView }) {
           <Terms mandate={mandate} currency={standing.currency} />
         ) : (
           <Text size="sm" c="dimmed">
-            {mandate?.status_reason} Each entry waits for you on a card. A mandate lets it trade unattended, within
-            bounds that you set.
+            {forTrader(mandate?.status_reason ?? '')} Each entry waits for you on a card. A mandate lets it trade
+            unattended, within bounds that you set.
           </Text>
         )}
         {mandate?.status === 'active' && mandate.latest_gap && (
           <Text size="sm" c="var(--cs-warn)">
-            Its latest entry needed a card. {mandate.latest_gap}
+            Its latest entry needed a card. {forTrader(mandate.latest_gap)}
           </Text>
         )}
         <Group gap="xs">

@@ -1,69 +1,53 @@
-import { Group, SegmentedControl, Table, Text } from '@mantine/core';
-import { useState } from 'react';
+import { Group, Text } from '@mantine/core';
 import type { ProviderView } from '#shared/catalogue/providers';
 import { useOperation } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
+import { DataTable } from '../../kit/components/data-table';
 import { Panel } from '../../kit/components/layout';
+import { Segments } from '../../kit/components/picker';
 import { Loaded } from '../../kit/components/states';
+import { formatCost, formatLatency, formatTokens } from '../../kit/format/figures';
 import { formatTime } from '../../kit/format/times';
-import { ESTIMATED, formatCost, formatLatency, formatTokens } from './model-figures';
+import { forTrader } from '../../kit/format/wording';
+import { useChoice } from '../../kit/state/choices';
 
-const SPANS = [
-  { value: 1, label: '24 hours' },
-  { value: 7, label: '7 days' },
-  { value: 30, label: '30 days' },
-];
+export const ESTIMATED = 'counts no tokens, so its cost is an estimate, and budgets are held to that.';
 
-const HEADINGS = ['Calls', 'Failures', 'Latency', 'Slowest', 'Tokens', 'Cost'];
+const SPANS = { 1: '24 hours', 7: '7 days', 30: '30 days' };
 
 export function HealthPanel({ providers }: { providers: ProviderView[] }) {
-  const [days, setDays] = useState(7);
-  const query = useOperation('get_provider_health', { days }, { keepPrevious: true });
+  const span = useChoice<string>('providers.period', SPANS, '7');
+  const query = useOperation('get_provider_health', { days: Number(span.value) }, { keepPrevious: true });
   const nameOf = (providerId: string) => providers.find(({ id }) => id === providerId)?.name;
-  const span = <SegmentedControl size="xs" aria-label="Period" data={SPANS} value={days} onChange={setDays} />;
+
   return (
-    <Panel title="Provider Health" actions={span} flush>
+    <Panel title="Provider Health" actions={<Segments label="Period" {...span} />} flush>
       <Loaded query={query}>
         {({ health }) => (
           <>
-            <Table.ScrollContainer minWidth={0} type="native">
-              <Table horizontalSpacing="md">
-                <Table.Thead>
-                  <Table.Tr>
-                    <Table.Th>Provider</Table.Th>
-                    {HEADINGS.map((heading) => (
-                      <Table.Th key={heading} ta="right" pl={0}>
-                        {heading}
-                      </Table.Th>
-                    ))}
-                  </Table.Tr>
-                </Table.Thead>
-                <Table.Tbody>
-                  {health.map((row) => (
-                    <Table.Tr key={row.provider_id}>
-                      <Table.Td>
-                        <Group gap={6} wrap="nowrap">
-                          {nameOf(row.provider_id)}
-                          {row.last_call_failed && <Tag color="red">Failing</Tag>}
-                        </Group>
-                      </Table.Td>
-                      {[
-                        row.calls,
-                        row.failures,
-                        formatLatency(row.mean_latency_ms),
-                        formatLatency(row.slowest_ms),
-                        formatTokens(row.input_tokens, row.output_tokens),
-                        formatCost(row.cost_usd, row.estimated),
-                      ].map((cell, column) => (
-                        <Table.Td key={HEADINGS[column]} ta="right" pl={0}>
-                          {cell}
-                        </Table.Td>
-                      ))}
-                    </Table.Tr>
-                  ))}
-                </Table.Tbody>
-              </Table>
-            </Table.ScrollContainer>
+            <DataTable
+              folding
+              label="Calls by provider"
+              rows={health}
+              keyOf={(row) => row.provider_id}
+              columns={[
+                [
+                  'Provider',
+                  (row) => (
+                    <Group gap={6} wrap="nowrap">
+                      {nameOf(row.provider_id)}
+                      {row.last_call_failed && <Tag color="red">Failing</Tag>}
+                    </Group>
+                  ),
+                ],
+                ['Calls', (row) => row.calls],
+                ['Failures', (row) => row.failures],
+                ['Latency', (row) => formatLatency(row.mean_latency_ms)],
+                ['Slowest', (row) => formatLatency(row.slowest_ms)],
+                ['Tokens', (row) => formatTokens(row.input_tokens, row.output_tokens)],
+                ['Cost', (row) => formatCost(row.cost_usd, row.estimated), 'key'],
+              ]}
+            />
             {health.map(
               ({ provider_id, estimated }) =>
                 estimated && (
@@ -76,7 +60,7 @@ export function HealthPanel({ providers }: { providers: ProviderView[] }) {
               ({ provider_id, last_failure: failure }) =>
                 failure && (
                   <Text key={provider_id} size="xs" c="dimmed" px="md" pb="xs">
-                    Last failure, {formatTime(failure.at)}: {failure.message}
+                    Last failure, {formatTime(failure.at)}: {forTrader(failure.message)}
                   </Text>
                 ),
             )}

@@ -5,7 +5,8 @@ import { isUnconfined } from '#shared/local-agents';
 import { useAction } from '../../kit/api/client';
 import { ConfirmDialog } from '../../kit/components/confirm-dialog';
 import { Problem } from '../../kit/components/states';
-import { ESTIMATED, formatCost, formatLatency } from './model-figures';
+import { formatCost, formatLatency } from '../../kit/format/figures';
+import { ESTIMATED } from './health-panel';
 import { ProviderForm } from './provider-form';
 
 const KEY_SOURCES = { keyring: 'key in the keyring', environment: 'key from the environment' };

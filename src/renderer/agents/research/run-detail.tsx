@@ -7,12 +7,12 @@ import { Panel } from '../../kit/components/layout';
 import { QuotedMarkdown } from '../../kit/components/markdown';
 import { Notes } from '../../kit/components/notes';
 import { Loaded } from '../../kit/components/states';
+import { formatCost } from '../../kit/format/figures';
 import { formatTime } from '../../kit/format/times';
 import { JobProgress } from '../../kit/jobs/job-progress';
 import { GiveToSession } from '../../library/learnings/give-to-session';
 import { SavedLearnings } from '../../library/learnings/saved-learnings';
 import { handToCopilot } from '../copilot/chat-state';
-import { formatCost } from '../providers/model-figures';
 
 const askForPlaybook = ({ id, symbol }: ResearchRun) =>
   handToCopilot(

@@ -6,9 +6,9 @@ import { TIMEFRAMES, type Timeframe } from '#shared/timeframes';
 import { useAction, useOperation } from '../../kit/api/client';
 import { NumberField } from '../../kit/components/number-field';
 import { Loaded, Problem } from '../../kit/components/states';
+import { formatCost, formatCount } from '../../kit/format/figures';
 import { forTrader } from '../../kit/format/wording';
 import { TestFields, useTestForm } from '../../testing/backtests/test-fields';
-import { formatCost } from '../providers/model-figures';
 
 const span = ({ least, most }: { least: number; most: number }, format: (value: number) => string) =>
   least === most ? format(most) : `${format(least)} to ${format(most)}`;
@@ -17,7 +17,7 @@ function Estimate({ model, cycles, tokens_per_cycle, cost_usd: cost, notes }: Ou
   return (
     <div>
       <Text size="sm" fw={500}>
-        {span(cycles, String)} cycles of about {tokens_per_cycle.toLocaleString('en-US')} tokens with {model}
+        {span(cycles, String)} cycles of about {formatCount(tokens_per_cycle)} tokens with {model}
         {cost && `: ${span(cost, formatCost)}`}
       </Text>
       <Text size="xs" c="dimmed">

@@ -3,9 +3,9 @@ import { Link } from 'wouter';
 import type { UsedRevision } from '#shared/catalogue/cycles';
 import { useOperation } from '../../kit/api/client';
 import { Loaded } from '../../kit/components/states';
+import { formatCost, formatLatency, formatTokens } from '../../kit/format/figures';
 import { Section, TranscriptView } from '../../kit/model-transcript/transcript-view';
 import { itemPath } from '../../library/editor/item-path';
-import { formatCost, formatLatency, formatTokens } from '../providers/model-figures';
 
 const KINDS: Record<UsedRevision['kind'], string> = {
   session: 'Session',

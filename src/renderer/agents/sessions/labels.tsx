@@ -1,7 +1,7 @@
 import { type Hours, WEEKDAYS } from '#shared/autopilot';
 import type { SessionKind, SessionState } from '#shared/session-states';
 import { Tag } from '../../kit/components/badges';
-import { dayLabel } from '../../kit/components/weekdays';
+import { capitalised } from '../../kit/format/wording';
 
 export const KIND_LABELS: Record<SessionKind, string> = {
   autonomous: 'Autonomous',
@@ -28,7 +28,7 @@ export function StateBadge({ state }: { state: SessionState }) {
 
 export function describeHours(hours: Hours | null): string {
   if (!hours) return 'Whenever the market is open';
-  const days = WEEKDAYS.filter((day) => hours.days.includes(day)).map(dayLabel);
+  const days = WEEKDAYS.filter((day) => hours.days.includes(day)).map(capitalised);
   const allDay = hours.from === '00:00' && hours.to === '00:00';
   return `${days.join(', ')}, ${allDay ? 'all day' : `${hours.from} to ${hours.to}`}, ${hours.timezone}`;
 }

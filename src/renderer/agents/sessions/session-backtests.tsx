@@ -1,12 +1,9 @@
-import { Anchor, Button, Group, Modal, Text } from '@mantine/core';
+import { Box, Button, Group, Modal } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconHistory } from '@tabler/icons-react';
-import { Link } from 'wouter';
 import { useOperation } from '../../kit/api/client';
-import { Tag } from '../../kit/components/badges';
-import { Amount } from '../../kit/components/figures';
 import { Empty, Loaded } from '../../kit/components/states';
-import { formatTime } from '../../kit/format/times';
+import { RunLink } from '../../testing/backtests/run-link';
 import { BacktestForm } from './backtest-form';
 
 export function SessionBacktests({ sessionId }: { sessionId: string }) {
@@ -27,23 +24,12 @@ export function SessionBacktests({ sessionId }: { sessionId: string }) {
               Run the same cycle on past bars. You see what it should cost before it starts.
             </Empty>
           ) : (
-            <div className="rows">
-              {own.map(({ id, created_at, revision, timeframe, state, score, currency }) => (
-                <Group key={id} px="md" py="xs" justify="space-between">
-                  <Anchor component={Link} href={`~/backtests/${id}`} size="sm" c="inherit" fw={500}>
-                    {formatTime(created_at)} · revision {revision} · {timeframe}
-                  </Anchor>
-                  {score ? (
-                    <Text size="sm">
-                      {score.trades} trades, <Amount value={score.net_profit} currency={currency} signed />
-                    </Text>
-                  ) : (
-                    <Tag color="gray">{state}</Tag>
-                  )}
-                </Group>
+            <Box className="rows" px="md">
+              {own.map((run) => (
+                <RunLink key={run.id} {...run} />
               ))}
-              <Group p="sm">{button}</Group>
-            </div>
+              <Group py="sm">{button}</Group>
+            </Box>
           );
         }}
       </Loaded>

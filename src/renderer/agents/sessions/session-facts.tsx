@@ -1,13 +1,14 @@
-import { Anchor, Box, Stack, Text } from '@mantine/core';
-import { Fragment, type ReactNode } from 'react';
+import { Anchor, Box, Stack } from '@mantine/core';
+import { Fragment } from 'react';
 import { Link } from 'wouter';
 import type { AutopilotSettings } from '#shared/autopilot';
 import type { SessionView } from '#shared/catalogue/sessions';
 import { useOperation } from '../../kit/api/client';
+import { Fact } from '../../kit/components/field-list';
 import { Quoted } from '../../kit/components/layout';
+import { formatCost } from '../../kit/format/figures';
 import { useAccounts } from '../../kit/state/desk';
 import { itemPath, type ReadKind } from '../../library/editor/item-path';
-import { formatCost } from '../providers/model-figures';
 import { describeHours } from './labels';
 import { useLayerNames, useLibraryNames } from './use-library-names';
 
@@ -23,19 +24,6 @@ type Facts = Pick<
   | 'instructions'
   | 'autopilot'
 >;
-
-function Fact({ label, children }: { label: string; children: ReactNode }) {
-  return (
-    <>
-      <Text component="dt" size="sm" c="dimmed">
-        {label}
-      </Text>
-      <Text component="dd" size="sm" m={0} miw={0}>
-        {children}
-      </Text>
-    </>
-  );
-}
 
 function Items({ label, kind, ids, linked }: { label: string; kind: ReadKind; ids: string[]; linked: boolean }) {
   const { nameOf } = useLibraryNames(kind, ids);
@@ -94,7 +82,7 @@ export function SessionFacts({ session, linked }: { session: Facts; linked: bool
   const { autopilot, data_package_id: packageId } = session;
   return (
     <Stack gap="sm">
-      <Box component="dl" m={0} display="grid" style={{ gridTemplateColumns: '110px 1fr', gap: '6px 12px' }}>
+      <Box component="dl" className="fields" fz="sm" style={{ rowGap: 6 }}>
         <Fact label="Account">
           {account?.name}, {session.mode === 'live' ? 'live: orders go to the broker' : 'virtual: fills are simulated'}
         </Fact>

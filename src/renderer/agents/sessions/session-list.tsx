@@ -1,18 +1,14 @@
-import { Box, Button, type ButtonProps, Group, SegmentedControl } from '@mantine/core';
+import { Button, type ButtonProps, Group } from '@mantine/core';
 import { IconPlus, IconRobot } from '@tabler/icons-react';
-import { useState } from 'react';
 import { Link } from 'wouter';
-import { SESSION_KINDS, type SessionKind } from '#shared/session-states';
 import { usePages } from '../../kit/api/client';
 import { Screen } from '../../kit/components/layout';
-import { Empty, Loaded, ShowMore } from '../../kit/components/states';
+import { Paged } from '../../kit/components/paged';
+import { Segments } from '../../kit/components/picker';
+import { Empty } from '../../kit/components/states';
+import { unlessAll, useChoice } from '../../kit/state/choices';
 import { KIND_LABELS } from './labels';
 import { SessionRow } from './session-row';
-
-const FILTERS = [
-  { value: 'all' as const, label: 'All' },
-  ...SESSION_KINDS.map((value) => ({ value, label: KIND_LABELS[value] })),
-];
 
 function NewSessionButton(props: ButtonProps) {
   return (
@@ -23,35 +19,33 @@ function NewSessionButton(props: ButtonProps) {
 }
 
 export function SessionList() {
-  const [filter, setFilter] = useState<SessionKind | 'all'>('all');
-  const query = usePages('list_sessions', { kind: filter === 'all' ? undefined : filter, limit: 50 });
+  const kind = useChoice('sessions.kind', { all: 'All', ...KIND_LABELS });
+  const query = usePages('list_sessions', { kind: unlessAll(kind), limit: 50 });
+  const empty = (
+    <Empty
+      icon={IconRobot}
+      title={kind.value === 'all' ? 'No sessions yet' : 'None of this kind'}
+      action={<NewSessionButton variant="default" />}
+    >
+      A session is one line of trading with its own plan and record. Your own model, an agent that you connect, or a
+      strategy drives it.
+    </Empty>
+  );
   return (
     <Screen title="Sessions" actions={<NewSessionButton />}>
       <Group>
-        <SegmentedControl size="xs" aria-label="Kind" data={FILTERS} value={filter} onChange={setFilter} />
+        <Segments label="Kind" {...kind} />
       </Group>
       <div className="panel">
-        <Loaded query={query}>
-          {({ pages }) =>
-            pages[0]?.sessions.length === 0 ? (
-              <Empty
-                icon={IconRobot}
-                title={filter === 'all' ? 'No sessions yet' : 'None of this kind'}
-                action={<NewSessionButton variant="default" />}
-              >
-                A session is one line of trading with its own plan and record. Your own model, an agent that you
-                connect, or a strategy drives it.
-              </Empty>
-            ) : (
-              <Box component="ul" aria-label="Sessions" className="rows" m={0} p={0}>
-                {pages.flatMap((page) =>
-                  page.sessions.map((session) => <SessionRow key={session.id} session={session} />),
-                )}
-              </Box>
-            )
-          }
-        </Loaded>
-        <ShowMore query={query} />
+        <Paged query={query} rowsOf={(page) => page.sessions} empty={empty}>
+          {(sessions) => (
+            <ul aria-label="Sessions" className="rows">
+              {sessions.map((session) => (
+                <SessionRow key={session.id} session={session} />
+              ))}
+            </ul>
+          )}
+        </Paged>
       </div>
     </Screen>
   );

@@ -1,9 +1,10 @@
-import { Alert, Anchor, Box, Group, Loader, Stack, Tabs, Text, Title } from '@mantine/core';
+import { Alert, Anchor, Box, Group, Loader, Stack, Text, Title } from '@mantine/core';
 import { IconInfoCircle } from '@tabler/icons-react';
 import { lazy, Suspense } from 'react';
 import { Link } from 'wouter';
 import type { SessionView } from '#shared/catalogue/sessions';
 import { MoneyBadge, Tag } from '../../kit/components/badges';
+import { TabStrip } from '../../kit/components/tab-strip';
 import { forTrader } from '../../kit/format/wording';
 import { UnreadFindings } from '../../library/learnings/unread-findings';
 import { FollowersPanel } from '../mandates/followers-panel';
@@ -46,7 +47,7 @@ function Heading({ session }: { session: SessionView }) {
 export function SessionPage({ session }: { session: SessionView }) {
   const { id, autopilot } = session;
   const tabs = {
-    ...(autopilot && { Timeline: <Timeline session={session} settings={autopilot} /> }),
+    Timeline: autopilot && <Timeline session={session} settings={autopilot} />,
     Requests: <SessionRequests session={session} />,
     Trades: <SessionTrades sessionId={id} />,
     Review: (
@@ -56,7 +57,7 @@ export function SessionPage({ session }: { session: SessionView }) {
         </Suspense>
       </Box>
     ),
-    ...(autopilot && { Backtests: <SessionBacktests sessionId={id} /> }),
+    Backtests: autopilot && <SessionBacktests sessionId={id} />,
     Settings: (
       <Box p="md">
         <SessionFacts session={session} linked />
@@ -79,20 +80,7 @@ export function SessionPage({ session }: { session: SessionView }) {
           <MandatePanel session={session} />
           <FollowersPanel session={session} />
         </div>
-        <Tabs defaultValue={Object.keys(tabs)[0]} className="panel" keepMounted={false} flex={1} miw={0}>
-          <Tabs.List px="xs" pt={4}>
-            {Object.keys(tabs).map((name) => (
-              <Tabs.Tab key={name} value={name}>
-                {name}
-              </Tabs.Tab>
-            ))}
-          </Tabs.List>
-          {Object.entries(tabs).map(([name, content]) => (
-            <Tabs.Panel key={name} value={name}>
-              {content}
-            </Tabs.Panel>
-          ))}
-        </Tabs>
+        <TabStrip framed name="session" flex={1} tabs={tabs} />
       </div>
     </Stack>
   );

@@ -1,13 +1,13 @@
-import { Box, Drawer, SimpleGrid } from '@mantine/core';
+import { Drawer, SimpleGrid } from '@mantine/core';
 import { IconTimeline } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { AutopilotSettings } from '#shared/autopilot';
 import type { SessionView } from '#shared/catalogue/sessions';
 import { usePages } from '../../kit/api/client';
-import { Stat, UNKNOWN } from '../../kit/components/figures';
+import { Stat } from '../../kit/components/figures';
 import { Empty, Loaded, ShowMore } from '../../kit/components/states';
+import { formatCost, UNKNOWN } from '../../kit/format/figures';
 import { CycleEntry } from '../../kit/model-transcript/cycle-entry';
-import { formatCost } from '../providers/model-figures';
 import { CycleDetail } from './cycle-detail';
 
 export function Timeline({ session, settings }: { session: SessionView; settings: AutopilotSettings }) {
@@ -40,11 +40,11 @@ export function Timeline({ session, settings }: { session: SessionView; settings
                   {cycles.find(({ model }) => model)?.model ?? UNKNOWN}
                 </Stat>
               </SimpleGrid>
-              <Box component="ol" aria-label="Cycles" className="rows" m={0} p={0}>
+              <ol aria-label="Cycles" className="rows">
                 {cycles.map((cycle) => (
                   <CycleEntry key={cycle.id} cycle={cycle} onOpen={() => setOpenedId(cycle.id)} />
                 ))}
-              </Box>
+              </ol>
             </div>
           );
         }}

@@ -2,10 +2,13 @@ import { SimpleGrid, Space, Text } from '@mantine/core';
 import { useDeferredValue } from 'react';
 import type { Card } from '#shared/catalogue/approvals';
 import type { LegView } from '#shared/catalogue/execution';
+import { formatLevel } from '#shared/format';
 import type { Timeframe } from '#shared/timeframes';
 import { useOperation } from '../../kit/api/client';
-import { formatPrice, Stat } from '../../kit/components/figures';
+import { Stat } from '../../kit/components/figures';
 import { type ChartLevel, LevelChart } from '../../kit/components/level-chart';
+import { formatPrice } from '../../kit/format/figures';
+import { capitalised } from '../../kit/format/wording';
 
 const CHART_BARS = 56;
 const CHART_HEIGHT = 128;
@@ -33,9 +36,9 @@ function LegChart({ leg, entry, timeframe }: ChartProps) {
 function Level({ label, leg, field }: { label: string; leg: LegView; field: 'price' | 'stop_loss' | 'take_profit' }) {
   const changes = leg.before && leg.before[field] !== leg[field];
   return (
-    <Stat label={label} size="sm" detail={changes && `was ${leg.before?.[field]?.toFixed(leg.digits) ?? 'none'}`}>
+    <Stat label={label} size="sm" detail={changes && `was ${formatLevel(leg.before?.[field] ?? null, leg.digits)}`}>
       <Text span inherit c={changes ? 'var(--cs-accent)' : undefined}>
-        {leg[field]?.toFixed(leg.digits) ?? 'None'}
+        {capitalised(formatLevel(leg[field], leg.digits))}
       </Text>
     </Stat>
   );

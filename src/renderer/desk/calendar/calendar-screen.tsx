@@ -1,31 +1,29 @@
-import { ActionIcon, Box, Button, Group, MultiSelect, SegmentedControl, Text } from '@mantine/core';
+import { Box, Button, Group, MultiSelect, Text } from '@mantine/core';
 import { IconCalendarEvent, IconChevronLeft, IconChevronRight } from '@tabler/icons-react';
 import { useState } from 'react';
-import type { Impact } from '#shared/catalogue/news';
 import { FEED_CURRENCIES } from '#shared/news-currencies';
 import { DAY_MS, toIso } from '#shared/units';
 import { usePages } from '../../kit/api/client';
+import { IconButton } from '../../kit/components/icon-button';
 import { Screen } from '../../kit/components/layout';
+import { Segments } from '../../kit/components/picker';
 import { Empty, Loaded, Problem, ShowMore } from '../../kit/components/states';
+import { formatNewsWeek } from '../../kit/format/times';
+import { choose, useChoice, useChosen } from '../../kit/state/choices';
 import { useAccount } from '../../kit/state/desk';
 import { EventTable } from './event-table';
 import { FeedStatus } from './feed-status';
 import { ImportDialog } from './import-dialog';
 
-const FLOORS = [
-  { value: 'holiday', label: 'All' },
-  { value: 'medium', label: 'Medium and high' },
-  { value: 'high', label: 'High' },
-];
-const WEEK = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeZone: 'America/New_York' });
+const FLOORS = { holiday: 'All', medium: 'Medium and high', high: 'High' };
 
 export function CalendarScreen() {
   const account = useAccount();
   const [weekOf, setWeekOf] = useState<string>();
-  const [floor, setFloor] = useState<Impact>('holiday');
-  const [currencies, setCurrencies] = useState<string[]>([]);
+  const floor = useChoice('calendar.impact', FLOORS);
+  const currencies: string[] = useChosen('calendar.currencies')?.match(/\w+/g) ?? [];
   const [importing, setImporting] = useState(false);
-  const input = { account_id: account?.id, week_of: weekOf, min_impact: floor, currencies, limit: 200 };
+  const input = { account_id: account?.id, week_of: weekOf, min_impact: floor.value, currencies, limit: 200 };
   const query = usePages('get_economic_calendar', input, { refresh: 'ticks' });
   const week = query.data?.pages[0];
   const step = (days: number) => week && setWeekOf(toIso(Date.parse(week.from) + (days + 3) * DAY_MS));
@@ -35,25 +33,15 @@ export function CalendarScreen() {
     <Screen title="Calendar" actions={importButton}>
       <FeedStatus />
       <Group gap="xs">
-        <ActionIcon variant="default" size={30} aria-label="Previous week" onClick={() => step(-7)}>
-          <IconChevronLeft size={16} />
-        </ActionIcon>
-        <ActionIcon variant="default" size={30} aria-label="Next week" onClick={() => step(7)}>
-          <IconChevronRight size={16} />
-        </ActionIcon>
+        <IconButton variant="default" size={30} label="Previous week" icon={IconChevronLeft} onClick={() => step(-7)} />
+        <IconButton variant="default" size={30} label="Next week" icon={IconChevronRight} onClick={() => step(7)} />
         <Button variant="default" onClick={() => setWeekOf(undefined)}>
           This week
         </Button>
         <Text size="sm" fw={600} flex={1} miw={150}>
-          {week && WEEK.formatRange(Date.parse(week.from), Date.parse(week.to) - 1)}
+          {week && formatNewsWeek(week.from, week.to)}
         </Text>
-        <SegmentedControl
-          aria-label="Impact"
-          size="xs"
-          data={FLOORS}
-          value={floor}
-          onChange={(value) => setFloor(value as Impact)}
-        />
+        <Segments label="Impact" {...floor} />
         <MultiSelect
           aria-label="Currencies"
           size="xs"
@@ -61,7 +49,7 @@ export function CalendarScreen() {
           placeholder={currencies.length === 0 ? 'All currencies' : undefined}
           data={FEED_CURRENCIES}
           value={currencies}
-          onChange={setCurrencies}
+          onChange={(picked) => choose('calendar.currencies', picked.join())}
         />
       </Group>
       <Box className="panel" style={{ overflow: 'hidden' }}>

@@ -1,6 +1,8 @@
 import { Table, Text } from '@mantine/core';
 import type { EventView, Impact } from '#shared/catalogue/news';
+import { formatClock, formatDate } from '#shared/format';
 import { Tag } from '../../kit/components/badges';
+import { utcDay, wallTime } from '../../kit/format/times';
 
 const IMPACT_LOOKS: Record<Impact, { label: string; color: string }> = {
   high: { label: 'High', color: 'red' },
@@ -9,11 +11,7 @@ const IMPACT_LOOKS: Record<Impact, { label: string; color: string }> = {
   holiday: { label: 'Holiday', color: 'cyan' },
 };
 
-const DAY = new Intl.DateTimeFormat('en-GB', { weekday: 'long', day: 'numeric', month: 'long', timeZone: 'UTC' });
-const CLOCK = new Intl.DateTimeFormat('en-GB', { timeStyle: 'short' });
-
-/** Sweden writes dates as YYYY-MM-DD. */
-const localDate = (time: string) => new Date(time).toLocaleDateString('sv-SE');
+const localDate = (time: string) => formatDate(wallTime(Date.parse(time)));
 
 /** Each day's all-day events come first, and stay on their own date in every time zone. */
 const byDay = (events: EventView[]) =>
@@ -55,12 +53,12 @@ export function EventTable({ events, marketTime }: { events: EventView[]; market
         <Table.Tbody key={day}>
           <Table.Tr bg="var(--cs-canvas)">
             <Table.Th scope="rowgroup" colSpan={4 + figures.length}>
-              {DAY.format(new Date(day))}
+              {utcDay(day)}
             </Table.Th>
           </Table.Tr>
           {ofDay.map((event) => (
             <Table.Tr key={`${event.time} ${event.currency} ${event.title}`} c={isPast(event) ? 'dimmed' : undefined}>
-              <Table.Td>{event.all_day ? 'All day' : CLOCK.format(new Date(event.time))}</Table.Td>
+              <Table.Td>{event.all_day ? 'All day' : formatClock(wallTime(Date.parse(event.time)))}</Table.Td>
               <Table.Td fw={600}>{event.currency}</Table.Td>
               <Table.Td>
                 <Tag color={IMPACT_LOOKS[event.impact].color}>{IMPACT_LOOKS[event.impact].label}</Tag>

@@ -1,6 +1,7 @@
 import { Button, Group, Switch, Text } from '@mantine/core';
 import { useAction, useOperation } from '../../kit/api/client';
 import { Problem } from '../../kit/components/states';
+import { counted } from '../../kit/format/figures';
 import { formatTime } from '../../kit/format/times';
 
 export function FeedStatus() {
@@ -14,8 +15,8 @@ export function FeedStatus() {
     <>
       <Group gap="sm">
         <Text size="sm" c="dimmed" flex={1}>
-          {offline ? 'The app was started offline, so nothing is fetched.' : fetched} {status.weeks}{' '}
-          {status.weeks === 1 ? 'week' : 'weeks'} stored.
+          {offline ? 'The app was started offline, so nothing is fetched.' : fetched} {counted(status.weeks, 'week')}{' '}
+          stored.
         </Text>
         <Switch
           size="xs"

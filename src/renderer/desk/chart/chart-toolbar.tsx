@@ -1,17 +1,19 @@
-import { ActionIcon, Button, Group, Popover, SegmentedControl, Select, Tooltip } from '@mantine/core';
+import { Button, Group, Popover, SegmentedControl, Select } from '@mantine/core';
 import { IconMathFunction, IconPlus, IconRobot, IconX } from '@tabler/icons-react';
 import { type ComponentProps, useState } from 'react';
 import { MAX_CHART_BARS, MAX_OPEN_CHARTS, type OpenChart } from '#shared/catalogue/charts';
 import { TIMEFRAMES, type Timeframe } from '#shared/timeframes';
+import { IconButton } from '../../kit/components/icon-button';
 import { IndicatorPicker } from '../../kit/components/indicator-picker';
 import { SymbolSelect } from '../../kit/components/symbol-select';
+import { formatCount } from '../../kit/format/figures';
 import { holdsRefusedNumber } from '../../kit/format/numbers';
 import { FIRST_BARS } from './use-live-series';
 import { showChart, type WorkspaceControls } from './use-workspace';
 
 const DEPTHS = [FIRST_BARS, 5000, 20_000, MAX_CHART_BARS].map((bars) => ({
   value: String(bars),
-  label: bars.toLocaleString('en-GB'),
+  label: formatCount(bars),
 }));
 
 /** Applies each edit at once, but for one with a refused number, so that a half-typed one never breaks the chart. */
@@ -45,19 +47,9 @@ export function ChartTabs({ workspace: { charts, active, open, close } }: { work
         </Button>
       ))}
       {active && charts.length < MAX_OPEN_CHARTS && (
-        <Tooltip label="Open another chart">
-          <ActionIcon variant="subtle" color="gray" aria-label="Open another chart" onClick={() => open(active)}>
-            <IconPlus size={15} />
-          </ActionIcon>
-        </Tooltip>
+        <IconButton label="Open another chart" icon={IconPlus} onClick={() => open(active)} />
       )}
-      {charts.length > 1 && (
-        <Tooltip label="Close this chart">
-          <ActionIcon variant="subtle" color="gray" aria-label="Close this chart" onClick={close}>
-            <IconX size={15} />
-          </ActionIcon>
-        </Tooltip>
-      )}
+      {charts.length > 1 && <IconButton label="Close this chart" icon={IconX} onClick={close} />}
     </Group>
   );
 }

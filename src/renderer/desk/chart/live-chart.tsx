@@ -10,14 +10,15 @@ import { Amount } from '../../kit/components/figures';
 import type { ChartLevel } from '../../kit/components/level-chart';
 import { Empty, Loaded, Problem } from '../../kit/components/states';
 import { markersOf } from '../../kit/components/trade-chart';
+import { formatCount } from '../../kit/format/figures';
 import { formatTime } from '../../kit/format/times';
+import { capitalised } from '../../kit/format/wording';
 import { openChangeTicket } from '../ticket/tickets';
 import { useLiveSeries } from './use-live-series';
 
 function nameOf({ mode, side, status, order_type, volume }: TradeView): string {
   const words = [mode === 'virtual' && 'virtual', side, status === 'pending' && order_type, formatLots(volume)];
-  const name = words.filter(Boolean).join(' ');
-  return name.charAt(0).toUpperCase() + name.slice(1);
+  return capitalised(words.filter(Boolean).join(' '));
 }
 
 const levelsOf = (trade: TradeView): ChartLevel[] => [
@@ -77,7 +78,7 @@ export function LiveChart({ accountId, chart, draft }: { accountId: string; char
           >
             <FeedBadge feed={about.feed} />
             <Text size="xs" c="dimmed">
-              {series.bars.time.length.toLocaleString('en-GB')} bid bars · {about.timezone}
+              {formatCount(series.bars.time.length)} bid bars · {about.timezone}
             </Text>
             <NextNews accountId={accountId} symbol={symbol} />
             {active.map((trade) => (

@@ -1,17 +1,15 @@
 import { useMutation } from '@tanstack/react-query';
-import { create } from 'zustand';
 import type { OpenChart, Workspace } from '#shared/catalogue/charts';
 import { call, queryClient, showError, useOperation } from '../../kit/api/client';
+import { choose, useChosen } from '../../kit/state/choices';
 
 const SAVING = 'update_chart_workspace';
 
-const useActiveChart = create<{ id: string | null }>(() => ({ id: null }));
-
-export const showChart = (id: string): void => useActiveChart.setState({ id });
+export const showChart = (id: string): void => choose('chart', id);
 
 export function useWorkspace(account_id: string) {
   const query = useOperation('get_chart_workspace', { account_id });
-  const activeId = useActiveChart(({ id }) => id);
+  const activeId = useChosen('chart');
   const charts = query.data?.charts ?? [];
   const active = charts.find(({ id }) => id === activeId) ?? charts[0];
 

@@ -1,8 +1,9 @@
 import { Box, CloseButton, Group, Text, UnstyledButton } from '@mantine/core';
 import { MAX_WATCHED } from '#shared/catalogue/charts';
 import { useOperation } from '../../kit/api/client';
-import { formatPrice, toneOf } from '../../kit/components/figures';
+import { toneOf } from '../../kit/components/figures';
 import { SymbolSelect } from '../../kit/components/symbol-select';
+import { formatChange, formatPrice } from '../../kit/format/figures';
 import { forTrader } from '../../kit/format/wording';
 import type { WorkspaceControls } from './use-workspace';
 
@@ -47,7 +48,7 @@ export function Watchlist({ accountId, workspace }: { accountId: string; workspa
                 <Text size="sm">{formatPrice(quote?.bid ?? null, quote?.digits ?? 0)}</Text>
               </Group>
               <Text size="xs" ta="right" mih={17} c={quote?.problem ? 'dimmed' : toneOf(change ?? 0)}>
-                {quote?.problem ? 'Not quoting' : change !== null && `${change > 0 ? '+' : ''}${change.toFixed(2)}%`}
+                {quote?.problem ? 'Not quoting' : change !== null && formatChange(change, '%')}
               </Text>
             </UnstyledButton>
             <CloseButton

@@ -4,13 +4,13 @@ import type { GroupView } from '#shared/performance';
 import type { Side } from '#shared/trading';
 import { useOperation } from '../../kit/api/client';
 import { SideLabel } from '../../kit/components/badges';
+import { DataTable } from '../../kit/components/data-table';
 import { Amount, toneOf } from '../../kit/components/figures';
 import { Panel } from '../../kit/components/layout';
 import { Notes } from '../../kit/components/notes';
 import { Loaded } from '../../kit/components/states';
 import { DAY_LABELS } from '../../kit/components/weekdays';
-import { LOCAL_ZONE } from '../../kit/components/zone-field';
-import { FigureTable } from './figure-table';
+import { LOCAL_ZONE } from '../../kit/format/times';
 import { NoTrades } from './no-trades';
 import { countOf, SampleKey, WinRate } from './win-rate';
 
@@ -39,7 +39,7 @@ function Cut({ name, groups, currency }: { name: string; groups: GroupView[]; cu
   );
   return (
     <Panel title={`By ${name.toLowerCase()}`} flush>
-      <FigureTable
+      <DataTable
         label={name}
         rows={groups}
         keyOf={({ key }) => key}

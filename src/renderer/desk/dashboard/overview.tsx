@@ -7,7 +7,8 @@ import { Panel } from '../../kit/components/layout';
 import { Notes } from '../../kit/components/notes';
 import { PerformanceFigures } from '../../kit/components/performance-figures';
 import { Loaded } from '../../kit/components/states';
-import { LOCAL_ZONE } from '../../kit/components/zone-field';
+import { formatCount } from '../../kit/format/figures';
+import { LOCAL_ZONE } from '../../kit/format/times';
 import { NoTrades } from './no-trades';
 import { PnlCalendar } from './pnl-calendar';
 
@@ -43,7 +44,7 @@ export function Overview({ scope }: { scope: ScopeInput }) {
             <>
               <SimpleGrid cols={4} spacing="sm" className="panel" p="md">
                 {TOTALS.map(([key, label]) => (
-                  <Stat key={key} label={label} size="lg" detail={`${pnl[key].trades.toLocaleString('en-US')} closed`}>
+                  <Stat key={key} label={label} size="lg" detail={`${formatCount(pnl[key].trades)} closed`}>
                     <Amount value={pnl[key].net_pnl} currency={currency} signed />
                   </Stat>
                 ))}

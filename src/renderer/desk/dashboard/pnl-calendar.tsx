@@ -1,4 +1,4 @@
-import { ActionIcon, Group, Table, Text } from '@mantine/core';
+import { Group, Table, Text } from '@mantine/core';
 import { IconChevronLeft, IconChevronRight } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { ScopeInput } from '#shared/catalogue/statistics';
@@ -6,18 +6,14 @@ import { sum } from '#shared/money';
 import type { GroupView } from '#shared/performance';
 import { useOperation } from '../../kit/api/client';
 import { Amount, toneOf } from '../../kit/components/figures';
+import { IconButton } from '../../kit/components/icon-button';
 import { Panel } from '../../kit/components/layout';
 import { Loaded } from '../../kit/components/states';
 import { DAY_LABELS } from '../../kit/components/weekdays';
-import { LOCAL_ZONE } from '../../kit/components/zone-field';
+import { counted, formatCompactChange } from '../../kit/format/figures';
+import { formatMonth, LOCAL_ZONE } from '../../kit/format/times';
 
 const HEADINGS = [...DAY_LABELS, 'Week'];
-const MONTH = new Intl.DateTimeFormat('en-GB', { month: 'long', year: 'numeric' });
-const SHORT = new Intl.NumberFormat('en-US', {
-  notation: 'compact',
-  maximumSignificantDigits: 3,
-  signDisplay: 'exceptZero',
-});
 
 /** The days of a month in rows from Monday. Numbers outside the month fill the first and last rows. */
 function weeksOf(first: Date, length: number): number[][] {
@@ -39,10 +35,10 @@ function Cell({ heading, days }: { heading: string; days: GroupView[] }) {
       {trades > 0 && (
         <>
           <Text size="sm" lh={1.25} fw={600} c={toneOf(net)}>
-            {SHORT.format(net)}
+            {formatCompactChange(net)}
           </Text>
           <Text fz={10} lh={1.2} c="dimmed" truncate>
-            {trades} {trades === 1 ? 'trade' : 'trades'}
+            {counted(trades, 'trade')}
           </Text>
         </>
       )}
@@ -58,15 +54,13 @@ export function PnlCalendar({ scope, today }: { scope: ScopeInput; today: string
   const length = new Date(year, month - monthsBack, 0).getDate();
   const span = { from: first.toISOString(), to: next.toISOString(), timezone: LOCAL_ZONE };
   const query = useOperation('get_account_performance', { ...scope, ...span });
-  const turn = (label: string, by: number, Icon: typeof IconChevronLeft) => (
-    <ActionIcon variant="default" size="sm" aria-label={label} onClick={() => setMonthsBack(monthsBack + by)}>
-      <Icon size={14} />
-    </ActionIcon>
+  const turn = (label: string, by: number, icon: typeof IconChevronLeft) => (
+    <IconButton variant="default" size="sm" label={label} icon={icon} onClick={() => setMonthsBack(monthsBack + by)} />
   );
 
   return (
     <Panel
-      title={MONTH.format(first)}
+      title={formatMonth(first)}
       actions={
         <Group gap={6} fz="sm" fw={600}>
           {query.data && <Amount value={query.data.performance.net_pnl} currency={query.data.currency} signed mr={6} />}

@@ -3,13 +3,14 @@ import type { Output } from '#shared/catalogue';
 import type { Fate, ScopeInput, ShadowEnding, Untaken } from '#shared/catalogue/statistics';
 import { useOperation } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
+import { DataTable } from '../../kit/components/data-table';
 import { Amount, Stat, toneOf } from '../../kit/components/figures';
 import { Panel } from '../../kit/components/layout';
 import { Notes } from '../../kit/components/notes';
-import { formatFigure, formatInterval, formatR } from '../../kit/components/performance-figures';
 import { Loaded } from '../../kit/components/states';
+import { formatFigure, formatInterval, formatR } from '../../kit/format/figures';
 import { formatTime } from '../../kit/format/times';
-import { FigureTable } from './figure-table';
+import { inWords } from '../../kit/format/wording';
 import { countOf, SampleKey, WinRate } from './win-rate';
 
 type Card = Output<'get_approval_scorecard'>;
@@ -70,11 +71,12 @@ function Headline({ card: { rejected, denied, expired, delay, currency } }: { ca
 function Groups({ card }: { card: Card }) {
   const rows = [
     ...(['rejected', 'edited', 'expired'] as const).map((fate) => ({ name: FATES[fate], ...card[fate] })),
-    ...card.denied_by_reason.map((group) => ({ name: `Denied: ${group.code.replaceAll('_', ' ')}`, ...group })),
+    ...card.denied_by_reason.map((group) => ({ name: `Denied: ${inWords(group.code).toLowerCase()}`, ...group })),
   ];
   return (
     <Panel title="Entries not taken" flush>
-      <FigureTable
+      <DataTable
+        folding
         label="Entries not taken, by cause"
         rows={rows.filter(({ entries }) => entries > 0)}
         keyOf={({ name }) => name}
@@ -83,7 +85,7 @@ function Groups({ card }: { card: Card }) {
           ['Entries', (row) => countOf({ ...row, trades: row.entries })],
           ['Winners', (row) => row.would_have_won],
           ['Losers', (row) => row.would_have_lost],
-          ['Saved', (row) => <Amount value={row.saved} currency={card.currency} signed />],
+          ['Saved', (row) => <Amount value={row.saved} currency={card.currency} signed />, 'key'],
           ['Per entry, 95%', (row) => formatInterval(row.saved_per_entry_interval) ?? '–'],
         ]}
       />
@@ -100,7 +102,7 @@ function Confidence({ verdict, correlation, correlation_interval, bands }: Card[
           `Its correlation with R is ${formatFigure(correlation)} (${formatInterval(correlation_interval, '', 2)}).`}
       </Text>
       {bands.length > 0 && (
-        <FigureTable
+        <DataTable
           label="Results by confidence"
           rows={bands}
           keyOf={({ band }) => band}
@@ -120,7 +122,8 @@ function Confidence({ verdict, correlation, correlation_interval, bands }: Card[
 function Recent({ card }: { card: Card }) {
   return (
     <Panel title="Latest simulations" flush>
-      <FigureTable
+      <DataTable
+        folding
         label="Latest simulations"
         rows={card.recent}
         keyOf={({ request_id }) => request_id}
@@ -129,7 +132,7 @@ function Recent({ card }: { card: Card }) {
           ['Proposed', (row) => formatTime(row.proposed_at)],
           ['Cause', ({ fate }) => FATES[fate]],
           ['Ending', ({ ending }) => (ending ? ENDINGS[ending] : 'Still followed')],
-          ['Would have made', (row) => <Amount value={row.would_have_made} currency={card.currency} signed />],
+          ['Would have made', (row) => <Amount value={row.would_have_made} currency={card.currency} signed />, 'key'],
         ]}
       />
     </Panel>

@@ -6,6 +6,7 @@ import { Tag } from '../../kit/components/badges';
 import { Panel, Quoted } from '../../kit/components/layout';
 import { Markdown } from '../../kit/components/markdown';
 import { Loaded, Problem } from '../../kit/components/states';
+import { formatCost } from '../../kit/format/figures';
 import { formatTime } from '../../kit/format/times';
 import { JobProgress } from '../../kit/jobs/job-progress';
 import { ContentDiff } from '../../library/editor/content-diff';
@@ -62,7 +63,7 @@ export function SessionReview({ sessionId }: { sessionId: string }) {
               <>
                 <Text size="xs" c="dimmed">
                   Written by a model, {formatTime(review.created_at)}, from {review.trades} closed
-                  {review.cost_usd !== null && `, for ${review.cost_usd.toFixed(3)} USD`}
+                  {review.cost_usd !== null && `, for ${formatCost(review.cost_usd)}`}
                 </Text>
                 <Markdown>{review.text}</Markdown>
                 <SavedLearnings kind="review" id={sessionId} />

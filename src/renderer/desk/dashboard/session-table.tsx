@@ -4,12 +4,12 @@ import { Link } from 'wouter';
 import type { ScopeInput } from '#shared/catalogue/statistics';
 import { useOperation } from '../../kit/api/client';
 import { MoneyBadge } from '../../kit/components/badges';
+import { DataTable } from '../../kit/components/data-table';
 import { Amount } from '../../kit/components/figures';
 import { Panel } from '../../kit/components/layout';
 import { Notes } from '../../kit/components/notes';
-import { formatFigure, formatR } from '../../kit/components/performance-figures';
 import { Loaded } from '../../kit/components/states';
-import { FigureTable } from './figure-table';
+import { formatFigure, formatR } from '../../kit/format/figures';
 import { NoTrades } from './no-trades';
 import { SessionReview } from './session-review';
 import { countOf, SampleKey, WinRate } from './win-rate';
@@ -32,7 +32,8 @@ export function SessionTable({ scope: { account_id, money, from, session_id } }:
             <Stack gap="sm">
               <Notes notes={notes} />
               <Panel title="Sessions side by side" flush>
-                <FigureTable
+                <DataTable
+                  folding
                   label="Sessions"
                   rows={sessions}
                   keyOf={(row) => `${row.session_id} ${row.money}`}
@@ -49,7 +50,11 @@ export function SessionTable({ scope: { account_id, money, from, session_id } }:
                       ),
                     ],
                     ['Trades', (row) => countOf(row.performance)],
-                    ['Net P&L', (row) => <Amount value={row.performance.net_pnl} currency={row.currency} signed />],
+                    [
+                      'Net P&L',
+                      (row) => <Amount value={row.performance.net_pnl} currency={row.currency} signed />,
+                      'key',
+                    ],
                     [
                       'Win rate',
                       ({ performance: p }) => <WinRate percent={p.win_rate_percent} interval={p.win_rate_interval} />,

@@ -1,5 +1,5 @@
 import { Text } from '@mantine/core';
-import { formatFigure, formatInterval } from '../../kit/components/performance-figures';
+import { formatCount, formatFigure, formatInterval } from '../../kit/format/figures';
 
 export function WinRate({ percent, interval }: { percent: number | null; interval: number[] | null }) {
   return (
@@ -13,7 +13,7 @@ export function WinRate({ percent, interval }: { percent: number | null; interva
 }
 
 export const countOf = ({ trades, small_sample }: { trades: number; small_sample: boolean }): string =>
-  `${trades.toLocaleString('en-US')}${small_sample ? '*' : ''}`;
+  `${formatCount(trades)}${small_sample ? '*' : ''}`;
 
 export function SampleKey() {
   return (

@@ -6,20 +6,21 @@ import { useOperation } from '../../kit/api/client';
 import { PriceChart } from '../../kit/components/chart/price-chart';
 import type { ChartMarker, ChartSeries } from '../../kit/components/chart/series';
 import { Loaded } from '../../kit/components/states';
+import { barsOf } from '../../kit/components/trade-chart';
+import { wallTime } from '../../kit/format/times';
 import { forTrader } from '../../kit/format/wording';
 
 /** The candles, with the stop as it stood at the end of each one while the trade was open. */
 function seriesOf(candles: Candle[], levels: JournalEntry['levels'], closedAt: string | null): ChartSeries {
-  const column = (index: 1 | 2 | 3 | 4) => Float64Array.from(candles, (candle) => candle[index]);
-  const time = Float64Array.from(candles, ([opened]) => Date.parse(opened));
-  const stops = time.map((opened, index) => {
+  const bars = barsOf(candles, wallTime);
+  const stops = bars.time.map((opened, index) => {
     if (closedAt !== null && opened > Date.parse(closedAt)) return Number.NaN;
-    const end = time[index + 1] ?? Number.POSITIVE_INFINITY;
+    const end = bars.time[index + 1] ?? Number.POSITIVE_INFINITY;
     return levels.findLast((level) => Date.parse(level.time) < end)?.stop_loss ?? Number.NaN;
   });
-  const wall = time.map((opened) => opened - new Date(opened).getTimezoneOffset() * 60_000);
+
   return {
-    bars: { time, wall, open: column(1), high: column(2), low: column(3), close: column(4) },
+    bars,
     studies: [{ label: 'Stop', pane: 'price', guides: [], lines: [{ name: 'stop', style: 'dots', values: stops }] }],
     origin: stops,
   };

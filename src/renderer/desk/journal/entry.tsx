@@ -1,14 +1,13 @@
-import { Code, Group, SimpleGrid, Stack, TagsInput, Text, Title } from '@mantine/core';
+import { Code, SimpleGrid, Stack, TagsInput, Text, Title } from '@mantine/core';
 import type { JournalEntry } from '#shared/catalogue/journal';
 import { formatAmount } from '#shared/money';
-import { formatLots } from '#shared/units';
 import { useAction, useOperation } from '../../kit/api/client';
-import { FeedBadge, MoneyBadge, SideLabel } from '../../kit/components/badges';
-import { Amount, formatPrice, Stat, UNKNOWN } from '../../kit/components/figures';
+import { TradeHeading } from '../../kit/components/badges';
+import { Amount, Stat } from '../../kit/components/figures';
 import { Quoted } from '../../kit/components/layout';
-import { formatFigure, formatR } from '../../kit/components/performance-figures';
 import { Loaded } from '../../kit/components/states';
 import { TradeNotes } from '../../kit/components/trade-notes';
+import { formatFigure, formatPrice, formatR, UNKNOWN } from '../../kit/format/figures';
 import { formatTime } from '../../kit/format/times';
 import { SavedLearnings } from '../../library/learnings/saved-learnings';
 import { CLOSE_REASONS } from '../trades/trade-table';
@@ -116,13 +115,7 @@ export function Entry({ tradeId, knownTags }: { tradeId: string; knownTags: stri
     <Loaded query={useOperation('get_journal_entry', { trade_id: tradeId })}>
       {({ entry }) => (
         <Stack gap="sm">
-          <Group gap="xs">
-            <Text size="xl" fw={600}>
-              <SideLabel side={entry.side} /> {formatLots(entry.volume)} {entry.symbol}
-            </Text>
-            <MoneyBadge money={entry.money} />
-            <FeedBadge feed={entry.feed} />
-          </Group>
+          <TradeHeading {...entry} />
           <EntryChart entry={entry} />
           <Figures entry={entry} />
           <Title order={3}>Why</Title>

@@ -1,7 +1,7 @@
 import './journal.css';
-import { Drawer, Group, Text, TextInput } from '@mantine/core';
+import { Drawer, Group, Text } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
-import { IconNotebook, IconSearch } from '@tabler/icons-react';
+import { IconNotebook } from '@tabler/icons-react';
 import { useState } from 'react';
 import { Link, useLocation } from 'wouter';
 import type { Arguments } from '#shared/catalogue';
@@ -14,13 +14,15 @@ import { ExportCsvButton } from '../../kit/components/export-csv-button';
 import { Amount } from '../../kit/components/figures';
 import { Screen } from '../../kit/components/layout';
 import { Notes } from '../../kit/components/notes';
-import { formatR } from '../../kit/components/performance-figures';
 import { Picker } from '../../kit/components/picker';
 import { ScopeBar, useScope } from '../../kit/components/scope-bar';
+import { SearchBox } from '../../kit/components/search-box';
 import { Empty, Loaded } from '../../kit/components/states';
 import { TestProposalButton } from '../../kit/components/test-proposal-button';
 import { VirtualRows } from '../../kit/components/virtual-rows';
+import { counted, formatR } from '../../kit/format/figures';
 import { formatTime } from '../../kit/format/times';
+import { unlessAll, useChoice } from '../../kit/state/choices';
 import { Entry } from './entry';
 
 type Filter = Omit<Arguments<'export_journal'>, 'cursor'>;
@@ -60,7 +62,7 @@ function Trades({ filter, narrowed }: { filter: Filter; narrowed: boolean }) {
             <div className="panel">
               <div className="journal-row">
                 <span>Opened</span>
-                <span>{`${first.total.toLocaleString('en-US')} ${first.total === 1 ? 'trade' : 'trades'}`}</span>
+                <span>{counted(first.total, 'trade')}</span>
                 <span>Proposed by</span>
                 <span>R</span>
                 <span>
@@ -100,15 +102,19 @@ function Trades({ filter, narrowed }: { filter: Filter; narrowed: boolean }) {
 function Journal({ scope }: { scope: ScopeInput }) {
   const [typed, setTyped] = useState('');
   const [search] = useDebouncedValue(typed, 200);
-  const [picked, setPicked] = useState<Pick<Filter, 'outcome' | 'side' | 'tag'>>({});
+
   const [path, goTo] = useLocation();
   const tags = useOperation('list_journal', { ...scope, limit: 1 }).data?.tags ?? [];
+  const outcome = useChoice('journal.outcome', { all: 'Any result', win: 'Won', loss: 'Lost', open: 'Still open' });
+  const side = useChoice('journal.side', { all: 'Both sides', buy: 'Buys', sell: 'Sells' });
+  // The mark keeps a tag named “all” apart from the first option.
+  const tag = useChoice<string>('journal.tag', {
+    all: 'Any tag',
+    ...Object.fromEntries(tags.map((name) => [`#${name}`, name])),
+  });
+  const picked = { outcome: unlessAll(outcome), side: unlessAll(side), tag: unlessAll(tag)?.slice(1) };
   const filter = { ...scope, ...picked, search };
   const tradeId = path.slice(1);
-  const bound = (field: keyof typeof picked) => ({
-    value: picked[field] ?? ' ',
-    onChange: (value: string) => setPicked({ ...picked, [field]: value.trim() || undefined }),
-  });
 
   return (
     <Screen
@@ -119,47 +125,16 @@ function Journal({ scope }: { scope: ScopeInput }) {
     >
       <ScopeBar />
       <Group gap="xs" mt={-6}>
-        <TextInput
-          size="xs"
-          flex={1}
+        <SearchBox
           maw={430}
-          maxLength={200}
           aria-label="Search the journal"
           placeholder="Search reasoning, notes, symbols"
-          leftSection={<IconSearch size={14} />}
           value={typed}
-          onChange={(event) => setTyped(event.currentTarget.value)}
+          onChange={setTyped}
         />
-        <Picker
-          label="Outcome"
-          width={120}
-          options={[
-            [' ', 'Any result'],
-            ['win', 'Won'],
-            ['loss', 'Lost'],
-            ['open', 'Still open'],
-          ]}
-          {...bound('outcome')}
-        />
-        <Picker
-          label="Side"
-          width={110}
-          options={[
-            [' ', 'Both sides'],
-            ['buy', 'Buys'],
-            ['sell', 'Sells'],
-          ]}
-          {...bound('side')}
-        />
-        <Picker
-          label="Tag"
-          width={110}
-          options={[
-            [' ', 'Any tag'],
-            ...[...new Set([...tags, picked.tag ?? []].flat())].map((tag): [string, string] => [tag, tag]),
-          ]}
-          {...bound('tag')}
-        />
+        <Picker label="Outcome" width={120} {...outcome} />
+        <Picker label="Side" width={110} {...side} />
+        <Picker label="Tag" width={110} {...tag} />
       </Group>
       <Trades filter={filter} narrowed={search !== '' || Object.values(picked).some(Boolean)} />
       <Drawer opened={tradeId !== ''} onClose={() => goTo('/')} title="Journal entry" size={720}>

@@ -1,38 +1,45 @@
-import { Button, Group, SegmentedControl } from '@mantine/core';
+import { Button, Group } from '@mantine/core';
 import { IconInbox } from '@tabler/icons-react';
-import { useState } from 'react';
-import type { Input } from '#shared/catalogue';
 import { useAction, usePages } from '../../kit/api/client';
 import { Screen } from '../../kit/components/layout';
-import { Picker } from '../../kit/components/picker';
-import { Empty, Loaded } from '../../kit/components/states';
+import { Paged } from '../../kit/components/paged';
+import { Picker, Segments } from '../../kit/components/picker';
+import { Empty } from '../../kit/components/states';
 import { TestProposalButton } from '../../kit/components/test-proposal-button';
 import { VirtualRows } from '../../kit/components/virtual-rows';
+import { unlessAll, useChoice } from '../../kit/state/choices';
 import { CATEGORIES, MessageRow } from './message-row';
 
-type Filter = Pick<Input<'list_messages'>, 'show' | 'category'>;
-
-const SHOW_OPTIONS = [
-  { value: 'all', label: 'All' },
-  { value: 'unread', label: 'Unread' },
-  { value: 'needs_action', label: 'Needs you' },
-];
-const CATEGORY_OPTIONS: [string, string][] = [
-  ['any', 'Every kind'],
-  ...Object.entries(CATEGORIES).map(([value, { label }]): [string, string] => [value, label]),
-];
+const KINDS = Object.fromEntries(Object.entries(CATEGORIES).map(([kind, { label }]) => [kind, label])) as Record<
+  keyof typeof CATEGORIES,
+  string
+>;
 
 export function MessagesScreen() {
-  const [filter, setFilter] = useState<Filter>({ show: 'all' });
-  const query = usePages('list_messages', { ...filter, limit: 50 });
+  const show = useChoice('messages.show', { all: 'All', unread: 'Unread', needs_action: 'Needs you' });
+  const kind = useChoice('messages.kind', { all: 'Every kind', ...KINDS });
+  const query = usePages('list_messages', { show: show.value, category: unlessAll(kind), limit: 50 });
   const markRead = useAction('mark_messages_read');
-  const filtered = filter.show !== 'all' || filter.category !== undefined;
+  const filtered = show.value !== 'all' || kind.value !== 'all';
   const showAll = (
-    <Button variant="default" onClick={() => setFilter({ show: 'all' })}>
+    <Button
+      variant="default"
+      onClick={() => {
+        for (const filter of [show, kind]) filter.onChange('all');
+      }}
+    >
       Show all messages
     </Button>
   );
-
+  const empty = (
+    <Empty
+      icon={IconInbox}
+      title={filtered ? 'Nothing matches' : 'No messages yet'}
+      action={filtered ? showAll : <TestProposalButton variant="default" />}
+    >
+      Proposals, fills, closes and warnings are kept here.
+    </Empty>
+  );
   return (
     <Screen
       title="System Messages"
@@ -43,48 +50,17 @@ export function MessagesScreen() {
       }
     >
       <Group gap="xs">
-        <SegmentedControl
-          size="xs"
-          aria-label="Show"
-          data={SHOW_OPTIONS}
-          value={filter.show}
-          onChange={(show) => setFilter({ ...filter, show: show as Filter['show'] })}
-        />
-        <Picker
-          label="Kind"
-          width={130}
-          options={CATEGORY_OPTIONS}
-          value={filter.category ?? 'any'}
-          onChange={(kind) =>
-            setFilter({ ...filter, category: kind === 'any' ? undefined : (kind as Filter['category']) })
-          }
-        />
+        <Segments label="Show" {...show} />
+        <Picker label="Kind" width={130} {...kind} />
       </Group>
       <div className="panel">
-        <Loaded query={query}>
-          {({ pages }) =>
-            pages[0]?.messages.length === 0 ? (
-              <Empty
-                icon={IconInbox}
-                title={filtered ? 'Nothing matches' : 'No messages yet'}
-                action={filtered ? showAll : <TestProposalButton variant="default" />}
-              >
-                Proposals, fills, closes and warnings are kept here.
-              </Empty>
-            ) : (
-              <VirtualRows
-                label="Messages"
-                rows={pages.flatMap((page) => page.messages)}
-                keyOf={({ id }) => id}
-                rowHeight={68}
-                chrome={190}
-                query={query}
-              >
-                {(message) => <MessageRow message={message} />}
-              </VirtualRows>
-            )
-          }
-        </Loaded>
+        <Paged endless query={query} rowsOf={(page) => page.messages} empty={empty}>
+          {(rows) => (
+            <VirtualRows label="Messages" rows={rows} keyOf={({ id }) => id} rowHeight={68} chrome={190} query={query}>
+              {(message) => <MessageRow message={message} />}
+            </VirtualRows>
+          )}
+        </Paged>
       </div>
     </Screen>
   );

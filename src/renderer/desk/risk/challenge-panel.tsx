@@ -4,6 +4,7 @@ import { formatAmount } from '#shared/money';
 import { Tag } from '../../kit/components/badges';
 import { Amount } from '../../kit/components/figures';
 import { Panel } from '../../kit/components/layout';
+import { utcDate } from '../../kit/format/times';
 import { Columns, Gauge } from './gauge';
 import { LineGauge } from './line-gauge';
 
@@ -47,7 +48,7 @@ export function ChallengePanel({ status }: { status: RiskStatus }) {
         <Text size="xs" c="dimmed">
           Initial capital {formatAmount(capital, currency)}
           {source}
-          {start_date && `, since ${start_date}`}. The firm’s own figures decide.
+          {start_date && `, since ${utcDate(start_date)}`}. The firm’s own figures decide.
         </Text>
       </Stack>
     </Panel>

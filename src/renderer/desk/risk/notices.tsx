@@ -32,7 +32,7 @@ export function Notices({ status }: { status: RiskStatus }) {
       )}
       {status.pool_doubt && (
         <Alert color="yellow" icon={<IconEyeOff size={16} />} title="The global limits cannot be judged on the total">
-          {status.pool_doubt}
+          {forTrader(status.pool_doubt)}
         </Alert>
       )}
       {status.blackouts.length > 0 && (

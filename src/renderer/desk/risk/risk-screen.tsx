@@ -1,7 +1,6 @@
-import { Tabs } from '@mantine/core';
-import { useState } from 'react';
 import { MoneyBadge } from '../../kit/components/badges';
 import { Screen } from '../../kit/components/layout';
+import { TabStrip } from '../../kit/components/tab-strip';
 import { useAccount } from '../../kit/state/desk';
 import { LimitsForm } from './limits-form';
 import { ProtectionsForm } from './protections-form';
@@ -10,31 +9,22 @@ import { Suggestions } from './suggestions';
 
 export function RiskScreen() {
   const account = useAccount();
-  const [tab, setTab] = useState<string | null>('status');
+
   if (!account) return null;
   return (
     <Screen title="Risk" actions={<MoneyBadge money={account.money} />}>
       <Suggestions />
-      <Tabs key={account.id} value={tab} onChange={setTab}>
-        <Tabs.List mb="md">
-          <Tabs.Tab value="status">Status</Tabs.Tab>
-          <Tabs.Tab value="account">Account limits</Tabs.Tab>
-          <Tabs.Tab value="global">Global limits</Tabs.Tab>
-          <Tabs.Tab value="protections">Protections</Tabs.Tab>
-        </Tabs.List>
-        <Tabs.Panel value="status">
-          <StatusView account={account} goTo={setTab} />
-        </Tabs.Panel>
-        <Tabs.Panel value="account">
-          <LimitsForm account={account} />
-        </Tabs.Panel>
-        <Tabs.Panel value="global">
-          <LimitsForm account={null} />
-        </Tabs.Panel>
-        <Tabs.Panel value="protections">
-          <ProtectionsForm account={account} />
-        </Tabs.Panel>
-      </Tabs>
+      <TabStrip
+        key={account.id}
+        name="risk"
+        keepMounted
+        tabs={{
+          Status: <StatusView account={account} />,
+          'Account limits': <LimitsForm account={account} />,
+          'Global limits': <LimitsForm account={null} />,
+          Protections: <ProtectionsForm account={account} />,
+        }}
+      />
     </Screen>
   );
 }

@@ -1,25 +1,21 @@
-import { Anchor, SegmentedControl, Stack, Text } from '@mantine/core';
-import { useState } from 'react';
+import { Anchor, Stack, Text } from '@mantine/core';
 import type { AccountView } from '#shared/catalogue/accounts';
 import type { RiskStatus } from '#shared/catalogue/risk';
 import { LIMIT_LABELS } from '#shared/limits';
 import { formatAmount } from '#shared/money';
-import type { Mode } from '#shared/trading';
 import { useOperation } from '../../kit/api/client';
 import { Amount, Stat } from '../../kit/components/figures';
 import { Panel } from '../../kit/components/layout';
+import { Segments } from '../../kit/components/picker';
 import { Loaded } from '../../kit/components/states';
+import { showTab } from '../../kit/components/tab-strip';
 import { formatTime } from '../../kit/format/times';
+import { useChoice } from '../../kit/state/choices';
 import { ChallengePanel } from './challenge-panel';
 import { Columns, Gauge } from './gauge';
 import { LineGauge } from './line-gauge';
 import { Notices } from './notices';
 import { whyRiskIsUnknown } from './unknown-risk';
-
-const MODES = [
-  { value: 'live', label: 'Live' },
-  { value: 'virtual', label: 'Virtual' },
-];
 
 function Figures({ status }: { status: RiskStatus }) {
   const { account_id, mode, currency, open_risk } = status;
@@ -88,11 +84,11 @@ function Headroom({ status }: { status: RiskStatus }) {
   );
 }
 
-function NextStep({ children, link, onClick }: { children: string; link: string; onClick(): void }) {
+function NextStep({ children, link, tab }: { children: string; link: string; tab: string }) {
   return (
     <Text size="sm" c="dimmed">
       {children}{' '}
-      <Anchor component="button" inherit underline="always" onClick={onClick}>
+      <Anchor component="button" inherit underline="always" onClick={() => showTab('risk', tab)}>
         {link}
       </Anchor>
     </Text>
@@ -102,7 +98,7 @@ function NextStep({ children, link, onClick }: { children: string; link: string;
 const LOSS_LIMITS = ['max_daily_loss_percent', 'max_weekly_loss_percent', 'max_overall_loss_percent'] as const;
 
 /** Without it, a preset's 5% beside a gauge of 3% looks like a preset that did not take. */
-function TighterGlobals({ accountId, onOpen }: { accountId: string; onOpen(): void }) {
+function TighterGlobals({ accountId }: { accountId: string }) {
   const own = useOperation('get_risk_settings', { account_id: accountId }).data?.limits;
   const global = useOperation('get_risk_settings', {}).data?.limits;
   const tighter = LOSS_LIMITS.flatMap((name) => {
@@ -112,48 +108,40 @@ function TighterGlobals({ accountId, onOpen }: { accountId: string; onOpen(): vo
   });
   return (
     tighter.length > 0 && (
-      <NextStep link="Change the global limits" onClick={onOpen}>
+      <NextStep link="Change the global limits" tab="Global limits">
         {`The global limits are tighter, and hold too: ${tighter.join('; ')}.`}
       </NextStep>
     )
   );
 }
 
-export function StatusView({ account, goTo }: { account: AccountView; goTo(tab: string): void }) {
-  const [mode, setMode] = useState<Mode>('live');
+export function StatusView({ account }: { account: AccountView }) {
+  const ledger = useChoice('risk.ledger', { live: 'Live', virtual: 'Virtual' });
   const query = useOperation(
     'get_risk_status',
-    { account_id: account.id, mode },
+    { account_id: account.id, mode: ledger.value },
     { refresh: 'ticks', keepPrevious: true },
   );
   const protections = useOperation('get_protections', { account_id: account.id }).data;
-  const ledger = (
-    <SegmentedControl
-      size="xs"
-      aria-label="Ledger"
-      data={MODES}
-      value={mode}
-      onChange={(value) => setMode(value as Mode)}
-    />
-  );
+
   return (
     <Loaded query={query}>
       {(status) => (
         <Stack gap="md">
           <Notices status={status} />
-          <Panel title="Now" actions={ledger}>
+          <Panel title="Now" actions={<Segments label="Ledger" {...ledger} />}>
             <Figures status={status} />
           </Panel>
           <Headroom status={status} />
-          <TighterGlobals accountId={account.id} onOpen={() => goTo('global')} />
+          <TighterGlobals accountId={account.id} />
           <ChallengePanel status={status} />
           {!status.challenge && (
-            <NextStep link="Start from its preset" onClick={() => goTo('account')}>
+            <NextStep link="Start from its preset" tab="Account limits">
               Trading for a prop firm?
             </NextStep>
           )}
           {protections && protections.state !== 'active' && (
-            <NextStep link="Confirm protections" onClick={() => goTo('protections')}>
+            <NextStep link="Confirm protections" tab="Protections">
               A breach blocks entries, and for now cancels and closes nothing.
             </NextStep>
           )}

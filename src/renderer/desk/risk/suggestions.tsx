@@ -1,8 +1,9 @@
-import { Button, Group, Stack, Table, Text } from '@mantine/core';
+import { Button, Group, Stack, Text } from '@mantine/core';
 import type { SuggestionView } from '#shared/catalogue/risk-limits';
 import { useAction, useOperation } from '../../kit/api/client';
 import { ArmedButton } from '../../kit/components/armed-button';
 import { Tag } from '../../kit/components/badges';
+import { DataTable } from '../../kit/components/data-table';
 import { Panel, Quoted } from '../../kit/components/layout';
 
 function Suggestion({ suggestion: { id, agent, scope, reason, changes } }: { suggestion: SuggestionView }) {
@@ -26,27 +27,22 @@ function Suggestion({ suggestion: { id, agent, scope, reason, changes } }: { sug
             The limits already have these values.
           </Text>
         ) : (
-          <Table layout="fixed" style={{ whiteSpace: 'normal', overflowWrap: 'anywhere' }}>
-            <Table.Thead>
-              <Table.Tr>
-                {['Limit', 'Before', 'After', 'Effect'].map((heading) => (
-                  <Table.Th key={heading}>{heading}</Table.Th>
-                ))}
-              </Table.Tr>
-            </Table.Thead>
-            <Table.Tbody>
-              {changes.map(({ label, before, after, loosens }) => (
-                <Table.Tr key={label}>
-                  <Table.Td>{label}</Table.Td>
-                  <Table.Td c="dimmed">{before}</Table.Td>
-                  <Table.Td fw={600}>{after}</Table.Td>
-                  <Table.Td>
-                    {loosens ? <Tag color="yellow">May allow more</Tag> : <Tag color="teal">Tighter</Tag>}
-                  </Table.Td>
-                </Table.Tr>
-              ))}
-            </Table.Tbody>
-          </Table>
+          <DataTable
+            layout="fixed"
+            label="Suggested changes"
+            rows={changes}
+            keyOf={({ label }) => label}
+            columns={[
+              ['Limit', ({ label }) => label],
+              ['Before', ({ before }) => before, 'text'],
+              ['After', ({ after }) => <b>{after}</b>, 'text'],
+              [
+                'Effect',
+                ({ loosens }) => (loosens ? <Tag color="yellow">May allow more</Tag> : <Tag color="teal">Tighter</Tag>),
+                'text',
+              ],
+            ]}
+          />
         )}
       </Stack>
     </Panel>

@@ -1,6 +1,6 @@
 import type { LegView, RequestView } from '#shared/catalogue/execution';
 import { formatLots } from '#shared/units';
-import { formatPrice } from '../../kit/components/figures';
+import { formatPrice } from '../../kit/format/figures';
 import { forTrader } from '../../kit/format/wording';
 
 export const hasGone = ({ status, filled_volume }: LegView): boolean => status === 'done' || filled_volume !== null;

@@ -5,7 +5,8 @@ import type { RequestRow } from '#shared/catalogue/trades';
 import { formatAmount } from '#shared/money';
 import { call, showError, usePages } from '../../kit/api/client';
 import { MoneyBadge, StatusBadge } from '../../kit/components/badges';
-import { Empty, Loaded, ShowMore } from '../../kit/components/states';
+import { Paged } from '../../kit/components/paged';
+import { Empty } from '../../kit/components/states';
 import { formatTime } from '../../kit/format/times';
 import { forTrader } from '../../kit/format/wording';
 import { canEdit, editProposal } from '../ticket/tickets';
@@ -56,24 +57,20 @@ interface Props {
 
 export function RequestList({ of, emptyAction, children }: Props) {
   const query = usePages('list_trade_requests', { ...of, limit: 50 });
+  const empty = (
+    <Empty icon={IconSignature} title="No requests yet" action={emptyAction}>
+      {children}
+    </Empty>
+  );
   return (
-    <Loaded query={query}>
-      {({ pages }) =>
-        pages[0]?.requests.length === 0 ? (
-          <Empty icon={IconSignature} title="No requests yet" action={emptyAction}>
-            {children}
-          </Empty>
-        ) : (
-          <div className="rows">
-            {pages
-              .flatMap((page) => page.requests)
-              .map((request) => (
-                <Row key={request.request_id} request={request} />
-              ))}
-            <ShowMore query={query} />
-          </div>
-        )
-      }
-    </Loaded>
+    <Paged query={query} rowsOf={(page) => page.requests} empty={empty}>
+      {(requests) => (
+        <div className="rows">
+          {requests.map((request) => (
+            <Row key={request.request_id} request={request} />
+          ))}
+        </div>
+      )}
+    </Paged>
   );
 }

@@ -1,14 +1,14 @@
-import { Button, Group, SimpleGrid, Stack, Text, Timeline, Title } from '@mantine/core';
+import { Button, Drawer, Group, SimpleGrid, Stack, Text, Timeline, Title } from '@mantine/core';
 import { Link } from 'wouter';
 import type { Output } from '#shared/catalogue';
 import type { RequestRow } from '#shared/catalogue/trades';
-import { formatLots } from '#shared/units';
 import { useOperation } from '../../kit/api/client';
-import { FeedBadge, MoneyBadge, SideLabel, StatusBadge } from '../../kit/components/badges';
-import { Amount, formatPrice, Stat } from '../../kit/components/figures';
+import { StatusBadge, TradeHeading } from '../../kit/components/badges';
+import { Amount, Stat } from '../../kit/components/figures';
 import { Quoted } from '../../kit/components/layout';
 import { Loaded } from '../../kit/components/states';
 import { TradeNotes } from '../../kit/components/trade-notes';
+import { formatPrice } from '../../kit/format/figures';
 import { formatTime } from '../../kit/format/times';
 import { SavedLearnings } from '../../library/learnings/saved-learnings';
 import { CLOSE_REASONS } from './trade-table';
@@ -79,18 +79,12 @@ function Requests({ tradeId }: { tradeId: string }) {
   );
 }
 
-export function TradeDetail({ tradeId }: { tradeId: string }) {
+function TradeDetail({ tradeId }: { tradeId: string }) {
   return (
     <Loaded query={useOperation('get_trade', { trade_id: tradeId }, { refresh: 'ticks' })}>
       {({ trade }) => (
         <Stack gap="sm">
-          <Group gap="xs">
-            <Text size="xl" fw={600}>
-              <SideLabel side={trade.side} /> {formatLots(trade.volume)} {trade.symbol}
-            </Text>
-            <MoneyBadge money={trade.money} />
-            <FeedBadge feed={trade.feed} />
-          </Group>
+          <TradeHeading {...trade} />
           <Figures trade={trade} />
           <Group gap="xs">
             {(trade.status === 'open' || trade.status === 'closed') && (
@@ -118,5 +112,13 @@ export function TradeDetail({ tradeId }: { tradeId: string }) {
         </Stack>
       )}
     </Loaded>
+  );
+}
+
+export function TradeDrawer({ tradeId, onClose }: { tradeId: string | null; onClose(): void }) {
+  return (
+    <Drawer opened={tradeId !== null} onClose={onClose} title="Trade" size={520}>
+      {tradeId && <TradeDetail tradeId={tradeId} />}
+    </Drawer>
   );
 }

@@ -1,10 +1,10 @@
-import { Box, Drawer } from '@mantine/core';
+import { Box } from '@mantine/core';
 import { IconArrowsExchange } from '@tabler/icons-react';
 import { useState } from 'react';
 import { usePages } from '../../kit/api/client';
 import { Empty, Loaded, Problem, ShowMore } from '../../kit/components/states';
 import { NewOrderButton } from '../ticket/new-order-button';
-import { TradeDetail } from './trade-detail';
+import { TradeDrawer } from './trade-detail';
 import { type ListedStatus, TradeTable } from './trade-table';
 
 const EMPTY: Record<ListedStatus, [title: string, text: string]> = {
@@ -45,9 +45,7 @@ export function TradeList({ status, accountId }: { status: ListedStatus; account
           );
         }}
       </Loaded>
-      <Drawer opened={openedId !== null} onClose={() => setOpenedId(null)} title="Trade" size={520}>
-        {openedId && <TradeDetail tradeId={openedId} />}
-      </Drawer>
+      <TradeDrawer tradeId={openedId} onClose={() => setOpenedId(null)} />
     </>
   );
 }

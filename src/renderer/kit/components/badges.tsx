@@ -1,6 +1,8 @@
-import { Badge, Text } from '@mantine/core';
+import { Badge, Group, Text } from '@mantine/core';
+import type { TradeView } from '#shared/catalogue/trades';
 import type { RequestStatus } from '#shared/request-states';
 import type { FeedKind, MoneyKind, Side } from '#shared/trading';
+import { formatLots } from '#shared/units';
 
 const WHOLE = { flexShrink: 0, minWidth: 'max-content' };
 
@@ -54,4 +56,22 @@ const STATUSES: Record<RequestStatus, [label: string, color: string]> = {
 export function StatusBadge({ status }: { status: RequestStatus }) {
   const [label, color] = STATUSES[status];
   return <Tag color={color}>{label}</Tag>;
+}
+
+export function TradeHeading({
+  side,
+  volume,
+  symbol,
+  money,
+  feed,
+}: Pick<TradeView, 'side' | 'volume' | 'symbol' | 'money' | 'feed'>) {
+  return (
+    <Group gap="xs">
+      <Text size="xl" fw={600}>
+        <SideLabel side={side} /> {formatLots(volume)} {symbol}
+      </Text>
+      <MoneyBadge money={money} />
+      <FeedBadge feed={feed} />
+    </Group>
+  );
 }

@@ -3,6 +3,8 @@ import { AreaSeries, BaselineSeries, createChart, type UTCTimestamp } from 'ligh
 import { useEffect, useRef } from 'react';
 import { formatAmount } from '#shared/money';
 import type { CurvePointView } from '#shared/performance';
+import { formatNumber } from '../format/figures';
+import { wallTime } from '../format/times';
 import { chartLayout } from '../theme/chart-layout';
 import { PALETTE } from '../theme/theme';
 
@@ -17,8 +19,7 @@ interface Props {
 function rowsOf(points: CurvePointView[]) {
   let previous = Number.NEGATIVE_INFINITY;
   return points.map(([iso, value, drawdown]) => {
-    const date = new Date(iso);
-    previous = Math.max(previous + 1, Math.floor(date.getTime() / 1000) - date.getTimezoneOffset() * 60);
+    previous = Math.max(previous + 1, Math.floor(wallTime(Date.parse(iso)) / 1000));
     return { time: previous as UTCTimestamp, value, drawdown };
   });
 }
@@ -32,10 +33,7 @@ export function EquityChart({ points, currency, label = 'Equity', height = 280 }
     const chart = createChart(box.current as HTMLElement, {
       autoSize: true,
       layout: { ...chartLayout(colours), panes: { separatorColor: colours.line, enableResize: false } },
-      localization: {
-        locale: 'en-GB',
-        priceFormatter: (value: number) => value.toLocaleString('en-US', { maximumFractionDigits: 2 }),
-      },
+      localization: { locale: 'en-GB', priceFormatter: formatNumber },
       grid: { vertLines: { visible: false }, horzLines: { color: colours.line } },
       timeScale: {
         borderVisible: false,

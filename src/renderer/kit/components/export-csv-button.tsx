@@ -3,6 +3,7 @@ import { IconDownload } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
 import { useRef, useState } from 'react';
 import { showError } from '../api/client';
+import { formatBytes } from '../format/figures';
 import { saveFile } from './save-file';
 
 interface Props {
@@ -37,7 +38,7 @@ export function ExportCsvButton({ fileName, read }: Props) {
   }
   return (
     <Button variant="default" leftSection={<IconDownload size={14} />} onClick={click}>
-      {isPending ? `Cancel (${(bytes / 1e6).toFixed(1)} MB read)` : 'Export CSV'}
+      {isPending ? `Cancel (${formatBytes(bytes)} read)` : 'Export CSV'}
     </Button>
   );
 }

@@ -1,10 +1,7 @@
 import { Stack, Text, type TextProps } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { formatAmount } from '#shared/money';
-
-export const UNKNOWN = '–';
-
-export const formatPrice = (price: number | null, digits: number): string => price?.toFixed(digits) ?? UNKNOWN;
+import { UNKNOWN } from '../format/figures';
 
 export const toneOf = (value: number): string | undefined =>
   value === 0 ? undefined : value > 0 ? 'var(--cs-up)' : 'var(--cs-down)';

@@ -3,11 +3,10 @@ import { useState } from 'react';
 import { MAX_CHART_INDICATORS } from '#shared/catalogue/charts';
 import { INDICATOR_CATEGORIES, type IndicatorSpec, PRICE_SOURCES, type PriceSource } from '#shared/indicator-spec';
 import { useOperation } from '../api/client';
+import { inWords } from '../format/wording';
 import { NumberField } from './number-field';
 
 const INSIDE = { withinPortal: false };
-
-const sentenceCase = (name: string) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll('_', ' ');
 
 interface Props {
   value: readonly IndicatorSpec[];
@@ -19,7 +18,7 @@ export function IndicatorPicker({ value, onChange, max = MAX_CHART_INDICATORS }:
   const known = useOperation('list_indicators', {}, { refresh: 'never' }).data?.indicators ?? [];
   const [search, setSearch] = useState('');
   const choices = INDICATOR_CATEGORIES.map((category) => ({
-    group: sentenceCase(category),
+    group: inWords(category),
     items: known
       .filter((each) => each.category === category)
       .map(({ name, title }) => ({
@@ -70,7 +69,7 @@ export function IndicatorPicker({ value, onChange, max = MAX_CHART_INDICATORS }:
                   key={name}
                   size="xs"
                   w={78}
-                  label={sentenceCase(name)}
+                  label={inWords(name)}
                   required
                   min={range.min}
                   max={range.max}
@@ -86,7 +85,7 @@ export function IndicatorPicker({ value, onChange, max = MAX_CHART_INDICATORS }:
                   label="Price"
                   allowDeselect={false}
                   comboboxProps={INSIDE}
-                  data={PRICE_SOURCES.map((source) => ({ value: source, label: sentenceCase(source) }))}
+                  data={PRICE_SOURCES.map((source) => ({ value: source, label: inWords(source) }))}
                   value={spec.source ?? about.source}
                   onChange={(source) => patch({ source: source as PriceSource })}
                 />

@@ -1,16 +1,8 @@
 import { SimpleGrid, Stack, Text } from '@mantine/core';
 import { formatAmount } from '#shared/money';
 import type { PerformanceView } from '#shared/performance';
-import { Amount, Stat, UNKNOWN } from './figures';
-
-export const formatFigure = (value: number | null, unit = '', digits = 2): string =>
-  value === null ? UNKNOWN : `${value.toFixed(digits)}${unit}`;
-
-export const formatR = (multiple: number | null): string =>
-  `${multiple !== null && multiple > 0 ? '+' : ''}${formatFigure(multiple, 'R')}`;
-
-export const formatInterval = (interval: number[] | null, unit = '', digits = 0): string | undefined =>
-  interval?.map((end) => formatFigure(end, unit, digits)).join(' to ');
+import { formatCount, formatFigure, formatInterval, formatR, UNKNOWN } from '../format/figures';
+import { Amount, Stat } from './figures';
 
 interface Props {
   performance: PerformanceView;
@@ -28,8 +20,8 @@ export function PerformanceFigures({ performance: p, currency }: Props) {
         <Stat label="Net P&L" detail={p.return_percent !== null && formatFigure(p.return_percent, '%')}>
           <Amount value={p.net_pnl} currency={currency} signed />
         </Stat>
-        <Stat label="Trades" detail={`${p.wins.toLocaleString('en-US')} won, ${p.losses.toLocaleString('en-US')} lost`}>
-          {p.trades.toLocaleString('en-US')}
+        <Stat label="Trades" detail={`${formatCount(p.wins)} won, ${formatCount(p.losses)} lost`}>
+          {formatCount(p.trades)}
         </Stat>
         <Stat label="Win rate" detail={likely(formatInterval(p.win_rate_interval, '%'))}>
           {formatFigure(p.win_rate_percent, '%', 1)}

@@ -1,25 +1,36 @@
-import { Select } from '@mantine/core';
+import { SegmentedControl, Select } from '@mantine/core';
+import type { Choice } from '../state/choices';
 
-interface PickerProps {
-  label: string;
-  width: number;
-  options: [value: string, label: string][];
-  value: string;
-  onChange(value: string): void;
-}
+export const optionsOf = <Value extends string>(labels: Record<Value, string>) =>
+  Object.entries<string>(labels).map(([value, label]) => ({ value: value as Value, label }));
 
-/** A filter above a list. It falls back to its first option. */
-export function Picker({ label, width, options, value, onChange }: PickerProps) {
+type Props<Value extends string> = Choice<Value> & { label: string };
+
+/** A filter above a list. */
+export function Picker<Value extends string>({
+  label,
+  width,
+  options,
+  value,
+  onChange,
+}: Props<Value> & { width: number }) {
   return (
-    <Select
+    <Select<string>
       size="xs"
       w={width}
       aria-label={label}
       allowDeselect={false}
       comboboxProps={{ width: Math.max(width, 180), position: 'bottom-start' }}
-      data={options.map(([option, text]) => ({ value: option, label: text }))}
-      value={options.some(([option]) => option === value) ? value : options[0]?.[0]}
-      onChange={(picked) => picked && onChange(picked)}
+      data={optionsOf(options)}
+      value={value}
+      onChange={(picked) => onChange(picked as Value)}
     />
+  );
+}
+
+/** A filter whose few options are all in view. */
+export function Segments<Value extends string>({ label, options, value, onChange }: Props<Value>) {
+  return (
+    <SegmentedControl<Value> size="xs" aria-label={label} data={optionsOf(options)} value={value} onChange={onChange} />
   );
 }

@@ -1,5 +1,6 @@
 import { SimpleGrid } from '@mantine/core';
 import type { Card } from '#shared/catalogue/approvals';
+import { formatFigure } from '../format/figures';
 import { Amount, Stat, toneOf } from './figures';
 
 type Figures = Pick<Card, 'risk_amount' | 'risk_percent' | 'reward_amount' | 'headroom_after'>;
@@ -12,7 +13,7 @@ export function RiskFigures({ figures, currency }: { figures: Figures; currency:
       <Stat label="You can lose" detail={percent === null ? null : `${percent}% of equity`}>
         {risk === null ? 'No limit' : <Amount value={risk} currency={currency} c="var(--cs-down)" />}
       </Stat>
-      <Stat label="Reward" detail={risk && reward && reward > 0 ? `${(reward / risk).toFixed(1)} × the risk` : null}>
+      <Stat label="Reward" detail={risk && reward && reward > 0 ? formatFigure(reward / risk, ' × the risk', 1) : null}>
         {reward === null ? 'No target' : <Amount value={reward} currency={currency} c={toneOf(reward)} />}
       </Stat>
       <Stat label="Left today" detail={left === null ? null : 'if every stop is hit'}>

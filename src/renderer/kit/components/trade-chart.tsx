@@ -20,11 +20,11 @@ export const markersOf = (trades: readonly ChartTrade[]): ChartMarker[] =>
     return [entry, { time: Date.parse(closed_at), price: exit_price, kind: 'exit' }];
   });
 
-function seriesOf(candles: readonly Candle[]): ChartSeries {
+/** Candles as a chart's columns. `shown` gives the time that its axis shows for an instant. */
+export function barsOf(candles: readonly Candle[], shown = (time: number) => time): ChartSeries['bars'] {
   const column = (index: 1 | 2 | 3 | 4) => Float64Array.from(candles, (candle) => candle[index]);
   const time = Float64Array.from(candles, ([opened]) => Date.parse(opened));
-  const bars = { time, wall: time, open: column(1), high: column(2), low: column(3), close: column(4) };
-  return { bars, studies: [], origin: candles };
+  return { time, wall: time.map(shown), open: column(1), high: column(2), low: column(3), close: column(4) };
 }
 
 interface Props {
@@ -38,6 +38,6 @@ interface Props {
 
 /** Past trades on their candles, in UTC: an arrow at each entry and a dot at each exit. */
 export function TradeChart({ candles, trades, levels = [], ...rest }: Props) {
-  const series = useMemo(() => seriesOf(candles), [candles]);
+  const series = useMemo(() => ({ bars: barsOf(candles), studies: [], origin: candles }), [candles]);
   return <PriceChart {...rest} series={series} levels={levels} markers={markersOf(trades)} fit />;
 }

@@ -1,6 +1,5 @@
 import { WEEKDAYS } from '#shared/autopilot';
-
-export const dayLabel = (day: string): string => day.charAt(0).toUpperCase() + day.slice(1);
+import { capitalised } from '../format/wording';
 
 /** From `Mon` to `Sun`. */
-export const DAY_LABELS = WEEKDAYS.map(dayLabel);
+export const DAY_LABELS = WEEKDAYS.map(capitalised);

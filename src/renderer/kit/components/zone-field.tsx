@@ -1,6 +1,5 @@
 import { Autocomplete, type AutocompleteProps } from '@mantine/core';
-
-export const LOCAL_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
+import { LOCAL_ZONE } from '../format/times';
 
 const ZONES = [...new Set([LOCAL_ZONE, 'UTC', 'NY+7', 'UTC+2', 'UTC+3', ...Intl.supportedValuesOf('timeZone')])];
 

@@ -1,13 +1,40 @@
-const THIS_YEAR = new Intl.DateTimeFormat('en-GB', {
-  day: 'numeric',
-  month: 'short',
-  hour: '2-digit',
-  minute: '2-digit',
-});
-const OTHER_YEAR = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
+import { MINUTE_MS, toIso } from '#shared/units';
 
-/** In the trader's own time zone. */
-export function formatTime(iso: string): string {
-  const date = new Date(iso);
-  return (date.getFullYear() === new Date().getFullYear() ? THIS_YEAR : OTHER_YEAR).format(date);
+type Instant = string | number | Date;
+
+export const LOCAL_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+/** In the trader's own time zone, unless the options name another. */
+function formatter(options: Intl.DateTimeFormatOptions): (time: Instant) => string {
+  const { format } = new Intl.DateTimeFormat('en-GB', options);
+  return (time) => format(new Date(time));
 }
+
+const thisYear = formatter({ day: 'numeric', month: 'short', hour: '2-digit', minute: '2-digit' });
+const otherYear = formatter({ dateStyle: 'medium', timeStyle: 'short' });
+
+export const formatTime = (time: Instant): string =>
+  (new Date(time).getFullYear() === new Date().getFullYear() ? thisYear : otherYear)(time);
+
+export const exactTime = formatter({ dateStyle: 'medium', timeStyle: 'medium' });
+
+export const formatMonth = formatter({ month: 'long', year: 'numeric' });
+
+/** History is shown in UTC, so that it can be compared with the file and with what agents are told. */
+export const utcTime = formatter({ dateStyle: 'medium', timeStyle: 'short', timeZone: 'UTC' });
+export const utcDate = formatter({ dateStyle: 'medium', timeZone: 'UTC' });
+export const utcDay = formatter({ weekday: 'long', day: 'numeric', month: 'long', timeZone: 'UTC' });
+export const utcMonth = formatter({ month: 'short', year: 'numeric', timeZone: 'UTC' });
+
+export const formatPeriod = (from: string, to: string): string => `${utcDate(from)} to ${utcDate(to)}`;
+
+const NEWS_WEEK = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeZone: 'America/New_York' });
+
+export const formatNewsWeek = (from: string, before: string): string =>
+  NEWS_WEEK.formatRange(Date.parse(from), Date.parse(before) - 1);
+
+/** What the trader's clock read at an instant, as though it were UTC. */
+export const wallTime = (time: number): number => time - new Date(time).getTimezoneOffset() * MINUTE_MS;
+
+/** As a `datetime-local` field holds it: the trader's own time, with no zone. */
+export const toLocalField = (iso: string): string => toIso(wallTime(Date.parse(iso))).slice(0, 16);

@@ -31,12 +31,11 @@ export const forTrader = (text: string): string =>
     Number.isNaN(Date.parse(time)) ? time : formatTime(time),
   );
 
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
 /** `stop_loss`, `stopLoss` and `stop.loss` all read "Stop loss". */
 export const inWords = (name: string): string =>
-  name
-    .replace(/[._]/g, ' ')
-    .replace(/(?<=[a-z])[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`)
-    .replace(/^./, (first) => first.toUpperCase());
+  capitalised(name.replace(/[._]/g, ' ').replace(/(?<=[a-z])[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`));
 
 /** Stored data as a person would read it, with each entry of a list on its own line. It leaves out what is empty. */
 export function describe(value: unknown, nested = false): string {

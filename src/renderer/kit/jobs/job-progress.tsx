@@ -8,12 +8,15 @@ import { formatTime } from '../format/times';
 import { forTrader } from '../format/wording';
 import { useJob } from './use-jobs';
 
-const ENDINGS = {
+const STATES = {
+  running: ['Running', 'indigo'],
   done: ['Done', 'teal'],
   failed: ['Failed', 'red'],
   cancelled: ['Cancelled', 'gray'],
   interrupted: ['Interrupted', 'yellow'],
 } as const;
+
+export const JobTag = ({ state }: Pick<JobSummary, 'state'>) => <Tag color={STATES[state][1]}>{STATES[state][0]}</Tag>;
 
 export function JobRow({ job }: { job: JobSummary }) {
   const cancel = useAction('cancel_job');
@@ -36,7 +39,7 @@ export function JobRow({ job }: { job: JobSummary }) {
             Cancel
           </Button>
         ) : (
-          <Tag color={ENDINGS[job.state][1]}>{ENDINGS[job.state][0]}</Tag>
+          <JobTag state={job.state} />
         )}
       </Group>
       {job.state === 'running' && (

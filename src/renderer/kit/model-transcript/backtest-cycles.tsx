@@ -1,8 +1,9 @@
-import { Box, Drawer, Stack } from '@mantine/core';
+import { Drawer, Stack } from '@mantine/core';
 import { IconTimeline } from '@tabler/icons-react';
 import { useState } from 'react';
 import { useOperation, usePages } from '../api/client';
-import { Empty, Loaded, ShowMore } from '../components/states';
+import { Paged } from '../components/paged';
+import { Empty, Loaded } from '../components/states';
 import { CycleEntry } from './cycle-entry';
 import { TranscriptView } from './transcript-view';
 
@@ -12,26 +13,22 @@ export function BacktestCycles({ backtestId: backtest_id }: { backtestId: string
   const texts = useOperation('get_backtest_transcript', cycle_id ? { backtest_id, cycle_id } : null, {
     refresh: 'never',
   });
+  const empty = (
+    <Empty icon={IconTimeline} title="The model was never asked">
+      No bar closed within the session’s hours, or the budget did not cover one cycle.
+    </Empty>
+  );
   return (
     <div className="panel">
-      <Loaded query={query}>
-        {({ pages }) =>
-          pages[0]?.cycles.length === 0 ? (
-            <Empty icon={IconTimeline} title="The model was never asked">
-              No bar closed within the session’s hours, or the budget did not cover one cycle.
-            </Empty>
-          ) : (
-            <Box component="ol" aria-label="Cycles" className="rows" m={0} p={0}>
-              {pages
-                .flatMap((page) => page.cycles)
-                .map((cycle) => (
-                  <CycleEntry key={cycle.id} cycle={cycle} onOpen={() => open(cycle.id)} />
-                ))}
-            </Box>
-          )
-        }
-      </Loaded>
-      <ShowMore query={query} />
+      <Paged query={query} rowsOf={(page) => page.cycles} empty={empty}>
+        {(cycles) => (
+          <ol aria-label="Cycles" className="rows">
+            {cycles.map((cycle) => (
+              <CycleEntry key={cycle.id} cycle={cycle} onOpen={() => open(cycle.id)} />
+            ))}
+          </ol>
+        )}
+      </Paged>
       <Drawer opened={cycle_id !== null} onClose={() => open(null)} title="Cycle" size={680}>
         <Stack gap="md">
           {cycle_id && <Loaded query={texts}>{({ transcript }) => <TranscriptView transcript={transcript} />}</Loaded>}

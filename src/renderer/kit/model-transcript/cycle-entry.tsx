@@ -1,12 +1,11 @@
-import { Button, Group, Loader, Stack, Text } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { Box, Button, Group, Loader, Stack, Text } from '@mantine/core';
 import type { CycleRow, Saw, StepOutcome } from '#shared/catalogue/cycles';
 import { FeedBadge, StatusBadge, Tag } from '../components/badges';
-import { formatPrice } from '../components/figures';
+import { Fact } from '../components/field-list';
 import { Quoted } from '../components/layout';
+import { counted, formatPrice } from '../format/figures';
 import { formatTime } from '../format/times';
 import { forTrader } from '../format/wording';
-import './cycles.css';
 
 const VERDICTS = {
   hold: ['Hold', 'gray'],
@@ -27,7 +26,7 @@ const describeSaw = ({ symbol, bid, ask, digits, bars, trades }: Saw) =>
       .map(({ timeframe, count }) => `${count} ${timeframe}`)
       .join(', ')
       .concat(bars.length ? ' bars' : 'no bars'),
-    trades > 0 && `${trades} active ${trades === 1 ? 'trade' : 'trades'}`,
+    trades > 0 && counted(trades, 'active trade'),
   ]
     .filter(Boolean)
     .join(' · ');
@@ -42,19 +41,6 @@ function describeWake({ next_wake: wake, saw }: CycleRow): string | null {
   ]
     .filter(Boolean)
     .join(', or ');
-}
-
-function Part({ label, children }: { label: string; children: ReactNode }) {
-  return (
-    <>
-      <Text component="dt" size="xs" c="dimmed">
-        {label}
-      </Text>
-      <Text component="dd" size="sm" m={0} style={{ overflowWrap: 'anywhere' }}>
-        {children}
-      </Text>
-    </>
-  );
 }
 
 function Outcome({ outcome: { summary, status, reasons, authority, note } }: { outcome: StepOutcome }) {
@@ -88,33 +74,33 @@ export function CycleEntry({ cycle, onOpen }: { cycle: CycleRow; onOpen(): void 
         <Tag color={color}>{verdict}</Tag>
         {cycle.status === 'thinking' && <Loader size={12} />}
         <Text size="xs" c="dimmed" flex={1} truncate>
-          {cycle.woken_by}
+          {forTrader(cycle.woken_by)}
         </Text>
         <FeedBadge feed={cycle.feed} />
         <Button variant="subtle" size="compact-xs" flex="none" onClick={onOpen}>
           Prompt and answer
         </Button>
       </Group>
-      <dl className="cycle-parts">
-        {saw && <Part label="Saw">{describeSaw(saw)}</Part>}
+      <Box component="dl" className="fields" fz="sm">
+        {saw && <Fact label="Saw">{describeSaw(saw)}</Fact>}
         {reasoning !== null && (
-          <Part label="Concluded">
+          <Fact label="Concluded">
             <Quoted>{reasoning}</Quoted>
             <Text size="xs" c="dimmed" mt={2}>
               Confidence {Math.round((confidence ?? 0) * 100)}%{playbook && ` · follows ${playbook.name}`}
             </Text>
-          </Part>
+          </Fact>
         )}
         {(problem || outcomes.length > 0) && (
-          <Part label="Happened">
+          <Fact label="Happened">
             {problem && forTrader(problem)}
             {outcomes.map((outcome, step) => (
               <Outcome key={step} outcome={outcome} />
             ))}
-          </Part>
+          </Fact>
         )}
-        {wake && <Part label="Wakes">{wake}</Part>}
-      </dl>
+        {wake && <Fact label="Wakes">{wake}</Fact>}
+      </Box>
     </Stack>
   );
 }

@@ -1,7 +1,7 @@
-import { Code, Image, Stack, Title } from '@mantine/core';
+import { Image, Stack, Title } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Transcript } from '#shared/catalogue/cycles';
-import './cycles.css';
+import { Verbatim } from '../components/layout';
 
 export function Section({ title, children }: { title: string; children: ReactNode }) {
   return (
@@ -18,9 +18,7 @@ export function TranscriptView({ transcript: { answer, system, prompt, images } 
     <>
       {Object.entries(texts).map(([title, text]) => (
         <Section key={title} title={title}>
-          <Code block className="transcript">
-            {text}
-          </Code>
+          <Verbatim>{text}</Verbatim>
         </Section>
       ))}
       {images.map((image) => (

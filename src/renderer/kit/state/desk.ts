@@ -1,31 +1,22 @@
-import { create } from 'zustand';
-import { persist } from 'zustand/middleware';
 import type { AccountView } from '#shared/catalogue/accounts';
 import { useOperation } from '../api/client';
+import { choose, useChosen } from './choices';
 
-interface Desk {
-  /** The account that the top bar and the screens show; the default one until the trader picks another. */
-  accountId: string | null;
-  dockOpen: boolean;
-}
+export const useDockOpen = (): boolean => useChosen('dock') === 'open';
 
-export const useDesk = create<Desk>()(
-  persist((): Desk => ({ accountId: null, dockOpen: false }), {
-    name: 'countersign-desk',
-    partialize: ({ accountId }) => ({ accountId }),
-  }),
-);
+export const setDockOpen = (open: boolean): void => choose('dock', open ? 'open' : 'closed');
 
-export const setDockOpen = (dockOpen: boolean): void => void useDesk.setState({ dockOpen });
+export const showAccount = (accountId: string): void => choose('account', accountId);
 
 export function useAccounts(): AccountView[] {
   return useOperation('list_accounts', {}).data?.accounts ?? [];
 }
 
+/** The account that the top bar and the screens show; the default one until the trader picks another. */
 export function useAccount(): AccountView | undefined {
-  const chosen = useDesk((desk) => desk.accountId);
+  const chosenId = useChosen('account');
   const accounts = useAccounts();
-  return accounts.find(({ id }) => id === chosen) ?? accounts.find(({ is_default }) => is_default);
+  return accounts.find(({ id }) => id === chosenId) ?? accounts.find(({ is_default }) => is_default);
 }
 
 export function useRiskStatus() {

@@ -1,8 +1,9 @@
 import { Box, Flex, SimpleGrid, Stack, Text } from '@mantine/core';
 import type { ProfileStatistics } from '#shared/catalogue/profiles';
 import { Stat } from '../../kit/components/figures';
+import { formatCount, formatFigure } from '../../kit/format/figures';
 
-const points = (value: number) => `${Math.round(value).toLocaleString('en')} points`;
+const points = (value: number) => `${formatCount(value)} points`;
 
 interface Column {
   label: string;
@@ -47,8 +48,8 @@ export function ProfileFigures({ statistics }: { statistics: ProfileStatistics }
         <Stat label="Mean daily range" detail={`Over ${statistics.trading_days} trading days`}>
           {points(statistics.daily_range_points)}
         </Stat>
-        <Stat label="Trendiness" detail={`A random walk scores ${trendiness.random_walk.toFixed(2)}`}>
-          {trendiness.efficiency.toFixed(2)}
+        <Stat label="Trendiness" detail={`A random walk scores ${formatFigure(trendiness.random_walk)}`}>
+          {formatFigure(trendiness.efficiency)}
         </Stat>
         <Stat
           label="Mean gap"

@@ -1,19 +1,26 @@
-import { Button, Drawer, Group, Image, Select, Stack, Table, Text } from '@mantine/core';
+import { Button, Drawer, Group, Image, Select, Stack, Text } from '@mantine/core';
 import { useDebouncedValue, useDisclosure } from '@mantine/hooks';
 import { useState } from 'react';
 import { type DataPackageContent, dataPackageContent } from '#shared/catalogue/data-packages';
 import type { Observation } from '#shared/catalogue/observation';
 import { useOperation } from '../../kit/api/client';
 import { FeedBadge } from '../../kit/components/badges';
-import { Stat, UNKNOWN } from '../../kit/components/figures';
+import { DataTable } from '../../kit/components/data-table';
+import { Stat } from '../../kit/components/figures';
 import { Verbatim } from '../../kit/components/layout';
 import { Notes } from '../../kit/components/notes';
 import { Problem } from '../../kit/components/states';
+import { counted, formatBytes, formatCount, UNKNOWN } from '../../kit/format/figures';
 import { formatTime } from '../../kit/format/times';
 import { useAccount } from '../../kit/state/desk';
 import { useSymbolNames } from '../editor/use-symbol-names';
 
 const TYPING_PAUSE_MS = 300;
+
+const latestOf = (indicators: Record<string, (number | null)[]>): string =>
+  Object.entries(indicators)
+    .map(([line, values]) => `${line.replaceAll('_', ' ')} ${values.at(-1) ?? UNKNOWN}`)
+    .join(' · ');
 
 function Gathered({ observation }: { observation: Observation }) {
   const { images = [], ...text } = observation;
@@ -25,28 +32,16 @@ function Gathered({ observation }: { observation: Observation }) {
         </Text>
         <FeedBadge feed={observation.feed} />
       </Group>
-      <Table>
-        <Table.Thead>
-          <Table.Tr>
-            <Table.Th>Timeframe</Table.Th>
-            <Table.Th>Candles</Table.Th>
-            <Table.Th>Latest indicator values</Table.Th>
-          </Table.Tr>
-        </Table.Thead>
-        <Table.Tbody>
-          {observation.timeframes.map(({ timeframe, candles, last_is_unfinished, indicators }) => (
-            <Table.Tr key={timeframe}>
-              <Table.Td>{timeframe}</Table.Td>
-              <Table.Td>{`${candles.length}${last_is_unfinished ? ', the last unfinished' : ''}`}</Table.Td>
-              <Table.Td>
-                {Object.entries(indicators)
-                  .map(([line, values]) => `${line} ${values.at(-1) ?? UNKNOWN}`)
-                  .join(' · ') || UNKNOWN}
-              </Table.Td>
-            </Table.Tr>
-          ))}
-        </Table.Tbody>
-      </Table>
+      <DataTable
+        label="Timeframes"
+        rows={observation.timeframes}
+        keyOf={({ timeframe }) => timeframe}
+        columns={[
+          ['Timeframe', ({ timeframe }) => timeframe],
+          ['Candles', (row) => `${row.candles.length}${row.last_is_unfinished ? ', the last unfinished' : ''}`, 'text'],
+          ['Latest indicator values', ({ indicators }) => latestOf(indicators) || UNKNOWN, 'text'],
+        ]}
+      />
       {images.map(({ timeframe, mime_type, data }) => (
         <Image key={timeframe} radius="sm" alt={`The ${timeframe} chart`} src={`data:${mime_type};base64,${data}`} />
       ))}
@@ -77,9 +72,7 @@ export function Preview({ content }: { content: DataPackageContent }) {
   const query = useOperation('preview_data_package', input, { refresh: 'never', keepPrevious: true });
   const shown = input && !query.error ? query.data : undefined;
   const images = shown?.observation.images?.length ?? 0;
-  const rest =
-    shown &&
-    `${(shown.bytes / 1000).toFixed(1)} KB${images > 0 ? `, plus ${images} ${images > 1 ? 'images' : 'image'}` : ''}`;
+  const rest = shown && `${formatBytes(shown.bytes)}${images > 0 ? `, plus ${counted(images, 'image')}` : ''}`;
 
   return (
     <Stack component="section" aria-label="Preview" className="panel" bg="var(--cs-canvas)" p="sm" gap={6}>
@@ -89,7 +82,7 @@ export function Preview({ content }: { content: DataPackageContent }) {
           size="lg"
           detail={rest ?? (symbol ? 'Shown once the fields are valid' : 'The account has no symbols now')}
         >
-          {shown ? `About ${(Math.round(shown.tokens / 10) * 10).toLocaleString('en')} tokens` : UNKNOWN}
+          {shown ? `About ${formatCount(Math.round(shown.tokens / 10) * 10)} tokens` : UNKNOWN}
         </Stat>
         <Select
           size="xs"

@@ -1,4 +1,4 @@
-import { Button, Group, NavLink, SegmentedControl, Stack, TextInput } from '@mantine/core';
+import { Button, Group, NavLink, Stack } from '@mantine/core';
 import { IconSearch, IconTrash } from '@tabler/icons-react';
 import { useState } from 'react';
 import { Link } from 'wouter';
@@ -6,14 +6,13 @@ import type { LibrarySummary } from '#shared/catalogue/library';
 import type { ItemKind } from '#shared/library-kinds';
 import { useOperation } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
+import { Segments } from '../../kit/components/picker';
+import { SearchBox } from '../../kit/components/search-box';
 import { Empty, Loaded } from '../../kit/components/states';
 import type { LibraryKind } from './kind';
 import { draftKey, useDrafts } from './use-draft';
 
-const SHELVES = [
-  { value: 'library', label: 'Library' },
-  { value: 'trash', label: 'Trash' },
-];
+const SHELVES = { library: 'Library', trash: 'Trash' };
 
 function ItemRow({ kind, item, open }: { kind: ItemKind; item: LibrarySummary; open: boolean }) {
   const unsaved = useDrafts((drafts) => drafts[draftKey(kind, item.id)] !== undefined);
@@ -68,20 +67,16 @@ export function ItemList({ kind, openId }: Props) {
   return (
     <Stack component="section" aria-label={kind.title} className="panel library-list" gap={4} p={6}>
       <Group gap={6} wrap="nowrap" mb={2}>
-        <TextInput
-          size="xs"
-          flex={1}
+        <SearchBox
           type="search"
           aria-label={`Search ${kind.title.toLowerCase()}`}
           placeholder="Search"
-          leftSection={<IconSearch size={13} />}
           value={search}
-          onChange={({ currentTarget }) => setSearch(currentTarget.value)}
+          onChange={setSearch}
         />
-        <SegmentedControl
-          size="xs"
-          aria-label="Show"
-          data={SHELVES}
+        <Segments
+          label="Show"
+          options={SHELVES}
           value={trashed ? 'trash' : 'library'}
           onChange={(shelf) => setTrashed(shelf === 'trash')}
         />

@@ -1,5 +1,6 @@
 import { Group, Stack, Text } from '@mantine/core';
 import { IconCircleCheck, IconCircleX } from '@tabler/icons-react';
+import { forTrader } from '../../kit/format/wording';
 
 interface Check {
   name: string;
@@ -28,7 +29,7 @@ export function CheckList({ checks, prefix = '' }: { checks: Check[]; prefix?: s
             </Text>
             <div>
               <Text size="sm" c="dimmed">
-                {detail}
+                {forTrader(detail)}
               </Text>
               {fix && <Text size="sm">{fix}</Text>}
             </div>

@@ -5,7 +5,7 @@ import { useAction } from '../../kit/api/client';
 import { Amount, Stat } from '../../kit/components/figures';
 import { Panel } from '../../kit/components/layout';
 import { Problem } from '../../kit/components/states';
-import { useAccounts, useDesk } from '../../kit/state/desk';
+import { showAccount, useAccounts } from '../../kit/state/desk';
 import { AccountFields, useAccountForm } from './account-fields';
 import { CheckList } from './check-list';
 import type { Found } from './pick-terminal';
@@ -28,7 +28,7 @@ export function ConfirmAccount({ found, onBack }: { found: Found; onBack(): void
       { path, command, server, login, make_default: makeDefault ?? isFirst, ...values },
       {
         onSuccess({ account }) {
-          useDesk.setState({ accountId: account.id });
+          showAccount(account.id);
           navigate('/');
         },
       },

@@ -1,8 +1,8 @@
-import { Stack, Tabs } from '@mantine/core';
-import { useLocation } from 'wouter';
+import { Stack } from '@mantine/core';
 import { useOperation } from '../../kit/api/client';
 import { Screen } from '../../kit/components/layout';
 import { Loaded } from '../../kit/components/states';
+import { TabStrip } from '../../kit/components/tab-strip';
 import { Deliveries } from './deliveries';
 import { DiscordPanel } from './discord-panel';
 import { EmailPanel } from './email-panel';
@@ -11,50 +11,46 @@ import { ReportSchedule } from './report-schedule';
 import { RouteTable } from './route-table';
 import { TelegramPanel } from './telegram-panel';
 
-const TABS = { '/': 'Price alerts', '/routes': 'Routes and reports', '/channels': 'Channels', '/outbox': 'Outbox' };
+function Routes() {
+  return (
+    <Loaded query={useOperation('get_alert_settings', {})}>
+      {(settings) => (
+        <Stack>
+          <RouteTable settings={settings} />
+          <ReportSchedule schedule={settings.schedule} />
+        </Stack>
+      )}
+    </Loaded>
+  );
+}
+
+function Channels() {
+  // A failing poll of Telegram changes no record, so it shows only on a fresh read.
+  const query = useOperation('get_alert_settings', {}, { refresh: 'ticks' });
+  return (
+    <Loaded query={query}>
+      {({ telegram, discord, email }) => (
+        <Stack>
+          <TelegramPanel key={telegram.paired_with} {...telegram} />
+          <DiscordPanel connected={discord.has_webhook} />
+          <EmailPanel server={email} />
+        </Stack>
+      )}
+    </Loaded>
+  );
+}
+
+const TABS = {
+  'Price alerts': <PriceAlerts />,
+  'Routes and reports': <Routes />,
+  Channels: <Channels />,
+  Outbox: <Deliveries />,
+};
 
 export function AlertsScreen() {
-  const [tab, goTo] = useLocation();
-  // A failing poll of Telegram changes no record, so it shows only on a fresh read.
-  const query = useOperation('get_alert_settings', {}, { refresh: tab === '/channels' ? 'ticks' : 'changes' });
   return (
     <Screen title="Alerts">
-      <Tabs value={tab} onChange={(path) => goTo(path ?? '/')} keepMounted={false} maw={900}>
-        <Tabs.List mb="md">
-          {Object.entries(TABS).map(([path, label]) => (
-            <Tabs.Tab key={path} value={path}>
-              {label}
-            </Tabs.Tab>
-          ))}
-        </Tabs.List>
-        <Tabs.Panel value="/">
-          <PriceAlerts />
-        </Tabs.Panel>
-        <Tabs.Panel value="/routes">
-          <Loaded query={query}>
-            {(settings) => (
-              <Stack>
-                <RouteTable settings={settings} />
-                <ReportSchedule schedule={settings.schedule} />
-              </Stack>
-            )}
-          </Loaded>
-        </Tabs.Panel>
-        <Tabs.Panel value="/channels">
-          <Loaded query={query}>
-            {({ telegram, discord, email }) => (
-              <Stack>
-                <TelegramPanel key={telegram.paired_with} {...telegram} />
-                <DiscordPanel connected={discord.has_webhook} />
-                <EmailPanel server={email} />
-              </Stack>
-            )}
-          </Loaded>
-        </Tabs.Panel>
-        <Tabs.Panel value="/outbox">
-          <Deliveries />
-        </Tabs.Panel>
-      </Tabs>
+      <TabStrip name="alerts" maw={900} tabs={TABS} />
     </Screen>
   );
 }

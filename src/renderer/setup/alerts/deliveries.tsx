@@ -1,12 +1,14 @@
 import { Box, Button, Group, Text } from '@mantine/core';
 import { IconSend } from '@tabler/icons-react';
-import { Link } from 'wouter';
 import type { DeliveryView } from '#shared/catalogue/alerts';
 import { usePages } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
-import { Empty, Loaded } from '../../kit/components/states';
+import { Paged } from '../../kit/components/paged';
+import { Empty } from '../../kit/components/states';
+import { showTab } from '../../kit/components/tab-strip';
 import { VirtualRows } from '../../kit/components/virtual-rows';
 import { formatTime } from '../../kit/format/times';
+import { forTrader } from '../../kit/format/wording';
 import { CHANNEL_NAMES } from './channel-panel';
 
 const STATUSES = {
@@ -25,7 +27,8 @@ function Row({ title, service, status, attempts, problem, created_at }: Delivery
           {title}
         </Text>
         <Text size="xs" c="dimmed">
-          {CHANNEL_NAMES[service]}, {formatTime(created_at)}. {attempts > 1 && `Tried ${attempts} times.`} {problem}
+          {CHANNEL_NAMES[service]}, {formatTime(created_at)}. {attempts > 1 && `Tried ${attempts} times.`}{' '}
+          {problem && forTrader(problem)}
         </Text>
       </Box>
       <Tag color={colour}>{label}</Tag>
@@ -36,32 +39,31 @@ function Row({ title, service, status, attempts, problem, created_at }: Delivery
 export function Deliveries() {
   const query = usePages('list_deliveries', { limit: 100 });
   const setUp = (
-    <Button component={Link} href="/channels" variant="default">
+    <Button variant="default" onClick={() => showTab('alerts', 'Channels')}>
       Set up a channel
     </Button>
   );
+  const empty = (
+    <Empty icon={IconSend} title="Nothing has been sent" action={setUp}>
+      Messages for Telegram, Discord and email wait here until the service takes them.
+    </Empty>
+  );
   return (
     <div className="panel">
-      <Loaded query={query}>
-        {({ pages }) =>
-          pages[0]?.deliveries.length === 0 ? (
-            <Empty icon={IconSend} title="Nothing has been sent" action={setUp}>
-              Messages for Telegram, Discord and email wait here until the service takes them.
-            </Empty>
-          ) : (
-            <VirtualRows
-              label="Outbox"
-              rows={pages.flatMap(({ deliveries }) => deliveries)}
-              keyOf={({ id }) => id}
-              rowHeight={56}
-              chrome={200}
-              query={query}
-            >
-              {(delivery) => <Row {...delivery} />}
-            </VirtualRows>
-          )
-        }
-      </Loaded>
+      <Paged endless query={query} rowsOf={(page) => page.deliveries} empty={empty}>
+        {(deliveries) => (
+          <VirtualRows
+            label="Outbox"
+            rows={deliveries}
+            keyOf={({ id }) => id}
+            rowHeight={56}
+            chrome={200}
+            query={query}
+          >
+            {(delivery) => <Row {...delivery} />}
+          </VirtualRows>
+        )}
+      </Paged>
     </div>
   );
 }

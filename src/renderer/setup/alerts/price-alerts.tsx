@@ -1,10 +1,12 @@
-import { ActionIcon, Box, Group, Stack, Text } from '@mantine/core';
+import { ActionIcon, Group, Stack, Text } from '@mantine/core';
 import { IconBell, IconTrash } from '@tabler/icons-react';
 import type { PriceAlertView } from '#shared/catalogue/alerts';
 import { useAction, usePages } from '../../kit/api/client';
 import { FeedBadge, Tag } from '../../kit/components/badges';
 import { Quoted } from '../../kit/components/layout';
-import { Empty, Loaded, ShowMore } from '../../kit/components/states';
+import { Paged } from '../../kit/components/paged';
+import { Empty } from '../../kit/components/states';
+import { formatSetPrice } from '../../kit/format/figures';
 import { formatTime } from '../../kit/format/times';
 import { forTrader } from '../../kit/format/wording';
 import { useAccount } from '../../kit/state/desk';
@@ -17,12 +19,8 @@ function Row({ alert }: { alert: PriceAlertView }) {
   const remove = useAction('delete_alert');
   const [state, colour] = alert.not_watched ? ['Not watched', 'yellow'] : STATES[alert.state];
   const { digits, bid } = useBid(alert.account_id, alert.symbol, alert.state === 'armed' && !alert.not_watched);
-  const level = alert.price.toLocaleString('en-US', {
-    useGrouping: false,
-    minimumFractionDigits: digits,
-    maximumFractionDigits: 10,
-  });
-  const name = `${alert.symbol} ${alert.condition} ${level}`;
+
+  const name = `${alert.symbol} ${alert.condition} ${formatSetPrice(alert.price, digits)}`;
   return (
     <Group component="li" px="md" py="xs" wrap="nowrap" align="flex-start">
       <Stack gap={2} flex={1} miw={0}>
@@ -62,24 +60,24 @@ function Row({ alert }: { alert: PriceAlertView }) {
 export function PriceAlerts() {
   const account = useAccount();
   const query = usePages('list_alerts', { limit: 50 }, { refresh: 'ticks' });
+  const empty = (
+    <Empty icon={IconBell} title="No price alerts">
+      Set one above, or ask an agent to. Each fires once.
+    </Empty>
+  );
   return (
     <Stack>
       {account && <NewPriceAlert key={account.id} accountId={account.id} />}
       <div className="panel">
-        <Loaded query={query}>
-          {({ pages }) =>
-            pages[0]?.alerts.length === 0 ? (
-              <Empty icon={IconBell} title="No price alerts">
-                Set one above, or ask an agent to. Each fires once.
-              </Empty>
-            ) : (
-              <Box component="ul" aria-label="Price alerts" className="rows" m={0} p={0}>
-                {pages.flatMap(({ alerts }) => alerts.map((alert) => <Row key={alert.id} alert={alert} />))}
-              </Box>
-            )
-          }
-        </Loaded>
-        <ShowMore query={query} />
+        <Paged query={query} rowsOf={(page) => page.alerts} empty={empty}>
+          {(alerts) => (
+            <ul aria-label="Price alerts" className="rows">
+              {alerts.map((alert) => (
+                <Row key={alert.id} alert={alert} />
+              ))}
+            </ul>
+          )}
+        </Paged>
       </div>
     </Stack>
   );

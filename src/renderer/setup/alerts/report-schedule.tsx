@@ -6,11 +6,12 @@ import type { Channel, Schedule } from '#shared/catalogue/alerts';
 import { useAction } from '../../kit/api/client';
 import { Panel } from '../../kit/components/layout';
 import { Problem } from '../../kit/components/states';
-import { dayLabel } from '../../kit/components/weekdays';
-import { LOCAL_ZONE, ZoneField } from '../../kit/components/zone-field';
+import { ZoneField } from '../../kit/components/zone-field';
+import { LOCAL_ZONE } from '../../kit/format/times';
+import { capitalised } from '../../kit/format/wording';
 import { CHANNEL_NAMES } from './channel-panel';
 
-const DAYS = WEEKDAYS.map((day, value) => ({ value, label: dayLabel(day) }));
+const DAYS = WEEKDAYS.map((day, value) => ({ value, label: capitalised(day) }));
 
 function showSent({ channels }: { channels: Channel[] }): void {
   const names = channels.map((channel) => CHANNEL_NAMES[channel]).join(', ');

@@ -1,9 +1,10 @@
-import { Anchor, Checkbox, Table } from '@mantine/core';
-import { Link } from 'wouter';
+import { Anchor, Checkbox } from '@mantine/core';
 import type { Output } from '#shared/catalogue';
 import { ALWAYS_IN_INBOX, CHANNELS, type Channel, TOPICS, type Topic } from '#shared/catalogue/alerts';
 import { useAction, useOperation } from '../../kit/api/client';
+import { type Column, DataTable } from '../../kit/components/data-table';
 import { Panel } from '../../kit/components/layout';
+import { showTab } from '../../kit/components/tab-strip';
 import { CHANNEL_NAMES } from './channel-panel';
 
 const TOPIC_NAMES: Record<Topic, string> = {
@@ -45,33 +46,26 @@ export function RouteTable({ settings }: { settings: Output<'get_alert_settings'
     );
   }
 
+  const columns = CHANNELS.map(
+    (channel): Column<Topic> => [
+      `${CHANNEL_NAMES[channel]}${ready[channel] ? '' : ' (off)'}`,
+      (topic) => cell(topic, channel),
+      'text',
+    ],
+  );
   const setUp = (
-    <Anchor component={Link} href="/channels" size="xs">
+    <Anchor component="button" size="xs" onClick={() => showTab('alerts', 'Channels')}>
       Set up Telegram, Discord or email
     </Anchor>
   );
   return (
     <Panel title="What goes where" actions={setUp} flush>
-      <Table horizontalSpacing="md">
-        <Table.Thead>
-          <Table.Tr>
-            <Table.Th>Topic</Table.Th>
-            {CHANNELS.map((channel) => (
-              <Table.Th key={channel}>{`${CHANNEL_NAMES[channel]}${ready[channel] ? '' : ' (off)'}`}</Table.Th>
-            ))}
-          </Table.Tr>
-        </Table.Thead>
-        <Table.Tbody>
-          {TOPICS.map((topic) => (
-            <Table.Tr key={topic}>
-              <Table.Td>{TOPIC_NAMES[topic]}</Table.Td>
-              {CHANNELS.map((channel) => (
-                <Table.Td key={channel}>{cell(topic, channel)}</Table.Td>
-              ))}
-            </Table.Tr>
-          ))}
-        </Table.Tbody>
-      </Table>
+      <DataTable
+        label="Routes"
+        rows={TOPICS}
+        keyOf={String}
+        columns={[['Topic', (topic) => TOPIC_NAMES[topic]], ...columns]}
+      />
     </Panel>
   );
 }

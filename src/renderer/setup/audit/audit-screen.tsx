@@ -1,14 +1,16 @@
 import { Group, Text, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
-import { IconListSearch, IconSearch } from '@tabler/icons-react';
+import { IconListSearch } from '@tabler/icons-react';
 import { useState } from 'react';
-import type { Actor } from '#shared/actor';
 import { call, usePages } from '../../kit/api/client';
 import { ExportCsvButton } from '../../kit/components/export-csv-button';
 import { Screen } from '../../kit/components/layout';
+import { Paged } from '../../kit/components/paged';
 import { Picker } from '../../kit/components/picker';
-import { Empty, Loaded } from '../../kit/components/states';
+import { SearchBox } from '../../kit/components/search-box';
+import { Empty } from '../../kit/components/states';
 import { VirtualRows } from '../../kit/components/virtual-rows';
+import { unlessAll, useChoice } from '../../kit/state/choices';
 import { RecordRow } from './record-row';
 
 /** The start of a date box's day, or of a later one, in the trader's zone. */
@@ -19,26 +21,27 @@ function dayStart(date: string, daysLater = 0): string | undefined {
 }
 
 export function AuditScreen() {
-  const [form, setForm] = useState({ search: '', actor: 'any', from: '', to: '' });
-  const [{ search, actor, from, to }] = useDebouncedValue(form, 250);
-  const filter = {
-    search,
-    actor: actor === 'any' ? undefined : (actor as Actor['kind']),
-    from: dayStart(from),
-    to: dayStart(to, 1),
-  };
+  const [form, setForm] = useState({ search: '', from: '', to: '' });
+  const [{ search, from, to }] = useDebouncedValue(form, 250);
+  const who = useChoice('audit.who', { all: 'Anyone', person: 'You', agent: 'Agents', system: 'The app' });
+  const filter = { search, actor: unlessAll(who), from: dayStart(from), to: dayStart(to, 1) };
   // A search may have read the whole record, which is too much to repeat at every change.
   const query = usePages(
     'list_audit_record',
     { ...filter, limit: 100 },
     { refresh: search || from || to ? 'never' : 'changes' },
   );
-  const box = (field: 'search' | 'from' | 'to') => ({
+  const box = (field: 'from' | 'to') => ({
     size: 'xs',
     value: form[field],
     onChange: (event: { currentTarget: HTMLInputElement }) => setForm({ ...form, [field]: event.currentTarget.value }),
   });
 
+  const empty = (
+    <Empty icon={IconListSearch} title="Nothing matches">
+      Every change and decision is kept here, with who made it and through what. Try fewer words or filters.
+    </Empty>
+  );
   return (
     <Screen
       title="Audit record"
@@ -47,26 +50,13 @@ export function AuditScreen() {
       }
     >
       <Group gap="xs">
-        <TextInput
-          flex={1}
-          maxLength={200}
+        <SearchBox
           aria-label="Search the record"
           placeholder="Search actions, names, details"
-          leftSection={<IconSearch size={14} />}
-          {...box('search')}
+          value={form.search}
+          onChange={(typed) => setForm({ ...form, search: typed })}
         />
-        <Picker
-          label="Who"
-          width={110}
-          options={[
-            ['any', 'Anyone'],
-            ['person', 'You'],
-            ['agent', 'Agents'],
-            ['system', 'The app'],
-          ]}
-          value={form.actor}
-          onChange={(picked) => setForm({ ...form, actor: picked })}
-        />
+        <Picker label="Who" width={110} {...who} />
         <TextInput type="date" aria-label="From" {...box('from')} />
         <Text size="xs" c="dimmed">
           to
@@ -74,27 +64,20 @@ export function AuditScreen() {
         <TextInput type="date" aria-label="To" {...box('to')} />
       </Group>
       <div className="panel">
-        <Loaded query={query}>
-          {({ pages }) => {
-            const records = pages.flatMap((page) => page.records);
-            return records.length === 0 && !query.hasNextPage ? (
-              <Empty icon={IconListSearch} title="Nothing matches">
-                Every change and decision is kept here, with who made it and through what. Try fewer words or filters.
-              </Empty>
-            ) : (
-              <VirtualRows
-                label="Records"
-                rows={records}
-                keyOf={({ seq }) => seq}
-                rowHeight={36}
-                chrome={190}
-                query={query}
-              >
-                {(record) => <RecordRow record={record} />}
-              </VirtualRows>
-            );
-          }}
-        </Loaded>
+        <Paged endless query={query} rowsOf={(page) => page.records} empty={empty}>
+          {(records) => (
+            <VirtualRows
+              label="Records"
+              rows={records}
+              keyOf={({ seq }) => seq}
+              rowHeight={36}
+              chrome={190}
+              query={query}
+            >
+              {(record) => <RecordRow record={record} />}
+            </VirtualRows>
+          )}
+        </Paged>
       </div>
     </Screen>
   );

@@ -3,8 +3,9 @@ import { useDisclosure } from '@mantine/hooks';
 import type { AuditRow } from '#shared/catalogue/journal';
 import { Tag } from '../../kit/components/badges';
 import { FieldList } from '../../kit/components/field-list';
+import { exactTime } from '../../kit/format/times';
 import { inWords } from '../../kit/format/wording';
-import { exactTime, fieldsOf, gistOf, surfaceOf } from './wording';
+import { fieldsOf, gistOf, surfaceOf } from './wording';
 
 const KINDS = { person: ['You', 'indigo'], agent: ['Agent', 'grape'], system: ['App', 'gray'] } as const;
 

@@ -2,11 +2,8 @@ import type { Actor } from '#shared/actor';
 import type { AuditRow } from '#shared/catalogue/journal';
 import { formatMoney } from '#shared/money';
 import { formatLots } from '#shared/units';
+import { exactTime } from '../../kit/format/times';
 import { describe, forTrader, inWords } from '../../kit/format/wording';
-
-const EXACT_TIME = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'medium' });
-
-export const exactTime = (time: string | number): string => EXACT_TIME.format(new Date(time));
 
 const SURFACES: Record<string, string> = { mcp: 'MCP', http: 'HTTP', telegram: 'Telegram' };
 

@@ -7,14 +7,10 @@ import { Tag } from '../../kit/components/badges';
 import { ConfirmDialog } from '../../kit/components/confirm-dialog';
 import { Panel } from '../../kit/components/layout';
 import { Empty, Loaded } from '../../kit/components/states';
+import { formatBytes } from '../../kit/format/figures';
 import { formatTime } from '../../kit/format/times';
 
 const KINDS: Record<string, string> = { daily: 'Daily', manual: 'By hand', replaced: 'Before a restore' };
-
-function formatBytes(bytes: number): string {
-  const [size, unit] = bytes < 1024 ** 3 ? [bytes / 1024 ** 2, 'MB'] : [bytes / 1024 ** 3, 'GB'];
-  return `${size.toLocaleString('en-US', { maximumFractionDigits: 1 })} ${unit}`;
-}
 
 function RestoreDialog({ backup, onClose }: { backup: Backup; onClose(): void }) {
   const restore = useAction('restore_backup');

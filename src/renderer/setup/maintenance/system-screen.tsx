@@ -3,6 +3,7 @@ import { useState } from 'react';
 import { useAction, useOperation } from '../../kit/api/client';
 import { Panel, Screen } from '../../kit/components/layout';
 import { saveFile } from '../../kit/components/save-file';
+import { utcDate } from '../../kit/format/times';
 import { BackupsPanel } from './backups-panel';
 
 function LicencePanel() {
@@ -13,7 +14,8 @@ function LicencePanel() {
   return (
     <Panel title="Licence">
       <Text size="sm" mb="xs">
-        {status.problem ?? `Licensed to ${status.licensee}${status.expires_at ? ` until ${status.expires_at}` : ''}.`}{' '}
+        {status.problem ??
+          `Licensed to ${status.licensee}${status.expires_at ? ` until ${utcDate(status.expires_at)}` : ''}.`}{' '}
         Starting a session on a MetaTrader account needs one. Practice, backtests and closing trades never do.
       </Text>
       <Group align="flex-start" gap="xs">

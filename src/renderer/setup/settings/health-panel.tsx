@@ -1,23 +1,7 @@
-import { Button, Group, Stack, Text } from '@mantine/core';
-import { IconAlertTriangle, IconCheck } from '@tabler/icons-react';
-import type { Check } from '#shared/catalogue/orientation';
+import { Button, Stack, Text } from '@mantine/core';
 import { useAction, useOperation } from '../../kit/api/client';
 import { Panel } from '../../kit/components/layout';
-
-function CheckRow({ check: { name, ok, detail, fix } }: { check: Check }) {
-  const Mark = ok ? IconCheck : IconAlertTriangle;
-  return (
-    <Group gap="xs" wrap="nowrap" align="flex-start">
-      <Mark size={17} color={ok ? 'var(--cs-up)' : 'var(--cs-down)'} role="img" aria-label={ok ? 'Passed' : 'Failed'} />
-      <Text size="sm" fw={600} w={150} flex="none">
-        {name}
-      </Text>
-      <Text size="sm" c="dimmed" flex={1}>
-        {detail} {fix}
-      </Text>
-    </Group>
-  );
-}
+import { CheckList } from '../accounts/check-list';
 
 export function HealthPanel() {
   const version = useOperation('get_capabilities', {}, { refresh: 'never' }).data?.version;
@@ -32,9 +16,7 @@ export function HealthPanel() {
       }
     >
       <Stack gap={6}>
-        {test.data?.checks.map((check) => (
-          <CheckRow key={check.name} check={check} />
-        ))}
+        {test.data && <CheckList checks={test.data.checks} />}
         <Text size="xs" c="dimmed">
           Countersign {version}. The self-test checks the database, the MCP server and each account. It sends no order.
         </Text>

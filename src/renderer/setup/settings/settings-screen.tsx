@@ -1,18 +1,14 @@
-import { Group, type MantineColorScheme, SegmentedControl, Stack, Switch, useMantineColorScheme } from '@mantine/core';
+import { Group, Stack, Switch } from '@mantine/core';
 import type { Settings } from '#shared/catalogue/settings';
 import { useChecklistHidden } from '../../home/checklist';
 import { useAction, useOperation } from '../../kit/api/client';
 import { Panel, Screen } from '../../kit/components/layout';
+import { Segments } from '../../kit/components/picker';
 import { Loaded } from '../../kit/components/states';
 import { TestToastButton } from '../../kit/components/test-toast-button';
+import { useTheme } from '../../kit/theme/theme-provider';
 import { ApprovalSettings } from './approval-settings';
 import { HealthPanel } from './health-panel';
-
-const THEMES = [
-  { value: 'dark', label: 'Dark' },
-  { value: 'light', label: 'Light' },
-  { value: 'auto', label: 'As the system' },
-];
 
 function Notifications({ settings }: { settings: Settings }) {
   const update = useAction('update_settings');
@@ -36,18 +32,11 @@ function Notifications({ settings }: { settings: Settings }) {
 }
 
 function Appearance() {
-  const { colorScheme, setColorScheme } = useMantineColorScheme();
   const [hidden, setHidden] = useChecklistHidden();
   return (
     <Panel title="Appearance">
       <Group gap="xl">
-        <SegmentedControl
-          size="xs"
-          aria-label="Theme"
-          data={THEMES}
-          value={colorScheme}
-          onChange={(scheme) => setColorScheme(scheme as MantineColorScheme)}
-        />
+        <Segments label="Theme" {...useTheme()} />
         <Switch label="Show “Getting started” on Home" checked={!hidden} onChange={() => setHidden(!hidden)} />
       </Group>
     </Panel>

@@ -1,4 +1,4 @@
-import { Anchor, Button, Checkbox, Table, Text } from '@mantine/core';
+import { Anchor, Box, Button, Checkbox, Group, Text } from '@mantine/core';
 import { IconFlask } from '@tabler/icons-react';
 import { useState } from 'react';
 import { Link, useLocation } from 'wouter';
@@ -6,25 +6,26 @@ import type { BacktestRow } from '#shared/catalogue/backtests';
 import { STARTER_STRATEGY_ID } from '#shared/catalogue/strategies';
 import { PRACTICE_ACCOUNT_ID } from '#shared/trading';
 import { useAction, useOperation, usePages } from '../../kit/api/client';
+import { type Column, DataTable } from '../../kit/components/data-table';
 import { Amount } from '../../kit/components/figures';
 import { Panel, Screen } from '../../kit/components/layout';
-import { formatFigure } from '../../kit/components/performance-figures';
-import { Empty, Loaded, ShowMore } from '../../kit/components/states';
+import { Paged } from '../../kit/components/paged';
+import { Empty } from '../../kit/components/states';
 import { choiceOf, spellParams } from '../../kit/components/strategy-fields';
+import { formatCount, formatFigure, UNKNOWN } from '../../kit/format/figures';
 import { formatTime } from '../../kit/format/times';
+import { JobTag } from '../../kit/jobs/job-progress';
 import { RunDialog, type RunWish } from './run-dialog';
-import { StateTag } from './state-tag';
-import { formatCount, KIND_LABELS, titleOf } from './wording';
+import { KIND_LABELS, titleOf } from './wording';
 
-function Row({ row, picked, onPick }: { row: BacktestRow; picked: boolean; onPick(): void }) {
-  const { score } = row;
+function Run({ row, picked, onPick }: { row: BacktestRow; picked: boolean; onPick(): void }) {
   const params = spellParams(row.params);
   return (
-    <Table.Tr>
-      <Table.Td pl="md" w={40}>
-        {score && <Checkbox size="xs" aria-label={`Compare ${titleOf(row)}`} checked={picked} onChange={onPick} />}
-      </Table.Td>
-      <Table.Td style={{ whiteSpace: 'normal' }}>
+    <Group gap="sm" wrap="nowrap">
+      <Box w={16} flex="none">
+        {row.score && <Checkbox size="xs" aria-label={`Compare ${titleOf(row)}`} checked={picked} onChange={onPick} />}
+      </Box>
+      <div>
         <Anchor component={Link} href={`/${row.id}`} size="sm" fw={500}>
           {titleOf(row)}
         </Anchor>
@@ -32,24 +33,22 @@ function Row({ row, picked, onPick }: { row: BacktestRow; picked: boolean; onPic
           {KIND_LABELS[row.kind]} · Revision {row.revision} · {formatTime(row.created_at)}
           {row.kind !== 'sweep' && params && ` · ${params}`}
         </Text>
-      </Table.Td>
-      {score ? (
-        <>
-          <Table.Td ta="right">{formatCount(score.trades)}</Table.Td>
-          <Table.Td ta="right">{formatFigure(score.profit_factor)}</Table.Td>
-          <Table.Td ta="right">{formatFigure(score.drawdown_percent, '%', 1)}</Table.Td>
-          <Table.Td ta="right" pr="md">
-            <Amount value={score.net_profit} currency={row.currency} signed />
-          </Table.Td>
-        </>
-      ) : (
-        <Table.Td colSpan={4} ta="right" pr="md">
-          <StateTag state={row.state} />
-        </Table.Td>
-      )}
-    </Table.Tr>
+      </div>
+    </Group>
   );
 }
+
+const SCORES: Column<BacktestRow>[] = [
+  ['Trades', ({ score }) => (score ? formatCount(score.trades) : UNKNOWN)],
+  ['Profit factor', ({ score }) => formatFigure(score?.profit_factor ?? null)],
+  ['Drawdown', ({ score }) => formatFigure(score?.drawdown_percent ?? null, '%', 1)],
+  [
+    'Net profit',
+    ({ score, state, currency }) =>
+      score ? <Amount value={score.net_profit} currency={currency} signed /> : <JobTag state={state} />,
+    'key',
+  ],
+];
 
 function FirstRun({ strategyId }: { strategyId: string }) {
   const run = useAction('run_backtest');
@@ -88,6 +87,10 @@ export function BacktestList() {
       Tick two runs to compare them
     </Text>
   );
+  const run: Column<BacktestRow> = [
+    'Run',
+    (row) => <Run row={row} picked={picked.includes(row.id)} onPick={() => pick(row.id)} />,
+  ];
   const actions = (
     <>
       <Button variant="default" disabled={picked.length < 2} onClick={() => navigate(`/compare/${picked.join('/')}`)}>
@@ -102,34 +105,11 @@ export function BacktestList() {
   return (
     <Screen title="Backtests" actions={actions}>
       <Panel title="Runs" flush actions={hint}>
-        <Loaded query={query}>
-          {({ pages }) => {
-            const rows = pages.flatMap((page) => page.backtests);
-            if (rows.length === 0) return <FirstRun strategyId={strategyId} />;
-            return (
-              <Table>
-                <Table.Thead>
-                  <Table.Tr>
-                    <Table.Td />
-                    <Table.Th>Run</Table.Th>
-                    <Table.Th ta="right">Trades</Table.Th>
-                    <Table.Th ta="right">Profit factor</Table.Th>
-                    <Table.Th ta="right">Drawdown</Table.Th>
-                    <Table.Th ta="right" pr="md">
-                      Net profit
-                    </Table.Th>
-                  </Table.Tr>
-                </Table.Thead>
-                <Table.Tbody>
-                  {rows.map((row) => (
-                    <Row key={row.id} row={row} picked={picked.includes(row.id)} onPick={() => pick(row.id)} />
-                  ))}
-                </Table.Tbody>
-              </Table>
-            );
-          }}
-        </Loaded>
-        <ShowMore query={query} />
+        <Paged query={query} rowsOf={(page) => page.backtests} empty={<FirstRun strategyId={strategyId} />}>
+          {(rows) => (
+            <DataTable folding label="Backtests" rows={rows} keyOf={({ id }) => id} columns={[run, ...SCORES]} />
+          )}
+        </Paged>
       </Panel>
       {kind && <RunDialog kind={kind} initial={choiceOf(strategyId)} onClose={() => setKind(null)} />}
     </Screen>

@@ -1,14 +1,16 @@
-import { Group, List, Progress, Select, Stack, Table } from '@mantine/core';
+import { Group, List, Progress, Select, Stack, Text } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { useState } from 'react';
 import type { ChallengeOdds } from '#shared/catalogue/backtests';
 import { PRESET_IDS, PRESETS, type PresetId } from '#shared/risk-presets';
 import { useOperation } from '../../kit/api/client';
-import { UNKNOWN } from '../../kit/components/figures';
+import { type Column, DataTable } from '../../kit/components/data-table';
 import { Panel } from '../../kit/components/layout';
 import { NumberField } from '../../kit/components/number-field';
 import { Loaded } from '../../kit/components/states';
+import { formatFigure, UNKNOWN } from '../../kit/format/figures';
 import type { Typed } from '../../kit/format/numbers';
+import { forTrader } from '../../kit/format/wording';
 
 const ENDINGS = [
   ['pass_percent', 'Pass', 'var(--cs-up)'],
@@ -26,44 +28,29 @@ const termsOf = (preset: PresetId) => ({
   overall: (PRESETS[preset].limits.max_overall_loss_percent ?? '') as Typed,
 });
 
-function OddsTable({ odds }: { odds: ChallengeOdds[] }) {
-  return (
-    <Table horizontalSpacing={8}>
-      <Table.Thead>
-        <Table.Tr>
-          <Table.Th>Risk a trade</Table.Th>
-          <Table.Td w="30%" />
-          {ENDINGS.map(([key, label, color]) => (
-            <Table.Th key={key} ta="right" c={color}>
-              {label}
-            </Table.Th>
-          ))}
-          <Table.Th ta="right">Median days</Table.Th>
-        </Table.Tr>
-      </Table.Thead>
-      <Table.Tbody>
-        {odds.map((row) => (
-          <Table.Tr key={row.risk_percent}>
-            <Table.Td>{row.risk_percent}%</Table.Td>
-            <Table.Td>
-              <Progress.Root size="lg" aria-hidden>
-                {ENDINGS.slice(0, -1).map(([key, , color]) => (
-                  <Progress.Section key={key} value={row[key]} color={color} withAria={false} />
-                ))}
-              </Progress.Root>
-            </Table.Td>
-            {ENDINGS.map(([key]) => (
-              <Table.Td key={key} ta="right" fw={key === 'pass_percent' ? 600 : undefined}>
-                {Math.round(row[key])}%
-              </Table.Td>
-            ))}
-            <Table.Td ta="right">{row.median_days ?? UNKNOWN}</Table.Td>
-          </Table.Tr>
-        ))}
-      </Table.Tbody>
-    </Table>
-  );
-}
+const bar = (row: ChallengeOdds) => (
+  <Progress.Root miw={140} size="lg" aria-hidden>
+    {ENDINGS.slice(0, -1).map(([key, , color]) => (
+      <Progress.Section key={key} value={row[key]} color={color} withAria={false} />
+    ))}
+  </Progress.Root>
+);
+
+const ODDS: Column<ChallengeOdds>[] = [
+  ['Risk a trade', (row) => `${row.risk_percent}%`],
+  ['', bar, 'key'],
+  ...ENDINGS.map(
+    ([key, label, color]): Column<ChallengeOdds> => [
+      label,
+      (row) => (
+        <Text span inherit c={color}>
+          {formatFigure(row[key], '%', 0)}
+        </Text>
+      ),
+    ],
+  ),
+  ['Median days', (row) => row.median_days ?? UNKNOWN],
+];
 
 export function ChallengePanel({ id }: { id: string }) {
   const [terms, setTerms] = useState({ ...termsOf('ftmo_2_step'), days: 120 as Typed });
@@ -103,10 +90,10 @@ export function ChallengePanel({ id }: { id: string }) {
         <Loaded query={query}>
           {({ odds, assumptions }) => (
             <>
-              <OddsTable odds={odds} />
+              <DataTable folding label="Odds" rows={odds} keyOf={(row) => row.risk_percent} columns={ODDS} />
               <List size="xs" c="dimmed" aria-label="Assumptions">
                 {assumptions.map((assumption) => (
-                  <List.Item key={assumption}>{assumption}</List.Item>
+                  <List.Item key={assumption}>{forTrader(assumption)}</List.Item>
                 ))}
               </List>
             </>

@@ -1,22 +1,15 @@
-import { Anchor, SimpleGrid, Table, Text } from '@mantine/core';
+import { Anchor, SimpleGrid, Text } from '@mantine/core';
 import { Link } from 'wouter';
 import type { BacktestView } from '#shared/catalogue/backtests';
 import { formatAmount } from '#shared/money';
 import { useOperation } from '../../kit/api/client';
-import { UNKNOWN } from '../../kit/components/figures';
+import { DataTable } from '../../kit/components/data-table';
 import { Panel, Screen } from '../../kit/components/layout';
-import { formatFigure, formatR } from '../../kit/components/performance-figures';
 import { Loaded } from '../../kit/components/states';
+import { formatCount, formatFigure, formatR, UNKNOWN } from '../../kit/format/figures';
+import { formatPeriod } from '../../kit/format/times';
 import { Equity } from './results-view';
-import {
-  formatCosts,
-  formatCount,
-  formatPeriod,
-  KIND_LABELS,
-  SOURCE_LABELS,
-  TICK_MODEL_LABELS,
-  titleOf,
-} from './wording';
+import { formatCosts, KIND_LABELS, SOURCE_LABELS, TICK_MODEL_LABELS, titleOf } from './wording';
 
 function settingsOf(backtest: BacktestView): Record<string, string> {
   const { kind, revision, params, symbol, timeframe, coverage, settings, currency } = backtest;
@@ -61,29 +54,22 @@ function Comparison({ a, b }: { a: BacktestView; b: BacktestView }) {
     );
   };
   const differences = rowsOf(settingsOf).filter(([, first, second]) => first !== second);
-  const table = (rows: ReturnType<typeof rowsOf>) => (
-    <Table horizontalSpacing="md" style={{ whiteSpace: 'normal' }}>
-      <Table.Thead>
-        <Table.Tr>
-          <Table.Td />
-          <Table.Th ta="right">A</Table.Th>
-          <Table.Th ta="right">B</Table.Th>
-        </Table.Tr>
-      </Table.Thead>
-      <Table.Tbody>
-        {rows.map(([name, first, second]) => (
-          <Table.Tr key={name}>
-            <Table.Th scope="row">{name}</Table.Th>
-            <Table.Td ta="right">{first}</Table.Td>
-            <Table.Td ta="right">{second}</Table.Td>
-          </Table.Tr>
-        ))}
-      </Table.Tbody>
-    </Table>
+  const table = (label: string, rows: ReturnType<typeof rowsOf>) => (
+    <DataTable
+      layout="fixed"
+      label={label}
+      rows={rows}
+      keyOf={([name]) => name}
+      columns={[
+        ['', ([name]) => name],
+        ['A', ([, first]) => first],
+        ['B', ([, , second]) => second],
+      ]}
+    />
   );
   return (
     <>
-      <SimpleGrid cols={2}>
+      <SimpleGrid minColWidth={280} autoFlow="auto-fit">
         {Object.entries({ A: a, B: b }).map(([letter, backtest]) => (
           <Panel
             key={letter}
@@ -98,13 +84,13 @@ function Comparison({ a, b }: { a: BacktestView; b: BacktestView }) {
           </Panel>
         ))}
       </SimpleGrid>
-      <SimpleGrid cols={2} style={{ alignItems: 'start' }}>
+      <SimpleGrid minColWidth={280} autoFlow="auto-fit" style={{ alignItems: 'start' }}>
         <Panel title="Results" flush>
-          {table(rowsOf(figuresOf))}
+          {table('Results', rowsOf(figuresOf))}
         </Panel>
         <Panel title="What differs" flush>
           {differences.length > 0 ? (
-            table(differences)
+            table('Differences', differences)
           ) : (
             <Text size="sm" c="dimmed" px="md" pb="sm">
               The settings are the same.

@@ -3,7 +3,9 @@ import type { BacktestView, Coverage } from '#shared/catalogue/backtests';
 import { Stat } from '../../kit/components/figures';
 import { Panel } from '../../kit/components/layout';
 import { Notes } from '../../kit/components/notes';
-import { formatCosts, formatCount, formatDate, formatPeriod, SOURCE_LABELS } from './wording';
+import { formatCount } from '../../kit/format/figures';
+import { formatPeriod, utcDate } from '../../kit/format/times';
+import { formatCosts, SOURCE_LABELS } from './wording';
 
 export function CoveragePanel({
   backtest: { settings, notes },
@@ -31,7 +33,7 @@ export function CoveragePanel({
           label="Gaps on weekdays"
           detail={gaps
             .slice(0, 2)
-            .map((gap) => `${gap.weekday_hours} h from ${formatDate(gap.from)}`)
+            .map((gap) => `${gap.weekday_hours} h from ${utcDate(gap.from)}`)
             .join(', ')}
         >
           {coverage.gap_count || 'None'}

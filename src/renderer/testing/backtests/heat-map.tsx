@@ -1,14 +1,14 @@
 import { Group, Select, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { Fitness, Sweep, SweepRun } from '#shared/catalogue/backtests';
+import { formatCompact, formatFigure } from '../../kit/format/figures';
 import { ShadedTable } from './shaded-table';
 import { FITNESS_LABELS } from './wording';
 
-const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumFractionDigits: 1 });
 const MAX_CELLS = 2500;
 
 const formatFitness = (value: number, fitness: Fitness): string =>
-  fitness === 'net_profit' ? COMPACT.format(value) : value.toFixed(2);
+  fitness === 'net_profit' ? formatCompact(value) : formatFigure(value);
 
 function valuesOf(runs: SweepRun[], name: string | undefined): string[] {
   if (name === undefined) return [''];

@@ -1,16 +1,19 @@
-import { Code, Stack, Tabs, Text } from '@mantine/core';
+import { Stack, Text } from '@mantine/core';
 import type { BacktestView, Results } from '#shared/catalogue/backtests';
 import { formatAmount } from '#shared/money';
 import { useOperation } from '../../kit/api/client';
 import { EquityChart } from '../../kit/components/equity-chart';
-import { Panel } from '../../kit/components/layout';
+import { Panel, Verbatim } from '../../kit/components/layout';
 import { PerformanceFigures } from '../../kit/components/performance-figures';
 import { Loaded } from '../../kit/components/states';
+import { TabStrip } from '../../kit/components/tab-strip';
+import { formatCount, formatFigure } from '../../kit/format/figures';
+import { forTrader } from '../../kit/format/wording';
 import { BacktestCycles } from '../../kit/model-transcript/backtest-cycles';
 import { ChallengePanel } from './challenge-panel';
 import { ShadedTable } from './shaded-table';
 import { TradesPanel } from './trades-panel';
-import { curveLabelOf, formatCount } from './wording';
+import { curveLabelOf } from './wording';
 
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
 
@@ -37,7 +40,7 @@ function MonthlyReturns({ returns }: { returns: Results['monthly_returns'] }) {
       label="Monthly returns"
       columns={[...MONTHS, 'Year']}
       rows={rows}
-      format={(percent) => percent.toFixed(1).replace('-0.0', '0.0')}
+      format={(percent) => formatFigure(percent, '', 1)}
     />
   );
 }
@@ -64,16 +67,14 @@ function Overview({ backtest, results }: { backtest: BacktestView; results: Resu
         <Panel title="Skipped orders">
           {skipped.map(({ code, count, example }) => (
             <Text key={code} size="sm">
-              <b>{formatCount(count)} like this:</b> {example}
+              <b>{formatCount(count)} like this:</b> {forTrader(example)}
             </Text>
           ))}
         </Panel>
       )}
       {log.length > 0 && (
         <Panel title="The strategy’s log">
-          <Code block style={{ whiteSpace: 'pre-wrap' }}>
-            {log.join('\n')}
-          </Code>
+          <Verbatim>{log.join('\n')}</Verbatim>
         </Panel>
       )}
     </Stack>
@@ -82,25 +83,14 @@ function Overview({ backtest, results }: { backtest: BacktestView; results: Resu
 
 export function ResultsView({ backtest, results }: { backtest: BacktestView; results: Results }) {
   return (
-    <Tabs defaultValue="overview" keepMounted={false}>
-      <Tabs.List mb="md">
-        <Tabs.Tab value="overview">Overview</Tabs.Tab>
-        <Tabs.Tab value="trades">Trades</Tabs.Tab>
-        {backtest.kind === 'session' && <Tabs.Tab value="cycles">Cycles</Tabs.Tab>}
-        <Tabs.Tab value="challenge">Challenge</Tabs.Tab>
-      </Tabs.List>
-      <Tabs.Panel value="overview">
-        <Overview backtest={backtest} results={results} />
-      </Tabs.Panel>
-      <Tabs.Panel value="trades">
-        <TradesPanel backtest={backtest} />
-      </Tabs.Panel>
-      <Tabs.Panel value="cycles">
-        <BacktestCycles backtestId={backtest.id} />
-      </Tabs.Panel>
-      <Tabs.Panel value="challenge">
-        <ChallengePanel id={backtest.id} />
-      </Tabs.Panel>
-    </Tabs>
+    <TabStrip
+      name="backtest"
+      tabs={{
+        Overview: <Overview backtest={backtest} results={results} />,
+        Trades: <TradesPanel backtest={backtest} />,
+        Cycles: backtest.kind === 'session' && <BacktestCycles backtestId={backtest.id} />,
+        Challenge: <ChallengePanel id={backtest.id} />,
+      }}
+    />
   );
 }

@@ -3,8 +3,10 @@ import { useState } from 'react';
 import type { Input } from '#shared/catalogue';
 import type { ParamSpec } from '#shared/catalogue/strategies';
 import { NumberField } from '../../kit/components/number-field';
+import { optionsOf } from '../../kit/components/picker';
 import { ParamField, type StrategyChoice } from '../../kit/components/strategy-fields';
-import { FITNESS_LABELS, formatCount, optionsOf } from './wording';
+import { formatCount } from '../../kit/format/figures';
+import { FITNESS_LABELS } from './wording';
 
 const METHODS = { grid: 'Every combination', random: 'Random', genetic: 'Genetic' };
 const VALIDATIONS = { holdout: 'The last 30%', walk_forward: 'Walk-forward', none: 'None' };

@@ -3,13 +3,14 @@ import type { BacktestView, Fitness, Score, Sweep, SweepRun } from '#shared/cata
 import type { ParamValues } from '#shared/catalogue/strategies';
 import { sum } from '#shared/money';
 import { useOperation } from '../../kit/api/client';
-import { Amount, toneOf, UNKNOWN } from '../../kit/components/figures';
+import { Amount, toneOf } from '../../kit/components/figures';
 import { Panel } from '../../kit/components/layout';
-import { formatFigure } from '../../kit/components/performance-figures';
 import { Loaded } from '../../kit/components/states';
 import { spellParams } from '../../kit/components/strategy-fields';
+import { formatCount, formatFigure, UNKNOWN } from '../../kit/format/figures';
+import { formatPeriod } from '../../kit/format/times';
 import { HeatMap } from './heat-map';
-import { FITNESS_LABELS, formatCount, formatPeriod } from './wording';
+import { FITNESS_LABELS } from './wording';
 
 interface Props {
   backtest: BacktestView;
@@ -25,7 +26,7 @@ function ScoreCells({ score, ratio }: { score: Score | null; ratio: Fitness }) {
       </Table.Td>
       <Table.Td ta="right">{formatFigure(score?.[ratio] ?? null)}</Table.Td>
       <Table.Td ta="right" c={toneOf(score?.net_profit ?? 0)}>
-        {score ? formatCount(Math.round(score.net_profit)) : UNKNOWN}
+        {score ? formatCount(score.net_profit) : UNKNOWN}
       </Table.Td>
     </>
   );
@@ -36,51 +37,53 @@ function RunTable({ runs, sweep, onRerun }: Omit<Props, 'backtest'> & { runs: (S
   const headings = ['Trades', FITNESS_LABELS[ratio], 'Net'];
   const samples = ['In sample', 'Out of sample'];
   return (
-    <Table horizontalSpacing={8}>
-      <Table.Thead>
-        <Table.Tr>
-          <Table.Th rowSpan={2} pl="md">
-            Parameters
-          </Table.Th>
-          {samples.map((sample) => (
-            <Table.Th key={sample} colSpan={3} ta="center" className="sample-start" scope="colgroup">
-              {sample}
+    <Table.ScrollContainer minWidth={0} type="native">
+      <Table horizontalSpacing={8}>
+        <Table.Thead>
+          <Table.Tr>
+            <Table.Th rowSpan={2} pl="md">
+              Parameters
             </Table.Th>
-          ))}
-          <Table.Td rowSpan={2} />
-        </Table.Tr>
-        <Table.Tr>
-          {samples.flatMap((sample) =>
-            headings.map((heading, index) => (
-              <Table.Th key={sample + heading} ta="right" className={index === 0 ? 'sample-start' : undefined}>
-                {heading}
+            {samples.map((sample) => (
+              <Table.Th key={sample} colSpan={3} ta="center" className="sample-start" scope="colgroup">
+                {sample}
               </Table.Th>
-            )),
-          )}
-        </Table.Tr>
-      </Table.Thead>
-      <Table.Tbody>
-        {runs.map(({ params, in_sample, out_of_sample, period }) => (
-          <Table.Tr key={`${period}${spellParams(params)}`}>
-            <Table.Td pl="md" style={{ whiteSpace: 'normal' }}>
-              {spellParams(params, sweep.swept)}
-              {period && (
-                <Text size="xs" c="dimmed">
-                  {period}
-                </Text>
-              )}
-            </Table.Td>
-            <ScoreCells score={in_sample} ratio={ratio} />
-            <ScoreCells score={out_of_sample} ratio={ratio} />
-            <Table.Td ta="right" py={0}>
-              <Button variant="subtle" size="compact-xs" onClick={() => onRerun(params)}>
-                Rerun
-              </Button>
-            </Table.Td>
+            ))}
+            <Table.Td rowSpan={2} />
           </Table.Tr>
-        ))}
-      </Table.Tbody>
-    </Table>
+          <Table.Tr>
+            {samples.flatMap((sample) =>
+              headings.map((heading, index) => (
+                <Table.Th key={sample + heading} ta="right" className={index === 0 ? 'sample-start' : undefined}>
+                  {heading}
+                </Table.Th>
+              )),
+            )}
+          </Table.Tr>
+        </Table.Thead>
+        <Table.Tbody>
+          {runs.map(({ params, in_sample, out_of_sample, period }) => (
+            <Table.Tr key={`${period}${spellParams(params)}`}>
+              <Table.Td pl="md" style={{ whiteSpace: 'normal' }}>
+                {spellParams(params, sweep.swept)}
+                {period && (
+                  <Text size="xs" c="dimmed">
+                    {period}
+                  </Text>
+                )}
+              </Table.Td>
+              <ScoreCells score={in_sample} ratio={ratio} />
+              <ScoreCells score={out_of_sample} ratio={ratio} />
+              <Table.Td ta="right" py={0}>
+                <Button variant="subtle" size="compact-xs" onClick={() => onRerun(params)}>
+                  Rerun
+                </Button>
+              </Table.Td>
+            </Table.Tr>
+          ))}
+        </Table.Tbody>
+      </Table>
+    </Table.ScrollContainer>
   );
 }
 

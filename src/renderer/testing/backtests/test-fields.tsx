@@ -2,9 +2,9 @@ import { Checkbox, Group, Select, SimpleGrid, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import type { BacktestView } from '#shared/catalogue/backtests';
 import { NumberField } from '../../kit/components/number-field';
+import { optionsOf } from '../../kit/components/picker';
 import type { Typed } from '../../kit/format/numbers';
 import { useAccount } from '../../kit/state/desk';
-import { optionsOf } from './wording';
 
 const SOURCES = { auto: 'Imported, if any', history: 'Imported history', broker: 'The account’s feed' };
 

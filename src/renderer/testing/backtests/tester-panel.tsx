@@ -1,10 +1,12 @@
 import { SimpleGrid } from '@mantine/core';
 import type { BacktestView, TesterSettings } from '#shared/catalogue/backtests';
 import { formatAmount } from '#shared/money';
-import { Stat, UNKNOWN } from '../../kit/components/figures';
+import { Stat } from '../../kit/components/figures';
 import { Panel } from '../../kit/components/layout';
 import { Notes } from '../../kit/components/notes';
-import { formatCount, formatPeriod, TICK_MODEL_LABELS } from './wording';
+import { formatCount, UNKNOWN } from '../../kit/format/figures';
+import { formatPeriod } from '../../kit/format/times';
+import { TICK_MODEL_LABELS } from './wording';
 
 /** What stands in place of the data coverage, for a run that MetaTrader made on its own prices. */
 export function TesterPanel({ backtest, tester }: { backtest: BacktestView; tester: TesterSettings }) {

@@ -1,16 +1,20 @@
-import { Anchor, Stack, Table, Text } from '@mantine/core';
+import { Anchor, Stack, Text } from '@mantine/core';
 import { IconListDetails } from '@tabler/icons-react';
 import { useRef, useState } from 'react';
+import type { Output } from '#shared/catalogue';
 import type { BacktestView } from '#shared/catalogue/backtests';
 import { formatLots } from '#shared/units';
 import { useOperation, usePages } from '../../kit/api/client';
 import { SideLabel } from '../../kit/components/badges';
-import { Amount, formatPrice } from '../../kit/components/figures';
+import { type Column, DataTable } from '../../kit/components/data-table';
+import { Amount } from '../../kit/components/figures';
 import { Panel, Quoted } from '../../kit/components/layout';
 import type { ChartLevel } from '../../kit/components/level-chart';
-import { formatR } from '../../kit/components/performance-figures';
-import { Empty, Loaded, ShowMore } from '../../kit/components/states';
+import { Paged } from '../../kit/components/paged';
+import { Empty, Loaded } from '../../kit/components/states';
 import { TradeChart } from '../../kit/components/trade-chart';
+import { formatPrice, formatR } from '../../kit/format/figures';
+import { utcTime } from '../../kit/format/times';
 
 const ENDINGS: Record<string, string> = {
   stop_loss: 'Stop',
@@ -19,9 +23,7 @@ const ENDINGS: Record<string, string> = {
   protection: 'Protection',
   end_of_test: 'End of test',
 };
-const NUMBERS = ['Lots', 'Entry', 'Exit', 'R', 'Net'];
-
-const minuteOf = (iso: string) => iso.slice(0, 16).replace('T', ' ');
+type Trade = Output<'list_backtest_trades'>['trades'][number];
 
 function Chart({ backtest, number }: { backtest: BacktestView; number: number }) {
   const wish = { backtest_id: backtest.id, trade_number: number };
@@ -58,19 +60,53 @@ export function TradesPanel({ backtest }: { backtest: BacktestView }) {
   const [chosen, setChosen] = useState(1);
   const top = useRef<HTMLDivElement>(null);
   const { digits, tester } = backtest.settings;
-  if (backtest.score?.trades === 0) {
-    return (
-      <Empty icon={IconListDetails} title="It made no trades">
-        {tester ? 'Check the expert’s inputs' : 'Look under Overview for skipped orders'}, or test a longer period.
-      </Empty>
-    );
-  }
+  const empty = (
+    <Empty icon={IconListDetails} title="It made no trades">
+      {tester ? 'Check the expert’s inputs' : 'Look under Overview for skipped orders'}, or test a longer period.
+    </Empty>
+  );
+  if (backtest.score?.trades === 0) return empty;
 
   function choose(number: number) {
     setChosen(number);
     top.current?.scrollIntoView({ block: 'start' });
   }
 
+  const opened = ({ number, opened_at }: Trade) => (
+    <>
+      <Text span inherit c="dimmed" mr="xs">
+        {number}
+      </Text>
+      {tester ? (
+        utcTime(opened_at)
+      ) : (
+        <Anchor component="button" size="sm" onClick={() => choose(number)}>
+          {utcTime(opened_at)}
+        </Anchor>
+      )}
+    </>
+  );
+  const comment: Column<Trade> = [
+    'Comment',
+    ({ note }) => (
+      <Text inherit truncate maw={140} title={note}>
+        {note}
+      </Text>
+    ),
+    'text',
+  ];
+  const columns: Column<Trade>[] = [
+    [`Opened (${tester ? 'broker’s time' : 'UTC'})`, opened],
+    ['Closed', (trade) => utcTime(trade.closed_at), 'text'],
+    ['Side', (trade) => <SideLabel side={trade.side} />, 'text'],
+    ['Closed by', (trade) => ENDINGS[trade.close_reason] ?? 'Signal', 'text'],
+    ...(tester ? [comment] : []),
+    ['Lots', (trade) => formatLots(trade.volume)],
+    ['Entry', (trade) => formatPrice(trade.entry_price, digits)],
+    ['Exit', (trade) => formatPrice(trade.exit_price, digits)],
+    ['R', (trade) => formatR(trade.r_multiple)],
+    ['Net', (trade) => <Amount value={trade.net_pnl} currency={backtest.currency} signed />, 'key'],
+  ];
   return (
     <Stack gap="md" ref={top} style={{ scrollMarginTop: 70 }}>
       {!tester && (
@@ -79,72 +115,18 @@ export function TradesPanel({ backtest }: { backtest: BacktestView }) {
         </Panel>
       )}
       <Panel title="All trades" flush>
-        <Loaded query={query}>
-          {({ pages }) => (
-            <Table horizontalSpacing={8}>
-              <Table.Thead>
-                <Table.Tr>
-                  <Table.Th pl="md">No.</Table.Th>
-                  <Table.Th>Opened ({tester ? 'broker’s time' : 'UTC'})</Table.Th>
-                  <Table.Th>Closed</Table.Th>
-                  <Table.Th>Side</Table.Th>
-                  <Table.Th>Closed by</Table.Th>
-                  {tester && <Table.Th>Comment</Table.Th>}
-                  {NUMBERS.map((name) => (
-                    <Table.Th key={name} ta="right" pr={name === 'Net' ? 'md' : undefined}>
-                      {name}
-                    </Table.Th>
-                  ))}
-                </Table.Tr>
-              </Table.Thead>
-              <Table.Tbody>
-                {pages
-                  .flatMap(({ trades }) => trades)
-                  .map((trade) => (
-                    <Table.Tr
-                      key={trade.number}
-                      bg={!tester && trade.number === chosen ? 'var(--mantine-color-default-hover)' : undefined}
-                    >
-                      <Table.Td pl="md" c="dimmed">
-                        {trade.number}
-                      </Table.Td>
-                      <Table.Td>
-                        {tester ? (
-                          minuteOf(trade.opened_at)
-                        ) : (
-                          <Anchor component="button" size="sm" onClick={() => choose(trade.number)}>
-                            {minuteOf(trade.opened_at)}
-                          </Anchor>
-                        )}
-                      </Table.Td>
-                      <Table.Td>{minuteOf(trade.closed_at)}</Table.Td>
-                      <Table.Td>
-                        <SideLabel side={trade.side} />
-                      </Table.Td>
-                      <Table.Td>
-                        <Text inherit>{ENDINGS[trade.close_reason] ?? 'Signal'}</Text>
-                      </Table.Td>
-                      {tester && (
-                        <Table.Td>
-                          <Text inherit truncate maw={140} title={trade.note}>
-                            {trade.note}
-                          </Text>
-                        </Table.Td>
-                      )}
-                      <Table.Td ta="right">{formatLots(trade.volume)}</Table.Td>
-                      <Table.Td ta="right">{formatPrice(trade.entry_price, digits)}</Table.Td>
-                      <Table.Td ta="right">{formatPrice(trade.exit_price, digits)}</Table.Td>
-                      <Table.Td ta="right">{formatR(trade.r_multiple)}</Table.Td>
-                      <Table.Td ta="right" pr="md">
-                        <Amount value={trade.net_pnl} currency={backtest.currency} signed />
-                      </Table.Td>
-                    </Table.Tr>
-                  ))}
-              </Table.Tbody>
-            </Table>
+        <Paged query={query} rowsOf={(page) => page.trades} empty={empty}>
+          {(trades) => (
+            <DataTable
+              folding
+              label="Trades"
+              rows={trades}
+              keyOf={({ number }) => number}
+              columns={columns}
+              isCurrent={({ number }) => !tester && number === chosen}
+            />
           )}
-        </Loaded>
-        <ShowMore query={query} />
+        </Paged>
       </Panel>
     </Stack>
   );

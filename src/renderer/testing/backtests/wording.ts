@@ -30,14 +30,6 @@ export const TICK_MODEL_LABELS: Record<(typeof TICK_MODELS)[number], string> = {
   open_prices: 'Open prices only',
 };
 
-const DATE = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeZone: 'UTC' });
-
-export const formatDate = (iso: string): string => DATE.format(new Date(iso));
-
-export const formatPeriod = (from: string, to: string): string => `${formatDate(from)} to ${formatDate(to)}`;
-
-export const formatCount = (count: number): string => count.toLocaleString('en-US');
-
 export const titleOf = ({ name, symbol, timeframe }: BacktestRow): string => `${name} on ${symbol} ${timeframe}`;
 
 /** A Strategy Tester's report lists no equity. */
@@ -45,9 +37,6 @@ export const curveLabelOf = ({ kind }: BacktestRow): string => (kind === 'tester
 
 export const formatCosts = ({ spread_points, slippage_points, commission_per_lot }: TestSettings): string =>
   `Spread ${spread_points ?? 'as recorded'}, slippage ${slippage_points}, commission ${commission_per_lot}`;
-
-export const optionsOf = <Value extends string>(labels: Record<Value, string>) =>
-  Object.entries<string>(labels).map(([value, label]) => ({ value, label }));
 
 export function choiceFrom({ strategy_id, revision, symbol, timeframe, params }: BacktestView): StrategyChoice | null {
   return strategy_id === null ? null : { strategy_id, revision, symbol, timeframe, params };

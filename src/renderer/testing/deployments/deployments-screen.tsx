@@ -8,9 +8,11 @@ import { useAction, useOperation, usePages } from '../../kit/api/client';
 import { FeedBadge, MoneyBadge, Tag } from '../../kit/components/badges';
 import { Amount } from '../../kit/components/figures';
 import { Panel, Quoted, Screen } from '../../kit/components/layout';
-import { Empty, Loaded, ShowMore } from '../../kit/components/states';
+import { Paged } from '../../kit/components/paged';
+import { Empty, Loaded } from '../../kit/components/states';
 import { choiceOf, spellParams } from '../../kit/components/strategy-fields';
 import { formatTime } from '../../kit/format/times';
+import { capitalised, forTrader } from '../../kit/format/wording';
 import { DeployDialog } from './deploy-dialog';
 import { ThresholdsPanel } from './thresholds-panel';
 
@@ -48,9 +50,7 @@ function Row({ deployment }: { deployment: DeploymentView }) {
         <Text size="sm" fw={600}>
           {deployment.name}
         </Text>
-        <Tag color={state === 'running' ? 'teal' : state === 'failed' ? 'red' : 'gray'}>
-          {state[0]?.toUpperCase() + state.slice(1)}
-        </Tag>
+        <Tag color={state === 'running' ? 'teal' : state === 'failed' ? 'red' : 'gray'}>{capitalised(state)}</Tag>
         <MoneyBadge money={deployment.money} />
         <FeedBadge feed={deployment.feed} />
         <Group gap="xs" ml="auto">
@@ -84,7 +84,7 @@ function Row({ deployment }: { deployment: DeploymentView }) {
         )}
         {facts.map((fact) => fact && ` · ${fact}`)}
       </Text>
-      {deployment.state_reason && <Quoted>{deployment.state_reason}</Quoted>}
+      {deployment.state_reason && <Quoted>{forTrader(deployment.state_reason)}</Quoted>}
       {active && logOpen && <Log id={id} />}
     </Stack>
   );
@@ -94,31 +94,28 @@ export function DeploymentsScreen() {
   const query = usePages('list_deployments', {}, { refresh: 'ticks' });
   const first = useOperation('list_strategies', { limit: 1 }).data?.strategies[0];
   const [deploying, dialog] = useDisclosure();
+  const toBacktests = (
+    <Button variant="default" component={Link} href="~/backtests">
+      Backtest one first
+    </Button>
+  );
+  const empty = (
+    <Empty icon={IconRocket} title="Nothing is deployed" action={toBacktests}>
+      A deployment runs one revision of a strategy on arriving prices, under your risk limits.
+    </Empty>
+  );
   return (
     <Screen title="Deployments" actions={<Button onClick={dialog.open}>Deploy a strategy</Button>}>
       <Panel title="Deployed strategies" flush>
-        <Loaded query={query}>
-          {({ pages }) => {
-            const all = pages.flatMap((page) => page.deployments);
-            const toBacktests = (
-              <Button variant="default" component={Link} href="~/backtests">
-                Backtest one first
-              </Button>
-            );
-            return all.length === 0 ? (
-              <Empty icon={IconRocket} title="Nothing is deployed" action={toBacktests}>
-                A deployment runs one revision of a strategy on arriving prices, under your risk limits.
-              </Empty>
-            ) : (
-              <div className="rows">
-                {all.map((deployment) => (
-                  <Row key={deployment.id} deployment={deployment} />
-                ))}
-              </div>
-            );
-          }}
-        </Loaded>
-        <ShowMore query={query} />
+        <Paged query={query} rowsOf={(page) => page.deployments} empty={empty}>
+          {(deployments) => (
+            <div className="rows">
+              {deployments.map((deployment) => (
+                <Row key={deployment.id} deployment={deployment} />
+              ))}
+            </div>
+          )}
+        </Paged>
       </Panel>
       <ThresholdsPanel />
       {deploying && <DeployDialog initial={choiceOf(first?.id ?? STARTER_STRATEGY_ID)} onClose={dialog.close} />}

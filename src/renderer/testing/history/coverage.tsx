@@ -2,7 +2,9 @@ import { Box, Button, Flex, Group, Popover, Skeleton, Text } from '@mantine/core
 import type { Output } from '#shared/catalogue';
 import { useOperation } from '../../kit/api/client';
 import { Problem } from '../../kit/components/states';
-import { counted, type Series, utcDate } from './series';
+import { counted } from '../../kit/format/figures';
+import { formatPeriod, utcDate, utcMonth } from '../../kit/format/times';
+import type { Series } from './series';
 
 type Found = Output<'get_history_coverage'>;
 
@@ -25,7 +27,7 @@ function Months({ months }: Pick<Found, 'months'>) {
       {months.map(({ month, bars, missing_weekdays: missing }) => (
         <Box
           key={month}
-          title={`${month}: ${counted(bars, 'bar')}, ${counted(missing, 'weekday')} missing`}
+          title={`${utcMonth(month)}: ${counted(bars, 'bar')}, ${counted(missing, 'weekday')} missing`}
           flex={1}
           h={Math.max(2, (bars / most) * HEIGHT)}
           bg={missing > HOLIDAYS ? 'var(--cs-warn)' : 'var(--cs-accent)'}
@@ -55,7 +57,7 @@ function Gaps({ months, gaps, notes }: Found) {
       <Popover.Dropdown mah={280} tabIndex={0} style={{ overflowY: 'auto' }}>
         {gaps.map(({ from, to, weekdays }) => (
           <Text key={from} size="sm">
-            {from === to ? utcDate(from) : `${utcDate(from)} to ${utcDate(to)} (${weekdays} weekdays)`}
+            {from === to ? utcDate(from) : `${formatPeriod(from, to)} (${weekdays} weekdays)`}
           </Text>
         ))}
         <Text size="xs" c="dimmed" mt={4}>

@@ -5,9 +5,10 @@ import type { Output } from '#shared/catalogue';
 import type { DateOrder, Stamped } from '#shared/catalogue/history';
 import { useAction, useOperation } from '../../kit/api/client';
 import { Loaded, Problem } from '../../kit/components/states';
+import { utcDate } from '../../kit/format/times';
 import { ImportPreview } from './import-preview';
 import { ImportProgress } from './import-progress';
-import { type Series, utcDate } from './series';
+import type { Series } from './series';
 
 const ZONES = ['NY+7', 'UTC', 'UTC+2', 'UTC+3', ...Intl.supportedValuesOf('timeZone')];
 const STAMPS = [

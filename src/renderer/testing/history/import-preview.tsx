@@ -1,10 +1,18 @@
-import { Box, Group, List, Stack, Table, Text } from '@mantine/core';
+import { Box, Group, List, Stack, Text } from '@mantine/core';
 import type { Output } from '#shared/catalogue';
+import type { Candle } from '#shared/catalogue/fields';
 import { Tag } from '../../kit/components/badges';
-import { formatPrice } from '../../kit/components/figures';
-import { utcTime } from './series';
+import { type Column, DataTable } from '../../kit/components/data-table';
+import { formatNumber, formatPrice } from '../../kit/format/figures';
+import { utcTime } from '../../kit/format/times';
+import { forTrader } from '../../kit/format/wording';
 
-const PRICES = ['open', 'high', 'low', 'close'];
+const PRICES = [
+  ['Open', 1],
+  ['High', 2],
+  ['Low', 3],
+  ['Close', 4],
+] as const;
 const MERGES = 'This symbol has such bars already. Where the two overlap, the file’s bars replace them.';
 
 export function ImportPreview({ preview, merges }: { preview: Output<'preview_import'>; merges: boolean }) {
@@ -22,34 +30,24 @@ export function ImportPreview({ preview, merges }: { preview: Output<'preview_im
       </Group>
       {sample && (
         <Box className="panel">
-          <Table aria-label="The first bars" ta="right" verticalSpacing={4}>
-            <Table.Thead>
-              <Table.Tr>
-                <Table.Th>Opens (UTC)</Table.Th>
-                {[...PRICES, 'volume'].map((heading) => (
-                  <Table.Th key={heading} ta="right" tt="capitalize">
-                    {heading}
-                  </Table.Th>
-                ))}
-              </Table.Tr>
-            </Table.Thead>
-            <Table.Tbody>
-              {sample.candles.map(([time, ...values]) => (
-                <Table.Tr key={time}>
-                  <Table.Td ta="left">{utcTime(time)}</Table.Td>
-                  {PRICES.map((name, index) => (
-                    <Table.Td key={name}>{formatPrice(values[index] ?? null, sample.digits)}</Table.Td>
-                  ))}
-                  <Table.Td>{values[4].toLocaleString('en')}</Table.Td>
-                </Table.Tr>
-              ))}
-            </Table.Tbody>
-          </Table>
+          <DataTable
+            label="The first bars"
+            verticalSpacing={4}
+            rows={sample.candles}
+            keyOf={([time]) => time}
+            columns={[
+              ['Opens (UTC)', ([time]) => utcTime(time)],
+              ...PRICES.map(
+                ([name, place]): Column<Candle> => [name, (candle) => formatPrice(candle[place], sample.digits)],
+              ),
+              ['Volume', (candle) => formatNumber(candle[5])],
+            ]}
+          />
         </Box>
       )}
       <List size="xs" c="dimmed">
         {[...notes, ...(merges ? [MERGES] : [])].map((note) => (
-          <List.Item key={note}>{note}</List.Item>
+          <List.Item key={note}>{forTrader(note)}</List.Item>
         ))}
       </List>
     </Stack>

@@ -2,9 +2,10 @@ import { Alert, Button, Group, Stack } from '@mantine/core';
 import { IconCheck } from '@tabler/icons-react';
 import type { Output } from '#shared/catalogue';
 import { Loaded } from '../../kit/components/states';
+import { counted } from '../../kit/format/figures';
+import { utcDate } from '../../kit/format/times';
 import { JobRow } from '../../kit/jobs/job-progress';
 import { useJob } from '../../kit/jobs/use-jobs';
-import { counted, utcDate } from './series';
 
 function Imported({ result: { bars, timeframe, symbol, from, to } }: { result: Output<'import_history'> }) {
   return (

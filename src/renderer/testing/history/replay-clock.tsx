@@ -3,7 +3,7 @@ import { IconPlayerPause, IconPlayerPlay } from '@tabler/icons-react';
 import { Link } from 'wouter';
 import { useAction, useOperation } from '../../kit/api/client';
 import { Stat } from '../../kit/components/figures';
-import { utcTime } from './series';
+import { utcTime } from '../../kit/format/times';
 
 /** For the top bar, so that a replay is never taken for today's market. */
 export function ReplayClock() {

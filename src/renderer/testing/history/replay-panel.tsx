@@ -7,7 +7,8 @@ import { useAction, useOperation } from '../../kit/api/client';
 import { Stat } from '../../kit/components/figures';
 import { Panel } from '../../kit/components/layout';
 import { Loaded, Problem } from '../../kit/components/states';
-import { type Series, utcTime } from './series';
+import { utcTime } from '../../kit/format/times';
+import type { Series } from './series';
 
 type Replay = Output<'start_replay'>['replay'];
 type Span = { first: number; last: number };

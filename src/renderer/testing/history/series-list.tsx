@@ -4,8 +4,10 @@ import { IconTrash } from '@tabler/icons-react';
 import { useAction } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
 import { Problem } from '../../kit/components/states';
+import { counted } from '../../kit/format/figures';
+import { utcDate } from '../../kit/format/times';
 import { Coverage } from './coverage';
-import { counted, type Series, utcDate } from './series';
+import type { Series } from './series';
 
 function DeleteButton({ series: { symbol, timeframe, bars } }: { series: Series }) {
   const [asking, { open, close }] = useDisclosure();

@@ -1,8 +1,8 @@
-import { Code, Stack, Text, TextInput } from '@mantine/core';
+import { Code, Stack, Text } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
-import { IconSearch } from '@tabler/icons-react';
 import { useState } from 'react';
 import { useOperation } from '../../kit/api/client';
+import { SearchBox } from '../../kit/components/search-box';
 import { Loaded } from '../../kit/components/states';
 
 export function ApiSearch() {
@@ -11,13 +11,13 @@ export function ApiSearch() {
   const found = useOperation('search_strategy_api', query ? { query } : null, { refresh: 'never', keepPrevious: true });
   return (
     <Stack gap="xs">
-      <TextInput
+      <SearchBox
+        size="sm"
+        flex="none"
         aria-label="Search the strategy API"
         placeholder="Search the API: trailing stop, indicator, timeframe…"
-        leftSection={<IconSearch size={14} />}
-        maxLength={200}
         value={text}
-        onChange={(event) => setText(event.currentTarget.value)}
+        onChange={setText}
       />
       {query && (
         <Loaded query={found}>

@@ -1,6 +1,8 @@
 import { join } from 'node:path';
-import { app, BrowserWindow, ipcMain, session } from 'electron';
+import { app, BrowserWindow, ipcMain, nativeTheme, session } from 'electron';
 import { IPC_CALL, IPC_EVENT } from '#shared/bridge';
+import type { Output } from '#shared/catalogue';
+import { unwrap } from '#shared/errors';
 import { trader } from '../../api/callers';
 import type { App } from '../../wiring/app';
 import { type Installation, rendererDirOf } from '../instance';
@@ -68,5 +70,10 @@ export function createWindow(
   });
   webContents.on('render-process-gone', () => webContents.reload());
   void window.loadFile(join(rendererDirOf(installation), 'index.html'));
+  void core.dispatch(caller, 'get_view_choices', {}).then((answer) => {
+    const { theme } = (unwrap(answer) as Output<'get_view_choices'>).choices;
+    if (theme === 'light' || (theme === 'auto' && !nativeTheme.shouldUseDarkColors))
+      window.setBackgroundColor('#f6f7f9');
+  });
   return window;
 }

@@ -1,7 +1,7 @@
 import { Checkbox, Group, Select, SimpleGrid, Stack, Switch, TextInput } from '@mantine/core';
 import { WEEKDAYS } from '#shared/autopilot';
 import { NumberField } from '../../../kit/components/number-field';
-import { dayLabel } from '../../../kit/components/weekdays';
+import { capitalised } from '../../../kit/format/wording';
 import type { WizardForm } from './values';
 
 const MINUTES = { unit: 'min', decimals: 0 };
@@ -21,7 +21,7 @@ export function HoursStep({ form }: { form: WizardForm }) {
           <Checkbox.Group label="Days" {...form.getInputProps('hours.days')}>
             <Group mt={4}>
               {WEEKDAYS.map((day) => (
-                <Checkbox key={day} value={day} label={dayLabel(day)} />
+                <Checkbox key={day} value={day} label={capitalised(day)} />
               ))}
             </Group>
           </Checkbox.Group>

@@ -1,6 +1,7 @@
 import { Box, Group, Text, useComputedColorScheme } from '@mantine/core';
 import { type KeyboardEvent, useEffect, useEffectEvent, useRef, useState } from 'react';
-import { formatPrice, toneOf } from '../figures';
+import { formatPrice } from '../../format/figures';
+import { toneOf } from '../figures';
 import type { ChartLevel } from '../level-chart';
 import { createPainter, type Painter } from './painter';
 import { type ChartMarker, type ChartSeries, decimalsOf, lineColours } from './series';
