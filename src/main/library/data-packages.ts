@@ -23,7 +23,10 @@ const summary = ({ timeframes }: DataPackageContent): string =>
 export function checkTimeframes({ timeframes }: Pick<DataPackageContent, 'timeframes'>): void {
   const names = timeframes.map(({ timeframe }) => timeframe);
   const repeated = names.find((name, index) => names.indexOf(name) < index);
-  if (repeated) throw new AppError('invalid_input', `timeframes lists ${repeated} twice. Give each timeframe once.`, { plain: `${repeated} is listed twice. Give each timeframe once.` });
+  if (repeated)
+    throw new AppError('invalid_input', `timeframes lists ${repeated} twice. Give each timeframe once.`, {
+      plain: `${repeated} is listed twice. Give each timeframe once.`,
+    });
   for (const spec of timeframes.flatMap(({ indicators }) => indicators)) resolveIndicator(spec);
 }
 
@@ -58,8 +61,7 @@ const rowOf = pick(['id', 'name', 'description', 'revision']);
 export const dataPackageHandlers = (packages: DataPackages): HandlersFor<typeof dataPackageOperations> => ({
   list_data_packages(input) {
     const rows = packages.list().map((item) => ({ ...rowOf(item), summary: summary(item) }));
-    const { items, ...page } = pageOfList(rows, input);
-    return { data_packages: items, ...page };
+    return pageOfList('data_packages', rows, input);
   },
   get_data_package: ({ data_package_id }) => ({ data_package: packages.get(data_package_id) }),
   create_data_package: (content, { actor }) => ({ data_package: packages.create(actor, content) }),

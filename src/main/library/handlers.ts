@@ -39,8 +39,7 @@ export function libraryHandlers({
 
     list_library_revisions({ kind, id, ...request }) {
       const collection = library.of(kind);
-      const { items, ...page } = collection.history(collection.at(id).id, request);
-      return { revisions: items, ...page };
+      return collection.history(collection.at(id).id, request);
     },
 
     export_library_items: ({ kind, id }) => exportFile(library.of(kind), id),

@@ -54,8 +54,7 @@ export const learningHandlers = (
       .filter(({ source }) => !source_id || source?.id === source_id)
       .filter(({ name, text }) => wanted.every((word) => `${name} ${text}`.toLowerCase().includes(word)))
       .sort((a, b) => fromIso(b.created_at) - fromIso(a.created_at));
-    const { items, ...page } = pageOfList(matching, request);
-    return { untrusted: true, learnings: items, ...page };
+    return { untrusted: true, ...pageOfList('learnings', matching, request) };
   },
 
   create_learning({ source_kind: kind, source_id: id, name, text, symbol: given }, { actor }) {

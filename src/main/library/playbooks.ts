@@ -34,10 +34,7 @@ const ROW = [
 ] as const;
 
 export const playbookHandlers = (playbooks: Playbooks): HandlersFor<typeof playbookOperations> => ({
-  list_playbooks(input) {
-    const { items, ...page } = pageOfList(playbooks.list().map(pick(ROW)), input);
-    return { playbooks: items, ...page };
-  },
+  list_playbooks: (input) => pageOfList('playbooks', playbooks.list().map(pick(ROW)), input),
   get_playbook: ({ playbook_id, revision }) => ({
     playbook: revision ? playbooks.at(playbook_id, revision) : playbooks.get(playbook_id),
   }),

@@ -1,9 +1,9 @@
-import { and, count, desc, eq, ne, sql } from 'drizzle-orm';
+import { and, count, eq, ne, sql } from 'drizzle-orm';
 import type { Actor } from '#shared/actor';
 import type { RevisionChange } from '#shared/catalogue/library-items';
 import type { ItemKind } from '#shared/library-kinds';
 import { toIso } from '#shared/units';
-import { beforeCursor, type PageRequest, pageOf } from '../platform/db/paging';
+import { newestFirst, type PageRequest, pageOf } from '../platform/db/paging';
 import type { Uses } from '../platform/events/foundation';
 import { libraryItems as items, libraryRevisions as revisions } from './tables';
 
@@ -53,14 +53,10 @@ export function revisionStore({ db, changes, clock }: Uses<'db' | 'changes' | 'c
     },
 
     history(id: string, page: PageRequest) {
-      const rows = db
-        .select({ seq: revision, change, author, at })
-        .from(revisions)
-        .where(and(eq(itemId, id), beforeCursor(revision, page)))
-        .orderBy(desc(revision))
-        .limit(page.limit + 1)
-        .all();
-      return pageOf(rows, page, ({ seq, ...row }) => ({ ...row, revision: seq, at: toIso(row.at) }));
+      const rows = newestFirst(db.select({ seq: revision, change, author, at }).from(revisions), revision, page, [
+        eq(itemId, id),
+      ]);
+      return pageOf('revisions', rows, page, ({ seq, ...row }) => ({ ...row, revision: seq, at: toIso(row.at) }));
     },
   };
 }

@@ -20,8 +20,7 @@ const rowOf = pick(['id', 'name', 'category', 'description', 'revision']);
 export const skillHandlers = (skills: Skills): HandlersFor<typeof skillOperations> => ({
   list_skills({ category, ...request }) {
     const matching = skills.list().filter((skill) => !category || skill.category === category);
-    const { items, ...page } = pageOfList(matching.map(rowOf), request);
-    return { skills: items, ...page };
+    return pageOfList('skills', matching.map(rowOf), request);
   },
   load_skill: ({ skill_id }) => ({ skill: skills.get(skill_id) }),
   create_skill: (content, { actor }) => ({ skill: skills.create(actor, content) }),

@@ -12,7 +12,10 @@ const rowOf = pick(['id', 'name', 'symbol', 'side', 'status', 'expires_at', 'rev
 export function tradeIdeaHandlers(ideas: TradeIdeas, clock: Clock): HandlersFor<typeof tradeIdeaOperations> {
   function refuseIfPast({ status, expires_at }: Pick<TradeIdeaContent, 'status' | 'expires_at'>): void {
     if (status !== 'active' || expires_at === null || fromIso(expires_at) > clock.now()) return;
-    throw new AppError('invalid_input', `An active idea’s expires_at must be later than now, ${toIso(clock.now())}.`, { field: 'expires_at', plain: `An active idea must expire later than now, ${toIso(clock.now())}.` });
+    throw new AppError('invalid_input', `An active idea’s expires_at must be later than now, ${toIso(clock.now())}.`, {
+      field: 'expires_at',
+      plain: `An active idea must expire later than now, ${toIso(clock.now())}.`,
+    });
   }
 
   return {
@@ -22,8 +25,7 @@ export function tradeIdeaHandlers(ideas: TradeIdeas, clock: Clock): HandlersFor<
         .filter((idea) => !status || idea.status === status)
         .filter((idea) => !symbol || idea.symbol.toUpperCase() === symbol.toUpperCase())
         .sort((a, b) => fromIso(b.created_at) - fromIso(a.created_at));
-      const { items, ...page } = pageOfList(matching.map(rowOf), request);
-      return { trade_ideas: items, ...page };
+      return pageOfList('trade_ideas', matching.map(rowOf), request);
     },
 
     get_trade_idea: ({ trade_idea_id }) => ({ trade_idea: ideas.get(trade_idea_id) }),

@@ -2,7 +2,7 @@ import { only } from '../platform/runtime/only';
 
 /** Makes a list's row from an item, leaving its long text out. */
 export const pick =
-  <Key extends string>(keys: readonly Key[]) =>
+  <const Key extends string>(keys: readonly Key[]) =>
   <Item extends Record<Key, unknown>>(item: Item) =>
     only(item, ...keys);
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { indicatorSpec } from '../indicator-spec';
 import { MAX_CHART_INDICATORS } from './charts';
 import { id, listed, name, paging, symbol, timeframe } from './fields';
-import { baseRevision, deleted, itemFields, patchOf, prose } from './library-items';
+import { editsOf, itemFields, prose } from './library-items';
 import { family } from './operation';
 
 const operation = family('Data packages');
@@ -52,6 +52,11 @@ export type DataPackageContent = z.infer<typeof dataPackageContent>;
 
 const packageId = id.describe('From list_data_packages');
 const one = { data_package: dataPackageSchema };
+const edits = editsOf(operation, 'data_package', {
+  id: packageId,
+  fields: dataPackageContent.shape,
+  saved: dataPackageSchema,
+});
 
 export const dataPackageOperations = {
   list_data_packages: operation({
@@ -78,28 +83,14 @@ export const dataPackageOperations = {
     input: { data_package_id: packageId },
     output: one,
   }),
-  create_data_package: operation({
-    description: 'Saves a new data package; update_session gives it to a session. A retry adds another.',
-    access: 'write',
-    input: dataPackageContent.shape,
-    output: one,
-  }),
-  update_data_package: operation({
-    description:
-      'Changes the given fields as a new revision, which the trader can undo; a list is replaced whole. It ends ' +
+  create_data_package: edits.create(
+    'Saves a new data package; update_session gives it to a session. A retry adds another.',
+  ),
+  update_data_package: edits.update(
+    'Changes the given fields as a new revision, which the trader can undo; a list is replaced whole. It ends ' +
       'the mandate of any session that uses the package. Safe to retry.',
-    access: 'write',
-    idempotent: true,
-    destructive: true,
-    input: { data_package_id: packageId, ...patchOf(dataPackageContent.shape), base_revision: baseRevision },
-    output: one,
-  }),
-  delete_data_package: operation({
-    description: 'Moves a data package to the trash, from which the trader can restore it. Safe to retry.',
-    access: 'write',
-    idempotent: true,
-    destructive: true,
-    input: { data_package_id: packageId },
-    output: { data_package: deleted },
-  }),
+  ),
+  delete_data_package: edits.trash(
+    'Moves a data package to the trash, from which the trader can restore it. Safe to retry.',
+  ),
 };

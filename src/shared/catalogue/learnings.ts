@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { FEED_KINDS } from '../trading';
 import { id, listed, name, notes, paging, symbol, time } from './fields';
-import { baseRevision, deleted, itemFields, patchOf, prose } from './library-items';
+import { editsOf, itemFields, prose } from './library-items';
 import { family } from './operation';
 
 const operation = family('Learnings');
@@ -37,6 +37,7 @@ export type LearningContent = z.infer<typeof learningContent>;
 
 const learning = learningContent.extend(itemFields);
 const learningId = id.describe('From list_learnings');
+const edits = editsOf(operation, 'learning', { id: learningId, fields: words, saved: learning });
 
 export const learningOperations = {
   list_learnings: operation({
@@ -65,22 +66,10 @@ export const learningOperations = {
     },
     output: { learning },
   }),
-  update_learning: operation({
-    description: 'Changes the given fields as a new revision, which ends mandates that read it. Safe to retry.',
-    access: 'write',
-    idempotent: true,
-    destructive: true,
-    input: { learning_id: learningId, ...patchOf(words), base_revision: baseRevision },
-    output: { learning },
-  }),
-  delete_learning: operation({
-    description: 'Moves a learning to the trash, from which the trader can restore it. Safe to retry.',
-    access: 'write',
-    idempotent: true,
-    destructive: true,
-    input: { learning_id: learningId },
-    output: { learning: deleted },
-  }),
+  update_learning: edits.update(
+    'Changes the given fields as a new revision, which ends mandates that read it. Safe to retry.',
+  ),
+  delete_learning: edits.trash('Moves a learning to the trash, from which the trader can restore it. Safe to retry.'),
   list_research_reports: operation({
     description: 'Lists the finished research reports that a session can be given, newest first.',
     access: 'person',

@@ -1,5 +1,8 @@
 import { z } from 'zod';
 import { actorSchema } from '../actor';
+import type { ItemKind } from '../library-kinds';
+import { keyed } from '../records';
+import type { family } from './operation';
 
 /** What the library adds to the content of every item. */
 export const itemFields = {
@@ -37,6 +40,31 @@ export const patchOf = <Shape extends z.ZodRawShape>(shape: Shape) =>
   ) as unknown as Patch<Shape>;
 
 export const deleted = z.object({ id: z.string(), name: z.string(), trashed: z.boolean() });
+
+interface Editable<Fields, Saved> {
+  /** The argument that names an item. */
+  id: z.ZodString;
+  fields: Fields;
+  saved: Saved;
+}
+
+/** Declares the operations that create, update and trash the items of a kind, each from its description. */
+export function editsOf<Kind extends ItemKind, Fields extends z.ZodRawShape, Saved extends z.ZodType>(
+  operation: ReturnType<typeof family>,
+  kind: Kind,
+  { id, fields, saved }: Editable<Fields, Saved>,
+) {
+  const which = keyed(`${kind}_id` as const, id);
+  const patch = { ...which, ...patchOf(fields), base_revision: baseRevision };
+  const output = keyed(kind, saved);
+  const overwrites = { access: 'write', idempotent: true, destructive: true } as const;
+  return {
+    create: (description: string) => operation({ description, access: 'write', input: fields, output }),
+    update: (description: string) => operation({ description, ...overwrites, input: patch, output }),
+    trash: (description: string) =>
+      operation({ description, ...overwrites, input: which, output: keyed(kind, deleted) }),
+  };
+}
 
 /** Free text, which may be empty. */
 export const prose = (maxLength = 3000) => z.string().trim().max(maxLength);

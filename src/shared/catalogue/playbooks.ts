@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { id, listed, name, paging, symbol, timeframe } from './fields';
-import { baseRevision, deleted, itemFields, patchOf, prose } from './library-items';
+import { editsOf, itemFields, prose } from './library-items';
 import { family } from './operation';
 
 const operation = family('Playbooks');
@@ -38,6 +38,7 @@ const row = playbookSchema.pick({
 });
 
 const playbookId = id.describe('From list_playbooks');
+const edits = editsOf(operation, 'playbook', { id: playbookId, fields: playbookContent.shape, saved: playbookSchema });
 
 export const playbookOperations = {
   list_playbooks: operation({
@@ -54,29 +55,12 @@ export const playbookOperations = {
     input: { playbook_id: playbookId, revision: z.int().min(1).max(1e9).optional().describe('The newest if omitted') },
     output: { playbook: playbookSchema },
   }),
-  create_playbook: operation({
-    description:
-      'Saves a new playbook, with its rules in Markdown. link_playbook gives it to a session. A retry adds another.',
-    access: 'write',
-    input: playbookContent.shape,
-    output: { playbook: playbookSchema },
-  }),
-  update_playbook: operation({
-    description:
-      'Changes the given fields as a new revision, which the trader can undo. It ends the mandate of any session ' +
+  create_playbook: edits.create(
+    'Saves a new playbook, with its rules in Markdown. link_playbook gives it to a session. A retry adds another.',
+  ),
+  update_playbook: edits.update(
+    'Changes the given fields as a new revision, which the trader can undo. It ends the mandate of any session ' +
       'that follows the playbook. Safe to retry.',
-    access: 'write',
-    idempotent: true,
-    destructive: true,
-    input: { playbook_id: playbookId, ...patchOf(playbookContent.shape), base_revision: baseRevision },
-    output: { playbook: playbookSchema },
-  }),
-  delete_playbook: operation({
-    description: 'Moves a playbook to the trash, from which the trader can restore it. Safe to retry.',
-    access: 'write',
-    idempotent: true,
-    destructive: true,
-    input: { playbook_id: playbookId },
-    output: { playbook: deleted },
-  }),
+  ),
+  delete_playbook: edits.trash('Moves a playbook to the trash, from which the trader can restore it. Safe to retry.'),
 };

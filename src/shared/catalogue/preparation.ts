@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { analysisSchema, generationFields, moment, skillIds, started } from './context';
 import { dataPackageContent, PACKAGE_LIMITS } from './data-packages';
 import { id, listed, marketSource, name, paging, symbol } from './fields';
-import { baseRevision, deleted, itemFields, patchOf, prose } from './library-items';
+import { editsOf, itemFields, prose } from './library-items';
 import { marketObservationSchema } from './observation';
 import { family } from './operation';
 
@@ -26,6 +26,11 @@ export type Preparation = z.infer<typeof preparationSchema>;
 
 const packageId = id.describe('From list_preparation_packages');
 const one = { preparation_package: preparationSchema };
+const edits = editsOf(operation, 'preparation_package', {
+  id: packageId,
+  fields: preparationContent.shape,
+  saved: preparationSchema,
+});
 
 export const preparationOperations = {
   list_preparation_packages: operation({
@@ -44,28 +49,11 @@ export const preparationOperations = {
     input: { preparation_package_id: packageId, ...moment },
     output: { ...one, analysis: analysisSchema.nullable(), stale: z.string().nullable() },
   }),
-  create_preparation_package: operation({
-    description: 'Saves a new preparation package. A retry adds another.',
-    access: 'write',
-    input: preparationContent.shape,
-    output: one,
-  }),
-  update_preparation_package: operation({
-    description: 'Changes the given fields as a new revision, which the trader can undo. Safe to retry.',
-    access: 'write',
-    idempotent: true,
-    destructive: true,
-    input: { preparation_package_id: packageId, ...patchOf(preparationContent.shape), base_revision: baseRevision },
-    output: one,
-  }),
-  delete_preparation_package: operation({
-    description: 'Moves a preparation package to the trash. Safe to retry.',
-    access: 'write',
-    idempotent: true,
-    destructive: true,
-    input: { preparation_package_id: packageId },
-    output: { preparation_package: deleted },
-  }),
+  create_preparation_package: edits.create('Saves a new preparation package. A retry adds another.'),
+  update_preparation_package: edits.update(
+    'Changes the given fields as a new revision, which the trader can undo. Safe to retry.',
+  ),
+  delete_preparation_package: edits.trash('Moves a preparation package to the trash. Safe to retry.'),
   execute_preparation_package: operation({
     description:
       'Gathers a package’s closed bars for you to analyse. Then call write_preparation_output with the same as_of.',

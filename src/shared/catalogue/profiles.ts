@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { analysisSchema, generationFields, moment, skillIds, started } from './context';
 import { id, listed, marketSource, name, notes, paging, symbol } from './fields';
-import { baseRevision, deleted, itemFields, patchOf, prose } from './library-items';
+import { editsOf, itemFields, prose } from './library-items';
 import { family } from './operation';
 
 const operation = family('Instrument profiles');
@@ -40,6 +40,11 @@ export type ProfileStatistics = z.infer<typeof profileStatisticsSchema>;
 
 const profileId = id.describe('From list_instrument_profiles');
 const one = { instrument_profile: profileSchema };
+const edits = editsOf(operation, 'instrument_profile', {
+  id: profileId,
+  fields: profileContent.shape,
+  saved: profileSchema,
+});
 
 export const profileOperations = {
   list_instrument_profiles: operation({
@@ -62,28 +67,13 @@ export const profileOperations = {
       notes,
     },
   }),
-  create_instrument_profile: operation({
-    description: 'Saves a new profile. Its statistics need no provider. A retry adds another.',
-    access: 'write',
-    input: profileContent.shape,
-    output: one,
-  }),
-  update_instrument_profile: operation({
-    description: 'Changes the given fields as a new revision, which the trader can undo. Safe to retry.',
-    access: 'write',
-    idempotent: true,
-    destructive: true,
-    input: { instrument_profile_id: profileId, ...patchOf(profileContent.shape), base_revision: baseRevision },
-    output: one,
-  }),
-  delete_instrument_profile: operation({
-    description: 'Moves a profile to the trash. Safe to retry.',
-    access: 'write',
-    idempotent: true,
-    destructive: true,
-    input: { instrument_profile_id: profileId },
-    output: { instrument_profile: deleted },
-  }),
+  create_instrument_profile: edits.create(
+    'Saves a new profile. Its statistics need no provider. A retry adds another.',
+  ),
+  update_instrument_profile: edits.update(
+    'Changes the given fields as a new revision, which the trader can undo. Safe to retry.',
+  ),
+  delete_instrument_profile: edits.trash('Moves a profile to the trash. Safe to retry.'),
   regenerate_instrument_profile: operation({
     description: 'Has the trader’s model comment on the statistics afresh, as a job. A retry joins it while it runs.',
     access: 'write',

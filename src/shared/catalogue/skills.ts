@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { id, listed, name, paging } from './fields';
-import { baseRevision, deleted, itemFields, patchOf, prose } from './library-items';
+import { editsOf, itemFields, prose } from './library-items';
 import { family } from './operation';
 
 const operation = family('Skills');
@@ -17,6 +17,7 @@ export type SkillContent = z.infer<typeof skillContent>;
 
 const row = skillSchema.pick({ id: true, name: true, category: true, description: true, revision: true });
 const skillId = id.describe('From list_skills');
+const edits = editsOf(operation, 'skill', { id: skillId, fields: skillContent.shape, saved: skillSchema });
 
 export const skillOperations = {
   list_skills: operation({
@@ -31,26 +32,7 @@ export const skillOperations = {
     input: { skill_id: skillId },
     output: { skill: skillSchema },
   }),
-  create_skill: operation({
-    description: 'Saves a new skill. A retry adds another.',
-    access: 'write',
-    input: skillContent.shape,
-    output: { skill: skillSchema },
-  }),
-  update_skill: operation({
-    description: 'Changes the given fields as a new revision, which the trader can undo. Safe to retry.',
-    access: 'write',
-    idempotent: true,
-    destructive: true,
-    input: { skill_id: skillId, ...patchOf(skillContent.shape), base_revision: baseRevision },
-    output: { skill: skillSchema },
-  }),
-  delete_skill: operation({
-    description: 'Moves a skill to the trash, from which the trader can restore it. Safe to retry.',
-    access: 'write',
-    idempotent: true,
-    destructive: true,
-    input: { skill_id: skillId },
-    output: { skill: deleted },
-  }),
+  create_skill: edits.create('Saves a new skill. A retry adds another.'),
+  update_skill: edits.update('Changes the given fields as a new revision, which the trader can undo. Safe to retry.'),
+  delete_skill: edits.trash('Moves a skill to the trash, from which the trader can restore it. Safe to retry.'),
 };

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { SIDES } from '../trading';
 import { id, listed, name, paging, price, shortText, symbol, time } from './fields';
-import { baseRevision, deleted, itemFields, patchOf, prose } from './library-items';
+import { editsOf, itemFields, prose } from './library-items';
 import { family } from './operation';
 
 const operation = family('Trade ideas');
@@ -44,6 +44,7 @@ const row = tradeIdeaSchema.pick({
 });
 const ideaId = id.describe('From list_trade_ideas');
 const one = { trade_idea: tradeIdeaSchema };
+const edits = editsOf(operation, 'trade_idea', { id: ideaId, fields: tradeIdeaContent.shape, saved: tradeIdeaSchema });
 
 export const tradeIdeaOperations = {
   list_trade_ideas: operation({
@@ -64,14 +65,9 @@ export const tradeIdeaOperations = {
     input: plan,
     output: one,
   }),
-  update_trade_idea: operation({
-    description: 'Changes the given fields as a new revision, which the trader can undo. Safe to retry.',
-    access: 'write',
-    idempotent: true,
-    destructive: true,
-    input: { trade_idea_id: ideaId, ...patchOf(tradeIdeaContent.shape), base_revision: baseRevision },
-    output: one,
-  }),
+  update_trade_idea: edits.update(
+    'Changes the given fields as a new revision, which the trader can undo. Safe to retry.',
+  ),
   invalidate_trade_idea: operation({
     description:
       'Marks an idea as proved wrong, so that sessions stop acting on it. It closes no trade. Safe to retry.',
@@ -80,12 +76,7 @@ export const tradeIdeaOperations = {
     input: { trade_idea_id: ideaId, reason: shortText },
     output: one,
   }),
-  delete_trade_idea: operation({
-    description: 'Moves a trade idea to the trash, from which the trader can restore it. Safe to retry.',
-    access: 'write',
-    idempotent: true,
-    destructive: true,
-    input: { trade_idea_id: ideaId },
-    output: { trade_idea: deleted },
-  }),
+  delete_trade_idea: edits.trash(
+    'Moves a trade idea to the trash, from which the trader can restore it. Safe to retry.',
+  ),
 };

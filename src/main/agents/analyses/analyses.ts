@@ -3,7 +3,7 @@ import type { Actor } from '#shared/actor';
 import type { Analysis } from '#shared/catalogue/context';
 import { notFound } from '#shared/errors';
 import { toIso } from '#shared/units';
-import { beforeCursor, matches, type PageRequest } from '../../platform/db/paging';
+import { matches, newestFirst, type PageRequest } from '../../platform/db/paging';
 import type { Uses } from '../../platform/events/foundation';
 import type { Moment } from './moment';
 import { type AnalysisRow, analyses } from './tables';
@@ -93,18 +93,11 @@ export function createAnalyses({ db, changes, clock, newId }: Uses<'db' | 'chang
 
     /** Newest first, with one more row than the limit. With `reportsAt`, only the sentiment reports known then. */
     page: (subjectId: string | undefined, request: PageRequest, reportsAt?: Moment): AnalysisRow[] =>
-      select()
-        .where(
-          and(
-            kept,
-            matches(analyses.subjectId, subjectId),
-            beforeCursor(analyses.seq, request),
-            reportsAt && and(isNotNull(analyses.sentiment), knownAt(reportsAt)),
-          ),
-        )
-        .orderBy(desc(analyses.seq))
-        .limit(request.limit + 1)
-        .all(),
+      newestFirst(select(), analyses.seq, request, [
+        kept,
+        matches(analyses.subjectId, subjectId),
+        reportsAt && and(isNotNull(analyses.sentiment), knownAt(reportsAt)),
+      ]),
 
     /** Rises whenever an agent writes, or has the model write, for this subject. */
     lastByAgent: (subjectId: string): number =>

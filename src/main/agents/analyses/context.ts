@@ -114,10 +114,8 @@ export function createContext(needs: Needs) {
   };
 
   const handlers: HandlersFor<typeof analysisOperations> = {
-    list_analyses({ subject_id, ...request }) {
-      const { items, ...page } = pageOf(analyses.page(subject_id, request), request, analysisView);
-      return { analyses: items, ...page };
-    },
+    list_analyses: ({ subject_id, ...request }) =>
+      pageOf('analyses', analyses.page(subject_id, request), request, analysisView),
     get_analysis_prompt: ({ analysis_id }) => ({ prompt: analyses.get(analysis_id).prompt }),
     discard_analysis({ analysis_id }, { actor }) {
       analyses.discard(actor, analysis_id);

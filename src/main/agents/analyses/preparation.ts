@@ -71,10 +71,8 @@ export function createPreparation({ venues, layers: { preparations }, analyses, 
     });
 
   const handlers: HandlersFor<typeof preparationOperations> = {
-    list_preparation_packages(input) {
-      const { items, ...page } = pageOfList(preparations.list().map(pick(['id', 'name', 'symbol'])), input);
-      return { preparation_packages: items, ...page };
-    },
+    list_preparation_packages: (input) =>
+      pageOfList('preparation_packages', preparations.list().map(pick(['id', 'name', 'symbol'])), input),
     async get_preparation_package({ preparation_package_id, account_id, as_of }) {
       const wanted = preparations.get(preparation_package_id);
       return { preparation_package: wanted, ...(await stateOf(wanted, momentOf(venues.get(account_id).feed, as_of))) };

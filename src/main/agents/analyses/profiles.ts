@@ -58,10 +58,8 @@ export function createProfiles({ venues, layers: { profiles }, analyses, generat
   }
 
   const handlers: HandlersFor<typeof profileOperations> = {
-    list_instrument_profiles(input) {
-      const { items, ...page } = pageOfList(profiles.list().map(pick(['id', 'name', 'symbol'])), input);
-      return { instrument_profiles: items, ...page };
-    },
+    list_instrument_profiles: (input) =>
+      pageOfList('instrument_profiles', profiles.list().map(pick(['id', 'name', 'symbol'])), input),
     async get_instrument_profile({ instrument_profile_id, account_id, as_of }) {
       const profile = profiles.get(instrument_profile_id);
       const venue = venues.get(account_id);

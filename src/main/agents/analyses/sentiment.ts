@@ -84,20 +84,16 @@ export function createSentiment(needs: Needs) {
     });
 
   const handlers: HandlersFor<typeof sentimentOperations> = {
-    list_sentiment_packages(input) {
-      const { items, ...page } = pageOfList(sentiments.list(), input);
-      return { sentiment_packages: items, ...page };
-    },
+    list_sentiment_packages: (input) => pageOfList('sentiment_packages', sentiments.list(), input),
     create_sentiment_package: (content, { actor }) => ({ sentiment_package: sentiments.create(actor, content) }),
 
     list_sentiment_reports({ sentiment_package_id, account_id, ...request }) {
       const moment = momentOf(venues.get(account_id).feed);
       const rows = analyses.page(sentiment_package_id && sentiments.at(sentiment_package_id).id, request, moment);
-      const { items, ...page } = pageOf(rows, request, (row) => {
+      return pageOf('sentiment_reports', rows, request, (row) => {
         const { id, subject_id, symbol, as_of, expired, sentiment } = reportView(row, moment.asOf);
         return { id, subject_id, symbol, as_of, expired, bias: sentiment?.bias };
       });
-      return { sentiment_reports: items, ...page };
     },
 
     get_sentiment_report({ sentiment_report_id, account_id }) {

@@ -3,7 +3,7 @@ import { and, count, desc, eq, gte, sql } from 'drizzle-orm';
 import { SYSTEM } from '#shared/actor';
 import type { Transcript } from '#shared/catalogue/cycles';
 import { notFound } from '#shared/errors';
-import { beforeCursor, type PageRequest } from '../../platform/db/paging';
+import { newestFirst, type PageRequest } from '../../platform/db/paging';
 import type { Uses } from '../../platform/events/foundation';
 import type { Session } from '../../trading/sessions/tables';
 import { dayStart } from './cycle/hours';
@@ -52,13 +52,7 @@ export function createCycleStore({ db, changes, clock, newId }: Uses<'db' | 'cha
     withOrderKey: (key: string): Cycle | undefined => db.select().from(cycles).where(eq(cycles.orderKey, key)).get(),
 
     page: (sessionId: string, page: PageRequest): Cycle[] =>
-      db
-        .select()
-        .from(cycles)
-        .where(and(eq(cycles.sessionId, sessionId), beforeCursor(cycles.seq, page)))
-        .orderBy(desc(cycles.seq))
-        .limit(page.limit + 1)
-        .all(),
+      newestFirst(db.select().from(cycles), cycles.seq, page, [eq(cycles.sessionId, sessionId)]),
 
     transcript(cycleId: string): Transcript | null {
       const row = db.select().from(cycleTranscripts).where(eq(cycleTranscripts.cycleId, cycleId)).get();

@@ -38,9 +38,9 @@ export function cycleHandlers({ sessions, trading, cycles }: Needs): HandlersFor
   return {
     list_cycles({ session_id, ...request }) {
       const session = sessions.get(session_id);
-      const { items, next_cursor, notes } = pageOf(cycles.page(session_id, request), request, rowOf);
+      const page = pageOf('cycles', cycles.page(session_id, request), request, rowOf);
       const none = session.autopilot ? [] : [`Only autonomous sessions have cycles, and this one is ${session.kind}.`];
-      return { cycles: items, today: cycles.today(session), next_cursor, notes: [...notes, ...none] };
+      return { ...page, today: cycles.today(session), notes: [...page.notes, ...none] };
     },
 
     get_cycle({ cycle_id, include_transcript, offset }) {

@@ -1,5 +1,6 @@
 import type { ModelMessage, ToolResultPart } from 'ai';
 import { AppError, messageOf } from '#shared/errors';
+import { isRecord } from '#shared/records';
 import { withoutThinking } from '../../platform/models/answer-text';
 import type { Provider } from '../../platform/models/providers';
 import { CHARTS_UNSEEN, createCharts } from './charts';
@@ -36,9 +37,6 @@ export function recentHistory(messages: ModelMessage[]): ModelMessage[] {
   const fits = starts.find((start) => JSON.stringify(messages.slice(start)).length <= MAX_HISTORY_CHARACTERS);
   return messages.slice(fits ?? starts.at(-1));
 }
-
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** Lets a provider's model answer, calling tools until it has no more to call. */
 export function createModelTurn({

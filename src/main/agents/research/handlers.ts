@@ -1,4 +1,4 @@
-import { and, desc, eq } from 'drizzle-orm';
+import { and, eq } from 'drizzle-orm';
 import type { HandlersFor } from '#shared/catalogue';
 import type { researchOperations } from '#shared/catalogue/research';
 import { AppError, notFound } from '#shared/errors';
@@ -10,7 +10,7 @@ import {
   researchWorkspaces as workspaces,
 } from '../../library/research-reports/tables';
 import { resolveSymbol } from '../../markets/brokers/symbols';
-import { beforeCursor, matches, pageOf, pageOfList } from '../../platform/db/paging';
+import { matches, newestFirst, pageOf, pageOfList } from '../../platform/db/paging';
 import { createRunner, type RunnerNeeds } from './runner';
 
 /** Leaves room under the 60 KB that a result may take. */
@@ -62,8 +62,8 @@ export function researchHandlers(needs: Needs): HandlersFor<typeof researchOpera
         .where(matches(workspaces.accountId, input.account_id))
         .orderBy(workspaces.symbol)
         .all();
-      const { items, ...page } = pageOfList(rows, input);
-      return { workspaces: items.map(workspaceView), ...page };
+      const page = pageOfList('workspaces', rows, input);
+      return { ...page, workspaces: page.workspaces.map(workspaceView) };
     },
 
     async create_research_workspace(input, { actor }) {
@@ -96,15 +96,8 @@ export function researchHandlers(needs: Needs): HandlersFor<typeof researchOpera
 
     list_research_runs(input) {
       const workspace = input.workspace_id === undefined ? undefined : workspaceWith(input.workspace_id);
-      const rows = db
-        .select()
-        .from(runs)
-        .where(and(matches(runs.workspaceId, workspace?.id), beforeCursor(runs.seq, input)))
-        .orderBy(desc(runs.seq))
-        .limit(input.limit + 1)
-        .all();
-      const { items, ...page } = pageOf(rows, input, runSummary);
-      return { runs: items, ...page };
+      const rows = newestFirst(db.select().from(runs), runs.seq, input, [matches(runs.workspaceId, workspace?.id)]);
+      return pageOf('runs', rows, input, runSummary);
     },
 
     get_research_run({ run_id }) {

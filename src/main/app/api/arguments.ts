@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { AppError } from '#shared/errors';
 import { faultsOf } from '#shared/field-faults';
 import { didYouMean, nearNames } from '#shared/near-names';
+import { isRecord } from '#shared/records';
 
 const MAX_PROBLEMS_SHOWN = 5;
 
@@ -9,9 +10,6 @@ function unwrapped(schema: z.core.$ZodType): z.core.$ZodType {
   const wraps = schema instanceof z.ZodOptional || schema instanceof z.ZodNullable || schema instanceof z.ZodDefault;
   return wraps ? unwrapped(schema.unwrap()) : schema;
 }
-
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 function parsedJson(text: string): unknown {
   try {

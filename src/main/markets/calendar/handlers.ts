@@ -44,7 +44,9 @@ export function newsHandlers(
     const now = feed.now();
     const [from, to] = rangeAt(now);
     if (to <= from || to - from > MAX_RANGE_DAYS * DAY_MS) {
-      throw new AppError('invalid_input', `to must be later than from, by at most ${MAX_RANGE_DAYS} days.`, { plain: `The period must end after it starts, and within ${MAX_RANGE_DAYS} days.` });
+      throw new AppError('invalid_input', `to must be later than from, by at most ${MAX_RANGE_DAYS} days.`, {
+        plain: `The period must end after it starts, and within ${MAX_RANGE_DAYS} days.`,
+      });
     }
     const currencies = (filters.currencies ?? []).map((code) => code.toUpperCase());
     if (filters.symbol)
@@ -53,14 +55,14 @@ export function newsHandlers(
     const matching = (dayZone ? ofDay(dayZone, from, to, now) : calendar.between(from, to, now))
       .filter((event) => IMPACTS.indexOf(event.impact) >= floor)
       .filter((event) => currencies.length === 0 || affects(event, currencies));
-    const { items, next_cursor, notes } = pageOfList(matching.map(eventView), filters);
+    const { events, next_cursor, notes } = pageOfList('events', matching.map(eventView), filters);
     const complete = calendar.coversRange(from, to);
     return {
       ...marketSourceOf(venue),
       market_time: toIso(now),
       from: toIso(from),
       to: toIso(to),
-      events: items,
+      events,
       complete,
       next_cursor,
       notes: complete ? notes : [INCOMPLETE, ...notes],

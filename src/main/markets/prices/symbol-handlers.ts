@@ -29,8 +29,7 @@ export function symbolHandlers(venues: Venues): HandlersFor<typeof symbolOperati
       const matching = (await venue.feed.symbols())
         .filter(({ name, description }) => `${name} ${description}`.toLowerCase().includes(query))
         .map(({ name, description, digits }) => ({ name, description, digits }));
-      const { items, ...page } = pageOfList(matching, input);
-      return { ...marketSourceOf(venue), symbols: items, ...page };
+      return { ...marketSourceOf(venue), ...pageOfList('symbols', matching, input) };
     },
 
     async list_symbol_presets({ account_id }) {

@@ -1,8 +1,8 @@
-import { and, count, desc, eq, gt, inArray, isNotNull, isNull, max, sql } from 'drizzle-orm';
+import { and, count, eq, gt, inArray, isNotNull, isNull, max, sql } from 'drizzle-orm';
 import type { HandlersFor } from '#shared/catalogue';
 import { MAX_UNREAD, type MessageView, type messageOperations } from '#shared/catalogue/messages';
 import { toIso } from '#shared/units';
-import { beforeCursor, matches, pageOf } from '../db/paging';
+import { matches, newestFirst, pageOf } from '../db/paging';
 import { storedValue } from '../db/stored-value';
 import type { Uses } from '../events/foundation';
 import { messages } from './tables';
@@ -53,18 +53,12 @@ export function messageHandlers({ db, changes }: Uses<'db' | 'changes'>): Handle
         category && show === 'needs_action'
           ? sql`+${messages.category} = ${category}`
           : matches(messages.category, category);
-      const rows = db
-        .select()
-        .from(messages)
-        .where(and(ofCategory, shown, beforeCursor(messages.seq, request)))
-        .orderBy(desc(messages.seq))
-        .limit(request.limit + 1)
-        .all();
+      const rows = newestFirst(db.select().from(messages), messages.seq, request, [ofCategory, shown]);
       const mark = readThrough.get();
-      const { items, ...page } = pageOf(rows, request, (row) =>
-        messageView({ ...row, read: row.read || row.seq <= mark }),
-      );
-      return { messages: items, unread: countUnread(), ...page };
+      return {
+        ...pageOf('messages', rows, request, (row) => messageView({ ...row, read: row.read || row.seq <= mark })),
+        unread: countUnread(),
+      };
     },
 
     mark_messages_read({ message_ids }, { actor }) {

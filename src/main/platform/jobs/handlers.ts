@@ -10,10 +10,7 @@ export const jobHandlers = (jobs: Jobs): HandlersFor<typeof jobOperations> => ({
     job: await jobs.wait(job_id, { seconds: wait_seconds, signal }),
   }),
 
-  list_jobs(input) {
-    const { items, ...page } = jobs.page(input);
-    return { jobs: items, ...page };
-  },
+  list_jobs: (input) => jobs.page(input),
 
   async cancel_job({ job_id }, { actor, signal }) {
     jobs.cancel(job_id, actor);

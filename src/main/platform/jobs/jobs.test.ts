@@ -59,7 +59,7 @@ test('a job is interrupted by a shutdown and by a crash', async () => {
   const crashed = jobs.start(job, untilStopped);
   const restarted = createJobs(base);
   expect(restarted.get(crashed)).toMatchObject({ state: 'interrupted', error: { code: 'unavailable' } });
-  expect(restarted.page({ state: 'interrupted', limit: 20 }).items.map(({ id }) => id)).toEqual([crashed, closed]);
+  expect(restarted.page({ state: 'interrupted', limit: 20 }).jobs.map(({ id }) => id)).toEqual([crashed, closed]);
 });
 
 test('an unknown job names the tool that lists them', async () => {

@@ -1,10 +1,10 @@
-import { and, desc, eq } from 'drizzle-orm';
+import { eq } from 'drizzle-orm';
 import { type Actor, SYSTEM } from '#shared/actor';
 import type { Input } from '#shared/catalogue';
 import type { JobSummary, JobView } from '#shared/catalogue/jobs';
 import { AppError, type ErrorBody, messageOf, notFound } from '#shared/errors';
 import { SECOND_MS, toIso } from '#shared/units';
-import { beforeCursor, matches, pageOf } from '../db/paging';
+import { matches, newestFirst, pageOf } from '../db/paging';
 import type { Foundation } from '../events/foundation';
 import { within } from '../runtime/clock';
 import { type JobRow, jobs } from './tables';
@@ -149,14 +149,11 @@ export function createJobs({ db, changes, clock, newId, log }: Foundation) {
     },
 
     page(filter: Input<'list_jobs'>) {
-      const rows = db
-        .select()
-        .from(jobs)
-        .where(and(matches(jobs.state, filter.state), matches(jobs.kind, filter.kind), beforeCursor(jobs.seq, filter)))
-        .orderBy(desc(jobs.seq))
-        .limit(filter.limit + 1)
-        .all();
-      return pageOf(rows, filter, summaryOf);
+      const rows = newestFirst(db.select().from(jobs), jobs.seq, filter, [
+        matches(jobs.state, filter.state),
+        matches(jobs.kind, filter.kind),
+      ]);
+      return pageOf('jobs', rows, filter, summaryOf);
     },
 
     /** Interrupts every job, and waits until each has stopped. */

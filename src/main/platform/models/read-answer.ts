@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { isRecord } from '#shared/records';
 import { type JsonSchema, jsonSchemaOf } from './answer-form';
 import { soleObjectIn } from './answer-text';
 import type { Failure } from './failures';
@@ -23,9 +24,6 @@ interface Reading extends Pick<Expected<unknown>, 'givens'> {
 }
 
 const bare = (name: string) => name.toUpperCase().replace(/[^A-Z\d]/g, '');
-
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 const isEmpty = (value: unknown): boolean =>
   isRecord(value) ? Object.values(value).every(isEmpty) : [undefined, null, '', 'null'].includes(value as string);

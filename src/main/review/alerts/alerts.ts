@@ -142,10 +142,7 @@ export function createAlerts(needs: Needs) {
       return {};
     },
 
-    list_deliveries(input) {
-      const { items, ...page } = outbox.page(input);
-      return { deliveries: items, ...page };
-    },
+    list_deliveries: (input) => outbox.page(input),
   };
 
   return {

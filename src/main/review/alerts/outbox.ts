@@ -3,7 +3,7 @@ import { SYSTEM } from '#shared/actor';
 import { type DeliveryView, SERVICES, type Service } from '#shared/catalogue/alerts';
 import { messageOf } from '#shared/errors';
 import { DAY_MS, MINUTE_MS, SECOND_MS, toIso } from '#shared/units';
-import { beforeCursor, type PageRequest, pageOf } from '../../platform/db/paging';
+import { newestFirst, type PageRequest, pageOf } from '../../platform/db/paging';
 import type { Uses } from '../../platform/events/foundation';
 import type { Inbox } from '../../platform/inbox/inbox';
 import { backoffMs } from '../../platform/runtime/backoff';
@@ -134,14 +134,9 @@ export function createOutbox({ db, changes, clock, log, couriers, inbox, redact,
     },
 
     page(request: PageRequest) {
-      const rows = db
-        .select()
-        .from(outbox)
-        .where(beforeCursor(outbox.seq, request))
-        .orderBy(desc(outbox.seq))
-        .limit(request.limit + 1)
-        .all();
+      const rows = newestFirst(db.select().from(outbox), outbox.seq, request);
       return pageOf(
+        'deliveries',
         rows,
         request,
         ({ seq, service, notice, status, attempts, problem, createdAt }): DeliveryView => ({

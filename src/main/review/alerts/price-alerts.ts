@@ -1,4 +1,4 @@
-import { and, desc, eq } from 'drizzle-orm';
+import { eq } from 'drizzle-orm';
 import type { Actor } from '#shared/actor';
 import type { HandlersFor, Input } from '#shared/catalogue';
 import type { alertOperations, PriceAlertView } from '#shared/catalogue/alerts';
@@ -7,7 +7,7 @@ import { fromIso, toIso, toIsoOrNull } from '#shared/units';
 import type { Accounts } from '../../markets/accounts/accounts';
 import type { Venues } from '../../markets/accounts/venues';
 import { resolveSymbol } from '../../markets/brokers/symbols';
-import { beforeCursor, matches, pageOf } from '../../platform/db/paging';
+import { matches, newestFirst, pageOf } from '../../platform/db/paging';
 import type { Uses } from '../../platform/events/foundation';
 import { PRICES } from './price-watch';
 import { type PriceAlert, priceAlerts } from './tables';
@@ -63,7 +63,9 @@ export function createPriceAlerts({ db, changes, newId, accounts, venues }: Need
     const { bid } = await feed.quote(symbol);
     const { price, condition = price > bid ? 'above' : 'below' } = input;
     if (condition === 'above' ? bid >= price : bid <= price) {
-      throw new AppError('invalid_input', `${symbol} is at or ${condition} ${price} already: the bid is ${bid}.`, { field: 'price' });
+      throw new AppError('invalid_input', `${symbol} is at or ${condition} ${price} already: the bid is ${bid}.`, {
+        field: 'price',
+      });
     }
     const expiresAt = input.expires_at === undefined ? null : fromIso(input.expires_at);
     if (expiresAt !== null && expiresAt <= feed.now()) {
@@ -80,7 +82,9 @@ export function createPriceAlerts({ db, changes, newId, accounts, venues }: Need
     );
     if (same) return same;
     if (own.length >= MAX_ARMED[actor.kind]) {
-      throw new AppError('conflict', `${own.length} price alerts are armed. Remove one with delete_alert.`, { plain: `${own.length} price alerts are armed. Delete one first.` });
+      throw new AppError('conflict', `${own.length} price alerts are armed. Remove one with delete_alert.`, {
+        plain: `${own.length} price alerts are armed. Delete one first.`,
+      });
     }
     const values = { ...terms, id: newId('alr'), state: 'armed' as const, createdBy: actor, createdAt };
     const alert = db.insert(priceAlerts).values(values).returning().get();
@@ -95,15 +99,10 @@ export function createPriceAlerts({ db, changes, newId, accounts, venues }: Need
     },
 
     list_alerts(input) {
-      const rows = db
-        .select()
-        .from(priceAlerts)
-        .where(and(matches(priceAlerts.state, input.state), beforeCursor(priceAlerts.seq, input)))
-        .orderBy(desc(priceAlerts.seq))
-        .limit(input.limit + 1)
-        .all();
-      const { items, ...page } = pageOf(rows, input, viewOf);
-      return { alerts: items, ...page };
+      const rows = newestFirst(db.select().from(priceAlerts), priceAlerts.seq, input, [
+        matches(priceAlerts.state, input.state),
+      ]);
+      return pageOf('alerts', rows, input, viewOf);
     },
 
     delete_alert: ({ alert_id }, { actor }) =>

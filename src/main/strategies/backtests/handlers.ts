@@ -35,8 +35,7 @@ export function backtestHandlers({ store, jobs, strategies, venues, history }: N
   return {
     list_backtests(input) {
       if (input.strategy_id) strategies.at(input.strategy_id);
-      const { items, ...page } = pageOf(store.page(input), input, (row) => backtestRow(row, jobs.get(row.jobId)));
-      return { backtests: items, ...page };
+      return pageOf('backtests', store.page(input), input, (row) => backtestRow(row, jobs.get(row.jobId)));
     },
 
     get_backtest({ backtest_id }) {
@@ -49,11 +48,13 @@ export function backtestHandlers({ store, jobs, strategies, venues, history }: N
       if (!backtest.results) {
         throw new AppError(
           'conflict',
-          'That is a sweep, or has not finished. Only a completed run_backtest or test_draft has trades.', { plain: 'That is a sweep, or has not finished.' });
+          'That is a sweep, or has not finished. Only a completed run_backtest or test_draft has trades.',
+          { plain: 'That is a sweep, or has not finished.' },
+        );
       }
       // Paged by position first, so that only the wanted trades are read.
       const total = backtest.results.performance.trades;
-      const { items: positions, ...page } = pageOfList([...Array(total).keys()], paging);
+      const { positions, ...page } = pageOfList('positions', [...Array(total).keys()], paging);
       const [start = total] = positions;
       const trades = store.readList(backtest_id, 'trades', start, Math.min(positions.length, total - start));
       return {

@@ -4,7 +4,7 @@ import { and, between, desc, eq, sql } from 'drizzle-orm';
 import { type Actor, SYSTEM } from '#shared/actor';
 import type { Input } from '#shared/catalogue';
 import { notFound } from '#shared/errors';
-import { beforeCursor, matches } from '../../platform/db/paging';
+import { matches, newestFirst } from '../../platform/db/paging';
 import type { Uses } from '../../platform/events/foundation';
 import type { Evidence } from '../deployments/live-gate';
 import type { Placement } from '../deployments/store';
@@ -86,20 +86,11 @@ export function createBacktestStore({ db, changes, clock }: Uses<'db' | 'changes
     },
 
     page: (input: Input<'list_backtests'>): Backtest[] =>
-      db
-        .select()
-        .from(backtests)
-        .where(
-          and(
-            matches(backtests.strategyId, input.strategy_id),
-            input.draft_id ? sql`${backtests.settings} ->> '$.tester.draft_id' = ${input.draft_id}` : undefined,
-            matches(backtests.kind, input.kind),
-            beforeCursor(backtests.seq, input),
-          ),
-        )
-        .orderBy(desc(backtests.seq))
-        .limit(input.limit + 1)
-        .all(),
+      newestFirst(db.select().from(backtests), backtests.seq, input, [
+        matches(backtests.strategyId, input.strategy_id),
+        input.draft_id ? sql`${backtests.settings} ->> '$.tester.draft_id' = ${input.draft_id}` : undefined,
+        matches(backtests.kind, input.kind),
+      ]),
 
     evidenceFor: ({ strategyId, revision, params, symbol, timeframe }: Placement): Evidence[] =>
       db

@@ -41,10 +41,7 @@ export function strategyHandlers({
       return { entries, ...WHOLE_LIST, notes };
     },
 
-    list_strategies(input) {
-      const { items, ...page } = pageOfList(strategies.list().map(rowOf), input);
-      return { strategies: items, ...page };
-    },
+    list_strategies: (input) => pageOfList('strategies', strategies.list().map(rowOf), input),
 
     async get_strategy({ strategy_id, revision }) {
       const strategy = strategies.at(strategy_id, revision);

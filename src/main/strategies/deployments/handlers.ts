@@ -102,8 +102,7 @@ export function deploymentHandlers(needs: Needs) {
     list_deployments(input) {
       // A mistyped id must not read as a strategy that is deployed nowhere.
       if (input.strategy_id) strategies.at(input.strategy_id);
-      const { items, ...page } = pageOf(deployments.page(input), input, viewOf);
-      return { deployments: items, ...page };
+      return pageOf('deployments', deployments.page(input), input, viewOf);
     },
 
     get_deployment({ deployment_id }) {

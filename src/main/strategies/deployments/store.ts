@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { and, desc, eq, getTableColumns, inArray } from 'drizzle-orm';
+import { eq, getTableColumns, inArray } from 'drizzle-orm';
 import type { Actor } from '#shared/actor';
 import type { Input } from '#shared/catalogue';
 import { notFound } from '#shared/errors';
 import { ACTIVE_STATES } from '#shared/session-states';
-import { beforeCursor, matches } from '../../platform/db/paging';
+import { matches, newestFirst } from '../../platform/db/paging';
 import type { Uses } from '../../platform/events/foundation';
 import type { Sessions } from '../../trading/sessions/sessions';
 import { sessions as sessionRows } from '../../trading/sessions/tables';
@@ -48,13 +48,9 @@ export function createDeploymentStore(needs: Uses<'db' | 'changes' | 'clock' | '
       ),
 
     page: (input: Input<'list_deployments'>): Deployment[] =>
-      db
-        .select()
-        .from(deployments)
-        .where(and(matches(deployments.strategyId, input.strategy_id), beforeCursor(deployments.seq, input)))
-        .orderBy(desc(deployments.seq))
-        .limit(input.limit + 1)
-        .all(),
+      newestFirst(db.select().from(deployments), deployments.seq, input, [
+        matches(deployments.strategyId, input.strategy_id),
+      ]),
 
     /** Makes its session too, and starts that. */
     create: (actor: Actor, strategyName: string, placement: Placement, backtestId: string | null): Deployment =>

@@ -59,10 +59,7 @@ export function draftHandlers(needs: { drafts: Drafts; settings(): Settings }): 
       template: EXPERT_TEMPLATE,
     }),
 
-    list_drafts(request) {
-      const { items, ...page } = pageOfList(drafts.list().map(rowOf), request);
-      return { drafts: items, ...page };
-    },
+    list_drafts: (request) => pageOfList('drafts', drafts.list().map(rowOf), request),
 
     get_draft({ draft_id, offset }) {
       const draft = drafts.get(draft_id);

@@ -47,10 +47,7 @@ export function sessionHandlers(needs: Needs): HandlersFor<typeof sessionOperati
   return {
     list_sessions(input) {
       if (input.account_id) accounts.get(input.account_id);
-      const { items, ...page } = pageOf(sessions.page(input), input, (row) =>
-        sessionRow(row, accounts.get(row.accountId)),
-      );
-      return { sessions: items, ...page };
+      return pageOf('sessions', sessions.page(input), input, (row) => sessionRow(row, accounts.get(row.accountId)));
     },
 
     get_session: ({ session_id }) => one(sessions.get(session_id)),
@@ -135,7 +132,9 @@ export function sessionHandlers(needs: Needs): HandlersFor<typeof sessionOperati
       if (hasOpenBusiness({ sessionId: session_id })) {
         throw new AppError(
           'conflict',
-          'The session has trades or requests open. Find them with list_active_trades and list_trade_requests, and end them first.', { plain: 'The session has trades or requests open. End them first, on the Trades screen.' });
+          'The session has trades or requests open. Find them with list_active_trades and list_trade_requests, and end them first.',
+          { plain: 'The session has trades or requests open. End them first, on the Trades screen.' },
+        );
       }
       return one(sessions.archive(actor, session_id));
     },

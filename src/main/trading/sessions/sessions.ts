@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { and, desc, eq, inArray, isNull, sql } from 'drizzle-orm';
+import { eq, inArray, isNull, sql } from 'drizzle-orm';
 import type { Actor } from '#shared/actor';
 import type { Input } from '#shared/catalogue';
 import { AppError, notFound } from '#shared/errors';
 import { ACTIVE_STATES, nextSessionState, type SessionTrigger } from '#shared/session-states';
-import { beforeCursor, matches } from '../../platform/db/paging';
+import { matches, newestFirst } from '../../platform/db/paging';
 import type { Uses } from '../../platform/events/foundation';
 import { type Session, sessions } from './tables';
 
@@ -73,21 +73,12 @@ export function createSessions({ db, changes, clock, newId }: Uses<'db' | 'chang
     guardStart: (guard: (session: Session) => void): void => void startGuards.push(guard),
 
     page: (input: Input<'list_sessions'>): Session[] =>
-      db
-        .select()
-        .from(sessions)
-        .where(
-          and(
-            isNull(sessions.archivedAt),
-            matches(sessions.state, input.state),
-            matches(sessions.kind, input.kind),
-            matches(sessions.accountId, input.account_id),
-            beforeCursor(sessions.seq, input),
-          ),
-        )
-        .orderBy(desc(sessions.seq))
-        .limit(input.limit + 1)
-        .all(),
+      newestFirst(db.select().from(sessions), sessions.seq, input, [
+        isNull(sessions.archivedAt),
+        matches(sessions.state, input.state),
+        matches(sessions.kind, input.kind),
+        matches(sessions.accountId, input.account_id),
+      ]),
 
     create: (actor: Actor, settings: SessionSettings): Session =>
       changes.commit(() => {

@@ -142,8 +142,7 @@ export function sessionRuns(needs: Needs) {
     list_backtest_cycles({ backtest_id, ...request }) {
       const { id, kind } = store.get(backtest_id);
       if (kind !== 'session') throw new AppError('invalid_input', 'Only a session’s backtest has cycles.');
-      const { items, ...page } = record.page(id, request);
-      return { cycles: items, ...page };
+      return record.page(id, request);
     },
 
     get_backtest_cycle({ backtest_id, cycle_id, offset }) {

@@ -31,7 +31,7 @@ export function createRunRecord({ db }: Uses<'db'>) {
 
     page(id: string, request: PageRequest) {
       const rows = db.select({ seq, cycle }).from(backtestCycles).where(eq(backtestId, id)).orderBy(seq).all();
-      return pageOfList(rows.map(rowOf), request);
+      return pageOfList('cycles', rows.map(rowOf), request);
     },
 
     cycle(id: string, cycleId: string): { cycle: CycleRow; transcript: Transcript } {

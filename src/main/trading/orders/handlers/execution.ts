@@ -84,14 +84,12 @@ export function executionHandlers(needs: Needs): HandlersFor<typeof executionOpe
     list_trade_requests(input) {
       if (input.session_id) sessions.get(input.session_id);
       if (input.account_id) accounts.get(input.account_id);
-      const { items, ...page } = pageOf(requests.page(input), input, requestRow);
-      return { requests: items, ...page };
+      return pageOf('requests', requests.page(input), input, requestRow);
     },
 
     list_trade_actions(input) {
       trades.get(input.trade_id);
-      const { items, ...page } = pageOf(requests.page(input), input, requestRow);
-      return { actions: items, ...page };
+      return pageOf('actions', requests.page(input), input, requestRow);
     },
   };
 }

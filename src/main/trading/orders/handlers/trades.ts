@@ -64,7 +64,7 @@ export function tradeHandlers({
       const trade = trades.withTicket(venue.key, ticket);
       return trade ? { ...tradeView(trade, state), volume } : [];
     });
-    const { items, ...page } = pageOfList(views, input);
+    const { items, ...page } = pageOfList('items', views, input);
     const overlooked = venue.mode === 'live' && reader.busyVenues(venue.account.id).length > 1;
     const notes = [
       ...page.notes,
@@ -77,8 +77,8 @@ export function tradeHandlers({
     // A mistyped id must not read as a session with nothing open.
     if (input.session_id) sessions.get(input.session_id);
     const { view, notes } = await reader.refresh(input.account_id);
-    const { items, ...page } = pageOf(trades.page(input, statuses), input, view);
-    return { trades: items, ...page, notes: [...notes, ...page.notes] };
+    const page = pageOf('trades', trades.page(input, statuses), input, view);
+    return { ...page, notes: [...notes, ...page.notes] };
   }
 
   return {
@@ -98,10 +98,12 @@ export function tradeHandlers({
       await ledger.look(venue);
       const [from, to] = [input.from ? fromIso(input.from) : 0, input.to ? fromIso(input.to) : Number.MAX_SAFE_INTEGER];
       const tradeIdOf = (ticket: string | null) => (ticket && trades.withTicket(venue.key, ticket)?.id) || null;
-      const { items, ...page } = pageOf(deals.page(venue.key, from, to, input), input, (deal) =>
-        dealView(deal, tradeIdOf(deal.ticket), venue.account.currency),
-      );
-      return { ...tradeSourceOf(venue), deals: items, ...page };
+      return {
+        ...tradeSourceOf(venue),
+        ...pageOf('deals', deals.page(venue.key, from, to, input), input, (deal) =>
+          dealView(deal, tradeIdOf(deal.ticket), venue.account.currency),
+        ),
+      };
     },
 
     list_active_trades: (input) => listTrades(input, ACTIVE),

@@ -1,9 +1,9 @@
-import { and, desc, eq, gt, gte, inArray, isNotNull, lt, max, sql } from 'drizzle-orm';
+import { and, eq, gt, gte, inArray, isNotNull, lt, max, sql } from 'drizzle-orm';
 import type { Deal } from '#engine/holdings';
 import type { EpochMs } from '#shared/units';
 import type { Venue } from '../../../markets/accounts/venues';
 import type { Db } from '../../../platform/db/database';
-import { beforeCursor, type PageRequest } from '../../../platform/db/paging';
+import { newestFirst, type PageRequest } from '../../../platform/db/paging';
 import { deals, trades } from './tables';
 import { ACTIVE } from './trade-store';
 
@@ -73,10 +73,6 @@ export function createDealStore(db: Db) {
         .sort((a, b) => a.time - b.time || a.seq - b.seq),
 
     page: (ledger: string, from: EpochMs, to: EpochMs, page: PageRequest) =>
-      select()
-        .where(and(eq(deals.ledger, ledger), gte(deals.time, from), lt(deals.time, to), beforeCursor(deals.seq, page)))
-        .orderBy(desc(deals.seq))
-        .limit(page.limit + 1)
-        .all(),
+      newestFirst(select(), deals.seq, page, [eq(deals.ledger, ledger), gte(deals.time, from), lt(deals.time, to)]),
   };
 }

@@ -1,10 +1,10 @@
-import { and, desc, eq, inArray, sql } from 'drizzle-orm';
+import { and, eq, inArray, sql } from 'drizzle-orm';
 import type { Holding } from '#engine/holdings';
 import { SYSTEM } from '#shared/actor';
 import { notFound } from '#shared/errors';
 import type { Mode, TradeStatus } from '#shared/trading';
 import type { Venue } from '../../../markets/accounts/venues';
-import { beforeCursor, matches, type PageRequest } from '../../../platform/db/paging';
+import { matches, newestFirst, type PageRequest } from '../../../platform/db/paging';
 import type { Uses } from '../../../platform/events/foundation';
 import { type Trade, trades } from './tables';
 
@@ -63,20 +63,13 @@ export function createTradeStore({ db, changes, newId }: Uses<'db' | 'changes' |
     activeIn: (ledger: string): Trade[] => activeIn.all({ ledger }),
 
     page: (filter: TradeFilter & PageRequest, statuses?: readonly TradeStatus[]): Trade[] =>
-      select()
-        .where(
-          and(
-            statuses && inArray(trades.status, statuses),
-            matches(trades.accountId, filter.account_id),
-            matches(trades.sessionId, filter.session_id),
-            matches(trades.mode, filter.mode),
-            filter.symbol === undefined ? undefined : sql`${trades.symbol} = ${filter.symbol} collate nocase`,
-            beforeCursor(trades.seq, filter),
-          ),
-        )
-        .orderBy(desc(trades.seq))
-        .limit(filter.limit + 1)
-        .all(),
+      newestFirst(select(), trades.seq, filter, [
+        statuses && inArray(trades.status, statuses),
+        matches(trades.accountId, filter.account_id),
+        matches(trades.sessionId, filter.session_id),
+        matches(trades.mode, filter.mode),
+        filter.symbol === undefined ? undefined : sql`${trades.symbol} = ${filter.symbol} collate nocase`,
+      ]),
 
     insert(venue: Venue, trade: NewTrade): Trade {
       const { key: ledger, account, mode, money, feed } = venue;

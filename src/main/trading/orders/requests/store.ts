@@ -3,7 +3,7 @@ import type { Actor } from '#shared/actor';
 import { notFound } from '#shared/errors';
 import { canMove, type RequestStatus, UNFINISHED_STATUSES } from '#shared/request-states';
 import type { EpochMs } from '#shared/units';
-import { beforeCursor, matches, type PageRequest } from '../../../platform/db/paging';
+import { matches, newestFirst, type PageRequest } from '../../../platform/db/paging';
 import type { Uses } from '../../../platform/events/foundation';
 import { type LegRecord, requestLegs, type TradeRequest, tradeRequests } from './tables';
 
@@ -149,19 +149,12 @@ export function createRequestStore({ db, changes, onStatus }: Needs) {
         .select({ id: requestLegs.requestId })
         .from(requestLegs)
         .where(matches(requestLegs.tradeId, filter.trade_id));
-      const where = and(
+      return newestFirst(select(), tradeRequests.seq, filter, [
         matches(tradeRequests.status, filter.status),
         matches(tradeRequests.sessionId, filter.session_id),
         matches(tradeRequests.accountId, filter.account_id),
         filter.trade_id === undefined ? undefined : inArray(tradeRequests.id, ofTrade),
-        beforeCursor(tradeRequests.seq, filter),
-      );
-      return select()
-        .where(where)
-        .orderBy(desc(tradeRequests.seq))
-        .limit(filter.limit + 1)
-        .all()
-        .map(withLegs);
+      ]).map(withLegs);
     },
   };
 }
