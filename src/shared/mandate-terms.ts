@@ -1,7 +1,7 @@
-import { DAY_MS, type EpochMs } from './units';
+import { DAY_MS, type EpochMs, midnightOf } from './units';
 
 /** A mandate's daily counters start over at midnight UTC. */
-export const mandateDayOf = (time: EpochMs): EpochMs => Math.floor(time / DAY_MS) * DAY_MS;
+export const mandateDayOf = midnightOf;
 
 /** How many daily allowances lie between now and a mandate's expiry. */
 export const mandateDays = (from: EpochMs, until: EpochMs): number =>

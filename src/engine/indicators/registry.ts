@@ -1,7 +1,7 @@
 import { AppError } from '#shared/errors';
 import { toDecimals, toFigures } from '#shared/format';
 import type { IndicatorSpec } from '#shared/indicator-spec';
-import { didYouMean } from '#shared/near-names';
+import { bare, didYouMean } from '#shared/near-names';
 import { TIMEFRAME_MS, type Timeframe } from '#shared/timeframes';
 import { DAY_MS } from '#shared/units';
 import type { Bars } from '../bars';
@@ -45,16 +45,14 @@ export interface Indicator {
   compute(bars: Bars, zone?: Zone): Record<string, Column>;
 }
 
-const plain = (name: string) => name.toLowerCase().replace(/[^a-z0-9]/g, '');
-
 const BY_NAME = new Map(
-  INDICATORS.flatMap((each) => [each.name, each.title, ...(each.aliases ?? [])].map((name) => [plain(name), each])),
+  INDICATORS.flatMap((each) => [each.name, each.title, ...(each.aliases ?? [])].map((name) => [bare(name), each])),
 );
 
 const refuse = (message: string) => new AppError('invalid_input', message);
 
 function definitionNamed(name: string): IndicatorDefinition {
-  const definition = BY_NAME.get(plain(name));
+  const definition = BY_NAME.get(bare(name));
   if (definition) return definition;
   const names = INDICATORS.map((each) => each.name);
   throw refuse(`There is no indicator "${name}".${didYouMean(name, names) || ` There are ${names.join(', ')}.`}`);

@@ -1,4 +1,5 @@
 import { DAY_MS, type EpochMs, MINUTE_MS } from '#shared/units';
+import { dayNumber } from '../wall-time';
 import { zoneNamed } from '../zones';
 import { type DayRule, mondayOf, sinceMidnight, tradingDays } from './trading-day';
 
@@ -14,7 +15,7 @@ const FRIDAY_AFTER_MONDAY = 4;
 
 function latestOf(rule: DayRule, at: string, time: EpochMs, datesUpTo: (today: number) => number[]) {
   const zone = zoneNamed(rule.day_start_zone ?? 'UTC');
-  return datesUpTo(Math.floor(zone.toWall(time) / DAY_MS))
+  return datesUpTo(dayNumber(time, zone))
     .map((date) => ({ date, from: zone.toUtc(date * DAY_MS + sinceMidnight(at)) }))
     .find(({ from }) => from <= time);
 }
@@ -22,7 +23,7 @@ function latestOf(rule: DayRule, at: string, time: EpochMs, datesUpTo: (today: n
 /** When the account's clock next shows `at`. Every curfew begins at such a time. */
 export function nextTimeOfDay(rule: DayRule, at: string, time: EpochMs): EpochMs {
   const zone = zoneNamed(rule.day_start_zone ?? 'UTC');
-  const today = Math.floor(zone.toWall(time) / DAY_MS);
+  const today = dayNumber(time, zone);
   const on = (date: number) => zone.toUtc(date * DAY_MS + sinceMidnight(at));
   return Math.min(...[today, today + 1, today + 2].map(on).filter((next) => next > time));
 }

@@ -1,5 +1,6 @@
 import { formatDate } from '#shared/format';
-import { DAY_MS, type EpochMs, HOUR_MS, type Money } from '#shared/units';
+import { DAY_MS, type Money } from '#shared/units';
+import { type Period, periodStart } from '../wall-time';
 import type { Zone } from '../zones';
 import type { TradeResult } from './results';
 
@@ -36,24 +37,6 @@ export function breakdown<Trade extends TradeResult, Key extends string | number
 
 export const largestGroups = <G extends { net: number }>(groups: readonly G[], limit: number): G[] =>
   groups.toSorted((a, b) => Math.abs(b.net) - Math.abs(a.net)).slice(0, limit);
-
-export const WEEKDAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'] as const;
-
-const dayNumber = (time: EpochMs, zone: Zone) => Math.floor(zone.toWall(time) / DAY_MS);
-
-/** An index into `WEEKDAYS`. Day zero was a Thursday. */
-export const weekdayOf = (time: EpochMs, zone: Zone): number => (dayNumber(time, zone) + 3) % 7;
-
-export const hourOf = (time: EpochMs, zone: Zone): number => Math.floor(zone.toWall(time) / HOUR_MS) % 24;
-
-export type Period = 'day' | 'week' | 'month';
-
-/** The wall time at which the period around `time` began. Weeks begin on Monday. */
-export function periodStart(time: EpochMs, period: Period, zone: Zone): number {
-  const day = dayNumber(time, zone) * DAY_MS;
-  if (period === 'day') return day;
-  return period === 'week' ? day - weekdayOf(time, zone) * DAY_MS : new Date(day).setUTCDate(1);
-}
 
 /** Totals by the period in which trades closed, oldest first. A key is the period's first date: `2025-03-01`. */
 export const byPeriod = (trades: readonly TradeResult[], period: Period, zone: Zone): Group<string>[] =>

@@ -9,7 +9,7 @@ import type { Summary } from './summary';
 
 export const twoPlaces = (value: number): number => Math.round(value * 100) / 100 + 0;
 
-const percent = (share: number) => twoPlaces(share * 100);
+export const percent = (share: number) => twoPlaces(share * 100);
 
 export const unlessNull = <T, R>(value: T | null, show: (value: T) => R): R | null =>
   value === null ? null : show(value);

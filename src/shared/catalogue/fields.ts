@@ -33,6 +33,8 @@ export const listed = { next_cursor: z.string().nullable(), notes };
 export const marketSource = { account_id: z.string(), feed: z.enum(FEED_KINDS) };
 export const tradeSource = { ...marketSource, mode, money: z.enum(MONEY_KINDS), currency: z.string() };
 
+export const check = z.object({ name: z.string(), ok: z.boolean(), detail: z.string(), fix: z.string().nullable() });
+
 export const quote = z.object({ bid: z.number(), ask: z.number(), time: z.string() });
 
 export const candle = z.tuple([z.string(), z.number(), z.number(), z.number(), z.number(), z.number()]);

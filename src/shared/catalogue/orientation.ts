@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { accountSchema } from './accounts';
 import { requestSchema } from './execution';
-import { listed, notes } from './fields';
+import { check, listed, notes } from './fields';
 import { jobSchema } from './jobs';
 import { family } from './operation';
 import { haltSchema, riskStatusSchema } from './risk';
@@ -21,8 +21,7 @@ export const commandSchema = z.object({
 /** How to start a program, as MCP clients' configuration files spell it. */
 export type Command = z.infer<typeof commandSchema>;
 
-const checkSchema = z.object({ name: z.string(), ok: z.boolean(), detail: z.string(), fix: z.string().nullable() });
-export type Check = z.infer<typeof checkSchema>;
+export type Check = z.infer<typeof check>;
 
 const featureSchema = z.object({
   name: z.string(),
@@ -110,7 +109,7 @@ export const orientationOperations = {
       'sends no order.',
     access: 'read',
     input: {},
-    output: { ok: z.boolean(), checks: z.array(checkSchema) },
+    output: { ok: z.boolean(), checks: z.array(check) },
   }),
   get_connections: operation({
     description: 'Says which accounts’ brokers are online, why the others are not, and which agents are connected.',

@@ -3,14 +3,12 @@ import { ACCOUNT_LABELS } from '../trading';
 import { accountSchema, serverKind } from './accounts';
 import { demoTradeOperations } from './demo-trade';
 import { draftOperations } from './drafts';
-import { id, listed, name } from './fields';
+import { check, id, listed, name } from './fields';
 import { family } from './operation';
 
 const operation = family('Accounts');
 
-const checkSchema = z.object({ name: z.string(), ok: z.boolean(), detail: z.string(), fix: z.string().nullable() });
-
-export type TerminalCheck = z.infer<typeof checkSchema>;
+export type TerminalCheck = z.infer<typeof check>;
 
 const command = z.array(z.string().min(1).max(1000)).min(1).max(20).nullable();
 const whichTerminal = { path: z.string().trim().min(1).max(1000), command: command.default(null) };
@@ -33,7 +31,7 @@ export const connectionOperations = {
       'Checks each MetaTrader 5 account’s connection, switches and time zone, and says how to fix each fault.',
     access: 'read',
     input: { account_id: id.optional().describe('All accounts if omitted') },
-    output: { checks: z.array(checkSchema) },
+    output: { checks: z.array(check) },
   }),
   get_terminal_setup: operation({
     description: 'Says whether the app’s Python is installed, and which command last started a sidecar.',
@@ -61,7 +59,7 @@ export const connectionOperations = {
       server_kind: serverKind,
       /** Null while no prices come in. */
       timezone: z.string().nullable(),
-      checks: z.array(checkSchema),
+      checks: z.array(check),
       /** The record that this login already has, even if it was deleted. */
       account: accountSchema.nullable(),
     },

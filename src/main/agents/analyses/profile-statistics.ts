@@ -1,5 +1,5 @@
 import { type Bar, type Bars, rowsOf } from '#engine/bars';
-import { WEEKDAYS } from '#engine/statistics/breakdowns';
+import { dayNumber, WEEKDAYS } from '#engine/wall-time';
 import type { Zone } from '#engine/zones';
 import type { ProfileStatistics } from '#shared/catalogue/profiles';
 import { toDecimals } from '#shared/format';
@@ -30,7 +30,7 @@ export function profileStatistics(hourly: Bars, zone: Zone, point: number): Prof
     range_points: mean(periods.map((period) => rangeOf(period) / point)),
     spread_points: mean(periods.flat().map(({ spread }) => spread)),
   });
-  const days = grouped(bars, ({ time }) => Math.floor(zone.toWall(time) / DAY_MS));
+  const days = grouped(bars, ({ time }) => dayNumber(time, zone));
   const dayBars = days.map(([, day]) => day);
   const fullDays = dayBars.filter((day) => day.length >= MIN_BARS_FOR_TREND);
   const gaps = bars.flatMap((bar, index) => {

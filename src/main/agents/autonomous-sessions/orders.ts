@@ -9,8 +9,7 @@ import type { Session } from '../../trading/sessions/tables';
 import type { Step } from './cycle/steps';
 import { orderKeyOf } from './outcomes';
 import type { Cycle } from './tables';
-
-const LONGEST_REASONING = 4000;
+import { LONGEST_REASONING } from './views';
 
 interface Needs {
   venues: Venues;

@@ -7,7 +7,7 @@ import type { Wake } from './cycle/wake';
 
 /** Keeps a result under 60 KB, even when the text takes three bytes a character. */
 const TRANSCRIPT_PAGE = 14_000;
-const LONGEST_REASONING = 4000;
+export const LONGEST_REASONING = 4000;
 
 export const sawOf = ({ spec, quote, trades }: Situation, market: Pick<MarketObservation, 'timeframes'>): Saw => ({
   symbol: spec.name,

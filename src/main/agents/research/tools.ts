@@ -1,4 +1,4 @@
-import { stringify } from 'csv-stringify/sync';
+import Papa from 'papaparse';
 import { z } from 'zod';
 import { at, type Bars, rowsOf, sliceBars, toCandles } from '#engine/bars';
 import { resolveIndicator, roundValue } from '#engine/indicators/registry';
@@ -8,6 +8,7 @@ import { toIso } from '#shared/units';
 import { type Material, STUDIED_TIMEFRAMES } from './material';
 
 export const MAX_ROWS = 150;
+const EVENT_COLUMNS = ['currency', 'impact', 'title', 'forecast', 'previous', 'actual'] as const;
 const USUAL_ROWS = 30;
 
 /** Flat and nullable, with no records or ranges, since that is what every provider's structured output accepts. */
@@ -20,8 +21,10 @@ export const toolRequest = z.object({
 });
 export type ToolRequest = z.infer<typeof toolRequest>;
 
+const table = (columns: string[], rows: unknown[][]) => `${Papa.unparse([columns, ...rows], { newline: '\n' })}\n`;
+
 export const candleTable = (bars: Bars): string =>
-  stringify(toCandles(bars), { header: true, columns: ['time', 'open', 'high', 'low', 'close', 'volume'] });
+  table(['time', 'open', 'high', 'low', 'close', 'volume'], toCandles(bars));
 
 function barsOn({ series }: Material, timeframe: ToolRequest['timeframe']): Bars {
   const bars = timeframe && series.get(timeframe);
@@ -45,7 +48,7 @@ const TOOLS: Record<ToolRequest['tool'], (material: Material, request: ToolReque
         toIso(time),
         ...columns.map((column) => roundValue(indicator, at(column, index), material.digits)),
       ]);
-    return stringify([['time', ...indicator.outputs], ...rows]);
+    return table(['time', ...indicator.outputs], rows);
   },
 
   range_by_hour(material) {
@@ -58,13 +61,13 @@ const TOOLS: Record<ToolRequest['tool'], (material: Material, request: ToolReque
         (sum(bars, ({ high, low }) => high - low) / bars.length).toFixed(material.digits),
         Math.round(sum(bars, ({ spread }) => spread) / bars.length),
       ]);
-    return stringify([['hour_utc', 'bars', 'mean_range', 'mean_spread_points'], ...rows]);
+    return table(['hour_utc', 'bars', 'mean_range', 'mean_spread_points'], rows);
   },
 
   calendar: ({ events }) =>
-    stringify(
-      events.slice(-MAX_ROWS).map((event) => ({ ...event, time: toIso(event.time) })),
-      { header: true, columns: ['time', 'currency', 'impact', 'title', 'forecast', 'previous', 'actual'] },
+    table(
+      ['time', ...EVENT_COLUMNS],
+      events.slice(-MAX_ROWS).map((event) => [toIso(event.time), ...EVENT_COLUMNS.map((column) => event[column])]),
     ),
 };
 

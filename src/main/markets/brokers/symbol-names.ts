@@ -1,3 +1,5 @@
+import { bare } from '#shared/near-names';
+
 /** Each symbol under its commonest name, then the other names that brokers and people give it. */
 const PRESETS: Record<string, string[]> = {
   majors: ['EURUSD', 'GBPUSD', 'USDJPY', 'USDCHF', 'AUDUSD', 'USDCAD', 'NZDUSD'],
@@ -17,17 +19,15 @@ const PRESETS: Record<string, string[]> = {
 
 const SYNONYMS = Object.values(PRESETS).flatMap((symbols) => symbols.map((names) => names.split(' ')));
 
-const plain = (name: string) => name.toUpperCase().replace(/[^A-Z0-9]/g, '');
-
 /** Brokers mark account types with endings such as `.a`, `_raw` or `m`. A capital is part of the name: BTCUSDT. */
-const stem = (name: string) => plain(name.replace(/(?<=[A-Z0-9]{3})([._-][A-Za-z]+|[a-z]+)$/, ''));
+const stem = (name: string) => bare(name.replace(/(?<=[A-Z0-9]{3})([._-][A-Za-z]+|[a-z]+)$/, ''));
 
 /** The broker's symbols that a name may mean. Only the closest kind of match is returned. */
 export function brokerNamesFor(wanted: string, names: readonly string[]): string[] {
   const synonyms = SYNONYMS.find((group) => group.includes(stem(wanted))) ?? [];
   const kinds: ((name: string) => boolean)[] = [
     (name) => name === wanted,
-    (name) => plain(name) === plain(wanted),
+    (name) => bare(name) === bare(wanted),
     (name) => stem(name) === stem(wanted),
     (name) => synonyms.includes(stem(name)),
   ];

@@ -1,6 +1,7 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { barsBetween } from '#engine/bars';
 import { barEnd, barStart } from '#engine/resample';
+import { isWeekday } from '#engine/wall-time';
 import { dateIn, zoneNamed } from '#engine/zones';
 import type { Output } from '#shared/catalogue';
 import { TIMEFRAME_MS } from '#shared/timeframes';
@@ -16,7 +17,6 @@ const MOST_GAPS = 50;
 export async function coverageOf(shelf: Pick<BarShelf, 'read'>, series: Series): Promise<Coverage> {
   const zone = zoneNamed(series.timezone);
   const dateOf = (time: number) => dateIn(zone, time);
-  const isWeekday = (time: number) => new Date(zone.toWall(time)).getUTCDay() % 6 !== 0;
   const showsDays = TIMEFRAME_MS[series.timeframe] <= DAY_MS;
   const months: Coverage['months'] = [];
   const gaps: Coverage['gaps'] = [];
@@ -28,7 +28,7 @@ export async function coverageOf(shelf: Pick<BarShelf, 'read'>, series: Series):
     const month = { month: dateOf(from).slice(0, 7), bars: bars.time.length, missing_weekdays: 0 };
     for (let day = from; showsDays && day < to; day = barEnd(day, 'D1', zone)) {
       if (barsBetween(bars, day, barEnd(day, 'D1', zone)).time.length > 0) inGap = false;
-      else if (isWeekday(day)) {
+      else if (isWeekday(day, zone)) {
         const before = (inGap ? gaps.pop() : undefined) ?? { from: dateOf(day), weekdays: 0 };
         gaps.push({ from: before.from, to: dateOf(day), weekdays: before.weekdays + 1 });
         month.missing_weekdays++;

@@ -1,15 +1,14 @@
 import { type BarQuery, NO_BARS } from '#engine/bars';
+import { WEEKDAYS } from '#engine/wall-time';
 import { type Zone, zoneNamed } from '#engine/zones';
 import { AppError } from '#shared/errors';
 import { formatClock } from '#shared/format';
 import { TIMEFRAME_MS } from '#shared/timeframes';
-import { DAY_MS, type EpochMs, HOUR_MS, toIso, toIsoOrNull } from '#shared/units';
+import { DAY_MS, type EpochMs, HOUR_MS, toIso, toIsoOrNull, WEEK_MS } from '#shared/units';
 import type { Feed } from '../brokers/broker';
 
-const WEEK_MS = 7 * DAY_MS;
 const WEEKS_READ = 4;
 const FIRST_MONDAY_MS = 4 * DAY_MS;
-const DAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
 
 /** Local hours, Monday to Friday. */
 const WORLD_SESSIONS = [
@@ -57,7 +56,7 @@ function usualWeek(times: Float64Array, slotMs: number, zone: Zone): boolean[] {
 
 function spansOf(week: boolean[], slotMs: number) {
   const perDay = DAY_MS / slotMs;
-  return DAYS.flatMap((day, index) => {
+  return WEEKDAYS.flatMap((day, index) => {
     const slots = [...week.slice(index * perDay, (index + 1) * perDay), false];
     return slots.flatMap((isOpen, slot) =>
       isOpen && !slots[slot - 1]

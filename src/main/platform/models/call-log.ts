@@ -1,6 +1,6 @@
 import { and, count, desc, eq, gte, isNotNull, lt, max, sql } from 'drizzle-orm';
 import type { AiFeature, Attempt, ProviderHealth } from '#shared/catalogue/providers';
-import { DAY_MS, type EpochMs, toIso } from '#shared/units';
+import { DAY_MS, type EpochMs, midnightOf, toIso } from '#shared/units';
 import type { Uses } from '../events/foundation';
 import { modelCalls } from './tables';
 
@@ -37,7 +37,7 @@ export function createCallLog({ db, clock }: Uses<'db' | 'clock'>) {
 
     /** Since midnight UTC. */
     spentToday(providerId: string): number {
-      const midnight = Math.floor(clock.now() / DAY_MS) * DAY_MS;
+      const midnight = midnightOf(clock.now());
       return db.select({ cost }).from(modelCalls).where(within(providerId, midnight)).get()?.cost ?? 0;
     },
 

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { bare } from '#shared/near-names';
 import { isRecord } from '#shared/records';
 import { type JsonSchema, jsonSchemaOf } from './answer-form';
 import { soleObjectIn } from './answer-text';
@@ -22,8 +23,6 @@ interface Reading extends Pick<Expected<unknown>, 'givens'> {
   asked: string[];
   doubts: string[];
 }
-
-const bare = (name: string) => name.toUpperCase().replace(/[^A-Z\d]/g, '');
 
 const isEmpty = (value: unknown): boolean =>
   isRecord(value) ? Object.values(value).every(isEmpty) : [undefined, null, '', 'null'].includes(value as string);

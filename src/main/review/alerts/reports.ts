@@ -1,4 +1,4 @@
-import { periodStart, weekdayOf } from '#engine/statistics/breakdowns';
+import { periodStart, weekdayOf } from '#engine/wall-time';
 import { zoneNamed } from '#engine/zones';
 import type { Output } from '#shared/catalogue';
 import type { Channel, Schedule } from '#shared/catalogue/alerts';

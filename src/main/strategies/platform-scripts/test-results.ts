@@ -5,13 +5,12 @@ import { at } from '#engine/bars';
 import { balanceCurve } from '#engine/statistics/curves';
 import { ratioOf } from '#engine/statistics/results';
 import { twoPlaces, unlessNull } from '#engine/statistics/views';
+import { isWeekday } from '#engine/wall-time';
+import { UTC } from '#engine/zones';
 import { formatMoney, sum } from '#shared/money';
-import { DAY_MS, type EpochMs, type Money } from '#shared/units';
+import { DAY_MS, type EpochMs, type Money, midnightOf } from '#shared/units';
 import { type TesterReport, unreadable } from './report';
 import { tradesOf } from './report-trades';
-
-const midnightOf = (time: EpochMs) => Math.floor(time / DAY_MS) * DAY_MS;
-const isWeekday = (time: EpochMs) => new Date(time).getUTCDay() % 6 !== 0;
 
 /** The balance stands in for the equity, which a report does not list. A day is a weekday, or one with a deal. */
 function daysOf(trades: TestedTrade[], deposit: Money, from: EpochMs, to: EpochMs) {
@@ -22,7 +21,7 @@ function daysOf(trades: TestedTrade[], deposit: Money, from: EpochMs, to: EpochM
   const end = Math.max(to, (time.at(-1) ?? 0) + 1);
   let balance = deposit;
   for (let day = midnightOf(from); day < end; day += DAY_MS) {
-    if (!isWeekday(day) && !bookings.has(day) && !entries.has(day)) continue;
+    if (!isWeekday(day, UTC) && !bookings.has(day) && !entries.has(day)) continue;
     for (const index of bookings.get(day) ?? []) {
       balance = at(value, index);
       record.observe(at(time, index), balance, balance);

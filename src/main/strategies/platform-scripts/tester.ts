@@ -3,7 +3,7 @@ import type { Input } from '#shared/catalogue';
 import { decodeText } from '#shared/decode';
 import { AppError } from '#shared/errors';
 import { formatDate } from '#shared/format';
-import { DAY_MS, type EpochMs, fromIso, HOUR_MS } from '#shared/units';
+import { type EpochMs, fromIso, HOUR_MS, midnightOf } from '#shared/units';
 import { type Bench, toUtf16 } from './workshop';
 
 export const TEST_CURRENCY = 'USD';
@@ -19,7 +19,7 @@ const NO_REPORT =
 type Test = Input<'test_draft'>;
 
 /** The tester takes whole days. */
-export const testerDay = (iso: string): EpochMs => Math.floor(fromIso(iso) / DAY_MS) * DAY_MS;
+export const testerDay = (iso: string): EpochMs => midnightOf(fromIso(iso));
 
 export const testerDate = (iso: string): string => formatDate(testerDay(iso)).replaceAll('-', '.');
 

@@ -1,8 +1,6 @@
 import { toIso } from '#shared/units';
+import { fence } from '../../../platform/models/fence';
 import type { Brief, Reading, Situation } from './situation';
-
-/** No text can end its fence or open another, since none keeps an opening bracket. */
-const fence = (label: string, text: string) => `<data of="${label}">\n${text.replaceAll('<', '&lt;')}\n</data>`;
 
 const isBlank = (value: unknown) => value === null || value === '' || (Array.isArray(value) && value.length === 0);
 

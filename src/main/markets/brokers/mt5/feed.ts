@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
 import { rowsOf } from '#engine/bars';
 import { type Move, moveOf } from '#engine/fills/moves';
 import type { Quote } from '#engine/market';
@@ -13,6 +14,7 @@ import type { Desk } from './reader';
 
 const SYMBOLS_KEPT_MS = 5 * MINUTE_MS;
 const CONTRACT_KEPT_MS = 5 * SECOND_MS;
+const MOST_KEPT = 1000;
 /** A PC's clock may be this far behind the broker's. */
 export const MAX_SKEW_MS = 30 * SECOND_MS;
 const MAX_TICK_SPAN_MS = 15 * MINUTE_MS;
@@ -26,18 +28,20 @@ export interface FeedNeeds {
 }
 
 /** Keeps each key's answer for a while, and a failure not at all. */
-function kept<T>(clock: Clock, keptMs: number, read: (key: string) => Promise<T>) {
-  const answers = new Map<string, { at: EpochMs; answer: Promise<T> }>();
-  function get(key = ''): Promise<T> {
-    const known = answers.get(key);
-    if (known && clock.now() - known.at < keptMs) return known.answer;
-    const answer = read(key);
-    answers.set(key, { at: clock.now(), answer });
-    answer.catch(() => answers.delete(key));
-    return answer;
-  }
-  return { get, forget: () => answers.clear() };
-}
+const kept = <T>(clock: Clock, ttl: number, read: (key: string) => Promise<T>) => {
+  const answers = new LRUCache<string, Promise<T>>({
+    max: MOST_KEPT,
+    ttl,
+    ttlResolution: 0,
+    perf: clock,
+    memoMethod(key) {
+      const answer = read(key);
+      answer.catch(() => answers.delete(key));
+      return answer;
+    },
+  });
+  return answers;
+};
 
 const tickMove = ({ bid, ask, time }: Quote): Move => {
   return { time, end: time, open: bid, high: bid, low: bid, close: bid, spread: ask - bid };
@@ -53,7 +57,7 @@ export function createFeed(desk: Desk, link: Link, { shelf, commission, onDoubt 
   });
 
   async function listing(symbol: string) {
-    const found = (await symbols.get()).find(({ name }) => name === symbol);
+    const found = (await symbols.memo('all')).find(({ name }) => name === symbol);
     if (!found) throw new AppError('unknown_symbol', `The broker has no symbol "${symbol}". Call list_symbols.`);
     return found;
   }
@@ -99,7 +103,7 @@ export function createFeed(desk: Desk, link: Link, { shelf, commission, onDoubt 
     if (until - after <= MAX_TICK_SPAN_MS) return tickMoves(symbol, after, until);
     const from = Math.ceil(after / MINUTE_MS) * MINUTE_MS;
     const to = Math.floor(until / MINUTE_MS) * MINUTE_MS;
-    const contract = await contracts.get(symbol);
+    const contract = await contracts.memo(symbol);
     const minutes = await bars(symbol, 'M1', { from, to, limit: (to - from) / MINUTE_MS, keep: 'first' });
     return [
       ...(await tickMoves(symbol, after, from)),
@@ -113,8 +117,8 @@ export function createFeed(desk: Desk, link: Link, { shelf, commission, onDoubt 
     now: clock.now,
     era: () => 'broker',
     zone,
-    symbols: () => symbols.get(),
-    contract: contracts.get,
+    symbols: () => symbols.memo('all'),
+    contract: (symbol) => contracts.memo(symbol),
     quote,
     bars,
     async moves(symbol, after, until) {
@@ -126,5 +130,5 @@ export function createFeed(desk: Desk, link: Link, { shelf, commission, onDoubt 
     },
     subscribe: link.subscribe,
   };
-  return { feed, forgetContracts: contracts.forget };
+  return { feed, forgetContracts: () => contracts.clear() };
 }

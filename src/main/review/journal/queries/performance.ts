@@ -1,18 +1,9 @@
 import type Sqlite from 'better-sqlite3';
-import {
-  breakdown,
-  byPeriod,
-  type Group,
-  hourOf,
-  largestGroups,
-  type Period,
-  periodStart,
-  WEEKDAYS,
-  weekdayOf,
-} from '#engine/statistics/breakdowns';
+import { breakdown, byPeriod, type Group, largestGroups } from '#engine/statistics/breakdowns';
 import { balanceCurve, downsample } from '#engine/statistics/curves';
 import { summarize } from '#engine/statistics/summary';
 import { groupView, performanceView, pointView } from '#engine/statistics/views';
+import { hourOf, type Period, periodStart, WEEKDAYS, weekdayOf } from '#engine/wall-time';
 import { dateIn, zoneNamed } from '#engine/zones';
 import { sum, toMajor } from '#shared/money';
 import type { EpochMs, Money } from '#shared/units';

@@ -1,6 +1,6 @@
 import type Sqlite from 'better-sqlite3';
 import { correlationOf, meanInterval, meanOf, SMALL_SAMPLE, shareInterval } from '#engine/statistics/intervals';
-import { intervalView, twoPlaces, unlessNull } from '#engine/statistics/views';
+import { intervalView, percent, twoPlaces, unlessNull } from '#engine/statistics/views';
 import type { Output } from '#shared/catalogue';
 import type { Fate, Untaken } from '#shared/catalogue/statistics';
 import { roundMoney, sum, toMajor, toMajorOrNull } from '#shared/money';
@@ -13,8 +13,6 @@ type Scorecard = Output<'get_approval_scorecard'>;
 
 const RECENT = 20;
 const BANDS = ['Under 50%', '50 to 59%', '60 to 69%', '70 to 79%', '80% or more'];
-
-const percent = (share: number) => twoPlaces(share * 100);
 
 function untakenOf(shadows: readonly Shadow[], currency: string): Untaken {
   const savings = shadows.filter(({ net }) => net !== null).map(({ net }) => 0 - (net ?? 0));

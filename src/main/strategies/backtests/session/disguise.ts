@@ -3,9 +3,8 @@ import type { Contract, Quote } from '#engine/market';
 import { snapPrice } from '#engine/steps';
 import type { Zone } from '#engine/zones';
 import { toDecimals } from '#shared/format';
-import { DAY_MS, type EpochMs } from '#shared/units';
+import { type EpochMs, WEEK_MS } from '#shared/units';
 
-const WEEK_MS = 7 * DAY_MS;
 /** Every disguised test begins in this week, of which no model has read. */
 const DISGUISED_START = Date.UTC(2061, 0, 3);
 const DISGUISED_PRICE = 100;
