@@ -149,6 +149,7 @@ describe('an export', () => {
     [xmlEvent('12-10-2023', '1:00pm').slice(0, -20), /not a whole JSON or XML/],
     ['<html><body>Request denied</body></html>', /no events/],
     ['[{"title":"CPI"}]', /Event 1.*country/],
+    [' \n', /It is empty/],
   ])('is refused with the cause (%#)', (text, message) => {
     expect(() => readExport(text, UTC)).toThrow(message);
   });

@@ -46,6 +46,7 @@ const xml = new XMLParser({
 });
 
 function rowsIn(text: string): unknown[] {
+  if (text === '') throw new AppError('bad_file', 'It is empty. Expected ForexFactory’s weekly export.');
   let rows: unknown;
   try {
     rows = text.startsWith('<') ? xml.parse(text, true).weeklyevents?.event : JSON.parse(text);
