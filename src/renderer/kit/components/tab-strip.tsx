@@ -15,6 +15,9 @@ interface Props extends Pick<TabsProps, 'keepMounted' | 'maw' | 'flex'> {
   framed?: boolean;
 }
 
+/** A tab's value becomes part of an element's id, which may hold no space. */
+const idOf = encodeURIComponent;
+
 export const showTab = (name: string, label: string): void => choose(`${name}.tab`, label);
 
 export function TabStrip({ name, tabs, usual, marks, framed, ...rest }: Props) {
@@ -22,8 +25,8 @@ export function TabStrip({ name, tabs, usual, marks, framed, ...rest }: Props) {
   const last = useChosen(`${name}.tab`);
   return (
     <Tabs
-      value={labels.find((label) => label === last) ?? usual ?? labels[0]}
-      onChange={(label) => label && showTab(name, label)}
+      value={idOf(labels.find((label) => label === last) ?? usual ?? labels[0] ?? '')}
+      onChange={(id) => id && showTab(name, decodeURIComponent(id))}
       className={framed ? 'panel' : undefined}
       keepMounted={false}
       miw={0}
@@ -31,13 +34,13 @@ export function TabStrip({ name, tabs, usual, marks, framed, ...rest }: Props) {
     >
       <Tabs.List {...(framed ? { px: 'xs', pt: 4 } : { mb: 'md' })}>
         {labels.map((label) => (
-          <Tabs.Tab key={label} value={label} rightSection={marks?.[label]}>
+          <Tabs.Tab key={label} value={idOf(label)} rightSection={marks?.[label]}>
             {label}
           </Tabs.Tab>
         ))}
       </Tabs.List>
       {labels.map((label) => (
-        <Tabs.Panel key={label} value={label}>
+        <Tabs.Panel key={label} value={idOf(label)}>
           {tabs[label]}
         </Tabs.Panel>
       ))}
