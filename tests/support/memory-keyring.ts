@@ -1,4 +1,4 @@
-import type { Keyring } from '../../src/main/platform/secrets/keyring';
+import type { Keyring } from '../../src/main/platform/runtime/keyring';
 
 export function memoryKeyring(): Keyring & { entries: Map<string, string> } {
   const entries = new Map<string, string>();

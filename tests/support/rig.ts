@@ -6,7 +6,7 @@ import { agent, type Caller, trader } from '../../src/main/app/api/callers';
 import { createApp } from '../../src/main/app/wiring/app';
 import type { Surroundings } from '../../src/main/app/wiring/surroundings';
 import { randomIds } from '../../src/main/platform/runtime/ids';
-import type { Toast } from '../../src/main/trading/toasts/toaster';
+import type { Toast } from '../../src/main/platform/runtime/toaster';
 import { brokerTap } from './broker-tap';
 import { tempFolder } from './files';
 import { manualClock } from './manual-clock';

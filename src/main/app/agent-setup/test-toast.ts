@@ -2,7 +2,7 @@ import type { Handlers } from '#shared/catalogue';
 import { SECOND_MS } from '#shared/units';
 import type { Uses } from '../../platform/events/foundation';
 import { within } from '../../platform/runtime/clock';
-import type { Toaster } from '../../trading/toasts/toaster';
+import type { Toaster } from '../../platform/runtime/toaster';
 
 const TEST_TOAST = {
   title: 'Countersign test',

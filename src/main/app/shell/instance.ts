@@ -10,7 +10,7 @@ import { pendingRestore } from '../../platform/db/restore';
 import { systemClock } from '../../platform/runtime/clock';
 import { randomIds } from '../../platform/runtime/ids';
 import { openLog } from '../../platform/runtime/log';
-import { createDesktopToaster } from '../../trading/toasts/toaster';
+import { createDesktopToaster } from '../../platform/runtime/toaster';
 import { listenOnPipe } from '../api/pipe-server';
 import { createApp } from '../wiring/app';
 import { serveAgents } from './agents-over-http';

@@ -2,7 +2,7 @@ import { composeAgents, needsOfAgents } from '../../agents/compose';
 import { composeLibrary, needsOfLibrary } from '../../library/compose';
 import { composeMarkets, needsOfMarkets } from '../../markets/compose';
 import { composePlatform, needsOfPlatform } from '../../platform/compose';
-import type { Later, Lifetime } from '../../platform/host';
+import type { Later, Lifetime } from '../../platform/runtime/host';
 import { composeReview, needsOfReview } from '../../review/compose';
 import { composeStrategies, needsOfStrategies } from '../../strategies/compose';
 import { composeTrading, needsOfTrading } from '../../trading/compose';

@@ -1,6 +1,6 @@
 import type { Connectors } from '../../markets/accounts/venues';
-import type { Host } from '../../platform/host';
-import type { Toaster } from '../../trading/toasts/toaster';
+import type { Host } from '../../platform/runtime/host';
+import type { Toaster } from '../../platform/runtime/toaster';
 
 export interface Surroundings extends Host {
   toaster: Toaster;

@@ -1,7 +1,7 @@
 import { AppError, messageOf } from '#shared/errors';
 import { storedValue } from '../db/stored-value';
 import type { Uses } from '../events/foundation';
-import { type Keyring, osKeyring } from './keyring';
+import { type Keyring, osKeyring } from '../runtime/keyring';
 
 /** Where one secret is looked for: under `name` in the keyring, and then in each environment variable. */
 export interface SecretName {

@@ -15,7 +15,7 @@ import { storedValue } from '../../platform/db/stored-value';
 import type { Uses } from '../../platform/events/foundation';
 import type { Inbox } from '../../platform/inbox/inbox';
 import { messages } from '../../platform/inbox/tables';
-import type { Toaster } from '../../trading/toasts/toaster';
+import type { Toaster } from '../../platform/runtime/toaster';
 import { type Notice, oneLine, QUOTE_LABEL } from './notice';
 import type { Outbox } from './outbox';
 import type { Courier } from './services/courier';

@@ -2,9 +2,9 @@ import type { Settings } from '#shared/catalogue/settings';
 import { type EpochMs, MINUTE_MS } from '#shared/units';
 import type { Accounts } from '../../markets/accounts/accounts';
 import type { Uses } from '../../platform/events/foundation';
+import { OPEN, type Toast, type Toaster } from '../../platform/runtime/toaster';
 import { placeOf, previewLines, previewOfRequest } from '../orders/requests/preview';
 import type { RequestStore } from '../orders/requests/store';
-import { OPEN, type Toast, type Toaster } from './toaster';
 
 const MOST_A_MINUTE = 5;
 /** Desktops cut a toast's text at about this length, and what is cut cannot be approved. */

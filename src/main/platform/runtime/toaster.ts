@@ -1,7 +1,7 @@
 import { platform } from 'node:os';
 import notifier from 'node-notifier';
 import { SECOND_MS } from '#shared/units';
-import type { Log } from '../../platform/runtime/log';
+import type { Log } from './log';
 
 export interface Toast {
   title: string;

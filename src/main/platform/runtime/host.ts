@@ -1,6 +1,6 @@
 import type { Command } from '#shared/catalogue/orientation';
-import type { Uses } from './events/foundation';
-import type { Keyring } from './secrets/keyring';
+import type { Uses } from '../events/foundation';
+import type { Keyring } from './keyring';
 
 /** What the areas take from outside. A shell supplies it. */
 export interface Host extends Uses<'clock' | 'newId' | 'log'> {
