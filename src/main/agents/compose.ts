@@ -30,14 +30,13 @@ export type UpToAgents = UpToTrading & { agents: ReturnType<typeof composeAgents
 
 export const needsOfAgents = ({ host, platform, markets, library, trading }: UpToTrading) => ({
   ...platform.base,
-  ...only(host, 'databasePath', 'background', 'mcpServer', 'hasReview'),
+  ...only(host, 'databasePath', 'background', 'mcpServer', 'hasReview', 'usersOf'),
   ...only(platform, 'inbox', 'jobs', 'ai', 'providers', 'secrets', 'meter', 'web'),
   ...only(markets, 'venues', 'calendar', 'chartImage'),
   ...only(trading, 'sessions', 'trading', 'mandates', 'riskStatusOf'),
   ...library.items,
   revisionOf: library.library.revisionOf,
   editor: only(library.handlers, 'restore_library_item', 'trash_library_item'),
-  sessionsUsing: trading.usersOf,
 });
 
 type Needs = ReturnType<typeof needsOfAgents>;
@@ -60,7 +59,7 @@ export function composeAgents(needs: Needs) {
   const observe = createObserver({ ...needs, observeMarket, remember });
   const { context, handlers: analysisHandlers } = createContext({ ...needs, observeMarket });
 
-  const seeing = { ...needs, observe, context };
+  const seeing = { ...needs, observe, observeMarket, lastSeen, context };
   const records = { ...seeing, briefs: createBriefs(seeing), cycles: createCycleStore(needs) };
   const steps = { takeTurn: createTurns(), gatherer: createGatherer(records), placeOrders: createOrderPlacer(needs) };
   const parts = { ...records, ...steps };
@@ -73,8 +72,8 @@ export function composeAgents(needs: Needs) {
   const copilot = composeCopilot(needs);
 
   return {
-    ...only(parts, 'context', 'briefs', 'cycles'),
-    ...{ observeMarket, lastSeen, closeCopilot: copilot.close },
+    ...only(parts, 'context', 'briefs', 'cycles', 'observeMarket', 'lastSeen'),
+    closeCopilot: copilot.close,
     handlers: {
       ...observationHandlers(parts),
       ...analysisHandlers,

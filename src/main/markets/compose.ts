@@ -25,9 +25,10 @@ import { symbolHandlers } from './prices/symbol-handlers';
 
 export type UpToMarkets = UpToPlatform & { markets: ReturnType<typeof composeMarkets>['markets'] };
 
-type Wrapping = { host: { wrapConnectors?(connectors: Connectors): Connectors } };
+/** Stands between the app and each broker adapter. */
+export type Wrapping = { wrapConnectors?(connectors: Connectors): Connectors };
 
-export const needsOfMarkets = ({ host, platform }: UpToPlatform & Wrapping) => ({
+export const needsOfMarkets = ({ host, platform }: UpToPlatform & { host: Wrapping }) => ({
   ...platform.base,
   ...only(host, 'databasePath', 'installDir', 'env', 'wrapConnectors', 'hasOpenBusiness'),
   ...only(platform, 'diskRoom', 'setAside', 'inbox', 'jobs'),
@@ -51,22 +52,21 @@ export function composeMarkets(needs: ReturnType<typeof needsOfMarkets>) {
   // An import cleans up in the bar store, so it must end before that closes.
   needs.onClose(needs.jobs.close);
 
-  const parts = { ...own, venues, terminals };
-  const checkTerminals = createTerminalChecks(parts);
-  const news = createCalendar(parts);
-  const calendarFeed = startCalendarFeed(parts, news);
+  const checkTerminals = createTerminalChecks({ ...own, terminals });
+  const news = createCalendar(needs);
+  const calendarFeed = startCalendarFeed(needs, news);
   needs.onClose(calendarFeed.close);
   const chartImage = createChartImages(needs.installDir);
+  const parts = { ...own, venues, terminals, checkTerminals, chartImage, calendar: news.calendar };
   const practiceIsBusy = () => needs.hasOpenBusiness({ accountId: PRACTICE_ACCOUNT_ID });
 
   const markets = {
-    ...only(parts, 'accounts', 'venues', 'history'),
-    ...{ checkTerminals, chartImage, calendar: news.calendar },
+    ...only(parts, 'accounts', 'venues', 'history', 'checkTerminals', 'chartImage', 'calendar'),
     // Without `connect`, which gives a whole broker.
     terminals: only(terminals, 'of'),
     handlers: {
       ...accountHandlers(parts),
-      ...terminalHandlers({ ...parts, checkTerminals }),
+      ...terminalHandlers(parts),
       ...historyHandlers({ ...parts, replay: practice.replay, practiceIsBusy }),
       ...importHandlers(parts),
       ...symbolHandlers(venues),

@@ -45,22 +45,21 @@ export function composePlatform(needs: ReturnType<typeof needsOfPlatform>) {
 
   const records = { ...parts, secrets: createSecrets(parts), calls: createCallLog(parts), habits: createHabits(parts) };
   const models = { ...records, providers: createProviders(parts), meter: createMeter(records) };
-  const ai = createAi(models);
-  const web = createWeb(records);
+  const made = { ...models, diskRoom, inbox, jobs, ai: createAi(models), web: createWeb(records) };
 
   return {
     /** What every area is built on. */
     base: only(parts, 'db', 'changes', 'clock', 'newId', 'log', 'onClose', 'neededWhile'),
-    ...only(models, 'secrets', 'providers', 'meter'),
-    ...{ diskRoom, inbox, jobs, ai, web, settings: settings.get },
-    setAside: createSetAside({ ...parts, inbox }),
+    ...only(made, 'diskRoom', 'inbox', 'jobs', 'secrets', 'providers', 'meter', 'ai', 'web'),
+    settings: settings.get,
+    setAside: createSetAside(made),
     restoreCalledOff: calledOff,
     handlers: {
       ...settings.handlers,
       ...messageHandlers(parts),
       ...jobHandlers(jobs),
-      ...providerHandlers({ ...models, ai }),
-      ...web.handlers,
+      ...providerHandlers(made),
+      ...made.web.handlers,
     },
   };
 }

@@ -1,13 +1,12 @@
 import type { UpToLibrary } from '../library/compose';
 import type { SenderOf } from '../markets/accounts/venues';
 import { only } from '../platform/runtime/only';
-import type { Toaster } from '../platform/runtime/toaster';
 import { demoTradeHandlers } from './demo-trade/demo-trade';
 import { composeSafetyCore } from './safety-core';
 import { createSessionChecks } from './sessions/checks';
 import { sessionHandlers } from './sessions/handlers';
 
-export type UpToTrading = UpToLibrary & { trading: ReturnType<typeof composeTrading>; host: { toaster: Toaster } };
+export type UpToTrading = UpToLibrary & { trading: ReturnType<typeof composeTrading> };
 
 export const needsOfTrading = ({ host, platform, markets, library }: UpToLibrary) => ({
   ...platform.base,

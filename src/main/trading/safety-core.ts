@@ -56,7 +56,9 @@ export function composeSafetyCore(needs: Needs, senderOf: SenderOf) {
 
   return {
     ...only(parts, 'limits', 'killSwitch', 'sessions', 'signer', 'standing', 'trading'),
-    ...{ mandates, agreements, riskStatusOf },
+    mandates,
+    agreements,
+    riskStatusOf,
     handlers: {
       ...trading.handlers,
       ...mandateHandlers({ ...parts, mandates }),

@@ -9,7 +9,7 @@ const HELD = 'Countersign was started in the background. The session resumes whe
  * An app that a tool call started resumes no autonomous session: the trader may not know that it runs. Such
  * sessions show as paused, and the next ordinary start lifts that pause. Call it before the engine starts.
  */
-export function holdInBackground(needs: Uses<'changes'> & { sessions: Sessions; background: boolean }): void {
+export function holdInBackground(needs: Uses<'changes' | 'background'> & { sessions: Sessions }): void {
   const { changes, sessions, background } = needs;
   const found = sessions.active().filter(isAutonomous);
   if (!background) {

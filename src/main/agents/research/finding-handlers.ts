@@ -6,20 +6,20 @@ import { type Findings, unreadOn } from '../../library/findings';
 import { type FindSource, type Learnings, learningHandlers } from '../../library/learnings';
 import type { ResearchReports } from '../../library/research-reports/reports';
 import type { Venues } from '../../markets/accounts/venues';
+import type { Uses } from '../../platform/events/foundation';
 import type { TradeStore } from '../../trading/orders/ledger/trade-store';
 import type { Sessions } from '../../trading/sessions/sessions';
 
 /** As many as a review reads. */
 const REVIEWED_TRADES = 60;
 
-interface Needs {
+interface Needs extends Uses<'hasReview'> {
   venues: Venues;
   sessions: Sessions;
   trading: { trades: TradeStore };
   learnings: Learnings;
   findings: Findings;
   reports: ResearchReports;
-  hasReview(sessionId: string): boolean;
 }
 
 /** The app looks a source up itself, so nobody can claim one that does not exist, or give it another date. */

@@ -11,15 +11,13 @@ import {
 } from '../../library/research-reports/tables';
 import { resolveSymbol } from '../../markets/brokers/symbols';
 import { matches, newestFirst, pageOf, pageOfList } from '../../platform/db/paging';
+import type { Uses } from '../../platform/events/foundation';
 import { createRunner, type RunnerNeeds } from './runner';
 
 /** Leaves room under the 60 KB that a result may take. */
 const MAX_REPORT_BYTES = 40_000;
 
-interface Needs extends RunnerNeeds {
-  /** The names of the active sessions that read something. */
-  sessionsUsing(id: string): string[];
-}
+type Needs = RunnerNeeds & Uses<'usersOf'>;
 
 export function researchHandlers(needs: Needs): HandlersFor<typeof researchOperations> {
   const { db, changes, jobs, venues, newId } = needs;
@@ -83,7 +81,7 @@ export function researchHandlers(needs: Needs): HandlersFor<typeof researchOpera
     delete_research_workspace: ({ workspace_id }, { actor }) =>
       changes.commit(() => {
         const { id, symbol } = idleWorkspace(workspace_id);
-        const [reader] = runsOf(id).flatMap((run) => needs.sessionsUsing(run.id));
+        const [reader] = runsOf(id).flatMap((run) => needs.usersOf(run.id));
         if (reader)
           throw new AppError('conflict', `The session "${reader}" reads one of its reports. Stop or change it first.`);
         db.delete(runs).where(eq(runs.workspaceId, id)).run();

@@ -18,8 +18,7 @@ import { drawCharts, folderOf, saveFolder } from './folder';
 import { gatherMaterial } from './material';
 import { study } from './study';
 
-export interface RunnerNeeds extends Uses<'db' | 'changes' | 'newId'> {
-  databasePath: string;
+export interface RunnerNeeds extends Uses<'db' | 'changes' | 'newId' | 'databasePath'> {
   venues: Venues;
   calendar: Calendar;
   chartImage: ChartImage;

@@ -14,10 +14,8 @@ import { readConfig, replaceConfig } from './config-files';
 
 const BYTES_PER_TOKEN = 4;
 
-interface Needs extends Uses<'changes'> {
-  env: NodeJS.ProcessEnv;
+interface Needs extends Uses<'changes' | 'env' | 'mcpServer'> {
   platform: NodeJS.Platform;
-  mcpServer: Command;
 }
 
 /** What a client puts into its model's prompt. */

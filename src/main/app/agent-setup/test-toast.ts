@@ -2,7 +2,6 @@ import type { Handlers } from '#shared/catalogue';
 import { SECOND_MS } from '#shared/units';
 import type { Uses } from '../../platform/events/foundation';
 import { within } from '../../platform/runtime/clock';
-import type { Toaster } from '../../platform/runtime/toaster';
 
 const TEST_TOAST = {
   title: 'Countersign test',
@@ -11,10 +10,7 @@ const TEST_TOAST = {
   lifetimeMs: 30 * SECOND_MS,
 };
 
-export const testToastHandlers = ({
-  toaster,
-  clock,
-}: Uses<'clock'> & { toaster: Toaster }): Handlers<'send_test_toast'> => ({
+export const testToastHandlers = ({ toaster, clock }: Uses<'clock' | 'toaster'>): Handlers<'send_test_toast'> => ({
   async send_test_toast() {
     const { promise, resolve } = Promise.withResolvers<boolean>();
     const takeDown = toaster.show(TEST_TOAST, () => resolve(true));

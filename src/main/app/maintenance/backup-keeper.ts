@@ -23,8 +23,7 @@ import { repeat } from '../../platform/runtime/clock';
 
 const KEPT = { daily: 7, manual: 10 };
 
-interface Needs extends Uses<'db' | 'changes' | 'clock' | 'log'> {
-  databasePath: string;
+interface Needs extends Uses<'db' | 'changes' | 'clock' | 'log' | 'databasePath'> {
   diskRoom: DiskRoom;
   inbox: Inbox;
   venues: Venues;

@@ -10,9 +10,7 @@ import type { Secrets } from '../../platform/secrets/secrets';
 const LOG_LINES = 300;
 const SECRET_NAME = /KEY|TOKEN|SECRET|PASSWORD|WEBHOOK/i;
 
-interface Needs extends Uses<'db' | 'clock'> {
-  databasePath: string;
-  env: NodeJS.ProcessEnv;
+interface Needs extends Uses<'db' | 'clock' | 'databasePath' | 'env'> {
   secrets: Secrets;
   venues: Venues;
 }

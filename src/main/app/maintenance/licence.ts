@@ -7,10 +7,9 @@ import type { Uses } from '../../platform/events/foundation';
 import type { Sessions } from '../../trading/sessions/sessions';
 import { readLicence } from './licence-text';
 
-interface Needs extends Uses<'db' | 'changes' | 'clock'> {
+interface Needs extends Uses<'db' | 'changes' | 'clock' | 'licenceKey'> {
   accounts: Accounts;
   sessions: Sessions;
-  licenceKey?: string | undefined;
 }
 
 /** In a build with a public key, starting a session on a broker's account needs a licence. Nothing else ever does. */

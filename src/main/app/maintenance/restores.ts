@@ -15,8 +15,7 @@ import type { Inbox } from '../../platform/inbox/inbox';
 import type { Standing } from '../../trading/orders/path/standing';
 import type { KillSwitch } from '../../trading/risk/halt';
 
-interface Needs extends Uses<'db' | 'changes'> {
-  databasePath: string;
+interface Needs extends Uses<'db' | 'changes' | 'databasePath'> {
   /** Why the restore that was scheduled for this start was not made. */
   restoreCalledOff: string | null;
   inbox: Inbox;

@@ -1,6 +1,5 @@
 import type { Handlers } from '#shared/catalogue';
 import type { Feature } from '#shared/catalogue/orientation';
-import type { Settings } from '#shared/catalogue/settings';
 import { version } from '../../../../package.json';
 import { accountView } from '../../markets/accounts/handlers';
 import type { Venues } from '../../markets/accounts/venues';
@@ -10,14 +9,13 @@ import { compilerObstacle } from '../../strategies/platform-scripts/workshop';
 import type { KillSwitch } from '../../trading/risk/halt';
 import type { Clients } from './clients';
 
-interface Needs extends Uses<'db'> {
+interface Needs extends Uses<'db' | 'settings'> {
   venues: Venues;
   killSwitch: KillSwitch;
   clients: Clients;
   providers: { list(): unknown[] };
   history: Pick<ImportedHistory, 'series'>;
   web: { canSearch(): boolean };
-  settings(): Settings;
 }
 
 type Obstacle = [reason: string, fix: string];

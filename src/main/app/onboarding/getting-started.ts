@@ -1,12 +1,11 @@
 import type { Handlers } from '#shared/catalogue';
-import type { Command } from '#shared/catalogue/orientation';
 import type { Uses } from '../../platform/events/foundation';
 import { sendTestProposal, TEST_AGENT } from './test-proposal';
 
 export const gettingStartedHandlers = ({
   changes,
   mcpServer,
-}: Uses<'changes'> & { mcpServer: Command }): Handlers<'get_checklist' | 'send_test_proposal'> => ({
+}: Uses<'changes' | 'mcpServer'>): Handlers<'get_checklist' | 'send_test_proposal'> => ({
   get_checklist: () => ({
     proposal_seen: changes.everHappened('request.awaiting_approval'),
     trade_approved: changes.everHappened('request.done'),

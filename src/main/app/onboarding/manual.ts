@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import type { Handlers, Input, Output } from '#shared/catalogue';
 import { AppError } from '#shared/errors';
 import { didYouMean } from '#shared/near-names';
+import type { Uses } from '../../platform/events/foundation';
 import { type Page, pageOf, searchPages } from './manual-search';
 
 const FIRST_TOPIC = 'getting-started';
@@ -39,9 +40,7 @@ function textOf({ topic, sections }: Page, wanted: string | undefined): string {
 /** Serves the pages of `docs/`. A topic is looked up among them, and never becomes part of a path. */
 export function manualHandlers({
   installDir,
-}: {
-  installDir: string;
-}): Handlers<'get_documentation' | 'get_cortiq_documentation' | 'search_documentation'> {
+}: Uses<'installDir'>): Handlers<'get_documentation' | 'get_cortiq_documentation' | 'search_documentation'> {
   const folder = join(installDir, 'docs');
   let loaded: Page[] | undefined;
   function pages(): Page[] {

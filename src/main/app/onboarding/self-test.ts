@@ -12,11 +12,10 @@ import { TEST_AGENT } from './test-proposal';
 
 const SERVER_TIMEOUT_MS = 15_000;
 
-interface Needs extends Uses<'db'> {
+interface Needs extends Uses<'db' | 'mcpServer'> {
   venues: Venues;
   killSwitch: KillSwitch;
   riskStatusOf: RiskStatusOf;
-  mcpServer: Command;
   checkTerminals(): Promise<Check[]>;
 }
 

@@ -1,8 +1,8 @@
 import { composeAgents, needsOfAgents } from '../../agents/compose';
 import { composeLibrary, needsOfLibrary } from '../../library/compose';
-import { composeMarkets, needsOfMarkets } from '../../markets/compose';
+import { composeMarkets, needsOfMarkets, type Wrapping } from '../../markets/compose';
 import { composePlatform, needsOfPlatform } from '../../platform/compose';
-import type { Later, Lifetime } from '../../platform/runtime/host';
+import type { Host, Later, Lifetime } from '../../platform/runtime/host';
 import { composeReview, needsOfReview } from '../../review/compose';
 import { composeStrategies, needsOfStrategies } from '../../strategies/compose';
 import { composeTrading, needsOfTrading } from '../../trading/compose';
@@ -10,8 +10,8 @@ import { startApprovalToasts } from '../../trading/toasts/approval-toasts';
 import { trader } from '../api/callers';
 import { createDispatch } from '../api/dispatch';
 import { composeApp, needsOfApp } from '../compose';
-import type { Surroundings } from './surroundings';
 
+export type Surroundings = Host & Wrapping;
 export type App = Awaited<ReturnType<typeof createApp>>;
 
 /** The composition root. Each area's `needsOf…` picks from those before it, and its constructor is given no more. */
@@ -40,11 +40,9 @@ export async function createApp(outside: Surroundings) {
   const app = composeApp(needsOfApp({ ...lower, agents, strategies, review }));
 
   const { changes, log } = platform.base;
-  const handlers = {
-    ...{ ...platform.handlers, ...markets.handlers, ...library.handlers, ...trading.handlers },
-    ...{ ...agents.handlers, ...strategies.handlers, ...review.handlers, ...app.handlers },
-  };
-  const dispatch = createDispatch(handlers, log);
+  const ofLower = { ...platform.handlers, ...markets.handlers, ...library.handlers, ...trading.handlers };
+  const ofUpper = { ...agents.handlers, ...strategies.handlers, ...review.handlers, ...app.handlers };
+  const dispatch = createDispatch({ ...ofLower, ...ofUpper }, log);
 
   lifetime.onClose(
     startApprovalToasts({

@@ -41,12 +41,11 @@ export function accountView({ account, feed, offlineReason }: Venue): AccountVie
   };
 }
 
-export interface AccountNeeds extends Uses<'changes'> {
+export interface AccountNeeds extends Uses<'changes' | 'hasOpenBusiness'> {
   accounts: Accounts;
   venues: Venues;
   terminals: Terminals;
   inbox: Inbox;
-  hasOpenBusiness(filter: { accountId: string }): boolean;
 }
 
 export function accountHandlers(needs: AccountNeeds): HandlersFor<typeof accountOperations> {

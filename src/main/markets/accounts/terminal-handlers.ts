@@ -18,8 +18,7 @@ import type { TerminalChecks } from './terminal-checks';
 
 const INSTALL_JOB = 'install_python';
 
-interface Needs extends AccountNeeds, Uses<'clock'> {
-  env: NodeJS.ProcessEnv;
+interface Needs extends AccountNeeds, Uses<'clock' | 'env'> {
   jobs: Jobs;
   python: Python;
   checkTerminals: TerminalChecks;

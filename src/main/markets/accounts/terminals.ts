@@ -8,12 +8,11 @@ import type { Python } from '../brokers/mt5/python';
 import type { Accounts } from './accounts';
 import { type Account, loginOf } from './tables';
 
-interface Needs extends Uses<'changes' | 'clock' | 'log'> {
+interface Needs extends Uses<'changes' | 'clock' | 'log' | 'hasOpenBusiness'> {
   accounts: Accounts;
   python: Python;
   inbox: Inbox;
   shelfFor(source: string): Shelf;
-  hasOpenBusiness(filter: { accountId: string }): boolean;
 }
 
 export type Terminals = ReturnType<typeof createTerminals>;

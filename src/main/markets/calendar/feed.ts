@@ -34,7 +34,7 @@ const NEVER_ASKED: FeedState = { enabled: true, askedAt: 0, notBefore: 0, fetche
 export type CalendarFeed = ReturnType<typeof startCalendarFeed>;
 
 export function startCalendarFeed(
-  { db, clock, changes, env }: Uses<'db' | 'clock' | 'changes'> & { env: NodeJS.ProcessEnv },
+  { db, clock, changes, env }: Uses<'db' | 'clock' | 'changes' | 'env'>,
   { calendar, store }: CalendarStore,
 ) {
   const state = storedValue(db, 'calendar-feed', NEVER_ASKED);

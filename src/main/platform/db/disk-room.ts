@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, rmSync, statfsSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type Sqlite from 'better-sqlite3';
+import type { Host } from '../runtime/host';
 
 const MB = 1024 ** 2;
 export const LOW_BYTES = 200 * MB;
@@ -12,13 +13,7 @@ const ROOM_FOR_RESERVE_BYTES = 3 * RESERVE_BYTES;
 export type DiskRoom = ReturnType<typeof createDiskRoom>;
 
 /** Entries stop while there is still room to record exits. A reserve file is given up if something else takes that too. */
-export function createDiskRoom({
-  databasePath,
-  freeBytes,
-}: {
-  databasePath: string;
-  freeBytes?: (() => number) | undefined;
-}) {
+export function createDiskRoom({ databasePath, freeBytes }: Pick<Host, 'databasePath' | 'freeBytes'>) {
   const reserve = `${databasePath}.reserve`;
 
   function free(): number {

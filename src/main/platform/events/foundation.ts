@@ -1,16 +1,10 @@
+import type { Settings } from '#shared/catalogue/settings';
 import type { Db } from '../db/database';
-import type { Clock } from '../runtime/clock';
-import type { NewId } from '../runtime/ids';
-import type { Log } from '../runtime/log';
+import type { Host, Later } from '../runtime/host';
 import type { Changes } from './changes';
 
-/** What a feature that stores something is built on. Each takes the part that it uses. */
-export interface Foundation {
-  db: Db;
-  changes: Changes;
-  clock: Clock;
-  newId: NewId;
-  log: Log;
-}
+/** What a feature is built on, whatever its area. Each names the parts that it uses. */
+export type Uses<Names extends keyof Parts> = Pick<Parts, Names>;
+type Parts = Host & Later & { db: Db; changes: Changes; settings(): Settings };
 
-export type Uses<Names extends keyof Foundation> = Pick<Foundation, Names>;
+export type Foundation = Uses<'db' | 'changes' | 'clock' | 'newId' | 'log'>;

@@ -11,14 +11,12 @@ import type { Habits } from './habits';
 import { readModels } from './model-list';
 import { addressOf, type Connection, type Provider, type Providers, secretOf } from './providers';
 
-interface Needs extends Uses<'changes' | 'newId'> {
+interface Needs extends Uses<'changes' | 'newId' | 'usersOf'> {
   ai: Ai;
   providers: Providers;
   secrets: Secrets;
   calls: CallLog;
   habits: Habits;
-  /** The names of the active sessions that ask this provider. */
-  usersOf(providerId: string): string[];
 }
 
 const TEST_QUESTION = {

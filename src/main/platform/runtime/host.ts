@@ -1,9 +1,16 @@
 import type { Command } from '#shared/catalogue/orientation';
-import type { Uses } from '../events/foundation';
+import type { Clock } from './clock';
+import type { NewId } from './ids';
 import type { Keyring } from './keyring';
+import type { Log } from './log';
+import type { Toaster } from './toaster';
 
 /** What the areas take from outside. A shell supplies it. */
-export interface Host extends Uses<'clock' | 'newId' | 'log'> {
+export interface Host {
+  clock: Clock;
+  newId: NewId;
+  log: Log;
+  toaster: Toaster;
   databasePath: string;
   /** The folder that holds `out`, `resources` and `docs`. */
   installDir: string;
@@ -36,7 +43,7 @@ export interface Lifetime {
 /** What an area asks of a later one. No answer can be had while the areas are being made. */
 export interface Later {
   hasOpenBusiness(filter: { accountId?: string; sessionId?: string }): boolean;
-  /** The names of the sessions that use a provider or an item. */
+  /** The names of the active sessions that use a provider or an item. */
   usersOf(id: string): string[];
   hasReview(sessionId: string): boolean;
 }

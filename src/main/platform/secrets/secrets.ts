@@ -1,17 +1,12 @@
 import { AppError, messageOf } from '#shared/errors';
 import { storedValue } from '../db/stored-value';
 import type { Uses } from '../events/foundation';
-import { type Keyring, osKeyring } from '../runtime/keyring';
+import { osKeyring } from '../runtime/keyring';
 
 /** Where one secret is looked for: under `name` in the keyring, and then in each environment variable. */
 export interface SecretName {
   name: string;
   variables: readonly string[];
-}
-
-interface Needs extends Uses<'db' | 'newId'> {
-  env: NodeJS.ProcessEnv;
-  keyring?: Keyring | undefined;
 }
 
 /** Local servers accept any key, so people give them one like "x", which must not be blanked out of every text. */
@@ -23,7 +18,7 @@ export type Secrets = ReturnType<typeof createSecrets>;
  * Keys and tokens. The database holds only the name of each keyring entry, so the keyring is never opened
  * for a secret that was not saved, and two databases never share one.
  */
-export function createSecrets({ db, newId, env, keyring = osKeyring }: Needs) {
+export function createSecrets({ db, newId, env, keyring = osKeyring }: Uses<'db' | 'newId' | 'env' | 'keyring'>) {
   const entries = storedValue<Record<string, string>>(db, 'keyring_entries', {});
   const cached = new Map<string, string>();
   const seen = new Set<string>();

@@ -16,10 +16,8 @@ import { SERVICES, type Service } from './search-services';
 const PAGE_CHARACTERS = 9000;
 const PARSE_WITHIN_MS = 20 * SECOND_MS;
 
-interface Needs extends Uses<'db' | 'changes' | 'clock'> {
+interface Needs extends Uses<'db' | 'changes' | 'clock' | 'installDir' | 'mayFetch'> {
   secrets: Secrets;
-  installDir: string;
-  mayFetch?: ((address: string) => boolean) | undefined;
 }
 
 const secretOf = (service: Service) => ({

@@ -2,16 +2,14 @@ import type { Actor } from '#shared/actor';
 import type { HandlersFor, Output } from '#shared/catalogue';
 import type { alertOperations } from '#shared/catalogue/alerts';
 import type { RequestView } from '#shared/catalogue/execution';
-import type { Settings } from '#shared/catalogue/settings';
 import type { ScopeInput } from '#shared/catalogue/statistics';
 import { AppError, messageOf } from '#shared/errors';
 import type { ChangeEvent } from '#shared/events';
 import type { Accounts } from '../../markets/accounts/accounts';
 import type { Venues } from '../../markets/accounts/venues';
 import { storedValue } from '../../platform/db/stored-value';
-import type { Foundation } from '../../platform/events/foundation';
+import type { Foundation, Uses } from '../../platform/events/foundation';
 import type { Inbox } from '../../platform/inbox/inbox';
-import type { Toaster } from '../../platform/runtime/toaster';
 import type { Secrets } from '../../platform/secrets/secrets';
 import type { Signer } from '../../trading/orders/path/signer';
 import type { Standing } from '../../trading/orders/path/standing';
@@ -31,18 +29,14 @@ import { createDiscord } from './services/discord';
 import { createEmail } from './services/email';
 import { signedValue } from './signed-value';
 
-interface Needs extends Foundation {
-  env: NodeJS.ProcessEnv;
+interface Needs extends Foundation, Uses<'env' | 'toaster' | 'raiseUi' | 'settings'> {
   accounts: Accounts;
   venues: Venues;
   requests: RequestStore;
   inbox: Inbox;
-  toaster: Toaster;
   secrets: Secrets;
   signer: Signer;
   standing: Standing;
-  settings(): Settings;
-  raiseUi(): void;
   decide(requestId: string, decision: Decision): Promise<RequestView>;
   summaryOf(scope: ScopeInput): Output<'get_dashboard_summary'> | Promise<Output<'get_dashboard_summary'>>;
 }

@@ -9,13 +9,11 @@ import {
   type Topic,
 } from '#shared/catalogue/alerts';
 import type { MessageView } from '#shared/catalogue/messages';
-import type { Settings } from '#shared/catalogue/settings';
 import { SECOND_MS } from '#shared/units';
 import { storedValue } from '../../platform/db/stored-value';
 import type { Uses } from '../../platform/events/foundation';
 import type { Inbox } from '../../platform/inbox/inbox';
 import { messages } from '../../platform/inbox/tables';
-import type { Toaster } from '../../platform/runtime/toaster';
 import { type Notice, oneLine, QUOTE_LABEL } from './notice';
 import type { Outbox } from './outbox';
 import type { Courier } from './services/courier';
@@ -42,14 +40,11 @@ const TOPIC_OF: Partial<Record<MessageView['category'], Topic>> = {
 const TOAST_LIFE_MS = 10 * SECOND_MS;
 const MAX_TOASTS_AT_ONCE = 3;
 
-interface Needs extends Uses<'db' | 'changes' | 'log'> {
+interface Needs extends Uses<'db' | 'changes' | 'log' | 'toaster' | 'raiseUi' | 'settings'> {
   inbox: Inbox;
   outbox: Outbox;
-  toaster: Toaster;
   couriers: Record<Service, Courier>;
   phoneApprovesCards(): boolean;
-  settings(): Settings;
-  raiseUi(): void;
 }
 
 export type Router = ReturnType<typeof createRouter>;

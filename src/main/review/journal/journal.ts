@@ -27,9 +27,7 @@ import { candlesAround } from './trade-candles';
 /** From this many trades, the first read is slow enough to be worth doing before anybody asks. */
 const WARM_UP_FROM = 5000;
 
-interface Needs extends Uses<'db' | 'changes' | 'clock' | 'log'> {
-  databasePath: string;
-  installDir: string;
+interface Needs extends Uses<'db' | 'changes' | 'clock' | 'log' | 'databasePath' | 'installDir'> {
   venues: Venues;
   history: History;
   ai: Ai;

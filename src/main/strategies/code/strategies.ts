@@ -3,6 +3,7 @@ import type { Item } from '#shared/catalogue/library-items';
 import { type StrategyContent, strategyContent } from '#shared/catalogue/strategies';
 import { AppError } from '#shared/errors';
 import type { Library } from '../../library/library';
+import type { Uses } from '../../platform/events/foundation';
 import type { Build, Compiler } from './compiler/compiler';
 import { strategyResource } from './compiler/program';
 
@@ -22,11 +23,7 @@ export function createStrategies({
   library,
   compiler,
   installDir,
-}: {
-  library: Library;
-  compiler: Compiler;
-  installDir: string;
-}) {
+}: Uses<'installDir'> & { library: Library; compiler: Compiler }) {
   const starterSource = (file: keyof typeof STARTERS) =>
     readFileSync(strategyResource(installDir, `${file}.ts`), 'utf8');
   const collection = library.collection('strategy', strategyContent, {

@@ -12,10 +12,9 @@ import type { DeploymentStore } from './store';
 /** In the app's own pauses a strategy still manages its trades, and the order path denies its entries. */
 const WORKING: readonly SessionState[] = ['running', 'risk-paused', 'time-paused', 'offline'];
 
-interface Needs extends RunnerNeeds, Uses<'changes' | 'log'> {
+interface Needs extends RunnerNeeds, Uses<'changes' | 'log' | 'background'> {
   deployments: DeploymentStore;
   inbox: Inbox;
-  background: boolean;
 }
 
 export type Supervisor = ReturnType<typeof superviseDeployments>;

@@ -44,7 +44,7 @@ const comparable = (path: string) =>
 export type Workshop = ReturnType<typeof createWorkshop>;
 
 /** A MetaTrader installation that never trades. It runs in portable mode, so all its files are in its own folder. */
-export function createWorkshop(needs: Uses<'db' | 'changes'> & { accounts: Accounts; env: NodeJS.ProcessEnv }) {
+export function createWorkshop(needs: Uses<'db' | 'changes' | 'env'> & { accounts: Accounts }) {
   const { db, changes, accounts, env } = needs;
   const stored = setupIn(db);
 

@@ -1,7 +1,6 @@
 import { hash } from 'node:crypto';
 import { shareOf } from '#engine/risk/rules';
 import type { Handlers } from '#shared/catalogue';
-import type { Settings } from '#shared/catalogue/settings';
 import { AppError } from '#shared/errors';
 import { OUTSIDE_MANDATE } from '#shared/mandate-terms';
 import { toMajor, toMajorOrNull, toMinor } from '#shared/money';
@@ -17,12 +16,11 @@ import type { Mandates } from './mandates';
 import { recentEntries } from './recent-entries';
 import { usageOf } from './usage';
 
-interface Needs extends Uses<'db' | 'clock'> {
+interface Needs extends Uses<'db' | 'clock' | 'settings'> {
   store: MandateStore;
   mandates: Mandates;
   sessions: Sessions;
   venues: Venues;
-  settings(): Settings;
 }
 
 export function mandateHandlers(

@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Actor, SYSTEM } from '#shared/actor';
-import type { Settings } from '#shared/catalogue/settings';
 import type { ChangeEvent } from '#shared/events';
 import { OUTSIDE_MANDATE } from '#shared/mandate-terms';
 import type { SessionKind } from '#shared/session-states';
@@ -18,14 +17,13 @@ import type { Mandate, MandateStore, Pins } from './mandate-store';
 import { modelChange, modelsOf } from './models';
 import { usageOf } from './usage';
 
-interface Needs extends Uses<'db' | 'changes' | 'clock'> {
+interface Needs extends Uses<'db' | 'changes' | 'clock' | 'settings'> {
   store: MandateStore;
   sessions: Sessions;
   providers: Providers;
   venues: Venues;
   inbox: Inbox;
   trading: Pick<Trading, 'trades' | 'requests'>;
-  settings(): Settings;
 }
 
 /** Frequent events that never change what a session reads. */

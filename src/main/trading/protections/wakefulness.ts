@@ -2,10 +2,9 @@ import type { Venues } from '../../markets/accounts/venues';
 import type { Uses } from '../../platform/events/foundation';
 import type { Readings } from '../risk/readings';
 
-interface Needs extends Uses<'changes'> {
+interface Needs extends Uses<'changes' | 'keepAwake'> {
   venues: Venues;
   readings: Readings;
-  keepAwake(awake: boolean): void;
 }
 
 /** A sleeping PC protects nothing, so it is kept awake while real money is exposed. It returns the way to stop. */

@@ -1,8 +1,7 @@
-import type { Settings } from '#shared/catalogue/settings';
 import { type EpochMs, MINUTE_MS } from '#shared/units';
 import type { Accounts } from '../../markets/accounts/accounts';
 import type { Uses } from '../../platform/events/foundation';
-import { OPEN, type Toast, type Toaster } from '../../platform/runtime/toaster';
+import { OPEN, type Toast } from '../../platform/runtime/toaster';
 import { placeOf, previewLines, previewOfRequest } from '../orders/requests/preview';
 import type { RequestStore } from '../orders/requests/store';
 
@@ -10,11 +9,9 @@ const MOST_A_MINUTE = 5;
 /** Desktops cut a toast's text at about this length, and what is cut cannot be approved. */
 const ROOM = { lines: 4, characters: 240 };
 
-interface Needs extends Uses<'changes' | 'clock'> {
-  toaster: Toaster;
+interface Needs extends Uses<'changes' | 'clock' | 'toaster' | 'settings'> {
   accounts: Accounts;
   requests: RequestStore;
-  settings(): Settings;
   decide(requestId: string, decision: 'approve' | 'reject'): void;
   showCard(requestId: string): void;
 }

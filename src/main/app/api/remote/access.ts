@@ -1,10 +1,10 @@
 import PQueue from 'p-queue';
 import type { HandlersFor } from '#shared/catalogue';
 import { type accessOperations, type ListenerView, SCOPES } from '#shared/catalogue/access';
-import type { Settings } from '#shared/catalogue/settings';
 import { AppError, messageOf } from '#shared/errors';
 import { MINUTE_MS } from '#shared/units';
 import { storedValue } from '../../../platform/db/stored-value';
+import type { Uses } from '../../../platform/events/foundation';
 import type { Sessions } from '../../../trading/sessions/sessions';
 import { labelOf } from '../callers';
 import { createConsents } from './consents';
@@ -22,9 +22,8 @@ export interface Listening {
 
 type Listen = (port: number) => Promise<Listening>;
 
-interface Needs extends GrantNeeds {
+interface Needs extends GrantNeeds, Uses<'settings'> {
   sessions: Pick<Sessions, 'get'>;
-  settings(): Settings;
   neededWhile(isBusy: () => boolean): void;
 }
 

@@ -4,6 +4,7 @@ import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { AppError, messageOf } from '#shared/errors';
+import type { Uses } from '../../../platform/events/foundation';
 import type { JobContext } from '../../../platform/jobs/jobs';
 import type { Launch } from './sidecar';
 
@@ -14,12 +15,6 @@ const NO_PYTHON = 'No 64-bit Python 3.9 or later was found. Install it with: win
 const WINDOWS_ONLY =
   ' The package exists for Windows only. Elsewhere, set the sidecar’s command to a Python under Wine.';
 
-interface Needs {
-  databasePath: string;
-  installDir: string;
-  env: NodeJS.ProcessEnv;
-}
-
 /** The environment for a program that is not ours. */
 export const withoutSecrets = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv =>
   Object.fromEntries(Object.entries(env).filter(([name]) => !/KEY|TOKEN|SECRET|PASSWORD/i.test(name)));
@@ -27,7 +22,7 @@ export const withoutSecrets = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv =>
 export type Python = ReturnType<typeof createPython>;
 
 /** The app's private Python environment, beside the database, with MetaQuotes' package in it. */
-export function createPython({ databasePath, installDir, env: appEnv }: Needs) {
+export function createPython({ databasePath, installDir, env: appEnv }: Uses<'databasePath' | 'installDir' | 'env'>) {
   const folder = join(dirname(databasePath), 'python');
   const interpreter = join(folder, IS_WINDOWS ? 'Scripts/python.exe' : 'bin/python');
   const readyMark = join(folder, 'ready');

@@ -16,10 +16,9 @@ import { readInBackground } from './read-in-background';
 /** The part of an import's time that goes on reading. */
 const READING_SHARE = 0.8;
 
-interface Needs extends Uses<'changes'> {
+interface Needs extends Uses<'changes' | 'installDir'> {
   history: BarShelf;
   jobs: Jobs;
-  installDir: string;
 }
 
 type Imported = Output<'import_history'>;

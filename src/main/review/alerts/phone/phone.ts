@@ -13,8 +13,7 @@ import type { Cards, Decision, Press } from './cards';
 import { createListener } from './listener';
 import type { Pairing } from './pairing';
 
-interface Needs extends Uses<'changes' | 'clock' | 'log'> {
-  env: NodeJS.ProcessEnv;
+interface Needs extends Uses<'changes' | 'clock' | 'log' | 'env'> {
   secrets: Secrets;
   requests: RequestStore;
   pairing: Pairing;
@@ -128,7 +127,9 @@ export function createPhone(needs: Needs) {
 
     async pair(token: string | undefined, approvals: boolean) {
       if (token !== undefined && !/^\d+:[\w-]+$/.test(token)) {
-        throw new AppError('invalid_input', 'That is not a bot token. BotFather gives one like 123456:ABC-DEF.', { field: 'bot_token' });
+        throw new AppError('invalid_input', 'That is not a bot token. BotFather gives one like 123456:ABC-DEF.', {
+          field: 'bot_token',
+        });
       }
       const { username } = await bot('getMe', {}, closing.signal, { token }).catch(explain);
       const offer = async () => {

@@ -31,11 +31,7 @@ function diagnosticOf({ message }: Error): Diagnostic {
 
 export type Compiler = ReturnType<typeof createCompiler>;
 
-export function createCompiler({
-  clock,
-  installDir,
-  children,
-}: Uses<'clock'> & { installDir: string; children: Children }) {
+export function createCompiler({ clock, installDir, children }: Uses<'clock' | 'installDir'> & { children: Children }) {
   const declarations = () => readFileSync(strategyResource(installDir, DECLARATIONS_FILE), 'utf8');
   const turns = new PQueue({ concurrency: 1 });
   const results = new LRUCache<string, Compiled>({ max: 50 });
