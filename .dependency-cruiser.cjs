@@ -4,14 +4,12 @@ const AREAS = {
   renderer: ['kit', 'library', 'desk', 'testing', 'agents', 'home', 'setup', 'frame'],
 };
 
-const FEATURE = '^src/(main|renderer)/[^/]+/[^/]+$';
 const within = (tree, areas) => `^src/${tree}/(${areas.join('|')})/`;
-const error = (name, from, to, more = {}) => ({ name, severity: 'error', from, to, ...more });
+const error = (name, from, to) => ({ name, severity: 'error', from, to });
 
 module.exports = {
   forbidden: [
     error('no-cycles', {}, { circular: true }),
-    error('no-feature-cycles', { path: FEATURE }, { path: FEATURE, circular: true }, { scope: 'folder' }),
     error('resolvable', {}, { couldNotResolve: true }),
     error('shared-imports-only-itself', { path: '^src/shared' }, { path: '^src/(?!shared)' }),
     error(

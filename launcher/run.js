@@ -23,7 +23,10 @@ const SCRIPTS = {
   simulate: [() => runTool('tsx', ['tests/simulation/command.ts', ...extra])],
   lint: [() => runTool('@biomejs/biome', ['check', '--error-on-warnings', ...extra], { bin: 'biome' })],
   typecheck: [() => runTool('typescript', extra, { bin: 'tsc' })],
-  'check:imports': [() => runTool('dependency-cruiser', ['src', ...extra], { bin: 'depcruise' })],
+  'check:imports': [
+    () => runTool('dependency-cruiser', ['src', ...extra], { bin: 'depcruise' }),
+    () => runTool('tsx', ['scripts/feature-cycles.ts']),
+  ],
   'check:unused': [() => runTool('knip', ['--no-progress', ...extra])],
   generate: [
     () => runTool('drizzle-kit', ['generate', ...extra]),
