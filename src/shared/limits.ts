@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { DESCRIPTORS, type Descriptor } from './limit-descriptors';
+import { only } from './records';
 
 type Declared = typeof DESCRIPTORS;
 export type LimitName = keyof Declared;
@@ -35,8 +36,7 @@ export const DEFAULT_GLOBAL_LIMITS: Limits = {
 
 export const LIMIT_LABELS = byName((name) => LIMITS[name].field.label) as Record<LimitName, string>;
 
-export const pickLimits = (limits: Limits, picked: readonly LimitName[]): Partial<Limits> =>
-  Object.fromEntries(picked.map((name) => [name, limits[name]]));
+export const pickLimits = (limits: Limits, picked: readonly LimitName[]): Partial<Limits> => only(limits, ...picked);
 
 export function spellLimit(name: LimitName, value: Limits[LimitName]): string {
   const { input, empty } = LIMITS[name].value;

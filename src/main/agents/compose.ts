@@ -1,4 +1,4 @@
-import { only } from '../platform/runtime/only';
+import { only } from '#shared/records';
 import type { UpToTrading } from '../trading/compose';
 import { createContext } from './analyses/context';
 import { holdInBackground } from './autonomous-sessions/background';

@@ -1,4 +1,4 @@
-import { only } from '../platform/runtime/only';
+import { only } from '#shared/records';
 import type { UpToReview } from '../review/compose';
 import { connectHandlers } from './agent-setup/handlers';
 import { testToastHandlers } from './agent-setup/test-toast';

@@ -1,4 +1,4 @@
-import { only } from '../platform/runtime/only';
+import { only } from '#shared/records';
 
 /** Makes a list's row from an item, leaving its long text out. */
 export const pick =

@@ -1,6 +1,6 @@
+import { only } from '#shared/records';
 import { PRACTICE_ACCOUNT_ID } from '#shared/trading';
 import type { UpToPlatform } from '../platform/compose';
-import { only } from '../platform/runtime/only';
 import { createAccounts } from './accounts/accounts';
 import { accountHandlers } from './accounts/handlers';
 import { createTerminalChecks } from './accounts/terminal-checks';

@@ -1,3 +1,4 @@
+import { only } from '#shared/records';
 import { openDatabase } from './db/database';
 import { createDiskRoom } from './db/disk-room';
 import { swapInBackup } from './db/restore';
@@ -14,7 +15,6 @@ import { providerHandlers } from './models/handlers';
 import { createMeter } from './models/meter';
 import { createProviders } from './models/providers';
 import type { Host, Later, Lifetime } from './runtime/host';
-import { only } from './runtime/only';
 import { createSecrets } from './secrets/secrets';
 import { publishAuthoring } from './settings/authoring-sign';
 import { createSettings } from './settings/settings';

@@ -1,6 +1,6 @@
 import { person, SYSTEM } from '#shared/actor';
+import { only } from '#shared/records';
 import { cycleKeyOf } from '../agents/autonomous-sessions/outcomes';
-import { only } from '../platform/runtime/only';
 import type { UpToStrategies } from '../strategies/compose';
 import type { TradeRequest } from '../trading/orders/requests/tables';
 import { createAlerts } from './alerts/alerts';

@@ -1,6 +1,6 @@
 import { AppError } from '#shared/errors';
+import { only } from '#shared/records';
 import type { UpToAgents } from '../agents/compose';
-import { only } from '../platform/runtime/only';
 import { challengeHandlers } from './backtests/challenge-handlers';
 import { backtestHandlers } from './backtests/handlers';
 import { createLauncher } from './backtests/launcher';

@@ -1,6 +1,6 @@
+import { only } from '#shared/records';
 import type { SenderOf } from '../markets/accounts/venues';
 import type { UpToMarkets } from '../markets/compose';
-import { only } from '../platform/runtime/only';
 import { mandateHandlers } from './mandates/handlers';
 import { createMandateStore } from './mandates/mandate-store';
 import { createMandates } from './mandates/mandates';
@@ -24,13 +24,15 @@ import { createSuggestions } from './risk/suggestions';
 import { followConnections } from './sessions/connection';
 import { createSessions } from './sessions/sessions';
 
-type Needs = UpToMarkets['platform']['base'] &
-  Pick<UpToMarkets['host'], 'databasePath' | 'keepAwake'> &
-  Pick<UpToMarkets['platform'], 'diskRoom' | 'setAside' | 'inbox' | 'settings' | 'providers'> &
-  Pick<UpToMarkets['markets'], 'accounts' | 'venues' | 'calendar'>;
+export const needsOfSafetyCore = ({ host, platform, markets }: UpToMarkets) => ({
+  ...platform.base,
+  ...only(host, 'databasePath', 'keepAwake'),
+  ...only(platform, 'diskRoom', 'setAside', 'inbox', 'settings', 'providers'),
+  ...only(markets, 'accounts', 'venues', 'calendar'),
+});
 
 /** The limits, the order path and the protections. They need no library, so the simulation can run them alone. */
-export function composeSafetyCore(needs: Needs, senderOf: SenderOf) {
+export function composeSafetyCore(needs: ReturnType<typeof needsOfSafetyCore>, senderOf: SenderOf) {
   const limits = createLimitStore(needs);
   const rules = { limits, rulebook: createRulebook({ ...needs, limits }), killSwitch: createKillSwitch(needs) };
   const sessions = createSessions(needs);

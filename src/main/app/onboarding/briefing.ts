@@ -2,6 +2,7 @@ import type { Handlers, Output } from '#shared/catalogue';
 import type { PriceAlertView } from '#shared/catalogue/alerts';
 import type { DeploymentView } from '#shared/catalogue/strategies';
 import { toIso } from '#shared/units';
+import { pick } from '../../library/views';
 import { accountView } from '../../markets/accounts/handlers';
 import type { Venues } from '../../markets/accounts/venues';
 import type { Uses } from '../../platform/events/foundation';
@@ -78,17 +79,12 @@ export const briefingHandlers = (needs: Needs): Handlers<'get_briefing'> => ({
         expires_at: toIso(request.expiresAt),
       })),
       deployments: few(needs.activeDeployments(), 'deployments', 'list_deployments').map(
-        ({ id, session_id, name, state, symbol, mode }) => ({ id, session_id, name, state, symbol, mode }),
+        pick(['id', 'session_id', 'name', 'state', 'symbol', 'mode']),
       ),
       armed_alerts: few(needs.armedAlerts(), 'alerts', 'list_alerts').map(
-        ({ id, account_id, symbol, condition, price }) => ({ id, account_id, symbol, condition, price }),
+        pick(['id', 'account_id', 'symbol', 'condition', 'price']),
       ),
-      running_jobs: few(jobs.running(), 'jobs', 'list_jobs').map(({ id, kind, title, progress }) => ({
-        id,
-        kind,
-        title,
-        progress,
-      })),
+      running_jobs: few(jobs.running(), 'jobs', 'list_jobs').map(pick(['id', 'kind', 'title', 'progress'])),
       clients: clients.list(),
       notes,
     };
