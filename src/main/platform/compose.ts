@@ -14,18 +14,17 @@ import { createHabits } from './models/habits';
 import { providerHandlers } from './models/handlers';
 import { createMeter } from './models/meter';
 import { createProviders } from './models/providers';
-import type { Host, Later, Lifetime } from './runtime/host';
+import type { Host, Root } from './runtime/host';
 import { createSecrets } from './secrets/secrets';
 import { publishAuthoring } from './settings/authoring-sign';
 import { createSettings } from './settings/settings';
 import { createWeb } from './web/handlers';
 
-export type UpToPlatform = { host: Host & Later; platform: ReturnType<typeof composePlatform> };
+export type UpToPlatform = { host: Host & Root; platform: ReturnType<typeof composePlatform> };
 
-export const needsOfPlatform = (host: Host & Later, lifetime: Lifetime) => ({
-  ...lifetime,
+export const needsOfPlatform = (host: Host & Root) => ({
   ...only(host, 'clock', 'newId', 'log', 'databasePath', 'installDir', 'env'),
-  ...only(host, 'keyring', 'mayFetch', 'freeBytes', 'usersOf'),
+  ...only(host, 'keyring', 'mayFetch', 'freeBytes', 'usersOf', 'onClose', 'neededWhile'),
 });
 
 export function composePlatform(needs: ReturnType<typeof needsOfPlatform>) {

@@ -2,7 +2,7 @@ import { composeAgents, needsOfAgents } from '../../agents/compose';
 import { composeLibrary, needsOfLibrary } from '../../library/compose';
 import { composeMarkets, needsOfMarkets, type Wrapping } from '../../markets/compose';
 import { composePlatform, needsOfPlatform } from '../../platform/compose';
-import type { Host, Later, Lifetime } from '../../platform/runtime/host';
+import type { Host, Root } from '../../platform/runtime/host';
 import { composeReview, needsOfReview } from '../../review/compose';
 import { composeStrategies, needsOfStrategies } from '../../strategies/compose';
 import { composeTrading, needsOfTrading } from '../../trading/compose';
@@ -18,18 +18,16 @@ export type App = Awaited<ReturnType<typeof createApp>>;
 export async function createApp(outside: Surroundings) {
   const closers: (() => unknown)[] = [];
   const duties: (() => boolean)[] = [];
-  const lifetime: Lifetime = {
+  const host: Surroundings & Root = {
+    ...outside,
     onClose: (close) => void closers.push(close),
     neededWhile: (isBusy) => void duties.push(isBusy),
-  };
-  const host: Surroundings & Later = {
-    ...outside,
     hasOpenBusiness: (filter) => trading.trading.hasOpenBusiness(filter),
     usersOf: (id) => trading.usersOf(id),
     hasReview: (sessionId) => review.hasReview(sessionId),
   };
 
-  const platform = composePlatform(needsOfPlatform(host, lifetime));
+  const platform = composePlatform(needsOfPlatform(host));
   const { markets, senderOf } = composeMarkets(needsOfMarkets({ host, platform }));
   const library = composeLibrary(needsOfLibrary({ host, platform, markets }));
   const trading = composeTrading(needsOfTrading({ host, platform, markets, library }), senderOf);
@@ -44,7 +42,7 @@ export async function createApp(outside: Surroundings) {
   const ofUpper = { ...agents.handlers, ...strategies.handlers, ...review.handlers, ...app.handlers };
   const dispatch = createDispatch({ ...ofLower, ...ofUpper }, log);
 
-  lifetime.onClose(
+  host.onClose(
     startApprovalToasts({
       ...platform.base,
       toaster: host.toaster,
@@ -75,7 +73,7 @@ export async function createApp(outside: Surroundings) {
     }
   }
 
-  lifetime.neededWhile(hasRealExposure);
+  host.neededWhile(hasRealExposure);
   void trading.trading.catchUp();
 
   return {

@@ -33,15 +33,12 @@ export interface Host {
   licenceKey?: string;
 }
 
-export interface Lifetime {
+/** What the composition root supplies. Later areas answer its three questions, so ask none while areas are made. */
+export interface Root {
   /** Runs at shutdown, last registered first. */
   onClose(close: () => unknown): void;
   /** While this holds, a background app does not exit for want of clients. */
   neededWhile(isBusy: () => boolean): void;
-}
-
-/** What an area asks of a later one. No answer can be had while the areas are being made. */
-export interface Later {
   hasOpenBusiness(filter: { accountId?: string; sessionId?: string }): boolean;
   /** The names of the active sessions that use a provider or an item. */
   usersOf(id: string): string[];
