@@ -6,8 +6,7 @@ import type { Contract, Quote, SymbolSpec } from '#engine/market';
 import type { Zone } from '#engine/zones';
 import type { Timeframe } from '#shared/timeframes';
 import type { FeedKind } from '#shared/trading';
-import type { EpochMs, Money, Price } from '#shared/units';
-import { MINUTE_MS } from '#shared/units';
+import { type EpochMs, MINUTE_MS, type Money, type Price } from '#shared/units';
 import type { Cancel } from '../../platform/runtime/clock';
 
 /** How long a broker's history gets to explain a changed balance, or a trade that it no longer lists. */

@@ -15,7 +15,7 @@ interface Selection<Row> {
 /** Leaves room under the 60 KB that a result may take. */
 const MAX_PAGE_BYTES = 50_000;
 
-function cursorNumber(cursor: string): number {
+export function cursorNumber(cursor: string): number {
   if (/^\d{1,15}$/.test(cursor)) return Number(cursor);
   throw new AppError('invalid_input', 'cursor must be the next_cursor of an earlier page.');
 }

@@ -86,14 +86,13 @@ export function createAi({ clock, providers, secrets, habits, meter }: Needs) {
     if (overLimit) return { text: '', ...overLimit };
     const deadline = new AbortController();
     const cancel = clock.after(seconds * SECOND_MS, () => deadline.abort());
-    const abort = () => deadline.abort();
-    signal.addEventListener('abort', abort);
+    const stopped = AbortSignal.any([signal, deadline.signal]);
     try {
       const { kind, command } = provider;
       const reply = await (kind === 'local'
-        ? askLocalAgent(command ?? '', question, deadline.signal)
-        : askHosted(feature, { ...provider, kind }, question, deadline.signal));
-      if (!deadline.signal.aborted) return reply;
+        ? askLocalAgent(command ?? '', question, stopped)
+        : askHosted(feature, { ...provider, kind }, question, stopped));
+      if (!stopped.aborted) return reply;
       return {
         text: reply.text,
         usage: reply.usage,
@@ -105,7 +104,6 @@ export function createAi({ clock, providers, secrets, habits, meter }: Needs) {
       return { text: '', failure: 'bad_key', message: messageOf(error) } satisfies Reply<Value>;
     } finally {
       cancel();
-      signal.removeEventListener('abort', abort);
     }
   }
 

@@ -2,8 +2,7 @@ import { z } from 'zod';
 import { webAddress } from '#shared/catalogue/web';
 import { AppError } from '#shared/errors';
 import { SECOND_MS } from '#shared/units';
-import type { Clock } from '../runtime/clock';
-import { sleep } from '../runtime/clock';
+import { type Clock, sleep } from '../runtime/clock';
 import { causeOf, failureOf, type Reply } from './search-failures';
 import { SERVICES, type Service } from './search-services';
 

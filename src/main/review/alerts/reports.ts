@@ -1,10 +1,11 @@
+import { sinceMidnight } from '#engine/risk/trading-day';
 import { periodStart, weekdayOf } from '#engine/wall-time';
 import { zoneNamed } from '#engine/zones';
 import type { Output } from '#shared/catalogue';
 import type { Channel, Schedule } from '#shared/catalogue/alerts';
 import type { ScopeInput } from '#shared/catalogue/statistics';
 import { formatAmount } from '#shared/money';
-import { DAY_MS, type EpochMs, HOUR_MS, MINUTE_MS, toIso } from '#shared/units';
+import { DAY_MS, type EpochMs, MINUTE_MS, toIso } from '#shared/units';
 import type { Venue, Venues } from '../../markets/accounts/venues';
 import { storedValue } from '../../platform/db/stored-value';
 import type { Uses } from '../../platform/events/foundation';
@@ -21,9 +22,8 @@ const WALL_TIME = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeSt
 /** The latest time, at or before `now`, at which a report was due. */
 function lastDue(kind: Kind, { time, weekday, timezone }: Schedule, now: EpochMs): EpochMs {
   const zone = zoneNamed(timezone);
-  const [hours = 0, minutes = 0] = time.split(':').map(Number);
   const daysBack = kind === 'weekly' ? (weekdayOf(now, zone) - weekday + 7) % 7 : 0;
-  const wall = periodStart(now, 'day', zone) - daysBack * DAY_MS + hours * HOUR_MS + minutes * MINUTE_MS;
+  const wall = periodStart(now, 'day', zone) - daysBack * DAY_MS + sinceMidnight(time);
   return zone.toUtc(wall) <= now ? zone.toUtc(wall) : zone.toUtc(wall - DAYS[kind] * DAY_MS);
 }
 

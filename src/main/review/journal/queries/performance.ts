@@ -5,8 +5,10 @@ import { summarize } from '#engine/statistics/summary';
 import { groupView, performanceView, pointView } from '#engine/statistics/views';
 import { hourOf, type Period, periodStart, WEEKDAYS, weekdayOf } from '#engine/wall-time';
 import { dateIn, zoneNamed } from '#engine/zones';
+import { formatClock } from '#shared/format';
 import { sum, toMajor } from '#shared/money';
 import type { EpochMs, Money } from '#shared/units';
+import { HOUR_MS } from '#shared/units';
 import type { Fact, Facts } from './facts';
 import { describe, inScope, type Scope } from './scope';
 
@@ -124,7 +126,7 @@ export function performanceQueries(sqlite: Sqlite.Database, facts: Facts) {
         ),
         hour: largest(
           'hour',
-          hours.map((group) => ({ ...group, key: `${String(group.key).padStart(2, '0')}:00` })),
+          hours.map((group) => ({ ...group, key: formatClock(group.key * HOUR_MS) })),
         ),
         weekday: largest(
           'weekday',
