@@ -40,6 +40,7 @@ export const test = base.extend<Fixtures>({
     await page.getByText('Connected', { exact: true }).waitFor();
     await use(page);
     expect(errors).toEqual([]);
+    expect(await machineText(page), 'machine text on the last screen').toEqual([]);
   },
 });
 
@@ -52,10 +53,18 @@ export async function goTo(page: Page, screen: string): Promise<void> {
   await link.click();
 }
 
-/** Checks the screen with axe, and saves its picture as test-results/screens/NAME.png. */
+/** An id such as `era_6w3d7y69hx`, a time in milliseconds, or an ISO time. */
+const MACHINE_TEXT = /.{0,40}(\b[a-z]+_(?=[a-z]*\d)[a-z\d]{10}\b|\b1\d{12}\b|\d{4}-\d\d-\d\dT\d\d:\d\d).{0,40}/g;
+
+/** What the page shows that is written for programs, each with the words around it. */
+export const machineText = async (page: Page): Promise<string[]> =>
+  (await page.locator('body').innerText()).match(MACHINE_TEXT) ?? [];
+
+/** Checks the screen's words, checks it with axe, and saves its picture as test-results/screens/NAME.png. */
 export async function inspect(page: Page, name: string): Promise<void> {
   await expect(page.getByRole('status', { name: 'Loading' })).toHaveCount(0);
   await page.screenshot({ path: `test-results/screens/${name}.png`, animations: 'disabled' });
+  expect.soft(await machineText(page), `machine text on ${name}`).toEqual([]);
   const { violations } = await new AxeBuilder({ page }).analyze();
   const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
   expect(

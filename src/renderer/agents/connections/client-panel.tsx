@@ -6,7 +6,7 @@ import type { Output } from '#shared/catalogue';
 import type { ClientSetup, ConfigFileView } from '#shared/catalogue/connect';
 import type { Profile } from '#shared/pipe';
 import { useAction } from '../../kit/api/client';
-import { Tag } from '../../kit/components/badges';
+import { type Look, Tag } from '../../kit/components/badges';
 import { CopyTextButton } from '../../kit/components/copy-text-button';
 import { Verbatim } from '../../kit/components/layout';
 import { Problem } from '../../kit/components/states';
@@ -22,7 +22,7 @@ const PROFILES: Record<Profile, [label: string, use: string]> = {
 
 export const profileLabel = (profile: string): string => PROFILES[profile as Profile]?.[0] ?? profile;
 
-const STATES: Record<ConfigFileView['state'], [label: string, color: string]> = {
+const STATES: Record<ConfigFileView['state'], Look> = {
   absent: ['Not added', 'gray'],
   current: ['Added', 'teal'],
   outdated: ['Points elsewhere', 'yellow'],

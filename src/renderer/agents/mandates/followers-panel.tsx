@@ -1,10 +1,11 @@
-import { ActionIcon, Button, CloseButton, Group, Modal, Stack, Text } from '@mantine/core';
+import { Button, CloseButton, Group, Modal, Stack, Text } from '@mantine/core';
 import { IconPencil } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { Follower } from '#shared/catalogue/mandates';
 import type { SessionView } from '#shared/catalogue/sessions';
 import { useAction, useOperation } from '../../kit/api/client';
 import { MoneyBadge, Tag } from '../../kit/components/badges';
+import { IconButton } from '../../kit/components/icon-button';
 import { Panel } from '../../kit/components/layout';
 import { useAccounts } from '../../kit/state/desk';
 import { FollowerForm } from './follower-form';
@@ -52,15 +53,12 @@ export function FollowersPanel({ session }: { session: SessionView }) {
                 </Group>
                 <Text size="xs">{describe(follower)}</Text>
               </Stack>
-              <ActionIcon
+              <IconButton
                 size="sm"
-                variant="subtle"
-                color="gray"
-                aria-label={`Edit ${account?.name}`}
+                label={`Edit ${account?.name}`}
                 onClick={() => setDialog({ edited: follower })}
-              >
-                <IconPencil size={15} />
-              </ActionIcon>
+                icon={IconPencil}
+              />
               <CloseButton
                 size="sm"
                 aria-label={`Remove ${account?.name}`}

@@ -7,7 +7,7 @@ import { mandateDays } from '#shared/mandate-terms';
 import { formatAmount } from '#shared/money';
 import { Columns } from '../../desk/risk/gauge';
 import { queryClient, useAction, useOperation } from '../../kit/api/client';
-import { Tag } from '../../kit/components/badges';
+import { type Look, StateTag } from '../../kit/components/badges';
 import { Stat } from '../../kit/components/figures';
 import { Panel } from '../../kit/components/layout';
 import { Loaded } from '../../kit/components/states';
@@ -15,7 +15,7 @@ import { formatTime } from '../../kit/format/times';
 import { forTrader } from '../../kit/format/wording';
 import { MandateForm } from './mandate-form';
 
-const STATUSES: Record<MandateView['status'], [label: string, color: string]> = {
+const STATUSES: Record<MandateView['status'], Look> = {
   active: ['Active', 'teal'],
   lapsed: ['Lapsed', 'yellow'],
   expired: ['Expired', 'gray'],
@@ -65,10 +65,7 @@ export function MandatePanel({ session }: { session: SessionView }) {
   if (session.mode === 'virtual' && mandate?.status !== 'active') return null;
 
   return (
-    <Panel
-      title="Mandate"
-      actions={mandate && <Tag color={STATUSES[mandate.status][1]}>{STATUSES[mandate.status][0]}</Tag>}
-    >
+    <Panel title="Mandate" actions={mandate && <StateTag look={STATUSES[mandate.status]} />}>
       <Stack gap="sm">
         {mandate?.status === 'active' ? (
           <Terms mandate={mandate} currency={standing.currency} />

@@ -1,6 +1,6 @@
 import { type Hours, WEEKDAYS } from '#shared/autopilot';
 import type { SessionKind, SessionState } from '#shared/session-states';
-import { Tag } from '../../kit/components/badges';
+import { type Look, StateTag } from '../../kit/components/badges';
 import { capitalised } from '../../kit/format/wording';
 
 export const KIND_LABELS: Record<SessionKind, string> = {
@@ -9,7 +9,7 @@ export const KIND_LABELS: Record<SessionKind, string> = {
   strategy: 'Strategy',
 };
 
-const STATES: Record<SessionState, [label: string, color: string]> = {
+const STATES: Record<SessionState, Look> = {
   created: ['Not started', 'gray'],
   running: ['Running', 'teal'],
   paused: ['Paused', 'yellow'],
@@ -21,10 +21,7 @@ const STATES: Record<SessionState, [label: string, color: string]> = {
   failed: ['Failed', 'red'],
 };
 
-export function StateBadge({ state }: { state: SessionState }) {
-  const [label, color] = STATES[state];
-  return <Tag color={color}>{label}</Tag>;
-}
+export const StateBadge = ({ state }: { state: SessionState }) => <StateTag look={STATES[state]} />;
 
 export function describeHours(hours: Hours | null): string {
   if (!hours) return 'Whenever the market is open';

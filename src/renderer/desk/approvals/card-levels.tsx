@@ -5,8 +5,9 @@ import type { LegView } from '#shared/catalogue/execution';
 import { formatLevel } from '#shared/format';
 import type { Timeframe } from '#shared/timeframes';
 import { useOperation } from '../../kit/api/client';
+import type { ChartLevel } from '../../kit/components/chart/series';
 import { Stat } from '../../kit/components/figures';
-import { type ChartLevel, LevelChart } from '../../kit/components/level-chart';
+import { LevelChart } from '../../kit/components/level-chart';
 import { formatPrice } from '../../kit/format/figures';
 import { capitalised } from '../../kit/format/wording';
 

@@ -2,12 +2,12 @@ import { Button, CloseButton, Group, Stack, Text } from '@mantine/core';
 import type { LegView } from '#shared/catalogue/execution';
 import { formatLots } from '#shared/units';
 import { useOperation } from '../../kit/api/client';
-import { MoneyBadge, StatusBadge, Tag } from '../../kit/components/badges';
+import { type Look, MoneyBadge, StateTag, StatusBadge, Tag } from '../../kit/components/badges';
 import { useAccounts } from '../../kit/state/desk';
 import { fillOf, hasGone, outcomeOf } from '../ticket/outcome';
 import { canEdit, editProposal } from '../ticket/tickets';
 
-const OUTCOMES: Partial<Record<LegView['status'], [label: string, color: string]>> = {
+const OUTCOMES: Partial<Record<LegView['status'], Look>> = {
   done: ['Done', 'teal'],
   failed: ['Failed', 'red'],
   not_sent: ['Not sent', 'gray'],
@@ -21,13 +21,12 @@ function LegOutcomes({ legs }: { legs: LegView[] }) {
     <Stack component="ul" aria-label="Orders" gap={3} m={0} p={0}>
       {legs.map((leg) => {
         const account = accounts.find(({ id }) => id === leg.account_id);
-        const [label, color] = OUTCOMES[leg.status] ?? ['Sending', 'indigo'];
         return (
           <Group component="li" key={`${leg.account_id}:${leg.trade_id}:${leg.kind}`} gap={6} wrap="nowrap" fz="xs">
             <Text inherit flex={1}>
               {account?.name}: {formatLots(leg.volume)} {leg.symbol}. {fillOf(leg)}
             </Text>
-            <Tag color={color}>{label}</Tag>
+            <StateTag look={OUTCOMES[leg.status] ?? ['Sending', 'indigo']} />
           </Group>
         );
       })}

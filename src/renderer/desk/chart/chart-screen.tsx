@@ -1,8 +1,8 @@
+import type { ChartLevel } from '../../kit/components/chart/series';
 import './chart.css';
 import { Box, Button, Flex, Group, Stack, Title } from '@mantine/core';
 import { IconChartCandle } from '@tabler/icons-react';
 import { useState } from 'react';
-import type { ChartLevel } from '../../kit/components/level-chart';
 import { Empty, Loaded } from '../../kit/components/states';
 import { useAccount } from '../../kit/state/desk';
 import { OrderTicket } from '../ticket/order-ticket';

@@ -1,13 +1,12 @@
 import { Code, SimpleGrid, Stack, TagsInput, Text, Title } from '@mantine/core';
 import type { JournalEntry } from '#shared/catalogue/journal';
-import { formatAmount } from '#shared/money';
 import { useAction, useOperation } from '../../kit/api/client';
 import { TradeHeading } from '../../kit/components/badges';
 import { Amount, Stat } from '../../kit/components/figures';
 import { Quoted } from '../../kit/components/layout';
 import { Loaded } from '../../kit/components/states';
 import { TradeNotes } from '../../kit/components/trade-notes';
-import { formatFigure, formatPrice, formatR, UNKNOWN } from '../../kit/format/figures';
+import { formatFigure, formatPrice, formatR, formatShare, formatSum } from '../../kit/format/figures';
 import { formatTime } from '../../kit/format/times';
 import { SavedLearnings } from '../../library/learnings/saved-learnings';
 import { CLOSE_REASONS } from '../trades/trade-table';
@@ -19,7 +18,7 @@ interface Props {
 
 function Figures({ entry }: Props) {
   const { currency, digits, slippage, approval } = entry;
-  const money = (value: number | null = null) => (value === null ? UNKNOWN : formatAmount(value, currency));
+  const money = (value: number | null) => formatSum(value, currency);
   const excursion = (label: string, reached: JournalEntry['best_excursion']) => (
     <Stat
       label={label}
@@ -72,7 +71,7 @@ function originOf({ agent, session_name, playbooks, confidence, approval }: Jour
     `Proposed by ${agent}`,
     session_name && `in ${session_name}`,
     playbooks.length > 0 && `following ${playbooks.join(', ')}`,
-    confidence !== null && `with ${Math.round(confidence * 100)}% confidence`,
+    confidence !== null && `with ${formatShare(confidence)} confidence`,
   ];
   const how = approval?.authority === 'decision' ? `from the ${approval.by.surface}` : `by a ${approval?.authority}`;
   return `${proposal.filter(Boolean).join(' ')}.${approval ? ` Approved ${how}.` : ''}`;

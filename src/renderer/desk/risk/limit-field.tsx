@@ -1,12 +1,12 @@
-import { Autocomplete, Input, Select, Switch, TagsInput, TextInput } from '@mantine/core';
+import { Input, Select, Switch, TagsInput, TextInput } from '@mantine/core';
 import type { ReactElement } from 'react';
 import { LIMITS, type LimitName, type Limits } from '#shared/limits';
 import { FEED_CURRENCIES } from '#shared/news-currencies';
 import { NumberField } from '../../kit/components/number-field';
+import { optionsOf } from '../../kit/components/picker';
+import { ZoneField } from '../../kit/components/zone-field';
 
 type Value = Limits[LimitName];
-
-const ZONES = ['UTC', 'NY+7', ...Intl.supportedValuesOf('timeZone').filter((zone) => zone !== 'UTC')];
 
 interface Props {
   name: LimitName;
@@ -28,7 +28,7 @@ export function LimitField({ name, value, hint, placeholder, error, onChange }: 
     return (
       <Select
         {...field}
-        data={Object.entries(choices).map(([value, label]) => ({ value, label }))}
+        data={optionsOf<string>(choices)}
         allowDeselect={false}
         value={text || 'off'}
         onChange={(choice) => onChange(choice === 'off' ? null : choice)}
@@ -44,14 +44,7 @@ export function LimitField({ name, value, hint, placeholder, error, onChange }: 
       );
     case 'zone':
       return (
-        <Autocomplete
-          {...field}
-          placeholder={placeholder}
-          data={ZONES}
-          limit={8}
-          value={text}
-          onChange={(zone) => onChange(zone || null)}
-        />
+        <ZoneField {...field} placeholder={placeholder} value={text} onChange={(zone) => onChange(zone || null)} />
       );
     case 'time':
     case 'date':

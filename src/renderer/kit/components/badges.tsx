@@ -14,11 +14,16 @@ export function Tag({ color, children }: { color: string; children: string }) {
   );
 }
 
+/** How one state of a thing is shown. */
+export type Look = readonly [label: string, color: string];
+
+export const StateTag = ({ look: [label, color] }: { look: Look }) => <Tag color={color}>{label}</Tag>;
+
 const PLAY_MONEY = { virtual: ['Virtual', 'grape'], practice: ['Practice', 'indigo'], demo: ['Demo', 'cyan'] } as const;
 
 /** Real money is the only solid badge in the app. */
 export function MoneyBadge({ money }: { money: MoneyKind }) {
-  if (money !== 'real') return <Tag color={PLAY_MONEY[money][1]}>{PLAY_MONEY[money][0]}</Tag>;
+  if (money !== 'real') return <StateTag look={PLAY_MONEY[money]} />;
   return (
     <Badge variant="filled" color="yellow.5" c="black" style={WHOLE}>
       Real money
@@ -40,7 +45,7 @@ export function SideLabel({ side }: { side: Side }) {
   );
 }
 
-const STATUSES: Record<RequestStatus, [label: string, color: string]> = {
+const STATUSES: Record<RequestStatus, Look> = {
   awaiting_approval: ['Awaiting you', 'indigo'],
   approved: ['Approved', 'indigo'],
   sending: ['Sending', 'indigo'],
@@ -53,10 +58,7 @@ const STATUSES: Record<RequestStatus, [label: string, color: string]> = {
   withdrawn: ['Withdrawn', 'gray'],
 };
 
-export function StatusBadge({ status }: { status: RequestStatus }) {
-  const [label, color] = STATUSES[status];
-  return <Tag color={color}>{label}</Tag>;
-}
+export const StatusBadge = ({ status }: { status: RequestStatus }) => <StateTag look={STATUSES[status]} />;
 
 export function TradeHeading({
   side,

@@ -1,7 +1,6 @@
 import { Stack, Text, type TextProps } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { formatAmount } from '#shared/money';
-import { UNKNOWN } from '../format/figures';
+import { formatSum } from '../format/figures';
 
 export const toneOf = (value: number): string | undefined =>
   value === 0 ? undefined : value > 0 ? 'var(--cs-up)' : 'var(--cs-down)';
@@ -16,7 +15,7 @@ interface AmountProps extends TextProps {
 export function Amount({ value, currency, signed = false, ...text }: AmountProps) {
   return (
     <Text span inherit c={signed && value !== null ? toneOf(value) : undefined} {...text}>
-      {value === null ? UNKNOWN : `${signed && value > 0 ? '+' : ''}${formatAmount(value, currency)}`}
+      {`${signed && value !== null && value > 0 ? '+' : ''}${formatSum(value, currency)}`}
     </Text>
   );
 }

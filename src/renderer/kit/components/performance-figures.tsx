@@ -1,7 +1,6 @@
 import { SimpleGrid, Stack, Text } from '@mantine/core';
-import { formatAmount } from '#shared/money';
 import type { PerformanceView } from '#shared/performance';
-import { formatCount, formatFigure, formatInterval, formatR, UNKNOWN } from '../format/figures';
+import { formatCount, formatFigure, formatInterval, formatR, formatSum } from '../format/figures';
 import { Amount, Stat } from './figures';
 
 interface Props {
@@ -12,7 +11,7 @@ interface Props {
 /** The figures of a list of closed trades, live or backtested. */
 export function PerformanceFigures({ performance: p, currency }: Props) {
   const drawdown = p.equity_drawdown ?? p.balance_drawdown;
-  const money = (value: number | null) => (value === null ? UNKNOWN : formatAmount(value, currency));
+  const money = (value: number | null) => formatSum(value, currency);
   const likely = (interval: string | undefined) => interval && `95%: ${interval}`;
   return (
     <Stack gap="sm">

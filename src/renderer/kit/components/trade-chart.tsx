@@ -2,8 +2,7 @@ import { useMemo } from 'react';
 import type { Candle } from '#shared/catalogue/fields';
 import type { Side } from '#shared/trading';
 import { PriceChart } from './chart/price-chart';
-import type { ChartMarker, ChartSeries } from './chart/series';
-import type { ChartLevel } from './level-chart';
+import type { ChartLevel, ChartMarker, ChartSeries } from './chart/series';
 
 export interface ChartTrade {
   side: Side;

@@ -1,7 +1,7 @@
 import { Autocomplete, type AutocompleteProps } from '@mantine/core';
-import { LOCAL_ZONE } from '../format/times';
+import { NAMED_ZONES } from '../format/times';
 
-const ZONES = [...new Set([LOCAL_ZONE, 'UTC', 'NY+7', 'UTC+2', 'UTC+3', ...Intl.supportedValuesOf('timeZone')])];
+const ZONES = NAMED_ZONES.toSpliced(1, 0, 'NY+7', 'UTC+2', 'UTC+3');
 
 /** Suggests zones by any part of their name, and takes another offset as typed. */
 export function ZoneField(props: AutocompleteProps) {

@@ -1,4 +1,5 @@
 import { counted as withNoun } from '#shared/format';
+import { formatAmount } from '#shared/money';
 
 export const UNKNOWN = '–';
 
@@ -30,6 +31,12 @@ export const formatSetPrice = (price: number, digits: number | undefined): strin
 
 export const formatFigure = (value: number | null, unit = '', digits = 2): string =>
   value === null ? UNKNOWN : `${value.toFixed(digits).replace(/^-(?=[0.]+$)/, '')}${unit}`;
+
+export const formatSum = (value: number | null | undefined, currency: string): string =>
+  typeof value === 'number' ? formatAmount(value, currency) : UNKNOWN;
+
+/** 0.7 reads `70%`. */
+export const formatShare = formatter({ style: 'percent' });
 
 export const formatChange = (value: number | null, unit: string): string =>
   `${value !== null && value > 0 ? '+' : ''}${formatFigure(value, unit)}`;

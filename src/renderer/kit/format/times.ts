@@ -4,6 +4,8 @@ type Instant = string | number | Date;
 
 export const LOCAL_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
+export const NAMED_ZONES = [...new Set([LOCAL_ZONE, 'UTC', ...Intl.supportedValuesOf('timeZone')])];
+
 /** In the trader's own time zone, unless the options name another. */
 function formatter(options: Intl.DateTimeFormatOptions): (time: Instant) => string {
   const { format } = new Intl.DateTimeFormat('en-GB', options);
@@ -36,5 +38,7 @@ export const formatNewsWeek = (from: string, before: string): string =>
 /** What the trader's clock read at an instant, as though it were UTC. */
 export const wallTime = (time: number): number => time - new Date(time).getTimezoneOffset() * MINUTE_MS;
 
+export const toUtcField = (time: number): string => toIso(time).slice(0, 16);
+
 /** As a `datetime-local` field holds it: the trader's own time, with no zone. */
-export const toLocalField = (iso: string): string => toIso(wallTime(Date.parse(iso))).slice(0, 16);
+export const toLocalField = (iso?: string | null): string => (iso ? toUtcField(wallTime(Date.parse(iso))) : '');

@@ -25,11 +25,12 @@ const FOR_AGENTS: [RegExp, string][] = [
   [/; test_draft can set it/, '; a test can set it'],
 ];
 
+const withLocalTimes = (text: string): string =>
+  text.replace(INSTANT, (time) => (Number.isNaN(Date.parse(time)) ? time : formatTime(time)));
+
 /** The app's words as the trader reads them: with local times, and no tool, argument or id. */
 export const forTrader = (text: string): string =>
-  FOR_AGENTS.reduce((told, [pattern, words]) => told.replace(pattern, words), text).replace(INSTANT, (time) =>
-    Number.isNaN(Date.parse(time)) ? time : formatTime(time),
-  );
+  withLocalTimes(FOR_AGENTS.reduce((told, [pattern, words]) => told.replace(pattern, words), text));
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
@@ -37,13 +38,25 @@ export const capitalised = (text: string): string => text.charAt(0).toUpperCase(
 export const inWords = (name: string): string =>
   capitalised(name.replace(/[._]/g, ' ').replace(/(?<=[a-z])[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`));
 
-/** Stored data as a person would read it, with each entry of a list on its own line. It leaves out what is empty. */
-export function describe(value: unknown, nested = false): string {
+const ID_FIELD = /(^id|_ids?|Ids?|^era|^replacedBy|^signature)$/;
+const TIME_FIELD = /(^|_)(time|from|to|until|since|at|as_of)$|[a-z](At|Time|Until)$/;
+
+/** Each field of stored data that means something to a person, in words. Ids and what is empty are left out. */
+export const fieldsIn = (data: object, nested = false) =>
+  Object.entries(data)
+    .filter(([field]) => !ID_FIELD.test(field))
+    .map(([field, value]) => ({ field, label: inWords(field), value: describe(value, field, nested) }))
+    .filter(({ value }) => value !== '');
+
+/** Stored data as a person would read it, with each entry of a list on its own line. */
+export function describe(value: unknown, field = '', nested = false): string {
   if (typeof value === 'boolean') return value ? 'Yes' : 'No';
-  if (Array.isArray(value)) return value.map((entry) => describe(entry, true)).join(nested ? '; ' : '\n');
-  if (typeof value !== 'object' || value === null) return String(value ?? '');
-  return Object.entries(value)
-    .map(([field, inner]) => [inWords(field).toLowerCase(), describe(inner, true)])
-    .flatMap(([field, text]) => (text ? `${field}: ${text}` : []))
-    .join(', ');
+  if (Array.isArray(value)) return value.map((entry) => describe(entry, field, true)).join(nested ? '; ' : '\n');
+  if (value instanceof Object)
+    return fieldsIn(value, true)
+      .map((inner) => `${inner.label.toLowerCase()}: ${inner.value}`)
+      .join(', ');
+  const text = String(value ?? '');
+  if (!TIME_FIELD.test(field)) return text;
+  return typeof value === 'number' ? formatTime(value) : withLocalTimes(text);
 }

@@ -2,7 +2,7 @@ import { Button, Group, Progress, Stack, Text } from '@mantine/core';
 import { useEffect, useEffectEvent } from 'react';
 import type { JobSummary, JobView } from '#shared/catalogue/jobs';
 import { useAction } from '../api/client';
-import { Tag } from '../components/badges';
+import { StateTag } from '../components/badges';
 import { Loaded } from '../components/states';
 import { formatTime } from '../format/times';
 import { forTrader } from '../format/wording';
@@ -16,7 +16,7 @@ const STATES = {
   interrupted: ['Interrupted', 'yellow'],
 } as const;
 
-export const JobTag = ({ state }: Pick<JobSummary, 'state'>) => <Tag color={STATES[state][1]}>{STATES[state][0]}</Tag>;
+export const JobTag = ({ state }: Pick<JobSummary, 'state'>) => <StateTag look={STATES[state]} />;
 
 export function JobRow({ job }: { job: JobSummary }) {
   const cancel = useAction('cancel_job');

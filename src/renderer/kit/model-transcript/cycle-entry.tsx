@@ -1,9 +1,9 @@
 import { Box, Button, Group, Loader, Stack, Text } from '@mantine/core';
 import type { CycleRow, Saw, StepOutcome } from '#shared/catalogue/cycles';
-import { FeedBadge, StatusBadge, Tag } from '../components/badges';
+import { FeedBadge, StateTag, StatusBadge } from '../components/badges';
 import { Fact } from '../components/field-list';
 import { Quoted } from '../components/layout';
-import { counted, formatPrice } from '../format/figures';
+import { counted, formatPrice, formatShare } from '../format/figures';
 import { formatTime } from '../format/times';
 import { forTrader } from '../format/wording';
 
@@ -63,7 +63,6 @@ function Outcome({ outcome: { summary, status, reasons, authority, note } }: { o
 
 export function CycleEntry({ cycle, onOpen }: { cycle: CycleRow; onOpen(): void }) {
   const { saw, reasoning, confidence, playbook, outcomes, problem } = cycle;
-  const [verdict, color] = VERDICTS[cycle.action ?? cycle.status];
   const wake = describeWake(cycle);
   return (
     <Stack component="li" gap={6} px="md" py="sm">
@@ -71,7 +70,7 @@ export function CycleEntry({ cycle, onOpen }: { cycle: CycleRow; onOpen(): void 
         <Text size="sm" fw={600} flex="none">
           {formatTime(cycle.market_time)}
         </Text>
-        <Tag color={color}>{verdict}</Tag>
+        <StateTag look={VERDICTS[cycle.action ?? cycle.status]} />
         {cycle.status === 'thinking' && <Loader size={12} />}
         <Text size="xs" c="dimmed" flex={1} truncate>
           {forTrader(cycle.woken_by)}
@@ -87,7 +86,8 @@ export function CycleEntry({ cycle, onOpen }: { cycle: CycleRow; onOpen(): void 
           <Fact label="Concluded">
             <Quoted>{reasoning}</Quoted>
             <Text size="xs" c="dimmed" mt={2}>
-              Confidence {Math.round((confidence ?? 0) * 100)}%{playbook && ` · follows ${playbook.name}`}
+              Confidence {formatShare(confidence ?? 0)}
+              {playbook && ` · follows ${playbook.name}`}
             </Text>
           </Fact>
         )}

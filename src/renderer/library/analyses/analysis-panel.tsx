@@ -10,6 +10,7 @@ import { Verbatim } from '../../kit/components/layout';
 import { QuotedMarkdown } from '../../kit/components/markdown';
 import { Notes } from '../../kit/components/notes';
 import { Loaded } from '../../kit/components/states';
+import { formatShare } from '../../kit/format/figures';
 import { formatTime } from '../../kit/format/times';
 import { JobProgress } from '../../kit/jobs/job-progress';
 import { useAccount } from '../../kit/state/desk';
@@ -21,7 +22,7 @@ function Mood({ sentiment: { bias, confidence, expires_at } }: { sentiment: Sent
   const expired = now !== undefined && fromIso(expires_at) <= fromIso(now);
   return (
     <>
-      <Tag color={MOODS[bias][1]}>{`${MOODS[bias][0]}, ${Math.round(confidence * 100)}% sure`}</Tag>
+      <Tag color={MOODS[bias][1]}>{`${MOODS[bias][0]}, ${formatShare(confidence)} sure`}</Tag>
       <Tag color={expired ? 'yellow' : 'gray'}>{`${expired ? 'Expired' : 'Until'} ${formatTime(expires_at)}`}</Tag>
     </>
   );

@@ -1,5 +1,6 @@
-import { ActionIcon, Button, Group, Title } from '@mantine/core';
+import { Button, Group, Title } from '@mantine/core';
 import { IconPlus, IconX } from '@tabler/icons-react';
+import { IconButton } from '../../kit/components/icon-button';
 import { NumberField } from '../../kit/components/number-field';
 
 interface CountProps {
@@ -38,9 +39,5 @@ export function RowsHeading({ title, add, onAdd }: { title: string; add: string;
 }
 
 export function RemoveButton({ what, onClick }: { what: string; onClick(): void }) {
-  return (
-    <ActionIcon variant="subtle" color="gray" ml="auto" mt={24} aria-label={`Remove ${what}`} onClick={onClick}>
-      <IconX size={15} />
-    </ActionIcon>
-  );
+  return <IconButton ml="auto" mt={24} label={`Remove ${what}`} onClick={onClick} icon={IconX} />;
 }

@@ -2,7 +2,6 @@ import { Stack, Text } from '@mantine/core';
 import { type Change, diffArrays, diffLines } from 'diff';
 import { useMemo } from 'react';
 import { isSame } from '../../kit/format/numbers';
-import { formatTime } from '../../kit/format/times';
 import { describe, inWords } from '../../kit/format/wording';
 import { useSkillOptions } from './skills-field';
 
@@ -56,9 +55,8 @@ export function ContentDiff({ before, after }: { before: object; after: object }
   const [was, is] = [before, after] as [Record<string, unknown>, Record<string, unknown>];
   const skills = useSkillOptions([was.skill_ids ?? [], is.skill_ids ?? []].flat() as string[]);
   function textOf(field: string, value: unknown): string {
-    if ((field === 'expires_at' || field === 'as_of') && typeof value === 'string') return formatTime(value);
     if (field === 'source' && value instanceof Object && 'title' in value) return String(value.title);
-    if (field !== 'skill_ids' || !Array.isArray(value)) return describe(value);
+    if (field !== 'skill_ids' || !Array.isArray(value)) return describe(value, field);
     return describe(skills.flatMap((skill) => (value.includes(skill.value) ? skill.label : [])));
   }
   const changed = Object.keys({ ...is, ...was })

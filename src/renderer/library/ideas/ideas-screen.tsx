@@ -2,8 +2,9 @@ import { Button, Group, TextInput } from '@mantine/core';
 import { IconBulb } from '@tabler/icons-react';
 import { Link } from 'wouter';
 import { type IdeaStatus, type TradeIdeaContent, tradeIdeaContent } from '#shared/catalogue/trade-ideas';
-import { fromIso, MINUTE_MS, toIso } from '#shared/units';
+import { toIso } from '#shared/units';
 import { NumberField } from '../../kit/components/number-field';
+import { toLocalField } from '../../kit/format/times';
 import { ChoiceField } from '../editor/choice-field';
 import type { EditorProps, LibraryKind } from '../editor/kind';
 import { LibraryScreen } from '../editor/library-screen';
@@ -24,12 +25,6 @@ const STATUSES: Record<IdeaStatus, string> = {
   expired: 'Expired',
 };
 
-/** A `datetime-local` field holds the PC's own time, with no zone. */
-function toLocalField(iso: string): string {
-  const time = fromIso(iso);
-  return new Date(time - new Date(time).getTimezoneOffset() * MINUTE_MS).toISOString().slice(0, 16);
-}
-
 function IdeaEditor({ form, item }: EditorProps<TradeIdeaContent>) {
   const { values, set, text } = form;
   return (
@@ -47,7 +42,7 @@ function IdeaEditor({ form, item }: EditorProps<TradeIdeaContent>) {
           label="Expires (your time)"
           type="datetime-local"
           max="9999-12-31T00:00"
-          value={values.expires_at ? toLocalField(values.expires_at) : ''}
+          value={toLocalField(values.expires_at)}
           error={form.errorAt('expires_at')}
           onChange={({ currentTarget: { value } }) => set({ expires_at: value ? toIso(Date.parse(value)) : null })}
         />

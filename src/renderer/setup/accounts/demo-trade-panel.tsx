@@ -3,11 +3,11 @@ import type { DemoTrade } from '#shared/catalogue/demo-trade';
 import { formatLots } from '#shared/units';
 import { useAction, useOperation } from '../../kit/api/client';
 import { ArmedButton } from '../../kit/components/armed-button';
-import { Tag } from '../../kit/components/badges';
+import { type Look, Tag } from '../../kit/components/badges';
 import { Panel } from '../../kit/components/layout';
 import { CheckList } from './check-list';
 
-const SHOWN: Partial<Record<DemoTrade['state'], [label: string, color: string]>> = {
+const SHOWN: Partial<Record<DemoTrade['state'], Look>> = {
   awaiting_confirmation: ['Awaiting you', 'indigo'],
   running: ['Running', 'indigo'],
   passed: ['Passed', 'teal'],

@@ -2,7 +2,7 @@ import { Box, Button, Group, Text } from '@mantine/core';
 import { IconSend } from '@tabler/icons-react';
 import type { DeliveryView } from '#shared/catalogue/alerts';
 import { usePages } from '../../kit/api/client';
-import { Tag } from '../../kit/components/badges';
+import { StateTag } from '../../kit/components/badges';
 import { Paged } from '../../kit/components/paged';
 import { Empty } from '../../kit/components/states';
 import { showTab } from '../../kit/components/tab-strip';
@@ -19,7 +19,6 @@ const STATUSES = {
 } as const;
 
 function Row({ title, service, status, attempts, problem, created_at }: DeliveryView) {
-  const [label, colour] = STATUSES[status];
   return (
     <Group px="md" py="xs" wrap="nowrap" align="flex-start">
       <Box flex={1} miw={0}>
@@ -31,7 +30,7 @@ function Row({ title, service, status, attempts, problem, created_at }: Delivery
           {problem && forTrader(problem)}
         </Text>
       </Box>
-      <Tag color={colour}>{label}</Tag>
+      <StateTag look={STATUSES[status]} />
     </Group>
   );
 }

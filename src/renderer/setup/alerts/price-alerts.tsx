@@ -1,8 +1,9 @@
-import { ActionIcon, Group, Stack, Text } from '@mantine/core';
+import { Group, Stack, Text } from '@mantine/core';
 import { IconBell, IconTrash } from '@tabler/icons-react';
 import type { PriceAlertView } from '#shared/catalogue/alerts';
 import { useAction, usePages } from '../../kit/api/client';
-import { FeedBadge, Tag } from '../../kit/components/badges';
+import { FeedBadge, StateTag } from '../../kit/components/badges';
+import { IconButton } from '../../kit/components/icon-button';
 import { Quoted } from '../../kit/components/layout';
 import { Paged } from '../../kit/components/paged';
 import { Empty } from '../../kit/components/states';
@@ -17,7 +18,6 @@ const STATES = { armed: ['Armed', 'indigo'], fired: ['Fired', 'teal'], expired: 
 
 function Row({ alert }: { alert: PriceAlertView }) {
   const remove = useAction('delete_alert');
-  const [state, colour] = alert.not_watched ? ['Not watched', 'yellow'] : STATES[alert.state];
   const { digits, bid } = useBid(alert.account_id, alert.symbol, alert.state === 'armed' && !alert.not_watched);
 
   const name = `${alert.symbol} ${alert.condition} ${formatSetPrice(alert.price, digits)}`;
@@ -28,7 +28,7 @@ function Row({ alert }: { alert: PriceAlertView }) {
           <Text size="sm" fw={600}>
             {name}
           </Text>
-          <Tag color={colour}>{state}</Tag>
+          <StateTag look={alert.not_watched ? ['Not watched', 'yellow'] : STATES[alert.state]} />
           <FeedBadge feed={alert.feed} />
           {bid && <Text size="xs" c="dimmed">{`Now ${bid}`}</Text>}
         </Group>
@@ -45,14 +45,7 @@ function Row({ alert }: { alert: PriceAlertView }) {
         )}
         {alert.note && <Quoted>{alert.note}</Quoted>}
       </Stack>
-      <ActionIcon
-        variant="subtle"
-        color="gray"
-        aria-label={`Delete ${name}`}
-        onClick={() => remove.mutate({ alert_id: alert.id })}
-      >
-        <IconTrash size={16} />
-      </ActionIcon>
+      <IconButton label={`Delete ${name}`} onClick={() => remove.mutate({ alert_id: alert.id })} icon={IconTrash} />
     </Group>
   );
 }

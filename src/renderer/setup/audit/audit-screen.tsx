@@ -1,4 +1,4 @@
-import { Group, Text, TextInput } from '@mantine/core';
+import { Button, Group, Text, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { IconListSearch } from '@tabler/icons-react';
 import { useState } from 'react';
@@ -24,12 +24,18 @@ export function AuditScreen() {
   const [form, setForm] = useState({ search: '', from: '', to: '' });
   const [{ search, from, to }] = useDebouncedValue(form, 250);
   const who = useChoice('audit.who', { all: 'Anyone', person: 'You', agent: 'Agents', system: 'The app' });
-  const filter = { search, actor: unlessAll(who), from: dayStart(from), to: dayStart(to, 1) };
+  const [subject, setSubject] = useState('');
+  const filter = {
+    search: `${subject} ${search}`.trim(),
+    actor: unlessAll(who),
+    from: dayStart(from),
+    to: dayStart(to, 1),
+  };
   // A search may have read the whole record, which is too much to repeat at every change.
   const query = usePages(
     'list_audit_record',
     { ...filter, limit: 100 },
-    { refresh: search || from || to ? 'never' : 'changes' },
+    { refresh: filter.search || from || to ? 'never' : 'changes' },
   );
   const box = (field: 'from' | 'to') => ({
     size: 'xs',
@@ -62,6 +68,11 @@ export function AuditScreen() {
           to
         </Text>
         <TextInput type="date" aria-label="To" {...box('to')} />
+        {subject && (
+          <Button variant="default" onClick={() => setSubject('')}>
+            Show unrelated records too
+          </Button>
+        )}
       </Group>
       <div className="panel">
         <Paged endless query={query} rowsOf={(page) => page.records} empty={empty}>
@@ -74,7 +85,7 @@ export function AuditScreen() {
               chrome={190}
               query={query}
             >
-              {(record) => <RecordRow record={record} />}
+              {(record) => <RecordRow record={record} onFollow={() => setSubject(record.subject_id)} />}
             </VirtualRows>
           )}
         </Paged>

@@ -1,7 +1,7 @@
-import { Box, Group, Text, UnstyledButton } from '@mantine/core';
+import { Anchor, Box, Group, Text, UnstyledButton } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import type { AuditRow } from '#shared/catalogue/journal';
-import { Tag } from '../../kit/components/badges';
+import { StateTag } from '../../kit/components/badges';
 import { FieldList } from '../../kit/components/field-list';
 import { exactTime } from '../../kit/format/times';
 import { inWords } from '../../kit/format/wording';
@@ -10,10 +10,9 @@ import { fieldsOf, gistOf, surfaceOf } from './wording';
 const KINDS = { person: ['You', 'indigo'], agent: ['Agent', 'grape'], system: ['App', 'gray'] } as const;
 
 /** One line, which opens to all that was recorded. */
-export function RecordRow({ record }: { record: AuditRow }) {
+export function RecordRow({ record, onFollow }: { record: AuditRow; onFollow(): void }) {
   const [open, { toggle }] = useDisclosure();
   const { time, actor, action } = record;
-  const [kind, colour] = KINDS[actor.kind];
   return (
     <>
       <UnstyledButton
@@ -39,13 +38,16 @@ export function RecordRow({ record }: { record: AuditRow }) {
             {surfaceOf(actor)}
           </Text>
           <Group w={52} flex="none" justify="flex-end">
-            <Tag color={colour}>{kind}</Tag>
+            <StateTag look={KINDS[actor.kind]} />
           </Group>
         </Group>
       </UnstyledButton>
       {open && (
         <Box pl={168} pr="md" pb="sm">
           <FieldList fields={fieldsOf(record)} />
+          <Anchor component="button" size="xs" onClick={onFollow}>
+            Show related records
+          </Anchor>
         </Box>
       )}
     </>

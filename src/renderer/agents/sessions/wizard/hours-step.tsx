@@ -1,6 +1,7 @@
 import { Checkbox, Group, Select, SimpleGrid, Stack, Switch, TextInput } from '@mantine/core';
 import { WEEKDAYS } from '#shared/autopilot';
 import { NumberField } from '../../../kit/components/number-field';
+import { NAMED_ZONES } from '../../../kit/format/times';
 import { capitalised } from '../../../kit/format/wording';
 import type { WizardForm } from './values';
 
@@ -8,7 +9,7 @@ const MINUTES = { unit: 'min', decimals: 0 };
 
 export function HoursStep({ form }: { form: WizardForm }) {
   const { keepsHours, hours } = form.values;
-  const zones = [...new Set([hours.timezone, 'UTC', ...Intl.supportedValuesOf('timeZone')])];
+  const zones = [...new Set([hours.timezone, ...NAMED_ZONES])];
   return (
     <Stack gap="md">
       <Switch

@@ -1,7 +1,8 @@
-import { ActionIcon, Group, MultiSelect, NativeSelect, SimpleGrid, Stack, Text, Textarea } from '@mantine/core';
+import { Group, MultiSelect, NativeSelect, SimpleGrid, Stack, Text, Textarea } from '@mantine/core';
 import { IconArrowUp, IconX } from '@tabler/icons-react';
 import { MOST_FINDINGS } from '#shared/autopilot';
 import { MAX_PLAYBOOKS } from '#shared/catalogue/sessions';
+import { IconButton } from '../../../kit/components/icon-button';
 import { useLayerNames, useLibraryNames } from '../use-library-names';
 import type { Values, WizardForm } from './values';
 
@@ -27,23 +28,13 @@ function PlaybookOrder({ ids, onChange }: { ids: string[]; onChange(ids: string[
             {summaryOf(id)}
           </Text>
           {place > 0 && (
-            <ActionIcon
-              variant="subtle"
-              color="gray"
-              aria-label={`Move ${nameOf(id)} up`}
+            <IconButton
+              label={`Move ${nameOf(id)} up`}
               onClick={() => onChange(without(id).toSpliced(place - 1, 0, id))}
-            >
-              <IconArrowUp size={15} />
-            </ActionIcon>
+              icon={IconArrowUp}
+            />
           )}
-          <ActionIcon
-            variant="subtle"
-            color="gray"
-            aria-label={`Remove ${nameOf(id)}`}
-            onClick={() => onChange(without(id))}
-          >
-            <IconX size={15} />
-          </ActionIcon>
+          <IconButton label={`Remove ${nameOf(id)}`} onClick={() => onChange(without(id))} icon={IconX} />
         </Group>
       ))}
     </Stack>

@@ -14,8 +14,7 @@ import {
 } from 'lightweight-charts';
 import { chartLayout } from '../../theme/chart-layout';
 import { PALETTE, theme } from '../../theme/theme';
-import type { ChartLevel } from '../level-chart';
-import { type ChartMarker, type ChartSeries, decimalsOf, lineColours, type Study } from './series';
+import { type ChartLevel, type ChartMarker, type ChartSeries, decimalsOf, lineColours, type Study } from './series';
 
 /** The library takes about 5 µs for each point that it is handed, so earlier bars wait until the view nears them. */
 const FIRST_PAINTED = 1000;
@@ -49,8 +48,8 @@ interface Options {
   digits: number;
   /** Every bar is painted, and the price scale has room for every level. */
   fit: boolean;
-  onHover(index: number | undefined): void;
-  onNearStart(): void;
+  onHover?(index: number | undefined): void;
+  onNearStart?(): void;
 }
 
 export type Painter = ReturnType<typeof createPainter>;
@@ -190,15 +189,15 @@ export function createPainter(box: HTMLElement, { scheme, digits, fit, onHover, 
     markers.setMarkers(placed);
   }
 
-  chart.subscribeCrosshairMove(({ time, logical = 0 }) => onHover(time === undefined ? undefined : first + logical));
+  chart.subscribeCrosshairMove(({ time, logical = 0 }) => onHover?.(time === undefined ? undefined : first + logical));
   chart.timeScale().subscribeVisibleLogicalRangeChange((range) => {
     if (!drawn || !range || range.from >= NEAR_START_BARS) return;
-    if (first === 0) return onNearStart();
+    if (first === 0) return onNearStart?.();
     const { length } = drawn.bars.time;
     first = Math.max(0, length - GROWTH * (length - first));
     paintAll(drawn);
     setMarkers(marked, drawn);
   });
 
-  return { chart, setSeries, setLevels, setMarkers };
+  return { chart, candles, setSeries, setLevels, setMarkers };
 }

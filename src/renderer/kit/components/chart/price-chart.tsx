@@ -2,9 +2,8 @@ import { Box, Group, Text, useComputedColorScheme } from '@mantine/core';
 import { type KeyboardEvent, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { formatPrice } from '../../format/figures';
 import { toneOf } from '../figures';
-import type { ChartLevel } from '../level-chart';
 import { createPainter, type Painter } from './painter';
-import { type ChartMarker, type ChartSeries, decimalsOf, lineColours } from './series';
+import { type ChartLevel, type ChartMarker, type ChartSeries, decimalsOf, lineColours } from './series';
 
 /** How far each key moves the left and the right edge, as shares of what is in view. */
 const KEY_MOVES: Record<string, [number, number]> = {

@@ -15,6 +15,12 @@ export interface ChartSeries {
   origin: unknown;
 }
 
+export interface ChartLevel {
+  title: string;
+  price: number | null;
+  tone: 'up' | 'down' | 'accent' | 'muted';
+}
+
 export interface ChartMarker {
   /** UTC milliseconds. */
   time: number;
