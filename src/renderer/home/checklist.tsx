@@ -1,9 +1,9 @@
-import { Anchor, Button, Group, Stack, Text, ThemeIcon } from '@mantine/core';
+import { Button, Group, Stack, ThemeIcon } from '@mantine/core';
 import { IconCheck } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useOperation } from '../kit/api/client';
-import { Panel } from '../kit/components/layout';
+import { Hint, Muted, Panel, Strong, TextLink } from '../kit/components/layout';
 import { TestProposalButton } from '../kit/components/test-proposal-button';
 import { choose, useChosen } from '../kit/state/choices';
 import { useAccounts } from '../kit/state/desk';
@@ -22,12 +22,8 @@ function StepRow({ step, number }: { step: Step; number: number }) {
         {step.done ? <IconCheck size={14} role="img" aria-label="Done" /> : number}
       </ThemeIcon>
       <Stack gap={0} flex={1}>
-        <Text size="sm" fw={600}>
-          {step.title}
-        </Text>
-        <Text size="sm" c="dimmed">
-          {step.text}
-        </Text>
+        <Strong>{step.title}</Strong>
+        <Muted>{step.text}</Muted>
       </Stack>
       {step.action}
     </Group>
@@ -80,11 +76,8 @@ export function Checklist() {
       title: 'Connect MetaTrader 5',
       text: (
         <>
-          Start with a demo account. Then set{' '}
-          <Anchor component={Link} href="/risk" inherit underline="always">
-            its limits
-          </Anchor>
-          , from a prop firm’s preset if you have one.
+          Start with a demo account. Then set <TextLink href="/risk">its limits</TextLink>, from a prop firm’s preset if
+          you have one.
         </>
       ),
       action: (
@@ -101,9 +94,9 @@ export function Checklist() {
       title="Getting started"
       actions={
         <Group gap="xs">
-          <Text size="xs" c="dimmed">
+          <Hint>
             {steps.filter((step) => step.done).length} of {steps.length} done
-          </Text>
+          </Hint>
           <Button variant="subtle" color="gray" size="compact-xs" onClick={() => setHidden(true)}>
             Hide
           </Button>

@@ -1,4 +1,4 @@
-import { Button, Code, Group, Stack, Switch, Text } from '@mantine/core';
+import { Button, Code, Group, Stack, Switch } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconKey, IconPlus } from '@tabler/icons-react';
 import { useState } from 'react';
@@ -6,7 +6,7 @@ import type { GrantView, ListenerView } from '#shared/catalogue/access';
 import { useAction, useOperation } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
 import { CopyTextButton } from '../../kit/components/copy-text-button';
-import { Panel, Screen } from '../../kit/components/layout';
+import { Hint, Panel, Screen, Strong } from '../../kit/components/layout';
 import { NumberField } from '../../kit/components/number-field';
 import { Empty, Loaded, Problem } from '../../kit/components/states';
 import type { Typed } from '../../kit/format/numbers';
@@ -49,13 +49,11 @@ function GrantRow({ grant: { id, kind, name, scopes, created_at, last_used_at } 
   return (
     <Group component="li" aria-label={name} px="md" py="xs" gap="xs" wrap="nowrap">
       <Stack gap={0} flex={1} miw={0}>
-        <Text size="sm" fw={600} truncate>
-          {name}
-        </Text>
-        <Text size="xs" c="dimmed">
+        <Strong truncate>{name}</Strong>
+        <Hint>
           {kind === 'key' ? 'Key made' : 'Allowed'} {formatTime(created_at)}.{' '}
           {last_used_at ? `Last used ${formatTime(last_used_at)}.` : 'Never used.'}
-        </Text>
+        </Hint>
       </Stack>
       {scopes.map((scope) => (
         <Tag key={scope} color={scope === 'mcp:trade' ? 'yellow' : 'gray'}>

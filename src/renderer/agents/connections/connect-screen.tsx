@@ -1,10 +1,10 @@
-import { Box, Group, Stack, Text } from '@mantine/core';
+import { Box, Group, Stack } from '@mantine/core';
 import { IconCheck } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import type { Output } from '#shared/catalogue';
 import { useOperation } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
-import { Panel, Screen } from '../../kit/components/layout';
+import { Hint, Muted, Panel, Screen, Strong } from '../../kit/components/layout';
 import { Loaded } from '../../kit/components/states';
 import { TabStrip } from '../../kit/components/tab-strip';
 import { TestProposalButton } from '../../kit/components/test-proposal-button';
@@ -17,20 +17,16 @@ function ConnectedAgents() {
     <Loaded query={useOperation('get_connections', {})}>
       {({ clients }) =>
         clients.length === 0 ? (
-          <Text size="sm" c="dimmed">
+          <Muted>
             No agent is connected. Add Countersign to a client above, restart the client, and ask it for a briefing.
-          </Text>
+          </Muted>
         ) : (
           <Stack gap={6}>
             {clients.map(({ name, profile, connected_at }) => (
               <Group key={name + connected_at} gap="xs">
-                <Text size="sm" fw={600}>
-                  {name}
-                </Text>
+                <Strong>{name}</Strong>
                 <Tag color="gray">{profileLabel(profile)}</Tag>
-                <Text size="xs" c="dimmed" ml="auto">
-                  since {formatTime(connected_at)}
-                </Text>
+                <Hint ml="auto">since {formatTime(connected_at)}</Hint>
               </Group>
             ))}
           </Stack>

@@ -3,6 +3,7 @@ import { IconBan, IconCheck, IconHelp, IconX } from '@tabler/icons-react';
 import { Link } from 'wouter';
 import type { Entry, ToolUse } from '#shared/catalogue/copilot';
 import { useAction } from '../../kit/api/client';
+import { Hint } from '../../kit/components/layout';
 import { forTrader, inWords } from '../../kit/format/wording';
 import { itemPath } from '../../library/editor/item-path';
 import { Question } from './question';
@@ -50,9 +51,9 @@ export function ToolRow({ entry, tool }: { entry: Entry; tool: ToolUse }) {
       </Group>
       {tool.status === 'asking' && <Question entry={entry} tool={tool} />}
       {tool.status === 'failed' && (
-        <Text size="xs" c="dimmed" pl={20} lineClamp={3}>
+        <Hint pl={20} lineClamp={3}>
           {forTrader(entry.text)}
-        </Text>
+        </Hint>
       )}
       {tool.images.map((image) => (
         <Image key={image} radius="sm" src={`data:image/png;base64,${image}`} alt={labelOf(tool)} />

@@ -6,7 +6,7 @@ import type { SessionView } from '#shared/catalogue/sessions';
 import { useAction, useOperation } from '../../kit/api/client';
 import { MoneyBadge, Tag } from '../../kit/components/badges';
 import { IconButton } from '../../kit/components/icon-button';
-import { Panel } from '../../kit/components/layout';
+import { Hint, Panel, Strong } from '../../kit/components/layout';
 import { useAccounts } from '../../kit/state/desk';
 import { FollowerForm } from './follower-form';
 
@@ -45,9 +45,7 @@ export function FollowersPanel({ session }: { session: SessionView }) {
             <Group key={follower.account_id} gap={4} wrap="nowrap">
               <Stack gap={0} flex={1} miw={0}>
                 <Group gap="2px 6px">
-                  <Text size="sm" fw={600} truncate>
-                    {account?.name}
-                  </Text>
+                  <Strong truncate>{account?.name}</Strong>
                   {account && <MoneyBadge money={account.money} />}
                   {account?.online === false && <Tag color="red">Offline</Tag>}
                 </Group>
@@ -67,10 +65,10 @@ export function FollowersPanel({ session }: { session: SessionView }) {
             </Group>
           );
         })}
-        <Text size="xs" c="dimmed">
+        <Hint>
           A follower copies this session’s entries, changes and closes, within its own limits. One card lists every
           account{session.kind !== 'external' && ', and a mandate does not cover a copied entry'}.
-        </Text>
+        </Hint>
       </Stack>
       <Modal opened={dialog !== null} onClose={close} title={edited ? 'Edit the follower' : 'Add a follower'}>
         {dialog && first && (

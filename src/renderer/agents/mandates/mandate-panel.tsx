@@ -9,7 +9,7 @@ import { Columns } from '../../desk/risk/gauge';
 import { queryClient, useAction, useOperation } from '../../kit/api/client';
 import { type Look, StateTag } from '../../kit/components/badges';
 import { Stat } from '../../kit/components/figures';
-import { Panel } from '../../kit/components/layout';
+import { Muted, Panel } from '../../kit/components/layout';
 import { Loaded } from '../../kit/components/states';
 import { formatTime } from '../../kit/format/times';
 import { forTrader } from '../../kit/format/wording';
@@ -70,10 +70,10 @@ export function MandatePanel({ session }: { session: SessionView }) {
         {mandate?.status === 'active' ? (
           <Terms mandate={mandate} currency={standing.currency} />
         ) : (
-          <Text size="sm" c="dimmed">
+          <Muted>
             {forTrader(mandate?.status_reason ?? '')} Each entry waits for you on a card. A mandate lets it trade
             unattended, within bounds that you set.
-          </Text>
+          </Muted>
         )}
         {mandate?.status === 'active' && mandate.latest_gap && (
           <Text size="sm" c="var(--cs-warn)">

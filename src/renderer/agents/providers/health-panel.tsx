@@ -1,9 +1,9 @@
-import { Group, Text } from '@mantine/core';
+import { Group } from '@mantine/core';
 import type { ProviderView } from '#shared/catalogue/providers';
 import { useOperation } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
 import { DataTable } from '../../kit/components/data-table';
-import { Panel } from '../../kit/components/layout';
+import { Hint, Panel } from '../../kit/components/layout';
 import { Segments } from '../../kit/components/picker';
 import { Loaded } from '../../kit/components/states';
 import { formatCost, formatLatency, formatTokens } from '../../kit/format/figures';
@@ -51,17 +51,17 @@ export function HealthPanel({ providers }: { providers: ProviderView[] }) {
             {health.map(
               ({ provider_id, estimated }) =>
                 estimated && (
-                  <Text key={provider_id} size="xs" c="dimmed" px="md" pb="xs">
+                  <Hint key={provider_id} px="md" pb="xs">
                     {nameOf(provider_id)} {ESTIMATED}
-                  </Text>
+                  </Hint>
                 ),
             )}
             {health.map(
               ({ provider_id, last_failure: failure }) =>
                 failure && (
-                  <Text key={provider_id} size="xs" c="dimmed" px="md" pb="xs">
+                  <Hint key={provider_id} px="md" pb="xs">
                     Last failure, {formatTime(failure.at)}: {forTrader(failure.message)}
-                  </Text>
+                  </Hint>
                 ),
             )}
           </>

@@ -1,6 +1,7 @@
-import { Alert, Text, TextInput } from '@mantine/core';
+import { Alert, TextInput } from '@mantine/core';
 import { IconAlertTriangle } from '@tabler/icons-react';
 import { CONFINED_AGENTS, confinedAgentOf, UNCONFINED } from '#shared/local-agents';
+import { Hint } from '../../kit/components/layout';
 import type { ProviderFields } from './provider-values';
 
 export function LocalFields({ form }: { form: ProviderFields }) {
@@ -14,10 +15,10 @@ export function LocalFields({ form }: { form: ProviderFields }) {
         {...form.getInputProps('command')}
       />
       {known && (
-        <Text size="xs" c="dimmed">
+        <Hint>
           {CONFINED_AGENTS[known].label} runs here without its own file tools, shell, web access, hooks and other
           servers.
-        </Text>
+        </Hint>
       )}
       {command && !known && (
         <Alert color="yellow" p="xs" icon={<IconAlertTriangle size={16} />}>

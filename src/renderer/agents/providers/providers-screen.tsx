@@ -4,7 +4,7 @@ import { Fragment } from 'react';
 import type { Output } from '#shared/catalogue';
 import type { AiFeature } from '#shared/catalogue/providers';
 import { useAction, useOperation } from '../../kit/api/client';
-import { Panel, Screen } from '../../kit/components/layout';
+import { Hint, Panel, Screen } from '../../kit/components/layout';
 import { Empty, Loaded } from '../../kit/components/states';
 import { AddProviderButton } from './add-provider-button';
 import { HealthPanel } from './health-panel';
@@ -25,9 +25,7 @@ function FeaturePanel({ features }: Pick<Output<'list_providers'>, 'features'>) 
     <Panel title="Which provider does what">
       <SimpleGrid cols={3} spacing="xs" style={{ alignItems: 'center' }}>
         {['Feature', 'Provider', 'Fallback'].map((heading) => (
-          <Text key={heading} size="xs" c="dimmed">
-            {heading}
-          </Text>
+          <Hint key={heading}>{heading}</Hint>
         ))}
         {features.map((choice) => (
           <Fragment key={choice.feature}>

@@ -3,7 +3,7 @@ import type { ResearchRun } from '#shared/catalogue/research';
 import { useOperation } from '../../kit/api/client';
 import { FeedBadge } from '../../kit/components/badges';
 import { CopyTextButton } from '../../kit/components/copy-text-button';
-import { Panel } from '../../kit/components/layout';
+import { Hint, Panel } from '../../kit/components/layout';
 import { QuotedMarkdown } from '../../kit/components/markdown';
 import { Notes } from '../../kit/components/notes';
 import { Loaded } from '../../kit/components/states';
@@ -25,15 +25,15 @@ function Sources({ run }: { run: ResearchRun }) {
   const cost = run.cost_usd === null ? '' : ` for ${formatCost(run.cost_usd)}`;
   return (
     <Stack gap={4} pt="sm" style={{ borderTop: '1px solid var(--cs-line)' }}>
-      <Text size="xs" c="dimmed">
+      <Hint>
         Written by {run.model}
         {cost}. It saw: {[...run.steps, ...run.skills.map((name) => `the skill ${name}`)].join('; ')}.
-      </Text>
+      </Hint>
       {run.folder && (
         <Group gap="xs" wrap="nowrap">
-          <Text size="xs" c="dimmed" flex={1} style={{ overflowWrap: 'anywhere' }}>
+          <Hint flex={1} style={{ overflowWrap: 'anywhere' }}>
             Saved with its candles and charts in {run.folder}
-          </Text>
+          </Hint>
           <CopyTextButton text={run.folder}>Copy the path</CopyTextButton>
         </Group>
       )}

@@ -1,7 +1,7 @@
-import { Anchor, Stack, Text } from '@mantine/core';
-import { Link } from 'wouter';
+import { Stack, Text } from '@mantine/core';
 import type { UsedRevision } from '#shared/catalogue/cycles';
 import { useOperation } from '../../kit/api/client';
+import { TextLink } from '../../kit/components/layout';
 import { Loaded } from '../../kit/components/states';
 import { formatCost, formatLatency, formatTokens } from '../../kit/format/figures';
 import { Section, TranscriptView } from '../../kit/model-transcript/transcript-view';
@@ -31,15 +31,8 @@ export function CycleDetail({ cycleId: cycle_id }: { cycleId: string }) {
             <Section title="Revisions that it used">
               {revisions.map(({ kind, id, name, revision }) => (
                 <Text key={`${kind}/${id}`} size="sm">
-                  {KINDS[kind]}:{' '}
-                  {kind === 'session' ? (
-                    name
-                  ) : (
-                    <Anchor component={Link} href={itemPath(kind, id)} inherit underline="always">
-                      {name}
-                    </Anchor>
-                  )}
-                  , revision {revision}
+                  {KINDS[kind]}: {kind === 'session' ? name : <TextLink href={itemPath(kind, id)}>{name}</TextLink>},
+                  revision {revision}
                 </Text>
               ))}
             </Section>

@@ -1,4 +1,4 @@
-import { Box, Button, Text } from '@mantine/core';
+import { Box, Button } from '@mantine/core';
 import { IconArrowsExchange } from '@tabler/icons-react';
 import { useState } from 'react';
 import { Link } from 'wouter';
@@ -7,6 +7,7 @@ import { RequestList } from '../../desk/trades/request-list';
 import { TradeDrawer } from '../../desk/trades/trade-detail';
 import { TradeTable } from '../../desk/trades/trade-table';
 import { usePages } from '../../kit/api/client';
+import { Strong } from '../../kit/components/layout';
 import { Paged } from '../../kit/components/paged';
 import { Empty } from '../../kit/components/states';
 import { capitalised } from '../../kit/format/wording';
@@ -42,9 +43,7 @@ export function SessionTrades({ sessionId }: { sessionId: string }) {
         {(trades) =>
           GROUPS.filter((status) => trades.some((trade) => trade.status === status)).map((status) => (
             <Box key={status} pt="sm">
-              <Text size="sm" fw={600} px="md">
-                {capitalised(status)}
-              </Text>
+              <Strong px="md">{capitalised(status)}</Strong>
               <TradeTable
                 status={status}
                 trades={trades.filter((trade) => trade.status === status)}

@@ -1,11 +1,10 @@
-import { Anchor, Box, Stack } from '@mantine/core';
+import { Box, Stack } from '@mantine/core';
 import { Fragment } from 'react';
-import { Link } from 'wouter';
 import type { AutopilotSettings } from '#shared/autopilot';
 import type { SessionView } from '#shared/catalogue/sessions';
 import { useOperation } from '../../kit/api/client';
 import { Fact } from '../../kit/components/field-list';
-import { Quoted } from '../../kit/components/layout';
+import { Quoted, TextLink } from '../../kit/components/layout';
 import { formatCost } from '../../kit/format/figures';
 import { useAccounts } from '../../kit/state/desk';
 import { itemPath, type ReadKind } from '../../library/editor/item-path';
@@ -33,13 +32,7 @@ function Items({ label, kind, ids, linked }: { label: string; kind: ReadKind; id
       {ids.map((id, index) => (
         <Fragment key={id}>
           {index > 0 && ', '}
-          {linked ? (
-            <Anchor component={Link} href={itemPath(kind, id)} inherit underline="always">
-              {nameOf(id)}
-            </Anchor>
-          ) : (
-            nameOf(id)
-          )}
+          {linked ? <TextLink href={itemPath(kind, id)}>{nameOf(id)}</TextLink> : nameOf(id)}
         </Fragment>
       ))}
     </Fact>

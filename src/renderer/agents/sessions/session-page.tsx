@@ -1,9 +1,9 @@
-import { Alert, Anchor, Box, Group, Loader, Stack, Text, Title } from '@mantine/core';
+import { Alert, Box, Group, Loader, Stack, Title } from '@mantine/core';
 import { IconInfoCircle } from '@tabler/icons-react';
 import { lazy, Suspense } from 'react';
-import { Link } from 'wouter';
 import type { SessionView } from '#shared/catalogue/sessions';
 import { MoneyBadge, Tag } from '../../kit/components/badges';
+import { Hint, TextLink } from '../../kit/components/layout';
 import { TabStrip } from '../../kit/components/tab-strip';
 import { forTrader } from '../../kit/format/wording';
 import { UnreadFindings } from '../../library/learnings/unread-findings';
@@ -31,12 +31,9 @@ function Heading({ session }: { session: SessionView }) {
         <Group gap={6}>
           {session.archived ? <Tag color="gray">Deleted</Tag> : <StateBadge state={session.state} />}
           <MoneyBadge money={session.money} />
-          <Text size="xs" c="dimmed">
-            {KIND_LABELS[session.kind]} · {session.symbol} ·{' '}
-            <Anchor component={Link} href="/" inherit underline="always">
-              All sessions
-            </Anchor>
-          </Text>
+          <Hint>
+            {KIND_LABELS[session.kind]} · {session.symbol} · <TextLink href="/">All sessions</TextLink>
+          </Hint>
         </Group>
       </Stack>
       <SessionControls session={session} />

@@ -2,6 +2,7 @@ import { Anchor, Group, Stack, Text } from '@mantine/core';
 import { Link } from 'wouter';
 import type { SessionView } from '#shared/catalogue/sessions';
 import { MoneyBadge } from '../../kit/components/badges';
+import { Hint } from '../../kit/components/layout';
 import { forTrader } from '../../kit/format/wording';
 import { useAccounts } from '../../kit/state/desk';
 import { MandateTag } from '../mandates/mandate-tag';
@@ -27,9 +28,7 @@ export function SessionRow({ session }: { session: Omit<SessionView, 'instructio
           <MoneyBadge money={session.money} />
           <MandateTag session={session} />
         </Group>
-        <Text size="xs" c="dimmed" truncate>
-          {details.filter(Boolean).join(' · ')}
-        </Text>
+        <Hint truncate>{details.filter(Boolean).join(' · ')}</Hint>
         {session.state_reason && (
           <Text size="xs" lineClamp={2}>
             {forTrader(session.state_reason)}

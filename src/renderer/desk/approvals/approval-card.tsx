@@ -2,7 +2,7 @@ import { Divider, Group, Spoiler, Stack, Text, Title } from '@mantine/core';
 import type { Card } from '#shared/catalogue/approvals';
 import { formatLots } from '#shared/units';
 import { FeedBadge, MoneyBadge, SideLabel } from '../../kit/components/badges';
-import { Quoted } from '../../kit/components/layout';
+import { Hint, Quoted } from '../../kit/components/layout';
 import { RiskFigures } from '../../kit/components/risk-figures';
 import { Problem } from '../../kit/components/states';
 import { expiryOf, PreviewRows, PreviewWarnings } from '../ticket/preview';
@@ -36,11 +36,7 @@ function Terms({ card: { preview, request, account_name } }: { card: Card }) {
   if (second) {
     return (
       <>
-        {preview.raises_risk && (
-          <Text size="xs" c="dimmed">
-            That is {account_name} alone. In all, this is sent:
-          </Text>
-        )}
+        {preview.raises_risk && <Hint>That is {account_name} alone. In all, this is sent:</Hint>}
         <PreviewRows preview={preview} />
       </>
     );
@@ -72,10 +68,10 @@ export function ApprovalCard({ card }: { card: Card }) {
         <Title order={3} fz={request.action === 'open' ? 'xl' : 'lg'} lh={1.3}>
           <Headline card={card} />
         </Title>
-        <Text size="xs" c="dimmed" lineClamp={2}>
+        <Hint lineClamp={2}>
           On {card.account_name}, proposed by {request.requested_by.name}
           {card.session_name && ` in “${card.session_name}”`}
-        </Text>
+        </Hint>
       </div>
 
       {request.raises_risk ? (
@@ -90,9 +86,7 @@ export function ApprovalCard({ card }: { card: Card }) {
         <>
           <Divider color="var(--cs-line)" />
           <CardLevels card={card} />
-          <Text size="xs" c="dimmed">
-            {alreadyOpen(card)}
-          </Text>
+          <Hint>{alreadyOpen(card)}</Hint>
         </>
       )}
       <PreviewWarnings preview={preview} />

@@ -1,6 +1,7 @@
-import { Group, RingProgress, Text } from '@mantine/core';
+import { Group, RingProgress } from '@mantine/core';
 import { useInterval } from '@mantine/hooks';
 import { useState } from 'react';
+import { Strong } from '../../kit/components/layout';
 
 export function Countdown({ from, until }: { from: string; until: string }) {
   const [now, setNow] = useState(Date.now);
@@ -15,9 +16,9 @@ export function Countdown({ from, until }: { from: string; until: string }) {
         thickness={2.5}
         sections={[{ value: (100 * (end - now)) / (end - Date.parse(from)), color }]}
       />
-      <Text size="sm" fw={600} c={seconds <= 15 ? color : undefined}>
+      <Strong c={seconds <= 15 ? color : undefined}>
         {Math.floor(seconds / 60)}:{String(seconds % 60).padStart(2, '0')}
-      </Text>
+      </Strong>
     </Group>
   );
 }

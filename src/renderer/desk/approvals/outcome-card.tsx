@@ -3,6 +3,7 @@ import type { LegView } from '#shared/catalogue/execution';
 import { formatLots } from '#shared/units';
 import { useOperation } from '../../kit/api/client';
 import { type Look, MoneyBadge, StateTag, StatusBadge, Tag } from '../../kit/components/badges';
+import { Muted, Strong } from '../../kit/components/layout';
 import { useAccounts } from '../../kit/state/desk';
 import { fillOf, hasGone, outcomeOf } from '../ticket/outcome';
 import { canEdit, editProposal } from '../ticket/tickets';
@@ -49,12 +50,8 @@ export function OutcomeCard({ requestId, onDismiss }: { requestId: string; onDis
         </Group>
         {onDismiss && <CloseButton size="sm" aria-label="Dismiss" onClick={onDismiss} />}
       </Group>
-      <Text size="sm" fw={600}>
-        {request.summary}
-      </Text>
-      <Text size="sm" c="dimmed">
-        {outcomeOf(request)}
-      </Text>
+      <Strong>{request.summary}</Strong>
+      <Muted>{outcomeOf(request)}</Muted>
       {request.legs.length > 1 && request.authority && <LegOutcomes legs={request.legs} />}
       {canEdit(request) && (
         <Button variant="default" onClick={() => editProposal(request)}>

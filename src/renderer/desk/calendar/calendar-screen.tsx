@@ -1,11 +1,11 @@
-import { Box, Button, Group, MultiSelect, Text } from '@mantine/core';
+import { Box, Button, Group, MultiSelect } from '@mantine/core';
 import { IconCalendarEvent, IconChevronLeft, IconChevronRight } from '@tabler/icons-react';
 import { useState } from 'react';
 import { FEED_CURRENCIES } from '#shared/news-currencies';
 import { DAY_MS, toIso } from '#shared/units';
 import { usePages } from '../../kit/api/client';
 import { IconButton } from '../../kit/components/icon-button';
-import { Screen } from '../../kit/components/layout';
+import { Screen, Strong } from '../../kit/components/layout';
 import { Segments } from '../../kit/components/picker';
 import { Empty, Loaded, Problem, ShowMore } from '../../kit/components/states';
 import { formatNewsWeek } from '../../kit/format/times';
@@ -38,9 +38,9 @@ export function CalendarScreen() {
         <Button variant="default" onClick={() => setWeekOf(undefined)}>
           This week
         </Button>
-        <Text size="sm" fw={600} flex={1} miw={150}>
+        <Strong flex={1} miw={150}>
           {week && formatNewsWeek(week.from, week.to)}
-        </Text>
+        </Strong>
         <Segments label="Impact" {...floor} />
         <MultiSelect
           aria-label="Currencies"

@@ -1,14 +1,14 @@
 import { Table, Text } from '@mantine/core';
 import type { EventView, Impact } from '#shared/catalogue/news';
 import { formatClock, formatDate } from '#shared/format';
-import { Tag } from '../../kit/components/badges';
+import { type Look, StateTag } from '../../kit/components/badges';
 import { utcDay, wallTime } from '../../kit/format/times';
 
-const IMPACT_LOOKS: Record<Impact, { label: string; color: string }> = {
-  high: { label: 'High', color: 'red' },
-  medium: { label: 'Medium', color: 'yellow' },
-  low: { label: 'Low', color: 'gray' },
-  holiday: { label: 'Holiday', color: 'cyan' },
+const IMPACTS: Record<Impact, Look> = {
+  high: ['High', 'red'],
+  medium: ['Medium', 'yellow'],
+  low: ['Low', 'gray'],
+  holiday: ['Holiday', 'cyan'],
 };
 
 const localDate = (time: string) => formatDate(wallTime(Date.parse(time)));
@@ -61,7 +61,7 @@ export function EventTable({ events, marketTime }: { events: EventView[]; market
               <Table.Td>{event.all_day ? 'All day' : formatClock(wallTime(Date.parse(event.time)))}</Table.Td>
               <Table.Td fw={600}>{event.currency}</Table.Td>
               <Table.Td>
-                <Tag color={IMPACT_LOOKS[event.impact].color}>{IMPACT_LOOKS[event.impact].label}</Tag>
+                <StateTag look={IMPACTS[event.impact]} />
               </Table.Td>
               <Table.Td style={{ whiteSpace: 'normal', overflowWrap: 'anywhere' }}>
                 {event.title}

@@ -1,4 +1,4 @@
-import { Box, Button, Group, Text } from '@mantine/core';
+import { Box, Button, Group } from '@mantine/core';
 import { IconChartCandle } from '@tabler/icons-react';
 import type { OpenChart } from '#shared/catalogue/charts';
 import type { TradeView } from '#shared/catalogue/trades';
@@ -8,6 +8,7 @@ import { FeedBadge } from '../../kit/components/badges';
 import { PriceChart } from '../../kit/components/chart/price-chart';
 import type { ChartLevel } from '../../kit/components/chart/series';
 import { Amount } from '../../kit/components/figures';
+import { Caution, Hint } from '../../kit/components/layout';
 import { Empty, Loaded, Problem } from '../../kit/components/states';
 import { markersOf } from '../../kit/components/trade-chart';
 import { formatCount } from '../../kit/format/figures';
@@ -32,9 +33,9 @@ function NextNews({ accountId, symbol }: { accountId: string; symbol: string }) 
   const [event] = useOperation('get_upcoming_events', input, { refresh: 'ticks' }).data?.events ?? [];
   if (!event) return null;
   return (
-    <Text size="xs" c="var(--cs-warn)">
+    <Caution>
       News: {event.currency} {event.title}, {formatTime(event.time)} your time
-    </Text>
+    </Caution>
   );
 }
 
@@ -77,9 +78,9 @@ export function LiveChart({ accountId, chart, draft }: { accountId: string; char
             style={{ borderTop: '1px solid var(--cs-line)', overflowY: 'auto' }}
           >
             <FeedBadge feed={about.feed} />
-            <Text size="xs" c="dimmed">
+            <Hint>
               {formatCount(series.bars.time.length)} bid bars · {about.timezone}
-            </Text>
+            </Hint>
             <NextNews accountId={accountId} symbol={symbol} />
             {active.map((trade) => (
               <Button

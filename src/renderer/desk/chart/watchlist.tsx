@@ -2,6 +2,7 @@ import { Box, CloseButton, Group, Text, UnstyledButton } from '@mantine/core';
 import { MAX_WATCHED } from '#shared/catalogue/charts';
 import { useOperation } from '../../kit/api/client';
 import { toneOf } from '../../kit/components/figures';
+import { Strong } from '../../kit/components/layout';
 import { SymbolSelect } from '../../kit/components/symbol-select';
 import { formatChange, formatPrice } from '../../kit/format/figures';
 import { forTrader } from '../../kit/format/wording';
@@ -42,9 +43,7 @@ export function Watchlist({ accountId, workspace }: { accountId: string; workspa
               onClick={() => workspace.pickSymbol(symbol)}
             >
               <Group justify="space-between" gap={4} wrap="nowrap">
-                <Text size="sm" fw={600} truncate>
-                  {symbol}
-                </Text>
+                <Strong truncate>{symbol}</Strong>
                 <Text size="sm">{formatPrice(quote?.bid ?? null, quote?.digits ?? 0)}</Text>
               </Group>
               <Text size="xs" ta="right" mih={17} c={quote?.problem ? 'dimmed' : toneOf(change ?? 0)}>

@@ -7,7 +7,7 @@ import type { GroupView } from '#shared/performance';
 import { useOperation } from '../../kit/api/client';
 import { Amount, toneOf } from '../../kit/components/figures';
 import { IconButton } from '../../kit/components/icon-button';
-import { Panel } from '../../kit/components/layout';
+import { Panel, Strong } from '../../kit/components/layout';
 import { Loaded } from '../../kit/components/states';
 import { DAY_LABELS } from '../../kit/components/weekdays';
 import { counted, formatCompactChange } from '../../kit/format/figures';
@@ -34,9 +34,9 @@ function Cell({ heading, days }: { heading: string; days: GroupView[] }) {
       </Text>
       {trades > 0 && (
         <>
-          <Text size="sm" lh={1.25} fw={600} c={toneOf(net)}>
+          <Strong lh={1.25} c={toneOf(net)}>
             {formatCompactChange(net)}
-          </Text>
+          </Strong>
           <Text fz={10} lh={1.2} c="dimmed" truncate>
             {counted(trades, 'trade')}
           </Text>

@@ -5,7 +5,7 @@ import { useOperation } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
 import { DataTable } from '../../kit/components/data-table';
 import { Amount, Stat, toneOf } from '../../kit/components/figures';
-import { Panel } from '../../kit/components/layout';
+import { Hint, Panel } from '../../kit/components/layout';
 import { Notes } from '../../kit/components/notes';
 import { Loaded } from '../../kit/components/states';
 import { formatFigure, formatInterval, formatR } from '../../kit/format/figures';
@@ -146,10 +146,10 @@ export function Scorecard({ scope }: { scope: ScopeInput }) {
         <Stack>
           <Group gap="xs" wrap="nowrap" align="flex-start">
             <Tag color="grape">Simulated</Tag>
-            <Text size="xs" c="dimmed">
+            <Hint>
               Each entry that you rejected, that expired or that a limit denied is followed to its stop or target as if
               it had been taken, with spread, commission and swap. None of it was traded.
-            </Text>
+            </Hint>
           </Group>
           <Notes notes={card.notes.filter((note) => !note.startsWith('recent'))} />
           <Headline card={card} />

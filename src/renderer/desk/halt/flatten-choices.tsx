@@ -5,6 +5,7 @@ import { useAction, useOperation } from '../../kit/api/client';
 import { ArmedButton } from '../../kit/components/armed-button';
 import { MoneyBadge, SideLabel, Tag } from '../../kit/components/badges';
 import { Amount } from '../../kit/components/figures';
+import { Caution, Strong } from '../../kit/components/layout';
 import { Loaded, Problem } from '../../kit/components/states';
 import { forTrader } from '../../kit/format/wording';
 
@@ -33,15 +34,13 @@ function Holdings({ account, pursued }: { account: Listed; pursued: string[] }) 
         </Group>
       ))}
       {offline && (
-        <Text size="xs" c="var(--cs-warn)">
+        <Caution>
           {forTrader(offline)}{' '}
           {trades.length > 0 ? 'These trades are as last seen.' : 'Nothing was open when it was last seen.'}
-        </Text>
+        </Caution>
       )}
       {unknown_entries > 0 && (
-        <Text size="xs" c="var(--cs-warn)">
-          An entry’s outcome is unknown. If it turns up, it appears here and needs another Flatten.
-        </Text>
+        <Caution>An entry’s outcome is unknown. If it turns up, it appears here and needs another Flatten.</Caution>
       )}
     </Stack>
   );
@@ -62,11 +61,11 @@ function Choices({ accounts }: { accounts: Listed[] }) {
 
   return (
     <>
-      <Text size="sm" fw={600}>
+      <Strong>
         {accounts.some(({ offline }) => offline) ? 'On record' : 'Across all accounts'}: {open} open, {pending.length}{' '}
         pending.
         {pending.length > 0 && ' Pending orders can still fill.'}
-      </Text>
+      </Strong>
       {accounts.length > 0 && (
         <ScrollArea.Autosize mah={260} type="auto" offsetScrollbars="present" viewportProps={{ tabIndex: 0 }}>
           <Stack gap="xs">

@@ -1,10 +1,10 @@
-import { Text } from '@mantine/core';
 import { useMemo } from 'react';
 import type { Candle } from '#shared/catalogue/fields';
 import type { JournalEntry } from '#shared/catalogue/journal';
 import { useOperation } from '../../kit/api/client';
 import { PriceChart } from '../../kit/components/chart/price-chart';
 import type { ChartMarker, ChartSeries } from '../../kit/components/chart/series';
+import { Muted } from '../../kit/components/layout';
 import { Loaded } from '../../kit/components/states';
 import { barsOf } from '../../kit/components/trade-chart';
 import { wallTime } from '../../kit/format/times';
@@ -63,9 +63,7 @@ export function EntryChart({ entry }: { entry: JournalEntry }) {
           chart.candles.length > 0 ? (
             <Drawn entry={entry} {...chart} />
           ) : (
-            <Text size="sm" c="dimmed" p="md">
-              There is no chart of this trade. {forTrader(chart.notes.join(' '))}
-            </Text>
+            <Muted p="md">There is no chart of this trade. {forTrader(chart.notes.join(' '))}</Muted>
           )
         }
       </Loaded>

@@ -3,7 +3,7 @@ import type { JournalEntry } from '#shared/catalogue/journal';
 import { useAction, useOperation } from '../../kit/api/client';
 import { TradeHeading } from '../../kit/components/badges';
 import { Amount, Stat } from '../../kit/components/figures';
-import { Quoted } from '../../kit/components/layout';
+import { Muted, Quoted } from '../../kit/components/layout';
 import { Loaded } from '../../kit/components/states';
 import { TradeNotes } from '../../kit/components/trade-notes';
 import { formatFigure, formatPrice, formatR, formatShare, formatSum } from '../../kit/format/figures';
@@ -118,11 +118,11 @@ export function Entry({ tradeId, knownTags }: { tradeId: string; knownTags: stri
           <EntryChart entry={entry} />
           <Figures entry={entry} />
           <Title order={3}>Why</Title>
-          <Text size="sm" c="dimmed">
+          <Muted>
             {entry.reasoning === null && entry.approval === null
               ? 'It was opened outside Countersign.'
               : originOf(entry)}
-          </Text>
+          </Muted>
           {entry.reasoning && <Quoted>{entry.reasoning}</Quoted>}
           {entry.data_seen && <DataSeen {...entry.data_seen} />}
           {entry.levels.length > 1 && <Title order={3}>Stop and target</Title>}

@@ -5,6 +5,7 @@ import type { MessageView } from '#shared/catalogue/messages';
 import { formatLots } from '#shared/units';
 import { useAction, useOperation } from '../../kit/api/client';
 import { ArmedButton } from '../../kit/components/armed-button';
+import { Hint } from '../../kit/components/layout';
 import { Problem } from '../../kit/components/states';
 import { useAccounts } from '../../kit/state/desk';
 import { Countdown } from '../approvals/countdown';
@@ -51,9 +52,7 @@ function Decision({ id: request_id }: { id: string }) {
       {blockers.map(({ code, message }) => (
         <Problem key={code}>{message}</Problem>
       ))}
-      <Text size="xs" c="dimmed">
-        Proposed by {request.requested_by.name}.
-      </Text>
+      <Hint>Proposed by {request.requested_by.name}.</Hint>
       <Choice yes="Approve" no="Reject" busy={decide.isPending} blocked={blockers.length > 0} onAnswer={answer}>
         <Countdown from={request.created_at} until={request.expires_at} />
       </Choice>

@@ -11,7 +11,7 @@ import {
 import type { MessageView } from '#shared/catalogue/messages';
 import { useAction } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
-import { Quoted } from '../../kit/components/layout';
+import { Hint, Muted, Quoted } from '../../kit/components/layout';
 import { formatTime } from '../../kit/format/times';
 import { forTrader } from '../../kit/format/wording';
 import { MessageActions } from './message-actions';
@@ -45,11 +45,7 @@ export function MessageRow({ message }: { message: MessageView }) {
           {message.severity === 'critical' && <Tag color="red">Critical</Tag>}
           {message.resolution && <Tag color="gray">{message.resolution}</Tag>}
         </Group>
-        {!isLiveCard && (
-          <Text size="sm" c="dimmed" style={{ whiteSpace: 'pre-line' }}>
-            {forTrader(message.body)}
-          </Text>
-        )}
+        {!isLiveCard && <Muted style={{ whiteSpace: 'pre-line' }}>{forTrader(message.body)}</Muted>}
         {message.quoted && (
           <Spoiler maxHeight={58} showLabel="Read all" hideLabel="Show less" fz="xs" transitionDuration={0}>
             <Quoted>{message.quoted}</Quoted>
@@ -57,9 +53,7 @@ export function MessageRow({ message }: { message: MessageView }) {
         )}
         {message.action && !message.resolution && <MessageActions action={message.action} />}
       </Stack>
-      <Text size="xs" c="dimmed" lh="22px">
-        {formatTime(message.created_at)}
-      </Text>
+      <Hint lh="22px">{formatTime(message.created_at)}</Hint>
       <Box w={22} flex="none">
         {!message.read && (
           <Tooltip label="Mark as read">

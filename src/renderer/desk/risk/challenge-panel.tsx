@@ -1,9 +1,9 @@
-import { Stack, Text } from '@mantine/core';
+import { Stack } from '@mantine/core';
 import type { RiskStatus } from '#shared/catalogue/risk';
 import { formatAmount } from '#shared/money';
 import { Tag } from '../../kit/components/badges';
 import { Amount } from '../../kit/components/figures';
-import { Panel } from '../../kit/components/layout';
+import { Hint, Panel } from '../../kit/components/layout';
 import { utcDate } from '../../kit/format/times';
 import { Columns, Gauge } from './gauge';
 import { LineGauge } from './line-gauge';
@@ -45,11 +45,11 @@ export function ChallengePanel({ status }: { status: RiskStatus }) {
             />
           )}
         </Columns>
-        <Text size="xs" c="dimmed">
+        <Hint>
           Initial capital {formatAmount(capital, currency)}
           {source}
           {start_date && `, since ${utcDate(start_date)}`}. The firm’s own figures decide.
-        </Text>
+        </Hint>
       </Stack>
     </Panel>
   );

@@ -1,5 +1,6 @@
 import { Group, Progress, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { Hint, Strong } from '../../kit/components/layout';
 
 interface Props {
   label: string;
@@ -22,9 +23,7 @@ export function Gauge({ label, figure, detail, share, atRisk = 0, goal = false }
     <Stack gap={4} role="group" aria-label={label}>
       <Group justify="space-between" gap="xs" wrap="nowrap">
         <Text size="sm">{label}</Text>
-        <Text size="sm" fw={600} ta="right">
-          {figure}
-        </Text>
+        <Strong ta="right">{figure}</Strong>
       </Group>
       <Progress.Root size={8}>
         <Progress.Section value={used} color={color} aria-label={`${label}: ${goal ? 'reached' : 'used'}`} />
@@ -37,11 +36,7 @@ export function Gauge({ label, figure, detail, share, atRisk = 0, goal = false }
           />
         )}
       </Progress.Root>
-      {detail && (
-        <Text size="xs" c="dimmed">
-          {detail}
-        </Text>
-      )}
+      {detail && <Hint>{detail}</Hint>}
     </Stack>
   );
 }

@@ -1,7 +1,7 @@
-import { Alert, Anchor } from '@mantine/core';
+import { Alert } from '@mantine/core';
 import { IconAlertTriangle, IconEyeOff, IconHandStop, IconNews } from '@tabler/icons-react';
-import { Link } from 'wouter';
 import type { RiskStatus } from '#shared/catalogue/risk';
+import { TextLink } from '../../kit/components/layout';
 import { forTrader } from '../../kit/format/wording';
 import { OpeningEquity } from './opening-equity';
 
@@ -19,9 +19,9 @@ export function Notices({ status }: { status: RiskStatus }) {
         <Alert color="red" icon={<IconHandStop size={16} />} title="Entries are blocked. Closing still works.">
           {lines(blocks)}
           {status.breaches.some(({ code }) => code === 'calendar_outdated') && (
-            <Anchor component={Link} href="~/calendar" inherit underline="always" c="inherit">
+            <TextLink href="~/calendar" c="inherit">
               Open the calendar
-            </Anchor>
+            </TextLink>
           )}
         </Alert>
       )}

@@ -1,11 +1,11 @@
-import { Anchor, Stack, Text } from '@mantine/core';
+import { Anchor, Stack } from '@mantine/core';
 import type { AccountView } from '#shared/catalogue/accounts';
 import type { RiskStatus } from '#shared/catalogue/risk';
 import { LIMIT_LABELS } from '#shared/limits';
 import { formatAmount } from '#shared/money';
 import { useOperation } from '../../kit/api/client';
 import { Amount, Stat } from '../../kit/components/figures';
-import { Panel } from '../../kit/components/layout';
+import { Hint, Muted, Panel } from '../../kit/components/layout';
 import { Segments } from '../../kit/components/picker';
 import { Loaded } from '../../kit/components/states';
 import { showTab } from '../../kit/components/tab-strip';
@@ -66,19 +66,13 @@ function Headroom({ status }: { status: RiskStatus }) {
       ),
     ),
   ];
-  const legend = Boolean(status.open_risk) && (
-    <Text size="xs" c="dimmed">
-      Striped: at risk in open trades
-    </Text>
-  );
+  const legend = Boolean(status.open_risk) && <Hint>Striped: at risk in open trades</Hint>;
   return (
     <Panel title="Headroom" actions={legend}>
       {gauges.length > 0 ? (
         <Columns least={280}>{gauges}</Columns>
       ) : (
-        <Text size="sm" c="dimmed">
-          No limit on losses or on the number of trades is set.
-        </Text>
+        <Muted>No limit on losses or on the number of trades is set.</Muted>
       )}
     </Panel>
   );
@@ -86,12 +80,12 @@ function Headroom({ status }: { status: RiskStatus }) {
 
 function NextStep({ children, link, tab }: { children: string; link: string; tab: string }) {
   return (
-    <Text size="sm" c="dimmed">
+    <Muted>
       {children}{' '}
       <Anchor component="button" inherit underline="always" onClick={() => showTab('risk', tab)}>
         {link}
       </Anchor>
-    </Text>
+    </Muted>
   );
 }
 

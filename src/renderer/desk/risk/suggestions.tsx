@@ -1,10 +1,10 @@
-import { Button, Group, Stack, Text } from '@mantine/core';
+import { Button, Group, Stack } from '@mantine/core';
 import type { SuggestionView } from '#shared/catalogue/risk-limits';
 import { useAction, useOperation } from '../../kit/api/client';
 import { ArmedButton } from '../../kit/components/armed-button';
 import { Tag } from '../../kit/components/badges';
 import { DataTable } from '../../kit/components/data-table';
-import { Panel, Quoted } from '../../kit/components/layout';
+import { Muted, Panel, Quoted } from '../../kit/components/layout';
 
 function Suggestion({ suggestion: { id, agent, scope, reason, changes } }: { suggestion: SuggestionView }) {
   const { mutate, isPending } = useAction('decide_risk_suggestion');
@@ -23,9 +23,7 @@ function Suggestion({ suggestion: { id, agent, scope, reason, changes } }: { sug
       <Stack gap="xs">
         {reason && <Quoted>{reason}</Quoted>}
         {changes.length === 0 ? (
-          <Text size="sm" c="dimmed">
-            The limits already have these values.
-          </Text>
+          <Muted>The limits already have these values.</Muted>
         ) : (
           <DataTable
             layout="fixed"

@@ -1,6 +1,7 @@
 import { Alert, Group, ScrollArea, Stack, Text } from '@mantine/core';
 import type { Preview } from '#shared/catalogue/approvals';
 import { MoneyBadge } from '../../kit/components/badges';
+import { Strong } from '../../kit/components/layout';
 import { formatTime } from '../../kit/format/times';
 import { forTrader } from '../../kit/format/wording';
 
@@ -34,11 +35,7 @@ export function PreviewRows({ preview }: { preview: Preview }) {
           ))}
         </Stack>
       </ScrollArea.Autosize>
-      {preview.real_money && (
-        <Text size="sm" fw={600}>
-          {preview.real_money}
-        </Text>
-      )}
+      {preview.real_money && <Strong>{preview.real_money}</Strong>}
     </>
   );
 }

@@ -5,6 +5,7 @@ import type { RequestRow } from '#shared/catalogue/trades';
 import { formatAmount } from '#shared/money';
 import { call, showError, usePages } from '../../kit/api/client';
 import { MoneyBadge, StatusBadge } from '../../kit/components/badges';
+import { Hint } from '../../kit/components/layout';
 import { Paged } from '../../kit/components/paged';
 import { Empty } from '../../kit/components/states';
 import { formatTime } from '../../kit/format/times';
@@ -29,9 +30,7 @@ function Row({ request }: { request: RequestRow }) {
           </Text>
           <MoneyBadge money={request.money} />
         </Group>
-        <Text size="xs" c="dimmed">
-          {details.filter(Boolean).join(' · ')}
-        </Text>
+        <Hint>{details.filter(Boolean).join(' · ')}</Hint>
         {reasons.length > 0 && <Text size="xs">{reasons.map(({ message }) => forTrader(message)).join(' ')}</Text>}
       </Stack>
       {canEdit(request) && (

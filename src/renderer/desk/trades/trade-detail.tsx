@@ -5,7 +5,7 @@ import type { RequestRow } from '#shared/catalogue/trades';
 import { useOperation } from '../../kit/api/client';
 import { StatusBadge, TradeHeading } from '../../kit/components/badges';
 import { Amount, Stat } from '../../kit/components/figures';
-import { Quoted } from '../../kit/components/layout';
+import { Hint, Quoted } from '../../kit/components/layout';
 import { Loaded } from '../../kit/components/states';
 import { TradeNotes } from '../../kit/components/trade-notes';
 import { formatPrice } from '../../kit/format/figures';
@@ -69,10 +69,10 @@ function Requests({ tradeId }: { tradeId: string }) {
             <Text size="sm">{request.summary}</Text>
             <StatusBadge status={request.status} />
           </Group>
-          <Text size="xs" c="dimmed">
+          <Hint>
             {formatTime(request.created_at)}, by {request.requested_by.name}
             {describeAuthority(request)}
-          </Text>
+          </Hint>
         </Timeline.Item>
       ))}
     </Timeline>

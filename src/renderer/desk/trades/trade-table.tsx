@@ -1,4 +1,4 @@
-import { Anchor, Group, Text } from '@mantine/core';
+import { Anchor, Group } from '@mantine/core';
 import { IconPencil, IconX } from '@tabler/icons-react';
 import type { TradeView } from '#shared/catalogue/trades';
 import type { DealReason } from '#shared/trading';
@@ -7,6 +7,7 @@ import { MoneyBadge, SideLabel, Tag } from '../../kit/components/badges';
 import { type Column, DataTable } from '../../kit/components/data-table';
 import { Amount } from '../../kit/components/figures';
 import { IconButton } from '../../kit/components/icon-button';
+import { Hint } from '../../kit/components/layout';
 import { formatPrice, UNKNOWN } from '../../kit/format/figures';
 import { formatTime } from '../../kit/format/times';
 import { capitalised } from '../../kit/format/wording';
@@ -92,11 +93,7 @@ export function TradeTable({ status, trades, onOpen }: Props) {
       </Anchor>
       <MoneyBadge money={trade.money} />
       {trade.foreign && <Tag color="gray">Foreign</Tag>}
-      {spansAccounts && (
-        <Text size="xs" c="dimmed">
-          {accounts.find(({ id }) => id === trade.account_id)?.name}
-        </Text>
-      )}
+      {spansAccounts && <Hint>{accounts.find(({ id }) => id === trade.account_id)?.name}</Hint>}
     </Group>
   );
   const columns: TradeColumn[] = [['Trade', name], ...COLUMNS[status]];

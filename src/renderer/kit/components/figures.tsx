@@ -1,6 +1,7 @@
 import { Stack, Text, type TextProps } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { formatSum } from '../format/figures';
+import { Hint } from './layout';
 
 export const toneOf = (value: number): string | undefined =>
   value === 0 ? undefined : value > 0 ? 'var(--cs-up)' : 'var(--cs-down)';
@@ -30,17 +31,11 @@ interface StatProps {
 export function Stat({ label, children, detail, size = 'md' }: StatProps) {
   return (
     <Stack gap={0} miw={0}>
-      <Text size="xs" c="dimmed">
-        {label}
-      </Text>
+      <Hint>{label}</Hint>
       <Text component="div" size={size} fw={600} lh={1.35}>
         {children}
       </Text>
-      {detail && (
-        <Text component="div" size="xs" c="dimmed">
-          {detail}
-        </Text>
-      )}
+      {detail && <Hint component="div">{detail}</Hint>}
     </Stack>
   );
 }

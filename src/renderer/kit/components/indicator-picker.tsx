@@ -1,9 +1,10 @@
-import { CloseButton, Group, Select, Stack, Text } from '@mantine/core';
+import { CloseButton, Group, Select, Stack } from '@mantine/core';
 import { useState } from 'react';
 import { MAX_CHART_INDICATORS } from '#shared/catalogue/charts';
 import { INDICATOR_CATEGORIES, type IndicatorSpec, PRICE_SOURCES, type PriceSource } from '#shared/indicator-spec';
 import { useOperation } from '../api/client';
 import { inWords } from '../format/wording';
+import { Strong } from './layout';
 import { NumberField } from './number-field';
 
 const INSIDE = { withinPortal: false };
@@ -54,9 +55,7 @@ export function IndicatorPicker({ value, onChange, max = MAX_CHART_INDICATORS }:
         return (
           <Stack key={`${index}:${spec.name}`} gap={0} role="group" aria-label={title}>
             <Group justify="space-between" wrap="nowrap">
-              <Text size="sm" fw={600} title={about?.description}>
-                {title}
-              </Text>
+              <Strong title={about?.description}>{title}</Strong>
               <CloseButton
                 size="sm"
                 aria-label={`Remove ${title}`}

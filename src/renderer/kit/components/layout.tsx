@@ -1,5 +1,16 @@
-import { Box, Code, Group, Stack, Text, Title } from '@mantine/core';
+import { Anchor, type AnchorProps, Box, Code, Group, Stack, Text, Title } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+
+export const Strong = Text.withProps({ size: 'sm', fw: 600 });
+export const Muted = Text.withProps({ size: 'sm', c: 'dimmed' });
+export const Hint = Text.withProps({ size: 'xs', c: 'dimmed' });
+export const Caution = Text.withProps({ size: 'xs', c: 'var(--cs-warn)' });
+
+/** A link within a sentence, where colour alone would not mark it. */
+export const TextLink = (props: AnchorProps & { href: string; children: ReactNode; onClick?(): void }) => (
+  <Anchor component={Link} inherit underline="always" {...props} />
+);
 
 interface Titled {
   title: string;

@@ -1,17 +1,13 @@
-import { Anchor, Text } from '@mantine/core';
-import { Link } from 'wouter';
+import { Text } from '@mantine/core';
 import { useOperation } from '../api/client';
+import { TextLink } from './layout';
 
 export const useLacksProvider = (): boolean => useOperation('list_providers', {}).data?.providers.length === 0;
 
 export function NeedsProvider() {
   return (
     <Text size="sm">
-      This needs a model. Add one under{' '}
-      <Anchor component={Link} href="~/providers" inherit underline="always">
-        AI Providers
-      </Anchor>
-      .
+      This needs a model. Add one under <TextLink href="~/providers">AI Providers</TextLink>.
     </Text>
   );
 }

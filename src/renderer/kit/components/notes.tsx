@@ -1,5 +1,6 @@
-import { Stack, Text } from '@mantine/core';
+import { Stack } from '@mantine/core';
 import { forTrader } from '../format/wording';
+import { Caution } from './layout';
 
 /** The app's caveats about what is on screen. */
 export function Notes({ notes, mt }: { notes: readonly string[]; mt?: 'xs' }) {
@@ -7,9 +8,9 @@ export function Notes({ notes, mt }: { notes: readonly string[]; mt?: 'xs' }) {
   return (
     <Stack gap={2} mt={mt}>
       {[...new Set(notes)].map((note) => (
-        <Text key={note} size="xs" c="var(--cs-warn)" style={{ overflowWrap: 'anywhere' }}>
+        <Caution key={note} style={{ overflowWrap: 'anywhere' }}>
           {forTrader(note)}
-        </Text>
+        </Caution>
       ))}
     </Stack>
   );

@@ -1,6 +1,7 @@
-import { Text, TextInput, type TextInputProps } from '@mantine/core';
+import { TextInput, type TextInputProps } from '@mantine/core';
 import { type KeyboardEvent, useEffect, useRef, useState } from 'react';
 import { type NumberReading, type NumberRules, readNumber, type Typed, writeNumber } from '../format/numbers';
+import { Hint } from './layout';
 
 export interface NumberFieldProps extends NumberRules, Omit<TextInputProps, keyof NumberRules | 'value' | 'onChange'> {
   value?: Typed | null;
@@ -49,13 +50,7 @@ export function NumberField({ value, onChange, min, max, decimals, unit, step = 
       inputMode="decimal"
       autoComplete="off"
       withAsterisk={false}
-      rightSection={
-        unit && (
-          <Text size="xs" c="dimmed">
-            {unit}
-          </Text>
-        )
-      }
+      rightSection={unit && <Hint>{unit}</Hint>}
       rightSectionPointerEvents="none"
       {...field}
       value={text}

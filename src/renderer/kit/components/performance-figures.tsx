@@ -1,7 +1,8 @@
-import { SimpleGrid, Stack, Text } from '@mantine/core';
+import { SimpleGrid, Stack } from '@mantine/core';
 import type { PerformanceView } from '#shared/performance';
 import { formatCount, formatFigure, formatInterval, formatR, formatSum } from '../format/figures';
 import { Amount, Stat } from './figures';
+import { Caution } from './layout';
 
 interface Props {
   performance: PerformanceView;
@@ -51,9 +52,7 @@ export function PerformanceFigures({ performance: p, currency }: Props) {
         </Stat>
       </SimpleGrid>
       {p.small_sample && (
-        <Text size="xs" c="var(--cs-warn)">
-          Small sample: with so few trades, luck can explain these figures. Go by the intervals.
-        </Text>
+        <Caution>Small sample: with so few trades, luck can explain these figures. Go by the intervals.</Caution>
       )}
     </Stack>
   );

@@ -3,6 +3,7 @@ import { useEffect, useEffectEvent } from 'react';
 import type { JobSummary, JobView } from '#shared/catalogue/jobs';
 import { useAction } from '../api/client';
 import { StateTag } from '../components/badges';
+import { Hint } from '../components/layout';
 import { Loaded } from '../components/states';
 import { formatTime } from '../format/times';
 import { forTrader } from '../format/wording';
@@ -49,7 +50,7 @@ export function JobRow({ job }: { job: JobSummary }) {
         <Text size="xs" c={job.state === 'failed' ? 'var(--cs-down)' : 'dimmed'} style={{ overflowWrap: 'anywhere' }}>
           {forTrader(job.error?.message ?? job.step ?? origin)}
         </Text>
-        {job.state === 'running' && percent !== null && <Text size="xs" c="dimmed" flex="none">{`${percent}%`}</Text>}
+        {job.state === 'running' && percent !== null && <Hint flex="none">{`${percent}%`}</Hint>}
       </Group>
     </Stack>
   );

@@ -2,7 +2,7 @@ import { Box, Button, Group, Loader, Stack, Text } from '@mantine/core';
 import type { CycleRow, Saw, StepOutcome } from '#shared/catalogue/cycles';
 import { FeedBadge, StateTag, StatusBadge } from '../components/badges';
 import { Fact } from '../components/field-list';
-import { Quoted } from '../components/layout';
+import { Hint, Quoted, Strong } from '../components/layout';
 import { counted, formatPrice, formatShare } from '../format/figures';
 import { formatTime } from '../format/times';
 import { forTrader } from '../format/wording';
@@ -52,11 +52,11 @@ function Outcome({ outcome: { summary, status, reasons, authority, note } }: { o
         </Text>
         {status && <StatusBadge status={status} />}
       </Group>
-      <Text size="xs" c="dimmed">
+      <Hint>
         {[authority && AUTHORITIES[authority], ...reasons.map(forTrader), note && `Your note: ${note}`]
           .filter(Boolean)
           .join(' ')}
-      </Text>
+      </Hint>
     </div>
   );
 }
@@ -67,14 +67,12 @@ export function CycleEntry({ cycle, onOpen }: { cycle: CycleRow; onOpen(): void 
   return (
     <Stack component="li" gap={6} px="md" py="sm">
       <Group gap={8} wrap="nowrap">
-        <Text size="sm" fw={600} flex="none">
-          {formatTime(cycle.market_time)}
-        </Text>
+        <Strong flex="none">{formatTime(cycle.market_time)}</Strong>
         <StateTag look={VERDICTS[cycle.action ?? cycle.status]} />
         {cycle.status === 'thinking' && <Loader size={12} />}
-        <Text size="xs" c="dimmed" flex={1} truncate>
+        <Hint flex={1} truncate>
           {forTrader(cycle.woken_by)}
-        </Text>
+        </Hint>
         <FeedBadge feed={cycle.feed} />
         <Button variant="subtle" size="compact-xs" flex="none" onClick={onOpen}>
           Prompt and answer
@@ -85,10 +83,10 @@ export function CycleEntry({ cycle, onOpen }: { cycle: CycleRow; onOpen(): void 
         {reasoning !== null && (
           <Fact label="Concluded">
             <Quoted>{reasoning}</Quoted>
-            <Text size="xs" c="dimmed" mt={2}>
+            <Hint mt={2}>
               Confidence {formatShare(confidence ?? 0)}
               {playbook && ` · follows ${playbook.name}`}
-            </Text>
+            </Hint>
           </Fact>
         )}
         {(problem || outcomes.length > 0) && (

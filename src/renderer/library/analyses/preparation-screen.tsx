@@ -1,8 +1,9 @@
-import { Checkbox, Group, Text, Title } from '@mantine/core';
+import { Checkbox, Group, Title } from '@mantine/core';
 import { IconMap2 } from '@tabler/icons-react';
 import { PACKAGE_LIMITS } from '#shared/catalogue/data-packages';
 import { type PreparationContent, preparationContent } from '#shared/catalogue/preparation';
 import { call, useOperation } from '../../kit/api/client';
+import { Hint } from '../../kit/components/layout';
 import { NumberField } from '../../kit/components/number-field';
 import { useAccount } from '../../kit/state/desk';
 import { CountField } from '../data-packages/row-parts';
@@ -37,9 +38,7 @@ function PreparationEditor({ form, item }: EditorProps<PreparationContent>) {
       <Title order={3} mt="xs">
         Out of date after
       </Title>
-      <Text size="xs" c="dimmed" mt={-8}>
-        Bars are counted on the shortest timeframe above.
-      </Text>
+      <Hint mt={-8}>Bars are counted on the shortest timeframe above.</Hint>
       <Group align="flex-start">
         <CountField
           label="Closed bars"

@@ -1,6 +1,7 @@
 import { Box, Flex, SimpleGrid, Stack, Text } from '@mantine/core';
 import type { ProfileStatistics } from '#shared/catalogue/profiles';
 import { Stat } from '../../kit/components/figures';
+import { Hint } from '../../kit/components/layout';
 import { formatCount, formatFigure } from '../../kit/format/figures';
 
 const points = (value: number) => `${formatCount(value)} points`;
@@ -17,9 +18,9 @@ function Columns({ title, columns }: { title: string; columns: Column[] }) {
   const heightOf = (value: number) => `${(100 * value) / tallest}%`;
   return (
     <Box component="figure" m={0}>
-      <Text component="figcaption" size="xs" c="dimmed" mb={4}>
+      <Hint component="figcaption" mb={4}>
         {title}. The tallest is {points(tallest)}.
-      </Text>
+      </Hint>
       <Flex gap={3}>
         {columns.map(({ label, range_points, spread_points }) => {
           const figures = `${label}: range ${points(range_points)}, spread ${spread_points} points`;

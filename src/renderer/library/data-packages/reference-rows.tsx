@@ -1,6 +1,7 @@
-import { Group, Text } from '@mantine/core';
+import { Group } from '@mantine/core';
 import { type DataPackageContent, PACKAGE_LIMITS } from '#shared/catalogue/data-packages';
 import { TIMEFRAMES } from '#shared/timeframes';
+import { Muted } from '../../kit/components/layout';
 import { ChoiceField } from '../editor/choice-field';
 import type { ItemForm } from '../editor/kind';
 import { SymbolField } from '../editor/symbol-field';
@@ -63,9 +64,7 @@ export function ReferenceRows({ form }: { form: ItemForm<DataPackageContent> }) 
       />
       {references.map(row)}
       {references.length === 0 && (
-        <Text size="sm" c="dimmed">
-          None. Add a market that moves with yours, such as an index or gold, for context.
-        </Text>
+        <Muted>None. Add a market that moves with yours, such as an index or gold, for context.</Muted>
       )}
     </>
   );

@@ -1,10 +1,11 @@
-import { Anchor, Checkbox, Group, Stack, Text } from '@mantine/core';
+import { Anchor, Checkbox, Group, Stack } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { type DataPackageContent, PACKAGE_LIMITS } from '#shared/catalogue/data-packages';
 import type { IndicatorSpec } from '#shared/indicator-spec';
 import { TIMEFRAMES, type Timeframe } from '#shared/timeframes';
 import { Tag } from '../../kit/components/badges';
 import { IndicatorPicker } from '../../kit/components/indicator-picker';
+import { Hint } from '../../kit/components/layout';
 import { ChoiceField } from '../editor/choice-field';
 import type { ItemForm } from '../editor/kind';
 import { CountField, RemoveButton, RowsHeading } from './row-parts';
@@ -90,9 +91,7 @@ export function TimeframeRows({ form }: { form: Pick<ItemForm<Framed>, 'values' 
           error={form.errorAt('indicator_values')}
           onChange={(indicator_values) => form.set({ indicator_values })}
         />
-        <Text size="xs" c="dimmed" mt={30}>
-          How many of each indicator’s latest values the agent gets.
-        </Text>
+        <Hint mt={30}>How many of each indicator’s latest values the agent gets.</Hint>
       </Group>
     </>
   );

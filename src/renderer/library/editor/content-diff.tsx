@@ -1,6 +1,7 @@
 import { Stack, Text } from '@mantine/core';
 import { type Change, diffArrays, diffLines } from 'diff';
 import { useMemo } from 'react';
+import { Hint, Muted } from '../../kit/components/layout';
 import { isSame } from '../../kit/format/numbers';
 import { describe, inWords } from '../../kit/format/wording';
 import { useSkillOptions } from './skills-field';
@@ -40,9 +41,7 @@ function FieldDiff({ field, before, after }: { field: string; before: string; af
   );
   return (
     <div>
-      <Text size="xs" c="dimmed">
-        {field === 'skill_ids' ? 'Skills' : inWords(field)}
-      </Text>
+      <Hint>{field === 'skill_ids' ? 'Skills' : inWords(field)}</Hint>
       <Text size="sm" className="library-diff" ff={field === 'source' ? 'monospace' : undefined}>
         {pieces}
       </Text>
@@ -64,11 +63,7 @@ export function ContentDiff({ before, after }: { before: object; after: object }
     .map((field) => ({ field, before: textOf(field, was[field]), after: textOf(field, is[field]) }))
     .filter((texts) => texts.before !== texts.after);
   if (changed.length === 0) {
-    return (
-      <Text size="sm" c="dimmed">
-        No field changed.
-      </Text>
-    );
+    return <Muted>No field changed.</Muted>;
   }
   return (
     <Stack gap="xs">

@@ -4,6 +4,7 @@ import type { LibraryItem, RevisionSummary } from '#shared/catalogue/library';
 import type { ItemKind } from '#shared/library-kinds';
 import { useAction, useOperation, usePages } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
+import { Hint } from '../../kit/components/layout';
 import { Loaded, ShowMore } from '../../kit/components/states';
 import { formatTime } from '../../kit/format/times';
 import { ContentDiff } from './content-diff';
@@ -64,9 +65,7 @@ function Revisions({ kind, item }: Props) {
             <b>{revision}.</b> {CHANGES[change]} by {author.name}
           </Text>
           {author.kind === 'agent' && <Tag color="grape">Agent</Tag>}
-          <Text size="xs" c="dimmed">
-            {formatTime(at)}
-          </Text>
+          <Hint>{formatTime(at)}</Hint>
         </Group>
       </Accordion.Control>
       <Accordion.Panel>

@@ -1,8 +1,8 @@
-import { Anchor, Group, Text, TextInput } from '@mantine/core';
+import { Group, Text, TextInput } from '@mantine/core';
 import { IconBookmark } from '@tabler/icons-react';
-import { Link } from 'wouter';
 import { type LearningContent, type LearningSource, learningContent } from '#shared/catalogue/learnings';
 import { FeedBadge } from '../../kit/components/badges';
+import { Hint, TextLink } from '../../kit/components/layout';
 import { formatTime } from '../../kit/format/times';
 import type { EditorProps, LibraryKind } from '../editor/kind';
 import { LibraryScreen } from '../editor/library-screen';
@@ -21,14 +21,7 @@ function Source({ source }: { source: LearningSource }) {
     <Group gap="xs">
       <Text size="sm">
         Source:{' '}
-        <Anchor
-          component={Link}
-          href={`${SOURCE_SCREENS[source.kind]}/${encodeURIComponent(source.id)}`}
-          inherit
-          underline="always"
-        >
-          {source.title}
-        </Anchor>
+        <TextLink href={`${SOURCE_SCREENS[source.kind]}/${encodeURIComponent(source.id)}`}>{source.title}</TextLink>
       </Text>
       <FeedBadge feed={source.feed} />
     </Group>
@@ -51,10 +44,10 @@ function LearningEditor({ form }: EditorProps<LearningContent>) {
       <MarkdownField label="Finding" required minRows={6} placeholder="Markdown" {...form.text('text')} />
       {source && <Source source={source} />}
       {as_of && (
-        <Text size="xs" c="dimmed">
+        <Hint>
           Known since {formatTime(as_of)}, market time. Backtests and replays read it only from then, and an edit moves
           that to the present.
-        </Text>
+        </Hint>
       )}
     </>
   );

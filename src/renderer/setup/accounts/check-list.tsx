@@ -1,5 +1,6 @@
 import { Group, Stack, Text } from '@mantine/core';
 import { IconCircleCheck, IconCircleX } from '@tabler/icons-react';
+import { Muted, Strong } from '../../kit/components/layout';
 import { forTrader } from '../../kit/format/wording';
 
 interface Check {
@@ -24,13 +25,11 @@ export function CheckList({ checks, prefix = '' }: { checks: Check[]; prefix?: s
               color={ok ? 'var(--cs-up)' : 'var(--cs-down)'}
               style={{ flex: 'none' }}
             />
-            <Text size="sm" fw={600} w={130} flex="none">
+            <Strong w={130} flex="none">
               {name.slice(prefix.length)}
-            </Text>
+            </Strong>
             <div>
-              <Text size="sm" c="dimmed">
-                {forTrader(detail)}
-              </Text>
+              <Muted>{forTrader(detail)}</Muted>
               {fix && <Text size="sm">{fix}</Text>}
             </div>
           </Group>

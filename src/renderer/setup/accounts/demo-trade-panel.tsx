@@ -3,8 +3,8 @@ import type { DemoTrade } from '#shared/catalogue/demo-trade';
 import { formatLots } from '#shared/units';
 import { useAction, useOperation } from '../../kit/api/client';
 import { ArmedButton } from '../../kit/components/armed-button';
-import { type Look, Tag } from '../../kit/components/badges';
-import { Panel } from '../../kit/components/layout';
+import { type Look, StateTag } from '../../kit/components/badges';
+import { Hint, Panel } from '../../kit/components/layout';
 import { CheckList } from './check-list';
 
 const SHOWN: Partial<Record<DemoTrade['state'], Look>> = {
@@ -22,7 +22,7 @@ export function DemoTradePanel() {
   const answer = (decision: 'run' | 'decline') => decide.mutate({ demo_trade_id: test.id, decision });
 
   return (
-    <Panel title={`Test trade on ${test.account_name}`} actions={<Tag color={shown[1]}>{shown[0]}</Tag>}>
+    <Panel title={`Test trade on ${test.account_name}`} actions={<StateTag look={shown} />}>
       {test.state === 'awaiting_confirmation' ? (
         <Stack gap="sm">
           <Text size="sm">
@@ -31,9 +31,7 @@ export function DemoTradePanel() {
             Your limits apply.
           </Text>
           <Group gap="xs">
-            <Text size="xs" c="dimmed" flex={1}>
-              Asked for by {test.requested_by}
-            </Text>
+            <Hint flex={1}>Asked for by {test.requested_by}</Hint>
             <Button variant="default" onClick={() => answer('decline')}>
               Decline
             </Button>

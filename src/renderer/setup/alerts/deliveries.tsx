@@ -3,6 +3,7 @@ import { IconSend } from '@tabler/icons-react';
 import type { DeliveryView } from '#shared/catalogue/alerts';
 import { usePages } from '../../kit/api/client';
 import { StateTag } from '../../kit/components/badges';
+import { Hint } from '../../kit/components/layout';
 import { Paged } from '../../kit/components/paged';
 import { Empty } from '../../kit/components/states';
 import { showTab } from '../../kit/components/tab-strip';
@@ -25,10 +26,10 @@ function Row({ title, service, status, attempts, problem, created_at }: Delivery
         <Text size="sm" truncate>
           {title}
         </Text>
-        <Text size="xs" c="dimmed">
+        <Hint>
           {CHANNEL_NAMES[service]}, {formatTime(created_at)}. {attempts > 1 && `Tried ${attempts} times.`}{' '}
           {problem && forTrader(problem)}
-        </Text>
+        </Hint>
       </Box>
       <StateTag look={STATUSES[status]} />
     </Group>

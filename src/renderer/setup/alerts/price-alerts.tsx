@@ -1,10 +1,10 @@
-import { Group, Stack, Text } from '@mantine/core';
+import { Group, Stack } from '@mantine/core';
 import { IconBell, IconTrash } from '@tabler/icons-react';
 import type { PriceAlertView } from '#shared/catalogue/alerts';
 import { useAction, usePages } from '../../kit/api/client';
 import { FeedBadge, StateTag } from '../../kit/components/badges';
 import { IconButton } from '../../kit/components/icon-button';
-import { Quoted } from '../../kit/components/layout';
+import { Caution, Hint, Quoted, Strong } from '../../kit/components/layout';
 import { Paged } from '../../kit/components/paged';
 import { Empty } from '../../kit/components/states';
 import { formatSetPrice } from '../../kit/format/figures';
@@ -25,24 +25,18 @@ function Row({ alert }: { alert: PriceAlertView }) {
     <Group component="li" px="md" py="xs" wrap="nowrap" align="flex-start">
       <Stack gap={2} flex={1} miw={0}>
         <Group gap="xs">
-          <Text size="sm" fw={600}>
-            {name}
-          </Text>
+          <Strong>{name}</Strong>
           <StateTag look={alert.not_watched ? ['Not watched', 'yellow'] : STATES[alert.state]} />
           <FeedBadge feed={alert.feed} />
-          {bid && <Text size="xs" c="dimmed">{`Now ${bid}`}</Text>}
+          {bid && <Hint>{`Now ${bid}`}</Hint>}
         </Group>
-        <Text size="xs" c="dimmed">
+        <Hint>
           Set by {alert.created_by.name}, {formatTime(alert.created_at)}
           {alert.ended_at
             ? `; ${alert.state} ${formatTime(alert.ended_at)}`
             : alert.expires_at && `; until ${formatTime(alert.expires_at)}`}
-        </Text>
-        {alert.not_watched && (
-          <Text size="xs" c="var(--cs-warn)">
-            {forTrader(alert.not_watched)}
-          </Text>
-        )}
+        </Hint>
+        {alert.not_watched && <Caution>{forTrader(alert.not_watched)}</Caution>}
         {alert.note && <Quoted>{alert.note}</Quoted>}
       </Stack>
       <IconButton label={`Delete ${name}`} onClick={() => remove.mutate({ alert_id: alert.id })} icon={IconTrash} />

@@ -1,10 +1,10 @@
-import { Button, Group, Text, TextInput } from '@mantine/core';
+import { Button, Group, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { IconListSearch } from '@tabler/icons-react';
 import { useState } from 'react';
 import { call, usePages } from '../../kit/api/client';
 import { ExportCsvButton } from '../../kit/components/export-csv-button';
-import { Screen } from '../../kit/components/layout';
+import { Hint, Screen } from '../../kit/components/layout';
 import { Paged } from '../../kit/components/paged';
 import { Picker } from '../../kit/components/picker';
 import { SearchBox } from '../../kit/components/search-box';
@@ -64,9 +64,7 @@ export function AuditScreen() {
         />
         <Picker label="Who" width={110} {...who} />
         <TextInput type="date" aria-label="From" {...box('from')} />
-        <Text size="xs" c="dimmed">
-          to
-        </Text>
+        <Hint>to</Hint>
         <TextInput type="date" aria-label="To" {...box('to')} />
         {subject && (
           <Button variant="default" onClick={() => setSubject('')}>

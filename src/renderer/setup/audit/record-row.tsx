@@ -3,6 +3,7 @@ import { useDisclosure } from '@mantine/hooks';
 import type { AuditRow } from '#shared/catalogue/journal';
 import { StateTag } from '../../kit/components/badges';
 import { FieldList } from '../../kit/components/field-list';
+import { Hint, Muted } from '../../kit/components/layout';
 import { exactTime } from '../../kit/format/times';
 import { inWords } from '../../kit/format/wording';
 import { fieldsOf, gistOf, surfaceOf } from './wording';
@@ -25,18 +26,18 @@ export function RecordRow({ record, onFollow }: { record: AuditRow; onFollow(): 
         style={{ outlineOffset: -2 }}
       >
         <Group gap="sm" wrap="nowrap">
-          <Text size="xs" c="dimmed" w={140} flex="none">
+          <Hint w={140} flex="none">
             {exactTime(time)}
-          </Text>
-          <Text size="sm" c="dimmed" flex={1} truncate>
+          </Hint>
+          <Muted flex={1} truncate>
             <Text span inherit fw={500} c="var(--mantine-color-text)" mr={8}>
               {inWords(action)}
             </Text>{' '}
             {gistOf(record)}
-          </Text>
-          <Text size="xs" c="dimmed" maw={160} truncate>
+          </Muted>
+          <Hint maw={160} truncate>
             {surfaceOf(actor)}
-          </Text>
+          </Hint>
           <Group w={52} flex="none" justify="flex-end">
             <StateTag look={KINDS[actor.kind]} />
           </Group>

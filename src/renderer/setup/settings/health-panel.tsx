@@ -1,6 +1,6 @@
-import { Button, Stack, Text } from '@mantine/core';
+import { Button, Stack } from '@mantine/core';
 import { useAction, useOperation } from '../../kit/api/client';
-import { Panel } from '../../kit/components/layout';
+import { Hint, Panel } from '../../kit/components/layout';
 import { CheckList } from '../accounts/check-list';
 
 export function HealthPanel() {
@@ -17,9 +17,9 @@ export function HealthPanel() {
     >
       <Stack gap={6}>
         {test.data && <CheckList checks={test.data.checks} />}
-        <Text size="xs" c="dimmed">
+        <Hint>
           Countersign {version}. The self-test checks the database, the MCP server and each account. It sends no order.
-        </Text>
+        </Hint>
       </Stack>
     </Panel>
   );

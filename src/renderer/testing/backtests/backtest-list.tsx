@@ -1,4 +1,4 @@
-import { Anchor, Box, Button, Checkbox, Group, Text } from '@mantine/core';
+import { Anchor, Box, Button, Checkbox, Group } from '@mantine/core';
 import { IconFlask } from '@tabler/icons-react';
 import { useState } from 'react';
 import { Link, useLocation } from 'wouter';
@@ -8,7 +8,7 @@ import { PRACTICE_ACCOUNT_ID } from '#shared/trading';
 import { useAction, useOperation, usePages } from '../../kit/api/client';
 import { type Column, DataTable } from '../../kit/components/data-table';
 import { Amount } from '../../kit/components/figures';
-import { Panel, Screen } from '../../kit/components/layout';
+import { Hint, Panel, Screen } from '../../kit/components/layout';
 import { Paged } from '../../kit/components/paged';
 import { Empty } from '../../kit/components/states';
 import { choiceOf, spellParams } from '../../kit/components/strategy-fields';
@@ -29,10 +29,10 @@ function Run({ row, picked, onPick }: { row: BacktestRow; picked: boolean; onPic
         <Anchor component={Link} href={`/${row.id}`} size="sm" fw={500}>
           {titleOf(row)}
         </Anchor>
-        <Text size="xs" c="dimmed" lineClamp={1}>
+        <Hint lineClamp={1}>
           {KIND_LABELS[row.kind]} · Revision {row.revision} · {formatTime(row.created_at)}
           {row.kind !== 'sweep' && params && ` · ${params}`}
-        </Text>
+        </Hint>
       </div>
     </Group>
   );
@@ -82,11 +82,7 @@ export function BacktestList() {
     setPicked(picked.includes(id) ? picked.filter((other) => other !== id) : [...picked, id].slice(-2));
 
   const comparable = query.data?.pages.flatMap((page) => page.backtests).filter(({ score }) => score) ?? [];
-  const hint = comparable.length > 1 && picked.length < 2 && (
-    <Text size="xs" c="dimmed">
-      Tick two runs to compare them
-    </Text>
-  );
+  const hint = comparable.length > 1 && picked.length < 2 && <Hint>Tick two runs to compare them</Hint>;
   const run: Column<BacktestRow> = [
     'Run',
     (row) => <Run row={row} picked={picked.includes(row.id)} onPick={() => pick(row.id)} />,

@@ -1,10 +1,10 @@
-import { Anchor, SimpleGrid, Text } from '@mantine/core';
+import { Anchor, SimpleGrid } from '@mantine/core';
 import { Link } from 'wouter';
 import type { BacktestView } from '#shared/catalogue/backtests';
 import { formatAmount } from '#shared/money';
 import { useOperation } from '../../kit/api/client';
 import { DataTable } from '../../kit/components/data-table';
-import { Panel, Screen } from '../../kit/components/layout';
+import { Muted, Panel, Screen } from '../../kit/components/layout';
 import { Loaded } from '../../kit/components/states';
 import { formatCount, formatFigure, formatR, UNKNOWN } from '../../kit/format/figures';
 import { formatPeriod } from '../../kit/format/times';
@@ -92,9 +92,9 @@ function Comparison({ a, b }: { a: BacktestView; b: BacktestView }) {
           {differences.length > 0 ? (
             table('Differences', differences)
           ) : (
-            <Text size="sm" c="dimmed" px="md" pb="sm">
+            <Muted px="md" pb="sm">
               The settings are the same.
-            </Text>
+            </Muted>
           )}
         </Panel>
       </SimpleGrid>

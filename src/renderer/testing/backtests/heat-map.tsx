@@ -1,6 +1,7 @@
 import { Group, Select, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { Fitness, Sweep, SweepRun } from '#shared/catalogue/backtests';
+import { Hint } from '../../kit/components/layout';
 import { formatCompact, formatFigure } from '../../kit/format/figures';
 import { ShadedTable } from './shaded-table';
 import { FITNESS_LABELS } from './wording';
@@ -47,10 +48,10 @@ export function HeatMap({ sweep: { swept, fitness }, runs }: { sweep: Sweep; run
           />
         </Group>
       )}
-      <Text size="xs" c="dimmed">
+      <Hint>
         {FITNESS_LABELS[fitness]} in sample, with {across} across{down && ` and ${down} down`}. Trust a broad region
         over a lone peak.
-      </Text>
+      </Hint>
       {columns.length * rows.length > MAX_CELLS ? (
         <Text size="sm">These two parameters have too many values to draw.</Text>
       ) : (

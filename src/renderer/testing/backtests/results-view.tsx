@@ -3,7 +3,7 @@ import type { BacktestView, Results } from '#shared/catalogue/backtests';
 import { formatAmount } from '#shared/money';
 import { useOperation } from '../../kit/api/client';
 import { EquityChart } from '../../kit/components/equity-chart';
-import { Panel, Verbatim } from '../../kit/components/layout';
+import { Hint, Panel, Verbatim } from '../../kit/components/layout';
 import { PerformanceFigures } from '../../kit/components/performance-figures';
 import { Loaded } from '../../kit/components/states';
 import { TabStrip } from '../../kit/components/tab-strip';
@@ -52,10 +52,10 @@ function Overview({ backtest, results }: { backtest: BacktestView; results: Resu
     <Stack gap="md">
       <Panel title="Performance">
         <PerformanceFigures performance={results.performance} currency={currency} />
-        <Text size="xs" c="dimmed" mt="sm">
+        <Hint mt="sm">
           After commission of {formatAmount(results.commission, currency)} and swap of{' '}
           {formatAmount(results.swap, currency)}.
-        </Text>
+        </Hint>
       </Panel>
       <Panel title={curveLabelOf(backtest)}>
         <Equity backtest={backtest} height={260} />

@@ -2,6 +2,7 @@ import { Checkbox, Select, SimpleGrid, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { Input } from '#shared/catalogue';
 import type { ParamSpec } from '#shared/catalogue/strategies';
+import { Hint } from '../../kit/components/layout';
 import { NumberField } from '../../kit/components/number-field';
 import { optionsOf } from '../../kit/components/picker';
 import { ParamField, type StrategyChoice } from '../../kit/components/strategy-fields';
@@ -80,11 +81,7 @@ function SweptParam({ spec, sweep, ...field }: Omit<Props, 'specs'> & { spec: Pa
             required
             min={Number.NEGATIVE_INFINITY}
             aria-label={`${name}: ${ENDS[end]}`}
-            leftSection={
-              <Text size="xs" c="dimmed">
-                {ENDS[end]}
-              </Text>
-            }
+            leftSection={<Hint>{ENDS[end]}</Hint>}
             leftSectionWidth={48}
             value={range[end]}
             onChange={(value) => sweep.setRange(name, { ...range, [end]: Number(value) })}

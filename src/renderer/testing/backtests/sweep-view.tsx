@@ -4,7 +4,7 @@ import type { ParamValues } from '#shared/catalogue/strategies';
 import { sum } from '#shared/money';
 import { useOperation } from '../../kit/api/client';
 import { Amount, toneOf } from '../../kit/components/figures';
-import { Panel } from '../../kit/components/layout';
+import { Hint, Panel } from '../../kit/components/layout';
 import { Loaded } from '../../kit/components/states';
 import { spellParams } from '../../kit/components/strategy-fields';
 import { formatCount, formatFigure, UNKNOWN } from '../../kit/format/figures';
@@ -66,11 +66,7 @@ function RunTable({ runs, sweep, onRerun }: Omit<Props, 'backtest'> & { runs: (S
             <Table.Tr key={`${period}${spellParams(params)}`}>
               <Table.Td pl="md" style={{ whiteSpace: 'normal' }}>
                 {spellParams(params, sweep.swept)}
-                {period && (
-                  <Text size="xs" c="dimmed">
-                    {period}
-                  </Text>
-                )}
+                {period && <Hint>{period}</Hint>}
               </Table.Td>
               <ScoreCells score={in_sample} ratio={ratio} />
               <ScoreCells score={out_of_sample} ratio={ratio} />
@@ -122,9 +118,9 @@ export function SweepView({ backtest, ...props }: Props) {
         flush
         actions={
           last && (
-            <Text size="xs" c="dimmed">
+            <Hint>
               {formatCount(sweep.runs)} runs · in sample {formatPeriod(last.from, last.to)} · {backtest.currency}
-            </Text>
+            </Hint>
           )
         }
       >

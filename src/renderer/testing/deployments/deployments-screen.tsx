@@ -1,4 +1,4 @@
-import { Anchor, Button, Code, Group, Stack, Text } from '@mantine/core';
+import { Button, Code, Group, Stack, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconRocket } from '@tabler/icons-react';
 import { Link } from 'wouter';
@@ -7,7 +7,7 @@ import { ACTIVE_STATES } from '#shared/session-states';
 import { useAction, useOperation, usePages } from '../../kit/api/client';
 import { FeedBadge, MoneyBadge, Tag } from '../../kit/components/badges';
 import { Amount } from '../../kit/components/figures';
-import { Panel, Quoted, Screen } from '../../kit/components/layout';
+import { Hint, Panel, Quoted, Screen, Strong, TextLink } from '../../kit/components/layout';
 import { Paged } from '../../kit/components/paged';
 import { Empty, Loaded } from '../../kit/components/states';
 import { choiceOf, spellParams } from '../../kit/components/strategy-fields';
@@ -47,9 +47,7 @@ function Row({ deployment }: { deployment: DeploymentView }) {
   return (
     <Stack component="article" aria-label={deployment.name} px="md" py="sm" gap={4}>
       <Group gap="xs">
-        <Text size="sm" fw={600}>
-          {deployment.name}
-        </Text>
+        <Strong>{deployment.name}</Strong>
         <Tag color={state === 'running' ? 'teal' : state === 'failed' ? 'red' : 'gray'}>{capitalised(state)}</Tag>
         <MoneyBadge money={deployment.money} />
         <FeedBadge feed={deployment.feed} />
@@ -70,20 +68,16 @@ function Row({ deployment }: { deployment: DeploymentView }) {
           )}
         </Group>
       </Group>
-      <Text size="xs" c="dimmed">
-        <Anchor component={Link} href={`~/strategies/${deployment.strategy_id}`} inherit underline="always">
-          Revision {deployment.revision}
-        </Anchor>
+      <Hint>
+        <TextLink href={`~/strategies/${deployment.strategy_id}`}>Revision {deployment.revision}</TextLink>
         {deployment.backtest_id && (
           <>
             {' · '}
-            <Anchor component={Link} href={`~/backtests/${deployment.backtest_id}`} inherit underline="always">
-              Its backtest
-            </Anchor>
+            <TextLink href={`~/backtests/${deployment.backtest_id}`}>Its backtest</TextLink>
           </>
         )}
         {facts.map((fact) => fact && ` · ${fact}`)}
-      </Text>
+      </Hint>
       {deployment.state_reason && <Quoted>{forTrader(deployment.state_reason)}</Quoted>}
       {active && logOpen && <Log id={id} />}
     </Stack>

@@ -1,6 +1,6 @@
-import { Anchor, List } from '@mantine/core';
-import { Link } from 'wouter';
+import { List } from '@mantine/core';
 import type { FailedCondition } from '#shared/catalogue/strategies';
+import { TextLink } from '../../kit/components/layout';
 import { Problem } from '../../kit/components/states';
 
 /** Why a strategy may not go live, with a way to the backtest that was judged. */
@@ -10,9 +10,9 @@ export function LiveRefusal({ failed, onLeave }: { failed: FailedCondition[]; on
   return (
     <Problem>
       It cannot go live yet, going by{' '}
-      <Anchor component={Link} href={`~/backtests/${judged}`} onClick={onLeave} c="inherit" underline="always" inherit>
+      <TextLink href={`~/backtests/${judged}`} onClick={onLeave} c="inherit">
         the backtest that comes nearest
-      </Anchor>
+      </TextLink>
       .
       <List size="sm">
         {failed.map(({ condition, message }) => (

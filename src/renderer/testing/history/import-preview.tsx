@@ -1,8 +1,9 @@
-import { Box, Group, List, Stack, Text } from '@mantine/core';
+import { Box, Group, List, Stack } from '@mantine/core';
 import type { Output } from '#shared/catalogue';
 import type { Candle } from '#shared/catalogue/fields';
 import { Tag } from '../../kit/components/badges';
 import { type Column, DataTable } from '../../kit/components/data-table';
+import { Hint } from '../../kit/components/layout';
 import { formatNumber, formatPrice } from '../../kit/format/figures';
 import { utcTime } from '../../kit/format/times';
 import { forTrader } from '../../kit/format/wording';
@@ -22,11 +23,11 @@ export function ImportPreview({ preview, merges }: { preview: Output<'preview_im
       <Group gap="xs" wrap="nowrap" align="baseline">
         <Tag color="indigo">{`${format} ${content}`}</Tag>
         {sample && <Tag color="gray">{sample.timeframe}</Tag>}
-        <Text size="xs" c="dimmed">
+        <Hint>
           {columns
             .map(({ name, from }) => (from.toLowerCase().includes(name) ? name : `${name} from ${from}`))
             .join(', ')}
-        </Text>
+        </Hint>
       </Group>
       {sample && (
         <Box className="panel">

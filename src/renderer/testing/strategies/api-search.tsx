@@ -1,7 +1,8 @@
-import { Code, Stack, Text } from '@mantine/core';
+import { Code, Stack } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { useState } from 'react';
 import { useOperation } from '../../kit/api/client';
+import { Hint, Muted } from '../../kit/components/layout';
 import { SearchBox } from '../../kit/components/search-box';
 import { Loaded } from '../../kit/components/states';
 
@@ -23,16 +24,12 @@ export function ApiSearch() {
         <Loaded query={found}>
           {({ entries }) =>
             entries.length === 0 ? (
-              <Text size="sm" c="dimmed">
-                Nothing matches.
-              </Text>
+              <Muted>Nothing matches.</Muted>
             ) : (
               entries.map(({ name, signature, doc }) => (
                 <div key={name}>
                   <Code>{name.includes('.') ? `${name.split('.')[0]}: ${signature}` : signature}</Code>
-                  <Text size="xs" c="dimmed">
-                    {doc}
-                  </Text>
+                  <Hint>{doc}</Hint>
                 </div>
               ))
             )

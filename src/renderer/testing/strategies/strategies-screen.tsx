@@ -1,7 +1,8 @@
-import { Button, Group, Text, TextInput } from '@mantine/core';
+import { Button, Group, TextInput } from '@mantine/core';
 import { IconCode } from '@tabler/icons-react';
 import { useState } from 'react';
 import { type StrategyContent, strategyContent } from '#shared/catalogue/strategies';
+import { Hint } from '../../kit/components/layout';
 import { choiceOf } from '../../kit/components/strategy-fields';
 import type { EditorProps, LibraryKind } from '../../library/editor/kind';
 import { LibraryScreen } from '../../library/editor/library-screen';
@@ -43,11 +44,7 @@ function NextSteps({ id, dirty }: { id: string; dirty: boolean }) {
       <Button variant="default" disabled={dirty} onClick={() => setOpen('deploy')}>
         Deploy
       </Button>
-      {dirty && (
-        <Text size="xs" c="dimmed">
-          Save first: these run a saved revision.
-        </Text>
-      )}
+      {dirty && <Hint>Save first: these run a saved revision.</Hint>}
       {open === 'deploy' && <DeployDialog initial={choiceOf(id)} onClose={close} />}
       {open && open !== 'deploy' && <RunDialog kind={open} initial={choiceOf(id)} onClose={close} />}
     </Group>

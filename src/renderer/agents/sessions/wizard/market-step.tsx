@@ -1,7 +1,8 @@
-import { Autocomplete, Group, NativeSelect, Radio, SimpleGrid, Stack, TagsInput, Text, TextInput } from '@mantine/core';
+import { Autocomplete, Group, NativeSelect, Radio, SimpleGrid, Stack, TagsInput, TextInput } from '@mantine/core';
 import { moneyKindOf } from '#shared/trading';
 import { useOperation } from '../../../kit/api/client';
 import { MoneyBadge } from '../../../kit/components/badges';
+import { Hint, Strong } from '../../../kit/components/layout';
 import { useAccounts } from '../../../kit/state/desk';
 import type { WizardForm } from './values';
 
@@ -25,12 +26,8 @@ function Cards({ choices }: { choices: Choice[] }) {
           <Group wrap="nowrap" align="flex-start" gap="sm">
             <Radio.Indicator size="xs" mt={2} />
             <div>
-              <Text size="sm" fw={600}>
-                {title}
-              </Text>
-              <Text size="xs" c="dimmed">
-                {about}
-              </Text>
+              <Strong>{title}</Strong>
+              <Hint>{about}</Hint>
             </div>
           </Group>
         </Radio.Card>
@@ -76,9 +73,7 @@ export function MarketStep({ form, editing }: { form: WizardForm; editing: boole
       </Radio.Group>
       {account && (
         <Group gap={6}>
-          <Text size="xs" c="dimmed">
-            Its trades will be marked
-          </Text>
+          <Hint>Its trades will be marked</Hint>
           <MoneyBadge money={moneyKindOf(account.label, mode)} />
         </Group>
       )}

@@ -3,6 +3,7 @@ import { IconArrowUp, IconX } from '@tabler/icons-react';
 import { MOST_FINDINGS } from '#shared/autopilot';
 import { MAX_PLAYBOOKS } from '#shared/catalogue/sessions';
 import { IconButton } from '../../../kit/components/icon-button';
+import { Hint } from '../../../kit/components/layout';
 import { useLayerNames, useLibraryNames } from '../use-library-names';
 import type { Values, WizardForm } from './values';
 
@@ -24,9 +25,9 @@ function PlaybookOrder({ ids, onChange }: { ids: string[]; onChange(ids: string[
           <Text size="sm" fw={500} truncate>
             {place + 1}. {nameOf(id)}
           </Text>
-          <Text size="xs" c="dimmed" flex={1} truncate>
+          <Hint flex={1} truncate>
             {summaryOf(id)}
-          </Text>
+          </Hint>
           {place > 0 && (
             <IconButton
               label={`Move ${nameOf(id)} up`}

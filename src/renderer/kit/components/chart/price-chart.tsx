@@ -2,6 +2,7 @@ import { Box, Group, Text, useComputedColorScheme } from '@mantine/core';
 import { type KeyboardEvent, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { formatPrice } from '../../format/figures';
 import { toneOf } from '../figures';
+import { Hint } from '../layout';
 import { createPainter, type Painter } from './painter';
 import { type ChartLevel, type ChartMarker, type ChartSeries, decimalsOf, lineColours } from './series';
 
@@ -34,7 +35,7 @@ function Legend({ series, digits, index }: { series: ChartSeries; digits: number
   const tone = toneOf((bars.close[index] ?? 0) - (bars.open[index] ?? 0));
   return (
     <Group pos="absolute" top={4} left={8} right={76} style={{ zIndex: 3, pointerEvents: 'none', gap: '0 12px' }}>
-      <Text size="xs" c="dimmed" w="100%">
+      <Hint w="100%">
         {(['open', 'high', 'low', 'close'] as const).map((key) => (
           <span key={key}>
             {key.charAt(0).toUpperCase()}{' '}
@@ -43,16 +44,16 @@ function Legend({ series, digits, index }: { series: ChartSeries; digits: number
             </Text>{' '}
           </span>
         ))}
-      </Text>
+      </Hint>
       {series.studies.map((study, at) => (
-        <Text key={study.label} size="xs" c="dimmed">
+        <Hint key={study.label}>
           {study.label}
           {study.lines.map(({ name, values }, line) => (
             <Text key={name} span inherit c={inks[at]?.[line]}>
               {` ${figure(values, decimalsOf(study, digits))}`}
             </Text>
           ))}
-        </Text>
+        </Hint>
       ))}
     </Group>
   );
