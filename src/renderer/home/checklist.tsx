@@ -1,9 +1,8 @@
 import { Button, Group, Stack, ThemeIcon } from '@mantine/core';
 import { IconCheck } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { Link } from 'wouter';
 import { useOperation } from '../kit/api/client';
-import { Hint, Muted, Panel, Strong, TextLink } from '../kit/components/layout';
+import { Hint, LinkButton, Muted, Panel, Strong, TextLink } from '../kit/components/layout';
 import { TestProposalButton } from '../kit/components/test-proposal-button';
 import { choose, useChosen } from '../kit/state/choices';
 import { useAccounts } from '../kit/state/desk';
@@ -55,21 +54,13 @@ export function Checklist() {
       done: done.agent_connected,
       title: 'Connect your own agent',
       text: 'One click adds Countersign to Claude, Codex, Gemini CLI, Cursor or VS Code.',
-      action: (
-        <Button component={Link} href="/connect" variant="default">
-          Connect an agent
-        </Button>
-      ),
+      action: <LinkButton href="/connect">Connect an agent</LinkButton>,
     },
     {
       done: done.history_imported,
       title: 'Import real history',
       text: 'Replay it on the practice account, or backtest a strategy on it.',
-      action: (
-        <Button component={Link} href="/history" variant="default">
-          Import a file
-        </Button>
-      ),
+      action: <LinkButton href="/history">Import a file</LinkButton>,
     },
     {
       done: hasTerminal,
@@ -80,11 +71,7 @@ export function Checklist() {
           you have one.
         </>
       ),
-      action: (
-        <Button component={Link} href="/accounts/connect" variant="default">
-          Connect a terminal
-        </Button>
-      ),
+      action: <LinkButton href="/accounts/connect">Connect a terminal</LinkButton>,
     },
   ];
 
@@ -103,11 +90,11 @@ export function Checklist() {
         </Group>
       }
     >
-      <Stack component="ol" className="rows" gap={0} m={0} p={0}>
+      <ol className="rows">
         {steps.map((step, index) => (
           <StepRow key={step.title} step={step} number={index + 1} />
         ))}
-      </Stack>
+      </ol>
     </Panel>
   );
 }

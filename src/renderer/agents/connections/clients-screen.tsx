@@ -92,11 +92,11 @@ export function ClientsScreen() {
                   ask here. For a script, make a key.
                 </Empty>
               ) : (
-                <Stack component="ul" className="rows" gap={0} m={0} p={0}>
+                <ul className="rows">
                   {grants.map((grant) => (
                     <GrantRow key={grant.id} grant={grant} />
                   ))}
-                </Stack>
+                </ul>
               )}
             </Panel>
           </>

@@ -1,10 +1,10 @@
-import { Button, Group, Stack, Text } from '@mantine/core';
+import { Button, Stack, Text } from '@mantine/core';
 import { IconKey } from '@tabler/icons-react';
 import { useState } from 'react';
 import { Link } from 'wouter';
 import type { ConsentView, Scope } from '#shared/catalogue/access';
 import { useAction, useOperation } from '../../kit/api/client';
-import { ArmedButton } from '../../kit/components/armed-button';
+import { YesOrNo } from '../../kit/components/armed-button';
 import { Panel } from '../../kit/components/layout';
 import { ScopeChoice } from './scope-choice';
 
@@ -19,14 +19,12 @@ export function ConsentPanel({ consent: { id, name, code, returns_to, scopes: as
           chose its name itself. The answer goes to {returns_to}.
         </Text>
         <ScopeChoice offered={asked} value={scopes} onChange={setScopes} />
-        <Group gap="xs">
-          <ArmedButton disabled={scopes.length === 0} onClick={() => decide.mutate({ consent_id: id, scopes })}>
-            Allow
-          </ArmedButton>
-          <Button variant="default" onClick={() => decide.mutate({ consent_id: id, scopes: [] })}>
-            Refuse
-          </Button>
-        </Group>
+        <YesOrNo
+          yes="Allow"
+          no="Refuse"
+          blocked={scopes.length === 0}
+          onAnswer={(yes) => decide.mutate({ consent_id: id, scopes: yes ? scopes : [] })}
+        />
       </Stack>
     </Panel>
   );

@@ -1,7 +1,7 @@
-import { Button, Group, Stack, Text } from '@mantine/core';
+import { Group, Stack, Text } from '@mantine/core';
 import type { Entry, ToolUse } from '#shared/catalogue/copilot';
 import { useAction, useOperation } from '../../kit/api/client';
-import { ArmedButton } from '../../kit/components/armed-button';
+import { YesOrNo } from '../../kit/components/armed-button';
 import { MoneyBadge } from '../../kit/components/badges';
 import { FieldList } from '../../kit/components/field-list';
 import { inWords } from '../../kit/format/wording';
@@ -31,12 +31,7 @@ export function Question({ entry, tool }: { entry: Entry; tool: ToolUse }) {
         {entry.text}
       </Text>
       <FieldList fields={fields} />
-      <Group gap="xs">
-        <Button variant="default" onClick={() => answer.mutate({ entry_id: entry.id, allow: false })}>
-          Decline
-        </Button>
-        <ArmedButton onClick={() => answer.mutate({ entry_id: entry.id, allow: true })}>Allow once</ArmedButton>
-      </Group>
+      <YesOrNo yes="Allow once" no="Decline" onAnswer={(allow) => answer.mutate({ entry_id: entry.id, allow })} />
     </Stack>
   );
 }

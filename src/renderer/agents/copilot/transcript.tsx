@@ -13,7 +13,7 @@ function Said({ entry }: { entry: Entry }) {
   if (entry.kind === 'copilot') return <Markdown>{entry.text}</Markdown>;
   if (entry.kind === 'notice') {
     return (
-      <Text size="sm" c="var(--cs-warn)" style={{ overflowWrap: 'anywhere' }}>
+      <Text size="sm" c="var(--cs-warn)" className="wraps">
         {forTrader(entry.text)}
       </Text>
     );

@@ -31,7 +31,7 @@ function Sources({ run }: { run: ResearchRun }) {
       </Hint>
       {run.folder && (
         <Group gap="xs" wrap="nowrap">
-          <Hint flex={1} style={{ overflowWrap: 'anywhere' }}>
+          <Hint flex={1} className="wraps">
             Saved with its candles and charts in {run.folder}
           </Hint>
           <CopyTextButton text={run.folder}>Copy the path</CopyTextButton>
@@ -60,7 +60,7 @@ export function RunDetail({ runId }: { runId: string }) {
           <Stack gap="sm">
             <Group gap="xs">
               <FeedBadge feed={run.feed} />
-              <Text size="sm" style={{ overflowWrap: 'anywhere' }}>
+              <Text size="sm" className="wraps">
                 {run.question}
               </Text>
             </Group>

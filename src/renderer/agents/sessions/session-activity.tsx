@@ -1,24 +1,19 @@
-import { Box, Button } from '@mantine/core';
+import { Box } from '@mantine/core';
 import { IconArrowsExchange } from '@tabler/icons-react';
 import { useState } from 'react';
-import { Link } from 'wouter';
 import type { SessionView } from '#shared/catalogue/sessions';
 import { RequestList } from '../../desk/trades/request-list';
 import { TradeDrawer } from '../../desk/trades/trade-detail';
 import { TradeTable } from '../../desk/trades/trade-table';
 import { usePages } from '../../kit/api/client';
-import { Strong } from '../../kit/components/layout';
+import { LinkButton, Strong } from '../../kit/components/layout';
 import { Paged } from '../../kit/components/paged';
 import { Empty } from '../../kit/components/states';
 import { capitalised } from '../../kit/format/wording';
 
 export function SessionRequests({ session }: { session: SessionView }) {
   const external = session.kind === 'external';
-  const connect = (
-    <Button variant="default" component={Link} href="~/connect">
-      Connect an agent
-    </Button>
-  );
+  const connect = <LinkButton href="~/connect">Connect an agent</LinkButton>;
   return (
     <RequestList of={{ session_id: session.id }} emptyAction={external && connect}>
       {external && `Ask your agent to trade in the session “${session.name}”. `}Each order that it asks for is listed

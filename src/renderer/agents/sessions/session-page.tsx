@@ -68,7 +68,7 @@ export function SessionPage({ session }: { session: SessionView }) {
     <Stack gap="md" p="lg" maw={1500} mx="auto">
       <Heading session={session} />
       {session.state_reason && (
-        <Alert color="gray" icon={<IconInfoCircle size={16} />} p="xs" style={{ overflowWrap: 'anywhere' }}>
+        <Alert color="gray" icon={<IconInfoCircle size={16} />} p="xs" className="wraps">
           {forTrader(session.state_reason)}
         </Alert>
       )}

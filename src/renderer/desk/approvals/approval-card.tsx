@@ -1,8 +1,8 @@
-import { Divider, Group, Spoiler, Stack, Text, Title } from '@mantine/core';
+import { Divider, Group, Stack, Text, Title } from '@mantine/core';
 import type { Card } from '#shared/catalogue/approvals';
 import { formatLots } from '#shared/units';
 import { FeedBadge, MoneyBadge, SideLabel } from '../../kit/components/badges';
-import { Hint, Quoted } from '../../kit/components/layout';
+import { Hint, QuotedInBrief } from '../../kit/components/layout';
 import { RiskFigures } from '../../kit/components/risk-figures';
 import { Problem } from '../../kit/components/states';
 import { expiryOf, PreviewRows, PreviewWarnings } from '../ticket/preview';
@@ -93,9 +93,7 @@ export function ApprovalCard({ card }: { card: Card }) {
       {card.blockers.map(({ code, message }) => (
         <Problem key={code}>{message}</Problem>
       ))}
-      <Spoiler maxHeight={58} showLabel="Read all" hideLabel="Show less" fz="xs" transitionDuration={0}>
-        <Quoted>{request.reasoning}</Quoted>
-      </Spoiler>
+      <QuotedInBrief>{request.reasoning}</QuotedInBrief>
       <CardActions card={card} />
     </Stack>
   );

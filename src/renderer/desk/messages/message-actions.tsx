@@ -1,41 +1,18 @@
-import { Button, Group, Stack, Text } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { Stack, Text } from '@mantine/core';
 import type { LegView } from '#shared/catalogue/execution';
 import type { MessageView } from '#shared/catalogue/messages';
 import { formatLots } from '#shared/units';
 import { useAction, useOperation } from '../../kit/api/client';
-import { ArmedButton } from '../../kit/components/armed-button';
+import { YesOrNo } from '../../kit/components/armed-button';
 import { Hint } from '../../kit/components/layout';
 import { Problem } from '../../kit/components/states';
 import { useAccounts } from '../../kit/state/desk';
 import { Countdown } from '../approvals/countdown';
 import { useCards } from '../approvals/use-approvals';
+import { SuggestionAnswer } from '../risk/suggestions';
 import { PreviewRows, PreviewWarnings } from '../ticket/preview';
 
 type Action = NonNullable<MessageView['action']>;
-
-interface ChoiceProps {
-  yes: string;
-  no: string;
-  busy: boolean;
-  blocked?: boolean;
-  onAnswer(yes: boolean): void;
-  children?: ReactNode;
-}
-
-function Choice({ yes, no, busy, blocked, onAnswer, children }: ChoiceProps) {
-  return (
-    <Group gap="xs" mt={4}>
-      <Button variant="default" disabled={busy} onClick={() => onAnswer(false)}>
-        {no}
-      </Button>
-      <ArmedButton loading={busy} disabled={blocked} onClick={() => onAnswer(true)}>
-        {yes}
-      </ArmedButton>
-      {children}
-    </Group>
-  );
-}
 
 /** Decided on the card's own preview, at the present price. */
 function Decision({ id: request_id }: { id: string }) {
@@ -53,9 +30,9 @@ function Decision({ id: request_id }: { id: string }) {
         <Problem key={code}>{message}</Problem>
       ))}
       <Hint>Proposed by {request.requested_by.name}.</Hint>
-      <Choice yes="Approve" no="Reject" busy={decide.isPending} blocked={blockers.length > 0} onAnswer={answer}>
+      <YesOrNo yes="Approve" no="Reject" busy={decide.isPending} blocked={blockers.length > 0} onAnswer={answer}>
         <Countdown from={request.created_at} until={request.expires_at} />
-      </Choice>
+      </YesOrNo>
     </Stack>
   );
 }
@@ -74,21 +51,15 @@ function Settlement({ id: request_id }: { id: string }) {
     const answer = (yes: boolean) =>
       settle.mutate({ request_id, leg: place, outcome: yes ? 'executed' : 'not_executed' });
     return (
-      <Stack key={place} role="group" aria-label={question} gap={0} mt={4}>
+      <Stack key={place} role="group" aria-label={question} gap={4} mt={4}>
         <Text size="sm">{question}</Text>
-        <Choice yes="It was carried out" no="It was not" busy={settle.isPending} onAnswer={answer} />
+        <YesOrNo yes="It was carried out" no="It was not" busy={settle.isPending} onAnswer={answer} />
       </Stack>
     );
   });
 }
 
-function Suggestion({ id: suggestion_id }: { id: string }) {
-  const decide = useAction('decide_risk_suggestion');
-  const answer = (yes: boolean) => decide.mutate({ suggestion_id, decision: yes ? 'apply' : 'dismiss' });
-  return <Choice yes="Apply" no="Dismiss" busy={decide.isPending} onAnswer={answer} />;
-}
-
-const ACTIONS = { decide_request: Decision, settle_request: Settlement, decide_suggestion: Suggestion };
+const ACTIONS = { decide_request: Decision, settle_request: Settlement, decide_suggestion: SuggestionAnswer };
 
 export function MessageActions({ action }: { action: Action }) {
   const Asked = ACTIONS[action.kind];

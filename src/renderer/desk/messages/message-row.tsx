@@ -1,4 +1,4 @@
-import { ActionIcon, Box, Group, Spoiler, Stack, Text, ThemeIcon, Tooltip } from '@mantine/core';
+import { ActionIcon, Box, Group, Stack, Text, ThemeIcon, Tooltip } from '@mantine/core';
 import {
   type Icon,
   IconArrowsExchange,
@@ -11,7 +11,7 @@ import {
 import type { MessageView } from '#shared/catalogue/messages';
 import { useAction } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
-import { Hint, Muted, Quoted } from '../../kit/components/layout';
+import { Hint, Muted, QuotedInBrief } from '../../kit/components/layout';
 import { formatTime } from '../../kit/format/times';
 import { forTrader } from '../../kit/format/wording';
 import { MessageActions } from './message-actions';
@@ -46,11 +46,7 @@ export function MessageRow({ message }: { message: MessageView }) {
           {message.resolution && <Tag color="gray">{message.resolution}</Tag>}
         </Group>
         {!isLiveCard && <Muted style={{ whiteSpace: 'pre-line' }}>{forTrader(message.body)}</Muted>}
-        {message.quoted && (
-          <Spoiler maxHeight={58} showLabel="Read all" hideLabel="Show less" fz="xs" transitionDuration={0}>
-            <Quoted>{message.quoted}</Quoted>
-          </Spoiler>
-        )}
+        {message.quoted && <QuotedInBrief>{message.quoted}</QuotedInBrief>}
         {message.action && !message.resolution && <MessageActions action={message.action} />}
       </Stack>
       <Hint lh="22px">{formatTime(message.created_at)}</Hint>

@@ -1,25 +1,20 @@
-import { Button, Group, Stack } from '@mantine/core';
+import { Stack } from '@mantine/core';
 import type { SuggestionView } from '#shared/catalogue/risk-limits';
 import { useAction, useOperation } from '../../kit/api/client';
-import { ArmedButton } from '../../kit/components/armed-button';
+import { YesOrNo } from '../../kit/components/armed-button';
 import { Tag } from '../../kit/components/badges';
 import { DataTable } from '../../kit/components/data-table';
 import { Muted, Panel, Quoted } from '../../kit/components/layout';
 
+export function SuggestionAnswer({ id: suggestion_id }: { id: string }) {
+  const decide = useAction('decide_risk_suggestion');
+  const answer = (yes: boolean) => decide.mutate({ suggestion_id, decision: yes ? 'apply' : 'dismiss' });
+  return <YesOrNo yes="Apply" no="Dismiss" busy={decide.isPending} onAnswer={answer} />;
+}
+
 function Suggestion({ suggestion: { id, agent, scope, reason, changes } }: { suggestion: SuggestionView }) {
-  const { mutate, isPending } = useAction('decide_risk_suggestion');
-  const actions = (
-    <Group gap="xs">
-      <Button variant="default" disabled={isPending} onClick={() => mutate({ suggestion_id: id, decision: 'dismiss' })}>
-        Dismiss
-      </Button>
-      <ArmedButton loading={isPending} onClick={() => mutate({ suggestion_id: id, decision: 'apply' })}>
-        Apply
-      </ArmedButton>
-    </Group>
-  );
   return (
-    <Panel title={`${agent} suggests changing ${scope}`} actions={actions}>
+    <Panel title={`${agent} suggests changing ${scope}`} actions={<SuggestionAnswer id={id} />}>
       <Stack gap="xs">
         {reason && <Quoted>{reason}</Quoted>}
         {changes.length === 0 ? (

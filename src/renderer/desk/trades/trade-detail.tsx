@@ -1,11 +1,10 @@
-import { Button, Drawer, Group, SimpleGrid, Stack, Text, Timeline, Title } from '@mantine/core';
-import { Link } from 'wouter';
+import { Drawer, Group, SimpleGrid, Stack, Text, Timeline, Title } from '@mantine/core';
 import type { Output } from '#shared/catalogue';
 import type { RequestRow } from '#shared/catalogue/trades';
 import { useOperation } from '../../kit/api/client';
 import { StatusBadge, TradeHeading } from '../../kit/components/badges';
 import { Amount, Stat } from '../../kit/components/figures';
-import { Hint, Quoted } from '../../kit/components/layout';
+import { Hint, LinkButton, Quoted } from '../../kit/components/layout';
 import { Loaded } from '../../kit/components/states';
 import { TradeNotes } from '../../kit/components/trade-notes';
 import { formatPrice } from '../../kit/format/figures';
@@ -88,15 +87,9 @@ function TradeDetail({ tradeId }: { tradeId: string }) {
           <Figures trade={trade} />
           <Group gap="xs">
             {(trade.status === 'open' || trade.status === 'closed') && (
-              <Button variant="default" component={Link} href={`~/journal/${tradeId}`}>
-                See it on its chart
-              </Button>
+              <LinkButton href={`~/journal/${tradeId}`}>See it on its chart</LinkButton>
             )}
-            {trade.session_id && (
-              <Button variant="default" component={Link} href={`~/sessions/${trade.session_id}`}>
-                Open its session
-              </Button>
-            )}
+            {trade.session_id && <LinkButton href={`~/sessions/${trade.session_id}`}>Open its session</LinkButton>}
           </Group>
           {trade.reasoning && (
             <>

@@ -1,5 +1,5 @@
-import { Button, type ButtonProps } from '@mantine/core';
-import { useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { Button, type ButtonProps, Group } from '@mantine/core';
+import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react';
 
 const ARMING_MS = 600;
 
@@ -37,4 +37,27 @@ export function ArmedButton({ disabled, ...props }: ButtonProps & { onClick(): v
   }
 
   return <Button ref={button} {...props} disabled={disabled || armedAt !== place} onClick={click} />;
+}
+
+interface Question {
+  yes: string;
+  no: string;
+  busy?: boolean;
+  blocked?: boolean;
+  onAnswer(yes: boolean): void;
+  children?: ReactNode;
+}
+
+export function YesOrNo({ yes, no, busy, blocked, onAnswer, children }: Question) {
+  return (
+    <Group gap="xs">
+      <Button variant="default" disabled={busy} onClick={() => onAnswer(false)}>
+        {no}
+      </Button>
+      <ArmedButton loading={busy} disabled={blocked} onClick={() => onAnswer(true)}>
+        {yes}
+      </ArmedButton>
+      {children}
+    </Group>
+  );
 }

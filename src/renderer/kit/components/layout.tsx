@@ -1,4 +1,16 @@
-import { Anchor, type AnchorProps, Box, Code, Group, Stack, Text, Title } from '@mantine/core';
+import {
+  Anchor,
+  type AnchorProps,
+  Box,
+  Button,
+  type ButtonProps,
+  Code,
+  Group,
+  Spoiler,
+  Stack,
+  Text,
+  Title,
+} from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 
@@ -10,6 +22,10 @@ export const Caution = Text.withProps({ size: 'xs', c: 'var(--cs-warn)' });
 /** A link within a sentence, where colour alone would not mark it. */
 export const TextLink = (props: AnchorProps & { href: string; children: ReactNode; onClick?(): void }) => (
   <Anchor component={Link} inherit underline="always" {...props} />
+);
+
+export const LinkButton = (props: ButtonProps & { href: string; onClick?(): void }) => (
+  <Button component={Link} variant="default" {...props} />
 );
 
 interface Titled {
@@ -53,6 +69,12 @@ export function Quoted({ children }: { children: string }) {
     </Text>
   );
 }
+
+export const QuotedInBrief = ({ children }: { children: string }) => (
+  <Spoiler maxHeight={58} showLabel="Read all" hideLabel="Show less" fz="xs" transitionDuration={0}>
+    <Quoted>{children}</Quoted>
+  </Spoiler>
+);
 
 /** Text exactly as a model was sent it. */
 export function Verbatim({ children }: { children: ReactNode }) {

@@ -8,7 +8,7 @@ export function Notes({ notes, mt }: { notes: readonly string[]; mt?: 'xs' }) {
   return (
     <Stack gap={2} mt={mt}>
       {[...new Set(notes)].map((note) => (
-        <Caution key={note} style={{ overflowWrap: 'anywhere' }}>
+        <Caution key={note} className="wraps">
           {forTrader(note)}
         </Caution>
       ))}

@@ -47,7 +47,7 @@ export function JobRow({ job }: { job: JobSummary }) {
         <Progress size="sm" value={percent ?? 100} animated={percent === null} aria-label={job.title} />
       )}
       <Group justify="space-between" gap="xs" wrap="nowrap" align="flex-start">
-        <Text size="xs" c={job.state === 'failed' ? 'var(--cs-down)' : 'dimmed'} style={{ overflowWrap: 'anywhere' }}>
+        <Text size="xs" c={job.state === 'failed' ? 'var(--cs-down)' : 'dimmed'} className="wraps">
           {forTrader(job.error?.message ?? job.step ?? origin)}
         </Text>
         {job.state === 'running' && percent !== null && <Hint flex="none">{`${percent}%`}</Hint>}

@@ -5,7 +5,8 @@ import type { ItemKind } from '#shared/library-kinds';
 import { useAction, useOperation, usePages } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
 import { Hint } from '../../kit/components/layout';
-import { Loaded, ShowMore } from '../../kit/components/states';
+import { Paged } from '../../kit/components/paged';
+import { Loaded } from '../../kit/components/states';
 import { formatTime } from '../../kit/format/times';
 import { ContentDiff } from './content-diff';
 
@@ -74,16 +75,13 @@ function Revisions({ kind, item }: Props) {
     </Accordion.Item>
   );
   return (
-    <>
-      <Loaded query={query}>
-        {({ pages }) => (
-          <Accordion value={open} onChange={setOpen} transitionDuration={0}>
-            {pages.flatMap((page) => page.revisions).map(entry)}
-          </Accordion>
-        )}
-      </Loaded>
-      <ShowMore query={query} />
-    </>
+    <Paged query={query} rowsOf={(page) => page.revisions} empty={null}>
+      {(revisions) => (
+        <Accordion value={open} onChange={setOpen} transitionDuration={0}>
+          {revisions.map(entry)}
+        </Accordion>
+      )}
+    </Paged>
   );
 }
 

@@ -17,7 +17,7 @@ function Notice({ tone, text, actions, children }: NoticeProps) {
     <Box className="panel" bg="var(--cs-canvas)" p="xs" role="status" style={{ borderColor: `var(--cs-${tone})` }}>
       <Stack gap="xs">
         <Group justify="space-between" gap="xs">
-          <Text size="sm" flex="1 1 220px" style={{ overflowWrap: 'anywhere' }}>
+          <Text size="sm" flex="1 1 220px" className="wraps">
             {text}
           </Text>
           <Group gap="xs">{actions}</Group>

@@ -1,8 +1,8 @@
-import { Button, Group, TextInput } from '@mantine/core';
+import { Group, TextInput } from '@mantine/core';
 import { IconBulb } from '@tabler/icons-react';
-import { Link } from 'wouter';
 import { type IdeaStatus, type TradeIdeaContent, tradeIdeaContent } from '#shared/catalogue/trade-ideas';
 import { toIso } from '#shared/units';
+import { LinkButton } from '../../kit/components/layout';
 import { NumberField } from '../../kit/components/number-field';
 import { toLocalField } from '../../kit/format/times';
 import { ChoiceField } from '../editor/choice-field';
@@ -89,11 +89,7 @@ const IDEAS: LibraryKind<TradeIdeaContent> = {
   Editor: IdeaEditor,
   Actions: ({ item, content, dirty }) =>
     content.status === 'active' &&
-    !dirty && (
-      <Button component={Link} href={`~/sessions/new/idea/${item.id}`} variant="default">
-        Start a session
-      </Button>
-    ),
+    !dirty && <LinkButton href={`~/sessions/new/idea/${item.id}`}>Start a session</LinkButton>,
 };
 
 export const IdeasScreen = () => <LibraryScreen kind={IDEAS} />;

@@ -1,8 +1,6 @@
-import { Button } from '@mantine/core';
 import { useState } from 'react';
-import { Link } from 'wouter';
 import { useOperation } from '../../kit/api/client';
-import { Screen } from '../../kit/components/layout';
+import { LinkButton, Screen } from '../../kit/components/layout';
 import { Loaded } from '../../kit/components/states';
 import { ConfirmAccount } from './confirm-account';
 import { type Found, PickTerminal } from './pick-terminal';
@@ -11,11 +9,7 @@ export function ConnectScreen() {
   const setup = useOperation('get_terminal_setup', {});
   const installed = useOperation('list_terminals', {});
   const [found, setFound] = useState<Found | null>(null);
-  const cancel = (
-    <Button component={Link} href="/" variant="default">
-      Cancel
-    </Button>
-  );
+  const cancel = <LinkButton href="/">Cancel</LinkButton>;
   return (
     <Screen title="Connect MetaTrader 5" actions={cancel}>
       {found && <ConfirmAccount found={found} onBack={() => setFound(null)} />}

@@ -1,8 +1,8 @@
-import { Button, Group, Stack, Text } from '@mantine/core';
+import { Group, Stack, Text } from '@mantine/core';
 import type { DemoTrade } from '#shared/catalogue/demo-trade';
 import { formatLots } from '#shared/units';
 import { useAction, useOperation } from '../../kit/api/client';
-import { ArmedButton } from '../../kit/components/armed-button';
+import { YesOrNo } from '../../kit/components/armed-button';
 import { type Look, StateTag } from '../../kit/components/badges';
 import { Hint, Panel } from '../../kit/components/layout';
 import { CheckList } from './check-list';
@@ -19,7 +19,7 @@ export function DemoTradePanel() {
   const decide = useAction('decide_demo_trade');
   const shown = test && SHOWN[test.state];
   if (!shown) return null;
-  const answer = (decision: 'run' | 'decline') => decide.mutate({ demo_trade_id: test.id, decision });
+  const answer = (yes: boolean) => decide.mutate({ demo_trade_id: test.id, decision: yes ? 'run' : 'decline' });
 
   return (
     <Panel title={`Test trade on ${test.account_name}`} actions={<StateTag look={shown} />}>
@@ -32,12 +32,7 @@ export function DemoTradePanel() {
           </Text>
           <Group gap="xs">
             <Hint flex={1}>Asked for by {test.requested_by}</Hint>
-            <Button variant="default" onClick={() => answer('decline')}>
-              Decline
-            </Button>
-            <ArmedButton key={test.id} loading={decide.isPending} onClick={() => answer('run')}>
-              Run the test
-            </ArmedButton>
+            <YesOrNo key={test.id} yes="Run the test" no="Decline" busy={decide.isPending} onAnswer={answer} />
           </Group>
         </Stack>
       ) : (

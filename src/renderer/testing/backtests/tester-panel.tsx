@@ -4,7 +4,7 @@ import { formatAmount } from '#shared/money';
 import { Stat } from '../../kit/components/figures';
 import { Panel } from '../../kit/components/layout';
 import { Notes } from '../../kit/components/notes';
-import { formatCount, UNKNOWN } from '../../kit/format/figures';
+import { counted, UNKNOWN } from '../../kit/format/figures';
 import { formatPeriod } from '../../kit/format/times';
 import { TICK_MODEL_LABELS } from './wording';
 
@@ -12,15 +12,14 @@ import { TICK_MODEL_LABELS } from './wording';
 export function TesterPanel({ backtest, tester }: { backtest: BacktestView; tester: TesterSettings }) {
   const { settings, currency, results, notes } = backtest;
   const { Bars: bars, Ticks: ticks, 'History Quality': quality } = results?.reported ?? {};
-  const counted = (count: string | undefined, noun: string) =>
-    Number(count) > 0 && `${formatCount(Number(count))} ${noun}`;
+  const some = (count: string | undefined, noun: string) => Number(count) > 0 && counted(Number(count), noun);
   return (
     <Panel title="MetaTrader’s Strategy Tester">
       <SimpleGrid type="container" cols={{ base: 2, '620px': 4 }} spacing="sm">
-        <Stat size="sm" label="Period" detail={counted(bars, 'bars')}>
+        <Stat size="sm" label="Period" detail={some(bars, 'bar')}>
           {formatPeriod(tester.from, tester.to)}
         </Stat>
-        <Stat size="sm" label="Prices" detail={counted(ticks, 'ticks')}>
+        <Stat size="sm" label="Prices" detail={some(ticks, 'tick')}>
           {TICK_MODEL_LABELS[tester.model]}
         </Stat>
         <Stat size="sm" label="History quality">

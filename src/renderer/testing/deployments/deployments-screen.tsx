@@ -1,13 +1,12 @@
 import { Button, Code, Group, Stack, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconRocket } from '@tabler/icons-react';
-import { Link } from 'wouter';
 import { type DeploymentView, STARTER_STRATEGY_ID } from '#shared/catalogue/strategies';
 import { ACTIVE_STATES } from '#shared/session-states';
 import { useAction, useOperation, usePages } from '../../kit/api/client';
 import { FeedBadge, MoneyBadge, Tag } from '../../kit/components/badges';
 import { Amount } from '../../kit/components/figures';
-import { Hint, Panel, Quoted, Screen, Strong, TextLink } from '../../kit/components/layout';
+import { Hint, LinkButton, Panel, Quoted, Screen, Strong, TextLink } from '../../kit/components/layout';
 import { Paged } from '../../kit/components/paged';
 import { Empty, Loaded } from '../../kit/components/states';
 import { choiceOf, spellParams } from '../../kit/components/strategy-fields';
@@ -58,9 +57,9 @@ function Row({ deployment }: { deployment: DeploymentView }) {
               Log
             </Button>
           )}
-          <Button variant="default" component={Link} href={`~/sessions/${deployment.session_id}`}>
+          <LinkButton href={`~/sessions/${deployment.session_id}`}>
             {deployment.mode === 'live' ? 'Trades and mandate' : 'Trades'}
-          </Button>
+          </LinkButton>
           {active && (
             <Button variant="default" loading={stop.isPending} onClick={() => stop.mutate({ deployment_id: id })}>
               Stop
@@ -88,11 +87,7 @@ export function DeploymentsScreen() {
   const query = usePages('list_deployments', {}, { refresh: 'ticks' });
   const first = useOperation('list_strategies', { limit: 1 }).data?.strategies[0];
   const [deploying, dialog] = useDisclosure();
-  const toBacktests = (
-    <Button variant="default" component={Link} href="~/backtests">
-      Backtest one first
-    </Button>
-  );
+  const toBacktests = <LinkButton href="~/backtests">Backtest one first</LinkButton>;
   const empty = (
     <Empty icon={IconRocket} title="Nothing is deployed" action={toBacktests}>
       A deployment runs one revision of a strategy on arriving prices, under your risk limits.

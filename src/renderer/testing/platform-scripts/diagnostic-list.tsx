@@ -10,7 +10,7 @@ export function DiagnosticList({ diagnostics }: { diagnostics: Diagnostic[] }) {
     ]),
   );
   return [...lines].map(([text, colour]) => (
-    <Text key={text} size="sm" c={colour} style={{ overflowWrap: 'anywhere' }}>
+    <Text key={text} size="sm" c={colour} className="wraps">
       {text}
     </Text>
   ));
