@@ -41,8 +41,10 @@ test('at 1024 px with the dock open, Close and P&L stay in view', async ({ page,
   test.slow();
   await page.setViewportSize({ width: 1024, height: 720 });
   await agent.call('execute_trade', { ...(await smallEntry(agent.call)), wait_seconds: 0 });
+  const approve = cardOn(page).getByRole('button', { name: 'Approve' });
+  await expect(approve).toBeEnabled();
   await inspect(page, 'narrow-card');
-  await cardOn(page).getByRole('button', { name: 'Approve' }).click();
+  await approve.click();
   await expect(page.getByRole('complementary', { name: 'Copilot' })).toBeVisible();
 
   const position = page.getByRole('main').getByRole('row', { name: /Buy .* EURUSD/ });
@@ -50,7 +52,6 @@ test('at 1024 px with the dock open, Close and P&L stay in view', async ({ page,
     if (theme === 'light') await useLightTheme(page);
     for (const screen of ['Home', 'Trades']) {
       await goTo(page, screen);
-      await position.evaluate((row) => row.closest('main')?.scrollBy(0, row.getBoundingClientRect().top - 400));
       await expect(position.getByRole('button', { name: 'Close position' })).toBeInViewport({ ratio: 1 });
       await expect(position.getByText(/\d\.\d\d USD$/)).toBeInViewport({ ratio: 1 });
       await expect(page.getByRole('banner').getByRole('button', { name: 'Halt' })).toBeInViewport({ ratio: 1 });

@@ -18,8 +18,8 @@ export function SessionRow({ session }: { session: Omit<SessionView, 'instructio
     session.created_by.kind === 'agent' && `made by ${session.created_by.name}`,
   ];
   return (
-    <Group component="li" aria-label={session.name} px="md" py="xs" wrap="nowrap">
-      <Stack gap={2} flex={1} miw={0}>
+    <Group component="li" aria-label={session.name} px="md" py="xs" gap="6px 16px">
+      <Stack gap={2} flex="1 1 260px" miw={0}>
         <Group gap={6} wrap="nowrap">
           <Anchor component={Link} href={`/${session.id}`} c="inherit" size="sm" fw={600} truncate>
             {session.name}
