@@ -60,7 +60,7 @@ export function Dock() {
         styles={{ content: { display: 'block' } }}
       >
         <Stack px="sm" pb="sm" gap="sm" aria-live="polite" aria-relevant="additions">
-          {error && <Problem>{error.message}</Problem>}
+          <Problem>{error}</Problem>
           <Transcript entries={entries} cards={cards} streamed={streamed} busy={conversation?.busy ?? false} />
           {cards
             .filter(({ request }) => !inFlow(request.request_id))

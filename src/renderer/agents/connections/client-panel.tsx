@@ -91,7 +91,7 @@ export function ClientPanel({ client, costs }: { client: ClientSetup; costs: Cos
           {name} was not found on this computer. It will read this file once it is installed.
         </Text>
       )}
-      {add.error && <Problem>{add.error.message}</Problem>}
+      <Problem>{add.error}</Problem>
       {add.data && upToDate && (
         <Alert color="teal" p="xs" icon={<IconCheck size={16} />} style={WRAPS}>
           {client.afterwards} {backups.length > 0 && `The earlier file is kept as ${backups.join(' and ')}.`}

@@ -1,9 +1,9 @@
 import { Button, Code, Group, Modal, Stack, Text, TextInput } from '@mantine/core';
-import { useState } from 'react';
 import { SCOPES, type Scope } from '#shared/catalogue/access';
-import { useAction } from '../../kit/api/client';
+import { call } from '../../kit/api/client';
 import { CopyTextButton } from '../../kit/components/copy-text-button';
-import { Problem } from '../../kit/components/states';
+import { Form } from '../../kit/forms/form';
+import { useForm } from '../../kit/forms/use-form';
 import { ScopeChoice } from './scope-choice';
 
 function ShownOnce({ secret, onClose }: { secret: string; onClose(): void }) {
@@ -22,35 +22,26 @@ function ShownOnce({ secret, onClose }: { secret: string; onClose(): void }) {
 }
 
 export function NewKeyDialog({ onClose }: { onClose(): void }) {
-  const [name, setName] = useState('');
-  const [scopes, setScopes] = useState<Scope[]>(['mcp:read']);
-  const create = useAction('create_access_key', { inline: true });
+  const form = useForm({
+    initial: { name: '', scopes: ['mcp:read'] as Scope[] },
+    save: (values) => call('create_access_key', values),
+  });
+  const { name, scopes } = form.values;
   return (
-    <Modal opened onClose={onClose} closeOnClickOutside={!create.data} title="New key" size={520}>
-      {create.data ? (
-        <ShownOnce secret={create.data.key} onClose={onClose} />
+    <Modal opened onClose={onClose} closeOnClickOutside={!form.result} title="New key" size={520}>
+      {form.result ? (
+        <ShownOnce secret={form.result.key} onClose={onClose} />
       ) : (
-        <Stack gap="sm">
+        <Form form={form} submit="Make the key" disabled={!name.trim() || scopes.length === 0}>
           <TextInput
             label="Name"
             description="Cards and the audit record show it."
             data-autofocus
             maxLength={60}
-            value={name}
-            onChange={(event) => setName(event.currentTarget.value)}
+            {...form.getInputProps('name')}
           />
-          <ScopeChoice offered={SCOPES} value={scopes} onChange={setScopes} />
-          {create.error && <Problem>{create.error.message}</Problem>}
-          <Group justify="flex-end">
-            <Button
-              disabled={!name.trim() || scopes.length === 0}
-              loading={create.isPending}
-              onClick={() => create.mutate({ name, scopes })}
-            >
-              Make the key
-            </Button>
-          </Group>
-        </Stack>
+          <ScopeChoice offered={SCOPES} value={scopes} onChange={(chosen) => form.setValues({ scopes: chosen })} />
+        </Form>
       )}
     </Modal>
   );

@@ -8,13 +8,11 @@ import { setDockOpen } from '../../kit/state/desk';
 
 interface Chat {
   conversationId: string | null;
-  /** What the trader has typed. It outlives a closed dock. */
-  unsent: string;
   /** Set when the trader opens the dock, and never when a card does. */
   wantsFocus: boolean;
 }
 
-export const useChat = create<Chat>(() => ({ conversationId: null, unsent: '', wantsFocus: false }));
+export const useChat = create<Chat>(() => ({ conversationId: null, wantsFocus: false }));
 
 export function toggleCopilot(): void {
   const opening = chosen('dock') !== 'open';

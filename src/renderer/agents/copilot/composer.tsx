@@ -3,14 +3,16 @@ import { IconArrowUp, IconPlayerStopFilled } from '@tabler/icons-react';
 import { useEffect, useRef } from 'react';
 import { Link, useLocation } from 'wouter';
 import { useAction, useOperation } from '../../kit/api/client';
+import { keep, useKept } from '../../kit/forms/unsaved';
 import { showConversation, useChat } from './chat-state';
 
-const setText = (unsent: string) => useChat.setState({ unsent });
+const setText = (unsent: string) => keep('copilot', unsent);
 
 export function Composer({ conversationId, busy }: { conversationId: string | null; busy: boolean }) {
   const hasProvider = useOperation('list_conversations', {}).data?.has_provider;
   const [screen] = useLocation();
-  const { unsent: text, wantsFocus } = useChat();
+  const { wantsFocus } = useChat();
+  const text = useKept<string>('copilot') ?? '';
   const box = useRef<HTMLTextAreaElement>(null);
   const send = useAction('send_copilot_message');
   const stop = useAction('stop_copilot');

@@ -1,7 +1,7 @@
 import { ActionIcon, Menu, ScrollArea, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconHistory, IconPlus, IconTrash } from '@tabler/icons-react';
-import { useAction, useOperation } from '../../kit/api/client';
+import { call, useOperation } from '../../kit/api/client';
 import { ConfirmDialog } from '../../kit/components/confirm-dialog';
 import { IconButton } from '../../kit/components/icon-button';
 import { formatTime } from '../../kit/format/times';
@@ -9,15 +9,8 @@ import { showConversation } from './chat-state';
 
 export function ConversationMenu({ conversationId }: { conversationId: string | null }) {
   const conversations = useOperation('list_conversations', {}).data?.conversations ?? [];
-  const remove = useAction('delete_conversation');
   const [asking, question] = useDisclosure();
   if (conversations.length === 0) return null;
-
-  function deleteOpenOne() {
-    question.close();
-    showConversation(null);
-    if (conversationId) remove.mutate({ conversation_id: conversationId });
-  }
 
   return (
     <>
@@ -48,12 +41,14 @@ export function ConversationMenu({ conversationId }: { conversationId: string | 
           )}
         </Menu.Dropdown>
       </Menu>
-      {asking && (
+      {conversationId && (
         <ConfirmDialog
+          opened={asking}
           title="Delete this conversation?"
           confirm="Delete"
-          busy={remove.isPending}
-          onConfirm={deleteOpenOne}
+          run={() =>
+            call('delete_conversation', { conversation_id: conversationId }).then(() => showConversation(null))
+          }
           onClose={question.close}
         >
           What the Copilot made or traded in it stays.

@@ -1,8 +1,8 @@
-import { Button, Group, PasswordInput, Select, Stack, Text, TextInput } from '@mantine/core';
-import { useForm } from '@mantine/form';
+import { Group, PasswordInput, Select, Text, TextInput } from '@mantine/core';
 import type { Output } from '#shared/catalogue';
-import { useAction } from '../../kit/api/client';
-import { Problem } from '../../kit/components/states';
+import { call } from '../../kit/api/client';
+import { Form, Submit } from '../../kit/forms/form';
+import { useForm } from '../../kit/forms/use-form';
 
 const SERVICES = [
   { value: 'brave', label: 'Brave Search' },
@@ -11,22 +11,25 @@ const SERVICES = [
 ];
 
 export function SearchForm({ settings }: { settings: Output<'get_search_settings'> }) {
-  const save = useAction('set_search_settings', { inline: true });
-  const form = useForm({ initialValues: { service: settings.service, address: settings.address ?? '', api_key: '' } });
-  const { service, address, api_key } = form.values;
+  const form = useForm({
+    initial: { service: settings.service, address: settings.address ?? '', api_key: '' },
+    secrets: ['api_key'],
+    save: ({ service, address, api_key }) =>
+      call('set_search_settings', {
+        service,
+        address: (service === 'searxng' && address) || null,
+        api_key: api_key || undefined,
+      }),
+  });
+  const { service } = form.values;
   const ownServer = service === 'searxng';
-  const submit = () =>
-    save.mutate(
-      { service, address: (ownServer && address) || null, api_key: api_key || undefined },
-      { onSuccess: () => form.setFieldValue('api_key', '') },
-    );
 
   return (
-    <Stack gap="xs">
+    <Form form={form} gap="xs">
       <Text size="sm" c="dimmed">
         Agents can read public pages without this. With a service, they can search too.
       </Text>
-      <Group align="flex-end" gap="xs">
+      <Group align="flex-start" gap="xs">
         <Select
           label="Service"
           placeholder="None"
@@ -47,11 +50,10 @@ export function SearchForm({ settings }: { settings: Output<'get_search_settings
             {...form.getInputProps('api_key')}
           />
         )}
-        <Button size="sm" variant="default" loading={save.isPending} onClick={submit}>
-          {save.isSuccess && service === settings.service && !api_key ? 'Saved' : 'Save'}
-        </Button>
+        <Submit form={form} size="sm" mt={22} variant="default">
+          {form.result && !form.dirty ? 'Saved' : 'Save'}
+        </Submit>
       </Group>
-      {save.error && <Problem>{save.error.message}</Problem>}
-    </Stack>
+    </Form>
   );
 }

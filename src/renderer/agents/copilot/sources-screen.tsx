@@ -1,43 +1,41 @@
 import { Button, Checkbox, Group, Stack, Text, TextInput } from '@mantine/core';
-import { isNotEmpty, useForm } from '@mantine/form';
 import type { Source } from '#shared/catalogue/copilot';
-import { useAction, useOperation } from '../../kit/api/client';
+import { call, useAction, useOperation } from '../../kit/api/client';
 import { Panel, Screen } from '../../kit/components/layout';
-import { Loaded, Problem } from '../../kit/components/states';
+import { Loaded } from '../../kit/components/states';
+import { Form, Submit } from '../../kit/forms/form';
+import { useForm } from '../../kit/forms/use-form';
 import { SearchForm } from './search-form';
 
 function AddSource() {
-  const add = useAction('add_copilot_source', { inline: true });
-  const filled = isNotEmpty('Fill this in.');
-  const form = useForm({ initialValues: { name: '', target: '' }, validate: { name: filled, target: filled } });
-  const submit = form.onSubmit(({ name, target }) =>
-    add.mutate(
-      { name, ...(/^https?:\/\//.test(target.trim()) ? { url: target.trim() } : { command: target }) },
-      { onSuccess: form.reset },
-    ),
-  );
+  const form = useForm({
+    initial: { name: '', command: '' },
+    adds: true,
+    save: ({ name, command }) =>
+      call('add_copilot_source', {
+        name,
+        ...(/^\s*https?:\/\//.test(command) ? { url: command.trim() } : { command }),
+      }),
+  });
   return (
-    <form onSubmit={submit}>
-      <Stack gap="xs">
-        <Text size="sm" c="dimmed">
-          The Copilot is offered only the tools that a server marks as read-only, and only those that you tick. That
-          mark is the server’s own word, so add servers that you trust.
-        </Text>
-        <Group align="flex-start" gap="xs">
-          <TextInput label="Name" w={180} {...form.getInputProps('name')} />
-          <TextInput
-            label="Command or address"
-            placeholder="A program with its arguments, or https://…"
-            flex={1}
-            {...form.getInputProps('target')}
-          />
-          <Button type="submit" size="sm" mt={22} loading={add.isPending}>
-            Connect
-          </Button>
-        </Group>
-        {add.error && <Problem>{add.error.message}</Problem>}
-      </Stack>
-    </form>
+    <Form form={form} gap="xs">
+      <Text size="sm" c="dimmed">
+        The Copilot is offered only the tools that a server marks as read-only, and only those that you tick. That mark
+        is the server’s own word, so add servers that you trust.
+      </Text>
+      <Group align="flex-start" gap="xs">
+        <TextInput label="Name" w={180} {...form.getInputProps('name')} />
+        <TextInput
+          label="Command or address"
+          placeholder="A program with its arguments, or https://…"
+          flex={1}
+          {...form.getInputProps('command')}
+        />
+        <Submit form={form} size="sm" mt={22}>
+          Connect
+        </Submit>
+      </Group>
+    </Form>
   );
 }
 

@@ -1,14 +1,15 @@
-import { Alert, Button, Group, Select, Stack, Text } from '@mantine/core';
-import { useForm } from '@mantine/form';
+import { Alert, Group, Select, Text } from '@mantine/core';
 import { useQueries } from '@tanstack/react-query';
 import type { AccountView } from '#shared/catalogue/accounts';
 import type { Follower } from '#shared/catalogue/mandates';
 import type { SessionView } from '#shared/catalogue/sessions';
-import { call, useAction } from '../../kit/api/client';
+import { call } from '../../kit/api/client';
 import { MoneyBadge } from '../../kit/components/badges';
 import { NumberField } from '../../kit/components/number-field';
 import { Problem } from '../../kit/components/states';
 import { SymbolSelect } from '../../kit/components/symbol-select';
+import { Form } from '../../kit/forms/form';
+import { useForm } from '../../kit/forms/use-form';
 import { useAccounts } from '../../kit/state/desk';
 
 const SIZINGS = [
@@ -37,13 +38,16 @@ interface Props {
 export function FollowerForm({ session, accounts, followers, edited, onSaved }: Props) {
   const symbols = [session.symbol, ...session.other_symbols];
   const leader = useAccounts().find(({ id }) => id === session.account_id);
-  const save = useAction('set_followers', { inline: true });
-  const form = useForm<Follower>({
-    initialValues: edited ?? { account_id: accounts[0].id, sizing: 'equal_risk', multiplier: 1, symbols: {} },
-    validate: {
-      multiplier: (value, { sizing }) =>
-        sizing !== 'multiplier' || (value > 0 && value <= 100) ? null : 'Give a number above 0, up to 100.',
+  const form = useForm({
+    initial: edited ?? ({ account_id: accounts[0].id, sizing: 'equal_risk', multiplier: 1, symbols: {} } as Follower),
+    save(values): Promise<unknown> {
+      const renamed = pairs.flatMap(([ours, theirs]) => (theirs && theirs !== ours ? [[ours, theirs]] : []));
+      const multiplier = sizing === 'multiplier' ? values.multiplier : 1;
+      const follower = { ...values, multiplier, symbols: Object.fromEntries(renamed) };
+      const others = followers.filter((other) => other.account_id !== account_id);
+      return call('set_followers', { session_id: session.id, followers: [...others, follower] });
     },
+    onSaved,
   });
   const { account_id, sizing, symbols: picked } = form.values;
   const account = accounts.find(({ id }) => id === account_id) ?? accounts[0];
@@ -56,63 +60,54 @@ export function FollowerForm({ session, accounts, followers, edited, onSaved }: 
   const pairs = symbols.map((ours, index) => [ours, picked[ours] ?? guesses[index]?.data ?? null] as const);
   const guessing = guesses.some(({ isPending }) => isPending);
   const unmatched = pairs.flatMap(([ours, theirs]) => (theirs === null ? ours : []));
-  const problem = save.error ?? guesses.find(({ error }) => error)?.error;
-
-  const submit = form.onSubmit((values) => {
-    const renamed = pairs.flatMap(([ours, theirs]) => (theirs && theirs !== ours ? [[ours, theirs]] : []));
-    const multiplier = sizing === 'multiplier' ? Number(values.multiplier) : 1;
-    const follower = { ...values, multiplier, symbols: Object.fromEntries(renamed) };
-    const others = followers.filter((other) => other.account_id !== account_id);
-    save.mutate({ session_id: session.id, followers: [...others, follower] }, { onSuccess: onSaved });
-  });
+  const problem = guesses.find(({ error }) => error)?.error;
 
   return (
-    <form onSubmit={submit}>
-      <Stack gap="sm">
-        <Group align="flex-end" gap="xs" wrap="nowrap">
-          <Select
-            label="Account"
-            flex={1}
-            allowDeselect={false}
-            readOnly={edited !== undefined}
-            data={accounts.map(({ id, name }) => ({ value: id, label: name }))}
-            value={account_id}
-            onChange={(id) => id && form.setValues({ account_id: id, symbols: {} })}
-          />
-          <Group h={36}>
-            <MoneyBadge money={account.money} />
-          </Group>
+    <Form
+      form={form}
+      submit={edited ? 'Save the follower' : 'Add the follower'}
+      disabled={unmatched.length === symbols.length}
+    >
+      <Group align="flex-end" gap="xs" wrap="nowrap">
+        <Select
+          label="Account"
+          flex={1}
+          allowDeselect={false}
+          readOnly={edited !== undefined}
+          data={accounts.map(({ id, name }) => ({ value: id, label: name }))}
+          value={account_id}
+          onChange={(id) => id && form.setValues({ account_id: id, symbols: {} })}
+        />
+        <Group h={36}>
+          <MoneyBadge money={account.money} />
         </Group>
-        <Select label="Size" allowDeselect={false} data={SIZINGS} {...form.getInputProps('sizing')} />
-        {sizing === 'multiplier' && <NumberField label="Multiplier" step={0.1} {...form.getInputProps('multiplier')} />}
-        {pairs.map(([ours, theirs]) => (
-          <SymbolSelect
-            key={`${account_id}:${ours}`}
-            showLabel
-            size="sm"
-            label={`${ours} at that broker`}
-            placeholder="Search its symbols"
-            accountId={account_id}
-            value={theirs}
-            onPick={(name) => form.setFieldValue('symbols', { ...picked, [ours]: name })}
-          />
-        ))}
-        {!guessing && !problem && unmatched.length > 0 && (
-          <Text size="sm" c="var(--cs-warn)">
-            Trades in {unmatched.join(', ')} are not copied unless you choose that broker’s name for them.
-          </Text>
-        )}
-        {account.money === 'real' && leader?.feed !== 'broker' && (
-          <Alert color="yellow" p="xs" title="Real money would follow prices that are not the market’s">
-            This session trades on {leader?.feed === 'replay' ? 'replayed' : 'simulated'} prices, and each copy that you
-            approve is a real order on {account.name}.
-          </Alert>
-        )}
-        {problem && <Problem>{problem.message}</Problem>}
-        <Button type="submit" size="sm" disabled={unmatched.length === symbols.length} loading={save.isPending}>
-          {edited ? 'Save the follower' : 'Add the follower'}
-        </Button>
-      </Stack>
-    </form>
+      </Group>
+      <Select label="Size" allowDeselect={false} data={SIZINGS} {...form.getInputProps('sizing')} />
+      {sizing === 'multiplier' && <NumberField label="Multiplier" step={0.1} {...form.getInputProps('multiplier')} />}
+      {pairs.map(([ours, theirs]) => (
+        <SymbolSelect
+          key={`${account_id}:${ours}`}
+          showLabel
+          size="sm"
+          label={`${ours} at that broker`}
+          placeholder="Search its symbols"
+          accountId={account_id}
+          value={theirs}
+          onPick={(name) => form.setFieldValue('symbols', { ...picked, [ours]: name })}
+        />
+      ))}
+      {!guessing && !problem && unmatched.length > 0 && (
+        <Text size="sm" c="var(--cs-warn)">
+          Trades in {unmatched.join(', ')} are not copied unless you choose that broker’s name for them.
+        </Text>
+      )}
+      {account.money === 'real' && leader?.feed !== 'broker' && (
+        <Alert color="yellow" p="xs" title="Real money would follow prices that are not the market’s">
+          This session trades on {leader?.feed === 'replay' ? 'replayed' : 'simulated'} prices, and each copy that you
+          approve is a real order on {account.name}.
+        </Alert>
+      )}
+      <Problem>{problem}</Problem>
+    </Form>
   );
 }

@@ -1,16 +1,16 @@
 import { Alert, Group, MultiSelect, Select, SimpleGrid, Stack, Text } from '@mantine/core';
-import { useForm } from '@mantine/form';
+import { useState } from 'react';
 import type { Output } from '#shared/catalogue';
 import type { SessionView } from '#shared/catalogue/sessions';
 import { mandateDays } from '#shared/mandate-terms';
 import { formatAmount } from '#shared/money';
 import { HOUR_MS } from '#shared/units';
-import { useAction } from '../../kit/api/client';
+import { call } from '../../kit/api/client';
 import { ArmedButton } from '../../kit/components/armed-button';
 import { MoneyBadge } from '../../kit/components/badges';
 import { NumberField } from '../../kit/components/number-field';
-import { Problem } from '../../kit/components/states';
-import type { Typed } from '../../kit/format/numbers';
+import { FormNotices } from '../../kit/forms/form';
+import { useForm } from '../../kit/forms/use-form';
 import { useAccounts } from '../../kit/state/desk';
 
 const DURATIONS = [
@@ -22,8 +22,6 @@ const DURATIONS = [
 
 /** The loss that is offered leaves room for this many stopped trades a day. */
 const OFFERED_LOSSES = 2;
-
-const positive = (value: Typed) => (Number(value) > 0 ? null : 'Give a number above zero.');
 
 /** Up to two significant digits: 1,106.20 becomes 1,200. */
 function roundedUp(amount: number): number {
@@ -62,35 +60,21 @@ export function MandateForm({ session, standing: { mandate, currency, money }, p
   const { pins, models, equity, entry_lots: lots, entry_risk: risk } = preview;
   const symbols = [session.symbol, ...session.other_symbols];
   const account = useAccounts().find(({ id }) => id === session.account_id);
-  const sign = useAction('sign_mandate', { inline: true });
-  const form = useForm({
-    initialValues: {
-      symbols,
-      max_lots: (mandate?.max_lots ?? lots ?? '') as Typed,
-      max_trades_per_day: (mandate?.max_trades_per_day ?? 3) as Typed,
-      max_loss_per_day: (mandate?.max_loss_per_day ?? (risk ? roundedUp(risk * OFFERED_LOSSES) : '')) as Typed,
-      hours: '24',
-    },
-    validate: {
-      symbols: (chosen) => (chosen.length > 0 ? null : 'Choose at least one symbol.'),
-      max_lots: positive,
-      max_trades_per_day: positive,
-      max_loss_per_day: positive,
-    },
+  // What is offered stays as it is while the trader reads it.
+  const [initial] = useState({
+    symbols,
+    max_lots: (mandate?.max_lots ?? lots ?? '') as number,
+    max_trades_per_day: mandate?.max_trades_per_day ?? 3,
+    max_loss_per_day: (mandate?.max_loss_per_day ?? (risk ? roundedUp(risk * OFFERED_LOSSES) : '')) as number,
+    hours: '24',
   });
-  const terms = {
-    symbols: form.values.symbols,
-    max_lots: Number(form.values.max_lots),
-    max_trades_per_day: Number(form.values.max_trades_per_day),
-    max_loss_per_day: Number(form.values.max_loss_per_day),
-    hours: Number(form.values.hours),
-  };
-  const daily = terms.max_loss_per_day;
-
-  function submit() {
-    if (form.validate().hasErrors) return;
-    sign.mutate({ ...terms, session_id: session.id, pins_seen: pins }, { onSuccess: onSigned });
-  }
+  const form = useForm({
+    initial,
+    save: (terms) =>
+      call('sign_mandate', { ...terms, hours: Number(terms.hours), session_id: session.id, pins_seen: pins }),
+    onSaved: onSigned,
+  });
+  const daily = form.values.max_loss_per_day;
 
   return (
     <Stack gap="sm">
@@ -138,14 +122,14 @@ export function MandateForm({ session, standing: { mandate, currency, money }, p
       {daily > 0 && (
         <WorstCase
           daily={daily}
-          hours={terms.hours}
+          hours={Number(form.values.hours)}
           currency={currency}
           equity={equity}
           replayed={account?.feed === 'replay'}
         />
       )}
-      {sign.error && <Problem>{sign.error.message}</Problem>}
-      <ArmedButton size="sm" loading={sign.isPending} onClick={submit}>
+      <FormNotices form={form} />
+      <ArmedButton size="sm" loading={form.saving} onClick={form.submit}>
         Sign the mandate
       </ArmedButton>
     </Stack>

@@ -63,7 +63,7 @@ export function HostedFields({ form, kind, hasSavedKey }: Props) {
       {listing.data && models.length === 0 && (
         <Problem>It answers, and has no models yet. In Ollama, get one with “ollama pull”.</Problem>
       )}
-      {listing.error && <Problem>{listing.error.message}</Problem>}
+      <Problem>{listing.error}</Problem>
       <SimpleGrid cols={3} spacing="sm">
         <NumberField label="Price of 1M input tokens" unit="USD" {...form.getInputProps('input_usd_per_million')} />
         <NumberField label="Price of 1M output tokens" unit="USD" {...form.getInputProps('output_usd_per_million')} />

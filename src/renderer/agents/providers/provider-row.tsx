@@ -2,7 +2,7 @@ import { Button, Group, Modal, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import { PROVIDER_FACTS, type ProviderView } from '#shared/catalogue/providers';
 import { isUnconfined } from '#shared/local-agents';
-import { useAction } from '../../kit/api/client';
+import { call, useAction } from '../../kit/api/client';
 import { ConfirmDialog } from '../../kit/components/confirm-dialog';
 import { Problem } from '../../kit/components/states';
 import { formatCost, formatLatency } from '../../kit/format/figures';
@@ -22,7 +22,6 @@ export function ProviderRow({ provider }: { provider: ProviderView }) {
   const [dialog, setDialog] = useState<'edit' | 'remove' | null>(null);
   const close = () => setDialog(null);
   const test = useAction('test_provider');
-  const remove = useAction('delete_provider');
   const attempt = test.data?.attempt;
   const hosted = [
     provider.model,
@@ -69,17 +68,15 @@ export function ProviderRow({ provider }: { provider: ProviderView }) {
           }}
         />
       </Modal>
-      {dialog === 'remove' && (
-        <ConfirmDialog
-          title={`Remove ${name}?`}
-          confirm="Remove provider"
-          busy={remove.isPending}
-          onConfirm={() => remove.mutate({ provider_id })}
-          onClose={close}
-        >
-          Its saved key is deleted too. Past cycles keep their record.
-        </ConfirmDialog>
-      )}
+      <ConfirmDialog
+        opened={dialog === 'remove'}
+        title={`Remove ${name}?`}
+        confirm="Remove provider"
+        run={() => call('delete_provider', { provider_id })}
+        onClose={close}
+      >
+        Its saved key is deleted too. Past cycles keep their record.
+      </ConfirmDialog>
     </Stack>
   );
 }

@@ -1,8 +1,8 @@
-import type { UseFormReturnType } from '@mantine/form';
 import type { Arguments } from '#shared/catalogue';
 import type { ProviderView } from '#shared/catalogue/providers';
 import { CONFINED_AGENTS } from '#shared/local-agents';
 import type { Typed } from '../../kit/format/numbers';
+import type { FormOf } from '../../kit/forms/use-form';
 
 type Service = Pick<ProviderView, 'kind'> & Partial<ProviderView>;
 
@@ -26,6 +26,7 @@ const orNull = (amount: Typed) => (amount === '' ? null : amount);
 
 export const valuesOf = (provider: Service & { name: string }) => ({
   provider_id: provider.id,
+  service: provider.name,
   name: provider.name,
   kind: provider.kind,
   command: provider.command ?? '',
@@ -33,14 +34,14 @@ export const valuesOf = (provider: Service & { name: string }) => ({
   key_variable: provider.key_variable ?? '',
   api_key: '',
   model: provider.model ?? '',
-  timeout_seconds: (provider.timeout_seconds ?? 120) as Typed,
+  timeout_seconds: provider.timeout_seconds ?? 120,
   input_usd_per_million: (provider.input_usd_per_million ?? '') as Typed,
   output_usd_per_million: (provider.output_usd_per_million ?? '') as Typed,
   daily_limit_usd: (provider.daily_limit_usd ?? '') as Typed,
 });
 
-export type ProviderValues = ReturnType<typeof valuesOf>;
-export type ProviderFields = UseFormReturnType<ProviderValues>;
+type ProviderValues = ReturnType<typeof valuesOf>;
+export type ProviderFields = FormOf<ProviderValues>;
 
 export const connectionOf = (values: ProviderValues) => ({
   provider_id: values.provider_id,
@@ -55,7 +56,7 @@ export const settingsOf = (values: ProviderValues): Arguments<'save_provider'> =
   name: values.name,
   model: values.model || undefined,
   command: values.command.trim() || null,
-  timeout_seconds: Number(values.timeout_seconds),
+  timeout_seconds: values.timeout_seconds,
   input_usd_per_million: orNull(values.input_usd_per_million),
   output_usd_per_million: orNull(values.output_usd_per_million),
   daily_limit_usd: orNull(values.daily_limit_usd),

@@ -2,28 +2,25 @@ import { Box, Button, NavLink, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import type { ReactNode } from 'react';
 import type { ResearchWorkspace } from '#shared/catalogue/research';
-import { useAction } from '../../kit/api/client';
+import { call } from '../../kit/api/client';
 import { ConfirmDialog } from '../../kit/components/confirm-dialog';
 
 function RemoveButton({ workspace, onRemoved }: { workspace: ResearchWorkspace; onRemoved(): void }) {
   const [asking, question] = useDisclosure();
-  const remove = useAction('delete_research_workspace');
   return (
     <>
       <Button variant="subtle" color="gray" c="dimmed" fw={400} size="compact-xs" m={4} onClick={question.open}>
         Remove these studies
       </Button>
-      {asking && (
-        <ConfirmDialog
-          title={`Remove the studies of ${workspace.symbol}?`}
-          confirm="Remove"
-          busy={remove.isPending}
-          onConfirm={() => remove.mutate({ workspace_id: workspace.id }, { onSuccess: onRemoved })}
-          onClose={question.close}
-        >
-          They leave the app. Their folders stay on disk.
-        </ConfirmDialog>
-      )}
+      <ConfirmDialog
+        opened={asking}
+        title={`Remove the studies of ${workspace.symbol}?`}
+        confirm="Remove"
+        run={() => call('delete_research_workspace', { workspace_id: workspace.id }).then(onRemoved)}
+        onClose={question.close}
+      >
+        They leave the app. Their folders stay on disk.
+      </ConfirmDialog>
     </>
   );
 }

@@ -1,14 +1,15 @@
-import { Button, Checkbox, Group, NativeSelect, SimpleGrid, Stack, Text } from '@mantine/core';
-import { isInRange, useForm } from '@mantine/form';
+import { Checkbox, NativeSelect, SimpleGrid, Text } from '@mantine/core';
 import { useLocation } from 'wouter';
 import type { Output } from '#shared/catalogue';
 import { TIMEFRAMES, type Timeframe } from '#shared/timeframes';
-import { useAction, useOperation } from '../../kit/api/client';
+import { call, useOperation } from '../../kit/api/client';
 import { NumberField } from '../../kit/components/number-field';
-import { Loaded, Problem } from '../../kit/components/states';
+import { Loaded } from '../../kit/components/states';
 import { formatCost, formatCount } from '../../kit/format/figures';
 import { forTrader } from '../../kit/format/wording';
-import { TestFields, useTestForm } from '../../testing/backtests/test-fields';
+import { Form } from '../../kit/forms/form';
+import { useForm } from '../../kit/forms/use-form';
+import { TestFields, testInput, testValues } from '../../testing/backtests/test-fields';
 
 const span = ({ least, most }: { least: number; most: number }, format: (value: number) => string) =>
   least === most ? format(most) : `${format(least)} to ${format(most)}`;
@@ -28,22 +29,21 @@ function Estimate({ model, cycles, tokens_per_cycle, cost_usd: cost, notes }: Ou
 }
 
 export function BacktestForm({ sessionId: session_id }: { sessionId: string }) {
-  const test = useTestForm();
+  const [, navigate] = useLocation();
   const form = useForm({
-    initialValues: {
+    initial: {
+      ...testValues(),
       timeframe: '' as Timeframe | '',
       max_cycles: 200,
       budget_usd: 5,
       disguise: false,
       reuse_answers: true,
     },
-    validate: {
-      max_cycles: isInRange({ min: 1, max: 20_000 }, 'Enter 1 to 20,000'),
-      budget_usd: isInRange({ min: 0.01, max: 10_000 }, 'Enter 0.01 to 10,000'),
-    },
+    save: (values) =>
+      call('run_backtest', { ...values, ...testInput(values), session_id, timeframe: values.timeframe || undefined }),
+    onSaved: ({ backtest }) => navigate(`~/backtests/${backtest.id}`),
   });
-  const { account_id, ...period } = test.input;
-  const { from, to, source } = period;
+  const { from, to, source } = testInput(form.values);
   const { max_cycles } = form.values;
   const timeframe = form.values.timeframe || undefined;
   const estimate = useOperation(
@@ -51,49 +51,33 @@ export function BacktestForm({ sessionId: session_id }: { sessionId: string }) {
     { session_id, from, to, source, timeframe, max_cycles: max_cycles || undefined },
     { refresh: 'never', keepPrevious: true },
   );
-  const run = useAction('run_backtest', { inline: true });
-  const [, navigate] = useLocation();
-  const submit = form.onSubmit((values) =>
-    run.mutate(
-      { ...period, ...values, session_id, timeframe },
-      { onSuccess: ({ backtest }) => navigate(`~/backtests/${backtest.id}`) },
-    ),
-  );
 
   return (
-    <form onSubmit={submit}>
-      <Stack gap="sm">
-        <Text size="sm" c="dimmed">
-          Without dates, it runs on the last 7 days of the bars.
-        </Text>
-        <TestFields form={test.form} />
-        <SimpleGrid cols={3} spacing="sm">
-          <NativeSelect
-            label="Step"
-            data={[{ value: '', label: 'The data package’s finest' }, ...TIMEFRAMES]}
-            {...form.getInputProps('timeframe')}
-          />
-          <NumberField label="Most cycles" decimals={0} {...form.getInputProps('max_cycles')} />
-          <NumberField label="Model budget" unit="USD" decimals={2} {...form.getInputProps('budget_usd')} />
-        </SimpleGrid>
-        <Checkbox
-          label="Disguise the market"
-          description="Models remember history. This hides dates, symbol names and news, and rescales prices."
-          {...form.getInputProps('disguise', { type: 'checkbox' })}
+    <Form form={form} submit="Run backtest" disabled={!estimate.data}>
+      <Text size="sm" c="dimmed">
+        Without dates, it runs on the last 7 days of the bars.
+      </Text>
+      <TestFields form={form} />
+      <SimpleGrid cols={3} spacing="sm">
+        <NativeSelect
+          label="Step"
+          data={[{ value: '', label: 'The data package’s finest' }, ...TIMEFRAMES]}
+          {...form.getInputProps('timeframe')}
         />
-        <Checkbox
-          label="Reuse recorded answers"
-          description="A question that the model has answered before costs nothing, and gets the same answer."
-          {...form.getInputProps('reuse_answers', { type: 'checkbox' })}
-        />
-        <Loaded query={estimate}>{(figures) => <Estimate {...figures} />}</Loaded>
-        {run.error && <Problem>{run.error.message}</Problem>}
-        <Group justify="flex-end">
-          <Button type="submit" loading={run.isPending} disabled={!estimate.data}>
-            Run backtest
-          </Button>
-        </Group>
-      </Stack>
-    </form>
+        <NumberField label="Most cycles" decimals={0} {...form.getInputProps('max_cycles')} />
+        <NumberField label="Model budget" unit="USD" decimals={2} {...form.getInputProps('budget_usd')} />
+      </SimpleGrid>
+      <Checkbox
+        label="Disguise the market"
+        description="Models remember history. This hides dates, symbol names and news, and rescales prices."
+        {...form.getInputProps('disguise', { type: 'checkbox' })}
+      />
+      <Checkbox
+        label="Reuse recorded answers"
+        description="A question that the model has answered before costs nothing, and gets the same answer."
+        {...form.getInputProps('reuse_answers', { type: 'checkbox' })}
+      />
+      <Loaded query={estimate}>{(figures) => <Estimate {...figures} />}</Loaded>
+    </Form>
   );
 }

@@ -1,10 +1,11 @@
-import { ActionIcon, Button, Group, Menu, Modal, Text } from '@mantine/core';
+import { ActionIcon, Button, Group, Menu } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconDots, IconPlayerPause, IconPlayerPlay, IconPlayerStop } from '@tabler/icons-react';
 import { Link, useLocation } from 'wouter';
 import type { SessionView } from '#shared/catalogue/sessions';
 import { nextSessionState } from '#shared/session-states';
-import { call, showError, useAction } from '../../kit/api/client';
+import { call, useAction, useTask } from '../../kit/api/client';
+import { ConfirmDialog } from '../../kit/components/confirm-dialog';
 
 type Session = Pick<SessionView, 'id' | 'name' | 'kind' | 'state' | 'archived'>;
 
@@ -34,12 +35,9 @@ export function SessionControls({ session }: { session: Session }) {
   const [confirming, { open, close }] = useDisclosure();
   const applies = ({ trigger }: (typeof MOVES)[number]) =>
     !archived && nextSessionState(state, trigger) !== null && !(trigger === 'stop' && state === 'created');
-  const duplicate = () =>
-    call('duplicate_session', { session_id }).then((copy) => navigate(`/${copy.session.id}`), showError);
-  const remove = () =>
-    call('delete_session', { session_id })
-      .then(() => navigate('/'), showError)
-      .finally(close);
+  const duplicate = useTask(() =>
+    call('duplicate_session', { session_id }).then((copy) => navigate(`/${copy.session.id}`)),
+  );
 
   return (
     <Group gap={6} wrap="nowrap">
@@ -63,18 +61,19 @@ export function SessionControls({ session }: { session: Session }) {
               Edit
             </Menu.Item>
           )}
-          {kind !== 'strategy' && <Menu.Item onClick={duplicate}>Duplicate</Menu.Item>}
+          {kind !== 'strategy' && <Menu.Item onClick={() => duplicate.mutate()}>Duplicate</Menu.Item>}
           {!archived && <Menu.Item onClick={open}>Delete</Menu.Item>}
         </Menu.Dropdown>
       </Menu>
-      <Modal opened={confirming} onClose={close} title={`Delete ${name}?`}>
-        <Text size="sm">It stops and leaves this list. Its trades stay in the journal and the statistics.</Text>
-        <Group justify="flex-end" mt="md">
-          <Button color="red" onClick={remove}>
-            Delete session
-          </Button>
-        </Group>
-      </Modal>
+      <ConfirmDialog
+        opened={confirming}
+        onClose={close}
+        title={`Delete ${name}?`}
+        confirm="Delete session"
+        run={() => call('delete_session', { session_id }).then(() => navigate('/'))}
+      >
+        It stops and leaves this list. Its trades stay in the journal and the statistics.
+      </ConfirmDialog>
     </Group>
   );
 }

@@ -23,7 +23,7 @@ function SessionFromIdea({ ideaId }: { ideaId: string }) {
   return (
     <Loaded query={useOperation('get_trade_idea', { trade_idea_id: ideaId })}>
       {({ trade_idea: { name, symbol } }) =>
-        account && <Wizard initial={{ ...blankValues(account.id), name, symbol, idea_ids: [ideaId] }} />
+        account && <Wizard key={ideaId} initial={{ ...blankValues(account.id), name, symbol, idea_ids: [ideaId] }} />
       }
     </Loaded>
   );
@@ -36,7 +36,9 @@ export function SessionsScreen() {
       <Route path="/new/idea/:id">{({ id }) => <SessionFromIdea ideaId={id} />}</Route>
       <Route path="/:id/edit">
         {({ id }) => (
-          <WithSession id={id}>{(session) => <Wizard sessionId={id} initial={valuesOf(session)} />}</WithSession>
+          <WithSession id={id}>
+            {(session) => <Wizard key={id} sessionId={id} initial={valuesOf(session)} />}
+          </WithSession>
         )}
       </Route>
       <Route path="/:id">

@@ -29,7 +29,7 @@ export function FeedStatus() {
           Refresh now
         </Button>
       </Group>
-      {status.error && <Problem>{status.error}</Problem>}
+      <Problem>{status.error}</Problem>
     </>
   );
 }

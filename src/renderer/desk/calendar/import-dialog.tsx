@@ -1,12 +1,12 @@
-import { Button, FileInput, Modal, Stack, Text } from '@mantine/core';
+import { FileInput, Modal, Text } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
-import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { MAX_CALENDAR_CHARS } from '#shared/catalogue/news';
 import { call } from '../../kit/api/client';
 import { textOf } from '../../kit/components/file-text';
-import { Problem } from '../../kit/components/states';
 import { ZoneField } from '../../kit/components/zone-field';
+import { Form } from '../../kit/forms/form';
+import { useForm } from '../../kit/forms/use-form';
 
 interface Props {
   onClose(): void;
@@ -15,11 +15,11 @@ interface Props {
 
 export function ImportDialog({ onClose, onImported }: Props) {
   const [file, setFile] = useState<File | null>(null);
-  const [timezone, setTimezone] = useState('UTC');
   const tooLarge = file !== null && file.size > MAX_CALENDAR_CHARS;
-  const importing = useMutation({
-    mutationFn: async (chosen: File) => call('import_calendar', { content: await textOf(chosen), timezone }),
-    onSuccess({ events, to, notes }) {
+  const form = useForm({
+    initial: { timezone: 'UTC' },
+    save: async ({ timezone }) => call('import_calendar', { content: file ? await textOf(file) : '', timezone }),
+    onSaved({ events, to, notes }) {
       const toBeRead = notes.length > 0 && { color: 'yellow', autoClose: false };
       notifications.show({ message: [`Imported ${events} events.`, ...notes].join(' '), ...toBeRead });
       onImported(to);
@@ -29,7 +29,7 @@ export function ImportDialog({ onClose, onImported }: Props) {
 
   return (
     <Modal opened onClose={onClose} title="Import a calendar">
-      <Stack gap="sm">
+      <Form form={form} submit="Import" disabled={!file || tooLarge}>
         <Text size="sm" c="dimmed">
           Use ForexFactory’s weekly export, as JSON or XML. It replaces the stored events of the currencies, impacts and
           days that it has, and keeps the others.
@@ -44,19 +44,9 @@ export function ImportDialog({ onClose, onImported }: Props) {
         />
         <ZoneField
           description="For times that name none. The XML export is in UTC."
-          value={timezone}
-          onChange={setTimezone}
+          {...form.getInputProps('timezone')}
         />
-        {importing.error && <Problem>{importing.error.message}</Problem>}
-        <Button
-          size="sm"
-          disabled={!file || tooLarge}
-          loading={importing.isPending}
-          onClick={() => file && importing.mutate(file)}
-        >
-          Import
-        </Button>
-      </Stack>
+      </Form>
     </Modal>
   );
 }

@@ -57,7 +57,7 @@ export function SessionReview({ sessionId }: { sessionId: string }) {
             >
               {review ? 'Review again' : 'Review this session'}
             </Button>
-            {start.error && <Problem>{start.error.message}</Problem>}
+            <Problem>{start.error}</Problem>
             {jobId && <JobProgress jobId={jobId} />}
             {review && (
               <>

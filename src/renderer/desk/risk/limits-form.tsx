@@ -1,5 +1,4 @@
 import { Select, Stack, Text } from '@mantine/core';
-import { type FormEvent, useState } from 'react';
 import type { Output } from '#shared/catalogue';
 import type { AccountView } from '#shared/catalogue/accounts';
 import { LIMIT_GROUPS } from '#shared/limit-descriptors';
@@ -10,17 +9,15 @@ import {
   LIMITS,
   type LimitName,
   type Limits,
-  limitsSchema,
   NO_LIMITS,
   spellLimit,
 } from '#shared/limits';
 import { faultInNewsCurrencies } from '#shared/news-currencies';
 import { PRESET_IDS, PRESETS, type PresetId } from '#shared/risk-presets';
-import { useAction, useOperation } from '../../kit/api/client';
+import { call, useOperation } from '../../kit/api/client';
 import { Panel } from '../../kit/components/layout';
 import { Loaded } from '../../kit/components/states';
-import { isSame } from '../../kit/format/numbers';
-import { problemWith } from './field-problem';
+import { useForm } from '../../kit/forms/use-form';
 import { Columns } from './gauge';
 import { LimitField } from './limit-field';
 import { SaveBar } from './save-bar';
@@ -31,8 +28,6 @@ const DAY_DEFAULTS: Draft = { day_start_time: '00:00', day_start_zone: 'UTC' };
 const PRESET_CHOICES = PRESET_IDS.map((value) => ({ value, label: PRESETS[value].name }));
 
 const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
-
-const parse = (name: LimitName, typed: Draft[LimitName]) => limitsSchema.shape[name].safeParse(typed);
 
 /** The programme whose every figure these limits have. */
 const presetOf = (limits: Draft): PresetId | null =>
@@ -68,18 +63,17 @@ interface EditorProps {
 }
 
 function Editor({ account, settings: { limits, tightened_by_agents }, global }: EditorProps) {
-  const [draft, setDraft] = useState<Draft>({});
-  const [tried, setTried] = useState(false);
-  const update = useAction('update_risk_settings', { inline: true });
-
-  // Only what was edited is sent: saving an agent's tightening would make it the trader's own, which protections act on.
-  const changed = LIMIT_NAMES.filter((name) => name in draft && !isSame(draft[name], limits[name]));
-  const shown = { ...limits, ...draft } as Limits;
+  const form = useForm({
+    initial: limits,
+    keepAs: `limits/${account?.id ?? 'global'}`,
+    // Only what was edited is sent: saving an agent's tightening would make it the trader's own, which protections act on.
+    save: (_, edits) => call('update_risk_settings', { account_id: account?.id, ...edits }),
+  });
+  const shown = form.values;
+  const changed = Object.keys(form.edits);
   const faultOf = (name: LimitName) =>
-    name === 'news_currencies' ? (faultInNewsCurrencies(shown.news_currencies) ?? undefined) : undefined;
-  const errorOf = (name: LimitName) =>
-    changed.includes(name) ? (problemWith(parse(name, draft[name]).error?.issues[0]) ?? faultOf(name)) : undefined;
-  const invalid = tried ? changed.filter(errorOf).map((name) => LIMIT_LABELS[name]) : [];
+    name === 'news_currencies' ? faultInNewsCurrencies(shown.news_currencies) : null;
+  const invalid = LIMIT_NAMES.filter((name) => form.errors[name]).map((name) => LIMIT_LABELS[name]);
   const note =
     invalid.length > 0
       ? `Correct: ${invalid.join(', ')}`
@@ -101,20 +95,6 @@ function Editor({ account, settings: { limits, tightened_by_agents }, global }: 
       : LIMITS[name].field.hint;
   }
 
-  function reset(): void {
-    setDraft({});
-    setTried(false);
-    update.reset();
-  }
-
-  function save(event: FormEvent): void {
-    event.preventDefault();
-    setTried(true);
-    if (changed.length === 0 || changed.some(errorOf)) return;
-    const patch = Object.fromEntries(changed.map((name) => [name, parse(name, draft[name]).data]));
-    update.mutate({ account_id: account?.id, ...patch }, { onSuccess: reset });
-  }
-
   function placeholderOf(name: LimitName): string {
     const inherited = account ? global[name] : null;
     if (inherited !== null && NO_LIMITS[name] === null) return `Global: ${spellLimit(name, inherited)}`;
@@ -122,16 +102,14 @@ function Editor({ account, settings: { limits, tightened_by_agents }, global }: 
   }
 
   return (
-    <Stack component="form" gap="md" onSubmit={save}>
+    <Stack component="form" gap="md" onSubmit={(event) => (form.dirty ? form.submit(event) : event.preventDefault())}>
       <Text size="sm" c="dimmed">
         {account
           ? `These hold on ${account.name} alone. The global limits hold as well, so the tighter one binds.`
           : 'These hold on every account, and on the total of all accounts with one kind of money.'}{' '}
         An empty limit is off.
       </Text>
-      {account && (
-        <PresetChoice chosen={presetOf(shown)} onChoose={(id) => setDraft({ ...draft, ...PRESETS[id].limits })} />
-      )}
+      {account && <PresetChoice chosen={presetOf(shown)} onChoose={(id) => form.setValues(PRESETS[id].limits)} />}
       {groups.map(({ title, names }) => (
         <Panel key={title} title={title}>
           <Columns least={195}>
@@ -142,16 +120,14 @@ function Editor({ account, settings: { limits, tightened_by_agents }, global }: 
                 value={shown[name]}
                 hint={hintOf(name)}
                 placeholder={placeholderOf(name)}
-                error={faultOf(name) ?? (tried ? errorOf(name) : undefined)}
-                onChange={(value) => setDraft({ ...draft, [name]: value })}
+                error={form.errorAt(name) ?? faultOf(name) ?? undefined}
+                onChange={(value) => form.setFieldValue(name, value)}
               />
             ))}
           </Columns>
         </Panel>
       ))}
-      {changed.length > 0 && (
-        <SaveBar note={note} save="Save limits" error={update.error} saving={update.isPending} onDiscard={reset} />
-      )}
+      {form.dirty && <SaveBar note={note} save="Save limits" form={form} />}
     </Stack>
   );
 }
@@ -161,6 +137,8 @@ export function LimitsForm({ account }: { account: AccountView | null }) {
   const query = useOperation('get_risk_settings', account ? { account_id: account.id } : {});
   const global = useOperation('get_risk_settings', {}).data?.limits ?? NO_LIMITS;
   return (
-    <Loaded query={query}>{(settings) => <Editor account={account} settings={settings} global={global} />}</Loaded>
+    <Loaded query={query}>
+      {(settings) => <Editor key={account?.id} account={account} settings={settings} global={global} />}
+    </Loaded>
   );
 }

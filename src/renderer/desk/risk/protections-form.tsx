@@ -1,22 +1,18 @@
 import { Alert, Radio, Stack, Text, TextInput } from '@mantine/core';
 import { IconShieldCheck, IconShieldOff } from '@tabler/icons-react';
-import { type FormEvent, useState } from 'react';
 import type { Output } from '#shared/catalogue';
 import type { AccountView } from '#shared/catalogue/accounts';
-import { type Protections, protectionsSchema } from '#shared/catalogue/protections';
 import type { Limits } from '#shared/limits';
-import { useAction, useOperation } from '../../kit/api/client';
+import { call, useOperation } from '../../kit/api/client';
 import { Panel } from '../../kit/components/layout';
 import { NumberField } from '../../kit/components/number-field';
 import { Loaded } from '../../kit/components/states';
-import type { Typed } from '../../kit/format/numbers';
-import { problemWith } from './field-problem';
+import { useForm } from '../../kit/forms/use-form';
 import { Columns } from './gauge';
 import { SaveBar } from './save-bar';
 
 type Standing = Output<'get_protections'>;
 type Action = 'on_breach' | 'before_news';
-type Draft = Partial<Record<keyof Protections, string | number | null>>;
 
 const STATES: Record<Standing['state'], [title: string, body: string]> = {
   active: [
@@ -37,28 +33,22 @@ interface EditorProps {
 }
 
 function Editor({ account, standing: { protections, state }, limits }: EditorProps) {
-  const [draft, setDraft] = useState<Draft>({});
-  const [tried, setTried] = useState(false);
-  const confirm = useAction('set_protections', { inline: true });
-  const values = { ...protections, ...draft };
-  const parsed = protectionsSchema.safeParse(values);
-  const edited = JSON.stringify(values) !== JSON.stringify(protections);
+  const form = useForm({
+    initial: protections,
+    keepAs: `protections/${account.id}`,
+    save: (values) => call('set_protections', { account_id: account.id, ...values }),
+  });
+  const { values } = form;
   const zone = limits?.day_start_zone ?? 'UTC';
 
-  const errorOf = (name: keyof Protections) =>
-    tried && problemWith(parsed.error?.issues.find(({ path }) => path[0] === name));
-  const bind = (name: keyof Protections) => ({
-    error: errorOf(name),
-    onChange: (value: string | number) => setDraft({ ...draft, [name]: value }),
-  });
   const clockTime = (name: 'flatten_daily_at' | 'flatten_friday_at', label: string, until: string) => (
     <TextInput
       label={label}
       description={`${zone} time. No entries until ${until}.`}
       placeholder="Off, or a time like 21:45"
       value={values[name] ?? ''}
-      error={errorOf(name)}
-      onChange={({ currentTarget }) => setDraft({ ...draft, [name]: currentTarget.value || null })}
+      error={form.errorAt(name)}
+      onChange={({ currentTarget }) => form.setFieldValue(name, currentTarget.value || null)}
     />
   );
   /** How early an action is taken, which means nothing while there is none. */
@@ -67,12 +57,11 @@ function Editor({ account, standing: { protections, state }, limits }: EditorPro
       label={label}
       description={description}
       disabled={values[of] === 'nothing'}
-      value={values[name] as Typed}
-      {...bind(name)}
+      {...form.getInputProps(name)}
     />
   );
   const choice = (name: Action, label: string, flatten: string) => (
-    <Radio.Group label={label} value={String(values[name])} {...bind(name)}>
+    <Radio.Group label={label} {...form.getInputProps(name)}>
       <Stack gap={8} mt={8}>
         <Radio value="nothing" label="Only block entries" />
         <Radio value="cancel_orders" label="Cancel Countersign’s pending orders" />
@@ -81,16 +70,10 @@ function Editor({ account, standing: { protections, state }, limits }: EditorPro
     </Radio.Group>
   );
 
-  function save(event: FormEvent): void {
-    event.preventDefault();
-    setTried(true);
-    if (parsed.success) confirm.mutate({ account_id: account.id, ...parsed.data }, { onSuccess: () => setDraft({}) });
-  }
-
   const [title, body] = STATES[state];
   const active = state === 'active';
   return (
-    <Stack component="form" gap="md" onSubmit={save}>
+    <Stack component="form" gap="md" onSubmit={form.submit}>
       <Alert
         color={active ? 'teal' : 'yellow'}
         icon={active ? <IconShieldCheck size={16} /> : <IconShieldOff size={16} />}
@@ -133,13 +116,11 @@ function Editor({ account, standing: { protections, state }, limits }: EditorPro
           </Columns>
         </Stack>
       </Panel>
-      {(edited || !active) && (
+      {(form.dirty || !active) && (
         <SaveBar
           note={`Countersign will do this on ${account.name} without asking again.`}
           save="Confirm protections"
-          error={confirm.error}
-          saving={confirm.isPending}
-          onDiscard={edited ? () => setDraft({}) : undefined}
+          form={form}
         />
       )}
     </Stack>
@@ -150,6 +131,8 @@ export function ProtectionsForm({ account }: { account: AccountView }) {
   const query = useOperation('get_protections', { account_id: account.id });
   const limits = useOperation('get_risk_settings', { account_id: account.id }).data?.effective;
   return (
-    <Loaded query={query}>{(standing) => <Editor account={account} standing={standing} limits={limits} />}</Loaded>
+    <Loaded query={query}>
+      {(standing) => <Editor key={account.id} account={account} standing={standing} limits={limits} />}
+    </Loaded>
   );
 }

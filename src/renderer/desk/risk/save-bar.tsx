@@ -1,17 +1,15 @@
 import { Box, Button, Group, Stack, Text } from '@mantine/core';
 import { Problem } from '../../kit/components/states';
+import type { FormOf } from '../../kit/forms/use-form';
 
 interface Props {
   note: string;
   save: string;
-  error: Error | null;
-  saving: boolean;
-  /** Absent when there is nothing to discard. */
-  onDiscard: (() => void) | undefined;
+  form: Pick<FormOf<object>, 'problem' | 'saving' | 'dirty' | 'discard'>;
 }
 
 /** Ends a long form, and stays in view while it scrolls. */
-export function SaveBar({ note, save, error, saving, onDiscard }: Props) {
+export function SaveBar({ note, save, form }: Props) {
   return (
     <Box
       className="panel"
@@ -22,16 +20,16 @@ export function SaveBar({ note, save, error, saving, onDiscard }: Props) {
       style={{ zIndex: 5, boxShadow: 'var(--mantine-shadow-lg)' }}
     >
       <Stack gap="xs">
-        {error && <Problem>{error.message}</Problem>}
+        <Problem>{form.problem}</Problem>
         <Group justify="space-between" wrap="nowrap">
           <Text size="sm">{note}</Text>
           <Group gap="xs" wrap="nowrap" style={{ flexShrink: 0 }}>
-            {onDiscard && (
-              <Button variant="default" onClick={onDiscard}>
+            {form.dirty && (
+              <Button variant="default" onClick={form.discard}>
                 Discard
               </Button>
             )}
-            <Button type="submit" loading={saving}>
+            <Button type="submit" loading={form.saving}>
               {save}
             </Button>
           </Group>

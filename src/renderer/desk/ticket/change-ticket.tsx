@@ -9,12 +9,12 @@ import { NumberField } from '../../kit/components/number-field';
 import { RiskFigures } from '../../kit/components/risk-figures';
 import { Problem } from '../../kit/components/states';
 import { formatPrice } from '../../kit/format/figures';
-import { holdsRefusedNumber, type Typed } from '../../kit/format/numbers';
+import { holdsRefusedNumber, numberOf, type Typed } from '../../kit/format/numbers';
 import { NoteField } from './note-field';
 import { PreviewRows, PreviewWarnings } from './preview';
 import { PriceInput } from './price-input';
 import type { ChangeDraft } from './tickets';
-import { numberOf, useTicket } from './use-ticket';
+import { useTicket } from './use-ticket';
 
 const CONFIRM = { modify: 'Change the trade', close: 'Close at the market', cancel: 'Cancel the order' };
 
@@ -53,17 +53,19 @@ export function ChangeTicket({ draft, onSent }: { draft: ChangeDraft; onSent(): 
       if (volume === 0) return null;
       return volume === undefined ? { action, trade_id } : { action: 'partial_close', trade_id, volume };
     }
-    const levels = {
+    const moved = {
       stop_loss: changed(values.stop_loss, trade.stop_loss),
       take_profit: changed(values.take_profit, trade.take_profit),
       price: trade.status === 'pending' ? changed(values.price, trade.entry_price) : undefined,
     };
-    return Object.values(levels).some((level) => level !== undefined) ? { action, trade_id, ...levels } : null;
+    return Object.values(moved).some((level) => level !== undefined) ? { action, trade_id, ...moved } : null;
   }
   const wish = change();
   const input = wish && !holdsRefusedNumber(wish) ? { ...wish, replaces_request_id: draft.replaces } : null;
-  const { shown, confirm, sending, problems } = useTicket('preview_change', input, onSent);
-  const refusals = shown?.reasons.map(({ message }) => message) ?? [];
+  const levels = ['stop_loss', 'take_profit', ...(trade.status === 'pending' ? ['price'] : [])];
+  const fields = { close: ['volume'], modify: levels, cancel: [] }[action];
+  const { shown, confirm, sending, errors, problems } = useTicket('preview_change', input, fields, onSent);
+  const field = (name: keyof typeof form.values) => ({ ...form.getInputProps(name), error: errors[name] });
 
   return (
     <Stack gap="sm">
@@ -75,14 +77,12 @@ export function ChangeTicket({ draft, onSent }: { draft: ChangeDraft; onSent(): 
         <MoneyBadge money={trade.money} />
       </Group>
       {trade.status === 'open' && <Now tradeId={trade_id} />}
-      {action === 'close' && <NumberField label="Lots to close" step={0.01} {...form.getInputProps('volume')} />}
+      {action === 'close' && <NumberField label="Lots to close" step={0.01} {...field('volume')} />}
       {action === 'modify' && (
         <SimpleGrid cols={trade.status === 'pending' ? 3 : 2} spacing="xs">
-          {trade.status === 'pending' && (
-            <PriceInput label="Order price" digits={digits} {...form.getInputProps('price')} />
-          )}
-          <PriceInput label="Stop-loss" digits={digits} {...form.getInputProps('stop_loss')} />
-          <PriceInput label="Take-profit" digits={digits} {...form.getInputProps('take_profit')} />
+          {trade.status === 'pending' && <PriceInput label="Order price" digits={digits} {...field('price')} />}
+          <PriceInput label="Stop-loss" digits={digits} {...field('stop_loss')} />
+          <PriceInput label="Take-profit" digits={digits} {...field('take_profit')} />
         </SimpleGrid>
       )}
       {shown ? (
@@ -98,7 +98,7 @@ export function ChangeTicket({ draft, onSent }: { draft: ChangeDraft; onSent(): 
           </Text>
         )
       )}
-      {[...new Set([...refusals, ...problems])].map((message) => (
+      {problems.map((message) => (
         <Problem key={message}>{message}</Problem>
       ))}
       {draft.replaces && <NoteField {...form.getInputProps('note')} />}

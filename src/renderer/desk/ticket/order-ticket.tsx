@@ -1,6 +1,5 @@
 import { Button, Group, SegmentedControl, Select, SimpleGrid, Stack, Text, TextInput } from '@mantine/core';
 import { useEffect, useEffectEvent } from 'react';
-import type { DenialCode } from '#shared/denials';
 import { formatLots } from '#shared/units';
 import { useOperation } from '../../kit/api/client';
 import { MoneyBadge } from '../../kit/components/badges';
@@ -9,7 +8,6 @@ import { RiskFigures } from '../../kit/components/risk-figures';
 import { Problem } from '../../kit/components/states';
 import { SymbolSelect } from '../../kit/components/symbol-select';
 import { formatPrice } from '../../kit/format/figures';
-import { forTrader } from '../../kit/format/wording';
 import { useAccounts } from '../../kit/state/desk';
 import { NoteField } from './note-field';
 import { PreviewRows, PreviewWarnings } from './preview';
@@ -17,14 +15,6 @@ import { PriceInput } from './price-input';
 import type { OrderDraft } from './tickets';
 import { useOrderForm } from './use-order-form';
 import { useTicket } from './use-ticket';
-
-const FIELD_CODES: DenialCode[] = [
-  'invalid_price',
-  'invalid_stop',
-  'invalid_target',
-  'invalid_volume',
-  'invalid_expiry',
-];
 
 interface Props {
   draft: OrderDraft;
@@ -49,10 +39,14 @@ export function OrderTicket({ draft, onSent, onLevels }: Props) {
   const quoted = useOperation('get_quote', symbol ? { symbol, account_id } : null, { refresh: 'ticks' });
   const quote = quoted.error ? undefined : quoted.data;
 
-  const { shown, confirm, sending, problems } = useTicket('preview_order', complete ? order : null, onSent);
-  const errorFor = (code: DenialCode) =>
-    forTrader(shown?.reasons.find((reason) => reason.code === code)?.message ?? '');
-  const general = shown?.reasons.filter(({ code }) => !FIELD_CODES.includes(code)).map(({ message }) => message) ?? [];
+  const rests = order.order_type !== 'market';
+  const fields = ['stop_loss', 'take_profit', 'volume', 'risk_percent', ...(rests ? ['price', 'expires_at'] : [])];
+  const { shown, confirm, sending, errors, problems } = useTicket(
+    'preview_order',
+    complete ? order : null,
+    fields,
+    onSent,
+  );
 
   return (
     <Stack gap="sm">
@@ -93,17 +87,12 @@ export function OrderTicket({ draft, onSent, onLevels }: Props) {
           ]}
           {...form.getInputProps('order_type')}
         />
-        <PriceInput
-          label="Stop-loss"
-          digits={digits}
-          {...form.getInputProps('stop_loss')}
-          error={errorFor('invalid_stop')}
-        />
+        <PriceInput label="Stop-loss" digits={digits} {...form.getInputProps('stop_loss')} error={errors.stop_loss} />
         <PriceInput
           label="Take-profit"
           digits={digits}
           {...form.getInputProps('take_profit')}
-          error={errorFor('invalid_target')}
+          error={errors.take_profit}
         />
         <Select
           label="Size by"
@@ -118,22 +107,17 @@ export function OrderTicket({ draft, onSent, onLevels }: Props) {
           label={byRisk ? 'Risk (% of equity)' : 'Lots'}
           step={byRisk ? 0.1 : 0.01}
           {...form.getInputProps(byRisk ? 'risk_percent' : 'volume')}
-          error={errorFor('invalid_volume')}
+          error={errors.volume ?? errors.risk_percent}
         />
-        {order.order_type !== 'market' && (
+        {rests && (
           <>
-            <PriceInput
-              label="Order price"
-              digits={digits}
-              {...form.getInputProps('price')}
-              error={errorFor('invalid_price')}
-            />
+            <PriceInput label="Order price" digits={digits} {...form.getInputProps('price')} error={errors.price} />
             <TextInput
               type="datetime-local"
               max="9999-12-31T00:00"
               label="Expires (optional)"
               {...form.getInputProps('expires')}
-              error={errorFor('invalid_expiry')}
+              error={errors.expires_at}
             />
           </>
         )}
@@ -150,7 +134,7 @@ export function OrderTicket({ draft, onSent, onLevels }: Props) {
         </Text>
       )}
       {shown && <PreviewWarnings preview={shown.preview} />}
-      {[...new Set([...general, ...problems, ...(quoted.error ? [quoted.error.message] : [])])].map((message) => (
+      {[...new Set([...problems, ...(quoted.error ? [quoted.error.message] : [])])].map((message) => (
         <Problem key={message}>{message}</Problem>
       ))}
       {draft.replaces && <NoteField {...form.getInputProps('note')} />}

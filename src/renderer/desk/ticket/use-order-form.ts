@@ -1,9 +1,8 @@
 import { useForm } from '@mantine/form';
 import { MINUTE_MS } from '#shared/units';
 import { asOfIn } from '../../kit/components/as-of-field';
-import { holdsRefusedNumber, type Typed } from '../../kit/format/numbers';
+import { holdsRefusedNumber, numberOf, type Typed } from '../../kit/format/numbers';
 import type { OrderDraft } from './tickets';
-import { numberOf } from './use-ticket';
 
 /** A level of 0 is no level, as in the terminal. */
 const levelOf = (typed: Typed) => (typed === 0 ? undefined : numberOf(typed));

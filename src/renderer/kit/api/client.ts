@@ -7,8 +7,9 @@ import {
   useMutation,
   useQuery,
 } from '@tanstack/react-query';
+import { useRef } from 'react';
 import type { Arguments, OperationName, Output } from '#shared/catalogue';
-import { holdsRefusedNumber } from '../format/numbers';
+import { holdsRefusedNumber, isSame } from '../format/numbers';
 import { bridge } from './bridge';
 import { resultOf } from './refusals';
 
@@ -67,6 +68,39 @@ export const showError = (error: Error): void =>
     autoClose: 10_000,
   });
 
-/** Runs an operation that changes something. A failure is shown as a notice, unless the form shows it `inline`. */
-export const useAction = <Name extends OperationName>(name: Name, { inline = false } = {}) =>
-  useMutation({ mutationFn: (input: Arguments<Name>) => call(name, input), onError: inline ? undefined : showError });
+/** The second click of a double click comes within this. */
+const REPEAT_MS = 500;
+
+interface TaskOptions {
+  /** The caller shows the failure. Otherwise it is a notice. */
+  inline?: boolean;
+  /** Asking twice means twice, as with a step. */
+  repeatable?: boolean;
+}
+
+/** Runs something that changes things. The same again is ignored while it runs and for a double click's time. */
+export function useTask<Result, Input = void>(run: (input: Input) => Promise<Result>, options: TaskOptions = {}) {
+  const last = useRef<{ input: Input; at: number; running: boolean }>(null);
+  const { mutateAsync: _unguarded, ...task } = useMutation({
+    mutationFn: run,
+    onSuccess() {
+      if (last.current) last.current.running = false;
+    },
+    onError(error) {
+      last.current = null;
+      if (!options.inline) showError(error);
+    },
+  });
+  function mutate(input: Input, then?: { onSuccess(result: Result): void }): void {
+    const earlier = last.current;
+    const isRepeat =
+      earlier && isSame(earlier.input, input) && (earlier.running || performance.now() - earlier.at < REPEAT_MS);
+    if (isRepeat && !options.repeatable) return;
+    last.current = { input, at: performance.now(), running: true };
+    task.mutate(input, then);
+  }
+  return { ...task, mutate };
+}
+
+export const useAction = <Name extends OperationName>(name: Name, options?: TaskOptions) =>
+  useTask((input: Arguments<Name>) => call(name, input), options);

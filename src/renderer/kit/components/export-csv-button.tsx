@@ -1,8 +1,7 @@
 import { Button } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
-import { useMutation } from '@tanstack/react-query';
 import { useRef, useState } from 'react';
-import { showError } from '../api/client';
+import { useTask } from '../api/client';
 import { formatBytes } from '../format/figures';
 import { saveFile } from './save-file';
 
@@ -31,7 +30,7 @@ export function ExportCsvButton({ fileName, read }: Props) {
     saveFile(fileName, parts.join(''));
   }
 
-  const { mutate, isPending } = useMutation({ mutationFn: save, onError: showError });
+  const { mutate, isPending } = useTask(save);
   function click(): void {
     if (isPending) cancelled.current = true;
     else mutate();

@@ -3,10 +3,13 @@ import { type Icon, IconAlertTriangle } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { forTrader } from '../format/wording';
 
-export function Problem({ children }: { children: ReactNode }) {
+/** Shows an error or a text, and nothing for none. */
+export function Problem({ children }: { children: ReactNode | Error }) {
+  if (!children) return null;
+  const shown = children instanceof Error ? children.message : children;
   return (
     <Alert color="red" icon={<IconAlertTriangle size={16} />} p="xs" style={{ overflowWrap: 'anywhere' }}>
-      {typeof children === 'string' ? forTrader(children) : children}
+      {typeof shown === 'string' ? forTrader(shown) : shown}
     </Alert>
   );
 }
@@ -29,7 +32,7 @@ export function Loaded<T>({ query, children }: LoadedProps<T>) {
   if (query.error) {
     return (
       <Stack p="md" gap="xs" align="flex-start">
-        <Problem>{query.error.message}</Problem>
+        <Problem>{query.error}</Problem>
         <Button variant="default" onClick={() => query.refetch()}>
           Try again
         </Button>

@@ -32,7 +32,7 @@ interface Props {
 export const useChosenStrategy = ({ strategy_id, revision }: StrategyChoice) =>
   useOperation('get_strategy', { strategy_id, revision });
 
-export function MarketFields({ choice, onChange }: Props) {
+export function MarketFields({ choice, onChange, symbolError }: Props & { symbolError: string | undefined }) {
   const account = useAccount();
   const strategies = useOperation('list_strategies', { limit: 200 }).data?.strategies ?? [];
   const offered = useOperation('list_symbols', { account_id: account?.id, limit: 200 }, { refresh: 'never' }).data;
@@ -55,6 +55,7 @@ export function MarketFields({ choice, onChange }: Props) {
         required
         data={[...new Set(symbols)]}
         value={choice.symbol}
+        error={symbolError}
         onChange={(symbol) => onChange({ ...choice, symbol })}
       />
       <Select

@@ -3,7 +3,7 @@ import { useDebouncedValue } from '@mantine/hooks';
 import { useState } from 'react';
 import { useOperation } from '../api/client';
 
-interface Props extends Pick<SelectProps, 'placeholder' | 'w' | 'disabled' | 'size'> {
+interface Props extends Pick<SelectProps, 'placeholder' | 'w' | 'disabled' | 'size' | 'error'> {
   label: string;
   showLabel?: boolean;
   accountId: string;

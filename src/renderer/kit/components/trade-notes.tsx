@@ -1,13 +1,31 @@
-import { Button, Group, Text, Textarea } from '@mantine/core';
-import { useState } from 'react';
+import { Group, Text, Textarea } from '@mantine/core';
 import type { Output } from '#shared/catalogue';
-import { useAction } from '../api/client';
+import { call } from '../api/client';
 import { formatTime } from '../format/times';
+import { Form, Submit } from '../forms/form';
+import { useForm } from '../forms/use-form';
 import { Quoted } from './layout';
 
+function NewNote({ trade_id }: { trade_id: string }) {
+  const form = useForm({
+    initial: { text: '' },
+    keepAs: `note/${trade_id}`,
+    adds: true,
+    save: ({ text }) => call('add_journal_note', { trade_id, text }),
+  });
+  return (
+    <Form form={form} gap={4}>
+      <Group gap="xs" align="flex-end">
+        <Textarea flex={1} size="xs" autosize label="New note" {...form.getInputProps('text')} />
+        <Submit form={form} variant="default" disabled={!form.values.text.trim()}>
+          Add note
+        </Submit>
+      </Group>
+    </Form>
+  );
+}
+
 export function TradeNotes({ trade_id, journal }: Pick<Output<'get_trade'>['trade'], 'trade_id' | 'journal'>) {
-  const add = useAction('add_journal_note');
-  const [text, setText] = useState('');
   return (
     <>
       {journal.map((note) => (
@@ -18,23 +36,7 @@ export function TradeNotes({ trade_id, journal }: Pick<Output<'get_trade'>['trad
           <Quoted>{note.text}</Quoted>
         </div>
       ))}
-      <Group gap="xs" align="flex-end">
-        <Textarea
-          flex={1}
-          size="xs"
-          autosize
-          label="New note"
-          value={text}
-          onChange={(event) => setText(event.currentTarget.value)}
-        />
-        <Button
-          variant="default"
-          disabled={!text.trim()}
-          onClick={() => add.mutate({ trade_id, text }, { onSuccess: () => setText('') })}
-        >
-          Add note
-        </Button>
-      </Group>
+      <NewNote key={trade_id} trade_id={trade_id} />
     </>
   );
 }

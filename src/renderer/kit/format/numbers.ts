@@ -1,6 +1,8 @@
 /** What a number field holds: `''` while it is empty, and NaN while its text is refused. */
 export type Typed = number | '';
 
+export const numberOf = (typed: Typed): number | undefined => (typed === '' ? undefined : typed);
+
 export interface NumberRules {
   /** 0 unless it is given. */
   min?: number;
@@ -43,13 +45,13 @@ export function readNumber(written: string, rules: NumberRules = {}): NumberRead
   const unsigned = bare.replace(/^[-−+]/, '').trim();
   const [ungrouped, grouped] = [digitsBy(UNGROUPED, unsigned), digitsBy(GROUPED, unsigned)];
   const sign = /^[-−]/.test(bare) ? '-' : '';
-  const numberOf = ({ whole, fraction }: { whole: string; fraction: string }) => Number(`${sign}0${whole}.${fraction}`);
+  const joined = ({ whole, fraction }: { whole: string; fraction: string }) => Number(`${sign}0${whole}.${fraction}`);
 
   // The app writes 1,500.25, so its own marks keep their meaning wherever the field allows that meaning.
   const hasComma = unsigned.includes(',');
   const twoWays = ungrouped && grouped;
   if (twoWays && hasComma === decimals >= 3) {
-    return refused(`${unsigned} can be read two ways. Write ${numberOf(grouped)} or ${numberOf(ungrouped)}.`);
+    return refused(`${unsigned} can be read two ways. Write ${joined(grouped)} or ${joined(ungrouped)}.`);
   }
   const digits = twoWays && hasComma ? grouped : (ungrouped ?? grouped);
   if (!digits) return refused('That is not a number. Write it like 1234.5.');
@@ -57,7 +59,7 @@ export function readNumber(written: string, rules: NumberRules = {}): NumberRead
   if (digits.fraction.length > decimals) {
     return refused(decimals === 0 ? 'Give a whole number.' : `At most ${decimals} decimal${decimals > 1 ? 's' : ''}.`);
   }
-  const value = numberOf(digits);
+  const value = joined(digits);
   if (value < min) return refused(`At least ${writeNumber(min)}.`);
   return value > max ? refused(`At most ${writeNumber(max)}.`) : { value };
 }

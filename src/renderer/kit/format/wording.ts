@@ -60,3 +60,6 @@ export function describe(value: unknown, field = '', nested = false): string {
   if (!TIME_FIELD.test(field)) return text;
   return typeof value === 'number' ? formatTime(value) : withLocalTimes(text);
 }
+
+/** The lines of a box that takes one entry on a line. */
+export const linesOf = (text: string): string[] => text.split('\n').flatMap((line) => line.trim() || []);

@@ -3,7 +3,7 @@ import { useDisclosure } from '@mantine/hooks';
 import { useState } from 'react';
 import type { Analysis, Sentiment } from '#shared/catalogue/context';
 import { fromIso } from '#shared/units';
-import { useAction, useOperation } from '../../kit/api/client';
+import { call, useOperation } from '../../kit/api/client';
 import { FeedBadge, Tag } from '../../kit/components/badges';
 import { ConfirmDialog } from '../../kit/components/confirm-dialog';
 import { Verbatim } from '../../kit/components/layout';
@@ -46,7 +46,6 @@ function PromptLink({ analysisId }: { analysisId: string }) {
 function AnalysisBody({ analysis }: { analysis: Analysis }) {
   const { id, model, author, sentiment } = analysis;
   const [confirming, asking] = useDisclosure();
-  const discard = useAction('discard_analysis');
   return (
     <>
       <Group gap={6}>
@@ -70,17 +69,15 @@ function AnalysisBody({ analysis }: { analysis: Analysis }) {
           Withdraw
         </Anchor>
       </Group>
-      {confirming && (
-        <ConfirmDialog
-          title="Withdraw this text?"
-          confirm="Yes, withdraw it"
-          busy={discard.isPending}
-          onConfirm={() => discard.mutate({ analysis_id: id })}
-          onClose={asking.close}
-        >
-          Sessions stop reading it, and read the one before it instead, if there is one.
-        </ConfirmDialog>
-      )}
+      <ConfirmDialog
+        opened={confirming}
+        title="Withdraw this text?"
+        confirm="Yes, withdraw it"
+        run={() => call('discard_analysis', { analysis_id: id })}
+        onClose={asking.close}
+      >
+        Sessions stop reading it, and read the one before it instead, if there is one.
+      </ConfirmDialog>
     </>
   );
 }

@@ -1,12 +1,11 @@
-import { Button, Modal, Stack, Text } from '@mantine/core';
+import { Button, Modal, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconSparkles } from '@tabler/icons-react';
-import { useMutation } from '@tanstack/react-query';
-import { useState } from 'react';
 import type { LibraryItem } from '#shared/catalogue/library';
 import { AsOfField, asOfIn } from '../../kit/components/as-of-field';
 import { NeedsProvider, useLacksProvider } from '../../kit/components/needs-provider';
-import { Problem } from '../../kit/components/states';
+import { Form } from '../../kit/forms/form';
+import { useForm } from '../../kit/forms/use-form';
 import { useAccount } from '../../kit/state/desk';
 import { SkillsField } from '../editor/skills-field';
 
@@ -24,25 +23,20 @@ interface Props {
 function GenerateForm({ item, content, start, onStarted }: Props & { start: Start; onStarted(): void }) {
   const account = useAccount();
   const lacksProvider = useLacksProvider();
-  const [asOf, setAsOf] = useState('');
-  const [chosen, setChosen] = useState<string[]>();
-  const starting = useMutation({
-    mutationFn: () => start(item.id, { as_of: asOfIn(asOf), account_id: account?.id, skill_ids: chosen }),
-    onSuccess: onStarted,
+  const form = useForm({
+    initial: { as_of: '', skill_ids: content.skill_ids },
+    save: ({ as_of }, { skill_ids }) => start(item.id, { as_of: asOfIn(as_of), account_id: account?.id, skill_ids }),
+    onSaved: onStarted,
   });
   return (
-    <Stack gap="sm">
+    <Form form={form} submit="Start" disabled={lacksProvider}>
       <Text size="sm" c="dimmed">
         Your AI provider writes it from the market of the account “{account?.name}”, at its usual cost.
       </Text>
-      <AsOfField value={asOf} onChange={setAsOf} />
-      <SkillsField value={chosen ?? content.skill_ids} onChange={setChosen} />
+      <AsOfField {...form.getInputProps('as_of')} />
+      <SkillsField value={form.values.skill_ids} onChange={(skill_ids) => form.setValues({ skill_ids })} />
       {lacksProvider && <NeedsProvider />}
-      {starting.error && <Problem>{starting.error.message}</Problem>}
-      <Button ml="auto" disabled={lacksProvider} loading={starting.isPending} onClick={() => starting.mutate()}>
-        Start
-      </Button>
-    </Stack>
+    </Form>
   );
 }
 

@@ -99,7 +99,7 @@ export function Preview({ content }: { content: DataPackageContent }) {
           See what the agent sees
         </Button>
       </Group>
-      {query.error && <Problem>{query.error.message}</Problem>}
+      <Problem>{query.error}</Problem>
       {shown && <Notes notes={shown.observation.notes} />}
       <Drawer opened={opened} onClose={drawer.close} size={760} title="What the agent sees">
         {shown && <Gathered observation={shown.observation} />}

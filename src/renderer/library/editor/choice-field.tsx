@@ -3,7 +3,7 @@ import { Select, type SelectProps } from '@mantine/core';
 interface Props<Value extends string> extends Pick<SelectProps, 'label' | 'aria-label' | 'error' | 'w' | 'size'> {
   /** The values, or each value's label. */
   options: readonly Value[] | Record<Value, string>;
-  value: Value;
+  value?: Value;
   onChange(value: Value): void;
 }
 

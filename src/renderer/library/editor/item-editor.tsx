@@ -3,7 +3,7 @@ import { getHotkeyHandler, useDisclosure } from '@mantine/hooks';
 import { IconArrowLeft } from '@tabler/icons-react';
 import { Link, useLocation } from 'wouter';
 import type { LibraryItem } from '#shared/catalogue/library';
-import { queryClient, useAction } from '../../kit/api/client';
+import { call, queryClient, useTask } from '../../kit/api/client';
 import { Problem } from '../../kit/components/states';
 import { formatTime } from '../../kit/format/times';
 import { HistoryDrawer } from './history-drawer';
@@ -22,21 +22,23 @@ export function ItemEditor<Content extends object>({ kind, item }: Props<Content
   const { form } = draft;
   const [, navigate] = useLocation();
   const [historyOpen, history] = useDisclosure();
-  const saving = useAction('save_library_item', { inline: true });
+  const saving = useTask(
+    async (content: Record<string, unknown>) => {
+      const target = item && { id: item.id, base_revision: draft.base.revision };
+      const saved = await call('save_library_item', { kind: kind.kind, content, ...target });
+      queryClient.setQueryData(['get_library_item', { kind: kind.kind, id: saved.item.id }], saved);
+      draft.settle(saved.item);
+      return saved.item.id;
+    },
+    { inline: true },
+  );
   const overtaken = draft.overtaken && !saving.isPending;
   const canSave = (form.dirty || !item) && !overtaken && !item?.trashed && !saving.isPending;
   const problem = draft.invalid ? 'Not saved. Correct the marked fields.' : !overtaken && saving.error?.message;
 
-  async function save() {
+  function save() {
     const content = canSave && (draft.validate() as Record<string, unknown> | undefined);
-    if (!content) return;
-    const target = item && { id: item.id, base_revision: draft.base.revision };
-    // The failure is shown above the fields.
-    const saved = await saving.mutateAsync({ kind: kind.kind, content, ...target }).catch(() => undefined);
-    if (!saved) return;
-    queryClient.setQueryData(['get_library_item', { kind: kind.kind, id: saved.item.id }], saved);
-    draft.settle(saved.item);
-    if (!item) navigate(`/${saved.item.id}`, { replace: true });
+    if (content) saving.mutate(content, { onSuccess: (id) => item || navigate(`/${id}`, { replace: true }) });
   }
 
   function keep() {

@@ -9,13 +9,14 @@ import { Tag } from '../../kit/components/badges';
 import { Segments } from '../../kit/components/picker';
 import { SearchBox } from '../../kit/components/search-box';
 import { Empty, Loaded } from '../../kit/components/states';
+import { useKept } from '../../kit/forms/unsaved';
 import type { LibraryKind } from './kind';
-import { draftKey, useDrafts } from './use-draft';
+import { draftKey } from './use-draft';
 
 const SHELVES = { library: 'Library', trash: 'Trash' };
 
 function ItemRow({ kind, item, open }: { kind: ItemKind; item: LibrarySummary; open: boolean }) {
-  const unsaved = useDrafts((drafts) => drafts[draftKey(kind, item.id)] !== undefined);
+  const unsaved = useKept(draftKey(kind, item.id)) !== undefined;
   const byAgent = item.updated_by.kind === 'agent' && <Tag color="grape">Agent</Tag>;
   return (
     <NavLink

@@ -34,7 +34,7 @@ function SessionChoice({ session, field, id }: Props & { session: Output<'list_s
         disabled={isFull}
         onChange={() => update.isPending || toggle()}
       />
-      {update.error && <Problem>{update.error.message}</Problem>}
+      <Problem>{update.error}</Problem>
       {reads && <UnreadFindings session={session} />}
     </Stack>
   );

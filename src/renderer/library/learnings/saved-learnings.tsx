@@ -1,35 +1,27 @@
 import { Anchor, Button, Group, Modal, Stack, Text, Textarea, TextInput } from '@mantine/core';
-import { isNotEmpty, useForm } from '@mantine/form';
 import { useState } from 'react';
 import { Link } from 'wouter';
-import { type LearningSource, MAX_LEARNING_CHARACTERS } from '#shared/catalogue/learnings';
-import { useAction, useOperation } from '../../kit/api/client';
-import { Problem } from '../../kit/components/states';
+import type { LearningSource } from '#shared/catalogue/learnings';
+import { call, useOperation } from '../../kit/api/client';
+import { Form } from '../../kit/forms/form';
+import { useForm } from '../../kit/forms/use-form';
 import { SessionChoices } from './give-to-session';
 
 type Source = Pick<LearningSource, 'kind' | 'id'>;
 
-function textProblem(text: string): string | null {
-  const { length } = text.trim();
-  if (length === 0) return 'Say what you found';
-  return length > MAX_LEARNING_CHARACTERS
-    ? `At most ${MAX_LEARNING_CHARACTERS} characters, and this has ${length}`
-    : null;
-}
-
 function NewLearning({ source, selected, onDone }: { source: Source; selected: string; onDone(): void }) {
-  const create = useAction('create_learning', { inline: true });
   const form = useForm({
-    initialValues: { name: '', text: selected },
-    validate: { name: isNotEmpty('Give it a name'), text: textProblem },
+    initial: { name: '', text: selected },
+    keepAs: `learning-of/${source.id}`,
+    save: (words) => call('create_learning', { ...words, source_kind: source.kind, source_id: source.id }),
   });
-  if (create.data) {
+  if (form.result) {
     return (
       <Stack gap="sm">
         <Text size="sm" role="status">
           Saved. Which sessions should read it?
         </Text>
-        <SessionChoices field="learning_ids" id={create.data.learning.id} />
+        <SessionChoices field="learning_ids" id={form.result.learning.id} />
         <Button ml="auto" onClick={onDone} autoFocus>
           Done
         </Button>
@@ -37,25 +29,17 @@ function NewLearning({ source, selected, onDone }: { source: Source; selected: s
     );
   }
   return (
-    <form
-      onSubmit={form.onSubmit((words) => create.mutate({ ...words, source_kind: source.kind, source_id: source.id }))}
-    >
-      <Stack gap="sm">
-        <TextInput label="Name" maxLength={120} data-autofocus {...form.getInputProps('name')} />
-        <Textarea
-          label="Finding"
-          description="Text that you select before you press the button is filled in."
-          autosize
-          minRows={4}
-          maxRows={12}
-          {...form.getInputProps('text')}
-        />
-        {create.error && <Problem>{create.error.message}</Problem>}
-        <Button type="submit" ml="auto" loading={create.isPending}>
-          Save
-        </Button>
-      </Stack>
-    </form>
+    <Form form={form} submit="Save">
+      <TextInput label="Name" maxLength={120} data-autofocus {...form.getInputProps('name')} />
+      <Textarea
+        label="Finding"
+        description="Text that you select before you press the button is filled in."
+        autosize
+        minRows={4}
+        maxRows={12}
+        {...form.getInputProps('text')}
+      />
+    </Form>
   );
 }
 

@@ -1,8 +1,9 @@
 import { Autocomplete, Group, Radio, SimpleGrid, TextInput } from '@mantine/core';
-import { isNotEmpty, useForm } from '@mantine/form';
 import type { AccountLabel } from '#shared/trading';
+import { refuse } from '../../kit/api/refusals';
 import { NumberField } from '../../kit/components/number-field';
 import type { Typed } from '../../kit/format/numbers';
+import type { FormOf } from '../../kit/forms/use-form';
 
 export const LABELS = { demo: 'Demo', challenge: 'Challenge', funded: 'Funded', personal: 'Personal' };
 
@@ -16,23 +17,13 @@ interface Values {
   commission_per_lot: Typed;
 }
 
-export const useAccountForm = (initialValues: Values) =>
-  useForm({
-    initialValues,
-    validate: {
-      name: isNotEmpty('Give the account a name.'),
-      label: isNotEmpty('Say what kind of account this is.'),
-      timezone: isNotEmpty('Give the server’s time zone.'),
-    },
-    transformValues: (values) => ({
-      ...values,
-      label: values.label as keyof typeof LABELS,
-      commission_per_lot: Number(values.commission_per_lot),
-    }),
-  });
+export function accountInput({ name, label, timezone, commission_per_lot }: Values) {
+  if (!label) throw refuse('label', 'Say what kind of account this is.');
+  return { name, label: label as keyof typeof LABELS, timezone, commission_per_lot: Number(commission_per_lot) };
+}
 
 interface Props {
-  form: ReturnType<typeof useAccountForm>;
+  form: Pick<FormOf<Values>, 'getInputProps'>;
   currency: string;
   serverIsReal: boolean;
   zoneHint: string;

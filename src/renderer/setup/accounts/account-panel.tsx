@@ -21,7 +21,7 @@ const FIGURES = {
 
 function Figures({ account }: { account: AccountView }) {
   const { data, error } = useOperation('get_account_info', { account_id: account.id }, { refresh: 'ticks' });
-  if (error) return <Problem>{error.message}</Problem>;
+  if (error) return <Problem>{error}</Problem>;
   const shown = Object.entries(FIGURES).filter(([figure]) => figure !== 'credit' || data?.credit);
   return (
     <SimpleGrid cols={shown.length} spacing="xs">

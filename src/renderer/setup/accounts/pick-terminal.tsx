@@ -1,10 +1,12 @@
 import { Button, Checkbox, Group, Radio, Stack, Text, Textarea, TextInput } from '@mantine/core';
-import { useForm } from '@mantine/form';
 import { useState } from 'react';
 import type { Output } from '#shared/catalogue';
-import { useAction } from '../../kit/api/client';
+import { call, useAction } from '../../kit/api/client';
+import { refuse } from '../../kit/api/refusals';
 import { Panel } from '../../kit/components/layout';
-import { Problem } from '../../kit/components/states';
+import { linesOf } from '../../kit/format/wording';
+import { FormNotices, Submit } from '../../kit/forms/form';
+import { useForm } from '../../kit/forms/use-form';
 import { JobProgress } from '../../kit/jobs/job-progress';
 
 export type Found = Output<'probe_terminal'> & { path: string; command: string[] | null };
@@ -14,8 +16,6 @@ interface Props {
   terminals: Output<'list_terminals'>['terminals'];
   onFound(found: Found): void;
 }
-
-const linesOf = (text: string) => text.split('\n').flatMap((line) => line.trim() || []);
 
 function PrivatePython({ setup }: Pick<Props, 'setup'>) {
   const install = useAction('install_python');
@@ -39,84 +39,79 @@ function PrivatePython({ setup }: Pick<Props, 'setup'>) {
 }
 
 export function PickTerminal({ setup, terminals, onFound }: Props) {
-  const probe = useAction('probe_terminal', { inline: true });
   const form = useForm({
-    initialValues: {
+    initial: {
       path: terminals.find(({ account_id }) => account_id === null)?.path ?? '',
       ownCommand: setup.command !== null || (!setup.on_windows && !setup.python_ready),
       command: setup.command?.join('\n') ?? '',
     },
-    validate: {
-      path: (path) => (path.trim() ? null : 'Choose a terminal, or give its path.'),
-      command: (text, { ownCommand }) => (ownCommand && !text.trim() ? 'Give the command that starts Python.' : null),
+    async save({ path, ownCommand, command }) {
+      const which = { path, command: ownCommand ? linesOf(command) : null };
+      if (which.command?.length === 0) throw refuse('command', 'Give the command that starts Python.');
+      return { ...(await call('probe_terminal', which)), ...which };
     },
+    onSaved: onFound,
   });
   const { path, ownCommand } = form.values;
-  const read = form.onSubmit(({ command }) => {
-    const which = { path, command: ownCommand ? linesOf(command) : null };
-    probe.mutate(which, { onSuccess: (account) => onFound({ ...account, ...which }) });
-  });
 
   return (
-    <form onSubmit={read}>
-      <Stack gap="md" maw={760}>
-        <Panel title="1. Terminal">
-          <Stack gap="sm">
-            <Text size="sm" c="dimmed">
-              {terminals.length === 0 && 'No terminal was found in the usual places. '}
-              Open it and log in to the account first. Each account needs its own installation.
-            </Text>
-            {terminals.length > 0 && (
-              <Radio.Group label="On this PC" value={path} onChange={(value) => form.setFieldValue('path', value)}>
-                <Stack gap={6} mt={6}>
-                  {terminals.map((terminal) => (
-                    <Radio
-                      key={terminal.path}
-                      value={terminal.path}
-                      label={terminal.account_id ? `${terminal.name} (connected)` : terminal.name}
-                    />
-                  ))}
-                </Stack>
-              </Radio.Group>
-            )}
-            <TextInput
-              label="Path of the terminal"
-              placeholder="C:\Program Files\MetaTrader 5\terminal64.exe"
-              {...form.getInputProps('path')}
-            />
-          </Stack>
-        </Panel>
-        <Panel title="2. Python">
-          <Stack gap="sm">
-            {!ownCommand && <PrivatePython setup={setup} />}
-            <Checkbox
-              label="Start Python with my own command, as under Wine"
-              {...form.getInputProps('ownCommand', { type: 'checkbox' })}
-            />
-            {ownCommand && (
-              <Textarea
-                label="Command"
-                description="The program, then each argument, one on a line. That Python needs the MetaTrader5 package."
-                placeholder={'wine\nC:\\Python312\\python.exe'}
-                rows={3}
-                spellCheck={false}
-                {...form.getInputProps('command')}
-              />
-            )}
-          </Stack>
-        </Panel>
-        {probe.error && <Problem>{probe.error.message}</Problem>}
-        <Group gap="sm">
-          <Button type="submit" loading={probe.isPending} disabled={!ownCommand && !setup.python_ready}>
-            Read the account
-          </Button>
-          {probe.isPending && (
-            <Text size="sm" c="dimmed" role="status">
-              Waiting for the terminal. If it has to start, this can take a minute.
-            </Text>
+    <Stack component="form" onSubmit={form.submit} gap="md" maw={760}>
+      <Panel title="1. Terminal">
+        <Stack gap="sm">
+          <Text size="sm" c="dimmed">
+            {terminals.length === 0 && 'No terminal was found in the usual places. '}
+            Open it and log in to the account first. Each account needs its own installation.
+          </Text>
+          {terminals.length > 0 && (
+            <Radio.Group label="On this PC" value={path} onChange={(value) => form.setFieldValue('path', value)}>
+              <Stack gap={6} mt={6}>
+                {terminals.map((terminal) => (
+                  <Radio
+                    key={terminal.path}
+                    value={terminal.path}
+                    label={terminal.account_id ? `${terminal.name} (connected)` : terminal.name}
+                  />
+                ))}
+              </Stack>
+            </Radio.Group>
           )}
-        </Group>
-      </Stack>
-    </form>
+          <TextInput
+            label="Path of the terminal"
+            placeholder="C:\Program Files\MetaTrader 5\terminal64.exe"
+            {...form.getInputProps('path')}
+          />
+        </Stack>
+      </Panel>
+      <Panel title="2. Python">
+        <Stack gap="sm">
+          {!ownCommand && <PrivatePython setup={setup} />}
+          <Checkbox
+            label="Start Python with my own command, as under Wine"
+            {...form.getInputProps('ownCommand', { type: 'checkbox' })}
+          />
+          {ownCommand && (
+            <Textarea
+              label="Command"
+              description="The program, then each argument, one on a line. That Python needs the MetaTrader5 package."
+              placeholder={'wine\nC:\\Python312\\python.exe'}
+              rows={3}
+              spellCheck={false}
+              {...form.getInputProps('command')}
+            />
+          )}
+        </Stack>
+      </Panel>
+      <FormNotices form={form} />
+      <Group gap="sm">
+        <Submit form={form} disabled={!ownCommand && !setup.python_ready}>
+          Read the account
+        </Submit>
+        {form.saving && (
+          <Text size="sm" c="dimmed" role="status">
+            Waiting for the terminal. If it has to start, this can take a minute.
+          </Text>
+        )}
+      </Group>
+    </Stack>
   );
 }

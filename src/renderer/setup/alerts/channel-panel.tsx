@@ -17,14 +17,13 @@ export const CHANNEL_NAMES: Record<Channel, string> = {
 interface Props {
   service: Service;
   connected: boolean;
-  problem: string | null | undefined;
+  problem?: string | null;
   children: ReactNode;
 }
 
 export function ChannelPanel({ service, connected, problem, children }: Props) {
   const test = useAction('test_channel', { inline: true });
   const disconnect = useAction('disconnect_channel', { inline: true });
-  const shown = problem ?? disconnect.error?.message ?? test.error?.message;
   const actions = (
     <Group gap="xs">
       <Tag color="teal">{test.isSuccess ? 'Test sent' : 'On'}</Tag>
@@ -44,7 +43,7 @@ export function ChannelPanel({ service, connected, problem, children }: Props) {
     <Panel title={CHANNEL_NAMES[service]} actions={connected ? actions : <Tag color="gray">Off</Tag>}>
       <Stack gap="xs">
         {children}
-        {shown && <Problem>{shown}</Problem>}
+        <Problem>{problem ?? disconnect.error ?? test.error}</Problem>
       </Stack>
     </Panel>
   );

@@ -1,9 +1,11 @@
-import { Button, PasswordInput, Select, SimpleGrid, Text, TextInput } from '@mantine/core';
-import { isEmail, isInRange, useForm } from '@mantine/form';
+import { PasswordInput, Select, SimpleGrid, Text, TextInput } from '@mantine/core';
 import type { MailServer } from '#shared/catalogue/alerts';
 import { GMAIL_ADVICE, isGmail, isOutlookCom, OUTLOOK_ADVICE } from '#shared/mail-providers';
-import { useAction } from '../../kit/api/client';
+import { call } from '../../kit/api/client';
+import { refuse } from '../../kit/api/refusals';
 import { NumberField } from '../../kit/components/number-field';
+import { Form, Submit } from '../../kit/forms/form';
+import { useForm } from '../../kit/forms/use-form';
 import { ChannelPanel } from './channel-panel';
 
 const BLANK: MailServer = { host: '', port: 587, security: 'starttls', user: '', from: '', to: '' };
@@ -13,35 +15,23 @@ const SECURITY = [
   { value: 'none', label: 'None (this machine only)' },
 ];
 
-function hostProblem(host: string): string | null {
-  if (!host.trim()) return 'Name the server.';
-  return isOutlookCom(host) ? 'Outlook.com refuses passwords.' : null;
-}
-
 export function EmailPanel({ server }: { server: MailServer | null }) {
-  const connect = useAction('connect_email', { inline: true });
   const form = useForm({
-    initialValues: { ...(server ?? BLANK), password: '' },
-    validate: {
-      host: hostProblem,
-      port: isInRange({ min: 1, max: 65_535 }, 'From 1 to 65535.'),
-      from: isEmail('Give one email address.'),
-      to: isEmail('Give one email address.'),
+    initial: { ...(server ?? BLANK), password: '' },
+    keepAs: 'email',
+    secrets: ['password'],
+    save({ password, ...settings }) {
+      if (isOutlookCom(settings.host)) throw refuse('host', 'Outlook.com refuses passwords.');
+      return call('connect_email', { ...settings, password: password || undefined });
     },
   });
   const field = (name: keyof typeof form.values, label: string) => ({ size: 'xs', label, ...form.getInputProps(name) });
-  const submit = form.onSubmit(({ password, ...settings }) =>
-    connect.mutate(
-      { ...settings, password: password || undefined },
-      { onSuccess: () => form.setFieldValue('password', '') },
-    ),
-  );
   return (
-    <ChannelPanel service="email" connected={server !== null} problem={connect.error?.message}>
+    <ChannelPanel service="email" connected={server !== null}>
       <Text size="xs" c="dimmed">
         {GMAIL_ADVICE} {OUTLOOK_ADVICE}
       </Text>
-      <form onSubmit={submit}>
+      <Form form={form}>
         <SimpleGrid cols={3} spacing="xs">
           <TextInput {...field('host', 'SMTP server')} />
           <NumberField {...field('port', 'Port')} decimals={0} />
@@ -54,11 +44,11 @@ export function EmailPanel({ server }: { server: MailServer | null }) {
           <div />
           <TextInput {...field('from', 'From')} />
           <TextInput {...field('to', 'To')} />
-          <Button type="submit" ml="auto" mt="auto" loading={connect.isPending}>
+          <Submit form={form} ml="auto" mt="auto">
             Save
-          </Button>
+          </Submit>
         </SimpleGrid>
-      </form>
+      </Form>
     </ChannelPanel>
   );
 }

@@ -1,14 +1,14 @@
 import { Button, Checkbox, Group, Select, Stack, TextInput } from '@mantine/core';
-import { useForm } from '@mantine/form';
 import { notifications } from '@mantine/notifications';
 import { WEEKDAYS } from '#shared/autopilot';
 import type { Channel, Schedule } from '#shared/catalogue/alerts';
-import { useAction } from '../../kit/api/client';
+import { call, useAction } from '../../kit/api/client';
 import { Panel } from '../../kit/components/layout';
-import { Problem } from '../../kit/components/states';
 import { ZoneField } from '../../kit/components/zone-field';
 import { LOCAL_ZONE } from '../../kit/format/times';
 import { capitalised } from '../../kit/format/wording';
+import { Form, Submit } from '../../kit/forms/form';
+import { useForm } from '../../kit/forms/use-form';
 import { CHANNEL_NAMES } from './channel-panel';
 
 const DAYS = WEEKDAYS.map((day, value) => ({ value, label: capitalised(day) }));
@@ -19,11 +19,13 @@ function showSent({ channels }: { channels: Channel[] }): void {
 }
 
 export function ReportSchedule({ schedule }: { schedule: Schedule }) {
-  const save = useAction('update_alert_settings', { inline: true });
   const send = useAction('send_report');
   const timezone = schedule.daily || schedule.weekly ? schedule.timezone : LOCAL_ZONE;
-  const form = useForm({ initialValues: { ...schedule, timezone } });
-  const submit = form.onSubmit((values) => save.mutate({ schedule: values }, { onSuccess: () => form.resetDirty() }));
+  const form = useForm({
+    initial: { ...schedule, timezone },
+    keepAs: 'reports',
+    save: (values) => call('update_alert_settings', { schedule: values }),
+  });
   const sendNow = (['daily', 'weekly'] as const).map((period) => (
     <Button
       key={period}
@@ -36,7 +38,7 @@ export function ReportSchedule({ schedule }: { schedule: Schedule }) {
   ));
   return (
     <Panel title="Reports" actions={<Group gap="xs">{sendNow}</Group>}>
-      <Stack gap="xs" renderRoot={(root) => <form {...root} onSubmit={submit} />}>
+      <Form form={form} gap="xs">
         <Group gap="sm" align="flex-end">
           <Stack gap={6} mr="sm">
             <Checkbox size="xs" label="Every day" {...form.getInputProps('daily', { type: 'checkbox' })} />
@@ -52,12 +54,11 @@ export function ReportSchedule({ schedule }: { schedule: Schedule }) {
           />
           <TextInput size="xs" type="time" label="At" {...form.getInputProps('time')} />
           <ZoneField size="xs" w={170} {...form.getInputProps('timezone')} />
-          <Button type="submit" disabled={!form.isDirty()} loading={save.isPending}>
+          <Submit form={form} disabled={!form.dirty}>
             Save
-          </Button>
+          </Submit>
         </Group>
-        {save.error && <Problem>{save.error.message}</Problem>}
-      </Stack>
+      </Form>
     </Panel>
   );
 }

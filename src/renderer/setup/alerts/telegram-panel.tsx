@@ -1,7 +1,7 @@
 import { Checkbox, Code, Switch, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { Output } from '#shared/catalogue';
-import { useAction } from '../../kit/api/client';
+import { call, useAction } from '../../kit/api/client';
 import { formatTime } from '../../kit/format/times';
 import { ChannelPanel } from './channel-panel';
 import { SecretForm } from './secret-form';
@@ -17,12 +17,12 @@ export function TelegramPanel({
   approvals,
   problem,
 }: Output<'get_alert_settings'>['telegram']) {
-  const pair = useAction('pair_telegram', { inline: true });
+  const [pairing, setPairing] = useState<Output<'pair_telegram'>>();
   const allow = useAction('set_phone_approvals');
   const [withApprovals, setWithApprovals] = useState(false);
 
   return (
-    <ChannelPanel service="telegram" connected={paired_with !== null} problem={pair.error?.message ?? problem}>
+    <ChannelPanel service="telegram" connected={paired_with !== null} problem={problem}>
       {paired_with !== null ? (
         <>
           <Text size="sm">Paired with {paired_with}.</Text>
@@ -35,29 +35,30 @@ export function TelegramPanel({
       ) : (
         <>
           <SecretForm
+            field="bot_token"
             label="Bot token"
             description="In Telegram, send /newbot to @BotFather, and paste the token that it gives you."
             saved={has_token}
             optional={has_token}
             action="Get a pairing code"
-            busy={pair.isPending}
-            onSubmit={(token, then) => pair.mutate({ bot_token: token || undefined, approvals: withApprovals }, then)}
+            save={(token) =>
+              call('pair_telegram', { bot_token: token || undefined, approvals: withApprovals }).then(setPairing)
+            }
           />
           <Checkbox
             size="xs"
             {...APPROVALS}
-            disabled={pair.isSuccess}
+            disabled={pairing !== undefined}
             checked={withApprovals}
             onChange={(event) => setWithApprovals(event.currentTarget.checked)}
           />
-          {pair.data && (
+          {pairing && (
             <Text size="sm" role="status">
               Send{' '}
               <Code fz="lg" fw={700}>
-                {pair.data.code}
+                {pairing.code}
               </Code>{' '}
-              to @{pair.data.bot} from your own Telegram account. It works once, until{' '}
-              {formatTime(pair.data.expires_at)}.
+              to @{pairing.bot} from your own Telegram account. It works once, until {formatTime(pairing.expires_at)}.
             </Text>
           )}
         </>

@@ -2,7 +2,7 @@ import { Alert, Button, Group, Stack, Text } from '@mantine/core';
 import { IconDatabase } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { Backup } from '#shared/catalogue/system';
-import { useAction, useOperation } from '../../kit/api/client';
+import { call, useAction, useOperation } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
 import { ConfirmDialog } from '../../kit/components/confirm-dialog';
 import { Panel } from '../../kit/components/layout';
@@ -13,13 +13,12 @@ import { formatTime } from '../../kit/format/times';
 const KINDS: Record<string, string> = { daily: 'Daily', manual: 'By hand', replaced: 'Before a restore' };
 
 function RestoreDialog({ backup, onClose }: { backup: Backup; onClose(): void }) {
-  const restore = useAction('restore_backup');
   return (
     <ConfirmDialog
+      opened
       title="Restore this backup?"
       confirm="Halt and restore"
-      busy={restore.isPending}
-      onConfirm={() => restore.mutate({ name: backup.name }, { onSuccess: onClose })}
+      run={() => call('restore_backup', { name: backup.name })}
       onClose={onClose}
     >
       The app goes back to how it was on {formatTime(backup.made_at)}, and today’s data is kept as another backup.

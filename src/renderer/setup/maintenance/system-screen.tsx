@@ -1,15 +1,15 @@
 import { Button, Group, Switch, Text, TextInput } from '@mantine/core';
-import { useState } from 'react';
-import { useAction, useOperation } from '../../kit/api/client';
+import { call, useAction, useOperation } from '../../kit/api/client';
 import { Panel, Screen } from '../../kit/components/layout';
 import { saveFile } from '../../kit/components/save-file';
 import { utcDate } from '../../kit/format/times';
+import { Form, Submit } from '../../kit/forms/form';
+import { useForm } from '../../kit/forms/use-form';
 import { BackupsPanel } from './backups-panel';
 
 function LicencePanel() {
   const status = useOperation('get_licence', {}).data;
-  const enter = useAction('set_licence', { inline: true });
-  const [licence, setLicence] = useState('');
+  const form = useForm({ initial: { licence: '' }, adds: true, save: (values) => call('set_licence', values) });
   if (!status?.required) return null;
   return (
     <Panel title="Licence">
@@ -18,23 +18,19 @@ function LicencePanel() {
           `Licensed to ${status.licensee}${status.expires_at ? ` until ${utcDate(status.expires_at)}` : ''}.`}{' '}
         Starting a session on a MetaTrader account needs one. Practice, backtests and closing trades never do.
       </Text>
-      <Group align="flex-start" gap="xs">
-        <TextInput
-          aria-label="Licence"
-          placeholder="Paste your licence"
-          flex={1}
-          value={licence}
-          error={enter.error?.message}
-          onChange={(event) => setLicence(event.currentTarget.value)}
-        />
-        <Button
-          size="sm"
-          disabled={!licence.trim()}
-          onClick={() => enter.mutate({ licence }, { onSuccess: () => setLicence('') })}
-        >
-          Use it
-        </Button>
-      </Group>
+      <Form form={form} gap="xs">
+        <Group align="flex-start" gap="xs">
+          <TextInput
+            aria-label="Licence"
+            placeholder="Paste your licence"
+            flex={1}
+            {...form.getInputProps('licence')}
+          />
+          <Submit form={form} size="sm" disabled={!form.values.licence.trim()}>
+            Use it
+          </Submit>
+        </Group>
+      </Form>
     </Panel>
   );
 }

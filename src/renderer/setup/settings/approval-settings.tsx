@@ -1,32 +1,27 @@
-import { Button, Group } from '@mantine/core';
-import { useForm } from '@mantine/form';
-import { type Settings, settingsSchema } from '#shared/catalogue/settings';
-import { useAction } from '../../kit/api/client';
+import { Group } from '@mantine/core';
+import type { Settings } from '#shared/catalogue/settings';
+import { call } from '../../kit/api/client';
 import { Panel } from '../../kit/components/layout';
 import { NumberField } from '../../kit/components/number-field';
-
-const rule = (name: keyof Settings, message: string) => (value: unknown) =>
-  settingsSchema.shape[name].safeParse(value).success ? null : message;
+import { Form, Submit } from '../../kit/forms/form';
+import { useForm } from '../../kit/forms/use-form';
 
 export function ApprovalSettings({ settings }: { settings: Settings }) {
   const { approval_expiry_seconds, price_tolerance_percent } = settings;
-  const update = useAction('update_settings');
   const form = useForm({
-    initialValues: { approval_expiry_seconds, price_tolerance_percent },
-    validate: {
-      approval_expiry_seconds: rule('approval_expiry_seconds', 'Give whole seconds, from 1 to 3600.'),
-      price_tolerance_percent: rule('price_tolerance_percent', 'Give a percentage from 0 to 100.'),
-    },
+    initial: { approval_expiry_seconds, price_tolerance_percent },
+    keepAs: 'approvals',
+    save: (values) => call('update_settings', values),
   });
   const field = { flex: 1, maw: 340 };
   return (
-    <form onSubmit={form.onSubmit((values) => update.mutate(values, { onSuccess: () => form.resetDirty(values) }))}>
+    <Form form={form}>
       <Panel
         title="Approvals"
         actions={
-          <Button type="submit" disabled={!form.isDirty()} loading={update.isPending}>
-            {update.isSuccess && !form.isDirty() ? 'Saved' : 'Save'}
-          </Button>
+          <Submit form={form} disabled={!form.dirty}>
+            {form.result && !form.dirty ? 'Saved' : 'Save'}
+          </Submit>
         }
       >
         <Group align="flex-start">
@@ -45,6 +40,6 @@ export function ApprovalSettings({ settings }: { settings: Settings }) {
           />
         </Group>
       </Panel>
-    </form>
+    </Form>
   );
 }

@@ -1,9 +1,10 @@
-import { Anchor, Box, Button, Group, Modal, Text } from '@mantine/core';
+import { Anchor, Box, Button, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { useState } from 'react';
 import { Link, useLocation } from 'wouter';
 import type { BacktestView } from '#shared/catalogue/backtests';
-import { useAction, useOperation } from '../../kit/api/client';
+import { call, useOperation } from '../../kit/api/client';
+import { ConfirmDialog } from '../../kit/components/confirm-dialog';
 import { Screen } from '../../kit/components/layout';
 import { Loaded } from '../../kit/components/states';
 import { spellParams } from '../../kit/components/strategy-fields';
@@ -18,25 +19,21 @@ import { choiceFrom, KIND_LABELS, titleOf } from './wording';
 
 function DeleteButton({ id }: { id: string }) {
   const [asking, question] = useDisclosure();
-  const remove = useAction('delete_backtest');
   const [, navigate] = useLocation();
   return (
     <>
       <Button variant="default" onClick={question.open}>
         Delete
       </Button>
-      <Modal opened={asking} onClose={question.close} title="Delete this backtest?">
-        <Text size="sm">Its results and trades are removed for good.</Text>
-        <Group justify="flex-end" mt="md">
-          <Button
-            color="red.9"
-            loading={remove.isPending}
-            onClick={() => remove.mutate({ backtest_id: id }, { onSuccess: () => navigate('/') })}
-          >
-            Delete for good
-          </Button>
-        </Group>
-      </Modal>
+      <ConfirmDialog
+        opened={asking}
+        onClose={question.close}
+        title="Delete this backtest?"
+        confirm="Delete for good"
+        run={() => call('delete_backtest', { backtest_id: id }).then(() => navigate('/'))}
+      >
+        Its results and trades are removed for good.
+      </ConfirmDialog>
     </>
   );
 }

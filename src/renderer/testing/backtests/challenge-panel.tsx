@@ -9,7 +9,7 @@ import { Panel } from '../../kit/components/layout';
 import { NumberField } from '../../kit/components/number-field';
 import { Loaded } from '../../kit/components/states';
 import { formatFigure, UNKNOWN } from '../../kit/format/figures';
-import type { Typed } from '../../kit/format/numbers';
+import { numberOf, type Typed } from '../../kit/format/numbers';
 import { forTrader } from '../../kit/format/wording';
 
 const ENDINGS = [
@@ -55,15 +55,14 @@ const ODDS: Column<ChallengeOdds>[] = [
 export function ChallengePanel({ id }: { id: string }) {
   const [terms, setTerms] = useState({ ...termsOf('ftmo_2_step'), days: 120 as Typed });
   const [asked] = useDebouncedValue(terms, 400);
-  const given = (typed: Typed) => (typed === '' ? undefined : typed);
   const query = useOperation(
     'estimate_challenge',
     {
       backtest_id: id,
       preset: asked.preset,
-      target_percent: given(asked.target),
-      max_overall_loss_percent: given(asked.overall),
-      max_days: given(asked.days),
+      target_percent: numberOf(asked.target),
+      max_overall_loss_percent: numberOf(asked.overall),
+      max_days: numberOf(asked.days),
     },
     { refresh: 'never' },
   );

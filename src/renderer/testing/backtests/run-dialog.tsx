@@ -1,10 +1,9 @@
 import './backtests.css';
-import { Button, Divider, Group, Modal, Stack } from '@mantine/core';
-import { type SubmitEvent, useState } from 'react';
+import { Divider, Modal } from '@mantine/core';
 import { useLocation } from 'wouter';
 import type { BacktestView } from '#shared/catalogue/backtests';
-import { useAction } from '../../kit/api/client';
-import { Loaded, Problem } from '../../kit/components/states';
+import { call } from '../../kit/api/client';
+import { Loaded } from '../../kit/components/states';
 import {
   MarketFields,
   ParamFields,
@@ -12,8 +11,11 @@ import {
   settled,
   useChosenStrategy,
 } from '../../kit/components/strategy-fields';
+import { Form } from '../../kit/forms/form';
+import { useForm } from '../../kit/forms/use-form';
+import { useAccount } from '../../kit/state/desk';
 import { SweepFields, useSweepForm } from './sweep-fields';
-import { TestFields, useTestForm } from './test-fields';
+import { TestFields, testInput, testValues } from './test-fields';
 
 export interface RunWish {
   kind: 'single' | 'sweep';
@@ -23,44 +25,34 @@ export interface RunWish {
 }
 
 export function RunDialog({ kind, initial, like, onClose }: RunWish & { onClose(): void }) {
-  const [choice, setChoice] = useState(initial);
   const [, navigate] = useLocation();
-  const strategy = useChosenStrategy(choice);
-  const specs = strategy.data?.manifest?.params ?? [];
-  const test = useTestForm(like);
-  const sweep = useSweepForm(specs);
-  const runOne = useAction('run_backtest', { inline: true });
-  const runMany = useAction('run_sweep', { inline: true });
-  const { error, isPending } = kind === 'sweep' ? runMany : runOne;
-
-  function submit(event: SubmitEvent) {
-    event.preventDefault();
-    const input = { ...settled(choice, specs), ...test.input };
-    function onSuccess({ backtest }: { backtest: BacktestView }) {
+  const account = useAccount();
+  const form = useForm({
+    initial: { ...testValues(like), choice: initial },
+    save(values): Promise<{ backtest: BacktestView }> {
+      const input = { ...settled(choice, specs), ...testInput(values), account_id: like?.account_id ?? account?.id };
+      return kind === 'sweep' ? call('run_sweep', { ...input, ...sweep.input }) : call('run_backtest', input);
+    },
+    onSaved({ backtest }) {
       onClose();
       navigate(`~/backtests/${backtest.id}`);
-    }
-    if (kind === 'sweep') runMany.mutate({ ...input, ...sweep.input }, { onSuccess });
-    else runOne.mutate(input, { onSuccess });
-  }
-
-  const fields = { specs, choice, onChange: setChoice };
+    },
+  });
+  const { choice } = form.values;
+  const strategy = useChosenStrategy(choice);
+  const specs = strategy.data?.manifest?.params ?? [];
+  const sweep = useSweepForm(specs);
+  const fields = { specs, choice, onChange: (next: StrategyChoice) => form.setValues({ choice: next }) };
   return (
     <Modal opened onClose={onClose} title={kind === 'sweep' ? 'Sweep parameters' : 'Run a backtest'} size={760}>
-      <Stack component="form" gap="xs" onSubmit={submit}>
-        <MarketFields choice={choice} onChange={setChoice} />
+      <Form form={form} gap="xs" submit="Run" disabled={!strategy.data}>
+        <MarketFields {...fields} symbolError={form.errorAt('symbol')} />
         <Loaded query={strategy}>
           {() => (kind === 'sweep' ? <SweepFields {...fields} sweep={sweep} /> : <ParamFields {...fields} />)}
         </Loaded>
         <Divider mt={4} />
-        <TestFields form={test.form} />
-        {error && <Problem>{error.message}</Problem>}
-        <Group justify="flex-end">
-          <Button type="submit" loading={isPending} disabled={!strategy.data}>
-            Run
-          </Button>
-        </Group>
-      </Stack>
+        <TestFields form={form} />
+      </Form>
     </Modal>
   );
 }

@@ -1,52 +1,45 @@
 import { Checkbox, Group, Select, SimpleGrid, TextInput } from '@mantine/core';
-import { useForm } from '@mantine/form';
 import type { BacktestView } from '#shared/catalogue/backtests';
 import { NumberField } from '../../kit/components/number-field';
 import { optionsOf } from '../../kit/components/picker';
-import type { Typed } from '../../kit/format/numbers';
-import { useAccount } from '../../kit/state/desk';
+import { numberOf, type Typed } from '../../kit/format/numbers';
+import type { FormOf } from '../../kit/forms/use-form';
 
 const SOURCES = { auto: 'Imported, if any', history: 'Imported history', broker: 'The account’s feed' };
 
-export type TestForm = ReturnType<typeof useTestForm>;
+type TestValues = ReturnType<typeof testValues>;
 
 /** The period and costs of a test. With `like`, they start as that backtest's. */
-export function useTestForm(like?: BacktestView) {
-  const account = useAccount();
+export function testValues(like?: BacktestView) {
   const { coverage, settings } = like ?? {};
   const priced = settings?.costs ? settings : undefined;
-  const form = useForm({
-    initialValues: {
-      from: coverage?.from ?? '',
-      to: coverage?.to ?? '',
-      source: (coverage ? (coverage.source === 'history' ? 'history' : 'broker') : 'auto') as keyof typeof SOURCES,
-      balance: (settings?.balance ?? 100_000) as Typed,
-      costs: settings?.costs ?? true,
-      apply_limits: settings?.apply_limits ?? true,
-      spread_points: (priced?.spread_points ?? '') as Typed,
-      slippage_points: (priced?.slippage_points ?? 1) as Typed,
-      commission_per_lot: (priced?.commission_per_lot ?? '') as Typed,
-    },
-  });
-  const { values } = form;
-  const number = (typed: Typed) => (typed === '' ? undefined : typed);
-  const input = {
-    account_id: like?.account_id ?? account?.id,
-    from: values.from || undefined,
-    to: values.to || undefined,
-    source: values.source === 'auto' ? undefined : values.source,
-    balance: number(values.balance),
-    costs: values.costs,
-    apply_limits: values.apply_limits,
-    spread_points: number(values.spread_points),
-    slippage_points: number(values.slippage_points),
-    commission_per_lot: number(values.commission_per_lot),
-    wait_seconds: 0,
+  return {
+    from: coverage?.from ?? '',
+    to: coverage?.to ?? '',
+    source: (coverage ? (coverage.source === 'history' ? 'history' : 'broker') : 'auto') as keyof typeof SOURCES,
+    balance: (settings?.balance ?? 100_000) as Typed,
+    costs: settings?.costs ?? true,
+    apply_limits: settings?.apply_limits ?? true,
+    spread_points: (priced?.spread_points ?? '') as Typed,
+    slippage_points: (priced?.slippage_points ?? 1) as Typed,
+    commission_per_lot: (priced?.commission_per_lot ?? '') as Typed,
   };
-  return { form, input };
 }
 
-export function TestFields({ form }: Pick<TestForm, 'form'>) {
+export const testInput = (values: TestValues) => ({
+  from: values.from || undefined,
+  to: values.to || undefined,
+  source: values.source === 'auto' ? undefined : values.source,
+  balance: numberOf(values.balance),
+  costs: values.costs,
+  apply_limits: values.apply_limits,
+  spread_points: numberOf(values.spread_points),
+  slippage_points: numberOf(values.slippage_points),
+  commission_per_lot: numberOf(values.commission_per_lot),
+  wait_seconds: 0,
+});
+
+export function TestFields({ form }: { form: Pick<FormOf<TestValues>, 'values' | 'getInputProps'> }) {
   const date = (field: 'from' | 'to') => ({
     type: 'date',
     ...form.getInputProps(field),

@@ -1,8 +1,8 @@
 import { Button, Group, Modal, SegmentedControl, Stack, Text } from '@mantine/core';
-import { type SubmitEvent, useState } from 'react';
 import { useLocation } from 'wouter';
+import type { Output } from '#shared/catalogue';
 import { type Mode, moneyKindOf } from '#shared/trading';
-import { useAction } from '../../kit/api/client';
+import { call, useAction } from '../../kit/api/client';
 import { MoneyBadge } from '../../kit/components/badges';
 import { Loaded, Problem } from '../../kit/components/states';
 import {
@@ -12,6 +12,8 @@ import {
   settled,
   useChosenStrategy,
 } from '../../kit/components/strategy-fields';
+import { FormNotices, Submit } from '../../kit/forms/form';
+import { useForm } from '../../kit/forms/use-form';
 import { useAccount } from '../../kit/state/desk';
 import { LiveRefusal } from './live-refusal';
 
@@ -21,19 +23,21 @@ const MODES = {
 };
 
 export function DeployDialog({ initial, onClose }: { initial: StrategyChoice; onClose(): void }) {
-  const [choice, setChoice] = useState(initial);
-  const [mode, setMode] = useState<Mode>('virtual');
   const [, navigate] = useLocation();
   const account = useAccount();
+  const form = useForm({
+    initial: { choice: initial, mode: 'virtual' as Mode },
+    save: ({ mode }): Promise<Output<'deploy_strategy'>> => call('deploy_strategy', { ...placement, mode }),
+    onSaved: ({ deployment }) => deployment && leaveFor('~/deployments'),
+  });
+  const { choice, mode } = form.values;
   const strategy = useChosenStrategy(choice);
-  const deploy = useAction('deploy_strategy', { inline: true });
   const test = useAction('run_backtest', { inline: true });
   const specs = strategy.data?.manifest?.params ?? [];
   const placement = { ...settled(choice, specs), revision: strategy.data?.strategy.revision, account_id: account?.id };
-  const wish = { ...placement, mode };
+  const fields = { specs, choice, onChange: (next: StrategyChoice) => form.setValues({ choice: next }) };
   // A refusal speaks of the settings that were sent, and goes when they change.
-  const isAnswered = JSON.stringify(deploy.variables) === JSON.stringify(wish);
-  const failed = (isAnswered && deploy.data?.failed_conditions) || [];
+  const failed = (!form.dirty && form.result?.failed_conditions) || [];
 
   function leaveFor(path: string): void {
     onClose();
@@ -43,21 +47,15 @@ export function DeployDialog({ initial, onClose }: { initial: StrategyChoice; on
   const backtest = () =>
     test.mutate({ ...placement, wait_seconds: 0 }, { onSuccess: (run) => leaveFor(`~/backtests/${run.backtest.id}`) });
 
-  function submit(event: SubmitEvent) {
-    event.preventDefault();
-    deploy.mutate(wish, { onSuccess: ({ deployment }) => deployment && leaveFor('~/deployments') });
-  }
-
   return (
     <Modal opened onClose={onClose} title="Deploy a strategy" size="lg">
-      <Stack component="form" gap="sm" onSubmit={submit}>
-        <MarketFields choice={choice} onChange={setChoice} />
-        <Loaded query={strategy}>{() => <ParamFields specs={specs} choice={choice} onChange={setChoice} />}</Loaded>
+      <Stack component="form" gap="sm" onSubmit={form.submit}>
+        <MarketFields {...fields} symbolError={form.errorAt('symbol')} />
+        <Loaded query={strategy}>{() => <ParamFields {...fields} />}</Loaded>
         <Group>
           <SegmentedControl<Mode>
             aria-label="Mode"
-            value={mode}
-            onChange={setMode}
+            {...form.getInputProps('mode')}
             data={[
               { value: 'virtual', label: 'Virtual' },
               { value: 'live', label: 'Live' },
@@ -69,18 +67,18 @@ export function DeployDialog({ initial, onClose }: { initial: StrategyChoice; on
         <Text size="sm" c="dimmed">
           {MODES[mode]}
         </Text>
-        {deploy.error && <Problem>{deploy.error.message}</Problem>}
+        <FormNotices form={form} />
         {failed.length > 0 && <LiveRefusal failed={failed} onLeave={onClose} />}
-        {test.error && <Problem>{test.error.message}</Problem>}
+        <Problem>{test.error}</Problem>
         <Group justify="flex-end">
           {failed.length > 0 && (
             <Button variant="default" loading={test.isPending} onClick={backtest}>
               Backtest these settings
             </Button>
           )}
-          <Button type="submit" loading={deploy.isPending} disabled={!strategy.data}>
+          <Submit form={form} disabled={!strategy.data}>
             Deploy
-          </Button>
+          </Submit>
         </Group>
       </Stack>
     </Modal>

@@ -70,7 +70,7 @@ function Gaps({ months, gaps, notes }: Found) {
 
 export function Coverage({ series: { symbol, timeframe } }: { series: Series }) {
   const { data, error } = useOperation('get_history_coverage', { symbol, timeframe });
-  if (error) return <Problem>{error.message}</Problem>;
+  if (error) return <Problem>{error}</Problem>;
   if (!data) return <Skeleton h={HEIGHT} />;
   return (
     <Group wrap="nowrap" align="flex-end">

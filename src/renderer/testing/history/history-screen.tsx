@@ -1,10 +1,9 @@
 import { Button, FileButton } from '@mantine/core';
 import { IconFileImport, IconHistory } from '@tabler/icons-react';
-import { useMutation } from '@tanstack/react-query';
 import { useRef } from 'react';
 import { MAX_HISTORY_BYTES } from '#shared/history-files';
 import { bridge } from '../../kit/api/bridge';
-import { showError, useOperation } from '../../kit/api/client';
+import { useOperation, useTask } from '../../kit/api/client';
 import { resultOf } from '../../kit/api/refusals';
 import { Panel, Screen } from '../../kit/components/layout';
 import { Empty, Loaded } from '../../kit/components/states';
@@ -20,7 +19,7 @@ async function locate(file: File) {
 export function HistoryScreen() {
   const listed = useOperation('list_history', {});
   const history = listed.data?.history ?? [];
-  const chosen = useMutation({ mutationFn: locate, onError: showError });
+  const chosen = useTask(locate, { repeatable: true });
   const clearInput = useRef<() => void>(null);
 
   function choose(file: File | null): void {

@@ -93,7 +93,7 @@ export function ImportDialog({ file: { name, path }, history, onClose }: Props) 
       </SimpleGrid>
       {first?.question && <DateQuestion question={first.question} value={date_order} onChange={setDateOrder} />}
       <Loaded query={preview}>{(understood) => <ImportPreview preview={understood} merges={merges} />}</Loaded>
-      {start.error && <Problem>{start.error.message}</Problem>}
+      <Problem>{start.error}</Problem>
       <Group justify="flex-end" gap="xs">
         <Button variant="default" onClick={onClose}>
           Cancel

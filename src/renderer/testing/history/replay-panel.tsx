@@ -1,13 +1,14 @@
 import { Button, Group, Progress, Select, Stack, Text, TextInput } from '@mantine/core';
 import { IconPlayerPause, IconPlayerPlay, IconPlayerTrackNext } from '@tabler/icons-react';
-import { useState } from 'react';
 import type { Output } from '#shared/catalogue';
 import { DAY_MS, toIso } from '#shared/units';
-import { useAction, useOperation } from '../../kit/api/client';
+import { call, useAction, useOperation } from '../../kit/api/client';
 import { Stat } from '../../kit/components/figures';
 import { Panel } from '../../kit/components/layout';
-import { Loaded, Problem } from '../../kit/components/states';
+import { Loaded } from '../../kit/components/states';
 import { utcTime } from '../../kit/format/times';
+import { Form, Submit } from '../../kit/forms/form';
+import { useForm } from '../../kit/forms/use-form';
 import type { Series } from './series';
 
 type Replay = Output<'start_replay'>['replay'];
@@ -54,12 +55,12 @@ function SpeedSelect({ value, onChange }: { value: number; onChange(speed: numbe
 }
 
 function StartForm({ first, last }: Span) {
-  const [typed, setFrom] = useState<string>();
-  const [speed, setSpeed] = useState(60);
-  const start = useAction('start_replay', { inline: true });
-  const from = typed ?? fieldValue(usualStart({ first, last }));
+  const form = useForm({
+    initial: { from: fieldValue(usualStart({ first, last })), speed: 60 },
+    save: ({ from, speed }) => call('start_replay', { from: `${from}:00Z`, speed, paused: true }),
+  });
   return (
-    <Stack gap="sm">
+    <Form form={form}>
       <Text size="sm" c="dimmed">
         The practice account trades on these bars instead of the simulated market, and agents see nothing that lies
         ahead. A replay starts paused.
@@ -71,26 +72,20 @@ function StartForm({ first, last }: Span) {
           size="xs"
           min={fieldValue(first)}
           max={fieldValue(last)}
-          value={from}
-          onChange={(event) => setFrom(event.currentTarget.value)}
+          {...form.getInputProps('from')}
         />
-        <SpeedSelect value={speed} onChange={setSpeed} />
-        <Button
-          disabled={!from}
-          loading={start.isPending}
-          onClick={() => start.mutate({ from: `${from}:00Z`, speed, paused: true })}
-        >
+        <SpeedSelect value={form.values.speed} onChange={(speed) => form.setValues({ speed })} />
+        <Submit form={form} disabled={!form.values.from}>
           Start the replay
-        </Button>
+        </Submit>
       </Group>
-      {start.error && <Problem>{start.error.message}</Problem>}
-    </Stack>
+    </Form>
   );
 }
 
 function Controls({ replay: { market_time, speed, paused, finished }, first, last }: Span & { replay: Replay }) {
   const update = useAction('update_replay');
-  const step = useAction('step_replay');
+  const step = useAction('step_replay', { repeatable: true });
   const stop = useAction('stop_replay');
   const played = (Date.parse(market_time) - first) / Math.max(1, last - first);
   return (

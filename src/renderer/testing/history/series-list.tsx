@@ -1,9 +1,9 @@
-import { ActionIcon, Button, Group, Modal, Stack, Text } from '@mantine/core';
+import { ActionIcon, Group, Stack, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconTrash } from '@tabler/icons-react';
-import { useAction } from '../../kit/api/client';
+import { call } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
-import { Problem } from '../../kit/components/states';
+import { ConfirmDialog } from '../../kit/components/confirm-dialog';
 import { counted } from '../../kit/format/figures';
 import { utcDate } from '../../kit/format/times';
 import { Coverage } from './coverage';
@@ -11,28 +11,20 @@ import type { Series } from './series';
 
 function DeleteButton({ series: { symbol, timeframe, bars } }: { series: Series }) {
   const [asking, { open, close }] = useDisclosure();
-  const remove = useAction('delete_history', { inline: true });
   return (
     <>
       <ActionIcon variant="subtle" color="gray" aria-label={`Delete ${symbol} ${timeframe}`} onClick={open}>
         <IconTrash size={15} />
       </ActionIcon>
-      <Modal opened={asking} onClose={close} title={`Delete ${symbol} ${timeframe}?`}>
-        <Stack gap="sm">
-          <Text size="sm">
-            This removes {counted(bars, 'bar')}. Your file is not touched, so you can import it again.
-          </Text>
-          {remove.error && <Problem>{remove.error.message}</Problem>}
-          <Group justify="flex-end" gap="xs">
-            <Button variant="default" onClick={close}>
-              Keep
-            </Button>
-            <Button color="red.9" loading={remove.isPending} onClick={() => remove.mutate({ symbol, timeframe })}>
-              Delete
-            </Button>
-          </Group>
-        </Stack>
-      </Modal>
+      <ConfirmDialog
+        opened={asking}
+        onClose={close}
+        title={`Delete ${symbol} ${timeframe}?`}
+        confirm="Delete"
+        run={() => call('delete_history', { symbol, timeframe })}
+      >
+        This removes {counted(bars, 'bar')}. Your file is not touched, so you can import it again.
+      </ConfirmDialog>
     </>
   );
 }

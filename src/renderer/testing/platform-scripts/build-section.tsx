@@ -44,7 +44,7 @@ export function BuildSection({ item, dirty }: { item: LibraryItem; dirty: boolea
           Install…
         </Button>
       </Group>
-      {compile.error && <Problem>{compile.error.message}</Problem>}
+      <Problem>{compile.error}</Problem>
       <DiagnosticList diagnostics={build?.diagnostics ?? data?.scan ?? []} />
       {testing && <TestDialog draftId={draft_id} onClose={() => setTesting(false)} />}
       {installing !== null && (

@@ -1,9 +1,9 @@
-import { Button, Group, Modal, Radio, Stack, Text } from '@mantine/core';
-import { useState } from 'react';
+import { Group, Modal, Radio, Text } from '@mantine/core';
 import type { Diagnostic } from '#shared/catalogue/drafts';
-import { useAction } from '../../kit/api/client';
+import { call } from '../../kit/api/client';
 import { MoneyBadge } from '../../kit/components/badges';
-import { Problem } from '../../kit/components/states';
+import { Form } from '../../kit/forms/form';
+import { useForm } from '../../kit/forms/use-form';
 import { useAccounts } from '../../kit/state/desk';
 import { DiagnosticList } from './diagnostic-list';
 
@@ -16,23 +16,19 @@ interface Props {
 
 export function InstallDialog({ draftId, revision, warnings, onClose }: Props) {
   const accounts = useAccounts().filter(({ terminal }) => terminal);
-  const [accountId, setAccountId] = useState('');
-  const install = useAction('install_draft', { inline: true });
+  const form = useForm({
+    initial: { account_id: '' },
+    save: ({ account_id }) => call('install_draft', { draft_id: draftId, revision, account_id }),
+  });
   return (
-    <Modal
-      opened
-      onClose={onClose}
-      title={`Install revision ${revision}`}
-      size="lg"
-      closeButtonProps={{ 'aria-label': 'Close' }}
-    >
-      {install.data ? (
+    <Modal opened onClose={onClose} title={`Install revision ${revision}`} size="lg">
+      {form.result ? (
         <Text size="sm" style={{ overflowWrap: 'anywhere' }}>
-          Installed as {install.data.path}. Refresh the terminal’s Navigator to see it. It runs only once you put it on
-          a chart.
+          Installed as {form.result.path}. Refresh the terminal’s Navigator to see it. It runs only once you put it on a
+          chart.
         </Text>
       ) : (
-        <Stack gap="sm">
+        <Form form={form} submit="Install" disabled={!form.values.account_id}>
           <Text size="sm">
             <b>A program in the terminal trades outside Countersign.</b> It gets no approval card, and neither your
             limits nor Halt can stop its orders. Read the code first.
@@ -41,8 +37,7 @@ export function InstallDialog({ draftId, revision, warnings, onClose }: Props) {
           <Radio.Group
             label="Into the terminal of"
             description={accounts.length === 0 && 'No terminal is connected. Connect one in Accounts.'}
-            value={accountId}
-            onChange={setAccountId}
+            {...form.getInputProps('account_id')}
           >
             {accounts.map(({ id, name, money }) => (
               <Group key={id} gap="xs" mt={6}>
@@ -51,16 +46,7 @@ export function InstallDialog({ draftId, revision, warnings, onClose }: Props) {
               </Group>
             ))}
           </Radio.Group>
-          {install.error && <Problem>{install.error.message}</Problem>}
-          <Button
-            ml="auto"
-            disabled={!accountId}
-            loading={install.isPending}
-            onClick={() => install.mutate({ draft_id: draftId, revision, account_id: accountId })}
-          >
-            Install
-          </Button>
-        </Stack>
+        </Form>
       )}
     </Modal>
   );

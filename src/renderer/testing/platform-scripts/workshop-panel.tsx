@@ -1,44 +1,39 @@
-import { Button, Group, Stack, Switch, Text, Textarea, TextInput } from '@mantine/core';
-import { isNotEmpty, useForm } from '@mantine/form';
+import { Group, Stack, Switch, Text, Textarea, TextInput } from '@mantine/core';
 import type { Output } from '#shared/catalogue';
-import { useAction, useOperation } from '../../kit/api/client';
+import { call, useAction, useOperation } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
 import { Panel } from '../../kit/components/layout';
 import { Loaded, Problem } from '../../kit/components/states';
+import { linesOf } from '../../kit/format/wording';
+import { Submit } from '../../kit/forms/form';
+import { useForm } from '../../kit/forms/use-form';
 
 function WorkshopForm({ workshop, problem }: Output<'get_workshop'>) {
-  const save = useAction('set_workshop', { inline: true });
   const form = useForm({
-    initialValues: { folder: workshop?.folder ?? '', launcher: workshop?.launcher.join('\n') ?? '' },
-    validate: { folder: isNotEmpty('Give the folder that holds MetaEditor64.exe.') },
+    initial: { folder: workshop?.folder ?? '', launcher: workshop?.launcher.join('\n') ?? '' },
+    save: ({ folder, launcher }) => call('set_workshop', { folder, launcher: linesOf(launcher) }),
   });
-  const submit = form.onSubmit(({ folder, launcher }) =>
-    save.mutate({ folder, launcher: launcher.split('\n').flatMap((part) => part.trim() || []) }),
-  );
-  const fault = save.error?.message ?? (workshop && problem);
   return (
-    <form onSubmit={submit}>
-      <Stack gap="xs">
-        <Text size="sm" c="dimmed">
-          Compiling and testing need a MetaTrader 5 installation that you do not trade from, in a folder that you can
-          write to. Start it once with /portable, log in to a demo account, and close it.
-        </Text>
-        <Group gap="xs" align="flex-start">
-          <TextInput label="Its folder" flex={1} placeholder="C:\MT5-Drafts" {...form.getInputProps('folder')} />
-          <Textarea
-            label="Started with"
-            w={220}
-            autosize
-            placeholder="Empty on Windows, or wine"
-            {...form.getInputProps('launcher')}
-          />
-        </Group>
-        {fault && <Problem>{fault}</Problem>}
-        <Button type="submit" variant="default" w="fit-content" loading={save.isPending}>
-          Use this installation
-        </Button>
-      </Stack>
-    </form>
+    <Stack component="form" gap="xs" onSubmit={form.submit}>
+      <Text size="sm" c="dimmed">
+        Compiling and testing need a MetaTrader 5 installation that you do not trade from, in a folder that you can
+        write to. Start it once with /portable, log in to a demo account, and close it.
+      </Text>
+      <Group gap="xs" align="flex-start">
+        <TextInput label="Its folder" flex={1} placeholder="C:\MT5-Drafts" {...form.getInputProps('folder')} />
+        <Textarea
+          label="Started with"
+          w={220}
+          autosize
+          placeholder="Empty on Windows, or wine"
+          {...form.getInputProps('launcher')}
+        />
+      </Group>
+      <Problem>{form.problem ?? (workshop && problem)}</Problem>
+      <Submit form={form} variant="default" w="fit-content">
+        Use this installation
+      </Submit>
+    </Stack>
   );
 }
 

@@ -1,8 +1,9 @@
-import { type FormValidateInput, isNotEmpty, type UseFormReturnType } from '@mantine/form';
 import { type AutopilotSettings, DEFAULT_AUTOPILOT, type Hours } from '#shared/autopilot';
 import { DEFAULT_DATA_PACKAGE_ID } from '#shared/catalogue/data-packages';
-import type { SessionView } from '#shared/catalogue/sessions';
+import { type SessionView, sessionOperations } from '#shared/catalogue/sessions';
+import { faultsOf } from '#shared/field-faults';
 import { call } from '../../../kit/api/client';
+import type { FormOf } from '../../../kit/forms/use-form';
 
 type Basics = Pick<
   SessionView,
@@ -20,7 +21,7 @@ type Basics = Pick<
 
 /** The hours are kept while they are switched off, so that switching them on again loses nothing. */
 export type Values = Basics & Omit<AutopilotSettings, 'hours'> & { hours: Hours; keepsHours: boolean };
-export type WizardForm = UseFormReturnType<Values>;
+export type WizardForm = FormOf<Values>;
 
 export const blankValues = (account_id: string): Values => ({
   ...DEFAULT_AUTOPILOT,
@@ -49,29 +50,6 @@ export function valuesOf({ autopilot, ...session }: SessionView): Values {
   return { ...blank, ...session, ...autopilot, hours: hours ?? blank.hours, keepsHours: Boolean(hours) };
 }
 
-const whileKept = (check: (value: unknown) => unknown) => (value: unknown, values: Values) =>
-  values.keepsHours ? (check(value) as string | null) : null;
-
-/** Mantine's `isInRange` lets a refused number through. */
-const within = (min: number, max: number, message: string) => (value: number) =>
-  value >= min && value <= max ? null : message;
-
-export const CHECKS: FormValidateInput<Values> = {
-  name: isNotEmpty('Give the session a name'),
-  symbol: isNotEmpty('Choose a symbol'),
-  risk_percent: within(0.01, 100, 'Enter 0.01 to 100%'),
-  daily_budget_usd: within(0.01, 10_000, 'Enter 0.01 to 10,000 USD'),
-  max_cycles_per_day: within(1, 10_000, 'Enter 1 to 10,000'),
-  min_wake_minutes: within(1, 1440, 'Enter 1 to 1,440 minutes'),
-  max_wake_minutes: (most, { min_wake_minutes: least }) =>
-    within(least || 1, 1440, `Enter ${least || 1} to 1,440 minutes`)(most),
-  hours: {
-    days: whileKept(isNotEmpty('Choose at least one day')),
-    from: whileKept(isNotEmpty('Enter a time')),
-    to: whileKept(isNotEmpty('Enter a time')),
-  },
-};
-
 export const autopilotOf = (values: Values): AutopilotSettings | null =>
   values.kind === 'autonomous'
     ? {
@@ -89,6 +67,15 @@ export const autopilotOf = (values: Values): AutopilotSettings | null =>
         max_wake_minutes: values.max_wake_minutes,
       }
     : null;
+
+/** What the core would refuse, by field, so that a step can say so before the next one opens. */
+export function faultsIn(values: Values): Record<string, string> {
+  const { name, symbol, instructions, min_wake_minutes, max_wake_minutes } = values;
+  const given = { name, symbol, instructions, ...autopilotOf(values) };
+  const { error } = sessionOperations.create_session.input.safeParse(given, { reportInput: true });
+  const crossed = min_wake_minutes > max_wake_minutes && { max_wake_minutes: `At least ${min_wake_minutes}.` };
+  return { ...crossed, ...(error && faultsOf(error).fields) };
+}
 
 /** Creates the session, or with an id changes it. Gives its id. */
 export async function saveSession(values: Values, session_id: string | undefined): Promise<string> {

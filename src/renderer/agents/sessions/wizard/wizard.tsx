@@ -1,17 +1,16 @@
 import { Box, Button, Group, Stack, Stepper } from '@mantine/core';
-import { useForm } from '@mantine/form';
-import { useMutation } from '@tanstack/react-query';
-import { type ComponentType, useState } from 'react';
+import { type ComponentType, useRef, useState } from 'react';
 import { Link, useLocation } from 'wouter';
 import { call, showError } from '../../../kit/api/client';
 import { Screen } from '../../../kit/components/layout';
-import { Problem } from '../../../kit/components/states';
+import { FormNotices } from '../../../kit/forms/form';
+import { useForm } from '../../../kit/forms/use-form';
 import { SessionFacts } from '../session-facts';
 import { HoursStep } from './hours-step';
 import { MarketStep } from './market-step';
 import { ModelStep } from './model-step';
 import { PlanStep } from './plan-step';
-import { autopilotOf, CHECKS, saveSession, type Values, type WizardForm } from './values';
+import { autopilotOf, faultsIn, saveSession, type Values, type WizardForm } from './values';
 
 interface Step {
   label: string;
@@ -29,7 +28,7 @@ function ReviewStep({ form: { values } }: { form: WizardForm }) {
 
 const STEPS: Step[] = [
   { label: 'Market', Fields: MarketStep, checked: ['name', 'symbol'] },
-  { label: 'Plan', Fields: PlanStep, checked: [] },
+  { label: 'Plan', Fields: PlanStep, checked: ['instructions'] },
   {
     label: 'Model',
     Fields: ModelStep,
@@ -46,37 +45,47 @@ const STEPS: Step[] = [
 ];
 
 /** Makes a session, or with `sessionId` edits one, which can be saved from any step. */
-export function Wizard({ initial, sessionId }: { initial: Values; sessionId?: string }) {
-  const form = useForm<Values>({ initialValues: initial, validate: CHECKS });
+export function Wizard({ initial: given, sessionId }: { initial: Values; sessionId?: string }) {
   const [, navigate] = useLocation();
+  // Choosing another account in the top bar must not move a session that is half made.
+  const [initial] = useState(given);
+  const starts = useRef(false);
+  const form = useForm({
+    initial,
+    keepAs: `session/${sessionId ?? `new${initial.idea_ids}`}`,
+    async save(values) {
+      const session_id = await saveSession(values, sessionId);
+      // It exists by now, so a refusal to start is told on its own page.
+      if (starts.current) await call('start_session', { session_id }).catch(showError);
+      return session_id;
+    },
+    onSaved: (id) => navigate(`/${id}`),
+  });
   const [place, setPlace] = useState(0);
   const editing = sessionId !== undefined;
   const steps = STEPS.filter((step) => !step.autonomousOnly || form.values.kind === 'autonomous');
   const { Fields } = steps[place] as Step;
   const atEnd = place === steps.length - 1;
 
-  const save = useMutation({
-    async mutationFn(start: boolean) {
-      const session_id = await saveSession(form.values, sessionId);
-      // It exists by now, so a refusal to start is told on its own page.
-      if (start) await call('start_session', { session_id }).catch(showError);
-      navigate(`/${session_id}`);
-    },
-  });
-
-  /** The first step before `end` that has a fault, which is then shown; or -1. */
-  const faultBefore = (end: number) =>
-    steps.slice(0, end).findIndex(({ checked }) => checked.filter((path) => form.validateField(path).hasError).length);
-
-  function goTo(wanted: number) {
-    const fault = faultBefore(wanted);
-    setPlace(fault < 0 ? wanted : fault);
+  /** Opens the first step before `end` that has a fault, if there is one. */
+  function stopsBefore(end: number): boolean {
+    const faults = faultsIn(form.values);
+    const faulty = steps.slice(0, end).findIndex(({ checked }) => checked.some((field) => field in faults));
+    form.setErrors(faulty < 0 ? {} : faults);
+    if (faulty >= 0) setPlace(faulty);
+    return faulty >= 0;
   }
 
+  const goTo = (wanted: number) => stopsBefore(wanted) || setPlace(wanted);
+
   function finish(start: boolean) {
-    const fault = faultBefore(steps.length);
-    if (fault < 0) save.mutate(start);
-    else setPlace(fault);
+    starts.current = start;
+    if (!stopsBefore(steps.length)) form.submit();
+  }
+
+  function discard() {
+    form.discard();
+    setPlace(0);
   }
 
   return (
@@ -89,10 +98,10 @@ export function Wizard({ initial, sessionId }: { initial: Values; sessionId?: st
         </Stepper>
         <Stack className="panel" p="md" gap="md">
           <Fields form={form} editing={editing} />
-          {save.error && <Problem>{save.error.message}</Problem>}
+          <FormNotices form={{ ...form, discard }} />
         </Stack>
         <Group gap="xs">
-          <Button variant="subtle" component={Link} href={`/${sessionId ?? ''}`} mr="auto">
+          <Button variant="subtle" component={Link} href={`/${sessionId ?? ''}`} mr="auto" onClick={discard}>
             Cancel
           </Button>
           {place > 0 && (
@@ -106,12 +115,12 @@ export function Wizard({ initial, sessionId }: { initial: Values; sessionId?: st
             </Button>
           )}
           {(editing || atEnd) && (
-            <Button variant={editing ? 'filled' : 'default'} disabled={save.isPending} onClick={() => finish(false)}>
+            <Button variant={editing ? 'filled' : 'default'} disabled={form.saving} onClick={() => finish(false)}>
               {editing ? 'Save' : 'Create'}
             </Button>
           )}
           {!editing && atEnd && (
-            <Button loading={save.isPending} onClick={() => finish(true)}>
+            <Button loading={form.saving} onClick={() => finish(true)}>
               Create and start
             </Button>
           )}

@@ -1,0 +1,47 @@
+import { Anchor, Button, type ButtonProps, Stack, type StackProps, Text } from '@mantine/core';
+import { Problem } from '../components/states';
+import type { FormOf } from './use-form';
+
+interface Props {
+  form: Pick<FormOf<object>, 'submit' | 'saving' | 'problem' | 'restored' | 'discard'>;
+}
+
+export const Submit = ({ form, ...button }: Props & ButtonProps) => (
+  <Button type="submit" loading={form.saving} {...button} />
+);
+
+/** Says that a form opened with earlier edits, and why it was not saved. */
+export const FormNotices = ({ form }: Props) => (
+  <>
+    {form.restored && (
+      <Text size="xs" c="var(--cs-warn)">
+        This holds edits that you did not save.{' '}
+        <Anchor component="button" type="button" inherit underline="always" onClick={form.discard}>
+          Discard them
+        </Anchor>
+      </Text>
+    )}
+    <Problem>{form.problem}</Problem>
+  </>
+);
+
+/** With `submit` it ends in a button of that name. Without, it holds its own `Submit`. */
+export function Form({
+  form,
+  submit,
+  disabled,
+  children,
+  ...stack
+}: Props & StackProps & { submit?: string; disabled?: boolean }) {
+  return (
+    <Stack component="form" gap="sm" onSubmit={form.submit} {...stack}>
+      {children}
+      <FormNotices form={form} />
+      {submit && (
+        <Submit form={form} ml="auto" disabled={disabled}>
+          {submit}
+        </Submit>
+      )}
+    </Stack>
+  );
+}
