@@ -29,7 +29,7 @@ test('a session from the wizard trades a replay through its card, and the timeli
   await page.getByRole('link', { name: 'New session' }).first().click();
   const next = () => page.getByRole('button', { name: 'Next' }).click();
   await next();
-  await expect(page.getByText('Give the session a name')).toBeVisible();
+  await expect(page.getByLabel('Name')).toHaveAccessibleDescription('Fill this in.');
   await page.getByLabel('Name').fill('Gold pullbacks');
   await page.getByRole('combobox', { name: 'Symbol' }).fill('xauusd');
   await page.keyboard.press('Escape');

@@ -1,11 +1,10 @@
 import { Box, Button, Group, Stack, Text } from '@mantine/core';
-import { Problem } from '../../kit/components/states';
-import type { FormOf } from '../../kit/forms/use-form';
+import { FormNotices, type FormState, Submit } from '../../kit/forms/form';
 
 interface Props {
   note: string;
   save: string;
-  form: Pick<FormOf<object>, 'problem' | 'saving' | 'dirty' | 'discard'>;
+  form: FormState;
 }
 
 /** Ends a long form, and stays in view while it scrolls. */
@@ -20,7 +19,7 @@ export function SaveBar({ note, save, form }: Props) {
       style={{ zIndex: 5, boxShadow: 'var(--mantine-shadow-lg)' }}
     >
       <Stack gap="xs">
-        <Problem>{form.problem}</Problem>
+        <FormNotices form={form} />
         <Group justify="space-between" wrap="nowrap">
           <Text size="sm">{note}</Text>
           <Group gap="xs" wrap="nowrap" style={{ flexShrink: 0 }}>
@@ -29,9 +28,7 @@ export function SaveBar({ note, save, form }: Props) {
                 Discard
               </Button>
             )}
-            <Button type="submit" loading={form.saving}>
-              {save}
-            </Button>
+            <Submit form={form}>{save}</Submit>
           </Group>
         </Group>
       </Stack>

@@ -2,9 +2,8 @@ import { Anchor, Button, type ButtonProps, Stack, type StackProps, Text } from '
 import { Problem } from '../components/states';
 import type { FormOf } from './use-form';
 
-interface Props {
-  form: Pick<FormOf<object>, 'submit' | 'saving' | 'problem' | 'restored' | 'discard'>;
-}
+export type FormState = Pick<FormOf<object>, 'submit' | 'saving' | 'problem' | 'dirty' | 'restored' | 'discard'>;
+type Props = { form: FormState };
 
 export const Submit = ({ form, ...button }: Props & ButtonProps) => (
   <Button type="submit" loading={form.saving} {...button} />

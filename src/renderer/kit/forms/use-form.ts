@@ -87,7 +87,11 @@ export function useForm<Values extends object, Result>(options: Options<Values, 
     const work = editsOf(base, withoutSecrets(form.values));
     if (keepAs) keep(keepAs, Object.keys(work).length > 0 ? work : undefined);
   });
-  useEffect(() => () => void (keepAs && kept(keepAs) && notifications.show(LEFT_UNSAVED)), [keepAs]);
+  useEffect(() => {
+    if (!keepAs) return;
+    if (kept(keepAs)) notifications.hide(LEFT_UNSAVED.id);
+    return () => void (kept(keepAs) && notifications.show(LEFT_UNSAVED));
+  }, [keepAs]);
 
   return {
     ...form,

@@ -2,6 +2,7 @@ import { Box, Button, Group, Stack, Stepper } from '@mantine/core';
 import { type ComponentType, useRef, useState } from 'react';
 import { Link, useLocation } from 'wouter';
 import { call, showError } from '../../../kit/api/client';
+import { ArmedButton } from '../../../kit/components/armed-button';
 import { Screen } from '../../../kit/components/layout';
 import { FormNotices } from '../../../kit/forms/form';
 import { useForm } from '../../../kit/forms/use-form';
@@ -120,9 +121,10 @@ export function Wizard({ initial: given, sessionId }: { initial: Values; session
             </Button>
           )}
           {!editing && atEnd && (
-            <Button loading={form.saving} onClick={() => finish(true)}>
+            // It takes the place of Next, so the second click of a double click would land on it.
+            <ArmedButton loading={form.saving} onClick={() => finish(true)}>
               Create and start
-            </Button>
+            </ArmedButton>
           )}
         </Group>
       </Screen>
