@@ -108,6 +108,7 @@ test.describe('unsaved work', () => {
     await openPlaybook();
     await nameField(page).fill('My pullback');
     await goTo(page, 'Alerts');
+    await page.getByRole('tab', { name: 'Channels' }).click();
     await field(page, 'User name').fill('me');
     await field(page, 'Password').fill('hunter2');
     await page.reload();
