@@ -6,13 +6,38 @@ export interface Levels {
   takeProfit: Price | null;
 }
 
-/** An order as it is asked for. `price` is null for a market order. */
-export interface Order extends Levels {
+/** Closes a share of what was entered, before the last target. */
+export interface Target {
+  price: Price;
+  percent: number;
+}
+
+/** A pending order is cancelled when the bid reaches `price`, going up (1) or down (-1). */
+export interface CancelAt {
+  price: Price;
+  way: 1 | -1;
+}
+
+/** The parts of a plan that some brokers hold themselves. An order carries one only to such a broker. */
+export interface BrokerHeld {
+  /** The first fill in a group cancels its other orders. */
+  group?: string;
+  targets?: Target[];
+  cancelAt?: CancelAt;
+}
+
+/** Which of them an adapter holds. The app does the rest, as protections. */
+export type Holds = Record<keyof BrokerHeld, boolean>;
+
+/** An order as it is asked for. `price` is null for a market order, and a stop-limit's limit. */
+export interface Order extends Levels, BrokerHeld {
   symbol: string;
   side: Side;
   type: OrderType;
   volume: Lots;
   price: Price | null;
+  /** Where a stop-limit order becomes a limit order. */
+  trigger?: Price;
   expiresAt: EpochMs | null;
 }
 
@@ -24,7 +49,7 @@ export interface Holding extends Levels {
   symbol: string;
   side: Side;
   volume: Lots;
-  /** The fill price of a position, or the trigger price of a pending order. */
+  /** The fill price of a position, or the price at which a pending order would fill. */
   price: Price;
   time: EpochMs;
 }
@@ -35,10 +60,12 @@ export interface Position extends Holding {
   swap: Money;
 }
 
-export interface PendingOrder extends Holding {
+export interface PendingOrder extends Holding, BrokerHeld, Pick<Order, 'trigger'> {
   type: Exclude<OrderType, 'market'>;
   expiresAt: EpochMs | null;
 }
+
+export const isPosition = (held: Holding): held is Position => 'profit' in held;
 
 /** What is held under one ticket. */
 export interface Holdings {
@@ -46,7 +73,10 @@ export interface Holdings {
   order: (Holding & { type: OrderType }) | undefined;
 }
 
-export const holdingsOf = (account: { positions: Position[]; orders: PendingOrder[] }, ticket: string | undefined) => ({
+export const holdingsOf = <Held extends Position>(
+  account: { positions: Held[]; orders: PendingOrder[] },
+  ticket: string | undefined,
+) => ({
   position: account.positions.find((held) => held.ticket === ticket),
   order: account.orders.find((held) => held.ticket === ticket),
 });
@@ -68,6 +98,8 @@ export interface Deal {
   kind: 'in' | 'out' | 'transfer' | 'credit' | 'charge';
   /** The position's ticket; null for what is no trade. */
   ticket: string | null;
+  /** The order that made it, where that is not the one that opened the position. */
+  order?: string | null;
   tag: string | null;
   symbol: string;
   /** The position's side, on its exits too. */

@@ -16,6 +16,8 @@ export interface SymbolSpec {
   minStopDistance: number;
   /** The sides on which the broker accepts new exposure. */
   entrySides: readonly Side[];
+  /** Where the broker takes no stop-limit orders, or only those whose limit waits for a pullback from the trigger. */
+  stopLimits?: 'none' | 'pullback';
   /** Major units of the account's currency, per lot, on each of entry and exit. */
   commissionPerLot: number;
   /** Price distance earned (or, when negative, paid) per night. */
@@ -46,6 +48,8 @@ const MAX_QUOTE_AGE_MS = MINUTE_MS;
 export const isStale = (quote: Quote, marketTime: EpochMs): boolean => marketTime - quote.time > MAX_QUOTE_AGE_MS;
 
 export const direction = (side: Side): 1 | -1 => (side === 'buy' ? 1 : -1);
+
+export const opposite = (side: Side): Side => (side === 'buy' ? 'sell' : 'buy');
 
 export const entryPrice = (side: Side, quote: Quote): Price => (side === 'buy' ? quote.ask : quote.bid);
 

@@ -58,14 +58,48 @@ export const checkPositionLevels = (spec: SymbolSpec, side: Side, levels: Levels
 export const checkPendingLevels = (spec: SymbolSpec, side: Side, levels: Levels, price: Price): Reason[] =>
   checkLevels(spec, side, levels, price, 'order price');
 
-export const checkPendingPrice = (spec: SymbolSpec, order: Pick<Order, 'side' | 'type' | 'price'>, quote: Quote) =>
-  checkLevel(spec, order.price, {
+/** One of several targets, which must lie beyond `reference`. */
+export const checkTarget = (spec: SymbolSpec, side: Side, level: Price, reference: Price, referenceName: string) =>
+  checkLevel(spec, level, {
+    code: 'invalid_target',
+    label: `A ${side}'s target`,
+    sign: direction(side),
+    reference,
+    referenceName,
+  });
+
+type Pending = Pick<Order, 'side' | 'type' | 'price' | 'trigger'>;
+
+/** The price that the market must reach first, and whether it must rise (1) or fall (-1) to get there. */
+export const waitsFor = ({ side, type, price, trigger }: Pending) => ({
+  level: trigger ?? price,
+  way: direction(side) * (type === 'limit' ? -1 : 1),
+});
+
+export function checkPendingPrice(spec: SymbolSpec, order: Pending, quote: Quote): Reason[] {
+  const { level, way } = waitsFor(order);
+  return checkLevel(spec, level, {
     code: 'invalid_price',
-    label: `A ${order.side} ${order.type}'s price`,
-    sign: direction(order.side) * (order.type === 'stop' ? 1 : -1),
+    label: `A ${order.side} ${order.type.replace('_', '-')}'s price`,
+    sign: way,
     reference: entryPrice(order.side, quote),
     referenceName: order.side === 'buy' ? 'ask' : 'bid',
   });
+}
+
+function checkStopLimit(spec: SymbolSpec, { side, price, trigger }: Pending): Reason[] {
+  if (spec.stopLimits === 'none')
+    return [reason('symbol_not_tradable', `The broker takes no stop-limit orders on ${spec.name}.`)];
+  if (price === null || trigger === undefined)
+    return [reason('invalid_price', 'A stop-limit order needs both a trigger price and a limit price.')];
+  const label = `A ${side} stop-limit's limit`;
+  if (spec.stopLimits === 'pullback') {
+    const rule = { label: `At this broker, a${label.slice(1)}`, reference: trigger, referenceName: 'trigger' };
+    return checkLevel(spec, price, { ...rule, code: 'invalid_price', sign: -direction(side) });
+  }
+  if (isOnStep(price, spec.tickSize)) return [];
+  return [reason('invalid_price', `${label} ${price} is off the tick size of ${spec.tickSize}.`)];
+}
 
 /** Everything about a new order but its volume, which may still have to be worked out from its stop. */
 export function checkOrderTerms(spec: SymbolSpec, order: Omit<Order, 'volume'>, quote: Quote, now: EpochMs): Reason[] {
@@ -78,9 +112,11 @@ export function checkOrderTerms(spec: SymbolSpec, order: Omit<Order, 'volume'>, 
         reason('invalid_price', 'A market order takes no price. Set order_type to limit or stop, or omit price.'),
       ];
     }
-    if (order.expiresAt !== null) return [reason('invalid_expiry', 'Only limit and stop orders take expires_at.')];
+    if (order.expiresAt !== null) return [reason('invalid_expiry', 'Only pending orders take expires_at.')];
     return checkPositionLevels(spec, order.side, order, quote);
   }
+  const ofLimit = order.type === 'stop_limit' ? checkStopLimit(spec, order) : [];
+  if (ofLimit.length > 0) return ofLimit;
   if (order.price === null) return [reason('invalid_price', `A ${order.type} order needs a price.`)];
   if (order.expiresAt !== null && order.expiresAt <= now) {
     return [reason('invalid_expiry', `expires_at has passed: the market's time is ${toIso(now)}.`)];

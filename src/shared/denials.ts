@@ -12,6 +12,7 @@ export const DENIALS = {
   invalid_stop: 'The stop-loss is on the wrong side, too close or off the tick size.',
   invalid_target: 'The take-profit is on the wrong side, too close or off the tick size.',
   invalid_expiry: 'The order’s expiry has passed, or it is not a pending order.',
+  invalid_plan: 'The plan’s parts contradict each other, or one lacks what it needs.',
   nothing_to_do: 'The action does not apply to the trade, or changes nothing.',
   too_many_waiting: 'Too many entries are waiting for the trader already.',
   replaced: 'A newer change to the same trade took its place.',
@@ -35,7 +36,8 @@ export const DENIALS = {
   calendar_outdated:
     'A news blackout is on and the calendar does not cover the present. The trader refreshes or imports it on the Calendar screen.',
   protection_due: 'A protection of the account would close or cancel the trade at once.',
-  would_net: 'The account nets positions, so the order would merge with another trade or offset it.',
+  would_net: 'The account nets positions, and the order would merge with a trade that is another’s or has changed.',
+  earlier_leg_failed: 'An order that this one depends on was not carried out.',
   price_moved: 'The money at risk grew past the tolerance after it was shown.',
   no_longer_tighter: 'The stop has moved since, and the approved one would now loosen it.',
   trade_changed: 'The trade has closed, filled or changed since the request was made.',

@@ -1,7 +1,7 @@
 export const SIDES = ['buy', 'sell'] as const;
 export type Side = (typeof SIDES)[number];
 
-export const ORDER_TYPES = ['market', 'limit', 'stop'] as const;
+export const ORDER_TYPES = ['market', 'limit', 'stop', 'stop_limit'] as const;
 export type OrderType = (typeof ORDER_TYPES)[number];
 
 export const MODES = ['virtual', 'live'] as const;
@@ -22,11 +22,28 @@ export function moneyKindOf(label: AccountLabel, mode: Mode): MoneyKind {
 export const FEED_KINDS = ['simulated', 'replay', 'broker'] as const;
 export type FeedKind = (typeof FEED_KINDS)[number];
 
-export const TRADE_ACTIONS = ['close', 'partial_close', 'modify', 'cancel', 'close_all', 'cancel_all'] as const;
+/** The actions that name an account, and not a trade. */
+export const BULK_ACTIONS = ['close_all', 'cancel_all', 'flatten'] as const;
+export const TRADE_ACTIONS = [
+  'close',
+  'partial_close',
+  'modify',
+  'cancel',
+  ...BULK_ACTIONS,
+  'reverse',
+  'set_exits',
+] as const;
 export const REQUEST_ACTIONS = ['open', ...TRADE_ACTIONS] as const;
 export type RequestAction = (typeof REQUEST_ACTIONS)[number];
 
-export const TRADE_STATUSES = ['pending', 'open', 'closed', 'cancelled'] as const;
+export const isBulk = (action: RequestAction): boolean => BULK_ACTIONS.some((bulk) => bulk === action);
+
+/** What an order is for. A `change` moves levels or sets rules, and trades nothing. */
+export const ORDER_ROLES = ['entry', 'stop', 'target', 'exit', 'change'] as const;
+export type OrderRole = (typeof ORDER_ROLES)[number];
+
+/** `merged` is an order on a netting account that filled into another trade's position. */
+export const TRADE_STATUSES = ['pending', 'open', 'closed', 'cancelled', 'merged'] as const;
 export type TradeStatus = (typeof TRADE_STATUSES)[number];
 
 export const DEAL_REASONS = ['order', 'manual', 'stop_loss', 'take_profit', 'stop_out', 'other'] as const;

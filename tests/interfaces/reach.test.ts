@@ -12,6 +12,7 @@ import { connectAgent, type Served, serve } from '../support/processes';
 const THE_TRADERS = `
   decide_trade_request list_cards place_order change_trade halt_and_flatten settle_trade_request
   preview_order preview_change find_own_request preview_flatten get_flatten call_off_flatten
+  list_exit_templates save_exit_template delete_exit_template
   get_mandate sign_mandate preview_mandate revoke_mandate get_followers set_followers
   list_risk_suggestions decide_risk_suggestion set_opening_equity get_halt lift_halt get_protections set_protections
   get_http_access set_http_access decide_consent create_access_key revoke_access

@@ -11,6 +11,8 @@ export function brokerTap() {
     offline: false,
     lags: false,
     quoteAgeMs: 0,
+    /** Like MetaTrader, it holds no part of a plan but the stop and one target. */
+    holdsPlans: true,
     /** Replaces the next send. It is given the real one, to call or not. */
     nextSend: null as ((send: Send) => Promise<SendResult>) | null,
     /** The broker itself, for what a trader does by hand. */
@@ -52,7 +54,10 @@ export function brokerTap() {
           get historyMayLag() {
             return tap.lags;
           },
-          state: async () => (online() && frozen?.state) || broker.reader.state(),
+          async state() {
+            const state = (online() && frozen?.state) || (await broker.reader.state());
+            return tap.holdsPlans ? state : { ...state, holds: undefined };
+          },
           deals: async (since) => (online() && frozen?.deals) || broker.reader.deals(since),
         },
         sender: {

@@ -53,19 +53,21 @@ export class QuietRange {
         this.#longUnits += units;
         this.#cost += units * position.price;
         bidLow = Math.max(bidLow, position.stopLoss ?? -NONE);
-        bidHigh = Math.min(bidHigh, position.takeProfit ?? NONE);
+        bidHigh = Math.min(bidHigh, position.takeProfit ?? NONE, position.ladder?.[0]?.price ?? NONE);
       } else {
         this.#shortUnits += units;
         this.#cost -= units * position.price;
         askHigh = Math.min(askHigh, position.stopLoss ?? NONE);
-        askLow = Math.max(askLow, position.takeProfit ?? -NONE);
+        askLow = Math.max(askLow, position.takeProfit ?? -NONE, position.ladder?.[0]?.price ?? -NONE);
       }
     }
-    for (const { side, type, price, expiresAt } of orders) {
+    for (const { side, type, price: limit, trigger: price = limit, expiresAt, cancelAt } of orders) {
+      if (cancelAt?.way === 1) bidHigh = Math.min(bidHigh, cancelAt.price);
+      else if (cancelAt) bidLow = Math.max(bidLow, cancelAt.price);
       this.until = Math.min(this.until, expiresAt ?? NONE);
-      if (side === 'buy' && type === 'stop') askHigh = Math.min(askHigh, price);
+      if (side === 'buy' && type !== 'limit') askHigh = Math.min(askHigh, price);
       else if (side === 'buy') askLow = Math.max(askLow, price);
-      else if (type === 'stop') bidLow = Math.max(bidLow, price);
+      else if (type !== 'limit') bidLow = Math.max(bidLow, price);
       else bidHigh = Math.min(bidHigh, price);
     }
 

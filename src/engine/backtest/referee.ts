@@ -3,6 +3,7 @@ import { type Limits, NO_LIMITS } from '#shared/limits';
 import type { EpochMs } from '#shared/units';
 import { type Book, equityOf } from '../fills/book';
 import type { Contract } from '../market';
+import { underSharedStop } from '../netting';
 import type { NewsEvent, NewsSource } from '../risk/blackout';
 import { nextLook } from '../risk/breaches';
 import type { Entry } from '../risk/entry';
@@ -30,6 +31,8 @@ export interface Rules {
   news?: NewsEvent[];
   /** The protections that the trader confirmed. */
   agreed?: Agreed;
+  /** The account keeps one position in each symbol. */
+  netting?: boolean;
 }
 
 /** Asks the keeper about a simulated book: at entries, at a new day, and when equity meets a line. */
@@ -69,8 +72,9 @@ export class Referee {
   look(time: EpochMs): Findings {
     const { limits, agreed } = this.#rules;
     const contract = this.#contract;
-    const { balance, positions, orders } = this.#book;
-    const exposures = [...positions, ...orders].map((held) => exposureOf(contract, held, time));
+    const { balance, positions, orders, netting } = this.#book;
+    const holdings = [...positions, ...orders];
+    const exposures = (netting ? underSharedStop(holdings) : holdings).map((held) => exposureOf(contract, held, time));
     const now = { time, currency: contract.currency, balance, equity: equityOf(this.#book), exposures };
     const findings = lookAt({ ...now, ...this.tally.historyAt(now) }, limits, this.#kept, true);
     const { snapshot, standing } = findings.own;

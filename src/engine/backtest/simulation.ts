@@ -1,25 +1,24 @@
-import { type Reason, reason } from '#shared/denials';
+import type { Reason } from '#shared/denials';
 import type { EpochMs, Money, Price } from '#shared/units';
 import { at } from '../bars';
-import { draftChange } from '../drafting/change';
-import { draftEntry } from '../drafting/entry';
-import type { ChangeWish, OrderWish, Wish } from '../drafting/wish';
-import { type Book, canAfford, equityOf, mark, newBook } from '../fills/book';
-import { execute, type Moment, NOT_PENDING } from '../fills/instructions';
+import type { Wish } from '../drafting/wish';
+import { type Book, equityOf, mark, newBook } from '../fills/book';
+import type { Moment } from '../fills/instructions';
 import { applyMove } from '../fills/moves';
-import { type Holding, holdingsOf, withLevels } from '../holdings';
+import type { Holding } from '../holdings';
 import { type Contract, exitPrice, pointOf, type Quote } from '../market';
-import { checkOrderTerms, checkVolume } from '../order-rules';
-import { type Entry, newEntry } from '../risk/entry';
+import type { Entry } from '../risk/entry';
 import type { Curve } from '../statistics/curves';
 import { snapPrice } from '../steps';
 import { Frame } from '../strategy/frame';
 import type { Desk } from '../strategy/trade';
 import { type Day, EquityRecord } from './equity-record';
+import { OrderDesk } from './order-desk';
+import { PlanRecord } from './plan-record';
 import { QuietRange } from './quiet-range';
 import { Referee, type Rules } from './referee';
 import { sweepBook } from './sweep-book';
-import type { Tape } from './tape';
+import { atrAt, type Tape } from './tape';
 import { type TestedTrade, TradeRecord } from './trade-record';
 
 export interface Terms extends Rules {
@@ -76,6 +75,8 @@ export class Simulation implements Desk {
   readonly #referee: Referee;
   readonly #equity: EquityRecord;
   readonly #trades: TradeRecord;
+  readonly #plans = new PlanRecord();
+  readonly #desk: OrderDesk;
   readonly #denials = new Map<string, Denial>();
   readonly #swept: Swept = { closed: 0, cancelled: 0, early: 0 };
 
@@ -89,11 +90,19 @@ export class Simulation implements Desk {
     this.#frame = new Frame(tape.bars, tape.timeframe, tape.zone);
     this.#fine = tape.fine && new Frame(tape.fine.bars, tape.fine.timeframe, tape.zone);
     this.#point = pointOf(contract);
-    this.#book = newBook(balance);
+    this.#book = { ...newBook(balance), netting: terms.netting === true };
     this.#quiet = new QuietRange(contract);
     this.#referee = new Referee(terms, contract, this.#book, this.time);
     this.#equity = new EquityRecord(this.time, balance);
     this.#trades = new TradeRecord(contract);
+    this.#desk = new OrderDesk({
+      book: this.#book,
+      trades: this.#trades,
+      plans: this.#plans,
+      judge: (entry) => this.#judge(entry),
+      atr: (timeframe) => atrAt(tape, this.time, timeframe),
+      settle: () => this.#bookChanged(),
+    });
     this.#fit();
   }
 
@@ -137,6 +146,8 @@ export class Simulation implements Desk {
     for (const deal of book.deals) {
       this.#trades.book(deal, book.balance);
       this.#referee.tally.add(deal);
+      if (deal.kind === 'in')
+        this.#plans.filled(deal, this.#trades.volumeOf(deal.ticket), this.#trades.oneROf(deal.ticket));
     }
     book.deals = [];
     this.version++;
@@ -225,18 +236,33 @@ export class Simulation implements Desk {
     if (this.#referee.dueAt <= end) this.#protect(this.#quoteOf(close, spread, end), end);
   }
 
+  /** As on a replay, the rules that the app runs see the close of each of the finest bars. */
+  #runPlans(frame: Frame, index: number): void {
+    if (this.#plans.isIdle) return;
+    const { close, spread } = frame.bars;
+    const quote = this.#quoteOf(at(close, index), at(spread, index) * this.#point, frame.closeOf(index));
+    const moment = this.#momentOf(quote);
+    const wishes = this.#plans.due(this.#book, moment);
+    if (wishes.length === 0) return;
+    this.#markTo(quote);
+    for (const change of wishes) this.#desk.place({ change }, moment);
+    this.#afterOrders(quote);
+  }
+
   #simulate(index: number): void {
     this.#markTo(this.quote());
     const fine = this.#fine;
     const first = this.#tape.firstFine?.[index] ?? -1;
     if (!fine || first < 0) {
       this.#move(this.#frame, index);
+      this.#runPlans(this.#frame, index);
       return;
     }
     const { bars } = fine;
     const end = this.#frame.closeOf(index);
     for (let inner = first; inner < bars.time.length && at(bars.time, inner) < end; inner++) {
       if (!this.#passQuietly(fine, inner, bars.spread, bars.spread)) this.#move(fine, inner);
+      this.#runPlans(fine, inner);
     }
   }
 
@@ -246,43 +272,13 @@ export class Simulation implements Desk {
     const end = this.#frame.closeOf(index);
     if (at(bars.time, index) >= this.#referee.dayEnd) this.#turnDay(at(bars.time, index));
     this.#dayHadBars = true;
-    if (this.#exposed && !this.#passQuietly(this.#frame, index, closingSpread, widestSpread)) this.#simulate(index);
+    if (this.#exposed && !(this.#plans.isIdle && this.#passQuietly(this.#frame, index, closingSpread, widestSpread)))
+      this.#simulate(index);
     this.#index = index;
     this.time = end;
     if (end < this.#referee.dayEnd) return;
     this.#turnDay(end);
     this.#protect(this.quote(), end);
-  }
-
-  #open(wish: OrderWish, note: string, moment: Moment): Reason | undefined {
-    const book = this.#book;
-    const { contract, quote, time } = moment;
-    const { order, reasons } = draftEntry(wish, { contract, quote, time, equity: equityOf(book) });
-    const entry = newEntry(contract, order, quote);
-    const denial =
-      reasons[0] ??
-      checkOrderTerms(contract, order, quote, time)[0] ??
-      checkVolume(contract, order.volume)[0] ??
-      (canAfford(book, contract, order.volume, entry.held.price) ? this.#judge(entry) : reason('insufficient_margin'));
-    if (denial) return denial;
-    const result = execute(book, order, moment);
-    if (result.outcome === 'refused') return reason('broker_refused', result.message);
-    this.#trades.expect(result.ticket, order, note);
-  }
-
-  #change(wish: ChangeWish, moment: Moment): Reason | undefined {
-    const { contract, quote } = moment;
-    const holdings = holdingsOf(this.#book, wish.trade_id);
-    const { changes, reasons } = draftChange(wish, holdings, { market: moment, lenient: true });
-    if (reasons[0]) return wish.action === 'cancel' ? reason('broker_refused', NOT_PENDING) : reasons[0];
-    for (const { instruction, held, pending, raisesRisk } of changes) {
-      const after = instruction.kind === 'modify' && withLevels(held, instruction);
-      const denial = after && raisesRisk && this.#judge({ contract, quote, held: after, replaces: held.ticket });
-      if (denial) return denial;
-      const result = execute(this.#book, instruction, moment);
-      if (result.outcome === 'refused') return reason('broker_refused', result.message);
-      if (pending) this.#trades.revise(held.ticket, after || null);
-    }
   }
 
   /** The look may find a breach, whose protection acts at once. */
@@ -292,6 +288,15 @@ export class Simulation implements Desk {
     return denial;
   }
 
+  #afterOrders(quote: Quote): void {
+    this.#bookChanged();
+    const equity = equityOf(this.#book);
+    this.#equity.observe(quote.time - 1, equity, equity);
+    if (this.#referee.mustLook(equity))
+      this.#referee.look(Math.min(quote.time, Math.max(this.time, this.#referee.dayEnd - 1)));
+    this.#protect(quote, quote.time);
+  }
+
   /** Carries out an order at the present quote. It gives the cause where the order was skipped. */
   place(wish: Wish): Reason | undefined {
     const quote = this.quote();
@@ -299,8 +304,7 @@ export class Simulation implements Desk {
     this.#markTo(quote);
     // What fell due while nothing was held must not be done to this order.
     this.#protect(quote, this.time);
-    const denial =
-      'entry' in wish ? this.#open(wish.entry, wish.note ?? '', moment) : this.#change(wish.change, moment);
+    const denial = this.#desk.place(wish, moment);
     if (denial) {
       const { code, message: example } = denial;
       const counted = this.#denials.get(code) ?? { code, count: 0, example };
@@ -308,11 +312,7 @@ export class Simulation implements Desk {
       this.#denials.set(code, counted);
       return denial;
     }
-    this.#bookChanged();
-    const equity = equityOf(this.#book);
-    this.#equity.observe(this.time - 1, equity, equity);
-    if (this.#referee.mustLook(equity)) this.#referee.look(this.time);
-    this.#protect(quote, this.time);
+    this.#afterOrders(quote);
   }
 
   /** Closes what is still open at the last price. */

@@ -1,7 +1,8 @@
-import type { Timeframe } from '#shared/timeframes';
+import { TIMEFRAME_MS, type Timeframe } from '#shared/timeframes';
 import type { EpochMs } from '#shared/units';
 import { at, type Bars, indexAtOrAfter, sliceBars } from '../bars';
-import { barStart } from '../resample';
+import { ATR_BARS, lastAtr } from '../plans/atr';
+import { barStart, canResample, resample } from '../resample';
 import { Frame } from '../strategy/frame';
 import { type Charts, WARM_UP_BARS } from '../strategy/runtime';
 
@@ -48,6 +49,16 @@ export function makeTape(data: MarketData): Tape {
     widestSpread[index] = widest;
   }
   return { ...data, closingSpread, widestSpread, firstFine };
+}
+
+/** The ATR of the bars that have closed by `time`. Null for a timeframe that the tape cannot give. */
+export function atrAt(tape: Tape, time: EpochMs, timeframe: Timeframe): number | null {
+  const given = tape.others.find(([other]) => other === timeframe)?.[1];
+  const source = given ? { timeframe, bars: given } : canResample(tape.timeframe, timeframe) ? tape : tape.fine;
+  if (!source || !canResample(source.timeframe, timeframe)) return null;
+  const end = indexAtOrAfter(source.bars, barStart(time, timeframe, tape.zone));
+  const enough = (ATR_BARS + 1) * Math.ceil(TIMEFRAME_MS[timeframe] / TIMEFRAME_MS[source.timeframe]);
+  return lastAtr(resample(sliceBars(source.bars, Math.max(0, end - enough), end), timeframe, tape.zone));
 }
 
 /** The bars that open in [from, to), after their warm-up. So a run is the same whatever else was loaded. */

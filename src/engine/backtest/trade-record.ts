@@ -26,19 +26,39 @@ export interface TestedTrade extends TradeResult {
   note: string;
 }
 
+interface Held {
+  order: Order;
+  note: string;
+  trade: TestedTrade | null;
+  left: Lots;
+  oneR: number | null;
+}
+
+const averaged = (price: Price, volume: Lots, deal: Deal) =>
+  volume === 0 ? deal.price : (price * volume + deal.price * deal.volume) / (volume + deal.volume);
+
 /** Builds trades from the simulator's deals. */
 export class TradeRecord {
   readonly closed: TestedTrade[] = [];
   entries = 0;
   readonly #contract: Contract;
-  readonly #open = new Map<string | null, { order: Order; note: string; trade: TestedTrade | null; left: Lots }>();
+  readonly #open = new Map<string | null | undefined, Held>();
 
   constructor(contract: Contract) {
     this.#contract = contract;
   }
 
   expect(ticket: string, order: Order, note: string): void {
-    this.#open.set(ticket, { order, note, trade: null, left: 0 });
+    this.#open.set(ticket, { order, note, trade: null, left: 0, oneR: null });
+  }
+
+  /** The distance from a position's latest fill to the stop that it had then. */
+  oneROf(ticket: string | null | undefined): number | null {
+    return this.#open.get(ticket)?.oneR ?? null;
+  }
+
+  volumeOf(ticket: string | null): Lots {
+    return this.#open.get(ticket)?.left ?? 0;
   }
 
   /** Notes that a pending order's levels moved before it filled, or with null that it was cancelled. */
@@ -53,6 +73,21 @@ export class TradeRecord {
     for (const trade of this.closed.slice(this.closed.length - count)) trade.reason = reason;
   }
 
+  /** On a netting account. One R becomes the most that the position has risked. */
+  #add(held: Held, trade: TestedTrade, deal: Deal): void {
+    const { stopLoss } = this.#open.get(deal.order)?.order ?? held.order;
+    this.#open.delete(deal.order);
+    trade.entryPrice = averaged(trade.entryPrice, trade.volume, deal);
+    trade.volume = exactLots(trade.volume + deal.volume);
+    trade.net += deal.commission;
+    trade.entryCost += deal.commission;
+    trade.commission += deal.commission;
+    held.left = exactLots(held.left + deal.volume);
+    held.oneR = stopLoss && Math.abs(deal.price - stopLoss);
+    const risk = stopLoss && riskOf(this.#contract, trade.side, held.left, trade.entryPrice, stopLoss);
+    trade.risk = risk === null ? null : Math.max(risk, trade.risk ?? 0);
+  }
+
   book(deal: Deal, balance: Money): void {
     const held = this.#open.get(deal.ticket);
     if (!held) throw new Error(`The deal ${deal.id} belongs to no order`);
@@ -61,6 +96,7 @@ export class TradeRecord {
       if (++this.entries > MAX_TRADES)
         throw new Error(`A run makes at most ${MAX_TRADES} trades. Test a shorter period.`);
       held.left = deal.volume;
+      held.oneR = order.stopLoss && Math.abs(deal.price - order.stopLoss);
       held.trade = {
         side: order.side,
         volume: deal.volume,
@@ -82,9 +118,11 @@ export class TradeRecord {
       return;
     }
 
-    const gone = trade.volume - held.left;
-    trade.exitPrice =
-      gone === 0 ? deal.price : (trade.exitPrice * gone + deal.price * deal.volume) / (gone + deal.volume);
+    if (deal.kind === 'in') {
+      this.#add(held, trade, deal);
+      return;
+    }
+    trade.exitPrice = averaged(trade.exitPrice, exactLots(trade.volume - held.left), deal);
     trade.net += deal.profit + deal.commission + deal.swap;
     trade.commission += deal.commission;
     trade.swap += deal.swap;

@@ -1,9 +1,13 @@
 import { type Reason, reason } from '#shared/denials';
+import { type ExitPlan, exitRulesIn } from '#shared/exit-rules';
 import type { Lots, Price } from '#shared/units';
 import type { Instruction, Moment } from '../fills/instructions';
 import type { Holding, Holdings } from '../holdings';
+import { direction, exitPrice } from '../market';
 import { checkPendingLevels, checkPendingPrice, checkPositionLevels, checkVolume, widensStop } from '../order-rules';
-import { exactLots } from '../steps';
+import { partTargets } from '../plans/ladder';
+import { exactLots, floorToStep } from '../steps';
+import { checkParts, draftExits, type Gauges } from './exits';
 import type { ChangeWish } from './wish';
 
 /** One instruction, with the position or pending order that it acts on. */
@@ -12,6 +16,8 @@ export interface Change {
   held: Holding;
   pending: boolean;
   raisesRisk: boolean;
+  /** The rules that take the place of the trade's present ones. Empty to have none. */
+  rules?: ExitPlan;
 }
 
 /** With any reason, none of the changes is to be sent. */
@@ -25,6 +31,8 @@ export interface Judging {
   market: Pick<Moment, 'contract' | 'quote'> | null;
   /** Where no card is at stake: what the broker refuses by itself is left to it, and a change may change nothing. */
   lenient?: boolean;
+  /** For new rules. `oneR` is the trade's own, where its fill was seen. */
+  planning?: Omit<Gauges, 'contract'> & { oneR: number | null; holdsTargets: boolean };
 }
 
 const refused = (why: Reason): DraftedChange => ({ changes: [], reasons: [why] });
@@ -51,6 +59,15 @@ function partialClose(position: Holding, volume: Lots, { market, lenient }: Judg
   return { changes: [closeOf(position, volume)], reasons };
 }
 
+function closeShare(position: Holding, percent: number, judging: Judging): DraftedChange {
+  const contract = judging.market?.contract;
+  if (!contract) return refused(reason('broker_offline', 'The volume step cannot be read. Give the lots to close.'));
+  const volume = floorToStep((position.volume * percent) / 100, contract.volumeStep);
+  if (volume >= contract.volumeMin) return partialClose(position, volume, judging);
+  const message = `${percent}% of ${position.volume} lots is under the minimum of ${contract.volumeMin}.`;
+  return refused(reason('invalid_volume', message));
+}
+
 /** Zero removes a level. */
 const levelOf = (given: number | undefined, present: Price | null) => (given === undefined ? present : given || null);
 
@@ -63,6 +80,8 @@ function modify(
   if (!order && wish.price !== undefined) {
     return refused(reason('invalid_price', 'Only a pending order’s price can move.'));
   }
+  if (order?.type === 'stop_limit' && wish.price !== undefined)
+    return refused(reason('invalid_price', 'A stop-limit order has two prices. Replace it with a new order.'));
   const { ticket, symbol, side } = held;
   const stopLoss = levelOf(wish.stop_loss, held.stopLoss);
   const takeProfit = levelOf(wish.take_profit, held.takeProfit);
@@ -72,7 +91,7 @@ function modify(
   const raisesRisk = moved || widensStop(side, held.stopLoss, stopLoss);
   const changes = [{ instruction, held, pending: order !== undefined, raisesRisk }];
   if (lenient) return { changes, reasons: [] };
-  if (!moved && stopLoss === held.stopLoss && takeProfit === held.takeProfit) {
+  if (wish.action === 'modify' && !moved && stopLoss === held.stopLoss && takeProfit === held.takeProfit) {
     return nothingToDo('The trade has those levels already.');
   }
   if (!market) return { changes, reasons: [] };
@@ -84,7 +103,40 @@ function modify(
   return { changes, reasons: [...ofPrice, ...checkPendingLevels(contract, side, instruction, price)] };
 }
 
-/** What a wish means for one trade. A partly filled one has both a position and an order. */
+/** New rules are a change of levels too, since their last target rests at the broker. */
+function setExits(wish: ChangeWish, held: Holding, order: Holdings['order'], judging: Judging): DraftedChange {
+  const { market, planning } = judging;
+  if (!market || !planning) return refused(reason('broker_offline', 'Rules cannot be checked without a price.'));
+  const { side, price: entry, volume } = held;
+  const stop = levelOf(wish.stop_loss, held.stopLoss);
+  const toStop = stop === null ? 0 : (entry - stop) * direction(side);
+  const subject = {
+    side,
+    entry,
+    oneR: (order ? null : planning.oneR) ?? (toStop > 0 ? toStop : null),
+    takeProfit: levelOf(wish.take_profit, held.takeProfit),
+    takeProfitGiven: Boolean(wish.take_profit),
+    present: order ? undefined : exitPrice(side, market.quote),
+  };
+  const { contract } = market;
+  const { rules = {}, takeProfit, reasons } = draftExits(exitRulesIn(wish), subject, { ...planning, contract });
+  const [problem] = [...reasons, ...checkParts(rules, volume, contract)];
+  if (problem) return refused(problem);
+  if (stop === null && rules.trail_distance_atr)
+    return refused(reason('invalid_plan', 'A trail needs a stop to move.'));
+
+  const moved = takeProfit === held.takeProfit ? undefined : (takeProfit ?? 0);
+  const drafted = modify({ ...wish, take_profit: moved }, held, order, judging);
+  const targets = planning.holdsTargets && { targets: partTargets(rules) };
+  const changes = drafted.changes.map((change) => ({
+    ...change,
+    rules,
+    instruction: { ...change.instruction, ...targets },
+  }));
+  return { ...drafted, changes };
+}
+
+/** What a wish means for one trade. A partly filled one has both a position and an order. A reverse of a position is an entry: see `reversalOf`. */
 export function draftChange(wish: ChangeWish, { position, order }: Holdings, judging: Judging): DraftedChange {
   const held = position ?? order;
   if (!held) return nothingToDo('The position or order is no longer open.');
@@ -92,6 +144,12 @@ export function draftChange(wish: ChangeWish, { position, order }: Holdings, jud
   switch (wish.action) {
     case 'modify':
       return modify(wish, held, position ? undefined : order, judging);
+    case 'set_exits':
+      return setExits(wish, held, position ? undefined : order, judging);
+    case 'reverse':
+      return nothingToDo('It is a pending order, and only a position can be reversed.');
+    case 'flatten':
+      return { changes: position ? [...cancels, closeOf(position, position.volume)] : cancels, reasons: [] };
     case 'cancel':
     case 'cancel_all':
       return order ? { changes: cancels, reasons: [] } : nothingToDo('It is an open position. Use close.');
@@ -100,6 +158,7 @@ export function draftChange(wish: ChangeWish, { position, order }: Holdings, jud
     case 'partial_close':
       if (!position) return nothingToDo('It is a pending order. Use cancel.');
       if (wish.volume !== undefined) return partialClose(position, wish.volume, judging);
+      if (wish.percent !== undefined && wish.percent < 100) return closeShare(position, wish.percent, judging);
       // What still rests goes first, or it could fill after the close.
       return { changes: [...cancels, closeOf(position, position.volume)], reasons: [] };
   }

@@ -1,9 +1,11 @@
 import type { Input } from '#shared/catalogue';
 import type { actionFields, orderFields } from '#shared/catalogue/execution';
-import type { ExitRules } from '#shared/exit-rules';
 
-/** A new order, sized by exactly one of `volume` and `risk_percent`. */
-export type OrderWish = Pick<Input<'preview_trade'>, keyof typeof orderFields> & ExitRules & { symbol: string };
+/** A new order, sized by exactly one of `volume` and `risk_percent`. A copy replaces the copies of several trades. */
+export type OrderWish = Pick<Input<'preview_trade'>, Exclude<keyof typeof orderFields, 'replaces'>> & {
+  symbol: string;
+  replaces?: string | string[] | undefined;
+};
 
 export type ChangeWish = Pick<Input<'change_trade'>, keyof typeof actionFields>;
 

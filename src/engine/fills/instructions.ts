@@ -1,7 +1,7 @@
 import type { Reason } from '#shared/denials';
 import type { EpochMs, Lots, Price } from '#shared/units';
-import { holdingsOf, type Levels, type Order } from '../holdings';
-import { type Contract, entryPrice, exitPrice, type Quote } from '../market';
+import { type BrokerHeld, type Holds, holdingsOf, type Levels, type Order } from '../holdings';
+import { type Contract, entryPrice, exitPrice, opposite, type Quote } from '../market';
 import {
   checkOrderTerms,
   checkPendingLevels,
@@ -9,14 +9,16 @@ import {
   checkPositionLevels,
   checkVolume,
 } from '../order-rules';
-import { type Book, canAfford, closePosition, mark, nextNumber, openPosition } from './book';
-import { opposite, slipped } from './moves';
+import { type Book, canAfford, closePosition, fill, mark, nextNumber, setLadder } from './book';
+import { slipped } from './moves';
 
-/** One thing for a broker to do. A `modify` carries every level, the unchanged ones too. */
+export const SIMULATOR_HOLDS: Holds = { group: true, targets: true, cancelAt: true };
+
+/** One thing for a broker to do. A `modify` carries every level, the unchanged ones too, and targets only to set them. */
 export type Instruction =
   | ({ kind: 'open' } & Order)
   | { kind: 'close'; ticket: string; symbol: string; volume: Lots }
-  | ({ kind: 'modify'; ticket: string; symbol: string; price: Price | null } & Levels)
+  | ({ kind: 'modify'; ticket: string; symbol: string; price: Price | null } & Levels & Pick<BrokerHeld, 'targets'>)
   | { kind: 'cancel'; ticket: string; symbol: string };
 
 /** `price` and `volume` are those of a fill, and null when nothing was bought or sold. */
@@ -44,16 +46,18 @@ const accepted = (ticket: string): Execution => ({ outcome: 'done', ticket, pric
 function open(book: Book, order: Of<'open'>, { contract, quote, time, tag, slippage }: Moment): Execution {
   const problems = [...checkVolume(contract, order.volume), ...checkOrderTerms(contract, order, quote, time)];
   if (problems.length > 0) return refusedFor(problems);
-  const { symbol, side, type, volume, stopLoss, takeProfit, expiresAt } = order;
+  const { kind: _, type, expiresAt, ...terms } = order;
+  const { side, volume } = order;
   const price = order.price ?? slipped(entryPrice(side, quote), side, contract, slippage);
-  if (!canAfford(book, contract, volume, price)) return refused('There is not enough free margin.');
+  if (!canAfford(book, contract, order, price)) return refused('There is not enough free margin.');
 
-  const holding = { ticket: nextNumber(book), tag, symbol, side, volume, price, time, stopLoss, takeProfit };
+  const holding = { ...terms, ticket: nextNumber(book), tag, price, time };
   if (type !== 'market') {
     book.orders.push({ ...holding, type, expiresAt });
     return accepted(holding.ticket);
   }
-  mark(openPosition(book, contract, holding), contract, exitPrice(side, quote));
+  const position = fill(book, contract, holding);
+  if (position) mark(position, contract, exitPrice(side, quote));
   return { outcome: 'done', ticket: holding.ticket, price, volume };
 }
 
@@ -82,6 +86,8 @@ function modify(book: Book, change: Of<'modify'>, { contract, quote }: Moment): 
     : checkPositionLevels(contract, held.side, change, quote);
   if (problems.length > 0) return refusedFor(problems);
   Object.assign(held, { price, stopLoss: change.stopLoss, takeProfit: change.takeProfit });
+  if (change.targets && order) order.targets = change.targets;
+  else if (change.targets && position) setLadder(position, contract, change.targets);
   return accepted(held.ticket);
 }
 

@@ -2,18 +2,11 @@ import type { DealReason, Side } from '#shared/trading';
 import { type EpochMs, type Price, SECOND_MS } from '#shared/units';
 import type { Bar } from '../bars';
 import type { PendingOrder } from '../holdings';
-import { type Contract, direction, pointOf, type SymbolSpec } from '../market';
-import { snapPrice } from '../steps';
-import {
-  type Book,
-  type BookPosition,
-  canAfford,
-  closePosition,
-  equityOf,
-  marginUsed,
-  mark,
-  openPosition,
-} from './book';
+import { type Contract, direction, opposite, pointOf, type SymbolSpec } from '../market';
+import { waitsFor } from '../order-rules';
+import { reachesCancel } from '../plans/duties';
+import { exactLots, snapPrice } from '../steps';
+import { type Book, type BookPosition, canAfford, closePosition, equityOf, fill, marginUsed, mark } from './book';
 import { rolloverAfter, swapAt } from './swap';
 
 /** A stretch of bid prices: a bar, or a tick with four equal prices. Getting to `open` is a jump. */
@@ -55,8 +48,6 @@ const openingPrice = (side: Side, bid: Price, move: Move, contract: Contract) =>
 export const slipped = (price: Price, side: Side, contract: Contract, slippage = 0): Price =>
   slippage === 0 ? price : snapPrice(price + slippage * direction(side), contract);
 
-export const opposite = (side: Side): Side => (side === 'buy' ? 'sell' : 'buy');
-
 /** A bar does not say when a level was touched, so such fills carry its last second. */
 const timeWithin = (move: Move) => Math.max(move.time, move.end - SECOND_MS);
 
@@ -87,35 +78,94 @@ function follow(book: Book, contract: Contract, position: BookPosition, move: Mo
     closePosition(book, contract, position, { volume: position.volume, price, time, reason, tag: null });
   }
 
-  if (stopsAt(path.start)) exit(path.start, path.startTime, 'stop_loss');
-  else if (paysAt(path.start)) exit(path.start, path.startTime, 'take_profit');
+  const nextRung = (reached: Price) => position.ladder?.find(({ price }) => (reached - price) * sign >= 0);
+  /** Takes the nearer targets up to `reached`: each at its own price, or all at that of a jump. */
+  function climb(reached: Price, time: EpochMs, jumped: boolean): void {
+    for (let rung = nextRung(reached); rung; rung = nextRung(reached)) {
+      position.ladder?.shift();
+      const volume = exactLots(position.volume - rung.leaves);
+      const part = { volume, price: jumped ? reached : rung.price, time, reason: 'take_profit', tag: null } as const;
+      if (volume >= contract.volumeMin) closePosition(book, contract, position, part);
+    }
+  }
+
+  const gapped = stopsAt(path.start) ? 'stop_loss' : paysAt(path.start) ? 'take_profit' : null;
+  if (gapped !== 'stop_loss') climb(path.start, path.startTime, true);
+  if (gapped) exit(path.start, path.startTime, gapped);
   else if (stopLoss !== null && stopsAt(path.worst)) {
-    if (paysAt(path.best)) book.ambiguousExits++;
+    if (paysAt(path.best) || nextRung(path.best)) book.ambiguousExits++;
     exit(stopLoss, timeWithin(move), 'stop_loss');
-  } else if (takeProfit !== null && paysAt(path.best)) exit(takeProfit, timeWithin(move), 'take_profit');
-  else mark(position, contract, closingPrice(side, move.close, move, contract));
+  } else {
+    const target = paysAt(path.best) ? takeProfit : null;
+    climb(target ?? path.best, timeWithin(move), false);
+    if (target !== null) exit(target, timeWithin(move), 'take_profit');
+    else mark(position, contract, closingPrice(side, move.close, move, contract));
+  }
+}
+
+/** Where in a move an order is met. */
+interface Meeting {
+  price: Price;
+  /** The move opened beyond its level. */
+  gapped: boolean;
+}
+
+function meeting(side: Side, level: Price, way: number, move: Move, contract: Contract): Meeting | null {
+  const reaches = (bid: Price) => (openingPrice(side, bid, move, contract) - level) * way >= 0;
+  if (!reaches(way > 0 ? move.high : move.low)) return null;
+  const gapped = reaches(move.open);
+  return { price: gapped ? openingPrice(side, move.open, move, contract) : level, gapped };
+}
+
+/** A stop-limit that is triggered beyond its limit rests as a limit order, and only the close shows that it came back. */
+function fillOf(order: PendingOrder, move: Move, contract: Contract): Meeting | null {
+  const { side, price, trigger } = order;
+  const sign = direction(side);
+  if (order.type === 'limit') return meeting(side, price, -sign, move, contract);
+  const met = meeting(side, trigger ?? price, sign, move, contract);
+  if (!met) return null;
+  const paid = slipped(met.price, side, contract, move.slippage);
+  if (trigger === undefined || (paid - price) * sign <= 0) return { ...met, price: paid };
+  if ((met.price - price) * sign <= 0) return { ...met, price };
+
+  order.type = 'limit';
+  delete order.trigger;
+  const { close } = move;
+  const limit = meeting(side, price, -sign, met.gapped ? move : { ...move, high: close, low: close }, contract);
+  return limit && { price, gapped: false };
 }
 
 function trigger(book: Book, contract: Contract, order: PendingOrder, move: Move): void {
-  const { side } = order;
-  const towards = direction(side) * (order.type === 'stop' ? 1 : -1);
-  const reaches = (bid: Price) => (openingPrice(side, bid, move, contract) - order.price) * towards >= 0;
-  const expired = order.expiresAt !== null && order.expiresAt <= move.time;
-  if (!expired && !reaches(towards > 0 ? move.high : move.low)) return;
+  const { side, cancelAt, group } = order;
+  const cancelsAt = (bid: Price) => cancelAt !== undefined && reachesCancel(cancelAt, bid);
+  const lapsed = (order.expiresAt !== null && order.expiresAt <= move.time) || cancelsAt(move.open);
+  const met = lapsed ? null : fillOf(order, move, contract);
+  if (!met && !lapsed && !cancelsAt(move.high) && !cancelsAt(move.low)) return;
 
   book.orders = book.orders.filter((other) => other !== order);
-  const gapped = reaches(move.open);
-  const level = gapped ? openingPrice(side, move.open, move, contract) : order.price;
-  const price = order.type === 'stop' ? slipped(level, side, contract, move.slippage) : level;
-  if (expired || !canAfford(book, contract, order.volume, price)) return;
+  if (!met || !canAfford(book, contract, order, met.price)) return;
+  if (group !== undefined) book.orders = book.orders.filter((other) => other.group !== group);
 
+  const { price, gapped } = met;
   const time = gapped ? move.time : timeWithin(move);
-  const position = openPosition(book, contract, { ...order, price, time });
+  const position = fill(book, contract, { ...order, price, time });
+  if (!position) return;
   const path = wholePath(side, move, contract);
   if (!gapped) Object.assign(path, { start: price, startTime: time });
   // A limit fills on the way against the trade, so the bar's best price may have come before the fill.
   if (!gapped && order.type === 'limit') path.best = closingPrice(side, move.close, move, contract);
   follow(book, contract, position, move, path);
+}
+
+/** Where one fill decides another's fate, the order nearest to the move's open is taken to be met first. */
+function inTurn(book: Book, contract: Contract, move: Move): PendingOrder[] {
+  const { orders, netting } = book;
+  if (orders.length < 2 || !(netting || orders.some(({ group }) => group !== undefined))) return orders;
+  function distance(order: PendingOrder): number {
+    const { level, way } = waitsFor(order);
+    return ((level ?? 0) - openingPrice(order.side, move.open, move, contract)) * way;
+  }
+  return orders.toSorted((a, b) => distance(a) - distance(b));
 }
 
 function stopOut(book: Book, contract: Contract, move: Move): void {
@@ -142,8 +192,8 @@ export function applyMove(book: Book, contract: Contract, move: Move): void {
     }
     follow(book, contract, position, move, wholePath(position.side, move, contract));
   }
-  for (const order of book.orders) {
-    if (order.symbol === contract.name) trigger(book, contract, order, move);
+  for (const order of inTurn(book, contract, move)) {
+    if (order.symbol === contract.name && book.orders.includes(order)) trigger(book, contract, order, move);
   }
   if (book.positions.length > 0 && equityOf(book) < marginUsed(book) * STOP_OUT_LEVEL) stopOut(book, contract, move);
 }

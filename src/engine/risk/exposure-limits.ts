@@ -31,14 +31,14 @@ const tradesPerDay: Rule = ({ limits, snapshot }) => {
   return reason('max_trades_per_day', `${made} trades were opened today or wait to fill, and the limit is ${most}.`);
 };
 
-const openPositions: Rule = ({ limits: { max_open_positions: most }, others }) => {
-  if (most === null || others.length < most) return null;
+const openPositions: Rule = ({ limits: { max_open_positions: most }, others, entry }) => {
+  if (most === null || entry.company?.joins || others.length < most) return null;
   return reason('max_open_positions', `${others.length} positions and orders are open, and the limit is ${most}.`);
 };
 
 const openPerSymbol: Rule = (given) => {
   const most = given.limits.max_open_per_symbol;
-  if (most === null) return null;
+  if (most === null || given.entry.company?.joins) return null;
   const open = onSymbol(given).length;
   if (open < most) return null;
   const { name } = given.entry.contract;

@@ -1,11 +1,14 @@
-import { formatMoney } from '#shared/money';
+import { formatMoney, sum } from '#shared/money';
 import type { Lots, Money } from '#shared/units';
+import { isPosition } from '../holdings';
 import { marginOf } from '../pricing';
 import type { Entry } from './entry';
 import type { Objection } from './objection';
 
 /** The broker's own limit on size. A change to a trade needs no margin. */
-export function marginObjections({ contract, held, replaces }: Entry, freeMargin: Money): Objection[] {
+export function marginObjections({ contract, held, replaces, company }: Entry, freeNow: Money): Objection[] {
+  const closed = company?.ending.filter(isPosition) ?? [];
+  const freeMargin = freeNow + sum(closed, ({ volume, price }) => marginOf(contract, volume, price));
   const marginAt = (volume: Lots) => marginOf(contract, volume, held.price);
   const passesAt = (volume: Lots) => marginAt(volume) <= freeMargin;
   if (replaces !== null || passesAt(held.volume)) return [];

@@ -2,7 +2,7 @@ import type { Reason } from '#shared/denials';
 import type { LimitName, Limits } from '#shared/limits';
 import type { Lots, Money } from '#shared/units';
 import { floorToStep, roundToStep } from '../steps';
-import { type Entry, exposureOfEntry } from './entry';
+import { asEntryFinds, type Entry, exposureOfEntry } from './entry';
 import { countedUnder, EXPOSURE_RULES } from './exposure-limits';
 import { type LINES, type LineCode, linesOf } from './lines';
 import type { Objection, Rule } from './objection';
@@ -30,7 +30,8 @@ const othersThan = (entry: Entry, limits: Limits, snapshot: RiskSnapshot) =>
   countedUnder(limits, snapshot).filter(({ ticket }) => ticket !== entry.replaces);
 
 /** Every limit of one set that an entry would break. Exits never come here. */
-export function objectionsTo(entry: Entry, limits: Limits, snapshot: RiskSnapshot): Objection[] {
+export function objectionsTo(entry: Entry, limits: Limits, present: RiskSnapshot): Objection[] {
+  const snapshot = asEntryFinds(present, entry);
   const given = { limits, snapshot, entry, others: othersThan(entry, limits, snapshot) };
   return (entry.replaces === null ? ENTRY_RULES : CHANGE_RULES).flatMap((rule) => rule(given) ?? []);
 }
@@ -65,7 +66,8 @@ export function reasonsFrom(entry: Entry, objections: readonly Objection[]): Rea
 }
 
 /** What would be left of today's limit if this stop and every other were hit. Null where that is unknown. */
-export function headroomAfter(sets: readonly Limits[], snapshot: RiskSnapshot, entry: Entry): Money | null {
+export function headroomAfter(sets: readonly Limits[], present: RiskSnapshot, entry: Entry): Money | null {
+  const snapshot = asEntryFinds(present, entry);
   const left: Money[] = [];
   for (const limits of sets) {
     const floor = linesOf(limits, snapshot).find(({ code }) => code === 'daily_loss');

@@ -2,7 +2,7 @@ import { sum } from '#shared/money';
 import type { Side } from '#shared/trading';
 import { type EpochMs, HOUR_MS, type Lots, type Money } from '#shared/units';
 import { rolloverAfter, swapAt } from '../fills/swap';
-import type { Holding, Position } from '../holdings';
+import { type Holding, isPosition, type Position } from '../holdings';
 import type { Contract } from '../market';
 import { commissionOf, profitOf, riskOf, valueOfDistance } from '../pricing';
 
@@ -78,7 +78,7 @@ export type RiskSnapshot = Standing & History & Watched;
 function lossAtStopOf(contract: Contract, held: Holding | Position): Money | null {
   const { side, volume, stopLoss } = held;
   if (stopLoss === null) return null;
-  if (!('profit' in held)) return riskOf(contract, side, volume, held.price, stopLoss);
+  if (!isPosition(held)) return riskOf(contract, side, volume, held.price, stopLoss);
   return (
     Math.max(0, held.profit - profitOf(contract, side, volume, held.price, stopLoss)) + commissionOf(contract, volume)
   );
@@ -94,8 +94,8 @@ function nightCostOf(contract: Contract, position: Position, time: EpochMs): Mon
 /** A holding without a floating result is taken for a pending order. */
 export function exposureOf(contract: Contract, held: Holding | Position, time: EpochMs): Exposure {
   const { ticket, symbol, side, volume } = held;
-  const pending = !('profit' in held);
-  const position = 'profit' in held ? held : { ...held, currentPrice: held.price, profit: 0, swap: 0 };
+  const pending = !isPosition(held);
+  const position = isPosition(held) ? held : { ...held, currentPrice: held.price, profit: 0, swap: 0 };
   const lossAtStop = lossAtStopOf(contract, held);
   // An index is quoted with its own currency on both sides.
   const base = contract.baseCurrency === contract.profitCurrency ? symbol : contract.baseCurrency;

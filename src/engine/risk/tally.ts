@@ -6,7 +6,10 @@ import { exactLots } from '../steps';
 import type { History, Standing, Streak } from './snapshot';
 import { type DayRule, dayOfDate, mondayOf, tradingDays } from './trading-day';
 
-export type TalliedDeal = Pick<Deal, 'kind' | 'ticket' | 'volume' | 'profit' | 'commission' | 'swap' | 'time'> & {
+export type TalliedDeal = Pick<
+  Deal,
+  'kind' | 'ticket' | 'order' | 'volume' | 'profit' | 'commission' | 'swap' | 'time'
+> & {
   foreign?: boolean;
 };
 
@@ -28,7 +31,7 @@ function extend(streak: Streak, result: Money, time: EpochMs): Streak {
 export function createTally(terms: TallyTerms) {
   const days = tradingDays(terms);
   const firstDay = terms.start_date === null ? Number.NEGATIVE_INFINITY : dayOfDate(terms.start_date);
-  const open = new Map<string | null, { volume: Lots; result: Money }>();
+  const open = new Map<string | null, { volume: Lots; result: Money; order: Deal['order'] }>();
   const streaks = { all: NO_STREAK, ours: NO_STREAK };
   const sinceStart = { result: 0, transfers: 0, peakResult: 0, bestDay: 0, tradingDays: 0 };
   let today = { day: Number.NEGATIVE_INFINITY, result: 0, opened: 0, openedByUs: 0, heldAtStart: false };
@@ -48,13 +51,15 @@ export function createTally(terms: TallyTerms) {
 
   function followPosition(deal: TalliedDeal): void {
     const held = open.get(deal.ticket);
-    if (deal.kind === 'in' && !held) {
+    // An addition to a net position is a trade too, however many fills it takes.
+    const order = deal.kind === 'in' ? (deal.order ?? deal.ticket) : held?.order;
+    if (deal.kind === 'in' && order !== held?.order) {
       if (today.opened++ === 0 && today.day >= firstDay) sinceStart.tradingDays++;
       if (!deal.foreign) today.openedByUs++;
     }
     const volume = exactLots((held?.volume ?? 0) + (deal.kind === 'in' ? deal.volume : -deal.volume));
     const result = (held?.result ?? 0) + netOf(deal);
-    open.set(deal.ticket, { volume, result });
+    open.set(deal.ticket, { volume, result, order });
     if (volume > 0) return;
     open.delete(deal.ticket);
     streaks.all = extend(streaks.all, result, deal.time);
@@ -76,7 +81,7 @@ export function createTally(terms: TallyTerms) {
       today.result += net;
       weekResult += net;
       if (started) sinceStart.result += net;
-      if (deal.kind !== 'charge') followPosition(deal);
+      if (deal.kind !== 'charge' || open.has(deal.ticket)) followPosition(deal);
     },
 
     /** What the deals have added to the balance, transfers included. */

@@ -31,7 +31,7 @@ export type Wrapping = { wrapConnectors?(connectors: Connectors): Connectors };
 export const needsOfMarkets = ({ host, platform }: UpToPlatform & { host: Wrapping }) => ({
   ...platform.base,
   ...only(host, 'databasePath', 'installDir', 'env', 'wrapConnectors', 'hasOpenBusiness'),
-  ...only(platform, 'diskRoom', 'setAside', 'inbox', 'jobs'),
+  ...only(platform, 'diskRoom', 'setAside', 'inbox', 'jobs', 'settings'),
 });
 
 /** The brokers' sending halves are returned apart from the area, so that no other is given them by accident. */

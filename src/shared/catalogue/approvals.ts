@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { reasonSchema } from '../denials';
-import { exitRulesSchema } from '../exit-rules';
-import { actionFields, optionalStop, orderFields, requestSchema } from './execution';
-import { accountId, id, mode, quote, shortText, symbol, timeframe, tradeSource } from './fields';
+import { exitTemplateSchema } from '../exit-rules';
+import { actionFields, orderFields, requestSchema } from './execution';
+import { accountId, id, mode, name, quote, shortText, symbol, timeframe, tradeSource } from './fields';
 import { family } from './operation';
 import { requestRow, tradeSchema } from './trades';
 
@@ -24,6 +24,8 @@ const previewSchema = z.object({
       rules: z.string().nullable(),
     }),
   ),
+  /** What will happen once it is sent, and which of that needs the app running. */
+  plan: z.array(z.string()),
   real_money: z.string().nullable(),
   warnings: z.array(z.string()),
 });
@@ -76,8 +78,6 @@ const ownOrder = {
   mode: mode.default('live'),
   symbol,
   ...orderFields,
-  ...exitRulesSchema.shape,
-  stop_loss: optionalStop,
   ...edit,
 };
 
@@ -91,12 +91,15 @@ const ticketPreview = {
   /** Null when it would be denied. */
   preview_id: z.string().nullable(),
   preview: previewSchema,
+  legs: requestSchema.shape.legs,
   reasons: z.array(reasonSchema),
   currency: z.string(),
   volume: z.number().nullable(),
   /** Of the first account, where the order adds risk. */
   figures: z.object(figures).nullable(),
 };
+
+const templates = z.array(z.object({ name: z.string(), rules: exitTemplateSchema, summary: z.string() }));
 
 export const approvalOperations = {
   list_cards: operation({
@@ -150,6 +153,24 @@ export const approvalOperations = {
     access: 'person',
     input: { idempotency_key: idempotencyKey.unwrap() },
     output: { request: requestSchema.nullable() },
+  }),
+  list_exit_templates: operation({
+    description: 'Lists the saved sets of exit rules.',
+    access: 'person',
+    input: {},
+    output: { templates },
+  }),
+  save_exit_template: operation({
+    description: 'Saves exit rules under a name, in place of any with that name. Trades keep the rules that they have.',
+    access: 'person',
+    input: { name, rules: exitTemplateSchema },
+    output: { templates },
+  }),
+  delete_exit_template: operation({
+    description: 'Deletes a saved set of exit rules. Trades keep the rules that they have.',
+    access: 'person',
+    input: { name },
+    output: { templates },
   }),
   preview_flatten: operation({
     description: 'Lists what Flatten would end on each account. One that cannot be reached is shown as last seen.',

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { actorSchema } from '../actor';
 import { reasonSchema } from '../denials';
-import { exitRulesSchema } from '../exit-rules';
+import { exitPlanSchema, exitRulesSchema } from '../exit-rules';
 import { LEG_STATUSES, REQUEST_STATUSES } from '../request-states';
-import { ORDER_TYPES, REQUEST_ACTIONS, SIDES, TRADE_ACTIONS } from '../trading';
-import { id, lots, mode, notes, price, quote, symbol, time, tradeSource, waitSeconds } from './fields';
+import { ORDER_ROLES, ORDER_TYPES, REQUEST_ACTIONS, SIDES, TRADE_ACTIONS } from '../trading';
+import { id, lots, mode, name, notes, price, quote, symbol, time, tradeSource, waitSeconds } from './fields';
 import { family } from './operation';
 
 const operation = family('Trade execution');
@@ -17,6 +17,11 @@ const levels = z.object({
 
 const legSchema = z.object({
   kind: z.enum(['open', 'close', 'modify', 'cancel']),
+  role: z.enum(ORDER_ROLES),
+  /** Entries of one group are alternatives: the first fill cancels the rest. */
+  group: z.string().nullable(),
+  /** The trades that must have ended before it is sent. */
+  after: z.array(z.string()),
   status: z.enum(LEG_STATUSES),
   account_id: z.string(),
   trade_id: z.string().nullable(),
@@ -26,10 +31,12 @@ const legSchema = z.object({
   order_type: z.enum(ORDER_TYPES),
   volume: z.number(),
   ...levels.shape,
+  limit_price: z.number().nullable(),
   expires_at: z.string().nullable(),
+  cancel_if_price: z.number().nullable(),
   before: levels.extend({ volume: z.number(), pending: z.boolean() }).nullable(),
   risk_amount: z.number().nullable(),
-  exit_rules: exitRulesSchema.nullable(),
+  exit_rules: exitPlanSchema.nullable(),
   fill_price: z.number().nullable(),
   filled_volume: z.number().nullable(),
 });
@@ -46,6 +53,8 @@ export const requestSchema = z.object({
   ...tradeSource,
   session_id: z.string().nullable(),
   legs: z.array(legSchema),
+  /** What will happen once it is sent, and which of that needs the app running. */
+  plan: z.array(z.string()),
   raises_risk: z.boolean(),
   risk_amount: z.number().nullable(),
   reasoning: z.string(),
@@ -65,39 +74,60 @@ export const requestSchema = z.object({
 
 export type RequestView = z.infer<typeof requestSchema>;
 
-const NOT_A_DISTANCE = 'A price, not a distance';
+const MAX_ALTERNATIVES = 3;
 
-export const optionalStop = price.optional().describe(NOT_A_DISTANCE);
+const exitFields = {
+  ...exitRulesSchema.shape,
+  exit_template: name.optional().describe('From get_briefing; rules given here override it'),
+};
+
+const alternativeSchema = z.strictObject({
+  side: z.enum(SIDES),
+  order_type: z.enum(ORDER_TYPES).exclude(['market']),
+  price,
+  limit_price: price.optional(),
+  stop_loss: price.optional(),
+  take_profit: price.optional(),
+  volume: lots.optional(),
+});
 
 export const orderFields = {
   side: z.enum(SIDES),
   volume: lots.optional().describe('Lots; give this or risk_percent'),
-  risk_percent: z
-    .number()
-    .positive()
-    .max(100)
-    .optional()
-    .describe(
-      'Of equity; the app works out the lots. At the limit, a live market order gets 97%, so that a tick cannot deny it',
-    ),
-  stop_loss: price.describe(NOT_A_DISTANCE),
+  risk_percent: z.number().positive().max(100).optional().describe('Of equity; the app works out the lots'),
+  stop_loss: price.optional().describe('A price; give this or stop_distance'),
   take_profit: price.optional().describe('A price'),
+  stop_distance: price.optional().describe('In price, from the entry'),
+  take_profit_distance: price.optional(),
   order_type: z.enum(ORDER_TYPES).default('market'),
-  price: price.optional().describe('For limit and stop orders'),
-  expires_at: time.optional().describe('ISO 8601; for limit and stop orders'),
+  price: price.optional().describe('For pending orders; a stop_limit’s trigger'),
+  limit_price: price.optional().describe('For stop_limit'),
+  expires_at: time.optional().describe('ISO 8601; for pending orders'),
+  cancel_if_price: price.optional().describe('Cancels a pending order if the bid gets there'),
+  alternatives: z
+    .array(alternativeSchema)
+    .max(MAX_ALTERNATIVES)
+    .optional()
+    .describe('Other pending entries; the first fill cancels the rest (OCO)'),
+  flatten_first: z.boolean().optional().describe('First ends all on the symbol'),
+  replaces: id.optional().describe('A trade_id to end first'),
+  ...exitFields,
 };
 
-const level = z.number().min(0).max(1e9).optional().describe('For modify; a price, or 0 to remove it');
+const level = z.number().min(0).max(1e9).optional().describe('A price, or 0 to remove it');
 
 export const actionFields = {
   action: z.enum(TRADE_ACTIONS),
-  trade_id: id.optional().describe('From get_briefing or list_recent_trades; not for close_all or cancel_all'),
-  account_id: id.optional().describe('For close_all and cancel_all'),
-  mode: mode.optional().describe('For close_all and cancel_all; live if omitted'),
-  volume: lots.optional().describe('For partial_close'),
+  trade_id: id.optional().describe('From get_briefing; not for the bulk actions close_all, cancel_all and flatten'),
+  account_id: id.optional().describe('For bulk actions'),
+  mode: mode.optional().describe('For bulk actions; live if omitted'),
+  symbol: symbol.optional().describe('Limits a bulk action'),
+  volume: lots.optional().describe('For partial_close, or reverse'),
+  percent: z.number().positive().max(100).optional().describe('For partial_close, in place of volume'),
   stop_loss: level,
   take_profit: level,
   price: price.optional().describe('For modify of a pending order'),
+  ...exitFields,
 };
 
 const requestFields = {
@@ -120,7 +150,6 @@ export const executionOperations = {
       session_id: id.describe('From create_external_session or list_sessions'),
       symbol: symbol.optional().describe('The session’s if omitted'),
       ...orderFields,
-      ...exitRulesSchema.shape,
       confidence: z.number().min(0).max(1).optional().describe('Your chance that it ends in profit'),
       ...requestFields,
     },
@@ -128,9 +157,9 @@ export const executionOperations = {
   }),
   execute_trade_action: operation({
     description:
-      'Proposes to close, partly close, modify or cancel a trade, or all of an account’s. Live changes wait for the ' +
-      'trader’s approval; limits never block a close, a cancel or a tighter stop. Statuses are those of ' +
-      'execute_trade. Retry only with the same idempotency_key.',
+      'Proposes to change or end a trade, or all of an account’s. flatten ends positions and orders. reverse closes, ' +
+      'then opens the other side with stop_loss. set_exits replaces all exit rules. Live changes wait for the trader; ' +
+      'limits never block an exit or a tighter stop. Statuses and retries are as for execute_trade.',
     access: 'trade',
     core: true,
     destructive: true,

@@ -59,6 +59,7 @@ export const orientationOperations = {
       halt: haltSchema.nullable(),
       accounts: z.array(accountSchema.extend({ risk: riskStatusSchema.nullable() })),
       active_trades: z.array(tradeSchema),
+      exit_templates: z.array(z.object({ name: z.string(), summary: z.string() })),
       sessions: z.array(sessionSchema.omit({ instructions: true })),
       waiting_requests: z.array(
         requestSchema.pick({

@@ -9,6 +9,8 @@ export const settingsSchema = z.strictObject({
   toasts: z.boolean(),
   sound: z.boolean(),
   authoring: z.boolean(),
+  /** It takes effect once the practice account holds nothing. */
+  practice_netting: z.boolean(),
 });
 
 export type Settings = z.infer<typeof settingsSchema>;
@@ -19,6 +21,7 @@ export const DEFAULT_SETTINGS: Settings = {
   toasts: true,
   sound: true,
   authoring: false,
+  practice_netting: false,
 };
 
 export const MAX_VIEW_CHOICES = 200;

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { actorSchema } from '../actor';
 import { reasonSchema } from '../denials';
+import { exitPlanSchema } from '../exit-rules';
 import { REQUEST_STATUSES } from '../request-states';
-import { DEAL_REASONS, ORDER_TYPES, SIDES, TRADE_STATUSES } from '../trading';
-import { optionalStop, orderFields, requestSchema } from './execution';
+import { DEAL_REASONS, ORDER_ROLES, ORDER_TYPES, SIDES, TRADE_STATUSES } from '../trading';
+import { orderFields, requestSchema } from './execution';
 import { accountId, id, listed, mode, notes, paging, quote, symbol, time, tradeSource, waitSeconds } from './fields';
 import { family } from './operation';
 
@@ -58,9 +59,34 @@ const dealSchema = z.object({
 
 export type DealView = z.infer<typeof dealSchema>;
 
+const planSchema = z.object({
+  rules: exitPlanSchema.nullable(),
+  /** The price distance of one R. */
+  one_r: z.number().nullable(),
+  orders: z.array(
+    z.object({
+      role: z.enum(ORDER_ROLES),
+      status: z.enum(['waiting', 'working', 'filled', 'cancelled']),
+      price: z.number(),
+      volume: z.number(),
+      held_by: z.enum(['broker', 'app']),
+    }),
+  ),
+  /** The rules that are no order, each with how far it has got. */
+  progress: z.array(z.object({ rule: z.string(), status: z.enum(['waiting', 'running', 'done']) })),
+  stop_moves: z.array(
+    z.object({ time: z.string(), from: z.number().nullable(), to: z.number().nullable(), by: z.string() }),
+  ),
+  /** The other trades of its group. */
+  alternatives: z.array(z.string()),
+  merged_into: z.string().nullable(),
+});
+
+export type PlanView = z.infer<typeof planSchema>;
+
 const noteSchema = z.object({ id: z.string(), text: z.string(), author: actorSchema, created_at: z.string() });
 
-export const requestRow = requestSchema.omit({ legs: true, quotes: true, notes: true, reasoning: true });
+export const requestRow = requestSchema.omit({ legs: true, plan: true, quotes: true, notes: true, reasoning: true });
 export type RequestRow = z.infer<typeof requestRow>;
 
 const atBroker = { account_id: accountId, mode: mode.default('live').describe('virtual reads the virtual ledger') };
@@ -88,7 +114,6 @@ export const tradeOperations = {
       mode: mode.optional().describe('Without a session; live if omitted'),
       symbol: symbol.optional(),
       ...orderFields,
-      stop_loss: optionalStop,
     },
     output: {
       ...tradeSource,
@@ -102,6 +127,7 @@ export const tradeOperations = {
       margin: z.number().nullable(),
       headroom_after: z.number().nullable(),
       quote: quote.nullable(),
+      plan: requestSchema.shape.plan,
       notes,
     },
   }),
@@ -141,7 +167,7 @@ export const tradeOperations = {
     output: { ...tradeSource, positions: z.array(tradeSchema), floating_pnl: z.number(), ...listed },
   }),
   list_pending_orders: operation({
-    description: 'Lists the limit and stop orders resting at the broker now. An offline broker is an error.',
+    description: 'Lists the pending orders resting at the broker now. An offline broker is an error.',
     access: 'read',
     core: true,
     input: { ...atBroker, limit: paging.limit.default(50), cursor: paging.cursor },
@@ -167,13 +193,14 @@ export const tradeOperations = {
     output: { trades: z.array(tradeSchema), ...listed },
   }),
   get_trade: operation({
-    description: 'Gets one trade with the reasoning behind it, its fills and its journal notes.',
+    description: 'Gets one trade with its reasoning, its plan’s progress, its fills and its journal notes.',
     access: 'read',
     core: true,
     input: { trade_id: tradeId },
     output: {
       trade: tradeSchema.extend({
         reasoning: z.string().nullable(),
+        plan: planSchema,
         deals: z.array(dealSchema),
         journal: z.array(noteSchema),
       }),

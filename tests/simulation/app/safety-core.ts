@@ -21,14 +21,20 @@ export function startSafetyCore({ connect, ...outside }: Outside) {
   const base = { ...outside, changes: createChanges(outside), onClose() {}, keepAwake() {} };
   const accounts = createAccounts(base);
   const adapter = ({ id }: { id: string }) => connect(id);
-  const { venues, senderOf } = createVenues({ ...base, accounts, connectors: { practice: adapter, mt5: adapter } });
+  const settings = createSettings(base).get;
+  const { venues, senderOf } = createVenues({
+    ...base,
+    accounts,
+    settings,
+    connectors: { practice: adapter, mt5: adapter },
+  });
   const needs = {
     ...base,
     venues,
     accounts,
     diskRoom: createDiskRoom({ ...outside, freeBytes: () => Number.POSITIVE_INFINITY }),
     inbox: createInbox(base),
-    settings: createSettings(base).get,
+    settings,
     calendar: createCalendar(base).calendar,
   };
   const core = composeSafetyCore(needs, senderOf);

@@ -25,7 +25,7 @@ interface Needs extends Uses<'clock'> {
   activeDeployments(): DeploymentView[];
   armedAlerts(): PriceAlertView[];
   jobs: Pick<Jobs, 'running'>;
-  trading: Pick<Trading, 'reader' | 'trades' | 'requests'>;
+  trading: Pick<Trading, 'reader' | 'trades' | 'requests' | 'exitTemplates'>;
   riskStatusOf: RiskStatusOf;
 }
 
@@ -85,6 +85,7 @@ export const briefingHandlers = (needs: Needs): Handlers<'get_briefing'> => ({
         pick(['id', 'account_id', 'symbol', 'condition', 'price']),
       ),
       running_jobs: few(jobs.running(), 'jobs', 'list_jobs').map(pick(['id', 'kind', 'title', 'progress'])),
+      exit_templates: trading.exitTemplates().map(pick(['name', 'summary'])),
       clients: clients.list(),
       notes,
     };

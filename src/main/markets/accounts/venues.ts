@@ -1,4 +1,5 @@
 import { SYSTEM } from '#shared/actor';
+import type { Settings } from '#shared/catalogue/settings';
 import { type Mode, type MoneyKind, moneyKindOf } from '#shared/trading';
 import type { Uses } from '../../platform/events/foundation';
 import { createListeners } from '../../platform/runtime/listeners';
@@ -37,12 +38,16 @@ export const tradeSourceOf = (venue: Venue) => ({
 interface Needs extends Uses<'db' | 'changes'> {
   accounts: Accounts;
   connectors: Connectors;
+  settings(): Settings;
 }
 
 /** Connects each account once. `senderOf` is returned apart, so that only the order path need be given it. */
-export function createVenues({ db, changes, accounts, connectors }: Needs) {
+export function createVenues({ db, changes, accounts, connectors, settings }: Needs) {
   const connections = new Map<string, { live: Broker; virtual: Pick<Broker, 'reader' | 'sender'> }>();
   const tickListeners = createListeners<string>();
+
+  const nets = ({ broker, terminal }: Account): boolean =>
+    broker === 'practice' ? settings().practice_netting : terminal?.hedging === false;
 
   function connect(account: Account) {
     const live = connectors[account.broker](account);
@@ -52,6 +57,7 @@ export function createVenues({ db, changes, accounts, connectors }: Needs) {
       key: ledgerKey(account, 'virtual'),
       login: loginOf(account),
       openingBalance: async () => (await live.reader.state()).balance,
+      nets: () => nets(accounts.get(account.id)),
     });
     // Unknown while a broker is still making its first connection, so that either outcome is announced.
     let wasOnline: boolean | undefined = live.offlineReason() === null || undefined;
@@ -85,6 +91,8 @@ export function createVenues({ db, changes, accounts, connectors }: Needs) {
         offlineReason,
       };
     },
+    /** Whether an account is set to keep one position in each symbol. It asks no broker. */
+    nets,
     /** The live venue of every account that has a broker to ask. */
     all: (): Venue[] => accounts.list().flatMap((account) => (awaitsTerminal(account) ? [] : venues.get(account.id))),
     /** Runs with an account's id when its prices may have changed. The feed waits for it, and it must not reject. */

@@ -1,7 +1,7 @@
 import type { BarQuery, Bars } from '#engine/bars';
 import type { Execution, Instruction } from '#engine/fills/instructions';
 import type { Move } from '#engine/fills/moves';
-import type { Deal, PendingOrder, Position } from '#engine/holdings';
+import type { Deal, Holds, PendingOrder, Position } from '#engine/holdings';
 import type { Contract, Quote, SymbolSpec } from '#engine/market';
 import type { Zone } from '#engine/zones';
 import type { Timeframe } from '#shared/timeframes';
@@ -50,6 +50,8 @@ export interface AccountState {
   orders: PendingOrder[];
   /** The account keeps one position per symbol, so a new fill would merge with it or offset it. */
   netting?: boolean;
+  /** The parts of a plan that the broker holds itself. Without it, none. */
+  holds?: Holds;
 }
 
 /** The half of a broker that can only look. Offline is an `unavailable` AppError, never an empty answer. */

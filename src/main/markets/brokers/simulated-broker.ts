@@ -1,7 +1,7 @@
 import { and, eq, gte } from 'drizzle-orm';
 import PQueue from 'p-queue';
 import { type Book, equityOf, marginUsed, newBook } from '#engine/fills/book';
-import { execute } from '#engine/fills/instructions';
+import { execute, SIMULATOR_HOLDS } from '#engine/fills/instructions';
 import { applyMove } from '#engine/fills/moves';
 import { direction, entryPrice } from '#engine/market';
 import { messageOf } from '#shared/errors';
@@ -24,13 +24,15 @@ interface Options {
   key: string;
   login: string;
   openingBalance(): Promise<Money>;
+  /** Whether it should keep one position in each symbol. It changes over only while it holds nothing. */
+  nets(): boolean;
 }
 
 /**
  * The fill simulator as a broker, for the practice account and for virtual mode. It catches up with
  * its feed whenever it is asked something, so a stop that was hit while the app was off is booked then.
  */
-export function createSimulatedBroker({ db, feed, key, login, openingBalance }: Options) {
+export function createSimulatedBroker({ db, feed, key, login, openingBalance, nets }: Options) {
   const stored = storedValue<Account | null>(db, `book:${key}`, null);
   const turns = new PQueue({ concurrency: 1 });
   let current = stored.get();
@@ -46,7 +48,8 @@ export function createSimulatedBroker({ db, feed, key, login, openingBalance }: 
   async function catchUp(): Promise<Account> {
     const { book, through } = structuredClone(current) ?? { book: newBook(await openingBalance()), through: 0 };
     const now = feed.now();
-    const ordersBefore = book.orders.length;
+    if (book.positions.length + book.orders.length === 0) book.netting = nets();
+    const ordersBefore = JSON.stringify(book.orders);
     const steps = [];
     for (const symbol of new Set([...book.positions, ...book.orders].map((held) => held.symbol))) {
       const contract = await feed.contract(symbol);
@@ -56,8 +59,8 @@ export function createSimulatedBroker({ db, feed, key, login, openingBalance }: 
       applyMove(book, contract, move);
 
     const account = { book, through: steps.length > 0 ? Math.max(through, now) : now };
-    // Marks and swap follow from the feed, so only a fill or an expiry has to reach the disk.
-    if (current === null || book.deals.length > 0 || book.orders.length !== ordersBefore) save(account);
+    // Marks and swap follow from the feed, so only a fill or a change in the orders has to reach the disk.
+    if (current === null || book.deals.length > 0 || JSON.stringify(book.orders) !== ordersBefore) save(account);
     current = account;
     return structuredClone(account);
   }
@@ -68,8 +71,9 @@ export function createSimulatedBroker({ db, feed, key, login, openingBalance }: 
       const { book } = await turns.add(catchUp);
       const equity = equityOf(book);
       const margin = marginUsed(book);
-      const { balance, positions, orders } = book;
-      return { balance, equity, margin, freeMargin: equity - margin, positions, orders };
+      const { balance, positions, orders, netting } = book;
+      const funds = { balance, equity, margin, freeMargin: equity - margin };
+      return { ...funds, positions, orders, netting, holds: SIMULATOR_HOLDS };
     },
     deals: async (since) =>
       db

@@ -7,10 +7,10 @@ import { AppError } from '#shared/errors';
 import { roundMoney, toMajor, toMajorOrNull } from '#shared/money';
 import { SECOND_MS, toIso } from '#shared/units';
 import type { Uses } from '../../platform/events/foundation';
-import { auditRecord } from '../../platform/events/tables';
+import { levelsOf } from '../../trading/orders/ledger/levels';
 import { deals, journalNotes, type Trade } from '../../trading/orders/ledger/tables';
 import type { RequestStore } from '../../trading/orders/requests/store';
-import { requestLegs, type TradeRequest } from '../../trading/orders/requests/tables';
+import type { TradeRequest } from '../../trading/orders/requests/tables';
 import type { Sessions } from '../../trading/sessions/sessions';
 import type { Ask } from './reader';
 import { type Excursion, entryContexts } from './tables';
@@ -24,7 +24,7 @@ interface Needs extends Uses<'db'> {
 
 /** How much worse the entry filled than its order's price or the quote at sending. A copy's quote is not kept. */
 function slippageOf(trade: Trade, request: TradeRequest | null): number | null {
-  const order = request?.legs[0]?.leg.instruction;
+  const order = request?.legs.find(({ tradeId }) => tradeId === trade.id)?.leg.instruction;
   const isFilled = trade.status === 'open' || trade.status === 'closed';
   if (order?.kind !== 'open' || !isFilled || request?.accountId !== trade.accountId) return null;
   const quote = request?.decidedQuote ?? request?.proposedQuote;
@@ -33,34 +33,12 @@ function slippageOf(trade: Trade, request: TradeRequest | null): number | null {
 }
 
 export function createEntryReader({ db, ask, sessions, requests, excursionOf }: Needs) {
-  /** From the audit record, which also knows of stops that were moved in the terminal. */
-  function levelsOf(trade: Trade): JournalEntry['levels'] {
-    const changes = db
-      .select()
-      .from(auditRecord)
-      .where(eq(auditRecord.subjectId, trade.id))
-      .orderBy(auditRecord.seq)
-      .all();
-    const sent = db
-      .select()
-      .from(requestLegs)
-      .where(eq(requestLegs.tradeId, trade.id))
-      .orderBy(requestLegs.sentAt)
-      .all();
-    const modifies = sent.filter((leg) => leg.status === 'done' && leg.sent?.kind === 'modify');
-    const levels: JournalEntry['levels'] = [];
-    for (const { at, detail } of changes) {
-      const last = levels.at(-1);
-      const { stopLoss = last?.stop_loss ?? null, takeProfit = last?.take_profit ?? null } = (detail ??
-        {}) as Partial<Trade>;
-      if (last && last.stop_loss === stopLoss && last.take_profit === takeProfit) continue;
-      // The audit record keeps the wall clock, which is not a replay's.
-      const ours = last && trade.feed === 'replay' ? modifies.shift()?.sentAt : undefined;
-      const time = last ? Math.min(ours ?? at, trade.closedAt ?? Number.POSITIVE_INFINITY) : trade.openedAt;
-      levels.push({ time: toIso(Math.max(time, trade.openedAt)), stop_loss: stopLoss, take_profit: takeProfit });
-    }
-    return levels;
-  }
+  const levelsIn = (trade: Trade): JournalEntry['levels'] =>
+    levelsOf(db, trade, requests.legsOfTrade(trade.id)).map(({ time, stopLoss, takeProfit }) => ({
+      time: toIso(Math.max(time, trade.openedAt)),
+      stop_loss: stopLoss,
+      take_profit: takeProfit,
+    }));
 
   const exitsOf = ({ ledger, ticket }: Trade) =>
     db
@@ -123,7 +101,7 @@ export function createEntryReader({ db, ask, sessions, requests, excursionOf }: 
       })),
       best_excursion: excursion && extreme(excursion.bestPrice, excursion.best),
       worst_excursion: excursion && extreme(excursion.worstPrice, excursion.worst),
-      levels: levelsOf(trade),
+      levels: levelsIn(trade),
       exits: exitsOf(trade),
       data_seen: context?.seen && context.seenAt !== null ? { time: toIso(context.seenAt), text: context.seen } : null,
       journal: notesOf(trade),

@@ -83,7 +83,7 @@ export function createRecorder({ db, changes, venues, requests, trades, chores, 
     changes.on('request.', ({ action, subjectId }) => {
       if (!/^request\.(awaiting_approval|approved|done)$/.test(action)) return;
       const request = requests.get(subjectId);
-      if (request.action !== 'open') return;
+      if (request.legs[0]?.leg.instruction.kind !== 'open') return;
       const hadCard = request.authority?.kind === 'decision';
       if (action === 'request.done') void chores.add(() => keepValue(request));
       else if (!hadCard) keepContext(request);

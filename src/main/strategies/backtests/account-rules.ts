@@ -5,12 +5,14 @@ import { formatDate } from '#shared/format';
 import type { Limits } from '#shared/limits';
 import { DAY_MS, type EpochMs } from '#shared/units';
 import { type Account, loginOf } from '../../markets/accounts/tables';
+import type { Venues } from '../../markets/accounts/venues';
 import type { Calendar } from '../../markets/calendar/calendar';
 import { weekEnd } from '../../markets/calendar/weeks';
 import type { Agreements } from '../../trading/protections/agreements';
 import type { LimitStore } from '../../trading/risk/limits';
 
 export interface RuleNeeds {
+  venues: Pick<Venues, 'nets'>;
   limits: LimitStore;
   calendar: Calendar;
   agreements: Pick<Agreements, 'find'>;
@@ -43,7 +45,7 @@ function calendarNote(calendar: Calendar, { from, to }: Period): string {
 
 /** What binds an account, as plain data for a simulation: its limits, the news that they heed, and its protections. */
 export function rulesOf(
-  { limits, calendar, agreements }: RuleNeeds,
+  { venues, limits, calendar, agreements }: RuleNeeds,
   account: Account,
   contract: Contract,
   period: Period,
@@ -51,6 +53,10 @@ export function rulesOf(
   const sets = limits.applying(loginOf(account)).map(withoutPast);
   const rules: Rules = { limits: sets };
   const notes: string[] = [];
+  if (venues.nets(account)) {
+    rules.netting = true;
+    notes.push('The account nets, so orders in one symbol added to one position or offset it.');
+  }
   if (hasBlackout(sets)) {
     rules.news = calendar
       .between(period.from - NEWS_MARGIN_MS, period.to + NEWS_MARGIN_MS)

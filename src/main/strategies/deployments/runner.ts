@@ -87,7 +87,9 @@ export function createRunner(needs: RunnerNeeds, deployment: Deployment) {
   function causeToHoldEntries(barClose: EpochMs, now: EpochMs): string | null {
     if (now - barClose > TIMEFRAME_MS[timeframe]) return 'its bar closed too long ago';
     const waiting = trading.requests.inStatus(['awaiting_approval']);
-    const hasCard = waiting.some((request) => request.sessionId === sessionId && request.action === 'open');
+    const hasCard = waiting.some(
+      (request) => request.sessionId === sessionId && ['open', 'reverse'].includes(request.action),
+    );
     return hasCard ? 'an earlier one still waits for the trader' : null;
   }
 

@@ -1,6 +1,5 @@
 import type { TestedTrade } from '#engine/backtest/trade-record';
-import { opposite } from '#engine/fills/moves';
-import { direction } from '#engine/market';
+import { direction, opposite } from '#engine/market';
 import { exactLots } from '#engine/steps';
 import { toDecimals } from '#shared/format';
 import { roundMoney, sum } from '#shared/money';

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type Actor, SYSTEM } from '#shared/actor';
 import type { ChangeEvent } from '#shared/events';
 import { OUTSIDE_MANDATE } from '#shared/mandate-terms';
+import { sum } from '#shared/money';
 import type { SessionKind } from '#shared/session-states';
 import type { Venues } from '../../markets/accounts/venues';
 import type { Uses } from '../../platform/events/foundation';
@@ -9,10 +10,10 @@ import type { Inbox } from '../../platform/inbox/inbox';
 import type { Providers } from '../../platform/models/providers';
 import type { Trading } from '../orders/orders';
 import type { Submission } from '../orders/path/intake';
-import type { Leg } from '../orders/requests/leg';
+import { isEntry, type Leg } from '../orders/requests/leg';
 import type { Sessions } from '../sessions/sessions';
 import type { Session } from '../sessions/tables';
-import { boundPassed } from './bounds';
+import { boundPassed, withTolerance } from './bounds';
 import type { Mandate, MandateStore, Pins } from './mandate-store';
 import { modelChange, modelsOf } from './models';
 import { usageOf } from './usage';
@@ -121,11 +122,15 @@ export function createMandates(needs: Needs) {
   }
 
   /** Why a leg needs a card, or null where the mandate covers it. */
-  function gapOf(mandate: Mandate, leg: Leg): string | null {
+  function gapOf(mandate: Mandate, leg: Leg, earlier: readonly Leg[]): string | null {
     if (coversExit(mandate, leg)) return null;
     if (mandate.status !== 'active') return `it is ${mandate.status}`;
     const used = usageOf(db, mandate.sessionId, venues.get(leg.accountId).feed.now());
-    return boundPassed(mandate, leg, used, settings().price_tolerance_percent);
+    const tolerance = settings().price_tolerance_percent;
+    // Each of a plan's alternatives counts, as for the limits.
+    const others = earlier.filter(isEntry);
+    const loss = used.loss + sum(others, ({ risk }) => withTolerance(risk ?? 0, tolerance));
+    return boundPassed(mandate, leg, { trades: used.trades + others.length, loss }, tolerance);
   }
 
   return {
@@ -141,7 +146,7 @@ export function createMandates(needs: Needs) {
       (plan) => {
         const mandate = current(sessionId);
         if (!mandate) return null;
-        const gaps = plan.legs.flatMap((leg) => gapOf(mandate, leg) ?? []);
+        const gaps = plan.legs.flatMap((leg, index, legs) => gapOf(mandate, leg, legs.slice(0, index)) ?? []);
         if (gaps.length === 0) return { kind: 'mandate', by: mandate.signedBy, riskShown: null };
         if (mandate.status === 'active') plan.notes.push(`${OUTSIDE_MANDATE} ${gaps[0]}.`);
         return null;

@@ -18,32 +18,36 @@ export function usageOf(db: Db, sessionId: string, marketTime: EpochMs): Usage {
   const dayStart = mandateDayOf(marketTime);
   const mandated = and(
     eq(tradeRequests.sessionId, sessionId),
-    eq(tradeRequests.action, 'open'),
+    inArray(tradeRequests.action, ['open', 'reverse']),
     sql`${tradeRequests.authority} ->> 'kind' = 'mandate'`,
+    sql`${requestLegs.leg} ->> '$.instruction.kind' = 'open'`,
   );
   const entries = db
-    .select({ leg: requestLegs.leg, tradeId: requestLegs.tradeId, status: tradeRequests.status })
+    .select({ leg: requestLegs.leg, tradeId: requestLegs.tradeId })
     .from(tradeRequests)
     .innerJoin(requestLegs, eq(requestLegs.requestId, tradeRequests.id))
     .where(
       and(
         mandated,
-        notInArray(tradeRequests.status, ['denied', 'failed', 'expired']),
+        notInArray(requestLegs.status, ['not_sent', 'failed']),
         gte(tradeRequests.marketTime, dayStart),
         lt(tradeRequests.marketTime, dayStart + DAY_MS),
       ),
     )
     .all();
+  // By leg, since an addition under the mandate may be in a trade that a card opened.
   const held = db
     .select({ trade: trades })
-    .from(trades)
-    .innerJoin(tradeRequests, eq(tradeRequests.id, trades.requestId))
+    .from(tradeRequests)
+    .innerJoin(requestLegs, eq(requestLegs.requestId, tradeRequests.id))
+    .innerJoin(trades, eq(trades.id, requestLegs.tradeId))
     .where(
       and(
         mandated,
         or(inArray(trades.status, ACTIVE), and(gte(trades.closedAt, dayStart), lt(trades.closedAt, dayStart + DAY_MS))),
       ),
     )
+    .groupBy(trades.id)
     .all();
 
   const onItsWay = sum(entries, ({ leg, tradeId }) => (tradeId === null ? (leg.risk ?? 0) : 0));

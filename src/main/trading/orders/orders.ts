@@ -10,7 +10,6 @@ import type { KillSwitch } from '../risk/halt';
 import type { LimitStore } from '../risk/limits';
 import type { Rulebook } from '../risk/rulebook';
 import type { Sessions } from '../sessions/sessions';
-import { createCaretaker } from './care/caretaker';
 import { withCopies } from './copies/copier';
 import { createFollowers } from './copies/followers';
 import { createStrayWatch } from './copies/strays';
@@ -23,6 +22,7 @@ import { executionHandlers } from './handlers/execution';
 import { flattenHandlers } from './handlers/flatten';
 import { ticketHandlers } from './handlers/tickets';
 import { tradeHandlers } from './handlers/trades';
+import { createAllocation } from './ledger/allocation';
 import { createDealStore } from './ledger/deal-store';
 import { createLanes } from './ledger/lanes';
 import { createLedger } from './ledger/ledger';
@@ -45,6 +45,10 @@ import type { Signer } from './path/signer';
 import type { Standing } from './path/standing';
 import { createTestimony } from './path/testimony';
 import { createWaiting } from './path/waiting';
+import { createCaretaker } from './plans/caretaker';
+import { createPlanViews } from './plans/plan-view';
+import { createSignedPlans } from './plans/signed';
+import { createTemplates } from './plans/templates';
 import { createInboxRows } from './requests/inbox-rows';
 import { createRequestStore } from './requests/store';
 
@@ -70,15 +74,18 @@ export type Trading = ReturnType<typeof createTrading>;
 export function createTrading({ senderOf, ...needs }: Needs) {
   const { db, changes, log, venues } = needs;
   const requests = createRequestStore({ ...needs, onStatus: createInboxRows(needs.inbox, needs.accounts) });
+  const trades = createTradeStore(needs);
   const records = {
     ...needs,
     requests,
     outcomes: createOutcomes({ ...needs, requests }),
-    trades: createTradeStore(needs),
+    trades,
+    allocation: createAllocation({ trades, requests }),
+    templates: createTemplates(needs),
     deals: createDealStore(db),
     lanes: createLanes(),
   };
-  const { trades, deals, lanes } = records;
+  const { deals, lanes, templates } = records;
 
   const settlement = createSettlement(records);
   const ledger = createLedger({ ...records, reconcile: createReconciler(records), settle: settlement.fromEvidence });
@@ -86,9 +93,10 @@ export function createTrading({ senderOf, ...needs }: Needs) {
   const snapshots = createSnapshots({ ...records, ledger });
 
   /** For work that a tick starts, which must not reject. A broker out of reach is no error of ours. */
-  async function quietly(work: Promise<unknown>, venue: Venue, failure: string): Promise<void> {
-    await work.catch((err: unknown) => {
+  function quietly<T>(work: Promise<T>, venue: Venue, failure: string): Promise<T | null> {
+    return work.catch((err: unknown) => {
       if (!(err instanceof AppError && err.code === 'unavailable')) log.error({ err, ledger: venue.key }, failure);
+      return null;
     });
   }
   const follow = (venue: Venue) => quietly(ledger.look(venue), venue, 'The ledger could not follow its broker');
@@ -98,7 +106,7 @@ export function createTrading({ senderOf, ...needs }: Needs) {
     ...records,
     ledger,
     entries,
-    assess: createAssessor(entries, requests, needs.diskRoom),
+    assess: createAssessor(entries, requests, trades, needs.diskRoom),
     authorities: createAuthorities(needs.signer),
   };
   const dispatcher = createDispatcher({ ...checks, senderOf, lookAgain: follow });
@@ -113,15 +121,16 @@ export function createTrading({ senderOf, ...needs }: Needs) {
   const flattens = createFlattens({ ...needs, pursuit });
   const path = { ...orders, flattens, edits: createEdits(orders), testify: createTestimony({ ...checks, settlement }) };
 
-  const lookAfter = createCaretaker(path);
+  const plans = createSignedPlans(checks);
+  const lookAfter = createCaretaker({ ...path, plans });
   const watchCopies = createStrayWatch(path);
   /** One round of a venue's upkeep runs at a time, so that no duty is taken up twice. */
   const rounds = createLanes();
 
   async function keepUp(venue: Venue): Promise<void> {
-    await follow(venue);
+    const sight = await follow(venue);
     await quietly(flattens.pursue(venue), venue, 'Flatten could not go on');
-    await lookAfter(venue);
+    await lookAfter(venue, sight);
     await quietly(watchCopies(venue), venue, 'The copies could not be checked');
   }
 
@@ -147,10 +156,12 @@ export function createTrading({ senderOf, ...needs }: Needs) {
       ...cardHandlers(path),
       ...flattenHandlers(path),
       ...followers.handlers,
-      ...tradeHandlers(path),
+      ...templates.handlers,
+      ...tradeHandlers({ ...path, planViewOf: createPlanViews({ ...path, plans }) }),
     },
 
     snapshots,
+    exitTemplates: templates.list,
 
     /** Books what happened at the brokers while the app was off. */
     catchUp: () => Promise.all(venues.all().map(({ account }) => followAccount(account.id))),

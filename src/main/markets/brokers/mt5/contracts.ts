@@ -13,6 +13,8 @@ const SWAP_MODE = { points: 1, accountCurrency: 4, interestOnPrice: 5, interestO
 /** The share of the price over which a loss is worked out. Wide, so that rounding to cents is lost in it. */
 const TRIAL_MOVE = 0.01;
 const TOLERANCE = 0.05;
+const STOP_LIMIT_BIT = 8;
+const ON_EXCHANGE = 3;
 
 const agree = (a: number, b: number) => Math.abs(a - b) <= TOLERANCE * Math.max(a, b);
 
@@ -36,6 +38,12 @@ function rateOf(info: SymbolInfo, calculated: number, currency: string): { rate:
     `The broker lists ${perTick(published)} ${currency} a tick for one lot of ${info.name}, and its terminal works ` +
     `out ${perTick(calculated)}. Orders are sized on ${perTick(rate)}, which gives the smaller volume.`;
   return { rate, doubt: calculated > 0 ? doubt : null };
+}
+
+/** Off an exchange, a triggered stop-limit becomes an ordinary limit order, which must wait behind the market. */
+function stopLimitsOf({ order_mode, trade_exemode }: SymbolInfo): Contract['stopLimits'] {
+  if (!(order_mode & STOP_LIMIT_BIT)) return 'none';
+  return trade_exemode === ON_EXCHANGE ? undefined : 'pullback';
 }
 
 /** As a price distance. It only feeds simulated fills, and swaps that are quoted in other ways count as none. */
@@ -70,6 +78,7 @@ export async function readContract(call: Call, name: string, currency: string, r
     volumeStep: info.volume_step,
     minStopDistance: roundToStep(info.trade_stops_level * info.point, info.point),
     entrySides: ENTRY_SIDES[info.trade_mode] ?? [],
+    stopLimits: stopLimitsOf(info),
     commissionPerLot: roundTurnCommission / 2,
     swapLong: swapOf(info, info.swap_long, rate),
     swapShort: swapOf(info, info.swap_short, rate),

@@ -9,6 +9,8 @@ const ENTRY = { in: 0, reversal: 2 };
 /** A bonus (6) and what is taken back after a stop-out (20) move the credit, as type 3 does. The rest are charges. */
 const KINDS: Record<number, Deal['kind']> = { 2: 'transfer', 3: 'credit', 6: 'credit', 20: 'credit' };
 const BY_PROGRAM = 3;
+/** For a rollover (7) or variation margin (8), a server closes a position and opens it again at the same price. */
+const REOPENING = [7, 8];
 const REASONS: DealReason[] = ['manual', 'manual', 'manual', 'order', 'stop_loss', 'take_profit', 'stop_out'];
 
 /** Buy types are even and sell types odd, for orders, positions and deals alike. */
@@ -52,14 +54,17 @@ export function readDeals(deals: DealInfo[], zone: Zone, currency: string): Deal
     }
 
     const { ticket, volume } = positions.get(deal.position_id) ?? { ticket: String(deal.position_id), volume: 0 };
-    const entry: Deal = { ...line, kind: 'in', ticket, side: sideOf(deal.type) };
-    const exit: Deal = { ...line, kind: 'out', ticket, side: sideOf(deal.type + 1) };
+    // Nothing was bought or sold, so the trade only books the money.
+    if (REOPENING.includes(deal.reason)) return [{ ...line, kind: 'charge', ticket, side: null, volume: 0 }];
+    const order = deal.order === 0 || String(deal.order) === ticket ? null : String(deal.order);
+    const entry: Deal = { ...line, kind: 'in', ticket, order, side: sideOf(deal.type) };
+    const exit: Deal = { ...line, kind: 'out', ticket, order, side: sideOf(deal.type + 1) };
     if (isReversal(deal)) {
       const opened = { ticket: String(deal.order), volume: exactLots(deal.volume - volume) };
       positions.set(deal.position_id, opened);
       return [
         { ...exit, volume },
-        { ...entry, ...opened, id: `${line.id}-in`, profit: 0, commission: 0, swap: 0 },
+        { ...entry, ...opened, id: `${line.id}-in`, order: null, profit: 0, commission: 0, swap: 0 },
       ];
     }
     const isEntry = deal.entry === ENTRY.in;

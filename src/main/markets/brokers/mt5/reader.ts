@@ -1,3 +1,4 @@
+import type { PendingOrder } from '#engine/holdings';
 import type { Zone } from '#engine/zones';
 import { toMinor } from '#shared/money';
 import { DAY_MS, SECOND_MS } from '#shared/units';
@@ -8,14 +9,14 @@ import { type Call, type DealInfo, isHedging, type OrderInfo, type PositionInfo 
 
 /** Bounds are read on the broker's clock. With this much room, a wrong time zone loses no deal. */
 const BOUNDS_ROOM_MS = 2 * DAY_MS;
-/** Types 0 and 1 are market orders on their way, and 8 is a close-by. A stop-limit is shown as a stop. */
-const PENDING_TYPES: Record<number, 'limit' | 'stop'> = {
+/** Types 0 and 1 are market orders on their way, and 8 is a close-by. */
+const PENDING_TYPES: Record<number, PendingOrder['type']> = {
   2: 'limit',
   3: 'limit',
   4: 'stop',
   5: 'stop',
-  6: 'stop',
-  7: 'stop',
+  6: 'stop_limit',
+  7: 'stop_limit',
 };
 
 /** What an account's holdings are read with. The trader can correct the zone at any time. */
@@ -87,6 +88,10 @@ export function createReader({ call, clock, currency, zone }: Desk): BrokerReade
           ...termsOf(order),
           ticket: String(order.ticket),
           type: PENDING_TYPES[order.type] ?? 'stop',
+          ...(PENDING_TYPES[order.type] === 'stop_limit' && {
+            trigger: order.price_open,
+            price: order.price_stoplimit,
+          }),
           volume: order.volume_current,
           time: zone().toUtc(order.time_setup_msc),
           expiresAt: order.time_expiration ? zone().toUtc(order.time_expiration * SECOND_MS) : null,

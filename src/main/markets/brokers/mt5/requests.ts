@@ -8,7 +8,7 @@ import { sideOf } from './deals';
 import type { OrderInfo, PositionInfo, SymbolInfo, TradeRequest } from './protocol';
 
 export const ACTION = { deal: 1, pending: 5, levels: 6, modify: 7, remove: 8 };
-const ORDER_TYPE = { market: 0, limit: 2, stop: 4 };
+const ORDER_TYPE = { market: 0, limit: 2, stop: 4, stop_limit: 6 };
 const EXECUTION = { market: 2, exchange: 3 };
 /** A symbol lists its policies as bits, and a request names one by another number. */
 const FILLING_BIT = { fok: 1, ioc: 2 };
@@ -58,7 +58,8 @@ export function entryRequest(order: Order, info: SymbolInfo, zone: Zone): TradeR
     symbol: info.name,
     type: typeOf(order.type, order.side),
     volume: order.volume,
-    price: order.price ?? 0,
+    price: order.trigger ?? order.price ?? 0,
+    ...(order.trigger !== undefined && { stoplimit: order.price ?? 0 }),
     type_filling: FILLING.return,
     ...levelsOf(order),
     ...expiryOf(info, order.expiresAt, zone),
@@ -91,7 +92,8 @@ export function changeRequest(
     action: ACTION.modify,
     symbol: info.name,
     order: order.ticket,
-    price: change.price ?? order.price_open,
+    // A stop-limit keeps both its prices.
+    price: order.type >= ORDER_TYPE.stop_limit ? order.price_open : (change.price ?? order.price_open),
     stoplimit: order.price_stoplimit,
     type_time: order.type_time,
     expiration: order.time_expiration,

@@ -1,4 +1,5 @@
 import type { Contract, SymbolSpec } from '#engine/market';
+import type { Settings } from '#shared/catalogue/settings';
 import { AppError } from '#shared/errors';
 import { toMinor } from '#shared/money';
 import { SECOND_MS } from '#shared/units';
@@ -20,6 +21,7 @@ const BEAT_MS = 250;
 
 interface Needs extends Uses<'db' | 'changes' | 'clock' | 'newId' | 'log'> {
   history: History;
+  settings(): Settings;
 }
 
 /** The embedded broker: the fill simulator on the simulated market, or on a replay while one is running. */
@@ -90,6 +92,7 @@ export function createPracticeBroker(needs: Needs): Broker & { replay: Replay } 
     key: `live:${login}`,
     login,
     openingBalance: async () => OPENING_BALANCE,
+    nets: () => needs.settings().practice_netting,
   });
   return { feed, ...account, replay, offlineReason: () => null, close: stopBeating };
 }

@@ -42,9 +42,8 @@ async function outgrown(copy: Trade, leader: Trade, ratio: number, feed: Feed): 
   };
 }
 
-/** Where the entry has exit rules, each account moves its own stop by its own prices. */
 async function leftBehind(copy: Trade, leader: Trade, { leg }: LegRecord, feed: Feed): Promise<Drift | null> {
-  const first = leg.instruction.kind === 'open' && !leg.exitRules ? leg.instruction.stopLoss : null;
+  const first = leg.instruction.kind === 'open' ? leg.instruction.stopLoss : null;
   if (first === null || leader.stopLoss === null || leader.stopLoss === first || copy.stopLoss === null) return null;
   const offset = copy.entryPrice - leader.entryPrice;
   const behind = (leader.stopLoss + offset - copy.stopLoss) * direction(copy.side);
@@ -78,5 +77,7 @@ export async function driftOf(
       state: 'has filled alone',
       why: 'The order that it copies is still waiting.',
     };
-  return (await outgrown(copy, leader, ratio, feed)) ?? leftBehind(copy, leader, led, feed);
+  // Under exit rules, each account moves its own stop by its own prices.
+  const hasRules = leader.planTag !== null && requests.legTagged(leader.planTag)?.leg.exitRules;
+  return (await outgrown(copy, leader, ratio, feed)) ?? (hasRules ? null : leftBehind(copy, leader, led, feed));
 }

@@ -1,6 +1,8 @@
 import type { Trade } from '../ledger/tables';
 import { ACTIVE, type TradeStore } from '../ledger/trade-store';
+import { isEntry } from '../requests/leg';
 import type { RequestStore } from '../requests/store';
+import type { LegRecord } from '../requests/tables';
 import { ratioOf } from './proportion';
 
 export interface Records {
@@ -8,17 +10,23 @@ export interface Records {
   requests: RequestStore;
 }
 
+/** The leg that a copy follows. Undefined for a leg on the request's own account. */
+export const leaderOf = ({ leg }: LegRecord, legs: readonly LegRecord[]): LegRecord | undefined =>
+  leg.accountId === legs[0]?.leg.accountId ? undefined : legs[leg.copyOf ?? 0];
+
 const legsThatOpened = ({ requestId }: Trade, { requests }: Records) =>
   requestId === null ? [] : requests.get(requestId).legs;
 
 /** The open copies of a trade that led them, each with its lots for one of the leader's. */
 export function copiesOf(trade: Trade, records: Records): { copy: Trade; ratio: number }[] {
-  const [leader, ...others] = legsThatOpened(trade, records);
-  if (leader?.tradeId !== trade.id) return [];
-  return others
-    .flatMap(({ tradeId, leg }) =>
-      tradeId === null ? [] : { copy: records.trades.get(tradeId), ratio: ratioOf(leg, leader.leg) },
-    )
+  const legs = legsThatOpened(trade, records);
+  return legs
+    .flatMap((record) => {
+      const { tradeId, leg } = record;
+      const leader = isEntry(leg) ? leaderOf(record, legs) : undefined;
+      if (tradeId === null || leader?.tradeId !== trade.id) return [];
+      return { copy: records.trades.get(tradeId), ratio: ratioOf(leg, leader.leg) };
+    })
     .filter(({ copy }) => ACTIVE.includes(copy.status));
 }
 
@@ -30,7 +38,8 @@ export interface Lead {
 
 /** Null for a trade that copies nothing. */
 export function leadOf(trade: Trade, records: Records): Lead | null {
-  const [leader, ...others] = legsThatOpened(trade, records);
-  const own = others.find(({ tradeId }) => tradeId === trade.id);
+  const legs = legsThatOpened(trade, records);
+  const own = legs.find(({ tradeId }) => tradeId === trade.id);
+  const leader = own && leaderOf(own, legs);
   return leader && own ? { tag: leader.tag, ratio: ratioOf(own.leg, leader.leg) } : null;
 }

@@ -106,7 +106,7 @@ export function createPursuit(needs: Needs) {
 
   function report(goal: Goal, isGone: (trade: Trade) => boolean): void {
     const targets = goal.targets.map(({ tradeId }) => trades.get(tradeId));
-    const ended = targets.filter(isGone);
+    const ended = targets.filter((trade) => isGone(trade) && trade.status !== 'merged');
     const cancelled = ended.filter(({ status }) => status === 'cancelled').length;
     const others = trades.activeIn(goal.venue.key).filter((trade) => !isGone(trade));
     const ending = { closed: ended.length - cancelled, cancelled, filled: targets.length - ended.length, others };

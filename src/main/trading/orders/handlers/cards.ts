@@ -12,10 +12,12 @@ import { tradeView } from '../ledger/views';
 import type { Assess } from '../path/assess';
 import type { EntryChecks } from '../path/check-entry';
 import { priceMoved } from '../path/tolerance';
+import type { Leg } from '../requests/leg';
 import { previewOfRequest } from '../requests/preview';
 import type { RequestStore } from '../requests/store';
 import type { LegRecord, TradeRequest } from '../requests/tables';
 import { requestView } from '../requests/views';
+import { describeLeg } from '../requests/wording';
 import { figuresView } from './figures';
 
 const CHART_TIMEFRAME = 'M15';
@@ -36,15 +38,16 @@ export function cardHandlers(needs: Needs): Handlers<'list_cards'> {
   const { accounts, venues, sessions, requests, trades, ledger, assess, entries, settings } = needs;
 
   /** A further leg at the present price. It is held to the figure that it was made with, so it never shows less. */
-  async function revisit(record: LegRecord, sessionId: string | null) {
+  async function revisit(record: LegRecord, { accountId, sessionId }: TradeRequest, unsent: Leg[]) {
     const { leg } = record;
     if (!leg.raisesRisk) return { record, warnings: [] };
     const venue = venues.get(leg.accountId, leg.mode);
-    const verdict = await assess(venue, leg, ledger.look(venue), sessionId);
+    const verdict = await assess(venue, leg, ledger.look(venue), sessionId, unsent);
     const tolerance = { shown: leg.risk, percent: settings().price_tolerance_percent, currency: leg.currency };
     const [why] = [...priceMoved(verdict, tolerance), ...verdict.reasons];
     const risk = leg.risk === null ? null : Math.max(leg.risk, verdict.figures?.risk ?? 0);
-    const warnings = why ? [`The copy on ${venue.account.name} would not be sent now: ${why.message}`] : [];
+    const which = leg.accountId === accountId ? `“${describeLeg(leg)}”` : `The copy on ${venue.account.name}`;
+    const warnings = why ? [`${which} would not be sent now: ${why.message}`] : [];
     return { record: { ...record, leg: { ...leg, risk } }, warnings };
   }
 
@@ -55,11 +58,12 @@ export function cardHandlers(needs: Needs): Handlers<'list_cards'> {
     const leg = first?.leg;
     const look = ledger.look(venue);
     const sight = await look.catch(() => null);
-    const verdict = leg && (await assess(venue, leg, look, sessionId));
-    const figures = figuresView(verdict?.figures ?? null, currency);
+    const unsent = request.legs.map((record) => record.leg);
+    const verdict = leg && (await assess(venue, leg, look, sessionId, unsent));
+    const figures = figuresView(verdict?.figures ?? null, unsent, currency);
     const view = requestView(request);
 
-    const further = await Promise.all(others.map((record) => revisit(record, sessionId)));
+    const further = await Promise.all(others.map((record) => revisit(record, request, unsent)));
     const present = first ? [{ ...first, leg: { ...first.leg, risk: verdict?.figures?.risk ?? first.leg.risk } }] : [];
     const legs = [...present, ...further.map(({ record }) => record)];
     const shown = previewOfRequest({ ...request, legs }, accounts);
@@ -85,7 +89,9 @@ export function cardHandlers(needs: Needs): Handlers<'list_cards'> {
       warnings,
       open_on_symbol: trades
         .activeIn(venue.key)
-        .filter(({ symbol, id }) => symbol === leg?.instruction.symbol && id !== leg.tradeId)
+        .filter(
+          ({ symbol, id }) => symbol === leg?.instruction.symbol && id !== leg.tradeId && !leg.after?.includes(id),
+        )
         .map((trade) => tradeView(trade, sight?.state ?? null)),
     };
   }

@@ -12,6 +12,7 @@ import type { Gate } from '../path/gate';
 import type { Submit } from '../path/intake';
 import type { Intent, Planner } from '../path/planner';
 import type { Waiting } from '../path/waiting';
+import { previewOf } from '../requests/preview';
 import type { RequestStore } from '../requests/store';
 import { requestRow, requestView } from '../requests/views';
 import { figuresView } from './figures';
@@ -45,6 +46,10 @@ export function executionHandlers(needs: Needs): HandlersFor<typeof executionOpe
 
   return {
     execute_trade(input, context) {
+      if ((input.stop_loss ?? input.stop_distance) === undefined)
+        throw new AppError('invalid_input', 'stop_loss is required: a price, or else stop_distance.', {
+          plain: 'The order needs a stop-loss.',
+        });
       const session = sessions.get(input.session_id);
       const wish = { ...input, symbol: input.symbol ?? session.symbol };
       return propose(planner.entry(venues.get(session.accountId, session.mode), wish, session), input, context);
@@ -61,15 +66,17 @@ export function executionHandlers(needs: Needs): HandlersFor<typeof executionOpe
       const venue = venues.get(session?.accountId ?? input.account_id, session?.mode ?? input.mode);
       const { legs, reasons, notes, quote, figures } = await planner.entry(venue, { ...input, symbol }, session).plan();
       const order = legs[0]?.instruction;
+      const shown = order && previewOf({ action: 'open', legs, notes }, accounts);
       return {
         ...tradeSourceOf(venue),
         allowed: reasons.length === 0,
         reasons,
-        volume: order?.kind === 'open' ? order.volume : null,
+        volume: order && 'volume' in order ? order.volume : null,
         entry_price: figures?.price ?? null,
-        ...figuresView(figures, venue.account.currency),
+        ...figuresView(figures, legs, venue.account.currency),
         margin: toMajorOrNull(figures?.margin ?? null, venue.account.currency),
         quote: quote && quoteView(quote),
+        plan: shown ? [shown.summary, ...new Set(shown.rows.flatMap(({ rules }) => rules ?? [])), ...shown.plan] : [],
         notes,
       };
     },

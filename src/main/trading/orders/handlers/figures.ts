@@ -1,9 +1,11 @@
 import { percentOf, toMajorOrNull } from '#shared/money';
 import type { Figures } from '../path/check-entry';
+import { type Leg, ownEntries, worstCaseOf } from '../requests/leg';
 
-/** An entry's figures as a preview and a card both show them. */
-export function figuresView(figures: Figures | null, currency: string) {
-  const { risk = null, reward = null, headroomAfter = null, equity = 0 } = figures ?? {};
+/** An entry's figures as a preview and a card both show them. With alternatives, the risk is the worst case of them all. */
+export function figuresView(figures: Figures | null, legs: readonly Leg[], currency: string) {
+  const { reward = null, headroomAfter = null, equity = 0 } = figures ?? {};
+  const risk = figures && (ownEntries(legs).length > 1 ? worstCaseOf(legs) : figures.risk);
   return {
     risk_amount: toMajorOrNull(risk, currency),
     risk_percent: risk === null || equity <= 0 ? null : percentOf(risk, equity),

@@ -14,7 +14,7 @@ import type { Intent, Plan, Planner } from '../path/planner';
 import type { Waiting } from '../path/waiting';
 import { previewOf } from '../requests/preview';
 import type { RequestStore } from '../requests/store';
-import { requestView } from '../requests/views';
+import { legView, requestView } from '../requests/views';
 import { figuresView } from './figures';
 
 const PREVIEW_KEPT_MS = 10 * MINUTE_MS;
@@ -61,10 +61,13 @@ export function ticketHandlers(needs: Needs): Handlers<Names> {
     return {
       preview_id: id,
       preview: { ...shown, warnings },
+      legs: legs.map((leg) =>
+        legView({ leg, status: 'waiting', tradeId: leg.tradeId, fillPrice: null, filledVolume: null }),
+      ),
       reasons,
       currency,
       volume: order && 'volume' in order ? order.volume : null,
-      figures: figures && figuresView(figures, currency),
+      figures: figures && figuresView(figures, legs, currency),
     };
   }
 

@@ -15,6 +15,7 @@ import { journalNotes } from '../ledger/tables';
 import type { TradeReader } from '../ledger/trade-reader';
 import { ACTIVE, type TradeStore } from '../ledger/trade-store';
 import { dealView, tradeView } from '../ledger/views';
+import type { PlanViewOf } from '../plans/plan-view';
 import type { RequestStore } from '../requests/store';
 
 const MAX_NOTES_SHOWN = 10;
@@ -27,6 +28,7 @@ interface Needs extends Uses<'db' | 'changes' | 'clock'> {
   deals: DealStore;
   requests: RequestStore;
   reader: TradeReader;
+  planViewOf: PlanViewOf;
 }
 
 type Names =
@@ -56,6 +58,7 @@ export function tradeHandlers({
   deals,
   requests,
   reader,
+  planViewOf,
 }: Needs): Handlers<Names> {
   async function atBroker(input: Input<'list_positions'>, pick: (state: AccountState) => Holding[]) {
     const venue = venues.get(input.account_id, input.mode);
@@ -112,6 +115,7 @@ export function tradeHandlers({
 
     async get_trade({ trade_id }) {
       const { view, notes } = await reader.refresh(trades.get(trade_id).accountId);
+      const plan = await planViewOf(trade_id);
       const trade = trades.get(trade_id);
       const journal = db
         .select()
@@ -125,6 +129,7 @@ export function tradeHandlers({
         trade: {
           ...view(trade),
           reasoning: trade.requestId === null ? null : requests.get(trade.requestId).reasoning,
+          plan,
           deals: deals.ofTicket(trade.ledger, trade.ticket).map((deal) => dealView(deal, trade.id, trade.currency)),
           journal: journal.slice(0, MAX_NOTES_SHOWN).reverse().map(noteView),
         },

@@ -1,4 +1,4 @@
-import { and, eq, gt, gte, inArray, isNotNull, lt, max, sql } from 'drizzle-orm';
+import { and, eq, gt, gte, inArray, isNotNull, isNull, lt, max, sql } from 'drizzle-orm';
 import type { Deal } from '#engine/holdings';
 import type { EpochMs } from '#shared/units';
 import type { Venue } from '../../../markets/accounts/venues';
@@ -62,6 +62,24 @@ export function createDealStore(db: Db) {
       select()
         .where(and(eq(deals.tag, tag), eq(deals.ledger, ledger)))
         .all(),
+    /** The fills into a position that bear no tag, and whose order is not on record. */
+    unclaimed: (venue: Venue, symbol: string, since: EpochMs): Deal[] =>
+      db
+        .select({ deal: deals })
+        .from(deals)
+        .leftJoin(trades, and(eq(trades.ledger, deals.ledger), eq(trades.ticket, deals.order)))
+        .where(
+          and(
+            inEra,
+            gte(deals.time, since),
+            eq(deals.symbol, symbol),
+            isNotNull(deals.order),
+            isNull(deals.tag),
+            isNull(trades.id),
+          ),
+        )
+        .all(eraOf(venue))
+        .map(({ deal }) => deal),
     latestTime: (venue: Venue): EpochMs | null => latest.get(eraOf(venue))?.time ?? null,
     /** The tickets of the active trades that came through the order path. */
     openedByUs: (venue: Venue) => new Set(ourTickets.values({ ledger: venue.key }).flat()),

@@ -35,7 +35,20 @@ export function factsFrom({ position, order, deals }: Evidence): Facts | null {
   if (held) {
     const { volume, price: entryPrice, time: openedAt, stopLoss, takeProfit } = held;
     const status = position ? 'open' : 'pending';
-    return { ...booked, status, volume, entryPrice, openedAt, stopLoss, takeProfit, closedAt: null, closeReason: null };
+    const facts = {
+      ...booked,
+      status,
+      volume,
+      entryPrice,
+      openedAt,
+      stopLoss,
+      takeProfit,
+      closedAt: null,
+      closeReason: null,
+    } as const;
+    // A position that its broker has closed and reopened overnight shows that price and time.
+    const [first] = deals.some(({ kind }) => kind === 'charge') ? entries : [];
+    return first ? { ...facts, entryPrice: averagePrice(entries), openedAt: first.time } : facts;
   }
   if (!lastExit || volumeOf(exits) < volumeOf(entries)) return null;
   return {

@@ -5,8 +5,10 @@ import type { Uses } from '../../../platform/events/foundation';
 import type { RequestStore } from '../requests/store';
 import type { DealStore } from './deal-store';
 import type { Lanes, Urgency } from './lanes';
+import { isBeingEntered } from './measures';
 import type { Reconciled, Report } from './reconcile';
 import type { Trade } from './tables';
+import type { TradeStore } from './trade-store';
 
 /** Deals are asked for again this far back, since a broker can book one late. */
 const OVERLAP_MS = 3 * DAY_MS;
@@ -23,6 +25,7 @@ export interface Sight {
 
 interface Needs extends Uses<'clock' | 'changes'> {
   lanes: Lanes;
+  trades: TradeStore;
   deals: DealStore;
   requests: RequestStore;
   reconcile(venue: Venue, report: Report): Reconciled;
@@ -41,7 +44,7 @@ const outlineOf = ({ balance, positions, orders }: AccountState) =>
 export type Ledger = ReturnType<typeof createLedger>;
 
 /** Reads a broker and reconciles. Reading and sending share the venue's lane, so neither sees the other half done. */
-export function createLedger({ clock, changes, lanes, deals, requests, reconcile, settle }: Needs) {
+export function createLedger({ clock, changes, lanes, trades, deals, requests, reconcile, settle }: Needs) {
   const lastRead = new Map<string, { outline: string; at: EpochMs }>();
   const queued = new Map<string, Promise<Sight>>();
   const missing = new Map<string, Trade[]>();
@@ -55,6 +58,17 @@ export function createLedger({ clock, changes, lanes, deals, requests, reconcile
       if (newDeals.length > 0) state = await venue.reader.state();
       if (reads === MAX_READS || outlineOf(state) === outlineOf(earlier)) return { state, newDeals };
     }
+  }
+
+  async function contractsFor({ key, feed }: Venue): Promise<Report['contracts']> {
+    const symbols = new Set(
+      trades
+        .activeIn(key)
+        .filter(isBeingEntered)
+        .map(({ symbol }) => symbol),
+    );
+    const read = await Promise.all([...symbols].map((symbol) => feed.contract(symbol).catch(() => null)));
+    return new Map(read.flatMap((contract) => (contract ? [[contract.name, contract]] : [])));
   }
 
   function takeIn(venue: Venue, report: Report): Sight {
@@ -78,7 +92,11 @@ export function createLedger({ clock, changes, lanes, deals, requests, reconcile
     lastRead.delete(venue.key);
     const latest = deals.latestTime(venue);
     const digits = new Map((await venue.feed.symbols()).map((symbol) => [symbol.name, symbol.digits]));
-    const about = { digits, firstSight: latest === null && venue.account.broker !== 'practice' };
+    const about = {
+      digits,
+      contracts: await contractsFor(venue),
+      firstSight: latest === null && venue.account.broker !== 'practice',
+    };
     const found = await read(venue, state, latest === null ? 0 : latest - OVERLAP_MS).catch((error: unknown) => {
       // No limit can be judged without the history, but an exit still needs to know what is held.
       if (venue.reader.historyMayLag) takeIn(venue, { ...about, state, newDeals: [] });

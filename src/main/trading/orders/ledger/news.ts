@@ -24,6 +24,13 @@ function closingDeals(deals: readonly Deal[]): Deal[] {
   return exits.slice(exits.findLastIndex(({ reason }) => reason !== exits.at(-1)?.reason) + 1);
 }
 
+export const doubleFillOf = (filled: readonly Trade[], accountName: string): NewMessage => ({
+  category: 'risk',
+  severity: 'critical',
+  title: `More than one alternative filled: ${filled.map(tradeName).join(' and ')}`,
+  body: `${accountName}. The first fill was to cancel the rest, and the market was faster. Check the open trades.`,
+});
+
 /** What to tell the trader about a change that no request of ours reports. */
 export function newsOf(before: Trade | undefined, trade: Trade, deals: Deal[], accountName: string): NewMessage | null {
   if (before?.status === trade.status) return null;
@@ -45,6 +52,10 @@ export function newsOf(before: Trade | undefined, trade: Trade, deals: Deal[], a
       volumeOf(last) < trade.volume ? `${closed}. ${whole}.` : `${closed}, for ${result}.`,
       volumeOf(last),
     );
+  }
+  if (trade.status === 'merged') {
+    const netted = ' The account nets, so it went into the position that was open.';
+    return before?.status === 'pending' ? message('Order filled', netted) : null;
   }
   if (!before) return trade.requestId === null ? message('Opened outside Countersign') : null;
   return trade.status === 'open' && before.status !== 'closed'

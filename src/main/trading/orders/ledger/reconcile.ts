@@ -1,5 +1,6 @@
 import type { Deal } from '#engine/holdings';
 import { holdingsOf } from '#engine/holdings';
+import type { Contract } from '#engine/market';
 import type { EpochMs } from '#shared/units';
 import type { Venue } from '../../../markets/accounts/venues';
 import { type AccountState, HISTORY_LAG_MS } from '../../../markets/brokers/broker';
@@ -7,16 +8,20 @@ import type { Uses } from '../../../platform/events/foundation';
 import type { Inbox } from '../../../platform/inbox/inbox';
 import type { RequestStore } from '../requests/store';
 import { type LegRecord, wasAcknowledged } from '../requests/tables';
+import type { Allocation } from './allocation';
 import type { DealStore } from './deal-store';
 import { type Evidence, type Facts, factsFrom } from './evidence';
-import { newsOf, tradeName } from './news';
+import { ownedBy, remeasured } from './measures';
+import { doubleFillOf, newsOf, tradeName } from './news';
 import type { Trade } from './tables';
-import { ACTIVE, type TradeStore } from './trade-store';
+import { ACTIVE, hasFilled, type TradeStore } from './trade-store';
 
 export interface Report {
   state: AccountState;
   newDeals: Deal[];
   digits: Map<string, number>;
+  /** Of the symbols in which an entry is filling, as far as they could be read. */
+  contracts: Map<string, Contract>;
   /** The account's past is being read for the first time, and is no news. */
   firstSight: boolean;
 }
@@ -32,29 +37,31 @@ interface Needs extends Uses<'changes' | 'clock'> {
   trades: TradeStore;
   deals: DealStore;
   requests: RequestStore;
+  allocation: Allocation;
   inbox: Inbox;
 }
 
 /** Makes the ledger say what the broker says. */
-export function createReconciler({ changes, clock, trades, deals, requests, inbox }: Needs) {
+export function createReconciler({ changes, clock, trades, deals, requests, allocation, inbox }: Needs) {
   const missingSince = new Map<string, EpochMs>();
 
   function adopt(venue: Venue, ticket: string, evidence: Evidence, facts: Facts, digits: Report['digits']) {
     const held = evidence.position ?? evidence.order;
-    const source = held ?? evidence.deals[0];
+    const source = held ?? evidence.deals.find(({ side }) => side !== null);
     if (!source?.side) return undefined;
     const tag = held?.tag ?? evidence.deals.find(({ kind }) => kind === 'in')?.tag;
     const tagged = tag ? requests.legTagged(tag) : undefined;
-    const ours = tagged?.ledger === venue.key && tagged.sent?.kind === 'open' ? tagged : undefined;
+    const ours =
+      tagged?.ledger === venue.key && tagged.sent?.kind === 'open' && tagged.leg.side === source.side
+        ? tagged
+        : undefined;
     const trade = trades.insert(venue, {
       ticket,
       symbol: source.symbol,
       side: source.side,
       digits: digits.get(source.symbol) ?? 5,
-      orderType: ours?.leg.orderType ?? evidence.order?.type ?? 'market',
-      requestId: ours?.requestId,
-      sessionId: ours && requests.get(ours.requestId).sessionId,
-      risk: ours?.leg.risk,
+      orderType: evidence.order?.type ?? 'market',
+      ...(ours && ownedBy(ours, requests.get(ours.requestId), facts)),
       confirmed: true,
       ...facts,
     });
@@ -63,7 +70,7 @@ export function createReconciler({ changes, clock, trades, deals, requests, inbo
   }
 
   /** Ends a trade that has left the broker's lists with no closing deal, unless the deal may still come. */
-  function giveUpOn(venue: Venue, trade: Trade, evidence: Evidence): boolean {
+  function giveUpOn(venue: Venue, trade: Trade, ofTrade: Deal[]): boolean {
     // An order that is being cancelled is left to that request, which ends it and says so.
     const isCancelled = (leg: LegRecord) =>
       leg.tradeId === trade.id && leg.sent?.kind === 'cancel' && wasAcknowledged(leg);
@@ -72,7 +79,7 @@ export function createReconciler({ changes, clock, trades, deals, requests, inbo
     missingSince.set(trade.id, since);
     if (venue.reader.historyMayLag && clock.now() - since < HISTORY_LAG_MS) return false;
 
-    const neverFilled = trade.status === 'pending' && evidence.deals.length === 0;
+    const neverFilled = trade.status === 'pending' && ofTrade.length === 0;
     const closedAt = venue.feed.now();
     trades.update(
       trade,
@@ -87,29 +94,63 @@ export function createReconciler({ changes, clock, trades, deals, requests, inbo
     return true;
   }
 
-  return (venue: Venue, { state, newDeals, digits, firstSight }: Report): Reconciled =>
+  function tell(venue: Venue, before: Trade | undefined, trade: Trade, ofTrade: Deal[]): void {
+    const news = newsOf(before, trade, ofTrade, venue.account.name);
+    if (news) inbox.post(news);
+    const isFirstSeenFilled =
+      (!before || before.status === 'pending') && trade.status !== 'pending' && hasFilled(trade);
+    const filled = isFirstSeenFilled ? trades.inGroup(trade.group).filter(hasFilled) : [];
+    if (filled.length > 1) inbox.post(doubleFillOf(filled, venue.account.name));
+  }
+
+  return (venue: Venue, { state, newDeals, digits, contracts, firstSight }: Report): Reconciled =>
     changes.commit(() => {
       for (const deal of newDeals) deals.insert(venue, deal);
       const mentioned = [...newDeals, ...trades.activeIn(venue.key), ...state.positions, ...state.orders];
-      const unexplained: Trade[] = [];
       const tags = newDeals.flatMap(({ tag }) => tag ?? []);
+      const tells = venue.mode === 'live' && !firstSight;
+      const unlisted = new Set<string>();
 
       for (const ticket of new Set(mentioned.flatMap((item) => item.ticket ?? []))) {
         const before = trades.withTicket(venue.key, ticket);
         const evidence = { ...holdingsOf(state, ticket), deals: deals.ofTicket(venue.key, ticket) };
         const facts = factsFrom(evidence);
-        if (!facts && before && ACTIVE.includes(before.status) && !giveUpOn(venue, before, evidence)) {
-          unexplained.push(before);
+        if (!facts) {
+          unlisted.add(ticket);
           continue;
         }
         if (before) missingSince.delete(before.id);
-        if (!facts) continue;
-        const trade = before ? trades.update(before, facts) : adopt(venue, ticket, evidence, facts, digits);
+        const trade = before
+          ? trades.update(before, { ...facts, ...remeasured(before, facts, evidence, contracts.get(before.symbol)) })
+          : adopt(venue, ticket, evidence, facts, digits);
         const tag = (evidence.position ?? evidence.order)?.tag;
         if (!before && tag) tags.push(tag);
-        const news = trade && newsOf(before, trade, evidence.deals, venue.account.name);
-        if (news && venue.mode === 'live' && !firstSight) inbox.post(news);
+        if (trade && tells) tell(venue, before, trade, evidence.deals);
       }
+
+      for (const deal of newDeals) {
+        if (!deal.order) continue;
+        allocation.allocate(
+          venue,
+          deal,
+          deal.tag ? requests.legTagged(deal.tag) : undefined,
+          contracts.get(deal.symbol),
+        );
+        const { position, order } = holdingsOf(state, deal.order);
+        if (!position && !order) unlisted.add(deal.order);
+      }
+
+      const unexplained = [...unlisted].flatMap((ticket) => {
+        const trade = trades.withTicket(venue.key, ticket);
+        if (!trade) return [];
+        const ofTrade = deals.ofTicket(venue.key, ticket);
+        if (trade.mergedInto !== null && ofTrade.length === 0) {
+          const merged = allocation.merge(trade, venue.feed.now());
+          if (tells) tell(venue, trade, merged, []);
+        } else if (ACTIVE.includes(trade.status) && !giveUpOn(venue, trade, ofTrade)) return [trade];
+        missingSince.delete(trade.id);
+        return [];
+      });
       return { unexplained, tags };
     });
 }

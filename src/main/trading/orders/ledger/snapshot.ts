@@ -1,4 +1,5 @@
 import type { Holding } from '#engine/holdings';
+import { underSharedStop } from '#engine/netting';
 import { type Exposure, exposureOf } from '#engine/risk/snapshot';
 import { unpricedExposure } from '#engine/risk/unknown-risk';
 import { messageOf } from '#shared/errors';
@@ -15,7 +16,7 @@ import type { DealStore } from './deal-store';
 import type { Ledger, Sight } from './ledger';
 import { createCreditRepair } from './old-credit';
 import { createPasts } from './past';
-import type { TradeStore } from './trade-store';
+import { holdingOf, type TradeStore } from './trade-store';
 
 interface Needs extends Uses<'db' | 'changes' | 'clock'> {
   trades: TradeStore;
@@ -50,9 +51,7 @@ export function createSnapshots(needs: Needs): Snapshots {
   const failures = new Map<string, string>();
 
   function inFlightOn(venue: Venue, { unexplained }: Sight, time: EpochMs): (Holding & { pending: boolean })[] {
-    const unlisted = unexplained.map(({ entryPrice: price, status, ...trade }) => {
-      return { ...trade, tag: null, price, time, pending: status === 'pending' };
-    });
+    const unlisted = unexplained.map((trade) => ({ ...holdingOf(trade), time, pending: trade.status === 'pending' }));
     const unsettled = requests.unsettledLegs(venue.key).flatMap(({ tag, sent, requestId }) => {
       if (sent?.kind !== 'open') return [];
       const { proposedQuote, decidedQuote } = requests.get(requestId);
@@ -79,16 +78,12 @@ export function createSnapshots(needs: Needs): Snapshots {
     const bySymbol = await Promise.all(
       [...symbols].map(async (name): Promise<Exposure[]> => {
         const priced = await pricerOf(venue, name, now.time);
-        const here = ({ symbol }: Holding) => symbol === name;
-        return [
-          ...listed.filter(here).map((held) => ({ ...priced(held), foreign: !ours.has(held.ticket) })),
-          ...inFlight
-            .filter(here)
-            .map(({ ticket, tag, symbol, side, volume, price, time, stopLoss, takeProfit, pending }) => {
-              const held = { ticket, tag, symbol, side, volume, price, time, stopLoss, takeProfit };
-              return { ...priced(held), pending, inFlight: true };
-            }),
-        ];
+        const here = [...listed, ...inFlight].filter(({ symbol }) => symbol === name);
+        return (sight.state.netting ? underSharedStop(here) : here).map((held) =>
+          'pending' in held
+            ? { ...priced(held), pending: held.pending, inFlight: true }
+            : { ...priced(held), foreign: !ours.has(held.ticket) },
+        );
       }),
     );
     const standing = { ...now, exposures: bySymbol.flat() };

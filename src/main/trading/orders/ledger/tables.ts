@@ -4,7 +4,7 @@ import type { Deal } from '#engine/holdings';
 import type { Actor } from '#shared/actor';
 import type { DealReason, FeedKind, Mode, MoneyKind, OrderType, Side, TradeStatus } from '#shared/trading';
 
-/** Our record of one ticket at a broker, from the order to the close. Money is in minor units. */
+/** One idea, from its entry order to its close: the fills of its position are allocated to it. Money is in minor units. */
 export const trades = sqliteTable(
   'trades',
   {
@@ -31,8 +31,19 @@ export const trades = sqliteTable(
     entryPrice: real('entry_price').notNull(),
     stopLoss: real('stop_loss'),
     takeProfit: real('take_profit'),
-    /** The money at risk when it was opened: one R. */
+    /** The money at risk under the stop that it was filled with: one R. */
     risk: integer(),
+    /** The same as a price distance. */
+    oneR: real('one_r'),
+    /** The leg that carries its exit rules: its entry, or a later one that replaced them. */
+    planTag: text('plan_tag'),
+    /** The most that it has held under those rules, and since when they run. */
+    planVolume: real('plan_volume').notNull().default(0),
+    planSince: integer('plan_since'),
+    /** Shared by entries of which the first fill cancels the rest. */
+    group: text('entry_group'),
+    /** On a netting account: the trade whose position its order added to or offset. */
+    mergedInto: text('merged_into'),
     exitPrice: real('exit_price'),
     profit: integer().notNull().default(0),
     commission: integer().notNull().default(0),
@@ -47,6 +58,7 @@ export const trades = sqliteTable(
     index('trades_newest_by_status').on(table.status),
     index('trades_by_symbol').on(sql`${table.symbol} collate nocase`),
     index('trades_by_session').on(table.sessionId),
+    index('trades_by_group').on(table.group).where(sql`${table.group} is not null`),
   ],
 );
 
@@ -62,6 +74,7 @@ export const deals = sqliteTable(
     id: text().notNull(),
     kind: text().$type<Deal['kind']>().notNull(),
     ticket: text(),
+    order: text('order_ticket'),
     tag: text(),
     symbol: text().notNull(),
     side: text().$type<Side>(),

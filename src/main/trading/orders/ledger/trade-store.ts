@@ -1,4 +1,4 @@
-import { and, eq, inArray, sql } from 'drizzle-orm';
+import { and, eq, inArray, ne, sql } from 'drizzle-orm';
 import type { Holding } from '#engine/holdings';
 import { SYSTEM } from '#shared/actor';
 import { notFound } from '#shared/errors';
@@ -9,6 +9,9 @@ import type { Uses } from '../../../platform/events/foundation';
 import { type Trade, trades } from './tables';
 
 export const ACTIVE: readonly TradeStatus[] = ['pending', 'open'];
+
+export const hasFilled = ({ status, mergedInto }: Trade): boolean =>
+  status === 'open' || status === 'closed' || mergedInto !== null;
 
 export type NewTrade = Omit<
   typeof trades.$inferInsert,
@@ -51,6 +54,10 @@ export function createTradeStore({ db, changes, newId }: Uses<'db' | 'changes' |
     .where(and(inLedger, eq(trades.ticket, sql.placeholder('ticket'))))
     .prepare();
 
+  const inGroup = select()
+    .where(eq(trades.group, sql.placeholder('group')))
+    .prepare();
+
   function get(id: string): Trade {
     const trade = byId.get({ id });
     if (!trade) throw notFound('trade', id, 'list_active_trades');
@@ -61,10 +68,11 @@ export function createTradeStore({ db, changes, newId }: Uses<'db' | 'changes' |
     get,
     withTicket: (ledger: string, ticket: string): Trade | undefined => withTicket.get({ ledger, ticket }),
     activeIn: (ledger: string): Trade[] => activeIn.all({ ledger }),
+    inGroup: (group: string | null | undefined): Trade[] => (group ? inGroup.all({ group }) : []),
 
     page: (filter: TradeFilter & PageRequest, statuses?: readonly TradeStatus[]): Trade[] =>
       newestFirst(select(), trades.seq, filter, [
-        statuses && inArray(trades.status, statuses),
+        statuses ? inArray(trades.status, statuses) : ne(trades.status, 'merged'),
         matches(trades.accountId, filter.account_id),
         matches(trades.sessionId, filter.session_id),
         matches(trades.mode, filter.mode),

@@ -1,12 +1,12 @@
 import { holdingsOf, withLevels } from '#engine/holdings';
 import { type Contract, isStale, type Quote } from '#engine/market';
 import { checkOrderTerms, checkVolume } from '#engine/order-rules';
+import { partTargets } from '#engine/plans/ladder';
 import { marginOf } from '#engine/pricing';
 import type { NewsSource } from '#engine/risk/blackout';
-import { type Entry, newEntry, rewardOfEntry, riskOfEntry } from '#engine/risk/entry';
+import { companyOf, type Entry, newEntry, rewardOfEntry, riskOfEntry } from '#engine/risk/entry';
 import { marginObjections } from '#engine/risk/margin';
 import { headroomAfter, reasonsFrom } from '#engine/risk/rules';
-import type { Exposure } from '#engine/risk/snapshot';
 import { type Reason, reason } from '#shared/denials';
 import { type Money, type Price, SECOND_MS } from '#shared/units';
 import { loginOf } from '../../../markets/accounts/tables';
@@ -18,9 +18,11 @@ import type { Rulebook } from '../../risk/rulebook';
 import type { Sessions } from '../../sessions/sessions';
 import type { Sight } from '../ledger/ledger';
 import type { Snapshots } from '../ledger/snapshot';
+import type { TradeStore } from '../ledger/trade-store';
 import type { Leg } from '../requests/leg';
 import type { RequestStore } from '../requests/store';
 import { type Cleared, withPresentLevels } from './check-exit';
+import { settingOf } from './setting';
 
 /** An entry priced at one quote. */
 export interface Figures {
@@ -44,6 +46,7 @@ interface Needs {
   killSwitch: KillSwitch;
   sessions: Sessions;
   limits: LimitStore;
+  trades: TradeStore;
   requests: RequestStore;
   rulebook: Rulebook;
   snapshots: Snapshots;
@@ -56,23 +59,20 @@ function changedEntry(contract: Contract, quote: Quote, leg: Leg, sight: Sight) 
   if (instruction.kind !== 'modify' || !prior) throw new Error('An exit was classed as an entry');
   const { position, order } = holdingsOf(sight.state, instruction.ticket);
   const held = prior.pending ? order : position;
-  if (!held || held.stopLoss !== prior.stopLoss || held.price !== prior.price || held.volume > prior.volume)
-    return null;
+  if (!held || held.stopLoss !== prior.stopLoss || held.volume > prior.volume) return null;
+  // A position's price is its broker's own affair: a rollover resets it.
+  if (prior.pending && held.price !== prior.price) return null;
 
   const change = withPresentLevels(instruction, leg, held, prior.pending);
   const entry: Entry = { contract, quote, held: withLevels(held, change), replaces: held.ticket };
+  if (order && prior.pending && sight.state.netting) {
+    // Its stop will be that of all that it adds to.
+    const holdings = [...sight.state.positions, ...sight.state.orders].filter(
+      (other) => other !== order && other.symbol === order.symbol,
+    );
+    entry.company = companyOf(order, { holdings, netting: true, ending: [], grouped: [], unsent: [] });
+  }
   return { instruction: change, entry };
-}
-
-/** A netting account keeps one position in a symbol, with one stop, so a second trade would undo what was approved. */
-function wouldNet({ name }: Contract, exposures: readonly Exposure[]): Reason[] {
-  const other = exposures.find(({ symbol }) => symbol === name);
-  if (!other) return [];
-  const message =
-    `This account keeps one net position in each symbol, and a ${other.side} of ${other.volume} ${name} is ` +
-    `${other.pending ? 'waiting to fill' : 'open'}. The order would merge with it or offset it, and they would share one stop. ` +
-    `${other.pending ? 'Cancel' : 'Close'} it first.`;
-  return [reason('would_net', message)];
 }
 
 export type EntryChecks = ReturnType<typeof createEntryChecks>;
@@ -102,14 +102,22 @@ export function createEntryChecks(needs: Needs) {
   }
 
   /** Prices an entry on a fresh quote and runs every check. It throws when the broker cannot be read. */
-  async function check(venue: Venue, leg: Leg, sight: Sight, sessionId: string | null): Promise<Verdict> {
+  async function check(
+    venue: Venue,
+    leg: Leg,
+    sight: Sight,
+    sessionId: string | null,
+    unsent: readonly Leg[],
+  ): Promise<Verdict> {
     const { feed } = venue;
     const [reading, peers] = await Promise.all([snapshots.at(venue, sight), rulebook.readPeers(venue, snapshots)]);
     const contract = await feed.contract(leg.instruction.symbol);
     const quote = await feed.quote(contract.name);
     const order = leg.instruction.kind === 'open' ? leg.instruction : null;
+    const setting = order && settingOf({ leg, order, sight, contract, quote, unsent }, needs.trades);
+    const targets = partTargets(leg.exitRules);
     const priced = order
-      ? { instruction: order, entry: newEntry(contract, order, quote) }
+      ? { instruction: order, entry: { ...newEntry(contract, order, quote), targets, company: setting?.company } }
       : changedEntry(contract, quote, leg, sight);
     if (!priced) return { instruction: leg.instruction, reasons: [reason('trade_changed')], quote, figures: null };
 
@@ -127,7 +135,7 @@ export function createEntryChecks(needs: Needs) {
     }
     if (order)
       reasons.push(...checkVolume(contract, order.volume), ...checkOrderTerms(contract, order, quote, feed.now()));
-    if (order && sight.state.netting) reasons.push(...wouldNet(contract, snapshot.exposures));
+    reasons.push(...(setting?.reasons ?? []));
     if (reasons.length === 0) {
       const objections = [
         ...rulebook.objections(assessment, entry),

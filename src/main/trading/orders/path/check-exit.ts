@@ -7,7 +7,7 @@ import { type Reason, reason } from '#shared/denials';
 import { sum } from '#shared/money';
 import { formatLots, type Lots } from '#shared/units';
 import type { Sight } from '../ledger/ledger';
-import type { Leg } from '../requests/leg';
+import { type Leg, setsOnlyRules } from '../requests/leg';
 import type { LegRecord } from '../requests/tables';
 
 type Modify = Extract<Instruction, { kind: 'modify' }>;
@@ -26,6 +26,8 @@ export function withPresentLevels(change: Modify, { prior }: Leg, held: Holding,
 
 export const leftOpen = (volume: Lots, symbol: string): Reason =>
   reason('left_open', `${formatLots(volume)} lots of ${symbol} are still open.`);
+
+export const NETTED = reason('left_open', 'The order has filled into the account’s net position.');
 
 const isUnsettled = ({ status }: LegRecord) => status === 'sending' || status === 'unknown';
 
@@ -47,7 +49,7 @@ function leftByCloses(earlier: readonly LegRecord[]): Lots {
  * the broker, or of the trade in its lists, a close or a cancel goes out as approved, less what the trade's
  * `earlier` legs have closed. A stop cannot be shown to be still tighter then, and is not sent.
  */
-export function checkExit(leg: Leg, sight: Sight | null, earlier: readonly LegRecord[]): Cleared {
+export function checkExit(leg: Leg, sight: Sight | null, earlier: readonly LegRecord[], merged = false): Cleared {
   const { instruction, prior } = leg;
   if (instruction.kind === 'open' || !prior) throw new Error('An entry was classed as an exit');
   const refuse = (...reasons: Reason[]): Cleared => ({ instruction, reasons });
@@ -56,7 +58,7 @@ export function checkExit(leg: Leg, sight: Sight | null, earlier: readonly LegRe
 
   if (instruction.kind === 'cancel') {
     if (order || unseen) return { instruction, reasons: [] };
-    if (!position) return refuse(reason('trade_changed', 'The order is gone.'));
+    if (!position) return refuse(merged ? NETTED : reason('trade_changed', 'The order is gone.'));
     const filled = reason('trade_changed', 'The order has filled. Close the position instead.');
     return refuse(filled, leftOpen(position.volume, position.symbol));
   }
@@ -77,6 +79,7 @@ export function checkExit(leg: Leg, sight: Sight | null, earlier: readonly LegRe
   }
 
   const held = position ?? order;
+  if (setsOnlyRules(leg) && (held || unseen)) return { instruction, reasons: [] };
   if (!held)
     return refuse(
       unseen ? reason('broker_offline', 'The trade’s present stop cannot be read.') : reason('trade_changed'),

@@ -7,16 +7,20 @@ import type { SenderOf, Venue, Venues } from '../../../markets/accounts/venues';
 import type { SendResult } from '../../../markets/brokers/broker';
 import type { Uses } from '../../../platform/events/foundation';
 import { inProportion } from '../copies/proportion';
+import type { Allocation } from '../ledger/allocation';
 import type { Lanes } from '../ledger/lanes';
-import type { Ledger } from '../ledger/ledger';
+import type { Ledger, Sight } from '../ledger/ledger';
+import { ownedBy } from '../ledger/measures';
 import type { TradeStore } from '../ledger/trade-store';
+import { setsOnlyRules } from '../requests/leg';
 import type { RequestStore } from '../requests/store';
 import type { LegRecord, TradeRequest } from '../requests/tables';
 import type { Assess } from './assess';
 import type { Authorities } from './authority';
 import type { EntryChecks, Verdict } from './check-entry';
 import type { Outcomes } from './outcome';
-import { priceMoved, worstPrice } from './tolerance';
+import { heldBackBy, prerequisitesOf } from './sequence';
+import { priceMoved, type Tolerance, worstPrice } from './tolerance';
 
 /** A requote promises that nothing happened, so the leg is judged and sent again, this many times in all. */
 const MAX_SENDINGS = 3;
@@ -33,6 +37,7 @@ interface Needs extends Uses<'changes' | 'log'> {
   authorities: Authorities;
   entries: EntryChecks;
   assess: Assess;
+  allocation: Allocation;
   outcomes: Outcomes;
   settings(): Settings;
   /** Looks for the outcome of a venue's unknown legs. */
@@ -57,23 +62,22 @@ export function createDispatcher(needs: Needs) {
     const { instruction: order, figures } = verdict;
     if (order.kind !== 'open' || !figures) return record.tradeId;
     const { symbol, side, stopLoss, takeProfit } = order;
-    return trades.insert(venue, {
-      ticket: result.ticket,
-      sessionId: request.sessionId,
-      requestId: request.id,
+    const facts = {
       status: order.type === 'market' ? 'open' : 'pending',
+      volume: result.volume ?? order.volume,
+      entryPrice: result.price ?? figures.price,
+      openedAt: venue.feed.now(),
+    } as const;
+    const terms = {
+      ticket: result.ticket,
       confirmed: false,
       symbol,
       digits: record.leg.digits,
       side,
-      orderType: order.type,
-      volume: result.volume ?? order.volume,
-      entryPrice: result.price ?? figures.price,
       stopLoss,
       takeProfit,
-      risk: figures.risk,
-      openedAt: venue.feed.now(),
-    }).id;
+    };
+    return trades.insert(venue, { ...terms, ...facts, ...ownedBy(record, request, facts), risk: figures.risk }).id;
   }
 
   function recordResult(
@@ -113,26 +117,41 @@ export function createDispatcher(needs: Needs) {
     if (status !== 'sending') requests.move(SYSTEM, request.id, 'sending');
   }
 
+  function startRules({ id }: TradeRequest, record: LegRecord, venue: Venue): void {
+    requests.amendLeg(record.tag, { status: 'done' });
+    needs.allocation.startRules(record, venue.feed.now());
+    if (requests.get(id).status !== 'sending') requests.move(SYSTEM, id, 'sending');
+  }
+
+  /** Judges a leg against the figure that the trader saw. A card with alternatives shows their total, and not this one's. */
+  async function judge(request: TradeRequest, record: LegRecord, venue: Venue, look: Promise<Sight>) {
+    const { leg } = record;
+    const isWaiting = ({ tag }: LegRecord) => tag !== record.tag && requests.legTagged(tag)?.status === 'waiting';
+    const unsent = leg.raisesRisk ? request.legs.filter(isWaiting).map((other) => other.leg) : [];
+    const verdict = await assess(venue, leg, look, request.sessionId, unsent);
+    const tolerance: Tolerance = {
+      shown: (record.position === 0 && !leg.group ? request.authority?.riskShown : null) ?? leg.risk,
+      percent: needs.settings().price_tolerance_percent,
+      currency: venue.account.currency,
+    };
+    return { verdict, tolerance, reasons: [...priceMoved(verdict, tolerance), ...verdict.reasons] };
+  }
+
   /** Runs holding the venue's lane. It is true when the broker requoted, and the leg may be judged again. */
   async function sendLeg(request: TradeRequest, record: LegRecord, venue: Venue, isLastTry: boolean): Promise<boolean> {
     const { leg, tag } = record;
     const isFirst = record.position === 0;
-    const verdict = await assess(venue, leg, ledger.lookNow(venue), request.sessionId);
-    const tolerance = {
-      shown: (isFirst ? request.authority?.riskShown : null) ?? leg.risk,
-      percent: needs.settings().price_tolerance_percent,
-      currency: venue.account.currency,
-    };
+    const { verdict, tolerance, reasons } = await judge(request, record, venue, ledger.lookNow(venue));
     const barriers = (): Reason[] => (leg.raisesRisk ? entries.barriers(venue, request.sessionId) : []);
-    const reasons = [...priceMoved(verdict, tolerance), ...verdict.reasons];
     if (reasons.length === 0) reasons.push(...barriers());
 
     changes.commit(() => {
       if (isFirst) requests.amend(request.id, { decidedQuote: verdict.quote });
       if (reasons.length > 0) requests.amendLeg(tag, { status: 'not_sent', reasons });
+      else if (setsOnlyRules(leg)) startRules(request, record, venue);
       else markSending(request, record, verdict.instruction, venue);
     });
-    if (reasons.length > 0) return false;
+    if (reasons.length > 0 || setsOnlyRules(leg)) return false;
 
     const veto = () => barriers()[0]?.message ?? null;
     const answer = await senderOf(venue)
@@ -165,22 +184,40 @@ export function createDispatcher(needs: Needs) {
     }
   }
 
-  /** A copy that adds risk waits for its leader, shrinks with its fill, and stays behind when that is not sent. */
+  /** A leg that adds risk waits for those that it depends on, and stays behind when they fail. A copy shrinks with its leader's fill. */
   function queueLegs(request: TradeRequest): Promise<void>[] {
-    const [leader, ...others] = request.legs;
-    if (!leader) return [];
-    const leading = queueLeg(request, leader);
-    const following = others.map(async (copy) => {
-      if (!copy.leg.raisesRisk) return queueLeg(request, copy);
-      await leading;
-      const led = requests.legTagged(leader.tag);
-      // An entry whose reply was lost has most likely arrived, and is watched for having not.
-      const isLed = led?.status === 'done' || (led?.status === 'unknown' && request.action === 'open');
-      if (!led || !isLed) return requests.amendLeg(copy.tag, { status: 'not_sent' });
-      const { feed } = venues.get(copy.leg.accountId);
-      return queueLeg(request, { ...copy, leg: await inProportion(copy.leg, leader.leg, led.filledVolume, feed) });
-    });
-    return [leading, ...following];
+    const queued = new Map<string, Promise<void>>();
+    async function inTurn(record: LegRecord): Promise<void> {
+      const awaited = Object.values(prerequisitesOf(record, request.legs)).flatMap((legs) => legs ?? []);
+      if (!record.leg.raisesRisk || awaited.length === 0) return queueLeg(request, record);
+      await Promise.all(awaited.map(({ tag }) => queued.get(tag)));
+      const ended = request.legs.map((other) => ({ ...(requests.legTagged(other.tag) ?? other), leg: other.leg }));
+      const { leader, ...others } = prerequisitesOf(record, ended);
+      const reasons = heldBackBy({ leader, ...others });
+      if (reasons) return requests.amendLeg(record.tag, { status: 'not_sent', reasons });
+      const { feed } = venues.get(record.leg.accountId);
+      const leg = leader ? await inProportion(record.leg, leader.leg, leader.filledVolume, feed) : record.leg;
+      return queueLeg(request, { ...record, leg });
+    }
+    for (const record of request.legs.toSorted((a, b) => Number(a.leg.raisesRisk) - Number(b.leg.raisesRisk)))
+      queued.set(record.tag, inTurn(record));
+    return [...queued.values()];
+  }
+
+  /** Nothing is ended for the sake of an entry that is already known to fail. */
+  async function sendIfEntriesPass(request: TradeRequest): Promise<void> {
+    const venue = venues.get(request.accountId, request.mode);
+    for (const record of request.legs.filter(({ leg }) => leg.raisesRisk && leg.accountId === request.accountId)) {
+      const { reasons } = await judge(request, record, venue, ledger.look(venue));
+      if (reasons.length === 0) continue;
+      return changes.commit(() => {
+        for (const { tag } of request.legs)
+          requests.amendLeg(tag, { status: 'not_sent', reasons: tag === record.tag ? reasons : [] });
+      });
+    }
+    const sends = queueLegs(request);
+    await Promise.allSettled(sends);
+    await Promise.all(sends);
   }
 
   async function carryOut(id: string): Promise<void> {
@@ -190,7 +227,9 @@ export function createDispatcher(needs: Needs) {
       requests.move(SYSTEM, id, 'denied', { reasons: [reason('not_authorised')] });
       return;
     }
-    const sends = await Promise.allSettled(queueLegs(request));
+    const sends = await Promise.allSettled(
+      request.legs[0]?.leg.after ? [sendIfEntriesPass(request)] : queueLegs(request),
+    );
     const errors = sends.flatMap((send) => (send.status === 'rejected' ? [send.reason] : []));
     for (const err of errors) log.error({ err, request: id }, 'Sending was cut short');
     changes.commit(() => (errors.length > 0 ? needs.outcomes.abandon(id) : needs.outcomes.conclude(id)));

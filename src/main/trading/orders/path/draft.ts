@@ -1,127 +1,173 @@
-import { type Change, draftChange, type Judging } from '#engine/drafting/change';
-import { draftEntry } from '#engine/drafting/entry';
+import { latestBars } from '#engine/bars';
+import { draftChange, type Judging } from '#engine/drafting/change';
+import { draftPlan, reversalOf } from '#engine/drafting/plan';
 import type { ChangeWish, OrderWish } from '#engine/drafting/wish';
-import type { Holdings } from '#engine/holdings';
-import { riskOf } from '#engine/pricing';
+import type { Holdings, Holds } from '#engine/holdings';
+import { ATR_BARS, lastAtr } from '#engine/plans/atr';
+import { barStart, canResample } from '#engine/resample';
 import { type Reason, reason } from '#shared/denials';
 import { AppError } from '#shared/errors';
-import type { Price } from '#shared/units';
+import { DEFAULT_ATR_TIMEFRAME, type ExitRules } from '#shared/exit-rules';
 import { loginOf } from '../../../markets/accounts/tables';
 import type { Venue } from '../../../markets/accounts/venues';
 import { resolveSymbol } from '../../../markets/brokers/symbols';
+import type { Uses } from '../../../platform/events/foundation';
 import type { LimitStore } from '../../risk/limits';
 import type { Session } from '../../sessions/tables';
 import type { Sight } from '../ledger/ledger';
 import type { Trade } from '../ledger/tables';
-import { holdingOf, type TradeStore } from '../ledger/trade-store';
+import { ACTIVE, holdingOf, type TradeStore } from '../ledger/trade-store';
 import type { Leg } from '../requests/leg';
-import { exitRulesOf } from './arguments';
 import { cannotSee } from './assess';
+import { legOfChange, legOfEntry } from './legs';
 
-/** A request's legs before they are judged, or the reasons why none could be made. */
+/** A request's legs before they are judged, or the reasons why none could be made. Its entries come first. */
 export interface Draft {
   legs: Leg[];
   reasons: Reason[];
   notes: string[];
 }
 
+/** Who asks for an entry. */
+export interface Asker {
+  session: Session | null;
+  /** On a netting account: whether it may add to this trade, or offset it. */
+  owns(trade: Trade): boolean;
+}
+
+const HOLDS_NOTHING: Holds = { group: false, targets: false, cancelAt: false };
+const THINGS: Partial<Record<ChangeWish['action'], string>> = { close_all: 'positions', cancel_all: 'pending orders' };
+
 const refused = (...reasons: Reason[]): Draft => ({ legs: [], reasons, notes: [] });
 
-const placeOf = ({ account, mode }: Venue) => ({
-  accountId: account.id,
-  mode,
-  login: loginOf(account),
-  currency: account.currency,
-});
+const refusedFor = (error: unknown): Draft =>
+  refused(
+    error instanceof AppError && error.code === 'unknown_symbol'
+      ? reason('unknown_symbol', error.message)
+      : cannotSee(error),
+  );
 
 async function marketOf({ feed }: Venue, symbol: string) {
   const [contract, quote] = await Promise.all([feed.contract(symbol), feed.quote(symbol)]);
   return { contract, quote };
 }
 
+async function atrFor({ feed }: Venue, symbol: string, rules: ExitRules): Promise<number | null> {
+  const timeframe = rules.atr_timeframe ?? DEFAULT_ATR_TIMEFRAME;
+  if (!rules.trail_distance_atr || !canResample(feed.finest?.(symbol) ?? timeframe, timeframe)) return null;
+  const closed = latestBars(ATR_BARS, barStart(feed.now(), timeframe, feed.zone(symbol)));
+  return lastAtr(await feed.bars(symbol, timeframe, closed));
+}
+
 /** The ledger knows a trade's levels. Only the broker knows what a partly filled order has left to fill. */
 function holdingsIn(sight: Sight | null, trade: Trade): Holdings {
   const held = { ...holdingOf(trade), type: trade.orderType };
   const resting = sight?.state.orders.find(({ ticket }) => ticket === trade.ticket);
-  const order = resting && { ...held, volume: resting.volume, price: resting.price };
+  const order = resting && { ...held, type: resting.type, volume: resting.volume, price: resting.price };
   return trade.status === 'pending' ? { position: undefined, order: order ?? held } : { position: held, order };
-}
-
-function legOf(venue: Venue, trade: Trade, change: Change, market: Judging['market']): Leg {
-  const { side, orderType, digits, id: tradeId } = trade;
-  const { instruction, held, pending, raisesRisk } = change;
-  const { volume, price, stopLoss, takeProfit } = held;
-  const prior = { pending, volume, price, stopLoss, takeProfit };
-  const leg = { ...placeOf(venue), instruction, side, orderType, digits, tradeId, prior, raisesRisk, risk: null };
-  if (instruction.kind !== 'modify') return leg;
-  const riskAt = (entry: Price, stop: Price | null) =>
-    market && stop !== null ? riskOf(market.contract, side, volume, entry, stop) : null;
-  const risk = riskAt(instruction.price ?? price, instruction.stopLoss);
-  return { ...leg, prior: { ...prior, risk: riskAt(price, stopLoss) }, risk };
 }
 
 export type Drafts = ReturnType<typeof createDrafts>;
 
-/** Reads what the engine's drafter needs from a venue, and freezes its instructions as legs. */
-export function createDrafts({ limits, trades }: { limits: LimitStore; trades: TradeStore }) {
-  async function entry(venue: Venue, wish: OrderWish, session: Session | null, look: Promise<Sight>): Promise<Draft> {
+/** Reads what the engine's drafter needs from a venue. It drafts from the ledger, which the look has just refreshed. */
+export function createDrafts({ limits, trades, newId }: Uses<'newId'> & { limits: LimitStore; trades: TradeStore }) {
+  async function entry(venue: Venue, wish: OrderWish, { session, owns }: Asker, look: Promise<Sight>): Promise<Draft> {
     const { feed, account, mode } = venue;
-    const { equity } = (await look).state;
+    const sight = await look;
     const symbol = await resolveSymbol(feed, wish.symbol);
     if (session && ![session.symbol, ...session.otherSymbols].includes(symbol)) {
       const advice = `Add ${symbol} to other_symbols with update_session.`;
       return refused(reason('symbol_not_in_session', `The session does not trade ${symbol}. ${advice}`));
     }
     const market = await marketOf(venue, symbol);
+    const { equity, netting = false, holds = HOLDS_NOTHING } = sight.state;
     const drifts = mode === 'live' && feed.kind() !== 'replay';
-    const driftingLimitPercent = drifts ? limits.effective(loginOf(account)).max_risk_per_trade_percent : null;
-    const { order, reasons, notes } = draftEntry(wish, { ...market, time: feed.now(), equity, driftingLimitPercent });
-    if (reasons.length > 0) return refused(...reasons);
-    const about = {
-      side: order.side,
-      orderType: order.type,
-      digits: market.contract.digits,
-      tradeId: null,
-      prior: null,
-    };
-    const leg = { ...placeOf(venue), instruction: order, ...about, raisesRisk: true, risk: null };
-    return { legs: [{ ...leg, exitRules: exitRulesOf(wish) }], reasons, notes };
+    const stakeOf = (trade: Trade) => ({
+      ...holdingsIn(sight, trade),
+      id: trade.id,
+      owned: owns(trade),
+      group: trade.group ?? undefined,
+    });
+    const plan = draftPlan(wish, {
+      ...market,
+      time: feed.now(),
+      equity,
+      driftingLimitPercent: drifts ? limits.effective(loginOf(account)).max_risk_per_trade_percent : null,
+      atr: await atrFor(venue, symbol, wish),
+      netting,
+      holds,
+      stakes: () =>
+        trades
+          .activeIn(venue.key)
+          .filter((trade) => trade.symbol === symbol)
+          .map(stakeOf),
+      newGroup: () => newId('grp'),
+    });
+    if (plan.reasons.length > 0) return refused(...plan.reasons);
+    const legs = [
+      ...plan.entries.map((planned) => legOfEntry(venue, planned, plan, market.contract)),
+      ...plan.exits.map((exit) => legOfChange(venue, trades.get(exit.id), exit, market)),
+    ];
+    return { legs, reasons: [], notes: plan.notes };
   }
 
-  /** Drafts from the ledger, which the look has just refreshed, or which is the last that we know. */
-  async function change(venue: Venue, wish: ChangeWish, look: Promise<Sight>): Promise<Draft> {
-    const sight = await look.catch(() => null);
-    function draftFor(trade: Trade, market: Judging['market']): Draft {
-      const { changes, reasons } = draftChange(wish, holdingsIn(sight, trade), { market });
-      return { legs: changes.map((drafted) => legOf(venue, trade, drafted, market)), reasons, notes: [] };
-    }
+  function changeOf(venue: Venue, wish: ChangeWish, trade: Trade, sight: Sight | null, judging: Judging): Draft {
+    const { changes, reasons } = draftChange(wish, holdingsIn(sight, trade), judging);
+    return { legs: changes.map((drafted) => legOfChange(venue, trade, drafted, judging.market)), reasons, notes: [] };
+  }
 
-    if (wish.trade_id === undefined) {
-      const legs = trades.activeIn(venue.key).flatMap((trade) => draftFor(trade, null).legs);
-      if (legs.length > 0) return { legs, reasons: [], notes: [] };
-      const things = wish.action === 'close_all' ? 'positions' : 'pending orders';
-      if (!sight)
-        return refused(reason('broker_offline', `The broker cannot be reached, and no ${things} are on record.`));
-      const none = `${venue.account.name} has no ${venue.mode} ${things}.`;
-      return refused(reason('nothing_to_do', wish.mode ? none : `${none} Virtual ones need mode "virtual".`));
-    }
+  async function bulk(venue: Venue, wish: ChangeWish, sight: Sight | null): Promise<Draft> {
+    const { action, symbol, mode } = wish;
+    const isWanted = (trade: Trade) => symbol === undefined || trade.symbol.toUpperCase() === symbol.toUpperCase();
+    const legs = trades
+      .activeIn(venue.key)
+      .filter(isWanted)
+      // Orders first, so that none fills after the positions are closed.
+      .sort((a, b) => Number(b.status === 'pending') - Number(a.status === 'pending'))
+      .flatMap((trade) => changeOf(venue, wish, trade, sight, { market: null }).legs)
+      .map((leg): Leg => (symbol === undefined ? leg : { ...leg, filtered: true }));
+    if (legs.length > 0) return { legs, reasons: [], notes: [] };
+
+    const things = THINGS[action] ?? 'positions or pending orders';
+    if (!sight)
+      return refused(reason('broker_offline', `The broker cannot be reached, and no ${things} are on record.`));
+    // A misspelt symbol must not read as one with nothing open.
+    const where = symbol === undefined ? '' : ` in ${await resolveSymbol(venue.feed, symbol)}`;
+    const none = `${venue.account.name} has no ${venue.mode} ${things}${where}.`;
+    return refused(reason('nothing_to_do', mode ? none : `${none} Virtual ones need mode "virtual".`));
+  }
+
+  /** With the broker out of reach, the ledger is the last that we know. */
+  async function change(venue: Venue, wish: ChangeWish, asker: Asker, look: Promise<Sight>): Promise<Draft> {
+    const sight = await look.catch(() => null);
+    if (wish.trade_id === undefined) return bulk(venue, wish, sight);
 
     const trade = trades.get(wish.trade_id);
     if (trade.ledger !== venue.key) return refused(reason('account_changed'));
-    if (trade.status === 'closed' || trade.status === 'cancelled') {
+    if (trade.status === 'merged')
+      return refused(reason('nothing_to_do', 'The order has filled into another trade’s position. Change that trade.'));
+    if (!ACTIVE.includes(trade.status))
       return refused(reason('nothing_to_do', `The trade is already ${trade.status}.`));
-    }
+    if (wish.action === 'reverse' && trade.status === 'open')
+      return entry(venue, reversalOf(wish, holdingOf(trade)), asker, look);
     // A close or a cancel waits for no quote.
-    const needsMarket = wish.action === 'modify' || wish.action === 'partial_close';
-    return draftFor(trade, needsMarket ? await marketOf(venue, trade.symbol).catch(() => null) : null);
+    if (wish.action === 'close' || wish.action === 'cancel')
+      return changeOf(venue, wish, trade, sight, { market: null });
+
+    const market = await marketOf(venue, trade.symbol).catch(() => null);
+    if (wish.action !== 'set_exits' || !sight) return changeOf(venue, wish, trade, sight, { market });
+    const atr = await atrFor(venue, trade.symbol, wish);
+    const planning = {
+      time: venue.feed.now(),
+      atr,
+      oneR: trade.oneR,
+      holdsTargets: sight.state.holds?.targets ?? false,
+    };
+    return changeOf(venue, wish, trade, sight, { market, planning });
   }
 
   return {
-    change,
-    entry: (...given: Parameters<typeof entry>) =>
-      entry(...given).catch((error: unknown) => {
-        const unknownSymbol = error instanceof AppError && error.code === 'unknown_symbol';
-        return refused(unknownSymbol ? reason('unknown_symbol', error.message) : cannotSee(error));
-      }),
+    entry: (...given: Parameters<typeof entry>) => entry(...given).catch(refusedFor),
+    change: (...given: Parameters<typeof change>) => change(...given).catch(refusedFor),
   };
 }

@@ -9,7 +9,7 @@ import { averagePrice, volumeOf } from '../ledger/evidence';
 import type { Sight } from '../ledger/ledger';
 import type { Trade } from '../ledger/tables';
 import { type LegRecord, type Sent, wasAcknowledged } from '../requests/tables';
-import { leftOpen } from './check-exit';
+import { leftOpen, NETTED } from './check-exit';
 
 /** What became of a leg, by the broker's own lists. */
 export type Finding = Partial<LegRecord> & Pick<LegRecord, 'status'>;
@@ -40,14 +40,15 @@ const moot = (why = 'The trade has since ended or filled.'): Finding => ({
 const fillsOf = ({ deals, record }: Inquiry) => deals.filter(({ tag }) => tag === record.tag);
 
 const endedOtherwise = ({ status, closeReason }: Trade) =>
-  status === 'cancelled' || (status === 'closed' && closeReason !== 'other');
+  status === 'cancelled' || status === 'merged' || (status === 'closed' && closeReason !== 'other');
 
 /** An entry has a trade only once it has been found at the broker. */
 function ofEntry(inquiry: Inquiry): Finding {
   const { trade } = inquiry;
   const fills = fillsOf(inquiry).filter(({ kind }) => kind === 'in');
   if (fills.length > 0) return { ...DONE, fillPrice: averagePrice(fills), filledVolume: volumeOf(fills) };
-  const filled = trade.status === 'open' || trade.status === 'closed';
+  // An addition's trade is the whole position, whose price and volume are not this order's.
+  const filled = (trade.status === 'open' || trade.status === 'closed') && trade.requestId === inquiry.record.requestId;
   return filled ? { ...DONE, fillPrice: trade.entryPrice, filledVolume: trade.volume } : DONE;
 }
 
@@ -93,6 +94,7 @@ function ofCancel({ record, sight, trade, vouchedFor }: Inquiry, { ticket, symbo
   if (trade.status === 'pending') return vouchedFor ? DONE : null;
   // What had filled before a remainder was cancelled stays open, as it should.
   if (wasAcknowledged(record)) return DONE;
+  if (trade.status === 'merged') return { status: 'failed', reasons: [NETTED] };
   const { reasons = [] } = moot();
   return { status: 'failed', reasons: position ? [...reasons, leftOpen(position.volume, symbol)] : reasons };
 }

@@ -2,10 +2,12 @@ import { type Actor, SYSTEM } from '#shared/actor';
 import type { Input } from '#shared/catalogue';
 import { type Reason, reason } from '#shared/denials';
 import { toMinor } from '#shared/money';
+import { isBulk } from '#shared/trading';
 import type { Uses } from '../../../platform/events/foundation';
 import type { Cancel } from '../../../platform/runtime/clock';
 import type { Sessions } from '../../sessions/sessions';
 import { ACTIVE, type TradeStore } from '../ledger/trade-store';
+import { isEntry } from '../requests/leg';
 import type { RequestStore } from '../requests/store';
 import type { TradeRequest } from '../requests/tables';
 import { raisesRisk } from '../requests/views';
@@ -21,10 +23,11 @@ interface Needs extends Uses<'changes' | 'clock'> {
   dispatch(requestId: string): void;
 }
 
-/** What a change is about. A trade has one waiting card for its levels, and one for ending it. */
-function subjectOf({ action, legs: [first] }: TradeRequest): string {
-  if (action.endsWith('_all')) return `${action}:${first?.ledger}`;
-  return `${action === 'modify' ? 'levels' : 'exit'}:${first?.tradeId}`;
+/** What a change is about. A trade has one waiting card for its levels, one for its rules, and one for ending it. */
+function subjectOf({ action, legs }: TradeRequest): string {
+  const held = legs.find(({ tradeId }) => tradeId !== null);
+  if (isBulk(action)) return `${action}:${held?.ledger}:${held?.leg.filtered ? held.leg.instruction.symbol : ''}`;
+  return `${action === 'modify' || action === 'set_exits' ? action : 'exit'}:${held?.tradeId}`;
 }
 
 /** No agent's request takes the place of one of the app's own. */
@@ -88,15 +91,17 @@ export function createGate(needs: Needs) {
 
   changes.on('followers.updated', ({ actor, subjectId }) => {
     const why = reason('account_changed', 'The session’s followers have changed.');
-    const isCopied = ({ sessionId, action, legs }: TradeRequest) =>
-      sessionId === subjectId && action === 'open' && legs.length > 1;
+    const isCopied = ({ sessionId, accountId, legs }: TradeRequest) =>
+      sessionId === subjectId && legs.some(({ leg }) => isEntry(leg) && leg.accountId !== accountId);
     withdrawAll(actor, isCopied, why);
   });
 
   /** A card's words are fixed, on a toast and a phone too, so it goes when they would no longer be true. */
   function isOvertaken({ action, accountId, legs }: TradeRequest): boolean {
     const held = legs.flatMap(({ tradeId, leg }) => (tradeId === null ? [] : { trade: trades.get(tradeId), leg }));
-    if (action === 'partial_close' && held.some(({ trade, leg }) => trade.volume !== leg.prior?.volume)) return true;
+    const namesVolumes = ['partial_close', 'open', 'reverse', 'set_exits'].includes(action);
+    if (namesVolumes && held.some(({ trade, leg }) => !leg.prior?.pending && trade.volume !== leg.prior?.volume))
+      return true;
     const own = held.filter(({ leg }) => leg.accountId === accountId);
     return own.length > 0 && own.every(({ trade }) => !ACTIVE.includes(trade.status));
   }

@@ -52,13 +52,15 @@ export function createIntake(needs: Needs): Submit {
 
   function earlierRequest({ intent, grant }: Submission, key: string | null, fingerprint: string) {
     // An exit that carries an authority must not wait on an earlier one that may never arrive.
-    if (key === null && grant && intent.action !== 'open') return undefined;
+    if (key === null && grant && intent.action !== 'open' && intent.action !== 'reverse') return undefined;
     if (key === null) return requests.sameOrder(fingerprint, UNFINISHED_STATUSES);
     const earlier = requests.withKey(key);
     if (!earlier || earlier.fingerprint === fingerprint) return earlier;
     throw new AppError(
       'conflict',
-      `That idempotency_key belongs to another order (${earlier.id}: ${earlier.summary}). Use a new key for a new order.`, { plain: `This ticket has sent another order already: ${earlier.summary}. Open a new ticket.` });
+      `That idempotency_key belongs to another order (${earlier.id}: ${earlier.summary}). Use a new key for a new order.`,
+      { plain: `This ticket has sent another order already: ${earlier.summary}. Open a new ticket.` },
+    );
   }
 
   /** An entry that is withdrawn keeps its place until it would have expired, or the cap would cap nothing. */

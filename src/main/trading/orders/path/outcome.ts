@@ -1,10 +1,13 @@
 import { SYSTEM } from '#shared/actor';
 import { reason } from '#shared/denials';
 import type { LegStatus, RequestStatus } from '#shared/request-states';
+import { isBulk } from '#shared/trading';
 import { formatLots } from '#shared/units';
 import type { Accounts } from '../../../markets/accounts/accounts';
+import { isEntry, type Leg } from '../requests/leg';
 import type { RequestStore } from '../requests/store';
 import type { LegRecord, TradeRequest } from '../requests/tables';
+import { describeLeg } from '../requests/wording';
 
 /** Whether a leg failed to do what was asked. One whose trade had ended anyway has left nothing behind. */
 export const fellShort = ({ status, reasons }: LegRecord) =>
@@ -30,15 +33,29 @@ function notesOn({ legs }: TradeRequest): string[] {
   return some ? [...short, `${done.length} of ${legs.length} legs were carried out.`] : short;
 }
 
+function subjectOf(leg: Leg, { accountId, action, legs }: TradeRequest): string {
+  const own = legs.filter((record) => record.leg.accountId === accountId);
+  if (isBulk(action) && legs.length > 1)
+    return `The ${leg.instruction.symbol} ${leg.side} of ${formatLots(leg.prior?.volume ?? 0)} lots: `;
+  if (own.length === 1 || !own.some((record) => isEntry(record.leg))) return '';
+  const [entries, exits] = [true, false].map((wanted) => own.filter((record) => isEntry(record.leg) === wanted));
+  const isRuledOut = ({ status }: LegRecord) => status === 'not_sent' || status === 'failed';
+  if (leg.after && entries?.every(isRuledOut) && leg === entries[0]?.leg) {
+    if (exits?.every(({ status }) => status === 'done'))
+      return 'Only the old trade was ended, and nothing was opened: ';
+    if (own.every(({ sent }) => sent === null)) return 'Nothing was ended or opened: ';
+  }
+  return `${describeLeg(leg)}: `;
+}
+
 export type Outcomes = ReturnType<typeof createOutcomes>;
 
 export function createOutcomes({ requests, accounts }: { requests: RequestStore; accounts: Accounts }) {
   /** A reason says which of several orders it is about. */
-  function reasonsOf({ accountId, action, legs }: TradeRequest) {
-    return legs.flatMap(({ leg: { accountId: on, instruction, side, prior }, reasons }) => {
-      const trade = `The ${instruction.symbol} ${side} of ${formatLots(prior?.volume ?? 0)} lots: `;
-      const own = action.endsWith('_all') && legs.length > 1 ? trade : '';
-      const about = on === accountId ? own : `The copy on ${accounts.get(on).name}: `;
+  function reasonsOf(request: TradeRequest) {
+    return request.legs.flatMap(({ leg, reasons }) => {
+      const isOwn = leg.accountId === request.accountId;
+      const about = isOwn ? subjectOf(leg, request) : `The copy on ${accounts.get(leg.accountId).name}: `;
       return reasons.map(({ code, message }) => ({ code, message: about + message }));
     });
   }

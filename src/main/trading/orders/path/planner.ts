@@ -1,15 +1,21 @@
 import type { ChangeWish, OrderWish } from '#engine/drafting/wish';
 import type { Quote } from '#engine/market';
+import type { Reason } from '#shared/denials';
 import { AppError } from '#shared/errors';
+import { exitRulesIn } from '#shared/exit-rules';
 import type { RequestAction } from '#shared/trading';
 import type { Venue, Venues } from '../../../markets/accounts/venues';
+import type { Sessions } from '../../sessions/sessions';
 import type { Session } from '../../sessions/tables';
 import type { Ledger, Sight } from '../ledger/ledger';
 import type { TradeStore } from '../ledger/trade-store';
-import { checkArguments, checkWish, exitRulesOf } from './arguments';
+import type { Templates } from '../plans/templates';
+import { isEntry, type Leg, ownEntries } from '../requests/leg';
+import { describeLeg } from '../requests/wording';
+import { additionsTo, checkArguments, checkWish } from './arguments';
 import type { Assess } from './assess';
 import type { Figures } from './check-entry';
-import type { Draft, Drafts } from './draft';
+import type { Asker, Draft, Drafts } from './draft';
 import { farLevels } from './far-levels';
 
 /** Validated, sized and judged. With any reason it is denied. The quote and figures are the first leg's. */
@@ -28,42 +34,63 @@ export interface Intent {
   plan(): Promise<Plan>;
 }
 
-export interface ChangeOptions {
+export interface ChangeOptions extends Pick<Leg, 'pursued' | 'role' | 'group'> {
   /** False for a change of the trader's or the app's own, which does not need the trade's session to be running. */
   ofSession: boolean;
   /** Leaves the trade's copies as they are. */
   alone?: boolean;
-  /** It is a step towards a goal. */
-  pursued?: true;
 }
 
 interface Needs {
   venues: Venues;
   trades: TradeStore;
   ledger: Ledger;
+  sessions: Sessions;
   drafts: Drafts;
+  templates: Templates;
   assess: Assess;
 }
 
 export type Planner = ReturnType<typeof createPlanner>;
 
-export function createPlanner({ venues, trades, ledger, drafts, assess }: Needs) {
+/** Of several entries, a reason says which it is about. */
+function about(leg: Leg, index: number, reasons: readonly Reason[]): Reason[] {
+  return reasons.map(({ code, message }) => ({
+    code,
+    message: index === 0 ? message : `${describeLeg(leg)}: ${message}`,
+  }));
+}
+
+export function createPlanner({ venues, sessions, trades, ledger, drafts, templates, assess }: Needs) {
   async function judge(venue: Venue, draft: Draft, look: Promise<Sight>, sessionId: string | null): Promise<Plan> {
     if (draft.reasons.length > 0) return { ...draft, quote: null, figures: null };
-    const verdicts = await Promise.all(draft.legs.map((leg) => assess(venue, leg, look, sessionId)));
+    const verdicts = await Promise.all(draft.legs.map((leg) => assess(venue, leg, look, sessionId, draft.legs)));
     const legs = draft.legs.map((leg, index) => ({ ...leg, risk: verdicts[index]?.figures?.risk ?? leg.risk }));
-    // One position that cannot be closed must not keep the others open.
-    const anyCanGo = verdicts.some(({ reasons }) => reasons.length === 0);
-    const { reasons = [], quote = null, figures = null } = verdicts[0] ?? {};
-    const notes = [...draft.notes, ...(legs[0] && quote ? farLevels(legs[0], quote) : [])];
-    return { legs, notes, reasons: anyCanGo ? [] : reasons, quote, figures };
+    const objections = legs.map((leg, index) => about(leg, index, verdicts[index]?.reasons ?? []));
+    // A plan with an entry goes whole or not at all. But one position that cannot be closed must not keep the others open.
+    const isDenied = legs.some(isEntry) || objections.every((reasons) => reasons.length > 0);
+    const { quote = null, figures = null } = verdicts[0] ?? {};
+    const far = quote
+      ? [legs[0], ...ownEntries(legs).slice(1)].flatMap((leg) => (leg ? farLevels(leg, quote) : []))
+      : [];
+    const reasons = (isDenied && objections.find((found) => found.length > 0)) || [];
+    return { legs, notes: [...draft.notes, ...far], reasons, quote, figures };
   }
 
+  /** A net position belongs to one session. The trader's own orders may add to any. */
+  const askerFor = (session: Session | null): Asker => ({
+    session,
+    owns: ({ sessionId }) => session === null || sessionId === session.id,
+  });
+
   return {
-    entry(venue: Venue, wish: OrderWish, session: Session | null): Intent {
+    entry(venue: Venue, asked: OrderWish, session: Session | null, owns?: Asker['owns']): Intent {
+      const wish = templates.applied(asked);
       checkWish(wish);
+      // A mistyped id must not read as a trade that has ended.
+      if (typeof wish.replaces === 'string') trades.get(wish.replaces);
       const sessionId = session?.id ?? null;
-      const { symbol, side, volume, risk_percent, stop_loss, take_profit, order_type, price, expires_at } = wish;
+      const { symbol, side, volume, risk_percent, stop_loss, take_profit, order_type, price, expires_at } = asked;
       const order = [
         symbol.toUpperCase(),
         side,
@@ -79,16 +106,18 @@ export function createPlanner({ venues, trades, ledger, drafts, assess }: Needs)
         action: 'open',
         venue,
         sessionId,
-        identity: ['open', venue.key, sessionId, ...order, exitRulesOf(wish)],
+        identity: ['open', venue.key, sessionId, ...order, exitRulesIn(asked), ...additionsTo(asked)],
         async plan() {
           const look = ledger.look(venue);
-          return judge(venue, await drafts.entry(venue, wish, session, look), look, sessionId);
+          const asker = owns ? { session, owns } : askerFor(session);
+          return judge(venue, await drafts.entry(venue, wish, asker, look), look, sessionId);
         },
       };
     },
 
-    change(wish: ChangeWish, { ofSession, pursued }: ChangeOptions): Intent {
-      checkArguments(wish);
+    change(asked: ChangeWish, { ofSession, alone: _, ...marks }: ChangeOptions): Intent {
+      checkArguments(asked);
+      const wish = templates.applied(asked);
       const trade = wish.trade_id === undefined ? null : trades.get(wish.trade_id);
       const venue = trade ? venues.get(trade.accountId, trade.mode) : venues.get(wish.account_id, wish.mode);
       if ((wish.account_id ?? venue.account.id) !== venue.account.id || (wish.mode ?? venue.mode) !== venue.mode) {
@@ -103,11 +132,12 @@ export function createPlanner({ venues, trades, ledger, drafts, assess }: Needs)
         action,
         venue,
         sessionId,
-        identity: [action, venue.key, trade_id, volume, stop_loss, take_profit, price],
+        identity: [action, venue.key, trade_id, volume, stop_loss, take_profit, price, ...additionsTo(asked)],
         async plan() {
           const look = ledger.look(venue, 'exit');
-          const draft = await drafts.change(venue, wish, look);
-          return judge(venue, { ...draft, legs: draft.legs.map((leg) => ({ ...leg, pursued })) }, look, sessionId);
+          const session = action === 'reverse' && sessionId !== null ? sessions.get(sessionId) : null;
+          const draft = await drafts.change(venue, wish, askerFor(session), look);
+          return judge(venue, { ...draft, legs: draft.legs.map((leg) => ({ ...leg, ...marks })) }, look, sessionId);
         },
       };
     },

@@ -3,6 +3,7 @@ import { reason } from '#shared/denials';
 import type { Venue } from '../../../markets/accounts/venues';
 import type { Uses } from '../../../platform/events/foundation';
 import type { Inbox } from '../../../platform/inbox/inbox';
+import type { Allocation } from '../ledger/allocation';
 import type { DealStore } from '../ledger/deal-store';
 import type { Sight } from '../ledger/ledger';
 import type { TradeStore } from '../ledger/trade-store';
@@ -17,6 +18,7 @@ interface Needs extends Uses<'changes'> {
   requests: RequestStore;
   trades: TradeStore;
   deals: DealStore;
+  allocation: Allocation;
   outcomes: Outcomes;
   inbox: Inbox;
 }
@@ -24,7 +26,7 @@ interface Needs extends Uses<'changes'> {
 export type Settlement = ReturnType<typeof createSettlement>;
 
 /** Gives each exit, and each leg whose reply was lost, the outcome that the broker shows. It never sends anything. */
-export function createSettlement({ changes, requests, trades, deals, outcomes, inbox }: Needs) {
+export function createSettlement({ changes, requests, trades, deals, allocation, outcomes, inbox }: Needs) {
   function evidenceFor(record: LegRecord, sight: Sight, vouchedFor = wasAcknowledged(record)): Finding | null {
     const { sent, tradeId } = record;
     if (!sent || tradeId === null) return null;
@@ -41,9 +43,11 @@ export function createSettlement({ changes, requests, trades, deals, outcomes, i
     changes.commit(() => {
       requests.amendLeg(record.tag, finding);
       if (!wasAcknowledged(record)) requests.amend(record.requestId, { reconciled: true });
+      if (finding.status === 'done') allocation.startRules(record, venue.feed.now());
       const cancelled = finding.status === 'done' && record.sent?.kind === 'cancel' && record.tradeId;
       const trade = cancelled ? trades.get(cancelled) : null;
-      if (trade?.status === 'pending') trades.update(trade, { status: 'cancelled', closedAt: venue.feed.now() });
+      if (trade?.status === 'pending' && trade.mergedInto !== null) allocation.merge(trade, venue.feed.now());
+      else if (trade?.status === 'pending') trades.update(trade, { status: 'cancelled', closedAt: venue.feed.now() });
       if (requests.get(record.requestId).status !== 'sending') outcomes.conclude(record.requestId, actor);
     });
   }

@@ -2,11 +2,15 @@ import type { Actor } from '#shared/actor';
 import type { Input } from '#shared/catalogue';
 import { reason } from '#shared/denials';
 import { AppError } from '#shared/errors';
+import { TRADE_STATUSES } from '#shared/trading';
 import { MINUTE_MS } from '#shared/units';
 import type { Venue, Venues } from '../../../markets/accounts/venues';
 import { HISTORY_LAG_MS } from '../../../markets/brokers/broker';
 import type { Uses } from '../../../platform/events/foundation';
+import { type Allocation, sideOfOrder } from '../ledger/allocation';
+import type { DealStore } from '../ledger/deal-store';
 import type { Ledger, Sight } from '../ledger/ledger';
+import { ownedBy } from '../ledger/measures';
 import type { Trade } from '../ledger/tables';
 import type { TradeStore } from '../ledger/trade-store';
 import type { RequestStore } from '../requests/store';
@@ -23,6 +27,8 @@ interface Needs extends Uses<'changes'> {
   ledger: Ledger;
   requests: RequestStore;
   trades: TradeStore;
+  deals: DealStore;
+  allocation: Allocation;
   settlement: Settlement;
 }
 
@@ -44,30 +50,46 @@ function legAskedAbout(request: TradeRequest, position: number | undefined): Leg
 export type Testify = ReturnType<typeof createTestimony>;
 
 /** Takes the trader's word for one leg of which the broker has shown nothing. "Carried out" must fit what it shows. */
-export function createTestimony({ changes, venues, ledger, requests, trades, settlement }: Needs) {
+export function createTestimony({ changes, venues, ledger, requests, trades, deals, allocation, settlement }: Needs) {
   /** A broker may replace the comment that carries our tag, and the trade is then on record as foreign. */
   function likeliestTrade({ sent, sentAt, leg }: LegRecord): Trade | undefined {
     if (sent?.kind !== 'open' || sentAt === null) return undefined;
     const misfit = ({ stopLoss, volume }: Trade) => Number(stopLoss !== sent.stopLoss) + Number(volume !== sent.volume);
     return trades
-      .page({ account_id: leg.accountId, mode: leg.mode, symbol: sent.symbol, limit: MOST_TRADES_SEARCHED })
+      .page(
+        { account_id: leg.accountId, mode: leg.mode, symbol: sent.symbol, limit: MOST_TRADES_SEARCHED },
+        TRADE_STATUSES,
+      )
       .filter(({ requestId, side, volume }) => requestId === null && side === sent.side && volume <= sent.volume)
       .filter(({ openedAt }) => openedAt >= sentAt - CLOCK_ROOM_MS)
       .sort((a, b) => misfit(a) - misfit(b) || Math.abs(a.openedAt - sentAt) - Math.abs(b.openedAt - sentAt))[0];
   }
 
-  function linked(record: LegRecord): LegRecord {
+  /** On a netting account such an order may show only as a fill in a position that was open already. */
+  function linkedToFill(record: LegRecord, venue: Venue): LegRecord {
+    const { sent, sentAt } = record;
+    if (sent?.kind !== 'open' || sentAt === null) return record;
+    const [deal] = deals
+      .unclaimed(venue, sent.symbol, sentAt - CLOCK_ROOM_MS)
+      .filter((fill) => fill.reason === 'order' && sideOfOrder(fill) === sent.side && fill.volume <= sent.volume)
+      .sort((a, b) => b.volume - a.volume || Math.abs(a.time - sentAt) - Math.abs(b.time - sentAt));
+    if (!deal?.order) return record;
+    allocation.allocate(venue, deal, record);
+    const order = trades.withTicket(venue.key, deal.order);
+    if (order) allocation.merge(order, deal.time);
+    return requests.legTagged(record.tag) ?? record;
+  }
+
+  function linked(record: LegRecord, venue: Venue, { state }: Sight): LegRecord {
     const trade = likeliestTrade(record);
-    if (!trade) return record;
-    const { requestId, leg } = record;
-    const { sessionId } = requests.get(requestId);
-    trades.update(trade, { requestId, sessionId, risk: leg.risk, orderType: leg.orderType });
+    if (!trade) return state.netting ? linkedToFill(record, venue) : record;
+    trades.update(trade, ownedBy(record, requests.get(record.requestId), trade));
     requests.amendLeg(record.tag, { tradeId: trade.id });
     return { ...record, tradeId: trade.id };
   }
 
   function carriedOut(record: LegRecord, venue: Venue, sight: Sight): Finding {
-    const finding = settlement.evidenceFor(linked(record), sight, true);
+    const finding = settlement.evidenceFor(linked(record, venue, sight), sight, true);
     if (finding) return finding;
     // A pending order that was cancelled, or expired, between two reads leaves nothing to find.
     const { sent, sentAt } = record;

@@ -8,6 +8,7 @@ import { type Money, type Price, toIsoOrNull } from '#shared/units';
 import type { Accounts } from '../../../markets/accounts/accounts';
 import { FAR_LEVEL } from '../path/far-levels';
 import type { Leg } from './leg';
+import { planOf } from './plan-wording';
 import type { TradeRequest } from './tables';
 import { describeLeg, summarise } from './wording';
 
@@ -42,7 +43,8 @@ function stakesOf({ instruction, prior, risk, currency }: Leg): string | null {
 
 function rowOf(leg: Leg, accounts: Accounts): Row {
   const { name, label } = accounts.get(leg.accountId);
-  const { instruction, exitRules } = leg;
+  const { instruction } = leg;
+  const rules = describeExitRules(leg.exitRules ?? {}, leg.digits);
   return {
     account_id: leg.accountId,
     account_name: name,
@@ -51,7 +53,7 @@ function rowOf(leg: Leg, accounts: Accounts): Row {
     levels: levelsOf(leg),
     expires_at: instruction.kind === 'open' ? toIsoOrNull(instruction.expiresAt) : null,
     stakes: stakesOf(leg),
-    rules: exitRules ? `Then: ${describeExitRules(exitRules).join(', ')}.` : null,
+    rules: rules.length > 0 ? `Then: ${rules.join(', ')}.` : null,
   };
 }
 
@@ -72,10 +74,13 @@ export function previewOf(
   accounts: Accounts,
 ): Preview {
   const rows = legs.map((leg) => rowOf(leg, accounts));
+  const waits = (row: Row) => Number(row.levels !== null);
   return {
     summary: summarise(action, legs),
     raises_risk: legs.some(({ raisesRisk }) => raisesRisk),
-    rows,
+    // In the order in which they are sent.
+    rows: rows.toSorted((a, b) => waits(a) - waits(b)),
+    plan: planOf(legs),
     real_money: realMoneyOf(legs, rows),
     warnings: notes.filter((note) => WARNINGS.some((start) => note.startsWith(start))),
   };
@@ -93,7 +98,7 @@ const inUtc = (iso: string): string => `${iso.slice(0, 10)} ${iso.slice(11, 16)}
 
 /** A preview as lines of text, to stand under its summary on a toast, an inbox row or a phone. */
 export function previewLines(preview: Preview, showTime: (iso: string) => string = inUtc): string[] {
-  const { rows, raises_risk, real_money, warnings } = preview;
+  const { rows, plan, raises_risk, real_money, warnings } = preview;
   const lines = rows.slice(0, MOST_ROWS_WRITTEN).map((row) => {
     const head = rows.length === 1 ? `${placeOf(row)}.` : `${placeOf(row)}: ${row.order}.`;
     const expiry = row.expires_at && `The order expires at ${showTime(row.expires_at)}.`;
@@ -101,5 +106,11 @@ export function previewLines(preview: Preview, showTime: (iso: string) => string
   });
   const rest = new Set(rows.slice(MOST_ROWS_WRITTEN).map(placeOf));
   if (rest.size > 0) lines.push(`And ${rows.length - MOST_ROWS_WRITTEN} more, on ${[...rest].join(', ')}.`);
-  return [...lines, ...(raises_risk ? [] : ['It adds no risk.']), ...(real_money ? [real_money] : []), ...warnings];
+  return [
+    ...lines,
+    ...plan,
+    ...(raises_risk ? [] : ['It adds no risk.']),
+    ...(real_money ? [real_money] : []),
+    ...warnings,
+  ];
 }

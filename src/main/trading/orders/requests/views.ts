@@ -2,8 +2,11 @@ import type { LegView, RequestView } from '#shared/catalogue/execution';
 import type { RequestRow } from '#shared/catalogue/trades';
 import { toMajorOrNull } from '#shared/money';
 import type { RequestStatus } from '#shared/request-states';
+import { isBulk } from '#shared/trading';
 import { toIso, toIsoOrNull } from '#shared/units';
 import { quoteView } from '../../../markets/prices/symbol-handlers';
+import { roleOf, worstCaseOf } from './leg';
+import { planOf } from './plan-wording';
 import type { LegRecord, TradeRequest } from './tables';
 
 const MAX_LEGS_SHOWN = 100;
@@ -15,11 +18,18 @@ const NEXT_STEP: Partial<Record<RequestStatus, string>> = {
   expired: 'The trader did not decide in time, and nothing was sent.',
 };
 
-function legView({ leg, status, tradeId, fillPrice, filledVolume }: LegRecord): LegView {
+type Shown = Pick<LegRecord, 'leg' | 'status' | 'tradeId' | 'fillPrice' | 'filledVolume'>;
+
+export function legView({ leg, status, tradeId, fillPrice, filledVolume }: Shown): LegView {
   const { instruction, prior } = leg;
   const levels = 'stopLoss' in instruction ? instruction : prior;
+  const trigger = instruction.kind === 'open' ? instruction.trigger : undefined;
+  const price = levels?.price ?? prior?.price ?? null;
   return {
     kind: instruction.kind,
+    role: roleOf(leg),
+    group: instruction.kind === 'open' ? (leg.group ?? null) : null,
+    after: leg.after ?? [],
     status,
     account_id: leg.accountId,
     trade_id: tradeId,
@@ -28,7 +38,9 @@ function legView({ leg, status, tradeId, fillPrice, filledVolume }: LegRecord): 
     side: leg.side,
     order_type: leg.orderType,
     volume: 'volume' in instruction ? instruction.volume : (prior?.volume ?? 0),
-    price: levels?.price ?? prior?.price ?? null,
+    price: trigger ?? price,
+    limit_price: trigger === undefined ? null : price,
+    cancel_if_price: leg.cancelAt?.price ?? null,
     stop_loss: levels?.stopLoss ?? null,
     take_profit: levels?.takeProfit ?? null,
     expires_at: instruction.kind === 'open' ? toIsoOrNull(instruction.expiresAt) : null,
@@ -51,7 +63,7 @@ export const raisesRisk = (request: TradeRequest): boolean => request.legs.some(
 export const requestRow = (request: TradeRequest): RequestRow => ({
   request_id: request.id,
   status: request.status,
-  trade_id: request.action.endsWith('_all') ? null : (request.legs[0]?.tradeId ?? null),
+  trade_id: isBulk(request.action) ? null : (request.legs[0]?.tradeId ?? null),
   reasons: request.reasons,
   action: request.action,
   summary: request.summary,
@@ -62,7 +74,7 @@ export const requestRow = (request: TradeRequest): RequestRow => ({
   currency: request.currency,
   session_id: request.sessionId,
   raises_risk: raisesRisk(request),
-  risk_amount: toMajorOrNull(request.legs[0]?.leg.risk ?? null, request.currency),
+  risk_amount: toMajorOrNull(worstCaseOf(request.legs.map(({ leg }) => leg)), request.currency),
   requested_by: request.requestedBy,
   created_at: toIso(request.createdAt),
   expires_at: toIso(request.expiresAt),
@@ -86,6 +98,7 @@ export function requestView(request: TradeRequest): RequestView {
   return {
     ...requestRow(request),
     legs: legs.slice(0, MAX_LEGS_SHOWN).map(legView),
+    plan: planOf(legs.map(({ leg }) => leg)),
     reasoning: request.reasoning,
     quotes: {
       proposed: proposedQuote && quoteView(proposedQuote),

@@ -1,16 +1,19 @@
 import { formatLevel } from '#shared/format';
-import type { RequestAction } from '#shared/trading';
+import { isBulk, type RequestAction } from '#shared/trading';
 import { formatLots, type Price } from '#shared/units';
-import type { Leg } from './leg';
+import { isEntry, type Leg } from './leg';
 
-export function describeLeg({ instruction, side, digits, prior }: Leg): string {
+export const lowerFirst = (text: string): string => text.charAt(0).toLowerCase() + text.slice(1);
+
+export function describeLeg({ instruction, side, digits, prior, exitRules }: Leg): string {
   const shown = (price: Price | null) => formatLevel(price, digits);
   const trade = `${instruction.symbol} ${side}`;
   const held = prior && formatLots(prior.volume);
   switch (instruction.kind) {
     case 'open': {
-      const resting =
-        instruction.price === null ? '' : ` with a ${instruction.type} order at ${shown(instruction.price)}`;
+      const { type, price, trigger } = instruction;
+      const at = trigger === undefined ? shown(price) : `${shown(trigger)}, limit ${shown(price)}`;
+      const resting = price === null ? '' : ` with a ${type.replace('_', '-')} order at ${at}`;
       return `${side === 'buy' ? 'Buy' : 'Sell'} ${formatLots(instruction.volume)} lots of ${instruction.symbol}${resting}`;
     }
     case 'close':
@@ -28,9 +31,21 @@ export function describeLeg({ instruction, side, digits, prior }: Leg): string {
       const changed = moves
         .filter(([, from, to]) => from !== to)
         .map(([what, from, to]) => `${what} ${shown(from)} → ${shown(to)}`);
+      if (exitRules) changed.push(Object.keys(exitRules).length > 0 ? 'new exit rules' : 'no exit rules');
       return `Change the ${trade} of ${held} lots: ${changed.join(', ')}`;
     }
   }
+}
+
+function describeExits(action: RequestAction, exits: readonly Leg[]): string {
+  const [first, last] = [exits[0], exits.at(-1)];
+  if (!first || !last) return '';
+  const trades = new Set(exits.map(({ tradeId }) => tradeId)).size;
+  // A close of a partly filled order comes after the cancellation of its remainder.
+  if (trades === 1) return `${describeLeg(last)}${exits.length > 1 ? ', and cancel its remainder' : ''}`;
+  const all = `all ${trades}${first.filtered || !isBulk(action) ? ` ${first.instruction.symbol}` : ''}`;
+  if (action === 'close_all') return `Close ${all} positions`;
+  return action === 'cancel_all' ? `Cancel ${all} pending orders` : `End ${all} positions and orders`;
 }
 
 /** One line in the app's own words. Nothing in it is an agent's text. */
@@ -39,9 +54,14 @@ export function summarise(action: RequestAction, legs: readonly Leg[]): string {
   if (!first) return action === 'open' ? 'Open a trade' : `A request to ${action.replace('_', ' ')}`;
   const own = legs.filter(({ accountId }) => accountId === first.accountId);
   const accounts = new Set(legs.map(({ accountId }) => accountId)).size;
-  const trades = new Set(own.map(({ tradeId }) => tradeId)).size;
-  const all = action === 'close_all' ? `Close all ${trades} positions` : `Cancel all ${trades} pending orders`;
-  // A close of a partly filled order comes after the cancellation of its remainder.
-  const one = `${describeLeg(own.at(-1) ?? first)}${own.length > 1 ? ', and cancel its remainder' : ''}`;
-  return `${trades > 1 ? all : one}${accounts > 1 ? `, on ${accounts} accounts` : ''}`;
+  const entries = own.filter(isEntry).map(describeLeg);
+  const steps = [
+    describeExits(
+      action,
+      own.filter((leg) => !isEntry(leg)),
+    ),
+    entries.map((entry, index) => (index === 0 ? entry : lowerFirst(entry))).join(', or '),
+  ].filter(Boolean);
+  const line = steps.map((step, index) => (index === 0 ? step : lowerFirst(step))).join(', then ');
+  return `${line}${accounts > 1 ? `, on ${accounts} accounts` : ''}`;
 }

@@ -1,0 +1,60 @@
+import type { Change, Judging } from '#engine/drafting/change';
+import type { DraftedPlan, PlannedEntry } from '#engine/drafting/plan';
+import type { SymbolSpec } from '#engine/market';
+import { riskOf } from '#engine/pricing';
+import type { Price } from '#shared/units';
+import { loginOf } from '../../../markets/accounts/tables';
+import type { Venue } from '../../../markets/accounts/venues';
+import type { Trade } from '../ledger/tables';
+import { type Leg, roleOf } from '../requests/leg';
+
+// Freezes what the engine has drafted, with the account and the state that it was drafted on.
+
+const placeOf = ({ account, mode }: Venue) => ({
+  accountId: account.id,
+  mode,
+  login: loginOf(account),
+  currency: account.currency,
+});
+
+export function legOfChange(venue: Venue, trade: Trade, change: Change, market: Judging['market']): Leg {
+  const { side, orderType, digits, id: tradeId } = trade;
+  const { instruction, held, pending, raisesRisk, rules: exitRules } = change;
+  const { volume, price, stopLoss, takeProfit } = held;
+  const prior = { pending, volume, price, stopLoss, takeProfit };
+  const about = { side, orderType, digits, tradeId, role: roleOf({ instruction }) };
+  const leg = { ...placeOf(venue), instruction, ...about, prior, raisesRisk, risk: null };
+  if (instruction.kind !== 'modify') return leg;
+  const riskAt = (entry: Price, stop: Price | null) =>
+    market && stop !== null ? riskOf(market.contract, side, volume, entry, stop) : null;
+  const risk = riskAt(instruction.price ?? price, instruction.stopLoss);
+  return { ...leg, prior: { ...prior, risk: riskAt(price, stopLoss) }, risk, exitRules };
+}
+
+export function legOfEntry(
+  venue: Venue,
+  entry: PlannedEntry,
+  { exits, netted }: DraftedPlan,
+  { digits }: SymbolSpec,
+): Leg {
+  const { order, rules: exitRules, cancelAt, group } = entry;
+  const position = netted.find((stake) => stake.position)?.position;
+  const held = position ? { side: position.side, volume: position.volume } : null;
+  return {
+    ...placeOf(venue),
+    instruction: order,
+    side: order.side,
+    orderType: order.type,
+    digits,
+    tradeId: null,
+    prior: null,
+    raisesRisk: true,
+    risk: null,
+    role: 'entry',
+    group,
+    after: exits.length > 0 ? [...new Set(exits.map(({ id }) => id))] : undefined,
+    nets: netted.length > 0 ? { tradeIds: netted.map(({ id }) => id), position: held } : undefined,
+    exitRules,
+    cancelAt,
+  };
+}

@@ -1,0 +1,179 @@
+import { LRUCache } from 'lru-cache';
+import { holdingsOf } from '#engine/holdings';
+import { type Duty, dutiesOf, wishOfDuty } from '#engine/plans/duties';
+import { SYSTEM } from '#shared/actor';
+import { AppError, messageOf } from '#shared/errors';
+import { type EpochMs, formatLots, type Price, SECOND_MS } from '#shared/units';
+import type { Venue } from '../../../markets/accounts/venues';
+import type { Uses } from '../../../platform/events/foundation';
+import {
+  type Condition,
+  type ConditionNeeds,
+  createConditions,
+  OFFLINE_PATIENCE_MS,
+  SETTLE_MS,
+} from '../../../platform/inbox/conditions';
+import { backoffMs } from '../../../platform/runtime/backoff';
+import { venueName } from '../../risk/recorder';
+import type { Ledger, Sight } from '../ledger/ledger';
+import { tradeName } from '../ledger/news';
+import type { Trade } from '../ledger/tables';
+import { ACTIVE, type TradeStore } from '../ledger/trade-store';
+import type { Submit } from '../path/intake';
+import type { ChangeOptions, Planner } from '../path/planner';
+import type { Waiting } from '../path/waiting';
+import type { RequestStore } from '../requests/store';
+import type { LegRecord } from '../requests/tables';
+import type { SignedPlan, SignedPlans } from './signed';
+
+const RETRIES = { firstMs: 2 * SECOND_MS, longestMs: 60 * SECOND_MS };
+
+type Task = Duty | { kind: 'restore'; stop: Price };
+
+/** Left undone, these leave the trader with more at stake than was signed. */
+const CRITICAL: Task['kind'][] = ['restore', 'alternative', 'cancel_price', 'cancel_time', 'close_time'];
+
+function why(task: Task): string {
+  switch (task.kind) {
+    case 'restore':
+      return `The position had no stop-loss at the broker, and ${task.stop} was approved.`;
+    case 'move':
+      return `An exit rule moves the stop to ${task.stop}.`;
+    case 'part':
+      return `An exit rule closes ${formatLots(task.volume)} lots at a target.`;
+    case 'alternative':
+      return 'One of its alternatives has filled, so the order is to be cancelled.';
+    case 'cancel_price':
+      return 'The price has reached the level at which the order is to be cancelled.';
+    case 'cancel_time':
+    case 'close_time':
+      return 'Its time stop is due.';
+  }
+}
+
+interface Needs extends ConditionNeeds, Uses<'log'> {
+  ledger: Ledger;
+  trades: TradeStore;
+  requests: RequestStore;
+  plans: SignedPlans;
+  planner: Planner;
+  submit: Submit;
+  waiting: Waiting;
+}
+
+function stalled(trade: Trade, cause: string, patienceMs: number): Condition {
+  const isOpen = trade.status === 'open';
+  const rules = `the ${isOpen ? 'exit rules' : 'rules'} of the ${tradeName(trade)}`;
+  const meanwhile = isOpen
+    ? 'Its stop and target stay as they are at the broker.'
+    : 'The app cannot cancel the order, and it may fill.';
+  return {
+    key: trade.id,
+    patienceMs,
+    title: `${rules} are not running`,
+    body: `${cause} ${meanwhile}`,
+    over: { title: `${rules} are no longer held up`, body: 'They run while it is open.' },
+  };
+}
+
+/** Brings the broker into line with each trade's plan, and keeps its stop in place. All that it sends is a protection. */
+export function createCaretaker(needs: Needs) {
+  const { clock, log, ledger, trades, requests, plans, planner, submit, waiting, inbox } = needs;
+  const conditions = createConditions(needs);
+  /** By trade and duty, since one duty's failure says nothing of another's. */
+  const setbacks = new LRUCache<string, { failures: number; retryAt: EpochMs }>({ max: 2000 });
+
+  function marksOf({ kind }: Task, { planTag }: Trade): Partial<ChangeOptions> {
+    if (kind === 'part') return { role: 'target', group: planTag ?? undefined };
+    return kind === 'move' || kind === 'restore' ? { role: 'stop' } : {};
+  }
+
+  /** True when it was carried out. The trader hears when a duty starts to fail, and it is then tried again quietly. */
+  async function protect(trade: Trade, { by }: SignedPlan, task: Task): Promise<boolean> {
+    const name = `${trade.id}:${task.kind}`;
+    const setback = setbacks.get(name);
+    if (setback && clock.now() < setback.retryAt) return false;
+    const wish = wishOfDuty(task.kind === 'restore' ? { ...task, kind: 'move' } : task, trade.id);
+    const { id } = await submit({
+      actor: SYSTEM,
+      intent: planner.change(wish, { ofSession: false, alone: true, ...marksOf(task, trade) }),
+      reasoning: why(task),
+      grant: () => ({ kind: 'protection', by, riskShown: null }),
+    });
+    const { status, reasons } = await waiting.answered(id);
+    if (status === 'done') {
+      setbacks.delete(name);
+      return true;
+    }
+    // It may have been seen to in the meantime.
+    if (reasons.some(({ code }) => code === 'nothing_to_do' || code === 'no_longer_tighter')) return false;
+    if (!setback && ACTIVE.includes(trades.get(trade.id).status)) {
+      const body = `${why(task)} That did not work: ${reasons.map(({ message }) => message).join(' ')} Check the trade now.`;
+      const severity = CRITICAL.includes(task.kind) ? 'critical' : 'warning';
+      inbox.post({ category: 'risk', severity, title: `A protection failed: ${tradeName(trade)}`, body });
+    }
+    const failures = (setback?.failures ?? 0) + 1;
+    setbacks.set(name, { failures, retryAt: clock.now() + backoffMs(failures, RETRIES) });
+    return false;
+  }
+
+  async function restoreStop(trade: Trade, plan: SignedPlan): Promise<void> {
+    const stop = plans.lastApprovedStop(trade);
+    if (stop === null || !(await protect(trade, plan, { kind: 'restore', stop }))) return;
+    const title = `Stop-loss restored: ${tradeName(trade)}`;
+    inbox.post({ category: 'risk', severity: 'warning', title, body: why({ kind: 'restore', stop }) });
+  }
+
+  /** The broker's lists can trail what was done, and a close whose outcome is unknown may have taken the target. */
+  function mustWait(duty: Duty, { id }: Trade): boolean {
+    const inTheWay = ({ sent, status }: LegRecord) =>
+      duty.kind === 'move'
+        ? status === 'done' && sent?.kind === 'modify' && sent.stopLoss === duty.stop
+        : sent?.kind === 'close' && (status === 'sending' || status === 'unknown');
+    return (duty.kind === 'move' || duty.kind === 'part') && requests.legsOfTrade(id).some(inTheWay);
+  }
+
+  async function lookAfter(venue: Venue, trade: Trade, sight: Sight | null): Promise<void> {
+    const plan = plans.of(trade);
+    if (!plan) return;
+    const offline = venue.offlineReason();
+    if (trade.stopLoss !== null) setbacks.delete(`${trade.id}:restore`);
+    else if (trade.status === 'open' && offline === null) await restoreStop(trade, plan);
+
+    const resting =
+      trade.status === 'pending' || (sight !== null && holdingsOf(sight.state, trade.ticket).order !== undefined);
+    const hasRules = Object.keys(plan.rules ?? {}).length > 0;
+    if (!hasRules && !(resting && (plan.group || plan.cancelAt))) return;
+    if (offline !== null) throw new AppError('unavailable', offline);
+
+    const { feed, reader } = venue;
+    const reading = Promise.all([feed.contract(trade.symbol), feed.quote(trade.symbol)]);
+    // What needs no price is done without one.
+    const market = await reading.then(([contract, quote]) => ({ contract, quote })).catch(() => null);
+    const progress = plans.progressOf(trade, plan, { resting, mayLag: reader.historyMayLag });
+    for (const duty of dutiesOf(plan, progress, feed.now(), market)) {
+      if (!mustWait(duty, trade)) await protect(trade, plan, duty);
+    }
+    await reading;
+  }
+
+  /** `sight` is null when the broker could not be read. */
+  return async (venue: Venue, sight: Sight | null): Promise<void> => {
+    const held: Condition[] = [];
+    // Orders first: one that should have been cancelled can fill at any moment.
+    const due = trades
+      .activeIn(venue.key)
+      .sort((a, b) => Number(b.status === 'pending') - Number(a.status === 'pending'));
+    for (const { id } of due.filter(({ planTag }) => planTag !== null)) {
+      const trade = trades.get(id);
+      const isThere = trade.status === 'pending' || (trade.status === 'open' && trade.confirmed);
+      if (!isThere || ledger.hasVanished(trade)) continue;
+      await lookAfter(venue, trade, sight).catch((err: unknown) => {
+        if (!(err instanceof AppError && err.code === 'unavailable'))
+          log.error({ err, trade: trade.id }, 'A protection could not run');
+        held.push(stalled(trade, messageOf(err), venue.offlineReason() === null ? SETTLE_MS : OFFLINE_PATIENCE_MS));
+      });
+    }
+    conditions.follow({ key: `rules:${venue.key}`, name: venueName(venue), severity: 'warning' }, held, true);
+  };
+}
