@@ -73,10 +73,16 @@ describe('the order path on MetaTrader 5', () => {
     expect(await desk.trade(trade_id)).toMatchObject({ close_reason: 'stop_loss', exit_price: 1.095 });
   });
 
-  it('denies an entry that a netting account would merge or offset', async () => {
+  it('denies an agent an entry that would net with the trader’s own position', async () => {
     const desk = await startMt5Desk({ hedging: false });
     desk.terminal.byHand({ symbol: 'EURUSD', type: 1, volume: 0.1, sl: 1.105 });
-    expect(await desk.buy()).toMatchObject({ status: 'denied', reasons: [{ message: expect.stringMatching(/net/i) }] });
+    const { session } = await desk.agent('create_external_session', { name: 'S', symbol: 'EURUSD', mode: 'live' });
+    await desk.agent('start_session', { session_id: session.id });
+    const order = { session_id: session.id, side: 'buy', volume: 1, stop_loss: 1.0951, reasoning: 'A test.' } as const;
+    expect(await desk.agent('execute_trade', order)).toMatchObject({
+      status: 'denied',
+      reasons: [{ code: 'would_net' }],
+    });
     expect((await desk.buy({ symbol: 'USDJPY', volume: 0.1, stop_loss: 149 })).status).toBe('done');
   });
 

@@ -217,6 +217,7 @@ export async function startTerminal(options: TerminalOptions) {
     book: server.book,
     addDeal: server.addDeal,
     rollOver: server.rollOver,
+    closeAndReopen: server.closeAndReopen,
     fillPart: server.fillPart,
     attachedProcesses: () => sockets.size,
     /** Every request that reached the terminal. */

@@ -47,7 +47,7 @@ export function tradeServer(symbols: Listed[], hedging: boolean, balance: number
     }
     if (held.type === type) {
       held.price_open = (held.price_open * held.volume + price * volume) / (held.volume + volume);
-      held.volume = lots(held.volume + volume);
+      Object.assign(held, { volume: lots(held.volume + volume), sl, tp });
       return addDeal({ ...booked, position_id: held.identifier });
     }
     const profit = cents(profitOf(symbol, held.type, Math.min(volume, held.volume), held.price_open, price));
@@ -106,7 +106,8 @@ export function tradeServer(symbols: Listed[], hedging: boolean, balance: number
   function pendingTerms(symbol: Listed, type: number, request: TradeRequest) {
     const { price = 0, sl = 0, tp = 0, type_time = 0, expiration = 0, stoplimit = 0 } = request;
     if (!pendingPriceFits(symbol, type, price)) return 10015;
-    if (!levelsFit(symbol, type, price, request)) return 10016;
+    if (type >= 6 && (price - stoplimit) * sign(type) < 0) return 10015;
+    if (!levelsFit(symbol, type, type >= 6 ? stoplimit : price, request)) return 10016;
     if (!(symbol.expiration_mode & (1 << type_time)) || (type_time === 2 && expiration * 1000 <= wallNow()))
       return 10022;
     return { price_open: price, sl, tp, type_time, time_expiration: expiration, price_stoplimit: stoplimit };
@@ -185,9 +186,13 @@ export function tradeServer(symbols: Listed[], hedging: boolean, balance: number
     /** Triggers the orders, stops and targets that the symbol's present price has reached. */
     follow(symbol: Listed): void {
       for (const order of book.orders.filter((held) => held.symbol === symbol.name)) {
+        const price = priceFor(symbol, order.type);
+        const isReached = () => (price - order.price_open) * sign(order.type) * (order.type >= 4 ? 1 : -1) >= 0;
+        // A stop-limit becomes a limit order under the same ticket.
+        if (order.type >= 6 && isReached())
+          Object.assign(order, { type: order.type - 4, price_open: order.price_stoplimit, price_stoplimit: 0 });
+        if (!isReached()) continue;
         const { ticket, type, volume_current: volume, sl, tp, magic, comment } = order;
-        const price = priceFor(symbol, type);
-        if ((price - order.price_open) * sign(type) * (type >= 4 ? 1 : -1) < 0) continue;
         book.orders = book.orders.filter((other) => other !== order);
         fill(symbol, { order: ticket, type: type % 2, volume, price, sl, tp, magic, comment, reason: magic ? 3 : 0 });
       }
@@ -206,6 +211,18 @@ export function tradeServer(symbols: Listed[], hedging: boolean, balance: number
       const { ticket, type, price_open: price, sl, tp, magic, comment } = order;
       order.volume_current = lots(order.volume_current - volume);
       fill(symbolOf(order.symbol), { order: ticket, type: type % 2, volume, price, sl, tp, magic, comment, reason: 3 });
+    },
+
+    /** Some servers close every position overnight and open it again at that price, booking its profit so far. */
+    closeAndReopen(): void {
+      for (const position of positions()) {
+        const { identifier: position_id, symbol, type, volume, price_current: price, profit, magic } = position;
+        const both = { position_id, symbol, volume, price, magic, reason: 7 };
+        addDeal({ ...both, type: 1 - type, entry: 1, profit, comment: '[rollover close]' });
+        addDeal({ ...both, type, comment: '[rollover open]' });
+        const held = book.positions.find(({ identifier }) => identifier === position_id);
+        Object.assign(held ?? {}, { ticket: ++lastTicket, price_open: price, time_msc: wallNow() });
+      }
     },
 
     /** Some servers reopen every position overnight, under a new ticket. */

@@ -1,10 +1,11 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
+import type { OrderWish } from '#engine/drafting/wish';
 import { type Actor, person } from '#shared/actor';
 import type { Handlers, OperationName, Output } from '#shared/catalogue';
 import { unwrap } from '#shared/errors';
 import type { SessionKind } from '#shared/session-states';
 import { openMarket } from '../../../../tests/simulation/accounts';
-import { composeSafetyCore } from '../../../../tests/simulation/app/safety-core';
+import { startSafetyCore } from '../../../../tests/simulation/app/safety-core';
 import { diceFor } from '../../../../tests/simulation/dice';
 import { tempFolder } from '../../../../tests/support/files';
 import { startFoundation } from '../../../../tests/support/foundation';
@@ -22,7 +23,7 @@ function startSession(kind: SessionKind = 'strategy') {
   onTestFinished(folder.remove);
   const { db, clock, newId } = startFoundation();
   const { leader } = openMarket({ ...diceFor(0), chance: () => false }, clock.now);
-  const { sessions, trading, mandates, venues, handlers, log } = composeSafetyCore({
+  const { sessions, trading, mandates, venues, handlers, log } = startSafetyCore({
     db,
     clock,
     newId,
@@ -60,11 +61,11 @@ function startSession(kind: SessionKind = 'strategy') {
     edit: (actor: Actor) => sessions.update(actor, session.id, { instructions: `${actor.name} was here.` }),
     sign: (terms: object = {}) => call(trader('window'), 'sign_mandate', { ...TERMS, ...terms }),
     status: () => mandates.current(session.id)?.status,
-    enter: (volume: number) =>
+    enter: (volume: number, plan: Partial<OrderWish> = {}) =>
       submit(
         trading.planner.entry(
           venues.get('practice'),
-          { symbol: 'EURUSD', side: 'buy', order_type: 'market', volume, stop_loss: 1.0951 },
+          { symbol: 'EURUSD', side: 'buy', order_type: 'market', volume, stop_loss: 1.0951, ...plan },
           session,
         ),
       ),
@@ -90,6 +91,29 @@ describe('a mandate', () => {
     await desk.sign({ max_loss_per_day: 1050 });
     const outcomes = await Promise.all([desk.enter(1), desk.enter(0.99)]);
     expect(outcomes.map(({ by }) => by)).toEqual(['mandate', 'awaiting_approval']);
+  });
+
+  it('holds every alternative of a plan to its bounds', async () => {
+    const desk = startSession();
+    await desk.sign({ max_loss_per_day: 300 });
+    const breakout = (volume: number, other: number) =>
+      desk.enter(volume, {
+        order_type: 'stop',
+        price: 1.102,
+        stop_loss: 1.1,
+        alternatives: [{ side: 'sell', order_type: 'stop', price: 1.098, stop_loss: 1.0981, volume: other }],
+      });
+    expect((await breakout(0.1, 1.5)).by).toBe('awaiting_approval');
+    expect((await breakout(0.1, 0.1)).by).toBe('mandate');
+  });
+
+  it('treats a reverse as an entry, and closes nothing when that is outside it', async () => {
+    const desk = startSession();
+    await desk.sign({ max_trades_per_day: 2 });
+    const first = await desk.enter(0.1);
+    const second = await desk.enter(0.1, { side: 'sell', stop_loss: 1.105, replaces: first.trade_id });
+    expect(second.by).toBe('mandate');
+    expect((await desk.enter(0.1, { replaces: second.trade_id })).by).toBe('awaiting_approval');
   });
 
   it('says which bound an entry passed, and how large the session’s entries are', async () => {
