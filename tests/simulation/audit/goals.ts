@@ -37,7 +37,7 @@ export function goalAudit({ records, now, fail, note }: Scene, goal: Goal): Audi
     const ended = goal.concerns();
     const isTrue =
       left().length === 0 &&
-      closed <= ended.filter(({ filled, open }) => filled > 0 && open === 0).length &&
+      closed <= ended.filter(({ entered, open }) => entered > 0 && open === 0).length &&
       cancelled <= ended.filter((ticket) => ticket.cancelled > 0).length;
     if (!isTrue) fail(`${where} is reported, but the broker disagrees: ${body}`);
     note(alerted ? `${name} met after an alert` : `${name} met at once`);

@@ -6,21 +6,36 @@ import type { Scene } from '../scene';
 /** The app rounds each holding's figures to a cent, as the book does, but not always the same way. */
 const ROUNDING_CENTS = 5;
 
+type Stake = Pick<Ticket, 'symbol' | 'side' | 'stop' | 'open' | 'resting' | 'price' | 'fillPrice'>;
+
+/** On a netting account, all on one side may end up under the stop of any order that is still to fill there. */
+function stopsOver(stake: Stake, stakes: readonly Stake[], netting: boolean): (number | null)[] {
+  const additions = stakes.filter(
+    ({ symbol, side, resting }) => symbol === stake.symbol && side === stake.side && resting > 0,
+  );
+  return [stake, ...(netting ? additions : [])].map(({ stop }) => stop);
+}
+
 /** The equity that is left when every stop has been hit, with commission. */
-export function worstEquity({ book }: Account): number {
-  function worstResult(ticket: Ticket): number {
-    const { stop, open, resting, price, side } = ticket;
+export function worstEquity({ book, netting }: Account, stakes: readonly Stake[] = book.held()): number {
+  function resultAt(stake: Stake, stop: number | null): number {
+    const { open, resting, price, fillPrice, side } = stake;
     if (stop === null) return Number.NEGATIVE_INFINITY;
-    const ofOpen = Math.min(book.floating(ticket), book.profitAt(ticket, stop)) - book.fee(open);
-    return ofOpen + Math.min(0, book.worth((stop - price) * sign(side), resting) - 2 * book.fee(resting));
+    const gain = Math.min(...[stop, book.priceToClose(stake)].map((exit) => (exit - fillPrice) * sign(side)));
+    const ofResting = book.worth((stop - price) * sign(side), resting) - 2 * book.fee(resting);
+    return book.worth(gain, open) - book.fee(open) + Math.min(0, ofResting);
   }
-  return book.money.balance + total(book.held(), worstResult);
+  const worstOf = (stake: Stake) => Math.min(...stopsOver(stake, stakes, netting).map((stop) => resultAt(stake, stop)));
+  return book.money.balance + total(stakes, worstOf);
 }
 
 /** Changes with everything that the app could know only from the broker's lists. */
 const surprisesOf = ({ book, transmissions }: Account) =>
   String([
     book.lines.filter(({ reason }) => reason !== 'order').length,
+    book.lines.filter(
+      ({ order, ticket }) => order && (order.type === 'stop' || (order.type !== 'market' && order !== ticket)),
+    ).length,
     book.tickets.filter(({ tag, stop }) => tag === null || stop === null).length,
     transmissions.filter(({ late, fate }) => late && fate === 'executed').length,
   ]);
@@ -38,13 +53,15 @@ export function auditHeadroom({ fail, note }: Scene, account: Account): void {
       const price = order.price ?? worstPrice;
       if (price === null || order.stopLoss === null) return fail(`an entry with no bound on its loss: ${tag}`);
       const volume = toHundredths(order.volume);
-      const lossAt = (fill: number) =>
-        book.worth(Math.abs(fill - toPoints(order.stopLoss ?? 0)), volume) + 2 * book.fee(volume);
-      const left = worstEquity(account) - floor - lossAt(toPoints(price));
+      const { symbol, side } = order;
+      const [stop, fill] = [toPoints(order.stopLoss), toPoints(price)];
+      const met = account.netting && order.price === null ? book.positionIn(symbol) : undefined;
+      if (met && met.side !== side) return fail(`an entry would offset a position: ${tag}`);
+      const stakes = book.held().map((held) => (held === met ? { ...held, stop } : held));
+      const entry = { symbol, side, stop, open: 0, resting: volume, price: fill, fillPrice: fill };
+      const left = worstEquity(account, [...stakes, entry]) - floor;
       if (left < -ROUNDING_CENTS) fail(`an entry passes the daily limit by ${-left} cents: ${tag}`);
       if (order.price === null && left < book.worth(1, volume)) note('slippage bounded by the headroom');
-      if (account.netting && book.held().some(({ symbol }) => symbol === order.symbol))
-        fail(`an entry would net: ${tag}`);
     },
   });
 }

@@ -35,7 +35,10 @@ const levelsOf = ({ stopLoss, takeProfit }: Of<'open' | 'modify'>) => ({
   target: takeProfit === null ? null : toPoints(takeProfit),
 });
 
-/** Carries out instructions on a book, and fills or stops out what the price has reached. */
+/**
+ * Carries out instructions on a book, and fills or stops out what the price has reached. Like MetaTrader, it holds
+ * one stop and one target for a ticket, and knows nothing of alternatives, ladders or cancel prices.
+ */
 export function dealerOn(book: Book, netting: boolean, dice: Dice) {
   const fillable = (volume: number) =>
     volume > 1 && dice.strikes('partial fill') ? dice.between(1, volume - 1) : volume;
@@ -43,10 +46,10 @@ export function dealerOn(book: Book, netting: boolean, dice: Dice) {
 
   function open(order: Of<'open'>, sent: Transmission): Execution {
     const { symbol, side, type } = order;
-    if (netting && book.held().some((held) => held.symbol === symbol)) return refused('The symbol is held already.');
     const terms = { symbol, side, type, ...levelsOf(order), tag: sent.tag, comment: sent.comment };
     const volume = toHundredths(order.volume);
-    if (order.price !== null) return accepted(book.place({ ...terms, volume, price: toPoints(order.price) }));
+    const trigger = order.trigger && toPoints(order.trigger);
+    if (order.price !== null) return accepted(book.place({ ...terms, volume, trigger, price: toPoints(order.price) }));
 
     const quoted = book.priceToOpen(order);
     const room = sent.worstPrice === null ? 0 : Math.floor((sent.worstPrice * 100_000 - quoted) * sign(side) + 1e-6);
@@ -88,6 +91,14 @@ export function dealerOn(book: Book, netting: boolean, dice: Dice) {
     return accepted(ticket);
   }
 
+  /** A limit order fills at its price, and a stop order at the market. */
+  function work(order: Ticket): void {
+    const [way, quoted] = [sign(order.side), book.priceToOpen(order)];
+    if (order.type === 'stop_limit' && isPast(quoted, order.trigger ?? null, way)) order.type = 'limit';
+    if (order.type === 'limit' && isPast(quoted, order.price, -way)) book.fill(order, fillable(order.resting));
+    if (order.type === 'stop' && isPast(quoted, order.price, way)) book.fill(order, fillable(order.resting), quoted);
+  }
+
   return {
     execute(sent: Transmission): Execution {
       const result = carryOut(sent);
@@ -97,10 +108,9 @@ export function dealerOn(book: Book, netting: boolean, dice: Dice) {
 
     /** A stop is filled at the market, so a gap loses more than was risked. */
     followPrices(): void {
+      for (const order of book.held()) if (order.resting > 0) work(order);
       for (const ticket of book.held()) {
         const way = sign(ticket.side);
-        if (ticket.resting > 0 && isPast(book.priceToOpen(ticket), ticket.price, -way))
-          book.fill(ticket, fillable(ticket.resting));
         const price = book.priceToClose(ticket);
         if (ticket.open === 0) continue;
         if (isPast(price, ticket.stop, -way)) book.close(ticket, ticket.open, price, 'stop_loss');

@@ -35,7 +35,7 @@ function notSimulated(): never {
 
 /** A broker that lives outside the app, outlasts its crashes, and goes wrong as a real one can. */
 export function faultyBroker({ terms, symbols, netting, dice, now, bidOf }: Options) {
-  const book = openBook(terms, bidOf, now);
+  const book = openBook(terms, netting, bidOf, now);
   const dealer = dealerOn(book, netting, dice);
   const contracts = symbols.map((name) => contractOf(name, terms));
   const transmissions: Transmission[] = [];
@@ -171,7 +171,7 @@ export function faultyBroker({ terms, symbols, netting, dice, now, bidOf }: Opti
     describe: () => ({
       weather: { ...weather, netting, 'positions lag': frozenState !== null, 'history lags': frozenLines !== null },
       equity: book.equity(),
-      held: book.held().map(({ id, open, resting }) => ({ id, open, resting })),
+      held: book.held().map(({ id, open, resting, stop }) => ({ id, open, resting, stop })),
     }),
 
     /** Bad weather tends to last. A list that lags stands still from here on. */

@@ -64,7 +64,12 @@ export function stateOf(book: Book, netting: boolean): AccountState {
   const orders = book.tickets.flatMap((ticket) =>
     ticket.resting === 0 || ticket.type === 'market'
       ? []
-      : { ...listed(ticket, ticket.resting, ticket.price), type: ticket.type, expiresAt: null },
+      : {
+          ...listed(ticket, ticket.resting, ticket.price),
+          type: ticket.type,
+          expiresAt: null,
+          ...(ticket.type === 'stop_limit' && { trigger: toPrice(ticket.trigger ?? 0) }),
+        },
   );
   return { balance, credit, equity, margin, freeMargin: equity + credit - margin, positions, orders, netting };
 }
@@ -73,6 +78,7 @@ export const dealOf = (line: Line, index: number): Deal => ({
   id: `deal-${index}`,
   kind: line.kind,
   ticket: line.ticket?.id ?? null,
+  order: line.order && line.order !== line.ticket ? line.order.id : null,
   tag: line.comment,
   symbol: line.ticket?.symbol ?? '',
   side: line.ticket?.side ?? null,
