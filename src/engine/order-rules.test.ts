@@ -36,7 +36,7 @@ describe('an order', () => {
     [{ side: 'sell', stopLoss: 1.1001 }, 'invalid_stop', 'must be above the ask of 1.1002'],
     [{ side: 'sell', takeProfit: 1.11 }, 'invalid_target', 'must be below the ask'],
     [{ price: 1.1 }, 'invalid_price', 'takes no price'],
-    [{ expiresAt: 2000 }, 'invalid_expiry', 'Only limit and stop orders'],
+    [{ expiresAt: 2000 }, 'invalid_expiry', 'Only pending orders'],
     [{ type: 'stop' }, 'invalid_price', 'needs a price'],
     [{ type: 'stop', price: 1.09 }, 'invalid_price', 'must be above the ask'],
     [{ side: 'sell', type: 'limit', price: 1.09 }, 'invalid_price', 'must be above the bid'],

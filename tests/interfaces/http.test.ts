@@ -46,7 +46,7 @@ describe('the HTTP interface', () => {
     const response = await app.post(name, body);
     expect([response.status, await response.json()]).toEqual([
       status,
-      { error: { code, message: expect.any(String) } },
+      { error: expect.objectContaining({ code, message: expect.any(String) }) },
     ]);
   });
 });

@@ -164,6 +164,8 @@ export async function startSmtp() {
       done(responseCode ? Object.assign(new Error('Not now'), { responseCode }) : null);
     },
   });
+  // An app that quits hangs up in the middle of a conversation.
+  server.on('error', () => {});
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.server.address() as AddressInfo;
   const addresses = { from: 'desk@example.com', to: 'trader@example.com' };

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { PROFILES, type Profile, toolFileName } from '../pipe';
+import { id, symbol } from './fields';
 import { catalogue } from './index';
 import type { Operation } from './operation';
 
@@ -21,8 +22,15 @@ function shallowSchema(output: z.ZodObject) {
   };
 }
 
+/** No sensible call comes near these bounds. They are still checked, and leaving them unsaid saves a tenth of a prompt. */
+function dropIdleBounds({ jsonSchema: node }: { jsonSchema: z.core.JSONSchema.BaseSchema }): void {
+  if (node.minLength === 1) delete node.minLength;
+  if (node.maxLength === id.maxLength || node.maxLength === symbol.maxLength) delete node.maxLength;
+  if ((node.maximum ?? 0) >= 1e6) delete node.maximum;
+}
+
 export function inputSchemaOf(operation: Operation) {
-  const { $schema: _draft, ...schema } = z.toJSONSchema(operation.input, { io: 'input' });
+  const { $schema: _draft, ...schema } = z.toJSONSchema(operation.input, { io: 'input', override: dropIdleBounds });
   return { ...schema, type: 'object' as const };
 }
 

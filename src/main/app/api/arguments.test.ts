@@ -22,7 +22,7 @@ describe('arguments', () => {
   it.each([
     [{ stop_los: 1 }, /no argument "stop_los". Did you mean stop_loss/],
     [{ sl: 1, tp: 2 }, /^There is no argument "sl". There is no argument "tp". The arguments are: session_id[^.]+\.$/],
-    [{ stop_loss: undefined }, /^stop_loss is required/],
+    [{ side: undefined }, /^side is required/],
     [{ volume: '' }, /^volume: expected number/],
     [{ volume: '1e999' }, /^volume: expected number/],
     [{ reasoning: 'x'.repeat(5000) }, /^reasoning: Too big.*4000/],

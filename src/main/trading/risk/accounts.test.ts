@@ -49,11 +49,11 @@ describe('global limits', () => {
   });
 });
 
-it('a netting account takes no second trade in a symbol', async () => {
+it('an addition to a netting account is judged with the position that it joins', async () => {
   const rig = await startRig();
   const { accountId } = await addMt5Account(rig, { hedging: false });
   await buy(rig, accountId);
-  expect(codesOf(await buy(rig, accountId, 0.5))).toEqual(['would_net']);
+  expect(codesOf(await buy(rig, accountId, 0.5))).toEqual(['risk_per_trade']);
 });
 
 it('the PC is kept awake while real money is exposed, and not for a demo', async () => {
