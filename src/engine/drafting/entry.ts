@@ -15,7 +15,7 @@ import type { OrderWish } from './wish';
 /** A market order sized right at the limit would be denied by the first tick against it while the trader decides. */
 const ROOM_FOR_DRIFT = 0.97;
 
-export type Opening = Extract<Instruction, { kind: 'open' }>;
+type Opening = Extract<Instruction, { kind: 'open' }>;
 
 /** With any reason, the order is not to be sent. */
 export interface DraftedEntry {

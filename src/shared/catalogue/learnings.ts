@@ -6,7 +6,7 @@ import { family } from './operation';
 
 const operation = family('Learnings');
 
-export const MAX_LEARNING_CHARACTERS = 2000;
+const MAX_LEARNING_CHARACTERS = 2000;
 
 const SOURCE_KINDS = ['research', 'review', 'trade'] as const;
 

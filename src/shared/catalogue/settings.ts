@@ -3,7 +3,7 @@ import { family } from './operation';
 
 const operation = family('Settings');
 
-export const settingsSchema = z.strictObject({
+const settingsSchema = z.strictObject({
   approval_expiry_seconds: z.int().min(1).max(3600),
   price_tolerance_percent: z.number().min(0).max(100),
   toasts: z.boolean(),

@@ -64,7 +64,7 @@ const deploymentSchema = z.object({
 });
 export type DeploymentView = z.infer<typeof deploymentSchema>;
 
-export const thresholdsSchema = z.object({
+const thresholdsSchema = z.object({
   min_trades: z.int().min(1).max(100_000),
   min_profit_factor: z.number().min(0).max(100),
   max_drawdown_percent: z.number().positive().max(100),

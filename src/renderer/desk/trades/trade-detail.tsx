@@ -6,9 +6,9 @@ import { StatusBadge, TradeHeading } from '../../kit/components/badges';
 import { Amount, Stat } from '../../kit/components/figures';
 import { Hint, LinkButton, Quoted } from '../../kit/components/layout';
 import { Loaded } from '../../kit/components/states';
-import { TradeNotes } from '../../kit/components/trade-notes';
 import { formatPrice } from '../../kit/format/figures';
 import { formatTime } from '../../kit/format/times';
+import { TradeNotes } from '../../kit/forms/trade-notes';
 import { SavedLearnings } from '../../library/learnings/saved-learnings';
 import { CLOSE_REASONS } from './trade-table';
 

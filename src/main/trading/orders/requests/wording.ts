@@ -3,7 +3,7 @@ import { isBulk, type RequestAction } from '#shared/trading';
 import { formatLots, type Price } from '#shared/units';
 import { isEntry, type Leg } from './leg';
 
-export const lowerFirst = (text: string): string => text.charAt(0).toLowerCase() + text.slice(1);
+const lowerFirst = (text: string): string => text.charAt(0).toLowerCase() + text.slice(1);
 
 export function describeLeg({ instruction, side, digits, prior, exitRules }: Leg): string {
   const shown = (price: Price | null) => formatLevel(price, digits);

@@ -1,10 +1,10 @@
 import { Group, Text, Textarea } from '@mantine/core';
 import type { Output } from '#shared/catalogue';
 import { call } from '../api/client';
+import { Quoted } from '../components/layout';
 import { formatTime } from '../format/times';
-import { Form, Submit } from '../forms/form';
-import { useForm } from '../forms/use-form';
-import { Quoted } from './layout';
+import { Form, Submit } from './form';
+import { useForm } from './use-form';
 
 function NewNote({ trade_id }: { trade_id: string }) {
   const form = useForm({
