@@ -123,33 +123,98 @@ export interface Bars {
 
 /** A new order. Give `riskPercent` or `lots`. Prices are rounded to the symbol's tick. */
 export interface OrderOptions {
-  /** The stop-loss price. Every order has one. */
+  /** The stop-loss price. Every order has this, or `stopDistance`. */
   stopLoss: number;
   /** The take-profit (target) price. */
   takeProfit?: number;
+  /** In place of `takeProfit`: its distance from the entry, in price and not in pips. */
+  takeProfitDistance?: number;
   /** Position sizing by risk: the percent of equity lost at the stop, with commission. Rounded down to whole steps. */
   riskPercent?: number;
   /** A fixed size (volume). */
   lots?: number;
   /** Makes it a pending limit order at this price. */
   limit?: number;
-  /** Makes it a pending stop order at this price. */
+  /** Makes it a pending stop order at this price. With `limit` too, it is a stop-limit order that this triggers. */
   stop?: number;
   /** When a pending order is cancelled if it has not filled. */
   expiresInMinutes?: number;
+  /** Cancels a pending order if the bid reaches this price first. */
+  cancelIfPrice?: number;
+  /**
+   * Up to three other pending entries. The first of them all to fill cancels the rest (OCO, a bracket or straddle).
+   * They share this order's size, distances, expiry, cancel price and exits, but for targets that are given by price.
+   */
+  alternatives?: readonly Alternative[];
+  /** Targets, break-even, a trailing stop and a time stop, which run by themselves once the order fills. */
+  exits?: Exits;
+  /** First ends all of this strategy's positions and orders. If the entry is denied, they stay. */
+  flattenFirst?: boolean;
+  /** First ends this position or pending order. If the entry is denied, it stays. */
+  replaces?: Order;
   /** Why, in a few words. The trader reads it on the approval card. */
   note?: string;
 }
 
+/** A new order whose stop-loss is a distance. */
+export interface OrderByDistance extends Omit<OrderOptions, 'stopLoss'> {
+  /** In place of `stopLoss`: its distance from the entry, in price and not in pips. */
+  stopDistance: number;
+}
+
+/** Another pending entry of an OCO group. Give `limit`, `stop` or both. */
+export interface Alternative extends Pick<OrderOptions, 'limit' | 'stop' | 'takeProfit' | 'lots'> {
+  /** Long or short. */
+  side: 'buy' | 'sell';
+  /** Needed unless the first order gives `stopDistance`. */
+  stopLoss?: number;
+}
+
+/** Exit rules. One R is the distance from the fill to the stop that the trade was filled with. */
+export interface Exits {
+  /** Up to five targets, to scale out by a ladder. Where they add up to under 100%, the rest runs on. */
+  targets?: readonly Target[];
+  /** Moves the stop to the entry (break-even) at this profit, in R. */
+  breakEvenAtR?: number;
+  /** Puts the break-even stop this far past the entry, in R. */
+  breakEvenOffsetR?: number;
+  /** A trailing stop this far behind the price, in R. */
+  trailR?: number;
+  /** A trailing stop this many ATR(14) behind the price. The ATR is measured once, when the rule is given. */
+  trailAtr?: number;
+  /** The timeframe of that ATR: the strategy's own by default, or one of its `timeframes`. */
+  atrTimeframe?: Timeframe;
+  /** The profit at which the trailing stop starts, in R. */
+  trailStartR?: number;
+  /** A time stop, in UTC milliseconds. It also cancels an order that has not filled by then. */
+  closeAt?: number;
+  /** A time stop, in whole minutes from the fill, or from `setExits` on a position. */
+  closeAfterMinutes?: number;
+}
+
+/** One step of scaling out. Give `price` or `atR`. */
+export interface Target {
+  /** Where the part is closed. */
+  price?: number;
+  /** Or the profit at which it is closed, in R. */
+  atR?: number;
+  /** The part, as a percent of the whole trade. */
+  percent: number;
+}
+
+/** The new side of a reverse, which is a market order. */
+export type Reversal = ({ stopLoss: number } | { stopDistance: number }) &
+  Pick<OrderOptions, 'takeProfit' | 'takeProfitDistance' | 'riskPercent' | 'lots' | 'exits' | 'note'>;
+
 /** A pending order, or the part of a position that both have. */
 export interface Order {
-  /** Stays the same when an order becomes a position. */
+  /** Stays the same when an order becomes a position, unless it fills into a netting account's open one. */
   readonly id: string;
   /** Long or short. */
   readonly side: 'buy' | 'sell';
   /** The volume that is open. */
   readonly lots: number;
-  /** A position's entry price, or a pending order's trigger. */
+  /** A position's entry price, or the price of a pending order, which for a stop-limit is its limit. */
   readonly price: number;
   /** Null only if the trader removed it. */
   readonly stopLoss: number | null;
@@ -176,21 +241,29 @@ export interface Trade {
   /** True with no position and no pending order. */
   readonly isFlat: boolean;
   /** Opens a long position, at the market unless `limit` or `stop` is given. */
-  buy(order: OrderOptions): void;
+  buy(order: OrderOptions | OrderByDistance): void;
   /** Opens a short position, at the market unless `limit` or `stop` is given. */
-  sell(order: OrderOptions): void;
+  sell(order: OrderOptions | OrderByDistance): void;
+  /** Closes a position and opens the other side, at its size unless one is given. If that is denied, it stays open. */
+  reverse(position: Position, order: Reversal): void;
   /** Exits a position, or with `lots` takes a partial profit. */
   close(position: Position, lots?: number): void;
+  /** Takes a partial profit as a percent of what is open, rounded down to whole steps. */
+  closePercent(position: Position, percent: number): void;
   /** Exits every position, or those of one side. */
   closeAll(side?: 'buy' | 'sell'): void;
   /** Moves a stop-loss, a target, or a pending order's price. */
   modify(held: Order, levels: { stopLoss?: number; takeProfit?: number; price?: number }): void;
+  /** Replaces all the exit rules of a position or order, and can move its levels. `{}` leaves it with no rules. */
+  setExits(held: Order, exits: Exits & { stopLoss?: number; takeProfit?: number }): void;
   /** Moves the stop only if that tightens it and the market allows: for a trailing stop or break-even. */
   trail(position: Position, stopLoss: number): void;
   /** Cancels a pending order. */
   cancel(order: Order): void;
   /** Cancels every pending order. */
   cancelAll(): void;
+  /** Cancels every pending order of this strategy, and exits every position. */
+  flatten(): void;
 }
 
 export interface Account {

@@ -30,6 +30,17 @@ function append(frame: Frame, newer: Bars): void {
   frame.replace(sliceBars(all, dropped), dropped);
 }
 
+/** What is still to be done of a wish whose entry is skipped: the trades that it would have ended first. */
+export function withoutEntry(wish: Wish, { positions, orders }: Pick<Standing, 'positions' | 'orders'>): Wish[] {
+  if ('change' in wish) return [wish];
+  const { flatten_first, replaces } = wish.entry;
+  const end = (action: 'cancel' | 'close', held: Holding[]): Wish[] =>
+    held.flatMap(({ ticket }) =>
+      flatten_first || ticket === replaces ? { change: { action, trade_id: ticket } } : [],
+    );
+  return [...end('cancel', orders), ...end('close', positions)];
+}
+
 /** A strategy that is fed bars as they close. `charts` is its warm-up, on which it does not run. */
 export function startLive(definition: Definition, params: ParamValues, charts: Charts, first: Standing) {
   let standing = first;
@@ -61,7 +72,7 @@ export function startLive(definition: Definition, params: ParamValues, charts: C
       for (let index = main.cursor + 1; index <= last; index++) {
         desk.time = main.closeOf(index);
         const asked = runtime.step(index) ?? [];
-        wishes.push(...asked.filter((wish) => index === last || 'change' in wish));
+        wishes.push(...(index === last ? asked : asked.flatMap((wish) => withoutEntry(wish, now))));
       }
       return wishes;
     },

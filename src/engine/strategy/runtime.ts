@@ -59,7 +59,7 @@ export class Runtime {
       params: { ...params },
       bars: viewOf(timeframe),
       timeframe: viewOf,
-      trade: new TradeView(desk, this.#outbox),
+      trade: new TradeView(desk, this.#outbox, [...views.keys()]),
       account: {
         get balance() {
           return desk.balance() / contract.minorPerMajor;

@@ -1,11 +1,13 @@
+import type { Timeframe } from '#shared/timeframes';
 import type { Side } from '#shared/trading';
-import { type EpochMs, MINUTE_MS, type Money, type Price, toIso } from '#shared/units';
-import type { ChangeWish, OrderWish, Wish } from '../drafting/wish';
+import type { EpochMs, Money, Price } from '#shared/units';
+import type { ChangeWish, Wish } from '../drafting/wish';
 import type { Holding } from '../holdings';
-import { type Contract, direction, exitPrice, type Quote } from '../market';
+import { type Contract, direction, exitPrice, opposite, type Quote } from '../market';
 import { profitOf } from '../pricing';
 import { snapPrice } from '../steps';
 import type { Api } from './api';
+import { type AnyOrder, entryOf, levelOf, optional, positive, rulesOf, type Setting, ticketOf } from './options';
 
 const MAX_ORDERS_PER_BAR = 50;
 const MAX_NOTE_LENGTH = 500;
@@ -21,20 +23,6 @@ export interface Desk {
   quote(): Quote;
   balance(): Money;
   equity(): Money;
-}
-
-function positive(name: string, value: unknown): number {
-  if (typeof value === 'number' && value > 0 && value < 1e9) return value;
-  const hint = Number.isNaN(value) ? ' An indicator is NaN until it has enough bars: check isReady.' : '';
-  throw new Error(`${name} must be a positive number, not ${String(value)}.${hint}`);
-}
-
-const optional = (name: string, value: unknown) => (value === undefined ? value : positive(name, value));
-
-function ticketOf(held: Api.Order | undefined): string {
-  const id = held?.id;
-  if (typeof id === 'string') return id;
-  throw new Error('Pass a position from trade.positions, or an order from trade.orders.');
 }
 
 export class HeldView implements Api.Position {
@@ -69,11 +57,13 @@ export class HeldView implements Api.Position {
 export class TradeView implements Api.Trade {
   readonly #desk: Desk;
   readonly #outbox: { wishes: Wish[]; open: boolean };
+  readonly #timeframes: readonly Timeframe[];
   #seen = -1;
   #positions: HeldView[] = [];
   #orders: HeldView[] = [];
 
-  constructor(desk: Desk, outbox: { wishes: Wish[]; open: boolean }) {
+  constructor(desk: Desk, outbox: { wishes: Wish[]; open: boolean }, timeframes: readonly Timeframe[]) {
+    this.#timeframes = timeframes;
     this.#desk = desk;
     this.#outbox = outbox;
   }
@@ -98,29 +88,15 @@ export class TradeView implements Api.Trade {
   }
 
   #level(name: string, value: unknown): Price | undefined {
-    return value === undefined ? value : snapPrice(positive(name, value), this.#desk.contract);
+    return levelOf(name, value, this.#desk.contract);
   }
 
-  #open(side: Side, order: Api.OrderOptions): void {
-    const { contract, time } = this.#desk;
-    const limit = this.#level('limit', order.limit);
-    const stop = this.#level('stop', order.stop);
-    const minutes = optional('expiresInMinutes', order.expiresInMinutes);
-    const entry: OrderWish = {
-      symbol: contract.name,
-      side,
-      order_type: limit !== undefined ? 'limit' : stop !== undefined ? 'stop' : 'market',
-      price: limit ?? stop,
-      stop_loss: snapPrice(positive('stopLoss', order.stopLoss), contract),
-      take_profit: this.#level('takeProfit', order.takeProfit),
-      volume: optional('lots', order.lots),
-      risk_percent: optional('riskPercent', order.riskPercent),
-      expires_at: minutes === undefined ? minutes : toIso(time + Math.ceil(minutes) * MINUTE_MS),
-    };
-    if (limit !== undefined && stop !== undefined) throw new Error('Give limit or stop, not both.');
-    if ((entry.volume === undefined) === (entry.risk_percent === undefined)) {
-      throw new Error('Give exactly one of lots and riskPercent.');
-    }
+  #setting(): Setting {
+    return { contract: this.#desk.contract, time: this.#desk.time, timeframes: this.#timeframes };
+  }
+
+  #open(side: Side, order: AnyOrder): void {
+    const entry = entryOf(side, order, this.#setting());
     this.#send({ entry, note: String(order.note ?? '').slice(0, MAX_NOTE_LENGTH) });
   }
 
@@ -138,18 +114,46 @@ export class TradeView implements Api.Trade {
     return this.#desk.positions.length === 0 && this.#desk.orders.length === 0;
   }
 
-  buy(order: Api.OrderOptions): void {
+  buy(order: AnyOrder): void {
     this.#open('buy', order);
   }
 
-  sell(order: Api.OrderOptions): void {
+  sell(order: AnyOrder): void {
     this.#open('sell', order);
+  }
+
+  reverse(position: Api.Position, order: AnyOrder): void {
+    const ticket = ticketOf(position);
+    const held = this.#desk.positions.find((open) => open.ticket === ticket);
+    if (!held) return;
+    const sized = order.lots === undefined && order.riskPercent === undefined ? { ...order, lots: held.volume } : order;
+    this.#open(opposite(held.side), { ...sized, replaces: position });
   }
 
   close(position: Api.Position, lots?: number): void {
     const trade_id = ticketOf(position);
     const volume = optional('lots', lots);
     this.#change(volume === undefined ? { action: 'close', trade_id } : { action: 'partial_close', trade_id, volume });
+  }
+
+  closePercent(position: Api.Position, percent: number): void {
+    if (positive('percent', percent) > 100) throw new Error(`percent is at most 100, not ${percent}.`);
+    this.#change({ action: 'partial_close', trade_id: ticketOf(position), percent });
+  }
+
+  flatten(): void {
+    this.cancelAll();
+    this.closeAll();
+  }
+
+  setExits(held: Api.Order, exits: Parameters<Api.Trade['setExits']>[1]): void {
+    this.#change({
+      action: 'set_exits',
+      trade_id: ticketOf(held),
+      stop_loss: this.#level('stopLoss', exits.stopLoss),
+      take_profit: this.#level('takeProfit', exits.takeProfit),
+      ...rulesOf(exits, this.#setting()),
+    });
   }
 
   closeAll(side?: Side): void {

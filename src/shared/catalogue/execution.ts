@@ -74,7 +74,7 @@ export const requestSchema = z.object({
 
 export type RequestView = z.infer<typeof requestSchema>;
 
-const MAX_ALTERNATIVES = 3;
+export const MAX_ALTERNATIVES = 3;
 
 const exitFields = {
   ...exitRulesSchema.shape,

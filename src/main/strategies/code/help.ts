@@ -6,7 +6,9 @@ const STEM_LENGTH = 5;
 export const GUIDE = `A strategy is one TypeScript file that imports only from 'countersign' and default-exports strategy({ params, setup }).
 setup runs once: create indicators and state there. It returns a function that runs at the close of every bar.
 It can only look back, and has no files, network, console, clock or randomness. Indicators are NaN while they warm up.
-Every order needs a stopLoss, and riskPercent or lots. Orders are carried out after the function returns, a market order at that bar's closing quote, and one that breaks the trader's limits is skipped.
+Every order needs a stopLoss or stopDistance, and riskPercent or lots. Orders are carried out after the function returns, a market order at that bar's closing quote, and one that breaks the trader's limits is skipped.
+An order can carry a whole plan, which the app runs between bars: alternatives (OCO), cancelIfPrice, and exits with targets, break-even, a trail and a time stop. See also trade.setExits, trade.reverse and trade.flatten.
+On a netting account there is one position: an order on its side adds to it and replaces its stop and exits, and an opposite one reduces or reverses it.
 The loop: compile_strategy, write_strategy, run_backtest, run_sweep, run_backtest with the winner's params, estimate_challenge, deploy_strategy.`;
 
 /** Entries by how many of the query's words they hold, with a word in the name counting most. */

@@ -23,9 +23,17 @@ export async function standingOf(trading: Trading, venue: Venue, session: Sessio
 
 /** Null for a trade that is not this deployment's, or is gone, and for a change that names no level. */
 export function intentOf(trading: Trading, venue: Venue, session: Session, wish: Wish): Intent | null {
-  if ('entry' in wish) return trading.planner.entry(venue, wish.entry, session);
+  const own = tradesOf(trading, venue, session.id);
+  if ('entry' in wish) {
+    const { flatten_first, replaces = [], ...entry } = wish.entry;
+    const ids = own.map(({ id }) => id);
+    if (![replaces].flat().every((id) => ids.includes(id))) return null;
+    // The order path's own flatten would end the trader's and other sessions' trades too.
+    const ending = flatten_first ? ids : [replaces].flat();
+    return trading.planner.entry(venue, ending.length > 0 ? { ...entry, replaces: ending } : entry, session);
+  }
   const { action, trade_id, volume, stop_loss, take_profit, price } = wish.change;
-  const trade = tradesOf(trading, venue, session.id).find(({ id }) => id === trade_id);
+  const trade = own.find(({ id }) => id === trade_id);
   if (!trade || (action === 'modify' && (stop_loss ?? take_profit ?? price) === undefined)) return null;
   const change = volume === trade.volume ? { action: 'close' as const, trade_id } : wish.change;
   return trading.planner.change(change, { ofSession: true });

@@ -1,6 +1,7 @@
 import { at, type Bars, latestBars, NO_BARS } from '#engine/bars';
 import type { Wish } from '#engine/drafting/wish';
 import { barEnd, barStart } from '#engine/resample';
+import { type Standing, withoutEntry } from '#engine/strategy/live';
 import { WARM_UP_BARS } from '#engine/strategy/runtime';
 import { TIMEFRAME_MS, type Timeframe } from '#shared/timeframes';
 import { type EpochMs, toIso } from '#shared/units';
@@ -93,14 +94,17 @@ export function createRunner(needs: RunnerNeeds, deployment: Deployment) {
     return hasCard ? 'an earlier one still waits for the trader' : null;
   }
 
-  async function send(wishes: Wish[], barClose: EpochMs, era: string): Promise<void> {
+  /** Of a bar whose entries cannot be sent, the exits still go. */
+  function sendable(wishes: Wish[], barClose: EpochMs, standing: Standing): Wish[] {
     const held = causeToHoldEntries(barClose, venue().feed.now());
+    if (!held) return wishes;
+    for (const wish of wishes) if ('entry' in wish) notice(barClose, `An entry was skipped: ${held}.`);
+    return wishes.flatMap((wish) => withoutEntry(wish, standing));
+  }
+
+  async function send(wishes: Wish[], barClose: EpochMs, era: string): Promise<void> {
     for (const [index, wish] of wishes.entries()) {
       if (stopped) return;
-      if ('entry' in wish && held) {
-        notice(barClose, `An entry was skipped: ${held}.`);
-        continue;
-      }
       const intent = intentOf(trading, venue(), sessions.get(sessionId), wish);
       if (!intent) continue;
       const note = ('entry' in wish && wish.note) || '';
@@ -139,7 +143,7 @@ export function createRunner(needs: RunnerNeeds, deployment: Deployment) {
     if (time.length === 0) return;
     status.log = log;
     status.lastBarClosedAt = barEnd(at(time, time.length - 1), timeframe, zone);
-    await send(wishes, status.lastBarClosedAt, era);
+    await send(sendable(wishes, status.lastBarClosedAt, standing), status.lastBarClosedAt, era);
   }
 
   return {
