@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { TIMEFRAMES } from './timeframes';
+import { ORDER_TYPES, SIDES } from './trading';
 
 export const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'] as const;
 
@@ -55,7 +56,27 @@ export const DEFAULT_AUTOPILOT: AutopilotSettings = {
 
 const level = z.number().nullable();
 
-/** The model's answer. It holds no ranges, which providers do not enforce: `stepsOf` and `resolveWake` check them. */
+const EXIT_RULES = [
+  'break_even_at_r',
+  'break_even_offset_r',
+  'trail_distance_r',
+  'trail_distance_atr',
+  'atr_bar_minutes',
+  'trail_start_r',
+  'close_after_minutes',
+  'close_in_minutes',
+] as const;
+
+const ruleSchema = z.object({ name: z.enum([...EXIT_RULES, 'limit_price', 'cancel_if_price']), value: z.number() });
+
+export type Rule = z.infer<typeof ruleSchema>;
+
+const targets = z.array(z.object({ at: z.number(), unit: z.enum(['price', 'r']), percent: z.number() }));
+
+/**
+ * The model's answer. It holds no ranges, which providers do not enforce: `stepsOf` and `resolveWake` check them.
+ * A plan is in lists, since Anthropic refuses a schema with more than 16 nullable fields.
+ */
 export const decisionSchema = z.object({
   reasoning: z.string().describe('What you see and why you act or wait, in a few sentences for the trader'),
   action: z.enum(['hold', 'open', 'manage']),
@@ -64,24 +85,41 @@ export const decisionSchema = z.object({
   idea_id: z.string().nullable().describe('The trade idea that you act on'),
   order: z
     .object({
-      side: z.enum(['buy', 'sell']),
-      order_type: z.enum(['market', 'limit', 'stop']),
-      price: level.describe('For limit and stop orders'),
+      side: z.enum(SIDES),
+      order_type: z.enum(ORDER_TYPES),
+      price: level.describe('For pending orders; a stop_limit’s trigger'),
       stop_loss: z.number(),
       take_profit: level,
-      expires_in_minutes: z.number().nullable().describe('For limit and stop orders'),
+      expires_in_minutes: z.number().nullable().describe('For pending orders'),
+      targets: targets.describe('Usually empty'),
+      rules: z.array(ruleSchema).describe('Usually empty'),
+      alternatives: z
+        .array(
+          z.object({
+            side: z.enum(SIDES),
+            order_type: z.enum(ORDER_TYPES).exclude(['market']),
+            price: z.number(),
+            limit_price: level.describe('For stop_limit'),
+            stop_loss: z.number(),
+            take_profit: level,
+          }),
+        )
+        .describe('Usually empty'),
     })
     .nullable()
     .describe('For open'),
+  replaces: z.array(z.string()).describe('For open: the trade_ids to end first. Usually empty'),
   changes: z
     .array(
       z.object({
         trade_id: z.string(),
-        action: z.enum(['close', 'partial_close', 'modify', 'cancel']),
+        action: z.enum(['close', 'partial_close', 'modify', 'cancel', 'set_exits', 'flatten']),
         close_percent: z.number().nullable().describe('For partial_close'),
         stop_loss: level.describe('For modify; null keeps it'),
         take_profit: level.describe('For modify; null keeps it'),
         price: level.describe('For modify of a pending order'),
+        targets: targets.describe('For set_exits'),
+        rules: z.array(ruleSchema.extend({ name: z.enum(EXIT_RULES) })).describe('For set_exits'),
       }),
     )
     .describe('For manage'),

@@ -19,31 +19,40 @@ const needsRunning = ({ targets: _, ...others }: ExitPlan) => Object.keys(others
 
 /** The exit rules of a backtest's trades, and how far each has got. */
 export class PlanRecord {
+  readonly #plans = new Map<string, Running>();
+  /** Those of them that must be looked at on every bar. */
   readonly #running = new Map<string, Running>();
 
   get isIdle(): boolean {
     return this.#running.size === 0;
   }
 
-  expect(ticket: string, { rules }: Pick<PlannedEntry, 'rules'>): void {
-    if (rules && needsRunning(rules)) this.#running.set(ticket, { rules, oneR: null, entered: 0, since: 0 });
+  of(ticket: string): Running | undefined {
+    return this.#plans.get(ticket);
+  }
+
+  #set(ticket: string, plan: Running | undefined): void {
+    if (plan) this.#plans.set(ticket, plan);
+    else this.#plans.delete(ticket);
+    if (plan && needsRunning(plan.rules)) this.#running.set(ticket, plan);
     else this.#running.delete(ticket);
+  }
+
+  expect(ticket: string, { rules }: Pick<PlannedEntry, 'rules'>): void {
+    if (rules) this.#set(ticket, { rules, oneR: null, entered: 0, since: 0 });
   }
 
   /** New rules for a trade. A position's start from what it holds now. */
   replace(held: Holding, rules: ExitPlan, oneR: number | null, time: EpochMs): void {
-    this.expect(held.ticket, { rules });
-    const running = this.#running.get(held.ticket);
-    if (running) Object.assign(running, { oneR, entered: held.volume, since: time });
+    this.#set(held.ticket, { rules, oneR, entered: held.volume, since: time });
   }
 
   /** An order's rules start at its fill, and on a netting account become the whole position's. */
   filled({ ticket, order, time }: Deal, entered: Lots, oneR: number | null): void {
-    if (this.isIdle || ticket === null) return;
-    const rules = this.#running.get(order ?? ticket)?.rules;
-    this.#running.delete(order ?? ticket);
-    this.#running.delete(ticket);
-    if (rules) this.#running.set(ticket, { rules, oneR, entered, since: time });
+    if (this.#plans.size === 0 || ticket === null) return;
+    const rules = this.of(order ?? ticket)?.rules;
+    this.#set(order ?? ticket, undefined);
+    this.#set(ticket, rules && { rules, oneR, entered, since: time });
   }
 
   due(book: Book, moment: Moment): ChangeWish[] {
@@ -51,7 +60,7 @@ export class PlanRecord {
       const { position, order } = holdingsOf(book, ticket);
       const held = position ?? order;
       if (!held) {
-        this.#running.delete(ticket);
+        this.#set(ticket, undefined);
         return [];
       }
       const standing = { side: held.side, entry: held.price, stop: held.stopLoss, volume: position?.volume ?? 0 };

@@ -7,6 +7,7 @@ import type { Moment } from '../fills/instructions';
 import { applyMove } from '../fills/moves';
 import type { Holding } from '../holdings';
 import { type Contract, exitPrice, pointOf, type Quote } from '../market';
+import type { PlanState } from '../plans/progress';
 import type { Entry } from '../risk/entry';
 import type { Curve } from '../statistics/curves';
 import { snapPrice } from '../steps';
@@ -116,6 +117,22 @@ export class Simulation implements Desk {
 
   get closedTrades(): readonly TestedTrade[] {
     return this.#trades.closed;
+  }
+
+  planOf(ticket: string): PlanState {
+    const { orders } = this.#book;
+    const { cancelAt, group } = orders.find((order) => order.ticket === ticket) ?? {};
+    const others = orders.filter((other) => group !== undefined && other.group === group && other.ticket !== ticket);
+    return {
+      ...(this.#plans.of(ticket) ?? { entered: 0, since: 0 }),
+      oneR: this.#trades.oneROf(ticket),
+      cancelAt,
+      alternatives: others.map((other) => other.ticket),
+    };
+  }
+
+  get nets(): boolean {
+    return this.#book.netting === true;
   }
 
   #quoteOf(bid: Price, spread: number, time: EpochMs): Quote {

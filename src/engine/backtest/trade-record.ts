@@ -2,6 +2,7 @@ import type { DealReason, Side } from '#shared/trading';
 import type { Lots, Money, Price } from '#shared/units';
 import type { Deal, Levels, Order } from '../holdings';
 import type { Contract } from '../market';
+import { oneROf } from '../plans/progress';
 import { riskOf } from '../pricing';
 import type { TradeResult } from '../statistics/results';
 import { exactLots } from '../steps';
@@ -83,7 +84,7 @@ export class TradeRecord {
     trade.entryCost += deal.commission;
     trade.commission += deal.commission;
     held.left = exactLots(held.left + deal.volume);
-    held.oneR = stopLoss && Math.abs(deal.price - stopLoss);
+    held.oneR = oneROf(trade.side, deal.price, stopLoss);
     const risk = stopLoss && riskOf(this.#contract, trade.side, held.left, trade.entryPrice, stopLoss);
     trade.risk = risk === null ? null : Math.max(risk, trade.risk ?? 0);
   }
@@ -96,7 +97,7 @@ export class TradeRecord {
       if (++this.entries > MAX_TRADES)
         throw new Error(`A run makes at most ${MAX_TRADES} trades. Test a shorter period.`);
       held.left = deal.volume;
-      held.oneR = order.stopLoss && Math.abs(deal.price - order.stopLoss);
+      held.oneR = oneROf(order.side, deal.price, order.stopLoss);
       held.trade = {
         side: order.side,
         volume: deal.volume,

@@ -1,4 +1,5 @@
 import type { ExitPlan } from '#shared/exit-rules';
+import { toFigures } from '#shared/format';
 import type { Side } from '#shared/trading';
 import type { EpochMs, Lots, Price } from '#shared/units';
 import type { CancelAt } from '../holdings';
@@ -30,6 +31,18 @@ export interface Progress {
   /** The fill, or the later time at which the plan was set. */
   since: EpochMs;
   alternativeFilled: boolean;
+}
+
+/** A trade's plan, and what its progress is measured from. */
+export interface PlanState extends Omit<Plan, 'targetsAtBroker'>, Pick<Progress, 'oneR' | 'entered' | 'since'> {
+  /** The other orders of its group that still wait. */
+  alternatives: string[];
+}
+
+/** Null where the stop is missing, or not on the losing side. */
+export function oneROf(side: Side, entry: Price, stop: Price | null): number | null {
+  const distance = stop === null ? 0 : toFigures((entry - stop) * direction(side), 10);
+  return distance > 0 ? distance : null;
 }
 
 const NOISE = 1e-9;

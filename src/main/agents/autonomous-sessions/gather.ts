@@ -1,13 +1,15 @@
+import type { SymbolSpec } from '#engine/market';
 import type { DataPackageContent } from '#shared/catalogue/data-packages';
 import { toIso } from '#shared/units';
-import type { Venue } from '../../markets/accounts/venues';
+import type { Venue, Venues } from '../../markets/accounts/venues';
 import type { Trade } from '../../trading/orders/ledger/tables';
-import { ACTIVE } from '../../trading/orders/ledger/trade-store';
+import { ACTIVE, holdingOf } from '../../trading/orders/ledger/trade-store';
 import type { Trading } from '../../trading/orders/orders';
 import { raisesRisk } from '../../trading/orders/requests/views';
 import type { AutonomousSession } from '../../trading/sessions/tables';
 import type { Context } from '../analyses/context';
 import type { Observe } from '../data-packages/observe';
+import { type PlanSight, sightOfPlan } from './cycle/plan-sight';
 import { type HeldTrade, type PastDecision, RECENT_DECISIONS, recall, type Situation } from './cycle/situation';
 import type { Holdings } from './cycle/wake';
 import type { CycleStore } from './cycle-store';
@@ -20,7 +22,8 @@ const MAX_TRADES = 100;
 interface Needs {
   observe: Observe;
   context: Pick<Context, 'forSession'>;
-  trading: Pick<Trading, 'trades' | 'requests'>;
+  trading: Pick<Trading, 'trades' | 'requests' | 'plans'>;
+  venues: Pick<Venues, 'nets'>;
   cycles: CycleStore;
 }
 
@@ -38,7 +41,27 @@ const heldTrade = (trade: Trade): HeldTrade => ({
 
 export type Gatherer = ReturnType<typeof createGatherer>;
 
-export function createGatherer({ observe, context, trading: { trades, requests }, cycles }: Needs) {
+export function createGatherer({ observe, context, venues, trading: { trades, requests, plans }, cycles }: Needs) {
+  function planOf(trade: Trade, spec: SymbolSpec): PlanSight {
+    const { rules, cancelAt } = plans.of(trade) ?? {};
+    const pending = trade.status === 'pending';
+    const waiting = trades.inGroup(trade.group).filter(({ id, status }) => id !== trade.id && status === 'pending');
+    const order = pending ? requests.legsOfTrade(trade.id).at(-1)?.leg.instruction : undefined;
+    const since = trade.planSince ?? trade.openedAt;
+    return sightOfPlan(
+      {
+        rules,
+        cancelAt,
+        oneR: trade.oneR,
+        entered: trade.planVolume,
+        since,
+        alternatives: waiting.map(({ id }) => id),
+      },
+      { ...holdingOf(trade), pending, trigger: order?.kind === 'open' ? order.trigger : undefined },
+      spec,
+    );
+  }
+
   const activeOf = (session_id: string) => trades.page({ session_id, limit: MAX_TRADES }, ACTIVE);
 
   /** Those of another replay are left out: they may lie in this one's future. */
@@ -83,7 +106,8 @@ export function createGatherer({ observe, context, trading: { trades, requests }
         // A session that an older version stored may have changed its mode or symbol under an open trade.
         trades: activeOf(sessionId)
           .filter((trade) => trade.mode === venue.mode && trade.symbol === symbol)
-          .map(heldTrade),
+          .map((trade) => ({ ...heldTrade(trade), ...planOf(trade, spec) })),
+        nets: venues.nets(venue.account),
         entryAwaitsApproval: requests
           .page({ session_id: sessionId, status: 'awaiting_approval', limit: MAX_TRADES })
           .some(raisesRisk),

@@ -68,9 +68,9 @@ export default strategy({ timeframes: ['H4'],
           return () => trade.sell({ note: 'flatten first', ...far, flattenFirst: true });
         },
         () => {
-          trade.sell(far);
+          trade.sell({ note: 'replaces', ...far });
           trade.sell({ ...far, limit: price + 1.5 * range });
-          return () => trade.sell({ note: 'replaces', ...far, limit: symbol.ask + range / 9, replaces: trade.orders[0] });
+          return () => trade.sell({ ...far, limit: symbol.ask + range / 9, replaces: trade.orders[0] });
         },
       ];
       const [position] = trade.positions;

@@ -24,6 +24,7 @@ export const CONVENTIONS = [
   'Network calls, common files, templates and iCustom compile, with a warning that the trader sees.',
   'Give every order a stop-loss and a magic number, take the filling mode from the symbol, and check each retcode.',
   'Make what should be tunable an input; test_draft can set it.',
+  'Countersign runs no trade plan for an expert, and MetaTrader holds only one stop and one target. Write OCO, cancel prices, further targets, break-even, trails and time stops into the code. Name any that you leave out, in the draft’s description and to the trader.',
   'An installed expert trades outside Countersign’s limits and approvals. Only the trader can install one.',
 ];
 

@@ -149,6 +149,7 @@ export function createTrading({ senderOf, ...needs }: Needs) {
     submit,
     waiting,
     pursuit,
+    plans,
     handlers: {
       ...executionHandlers(path),
       ...decisionHandlers(path),

@@ -30,6 +30,7 @@ const situation: Situation = {
   market: {},
   context: [],
   trades: [{ trade_id: 'mine', status: 'open', volume: 0.58 } as Situation['trades'][number]],
+  nets: false,
   entryAwaitsApproval: false,
   recent: [],
   rejections: [],

@@ -12,6 +12,6 @@ export function decisionForm({ playbooks, ideas }: Brief, { trades }: Situation)
   return decisionSchema.extend({ action: isFlat ? action.exclude(['manage']) : action }).omit({
     ...(playbooks.length === 0 && { playbook_id: true }),
     ...(ideas.length === 0 && { idea_id: true }),
-    ...(isFlat && { changes: true }),
+    ...(isFlat && { changes: true, replaces: true }),
   });
 }

@@ -5,6 +5,7 @@ import type { OrderType, Side } from '#shared/trading';
 import { type EpochMs, toIso } from '#shared/units';
 import type { Finding } from '../../../library/findings';
 import type { IdeaPlan } from './idea-fit';
+import type { PlanSight } from './plan-sight';
 
 /** A library item as the model reads it. */
 export interface Reading {
@@ -24,7 +25,7 @@ export interface Brief extends Pick<AutopilotSettings, 'risk_percent' | 'min_wak
   findings?: Finding[];
 }
 
-export interface HeldTrade {
+export interface HeldTrade extends Partial<PlanSight> {
   trade_id: string;
   status: 'pending' | 'open';
   side: Side;
@@ -66,6 +67,8 @@ export interface Situation {
   context: Reading[];
   /** The session's own trades, and no others. */
   trades: HeldTrade[];
+  /** The account keeps one position in each symbol. */
+  nets: boolean;
   entryAwaitsApproval: boolean;
   /** Oldest first. */
   recent: PastDecision[];

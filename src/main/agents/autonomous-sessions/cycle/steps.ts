@@ -3,10 +3,10 @@ import { floorToStep } from '#engine/steps';
 import type { Decision } from '#shared/autopilot';
 import { DAY_MS, MINUTE_MS, toIso } from '#shared/units';
 import { ideaMismatch } from './idea-fit';
+import { arePrices, exitsOf, NOT_A_PRICE, planOf } from './plan';
 import type { Brief, Situation } from './situation';
 
 const MAX_CHANGES = 10;
-const MAX_PRICE = 1e9;
 const LONGEST_PENDING_MS = 30 * DAY_MS;
 
 type Change = Decision['changes'][number];
@@ -16,10 +16,8 @@ export type Step = Wish | { refused: string };
 
 const refuse = (refused: string): Step => ({ refused });
 
-const arePrices = (...levels: (number | null)[]) =>
-  levels.every((level) => level === null || (level > 0 && level <= MAX_PRICE));
-
-function entryStep({ order, playbook_id, idea_id, confidence }: Decision, brief: Brief, situation: Situation): Step {
+function entryStep(decision: Decision, brief: Brief, situation: Situation): Step {
+  const { order, playbook_id, idea_id, confidence, replaces } = decision;
   if (!order) return refuse('It chose to open, and gave no order.');
   if (situation.entryAwaitsApproval) return refuse('An earlier entry still waits for the trader.');
   if (confidence < 0 || confidence > 1) return refuse(`Its confidence, ${confidence}, is not between 0 and 1.`);
@@ -29,19 +27,28 @@ function entryStep({ order, playbook_id, idea_id, confidence }: Decision, brief:
   const idea = brief.ideas.find(({ id, spent }) => id === idea_id && !spent);
   if (idea_id && !idea) return refuse('It named a trade idea that is not one of the session’s active ones.');
   const { side, order_type, stop_loss, take_profit } = order;
-  const mismatch = idea && ideaMismatch(idea.plan, { symbol: situation.spec.name, side });
+  const symbol = situation.spec.name;
+  const mismatch =
+    idea &&
+    [order, ...order.alternatives].map((each) => ideaMismatch(idea.plan, { symbol, side: each.side })).find(Boolean);
   if (mismatch) return refuse(mismatch);
   const pending = order_type !== 'market';
   const price = pending ? order.price : null;
   if (pending && price === null) return refuse(`A ${order_type} order needs a price.`);
-  if (!arePrices(price, stop_loss, take_profit)) return refuse('One of its levels is not a price.');
+  if (!arePrices(price, stop_loss, take_profit)) return refuse(NOT_A_PRICE);
   const lifeMs = pending && order.expires_in_minutes !== null ? order.expires_in_minutes * MINUTE_MS : null;
   if (lifeMs !== null && (lifeMs < MINUTE_MS || lifeMs > LONGEST_PENDING_MS)) {
     return refuse('A pending order lasts from one minute to 30 days.');
   }
+  if (!replaces.every((id) => situation.trades.some(({ trade_id }) => trade_id === id)))
+    return refuse('It asked to replace a trade that is not one of this session’s.');
+  const plan = planOf(order, situation.now);
+  if ('refused' in plan) return plan;
   return {
     entry: {
-      symbol: situation.spec.name,
+      ...plan,
+      ...(replaces.length > 0 && { replaces }),
+      symbol,
       side,
       order_type,
       stop_loss,
@@ -53,14 +60,20 @@ function entryStep({ order, playbook_id, idea_id, confidence }: Decision, brief:
   };
 }
 
-function changeStep(change: Change, { trades, spec }: Situation): Step {
+function changeStep(change: Change, { trades, spec, now }: Situation): Step {
   const { action, trade_id, close_percent: percent, stop_loss, take_profit, price } = change;
   const trade = trades.find((held) => held.trade_id === trade_id);
   if (!trade) return refuse(`It asked to ${action.replace('_', ' ')} a trade that is not one of this session’s.`);
+  if (action === 'set_exits') {
+    if (!arePrices(stop_loss, take_profit)) return refuse(NOT_A_PRICE);
+    const exits = exitsOf(change, now);
+    const levels = { stop_loss: stop_loss ?? undefined, take_profit: take_profit ?? undefined };
+    return 'refused' in exits ? exits : { change: { action, trade_id, ...levels, ...exits } };
+  }
   if (action === 'modify') {
     const levels = Object.entries({ stop_loss, take_profit, price }).filter(([, level]) => level !== null);
     if (levels.length === 0) return refuse('It asked to modify a trade, and gave no level.');
-    if (!arePrices(stop_loss, take_profit, price)) return refuse('One of its levels is not a price.');
+    if (!arePrices(stop_loss, take_profit, price)) return refuse(NOT_A_PRICE);
     return { change: { action, trade_id, ...Object.fromEntries(levels) } };
   }
   if (action !== 'partial_close') return { change: { action, trade_id } };
@@ -70,8 +83,19 @@ function changeStep(change: Change, { trades, spec }: Situation): Step {
   return { change: { action, trade_id, volume } };
 }
 
+/** Orders first, so that none fills after the positions are closed. */
+const flattenSteps = ({ trades }: Situation): Step[] =>
+  trades
+    .toSorted((a, b) => Number(b.status === 'pending') - Number(a.status === 'pending'))
+    .map(({ trade_id, status }) => ({ change: { action: status === 'pending' ? 'cancel' : 'close', trade_id } }));
+
 /** "Take half and raise the stop" comes as one change, and is two orders. */
 function stepsOfChange(change: Change, situation: Situation): Step[] {
+  if (change.action === 'flatten') return flattenSteps(situation);
+  if (change.action !== 'set_exits' && change.rules.length + change.targets.length > 0) {
+    const unused = refuse(`It gave exit rules with ${change.action}, and only set_exits takes them.`);
+    return [...stepsOfChange({ ...change, rules: [], targets: [] }, situation), unused];
+  }
   const step = changeStep(change, situation);
   const movesLevels =
     'change' in step && change.action === 'partial_close' && (change.stop_loss ?? change.take_profit) !== null;
@@ -83,6 +107,9 @@ export function stepsOf(decision: Decision, brief: Brief, situation: Situation):
   const { action, changes } = decision;
   const unused = [
     ...(action !== 'open' && decision.order ? [refuse(`It gave a new order, but its action was ${action}.`)] : []),
+    ...(action !== 'open' && decision.replaces.length > 0
+      ? [refuse(`It named trades to replace, but its action was ${action}.`)]
+      : []),
     ...(action !== 'manage' && changes.length > 0 ? [refuse(`It gave changes, but its action was ${action}.`)] : []),
   ];
   if (action === 'hold') return unused;

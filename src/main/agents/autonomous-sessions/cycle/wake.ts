@@ -62,7 +62,7 @@ export type Holdings = Record<string, string>;
 export function tradeCause(seen: Holdings, now: Holdings): string | null {
   const news = Object.entries(now).flatMap(([id, status]) => (seen[id] === status ? [] : status));
   if (news.includes('closed')) return 'A trade closed.';
-  return news.includes('open') ? 'An order filled.' : null;
+  return news.includes('open') || news.includes('merged') ? 'An order filled.' : null;
 }
 
 export const FIRST_CAUSE = 'The session started.';

@@ -1,16 +1,16 @@
 import type { Simulation } from '#engine/backtest/simulation';
-import type { Wish } from '#engine/drafting/wish';
-import type { Holding } from '#engine/holdings';
+import type { Holding, PendingOrder } from '#engine/holdings';
 import type { StepOutcome } from '#shared/catalogue/cycles';
 import { toMajor } from '#shared/money';
-import { fromIso, toIso } from '#shared/units';
+import { toIso } from '#shared/units';
+import { sightOfPlan } from '../../../agents/autonomous-sessions/cycle/plan-sight';
 import { buildPrompt } from '../../../agents/autonomous-sessions/cycle/prompt';
 import type { HeldTrade, PastDecision, Situation } from '../../../agents/autonomous-sessions/cycle/situation';
 import type { Step } from '../../../agents/autonomous-sessions/cycle/steps';
 import type { Holdings } from '../../../agents/autonomous-sessions/cycle/wake';
 import { NO_ORDER } from '../../../agents/autonomous-sessions/outcomes';
 import { sawOf } from '../../../agents/autonomous-sessions/views';
-import { quoteIn } from './disguise';
+import { quoteIn, undisguised } from './disguise';
 import type { Stage } from './stage';
 
 const RECENT_TRADES = 5;
@@ -26,17 +26,24 @@ export const holdingsOf = ({ positions, orders, closedTrades }: Simulation): Hol
 
 function tradesOf({ simulation, guise }: Stage): HeldTrade[] {
   const level = (price: number | null) => (price === null ? null : guise.price(price));
-  const held = (status: HeldTrade['status']) => (holding: Holding & { type?: HeldTrade['order_type'] }) => ({
-    trade_id: holding.ticket,
-    status,
-    side: holding.side,
-    order_type: holding.type ?? 'market',
-    volume: holding.volume,
-    entry_price: guise.price(holding.price),
-    stop_loss: level(holding.stopLoss),
-    take_profit: level(holding.takeProfit),
-    opened_at: toIso(holding.time + guise.shiftMs),
-  });
+  const held =
+    (status: HeldTrade['status']) => (holding: Holding & Partial<Pick<PendingOrder, 'type' | 'trigger'>>) => ({
+      trade_id: holding.ticket,
+      status,
+      side: holding.side,
+      order_type: holding.type ?? ('market' as const),
+      volume: holding.volume,
+      entry_price: guise.price(holding.price),
+      stop_loss: level(holding.stopLoss),
+      take_profit: level(holding.takeProfit),
+      opened_at: toIso(holding.time + guise.shiftMs),
+      ...sightOfPlan(
+        simulation.planOf(holding.ticket),
+        { ...holding, pending: status === 'pending' },
+        simulation.contract,
+        guise,
+      ),
+    });
   return [...simulation.positions.map(held('open')), ...simulation.orders.map(held('pending'))];
 }
 
@@ -70,6 +77,7 @@ export async function questionAt(stage: Stage, wokenBy: string, recent: PastDeci
     market: { ...market, ...accountOf(stage) },
     context: await stage.readContext(),
     trades: tradesOf(stage),
+    nets: simulation.nets,
     entryAwaitsApproval: false,
     recent,
     rejections: [],
@@ -78,22 +86,14 @@ export async function questionAt(stage: Stage, wokenBy: string, recent: PastDeci
   return { situation, question, saw: sawOf(situation, market) };
 }
 
-function undisguised({ guise }: Stage, wish: Wish, note: string): Wish {
-  const { price, stop_loss, take_profit } = 'entry' in wish ? wish.entry : wish.change;
-  const real = (level: number | undefined) => level && guise.realPrice(level);
-  const levels = { price: real(price), stop_loss: real(stop_loss), take_profit: real(take_profit) };
-  if ('change' in wish) return { change: { ...wish.change, ...levels } };
-  const { expires_at: expiry } = wish.entry;
-  return { entry: { ...wish.entry, ...levels, expires_at: expiry && toIso(fromIso(expiry) - guise.shiftMs) }, note };
-}
-
 /** Carries out a step at the bar's close. There is no card: a backtest shows the model left to itself. */
 export function place(stage: Stage, step: Step, reasoning: string): StepOutcome {
   if ('refused' in step) return { ...NO_ORDER, reasons: [step.refused] };
-  const skipped = stage.simulation.place(undisguised(stage, step, reasoning.slice(0, LONGEST_NOTE)));
+  const wish = undisguised(stage.guise, step);
+  const skipped = stage.simulation.place('entry' in wish ? { ...wish, note: reasoning.slice(0, LONGEST_NOTE) } : wish);
   const summary =
     'entry' in step
-      ? `Open a ${step.entry.order_type} ${step.entry.side}, stop ${step.entry.stop_loss}`
+      ? `Open a ${step.entry.order_type.replace('_', '-')} ${step.entry.side}, stop ${step.entry.stop_loss}`
       : `Trade ${step.change.trade_id}: ${step.change.action.replace('_', ' ')}`;
   return { ...NO_ORDER, summary, status: skipped ? 'denied' : 'done', reasons: skipped ? [skipped.message] : [] };
 }

@@ -1,9 +1,10 @@
 import { type Bars, mapColumns } from '#engine/bars';
+import type { Wish } from '#engine/drafting/wish';
 import type { Contract, Quote } from '#engine/market';
 import { snapPrice } from '#engine/steps';
 import type { Zone } from '#engine/zones';
 import { toDecimals } from '#shared/format';
-import { type EpochMs, WEEK_MS } from '#shared/units';
+import { type EpochMs, fromIso, toIso, WEEK_MS } from '#shared/units';
 
 /** Every disguised test begins in this week, of which no model has read. */
 const DISGUISED_START = Date.UTC(2061, 0, 3);
@@ -57,3 +58,13 @@ export const quoteIn = (guise: Guise, { bid, ask, time }: Quote): Quote => ({
   ask: guise.price(ask),
   time: time + guise.shiftMs,
 });
+
+const PRICE_FIELDS = ['price', 'limit_price', 'cancel_if_price', 'stop_loss', 'take_profit'];
+const TIME_FIELDS = ['expires_at', 'close_at'];
+
+/** A model's wish in real prices and times, those of its targets and alternatives too. */
+export const undisguised = (guise: Guise, wish: Wish): Wish =>
+  JSON.parse(JSON.stringify(wish), (field, value) => {
+    if (PRICE_FIELDS.includes(field)) return guise.realPrice(value);
+    return TIME_FIELDS.includes(field) ? toIso(fromIso(value) - guise.shiftMs) : value;
+  });

@@ -1,11 +1,12 @@
 import type { Deal } from '#engine/holdings';
 import { type Contract, opposite } from '#engine/market';
+import { oneROf } from '#engine/plans/progress';
 import { riskOf } from '#engine/pricing';
 import type { EpochMs } from '#shared/units';
 import type { Venue } from '../../../markets/accounts/venues';
 import type { RequestStore } from '../requests/store';
 import type { LegRecord } from '../requests/tables';
-import { oneROf, ownedBy } from './measures';
+import { ownedBy } from './measures';
 import type { Trade } from './tables';
 import type { TradeStore } from './trade-store';
 

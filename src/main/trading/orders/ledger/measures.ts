@@ -1,16 +1,9 @@
 import { type Contract, direction } from '#engine/market';
+import { oneROf } from '#engine/plans/progress';
 import { riskOf } from '#engine/pricing';
-import { toFigures } from '#shared/format';
-import type { Price } from '#shared/units';
 import type { LegRecord, TradeRequest } from '../requests/tables';
 import { type Evidence, type Facts, volumeOf } from './evidence';
 import type { Trade } from './tables';
-
-/** Null where the stop is missing, or not on the losing side. */
-export function oneROf(side: Trade['side'], entry: Price, stop: Price | null): number | null {
-  const distance = stop === null ? 0 : toFigures((entry - stop) * direction(side), 10);
-  return distance > 0 ? distance : null;
-}
 
 /** What a trade takes from the entry leg that made it. */
 export function ownedBy(
