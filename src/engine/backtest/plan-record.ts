@@ -27,6 +27,10 @@ export class PlanRecord {
     return this.#running.size === 0;
   }
 
+  get isEmpty(): boolean {
+    return this.#plans.size === 0;
+  }
+
   of(ticket: string): Running | undefined {
     return this.#plans.get(ticket);
   }
@@ -49,7 +53,7 @@ export class PlanRecord {
 
   /** An order's rules start at its fill, and on a netting account become the whole position's. */
   filled({ ticket, order, time }: Deal, entered: Lots, oneR: number | null): void {
-    if (this.#plans.size === 0 || ticket === null) return;
+    if (ticket === null) return;
     const rules = this.of(order ?? ticket)?.rules;
     this.#set(order ?? ticket, undefined);
     this.#set(ticket, rules && { rules, oneR, entered, since: time });

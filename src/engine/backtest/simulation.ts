@@ -62,6 +62,8 @@ export class Simulation implements Desk {
   readonly contract: Contract;
   time: EpochMs = Number.NaN;
   version = 0;
+  /** How many orders have filled into another's position, on a netting account. */
+  merges = 0;
   #index: number;
   #exposed = false;
   #dayHadBars = false;
@@ -163,7 +165,8 @@ export class Simulation implements Desk {
     for (const deal of book.deals) {
       this.#trades.book(deal, book.balance);
       this.#referee.tally.add(deal);
-      if (deal.kind === 'in')
+      if (deal.order) this.merges++;
+      if (deal.kind === 'in' && !this.#plans.isEmpty)
         this.#plans.filled(deal, this.#trades.volumeOf(deal.ticket), this.#trades.oneROf(deal.ticket));
     }
     book.deals = [];

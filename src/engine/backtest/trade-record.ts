@@ -32,7 +32,9 @@ interface Held {
   note: string;
   trade: TestedTrade | null;
   left: Lots;
-  oneR: number | null;
+  /** The latest fill, and the stop that came with it. */
+  fill: Price;
+  stop: Price | null;
 }
 
 const averaged = (price: Price, volume: Lots, deal: Deal) =>
@@ -50,12 +52,13 @@ export class TradeRecord {
   }
 
   expect(ticket: string, order: Order, note: string): void {
-    this.#open.set(ticket, { order, note, trade: null, left: 0, oneR: null });
+    this.#open.set(ticket, { order, note, trade: null, left: 0, fill: 0, stop: null });
   }
 
   /** The distance from a position's latest fill to the stop that it had then. */
   oneROf(ticket: string | null | undefined): number | null {
-    return this.#open.get(ticket)?.oneR ?? null;
+    const held = this.#open.get(ticket);
+    return held ? oneROf(held.order.side, held.fill, held.stop) : null;
   }
 
   volumeOf(ticket: string | null): Lots {
@@ -84,7 +87,8 @@ export class TradeRecord {
     trade.entryCost += deal.commission;
     trade.commission += deal.commission;
     held.left = exactLots(held.left + deal.volume);
-    held.oneR = oneROf(trade.side, deal.price, stopLoss);
+    held.fill = deal.price;
+    held.stop = stopLoss;
     const risk = stopLoss && riskOf(this.#contract, trade.side, held.left, trade.entryPrice, stopLoss);
     trade.risk = risk === null ? null : Math.max(risk, trade.risk ?? 0);
   }
@@ -97,7 +101,8 @@ export class TradeRecord {
       if (++this.entries > MAX_TRADES)
         throw new Error(`A run makes at most ${MAX_TRADES} trades. Test a shorter period.`);
       held.left = deal.volume;
-      held.oneR = oneROf(order.side, deal.price, order.stopLoss);
+      held.fill = deal.price;
+      held.stop = order.stopLoss;
       held.trade = {
         side: order.side,
         volume: deal.volume,

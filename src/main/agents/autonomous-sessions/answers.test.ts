@@ -109,7 +109,7 @@ it('a server without json_schema is asked in JSON mode from then on, with each f
   await step();
   const formats = model.requests.map(({ body }) => body.response_format.type);
   expect(formats).toEqual(['json_schema', 'json_object', 'json_object']);
-  for (const { body } of model.requests) expect(body.messages[0].content).toContain('For limit and stop orders');
+  for (const { body } of model.requests) expect(body.messages[0].content).toContain('For pending orders');
 });
 
 it('a model is asked for no playbook, idea or change that it cannot have', async () => {
@@ -126,6 +126,7 @@ it('a model is asked for no playbook, idea or change that it cannot have', async
     'confidence',
     'playbook_id',
     'order',
+    'replaces',
     'changes',
     'wake',
   ]);

@@ -85,7 +85,8 @@ export function createGatherer({ observe, context, venues, trading: { trades, re
     /** The session's active trades, its newest ones, and those of `seen` that were still active then. */
     holdingsOf(session_id: string, seen: Holdings = {}): Holdings {
       const watched = Object.keys(seen).filter((id) => seen[id] === 'open' || seen[id] === 'pending');
-      const all = [...activeOf(session_id), ...trades.page({ session_id, limit: 2 }), ...watched.map(trades.get)];
+      const newest = [...trades.page({ session_id, limit: 2 }), ...trades.page({ session_id, limit: 1 }, ['merged'])];
+      const all = [...activeOf(session_id), ...newest, ...watched.map(trades.get)];
       return Object.fromEntries(all.map(({ id, status }) => [id, status]));
     },
 

@@ -1,4 +1,5 @@
-import { and, eq } from 'drizzle-orm';
+import { eq } from 'drizzle-orm';
+import type { Deal } from '#engine/holdings';
 import { direction, entryPrice, pointOf } from '#engine/market';
 import { rMultipleOf } from '#engine/statistics/results';
 import { twoPlaces, unlessNull } from '#engine/statistics/views';
@@ -7,11 +8,14 @@ import { AppError } from '#shared/errors';
 import { roundMoney, toMajor, toMajorOrNull } from '#shared/money';
 import { SECOND_MS, toIso } from '#shared/units';
 import type { Uses } from '../../platform/events/foundation';
+import { averagePrice } from '../../trading/orders/ledger/evidence';
 import { levelsOf } from '../../trading/orders/ledger/levels';
-import { deals, journalNotes, type Trade } from '../../trading/orders/ledger/tables';
+import { journalNotes, type Trade } from '../../trading/orders/ledger/tables';
+import { isEntry } from '../../trading/orders/requests/leg';
 import type { RequestStore } from '../../trading/orders/requests/store';
 import type { TradeRequest } from '../../trading/orders/requests/tables';
 import type { Sessions } from '../../trading/sessions/sessions';
+import { fillsOf } from './fills';
 import type { Ask } from './reader';
 import { type Excursion, entryContexts } from './tables';
 
@@ -22,14 +26,22 @@ interface Needs extends Uses<'db'> {
   excursionOf(trade: Trade): Promise<Excursion | null>;
 }
 
-/** How much worse the entry filled than its order's price or the quote at sending. A copy's quote is not kept. */
-function slippageOf(trade: Trade, request: TradeRequest | null): number | null {
-  const order = request?.legs.find(({ tradeId }) => tradeId === trade.id)?.leg.instruction;
+/**
+ * How much worse the entry filled than its order's price or the quote at sending, and its size beside the request's
+ * first order. A copy's quote is not kept. What was added later on a netting account is left out.
+ */
+function slippageOf(trade: Trade, request: TradeRequest | null, entries: Deal[]) {
+  const own = request?.legs.find(({ tradeId, leg }) => tradeId === trade.id && isEntry(leg));
+  const order = own?.leg.instruction;
   const isFilled = trade.status === 'open' || trade.status === 'closed';
   if (order?.kind !== 'open' || !isFilled || request?.accountId !== trade.accountId) return null;
   const quote = request?.decidedQuote ?? request?.proposedQuote;
-  const asked = order.price ?? (quote ? entryPrice(trade.side, quote) : null);
-  return unlessNull(asked, (price) => (trade.entryPrice - price) * direction(trade.side));
+  const asked = order.trigger ?? order.price ?? (quote ? entryPrice(trade.side, quote) : null);
+  const fills = entries.filter((deal) => !deal.order);
+  const paid = fills.length > 0 ? averagePrice(fills) : trade.entryPrice;
+  const first = request.legs[0]?.leg.instruction;
+  const share = first?.kind === 'open' ? order.volume / first.volume : 1;
+  return unlessNull(asked, (price) => ({ distance: (paid - price) * direction(trade.side), share }));
 }
 
 export function createEntryReader({ db, ask, sessions, requests, excursionOf }: Needs) {
@@ -40,13 +52,8 @@ export function createEntryReader({ db, ask, sessions, requests, excursionOf }: 
       take_profit: takeProfit,
     }));
 
-  const exitsOf = ({ ledger, ticket }: Trade) =>
-    db
-      .select()
-      .from(deals)
-      .where(and(eq(deals.ledger, ledger), eq(deals.ticket, ticket), eq(deals.kind, 'out')))
-      .all()
-      .map(({ time, price, volume }) => ({ time: toIso(time), price, volume }));
+  const exitsOf = (trade: Trade) =>
+    fillsOf(db, trade, 'out').map(({ time, price, volume }) => ({ time: toIso(time), price, volume }));
 
   const notesOf = (trade: Trade) =>
     db
@@ -95,9 +102,9 @@ export function createEntryReader({ db, ask, sessions, requests, excursionOf }: 
             delay_cost: unlessNull(delayCost, money),
           }
         : null,
-      slippage: unlessNull(slippageOf(trade, request), (distance) => ({
+      slippage: unlessNull(slippageOf(trade, request, fillsOf(db, trade, 'in')), ({ distance, share }) => ({
         points: twoPlaces(distance / pointOf(trade)),
-        cost: unlessNull(context?.valuePerPrice ?? null, (value) => money(distance * value)),
+        cost: unlessNull(context?.valuePerPrice ?? null, (value) => money(distance * share * value)),
       })),
       best_excursion: excursion && extreme(excursion.bestPrice, excursion.best),
       worst_excursion: excursion && extreme(excursion.worstPrice, excursion.worst),

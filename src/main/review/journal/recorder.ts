@@ -1,10 +1,10 @@
 import { eq } from 'drizzle-orm';
-import { direction } from '#engine/market';
 import { profitOf, valueOfDistance } from '#engine/pricing';
 import { snapPrice } from '#engine/steps';
 import { SYSTEM } from '#shared/actor';
 import type { Playbook } from '#shared/catalogue/playbooks';
-import type { EpochMs } from '#shared/units';
+import { sum } from '#shared/money';
+import type { EpochMs, Price } from '#shared/units';
 import type { Venues } from '../../markets/accounts/venues';
 import type { Uses } from '../../platform/events/foundation';
 import type { Trade } from '../../trading/orders/ledger/tables';
@@ -12,6 +12,7 @@ import type { TradeStore } from '../../trading/orders/ledger/trade-store';
 import type { RequestStore } from '../../trading/orders/requests/store';
 import type { TradeRequest } from '../../trading/orders/requests/tables';
 import type { Chores } from './chores';
+import { fillsOf } from './fills';
 import { type Excursion, entryContexts, excursions } from './tables';
 
 interface Needs extends Uses<'db' | 'changes'> {
@@ -57,17 +58,28 @@ export function createRecorder({ db, changes, venues, requests, trades, chores, 
     const { feed } = venues.get(trade.accountId);
     if (feed.kind() !== trade.feed || feed.now() < (closedAt ?? openedAt)) return null;
     const contract = await feed.contract(trade.symbol);
-    let high = Math.max(entryPrice, exitPrice ?? entryPrice);
-    let low = Math.min(entryPrice, exitPrice ?? entryPrice);
-    for (const move of await feed.moves(trade.symbol, openedAt, closedAt ?? feed.now())) {
-      if (move.time < openedAt) continue;
-      const toClose = side === 'buy' ? 0 : move.spread;
-      high = Math.max(high, snapPrice(move.high + toClose, contract));
-      low = Math.min(low, snapPrice(move.low + toClose, contract));
-    }
-    const [bestPrice, worstPrice] = direction(side) > 0 ? [high, low] : [low, high];
-    const worth = (price: number) => profitOf(contract, side, volume, entryPrice, price);
-    return { tradeId: trade.id, bestPrice, best: worth(bestPrice), worstPrice, worst: worth(worstPrice) };
+    const moves = await feed.moves(trade.symbol, openedAt, closedAt ?? feed.now());
+    const fills = fillsOf(db, trade, 'in');
+    const entries = fills.length > 0 ? fills : [{ time: openedAt, price: entryPrice, volume }];
+    // An addition counts only from its own fill on.
+    const extremes = entries.flatMap(({ time, price }, index) => {
+      const next = entries[index + 1];
+      const last = next?.price ?? exitPrice ?? price;
+      let high = Math.max(price, last);
+      let low = Math.min(price, last);
+      for (const move of moves) {
+        if (move.time < time || (next && move.end > next.time)) continue;
+        const toClose = side === 'buy' ? 0 : move.spread;
+        high = Math.max(high, snapPrice(move.high + toClose, contract));
+        low = Math.min(low, snapPrice(move.low + toClose, contract));
+      }
+      const held = entries.slice(0, index + 1);
+      const worthAt = (level: Price) => sum(held, (fill) => profitOf(contract, side, fill.volume, fill.price, level));
+      return [high, low].map((level) => ({ level, worth: worthAt(level) }));
+    });
+    const best = extremes.reduce((most, other) => (other.worth > most.worth ? other : most));
+    const worst = extremes.reduce((least, other) => (other.worth < least.worth ? other : least));
+    return { tradeId: trade.id, bestPrice: best.level, best: best.worth, worstPrice: worst.level, worst: worst.worth };
   }
 
   async function excursionOf(trade: Trade): Promise<Excursion | null> {

@@ -1,13 +1,19 @@
 import { eq, isNull } from 'drizzle-orm';
-import type { Book } from '#engine/fills/book';
-import type { Contract } from '#engine/market';
-import { closeShadow, followShadow, openShadow, SHADOW_LIFE_MS, type ShadowResult } from '#engine/statistics/shadow';
+import {
+  closeShadow,
+  followShadow,
+  openShadow,
+  SHADOW_LIFE_MS,
+  type ShadowResult,
+  type ShadowRun,
+} from '#engine/statistics/shadow';
 import { SYSTEM } from '#shared/actor';
 import type { Fate } from '#shared/catalogue/statistics';
 import { type EpochMs, MINUTE_MS } from '#shared/units';
 import type { Venues } from '../../markets/accounts/venues';
 import type { Feed } from '../../markets/brokers/broker';
 import type { Uses } from '../../platform/events/foundation';
+import { ownEntries } from '../../trading/orders/requests/leg';
 import type { RequestStore } from '../../trading/orders/requests/store';
 import type { TradeRequest } from '../../trading/orders/requests/tables';
 import type { Chores } from './chores';
@@ -27,7 +33,7 @@ function fateOf({ status, reasons, replacedBy }: TradeRequest): Fate | null {
 interface Followed {
   shadow: Shadow;
   request: TradeRequest;
-  run?: { book: Book; contract: Contract; through: EpochMs };
+  run?: ShadowRun & { through: EpochMs };
 }
 
 interface Needs extends Uses<'db' | 'changes' | 'clock'> {
@@ -70,11 +76,13 @@ export function createShadows({ db, changes, clock, venues, requests, chores }: 
   }
 
   async function start({ shadow, request }: Followed, feed: Feed): Promise<NonNullable<Followed['run']>> {
-    const order = request.legs[0]?.leg.instruction;
-    if (order?.kind !== 'open' || !request.proposedQuote) throw new Error(`${request.id} is not a priced entry`);
+    if (!request.proposedQuote) throw new Error(`${request.id} is not a priced entry`);
+    const entries = ownEntries(request.legs.map(({ leg }) => leg)).flatMap(
+      ({ instruction: order, exitRules, cancelAt }) =>
+        order.kind === 'open' ? { order, rules: exitRules, cancelAt } : [],
+    );
     const contract = await feed.contract(shadow.symbol);
-    const book = openShadow(order, contract, request.proposedQuote, shadow.proposedAt);
-    return { book, contract, through: shadow.proposedAt };
+    return { ...openShadow(entries, contract, request.proposedQuote, shadow.proposedAt), through: shadow.proposedAt };
   }
 
   async function advance(followed: Followed): Promise<ShadowResult | null> {
@@ -84,7 +92,7 @@ export function createShadows({ db, changes, clock, venues, requests, chores }: 
       // The simulated market comes back after a replay, and a replay never does.
       if (shadow.feed === 'simulated') return null;
       const { run } = followed;
-      return run ? closeShadow(run.book, run.contract, 'prices_ended') : { ending: 'prices_ended', net: 0 };
+      return run ? closeShadow(run, 'prices_ended') : { ending: 'prices_ended', net: 0 };
     }
     const deadline = shadow.proposedAt + SHADOW_LIFE_MS;
     const until = Math.min(feed.now(), deadline);
@@ -93,8 +101,8 @@ export function createShadows({ db, changes, clock, venues, requests, chores }: 
     const moves = await feed.moves(shadow.symbol, run.through, until);
     run.through = moves.at(-1)?.end ?? run.through;
     const sinceProposal = moves.filter(({ time }) => time >= shadow.proposedAt);
-    const result = followShadow(run.book, run.contract, sinceProposal);
-    return result ?? (until === deadline ? closeShadow(run.book, run.contract, 'time_limit') : null);
+    const result = followShadow(run, sinceProposal);
+    return result ?? (until === deadline ? closeShadow(run, 'time_limit') : null);
   }
 
   async function step(followed: Followed): Promise<void> {

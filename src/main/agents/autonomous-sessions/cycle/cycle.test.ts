@@ -2,10 +2,11 @@ import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import type { SymbolSpec } from '#engine/market';
 import { UTC } from '#engine/zones';
-import type { Decision, Hours } from '#shared/autopilot';
+import { type Decision, decisionSchema, type Hours } from '#shared/autopilot';
 import { TIMEFRAMES } from '#shared/timeframes';
 import { toIso } from '#shared/units';
 import { buy, hold, manage, NO_WAKE } from '../../../../../tests/support/decisions';
+import { jsonSchemaOf } from '../../../platform/models/answer-form';
 import { withinHours } from './hours';
 import { buildPrompt } from './prompt';
 import type { Brief, Situation } from './situation';
@@ -35,6 +36,7 @@ const situation: Situation = {
   recent: [],
   rejections: [],
 };
+const TRAIL = { name: 'trail_distance_r', value: 1 } as const;
 const steps = (decision: Decision, more: Partial<Brief> = {}) => stepsOf(decision, { ...brief, ...more }, situation);
 
 describe('the prompt', () => {
@@ -58,6 +60,21 @@ describe('the prompt', () => {
 });
 
 describe('a decision', () => {
+  it('has no more nullable fields than Anthropic’s structured outputs take', () => {
+    const unions = JSON.stringify(jsonSchemaOf(decisionSchema)).match(/"anyOf"|"type":\[/g);
+    expect(unions?.length).toBeLessThanOrEqual(16);
+  });
+
+  it('flattens the session’s own trades, and says when rules come with an action that takes none', () => {
+    expect(steps(manage({ trade_id: '', action: 'flatten' }))).toEqual([
+      { change: { action: 'close', trade_id: 'mine' } },
+    ]);
+    expect(steps(manage({ trade_id: 'mine', action: 'modify', stop_loss: 1.09, rules: [TRAIL] }))).toEqual([
+      { change: { action: 'modify', trade_id: 'mine', stop_loss: 1.09 } },
+      { refused: expect.stringContaining('only set_exits') },
+    ]);
+  });
+
   it('is sized by the session, and a partial close in whole steps', () => {
     expect(steps(buy({ price: 1.2 }))).toEqual([
       { entry: { symbol: 'EURUSD', side: 'buy', order_type: 'market', stop_loss: 1.0951, risk_percent: 0.5 } },
@@ -82,6 +99,13 @@ describe('a decision', () => {
     [buy({ stop_loss: 0 }), /not a price/],
     [buy({ order_type: 'limit' }), /needs a price/],
     [buy({ order_type: 'limit', price: 1.099, expires_in_minutes: 1e300 }), /30 days/],
+    [buy({}, { replaces: ['theirs'] }), /not one of this session/],
+    [buy({ rules: [TRAIL, TRAIL] }), /twice/],
+    [buy({ rules: [{ ...TRAIL, value: -1 }] }), /trail_distance_r cannot be used/],
+    [buy({ rules: [{ name: 'close_in_minutes', value: 1e300 }] }), /whole minutes/],
+    [buy({ rules: [{ name: 'atr_bar_minutes', value: 7 }] }), /7 minutes/],
+    [buy({ rules: [{ name: 'cancel_if_price', value: 0 }] }), /not a price/],
+    [buy({ targets: [{ at: -1, unit: 'price', percent: 50 }] }), /targets.0.price/],
     [manage(), /no change/],
     [manage({ trade_id: 'theirs', action: 'close' }), /not one of this session/],
     [manage({ trade_id: 'mine', action: 'modify', stop_loss: 0 }), /not a price/],

@@ -16,13 +16,19 @@ export interface Fact extends TradeResult, Placed {
   tags: readonly string[];
   /** How long its card waited for the trader; null when it had none. */
   waitedMs: number | null;
+  /** An alternative whose card is an earlier trade's too. */
+  sharesCard: boolean;
   /** What the price's move during that wait cost, in unrounded minor units. */
   delayCost: number;
   /** Everything that a search looks through, in lower case. */
   words: string;
 }
 
-type Row = Omit<Fact, 'playbooks' | 'tags'> & { playbooks: string | null; tags: string | null };
+type Row = Omit<Fact, 'playbooks' | 'tags' | 'sharesCard'> & {
+  sharesCard: number;
+  playbooks: string | null;
+  tags: string | null;
+};
 
 const HAD_CARD = `r.authority ->> 'kind' = 'decision' and r.requested_by ->> 'kind' <> 'person'`;
 
@@ -33,6 +39,8 @@ const SELECT = `
     (select total(commission) from deals d where d.ledger = t.ledger and d.ticket = t.ticket and kind = 'in') entryCost,
     coalesce(r.requested_by ->> 'name', 'Outside Countersign') agent, r.confidence, c.playbooks, g.tags,
     iif(${HAD_CARD}, r.decided_at - r.created_at, null) waitedMs,
+    t.entry_group is not null and exists (select 1 from trades o
+      where o.entry_group = t.entry_group and o.request_id = t.request_id and o.seq < t.seq) sharesCard,
     coalesce(iif(${HAD_CARD} and t.order_type = 'market' and t.account_id = r.account_id, c.value_per_price * iif(t.side = 'buy',
       (r.decided_quote ->> 'ask') - (r.proposed_quote ->> 'ask'),
       (r.proposed_quote ->> 'bid') - (r.decided_quote ->> 'bid')), 0), 0) delayCost,
@@ -86,6 +94,7 @@ export function createFacts(sqlite: Sqlite.Database) {
       entryCost: row.entryCost,
       confidence: row.confidence,
       waitedMs: row.waitedMs,
+      sharesCard: row.sharesCard === 1,
       delayCost: row.delayCost,
       playbooks: row.playbooks === null ? NONE : JSON.parse(row.playbooks),
       tags: row.tags === null ? NONE : JSON.parse(row.tags),

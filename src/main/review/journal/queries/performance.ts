@@ -80,7 +80,7 @@ export function performanceQueries(sqlite: Sqlite.Database, facts: Facts) {
       const counts = sqlite
         .prepare<unknown[], [string, number]>(
           `select status, count(*) from trade_requests
-           where session_id = ? and action = 'open' and money in (select value from json_each(?))
+           where session_id = ? and action in ('open', 'reverse') and money in (select value from json_each(?))
              and market_time >= ? and market_time < ? group by status`,
         )
         .raw()

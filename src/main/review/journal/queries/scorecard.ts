@@ -79,7 +79,9 @@ export function scorecardQueries(sqlite: Sqlite.Database, facts: Facts) {
       const withFate = (fate: Fate) => shadows.filter((shadow) => shadow.fate === fate);
 
       const waits = Float64Array.from(
-        taken.filter(({ waitedMs }) => waitedMs !== null).map(({ waitedMs }) => waitedMs ?? 0),
+        taken
+          .filter(({ waitedMs, sharesCard }) => waitedMs !== null && !sharesCard)
+          .map(({ waitedMs }) => waitedMs ?? 0),
       ).sort();
       const median = meanOf([...waits.subarray((waits.length - 1) >> 1, (waits.length >> 1) + 1)]);
       const pairs: [number, number][] = [];

@@ -16,12 +16,13 @@ import type { Stage } from './stage';
 const RECENT_TRADES = 5;
 const LONGEST_NOTE = 200;
 
-/** Closed trades keep no ticket, so the newest stands under its number. */
-export const holdingsOf = ({ positions, orders, closedTrades }: Simulation): Holdings =>
+/** Closed and merged trades keep no ticket, so the newest stands under its number. */
+export const holdingsOf = ({ positions, orders, closedTrades, merges }: Simulation): Holdings =>
   Object.fromEntries([
     ...positions.map(({ ticket }) => [ticket, 'open']),
     ...orders.map(({ ticket }) => [ticket, 'pending']),
     ...(closedTrades.length > 0 ? [[`closed ${closedTrades.length}`, 'closed']] : []),
+    ...(merges > 0 ? [[`merged ${merges}`, 'merged']] : []),
   ]);
 
 function tradesOf({ simulation, guise }: Stage): HeldTrade[] {

@@ -78,6 +78,55 @@ describe('a session’s backtest', () => {
     expect(seen).not.toMatch(/eurusd|2025|(?<!\d)1\.1\d/i);
   });
 
+  it('runs a plan in disguise, at real prices and times, and shows its progress in the disguised ones', async () => {
+    const { model, run } = await start();
+    const other = { side: 'sell', order_type: 'stop_limit', price: 99.7, limit_price: 99.6, stop_loss: 100.5 } as const;
+    const plan = buy(
+      {
+        ...{ order_type: 'stop_limit', price: 100.1, stop_loss: 99.6, take_profit: 101 },
+        alternatives: [{ ...other, take_profit: 99 }],
+        targets: [{ at: 100.3, unit: 'price', percent: 50 }],
+        rules: [
+          { name: 'limit_price', value: 100.2 },
+          { name: 'break_even_at_r', value: 0.4 },
+          { name: 'close_in_minutes', value: 25 },
+        ],
+      },
+      { wake: { ...NO_WAKE, in_minutes: 5 } },
+    );
+    model.next({ json: plan });
+    model.always({ json: hold({ in_minutes: 5 }) });
+    const { trades, cycles } = await run({ disguise: true });
+    expect(cycles[0]?.outcomes).toMatchObject([{ status: 'done' }]);
+    expect(trades).toMatchObject([{ entry_price: 1.1011, exit_price: 1.1048, closed_at: '2025-03-04T10:30:00Z' }]);
+
+    const tradesAt = (cycle: number) =>
+      [...(model.requests[cycle]?.text ?? '').matchAll(/^\{"trade_id".*$/gm)].map(([row]) => JSON.parse(row));
+    const [first, second] = tradesAt(1);
+    expect(first).toMatchObject({ entry_price: 100.2, trigger_price: 100.1, alternatives: [second.trade_id] });
+    expect(second).toMatchObject({ entry_price: 99.6, trigger_price: 99.7, take_profit: 99 });
+    expect(tradesAt(3)).toMatchObject([{ targets: [{ price: 100.3, status: 'waiting' }], one_r: 0.5 }]);
+    expect(tradesAt(4)).toMatchObject([
+      { targets: [{ status: 'done' }], break_even: { status: 'done' }, ends_at: '2061-01-04T10:30:00Z' },
+    ]);
+    expect(model.requests.map(({ text }) => text).join()).not.toMatch(/eurusd|2025|(?<!\d)1\.(1\d|09)/i);
+  });
+
+  it('cancels a disguised order at the real price', async () => {
+    const { model, run } = await start();
+    const order = { order_type: 'limit', price: 99.9, stop_loss: 99 } as const;
+    model.next({
+      json: buy(
+        { ...order, rules: [{ name: 'cancel_if_price', value: 100.3 }] },
+        { wake: { ...NO_WAKE, in_minutes: 5 } },
+      ),
+    });
+    model.always({ json: hold({ in_minutes: 5 }) });
+    await run({ disguise: true, max_cycles: 5 });
+    const waiting = model.requests.map(({ text }) => text.includes('"cancel_if_price":100.3'));
+    expect(waiting).toEqual([false, true, true, true, false]);
+  });
+
   it('meets the account’s protections and blackout, and says when the calendar is missing', async () => {
     const { trader, model, run } = await start();
     await trader('update_risk_settings', { news_blackout_impact: 'high' });

@@ -1,4 +1,5 @@
 import { type Deal, netOf } from '#engine/holdings';
+import { exactLots } from '#engine/steps';
 import { formatMoney } from '#shared/money';
 import type { DealReason } from '#shared/trading';
 import { formatLots } from '#shared/units';
@@ -33,13 +34,18 @@ export const doubleFillOf = (filled: readonly Trade[], accountName: string): New
 
 /** What to tell the trader about a change that no request of ours reports. */
 export function newsOf(before: Trade | undefined, trade: Trade, deals: Deal[], accountName: string): NewMessage | null {
-  if (before?.status === trade.status) return null;
   const message = (title: string, detail = '', volume = trade.volume): NewMessage => ({
     category: 'trade',
     severity: trade.closeReason === 'stop_out' ? 'critical' : 'info',
     title: `${title}: ${tradeName({ ...trade, volume })}`,
     body: `${accountName}.${detail}`,
   });
+  if (before?.status === trade.status) {
+    const last = trade.status === 'open' && trade.volume < before.volume ? closingDeals(deals).at(-1) : undefined;
+    if (last?.reason !== 'take_profit') return null;
+    const left = ` Closed at ${last.price.toFixed(trade.digits)}, and ${formatLots(trade.volume)} lots are still open.`;
+    return message('Target reached', left, exactLots(before.volume - trade.volume));
+  }
   if (trade.status === 'closed') {
     const cause = trade.closeReason && CLOSED_BY[trade.closeReason];
     if (!cause) return null;

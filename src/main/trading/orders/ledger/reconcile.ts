@@ -85,6 +85,8 @@ export function createReconciler({ changes, clock, trades, deals, requests, allo
       trade,
       neverFilled ? { status: 'cancelled', closedAt } : { status: 'closed', closedAt, closeReason: 'other' },
     );
+    // The fill of its alternative is the news.
+    if (neverFilled && trades.inGroup(trade.group).some(hasFilled)) return true;
     inbox.post({
       category: 'trade',
       severity: neverFilled ? 'info' : 'warning',
