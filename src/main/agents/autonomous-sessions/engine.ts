@@ -141,7 +141,7 @@ export function startEngine(needs: Needs) {
     follow(subjectId, action === 'session.running' && actor.kind !== 'system'),
   );
   changes.on('trade.', ({ action, subjectId }) => {
-    if (action !== 'trade.open' && action !== 'trade.closed') return;
+    if (!/^trade\.(open|merged|closed)$/.test(action)) return;
     const runner = runners.get(trading.trades.get(subjectId).sessionId ?? '');
     if (runner) runner.tradesChanged = true;
   });

@@ -28,7 +28,7 @@ export function superviseDeployments(needs: Needs) {
   function fail({ id, name }: Session, why: string): void {
     changes.commit(() => {
       sessions.move(SYSTEM, id, 'fail', why);
-      const body = 'Its open trades keep their stops, and nothing manages them now.';
+      const body = 'Its open trades keep their stops and exit rules, and the strategy no longer manages them.';
       inbox.post({ category: 'system', severity: 'warning', title: `${name} has stopped`, body, quoted: why });
     });
   }
