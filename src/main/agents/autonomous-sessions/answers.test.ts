@@ -61,7 +61,7 @@ describe('an answer that cannot be read', () => {
     const title = 'The session “Auto” is paused, with a trade open';
     expect((await agent('list_messages', {})).messages[0]).toMatchObject({ title, severity: 'critical' });
     const toast = await until(() => toasts.find((shown) => shown.title === title));
-    expect(toast.message).toContain('nothing manages them');
+    expect(toast.message).toContain('the model does not manage them');
   });
 });
 

@@ -51,7 +51,7 @@ export function startEngine(needs: Needs) {
       inbox.post({ category: 'system', severity: 'warning', title, body: why });
       return;
     }
-    const body = `Its trades keep their stops, and nothing manages them until ${until}. ${why}`;
+    const body = `Its trades keep their stops and exit rules, and the model does not manage them until ${until}. ${why}`;
     inbox.post({ category: 'risk', severity: 'critical', title: `${title}, with a trade open`, body });
   }
 

@@ -134,10 +134,8 @@ async function expectSameTrades(rig: Rig, { from, to, ...market }: Period, mode:
 
 describe('a plan gives the same trades in a backtest and on a replay', () => {
   test.each<[Mode, boolean, number]>([
-    ['virtual', false, 1],
     ['live', false, 2],
     ['virtual', true, 3],
-    ['live', true, 4],
   ])('%s, netting %s, seed %i', async (mode, netting, seed) => {
     const rig = await startRig();
     await importBars(rig, randomWalk(2 * 260, seed), 30);

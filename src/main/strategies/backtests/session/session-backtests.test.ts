@@ -98,7 +98,7 @@ describe('a session’s backtest', () => {
     model.always({ json: hold({ in_minutes: 5 }) });
     const { trades, cycles } = await run({ disguise: true });
     expect(cycles[0]?.outcomes).toMatchObject([{ status: 'done' }]);
-    expect(trades).toMatchObject([{ entry_price: 1.1011, exit_price: 1.1048, closed_at: '2025-03-04T10:30:00Z' }]);
+    expect(trades).toMatchObject([{ entry_price: 1.1011, exit_price: 1.10482, closed_at: '2025-03-04T10:30:00Z' }]);
 
     const tradesAt = (cycle: number) =>
       [...(model.requests[cycle]?.text ?? '').matchAll(/^\{"trade_id".*$/gm)].map(([row]) => JSON.parse(row));

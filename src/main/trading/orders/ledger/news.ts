@@ -49,7 +49,9 @@ export function newsOf(before: Trade | undefined, trade: Trade, deals: Deal[], a
   if (trade.status === 'closed') {
     const cause = trade.closeReason && CLOSED_BY[trade.closeReason];
     if (!cause) return null;
-    const last = closingDeals(deals);
+    // Targets that were taken earlier have been told of.
+    const held = before?.status === 'open' ? before.volume : trade.volume;
+    const last = closingDeals(deals).filter((_, index, all) => volumeOf(all.slice(index + 1)) < held);
     const closed = ` Closed at ${averagePrice(last).toFixed(trade.digits)}`;
     const result = `${formatMoney(netOf(trade), trade.currency)} after costs`;
     const whole = `The whole trade of ${formatLots(trade.volume)} lots made ${result}`;
