@@ -1,9 +1,9 @@
-import { faultsOf } from '#shared/field-faults';
 import { isDeepStrictEqual } from 'node:util';
 import type { z } from 'zod';
 import { type Actor, SYSTEM } from '#shared/actor';
 import type { Item, RevisionChange } from '#shared/catalogue/library-items';
 import { AppError, notFound } from '#shared/errors';
+import { faultsOf } from '#shared/field-faults';
 import type { ItemKind } from '#shared/library-kinds';
 import { toIso } from '#shared/units';
 import type { Uses } from '../platform/events/foundation';
@@ -62,7 +62,9 @@ export function createCollection<Content extends Named, Draft>(
     const stored = store.read(id, revision);
     if (stored) return stored;
     if (!store.read(id)) throw notFound(noun, id, options.listedBy);
-    throw new AppError('not_found', `The ${noun} "${id}" has no revision ${revision}.`, { plain: `The ${noun} has no revision ${revision}.` });
+    throw new AppError('not_found', `The ${noun} "${id}" has no revision ${revision}.`, {
+      plain: `The ${noun} has no revision ${revision}.`,
+    });
   }
 
   function readLive(id: string): Revision {
@@ -81,7 +83,11 @@ export function createCollection<Content extends Named, Draft>(
       const faults = parsed.error.issues.map(({ path, message }) =>
         [path.join('.'), message].filter(Boolean).join(': '),
       );
-      throw new AppError('invalid_input', `The ${noun} is not valid. ${faults.slice(0, 5).join('; ')}`, faultsOf(parsed.error));
+      throw new AppError(
+        'invalid_input',
+        `The ${noun} is not valid. ${faults.slice(0, 5).join('; ')}`,
+        faultsOf(parsed.error),
+      );
     }
     options.check?.(parsed.data, previous);
     return JSON.parse(JSON.stringify(options.complete?.(parsed.data, previous) ?? parsed.data));

@@ -51,7 +51,11 @@ function cutAt(feed: Feed, asOf: EpochMs): Feed {
 export function momentOf(feed: Feed, as_of?: string): Moment {
   const now = feed.now();
   const asOf = as_of === undefined ? now : fromIso(as_of);
-  if (asOf > now) throw new AppError('invalid_input', `as_of must not be later than the market’s time, ${toIso(now)}.`, { field: 'as_of', plain: `That is later than the market’s time, ${toIso(now)}.` });
+  if (asOf > now)
+    throw new AppError('invalid_input', `as_of must not be later than the market’s time, ${toIso(now)}.`, {
+      field: 'as_of',
+      plain: `That is later than the market’s time, ${toIso(now)}.`,
+    });
   const isReplay = feed.kind() === 'replay';
   return {
     feed: cutAt(feed, asOf),

@@ -1,10 +1,10 @@
-import { faultsOf } from '#shared/field-faults';
 import { XMLParser } from 'fast-xml-parser';
 import { DateTime } from 'luxon';
 import { z } from 'zod';
 import type { Zone } from '#engine/zones';
 import type { Impact } from '#shared/catalogue/news';
 import { AppError, messageOf } from '#shared/errors';
+import { faultsOf } from '#shared/field-faults';
 import type { CalendarEvent } from './tables';
 import { FEED_ZONE } from './weeks';
 
@@ -79,7 +79,8 @@ function whenOf({ date, time }: z.infer<typeof row>, zone: Zone): Pick<CalendarE
 function eventOf(given: unknown, zone: Zone): CalendarEvent {
   const fields = Object.entries(given ?? {}).map(([key, value]) => [key.trim().toLowerCase(), value]);
   const { data, error } = row.safeParse(Object.fromEntries(fields), { reportInput: true });
-  if (!data) throw new AppError('bad_file', `${error.issues[0]?.path.join('.')}: ${error.issues[0]?.message}`, faultsOf(error));
+  if (!data)
+    throw new AppError('bad_file', `${error.issues[0]?.path.join('.')}: ${error.issues[0]?.message}`, faultsOf(error));
   const impact = IMPACT_WORDS.get(data.impact.toLowerCase());
   if (!impact) throw new Error(`the impact "${data.impact}" is not High, Medium, Low or Holiday`);
   const { title, forecast, previous, actual } = data;

@@ -2,7 +2,7 @@ import type { Terms } from '#engine/backtest/simulation';
 import { pointOf } from '#engine/market';
 import { barStart } from '#engine/resample';
 import type { TestInput, TestSettings } from '#shared/catalogue/backtests';
-import { emptyPeriod, AppError } from '#shared/errors';
+import { AppError, emptyPeriod } from '#shared/errors';
 import { NO_LIMITS } from '#shared/limits';
 import { toMinor } from '#shared/money';
 import type { Timeframe } from '#shared/timeframes';

@@ -100,7 +100,11 @@ export function createSessionChecks(needs: Needs) {
     if (!autopilot) return;
     if (otherSymbols.length > 0) throw invalid('An autonomous session trades one symbol. Make a session for each.');
     if (autopilot.min_wake_minutes > autopilot.max_wake_minutes) {
-      throw new AppError('invalid_input', `min_wake_minutes cannot be more than max_wake_minutes, which is ${autopilot.max_wake_minutes}.`, { field: 'max_wake_minutes', plain: 'The longest wait cannot be less than the shortest.' });
+      throw new AppError(
+        'invalid_input',
+        `min_wake_minutes cannot be more than max_wake_minutes, which is ${autopilot.max_wake_minutes}.`,
+        { field: 'max_wake_minutes', plain: 'The longest wait cannot be less than the shortest.' },
+      );
     }
     if (autopilot.hours) zoneNamed(autopilot.hours.timezone);
   }

@@ -24,7 +24,9 @@ function webhookAt(address: string) {
   if (url && id && (isDiscord || isLoopback(url.hostname))) return { url, id, route: `/${path}` as const };
   throw new AppError(
     'invalid_input',
-    'That is not a Discord webhook. It starts with https://discord.com/api/webhooks/.', { field: 'webhook_url' });
+    'That is not a Discord webhook. It starts with https://discord.com/api/webhooks/.',
+    { field: 'webhook_url' },
+  );
 }
 
 /** Nothing in a code block is markup, a link or a mention, and without backticks nothing can end it. */

@@ -69,7 +69,9 @@ export function createEmail({ secrets, env, server }: Needs) {
     settings: server.get,
     async connect(settings: MailServer, password: string | undefined): Promise<void> {
       if (settings.security === 'none' && !isLoopback(settings.host)) {
-        throw new AppError('invalid_input', 'Only a mail server on this machine may be used without encryption.', { field: 'security' });
+        throw new AppError('invalid_input', 'Only a mail server on this machine may be used without encryption.', {
+          field: 'security',
+        });
       }
       if (password !== undefined) await secrets.set(PASSWORD, password);
       server.set(settings);
