@@ -96,7 +96,7 @@ test('reaches Settings from the palette, and saves only valid values', async ({ 
   const seconds = page.getByLabel('Seconds to decide');
   await seconds.fill('0');
   await seconds.press('Enter');
-  await expect(page.getByText('Give whole seconds')).toBeVisible();
+  await expect(seconds).toHaveAccessibleDescription(/At least 1\./);
   await seconds.fill('45');
   await seconds.press('Enter');
   await page.getByRole('switch', { name: 'Play a sound' }).click();

@@ -53,8 +53,9 @@ export async function goTo(page: Page, screen: string): Promise<void> {
   await link.click();
 }
 
-/** An id such as `era_6w3d7y69hx`, a time in milliseconds, or an ISO time. */
-const MACHINE_TEXT = /.{0,40}(\b[a-z]+_(?=[a-z]*\d)[a-z\d]{10}\b|\b1\d{12}\b|\d{4}-\d\d-\d\dT\d\d:\d\d).{0,40}/g;
+/** An id such as `era_6w3d7y69hx`, a time in milliseconds, or an ISO time. A folder's name may end in an id. */
+const MACHINE_TEXT =
+  /.{0,40}((?<!\d-)\b[a-z]+_(?=[a-z]*\d)[a-z\d]{10}\b|\b1\d{12}\b|\d{4}-\d\d-\d\dT\d\d:\d\d).{0,40}/g;
 
 /** What the page shows that is written for programs, each with the words around it. */
 export const machineText = async (page: Page): Promise<string[]> =>

@@ -75,7 +75,7 @@ test('a trade idea is written in the form, which names what is missing', async (
   await field(page, 'Stop loss').pressSequentially('1.0905');
   await page.getByLabel('Expires').fill('2099-01-02T10:30');
   await press(page, 'Save');
-  await expect(field(page, 'Thesis')).toHaveAccessibleDescription('Fill this in');
+  await expect(field(page, 'Thesis')).toHaveAccessibleDescription('Fill this in.');
   await field(page, 'Thesis').fill('The weekly support holds.');
   await page.keyboard.press('Control+s');
   await expect(page.getByText('Revision 1')).toBeVisible();

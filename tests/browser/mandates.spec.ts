@@ -30,7 +30,7 @@ test('a mandate states its worst case, trades without a card, names the bound pa
   await expect(dialog).toContainText(`Its model is ${model.provider().model}`);
   await expect(dialog.getByLabel('Most loss a day')).toHaveValue('1100');
   await dialog.getByRole('button', { name: 'Sign the mandate' }).click();
-  await expect(dialog).toContainText('Give a number above zero.');
+  await expect(dialog.getByLabel('Most lots per trade')).toHaveAccessibleDescription(/Fill this in/);
   await dialog.getByLabel('Most loss a day').fill('500');
   await expect(dialog).toContainText('less than one trade needs');
   await dialog.getByLabel('Most loss a day').fill('1500');
