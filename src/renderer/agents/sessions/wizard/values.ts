@@ -80,15 +80,13 @@ export function faultsIn(values: Values): Record<string, string> {
 /** Creates the session, or with an id changes it. Gives its id. */
 export async function saveSession(values: Values, session_id: string | undefined): Promise<string> {
   const { name, symbol, mode, data_package_id, instructions, account_id, other_symbols } = values;
-  const basics = { name, symbol, mode, data_package_id, instructions };
-  const readings = { playbook_ids: values.playbook_ids, idea_ids: values.idea_ids };
+  const { playbook_ids, idea_ids } = values;
+  const basics = { name, symbol, mode, data_package_id, instructions, playbook_ids, idea_ids };
   const autopilot = autopilotOf(values);
   if (session_id) {
-    await call('update_session', { session_id, ...basics, ...readings, ...(autopilot ?? { other_symbols }) });
+    await call('update_session', { session_id, ...basics, ...(autopilot ?? { other_symbols }) });
     return session_id;
   }
-  if (autopilot) return (await call('create_session', { ...basics, ...readings, ...autopilot, account_id })).session.id;
-  const { id } = (await call('create_external_session', { ...basics, other_symbols, account_id })).session;
-  await call('update_session', { session_id: id, ...readings });
-  return id;
+  if (autopilot) return (await call('create_session', { ...basics, ...autopilot, account_id })).session.id;
+  return (await call('create_external_session', { ...basics, other_symbols, account_id })).session.id;
 }

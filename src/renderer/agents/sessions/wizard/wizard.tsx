@@ -1,7 +1,9 @@
 import { Box, Button, Group, Stack, Stepper } from '@mantine/core';
 import { type ComponentType, useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
 import { Link, useLocation } from 'wouter';
 import { call, showError } from '../../../kit/api/client';
+import { Refusal } from '../../../kit/api/refusals';
 import { ArmedButton } from '../../../kit/components/armed-button';
 import { Screen } from '../../../kit/components/layout';
 import { FormNotices } from '../../../kit/forms/form';
@@ -49,13 +51,15 @@ const STEPS: Step[] = [
 export function Wizard({ initial: given, sessionId }: { initial: Values; sessionId?: string }) {
   const [, navigate] = useLocation();
   // Choosing another account in the top bar must not move a session that is half made.
-  const [initial] = useState(given);
+  const [first] = useState(given);
+  // One that exists is followed, so that saving does not undo what was changed elsewhere meanwhile.
+  const initial = sessionId ? given : first;
   const starts = useRef(false);
   const form = useForm({
     initial,
-    keepAs: `session/${sessionId ?? `new${initial.idea_ids}`}`,
+    keepAs: `session/${sessionId ?? `new/${initial.account_id}/${initial.idea_ids}`}`,
     async save(values) {
-      const session_id = await saveSession(values, sessionId);
+      const session_id = await saveSession(values, sessionId).catch(openFaultyStep);
       // It exists by now, so a refusal to start is told on its own page.
       if (starts.current) await call('start_session', { session_id }).catch(showError);
       return session_id;
@@ -75,6 +79,14 @@ export function Wizard({ initial: given, sessionId }: { initial: Values; session
     form.setErrors(faulty < 0 ? {} : faults);
     if (faulty >= 0) setPlace(faulty);
     return faulty >= 0;
+  }
+
+  /** The step is drawn at once, because a refusal goes beside a field only if that is in view. */
+  function openFaultyStep(error: Error): never {
+    const paths = error instanceof Refusal ? error.fields.map(([path]) => path) : [];
+    const faulty = steps.findIndex(({ checked }) => checked.some((field) => paths.includes(field)));
+    if (faulty >= 0) flushSync(() => setPlace(faulty));
+    throw error;
   }
 
   const goTo = (wanted: number) => stopsBefore(wanted) || setPlace(wanted);
