@@ -13,14 +13,16 @@ export interface Zone {
 /** Most brokers' server time: midnight is 17:00 in New York, so UTC+2, and UTC+3 during US summer time. */
 export const NEW_YORK_CLOSE = 'NY+7';
 
-function createZone(name: string): Zone {
+function createZone(name: string, field: string): Zone {
   const isNewYorkClose = name.toUpperCase() === NEW_YORK_CLOSE;
   const rules = Info.normalizeZone(isNewYorkClose ? 'America/New_York' : name.replace(/^GMT/i, 'UTC'));
   if (!rules.isValid || rules.type === 'system') {
     throw new AppError(
       'invalid_input',
       `"${name}" is not a time zone. Use an IANA name such as Europe/Athens, an offset such as UTC+2, ` +
-        `or ${NEW_YORK_CLOSE} for a broker whose day starts at 17:00 in New York.`, { field: 'timezone' });
+        `or ${NEW_YORK_CLOSE} for a broker whose day starts at 17:00 in New York.`,
+      { field },
+    );
   }
   const exactOffset = (time: EpochMs) => rules.offset(time) * MINUTE_MS + (isNewYorkClose ? 7 * HOUR_MS : 0);
 
@@ -46,8 +48,9 @@ function createZone(name: string): Zone {
 
 const zones = new Map<string, Zone>();
 
-export function zoneNamed(name: string): Zone {
-  const zone = zones.get(name) ?? createZone(name);
+/** `field` is the argument that a refusal stands beside. */
+export function zoneNamed(name: string, field = 'timezone'): Zone {
+  const zone = zones.get(name) ?? createZone(name, field);
   zones.set(name, zone);
   return zone;
 }

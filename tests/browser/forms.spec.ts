@@ -1,4 +1,6 @@
 import { expect, type Locator, type Page } from '@playwright/test';
+import { connectStandIn } from '../mt5/connection';
+import { startTerminal } from '../mt5/terminal';
 import { smallEntry } from '../support/processes';
 import { goTo, inspect, test } from './fixtures';
 
@@ -41,6 +43,30 @@ test.describe('a refusal', () => {
     await inspect(page, 'refusal-period');
     await until.fill('2025-04-01');
     await expect(dialog).not.toContainText('The period must end');
+  });
+
+  test('of a zone, of empty minutes, of a zero and of a port is beside its field too', async ({ page, app }) => {
+    await goTo(page, 'Risk');
+    await page.getByRole('tab', { name: 'Account limits' }).click();
+    const zone = page.getByRole('combobox', { name: 'Time zone' });
+    await zone.fill('Mars');
+    await button(page, 'Save limits').click();
+    await expect(zone).toHaveAccessibleDescription(/"Mars" is not a time zone/);
+    await button(page, 'Discard').click();
+    await field(page, 'Losses in a row').fill('3');
+    await field(page, 'Cool-down (minutes)').clear();
+    await button(page, 'Save limits').click();
+    await expect(field(page, 'Cool-down (minutes)')).toHaveAccessibleDescription(/Fill this in/);
+    expect((await app.call('get_risk_settings', { account_id: 'practice' })).limits.max_loss_streak).toBeNull();
+
+    await goTo(page, 'Alerts');
+    await field(page, 'When the bid reaches').fill('0');
+    await button(page, 'Set alert').click();
+    await expect(field(page, 'When the bid reaches')).toHaveAccessibleDescription('More than 0.');
+
+    await goTo(page, 'AI Clients');
+    await field(page, 'Port').fill('99999');
+    await expect(field(page, 'Port')).toHaveAccessibleDescription(/At most 65,?535/);
   });
 
   test('that has no field names no tool and no code', async ({ page, app, agent }) => {
@@ -128,6 +154,70 @@ test.describe('unsaved work', () => {
   });
 });
 
+test.describe('the session wizard', () => {
+  async function begin(page: Page, name: string): Promise<void> {
+    await goTo(page, 'Sessions');
+    await page.getByRole('link', { name: 'New session' }).first().click();
+    await nameField(page).fill(name);
+  }
+
+  test('returns to a refused field, and leaves no session behind when it is refused', async ({ page, app }) => {
+    const symbol = page.getByRole('combobox', { name: 'Symbol', exact: true });
+    await begin(page, 'Ranges');
+    await page.getByText('An agent that I connect').click();
+    await symbol.fill('NOPE');
+    await button(page, 'Next').click();
+    await field(page, 'Playbooks').selectOption({ label: 'Range rejection' });
+    await button(page, 'Next').click();
+    await button(page, 'Create').click();
+    await expect(symbol).toHaveAccessibleDescription(/no symbol "NOPE"/);
+    await inspect(page, 'refusal-wizard');
+
+    await symbol.fill('EURUSD');
+    await nameField(page).click();
+    await page.getByRole('button', { name: /Review$/ }).click();
+    await app.call('delete_playbook', { playbook_id: 'range-rejection' });
+    await button(page, 'Create').click();
+    await expect(page.getByRole('main').getByRole('alert')).toContainText('trash, from which you can restore it');
+    expect((await app.call('list_sessions', {})).sessions).toEqual([]);
+  });
+
+  test('does not undo what was changed elsewhere while it was open', async ({ page, app }) => {
+    const made = await app.call('create_session', { name: 'London', symbol: 'EURUSD', mode: 'live', risk_percent: 1 });
+    const session_id = made.session.id;
+    await page.goto(`${app.origin}/#/sessions/${session_id}/edit`);
+    await nameField(page).fill('London morning');
+    await app.call('update_session', { session_id, mode: 'virtual', risk_percent: 0.25 });
+    await expect(page.getByRole('radio', { name: /^Virtual/ })).toBeChecked();
+    await button(page, 'Save').click();
+    await expect
+      .poll(async () => (await app.call('get_session', { session_id })).session)
+      .toMatchObject({ name: 'London morning', mode: 'virtual', autopilot: { risk_percent: 0.25 } });
+  });
+
+  test('does not move a half-made session to the account chosen since', async ({ page, app, folder }) => {
+    test.slow();
+    const terminal = await startTerminal({ folder: folder.file('Broker') });
+    async function returnOn(account: string): Promise<void> {
+      await goTo(page, 'Home');
+      await page.getByRole('banner').getByRole('combobox', { name: 'Account' }).click();
+      await page.getByRole('option', { name: account }).click();
+      await goTo(page, 'Sessions');
+      await page.getByRole('link', { name: 'New session' }).first().click();
+    }
+    try {
+      await connectStandIn(app.call, terminal, { name: 'Funded' });
+      await begin(page, 'Only a trial');
+      await returnOn('Funded');
+      await expect(nameField(page)).toHaveValue('');
+      await returnOn('Practice');
+      await expect(nameField(page)).toHaveValue('Only a trial');
+    } finally {
+      await terminal.close();
+    }
+  });
+});
+
 test('a note outlives its dialog, and a double click saves it, a key or a playbook once', async ({
   page,
   app,
@@ -167,6 +257,6 @@ test('a note outlives its dialog, and a double click saves it, a key or a playbo
   await page.getByRole('link', { name: /Trend pullback/i }).click();
   await nameField(page).fill('My pullback');
   await clickTwice(button(page, 'Save'));
-  await expect(page.getByRole('link', { name: /My pullback/ })).toBeVisible();
+  await expect(page.getByRole('region', { name: 'Editor' }).getByText(/^Revision 2/)).toBeVisible();
   expect(times('save_library_item')).toBe(1);
 });

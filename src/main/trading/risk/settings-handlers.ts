@@ -19,7 +19,7 @@ interface Needs {
 
 function checkPatch(scope: Scope, patch: Partial<Limits>): void {
   if (Object.keys(patch).length === 0) throw new AppError('invalid_input', 'Give at least one limit to change.');
-  if (patch.day_start_zone) zoneNamed(patch.day_start_zone);
+  if (patch.day_start_zone) zoneNamed(patch.day_start_zone, 'day_start_zone');
   checkNewsCurrencies(patch);
   const fact = ACCOUNT_FACTS.find((name) => (patch[name] ?? null) !== null);
   if (scope === null && fact) throw new AppError('invalid_input', `${fact} describes one account. Give account_id.`);

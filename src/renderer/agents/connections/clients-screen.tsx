@@ -29,7 +29,17 @@ function ListenerPanel({ listener: { enabled, port, url, problem } }: { listener
           onChange={() => apply(!enabled)}
         />
         <Group gap="xs" align="flex-end">
-          <NumberField label="Port" required size="xs" w={80} decimals={0} value={typed} onChange={setTyped} />
+          <NumberField
+            label="Port"
+            required
+            size="xs"
+            w={120}
+            decimals={0}
+            min={0}
+            max={65_535}
+            value={typed}
+            onChange={setTyped}
+          />
           {typed !== port && <Button onClick={() => apply(enabled)}>Use this port</Button>}
           {url && (
             <Group gap="xs">

@@ -22,9 +22,10 @@ export function LimitField({ name, value, hint, placeholder, error, onChange }: 
   const { input, schema } = LIMITS[name].value;
   const field = { label: LIMITS[name].field.label, description: hint, error };
   const text = typeof value === 'string' ? value : '';
+  const canBeOff = schema.safeParse(null).success;
 
   if (typeof input === 'object') {
-    const choices = { ...(schema.safeParse(null).success && { off: 'Off' }), ...input };
+    const choices = { ...(canBeOff && { off: 'Off' }), ...input };
     return (
       <Select
         {...field}
@@ -79,7 +80,7 @@ export function LimitField({ name, value, hint, placeholder, error, onChange }: 
           placeholder={placeholder}
           decimals={input === 'money' ? 2 : undefined}
           value={value as number | null}
-          onChange={(typed) => onChange(typed === '' ? null : typed)}
+          onChange={(typed) => onChange(typed === '' && canBeOff ? null : typed)}
         />
       );
   }

@@ -17,6 +17,7 @@ import { PRESET_IDS, PRESETS, type PresetId } from '#shared/risk-presets';
 import { call, useOperation } from '../../kit/api/client';
 import { Panel } from '../../kit/components/layout';
 import { Loaded } from '../../kit/components/states';
+import { capitalised } from '../../kit/format/wording';
 import { useForm } from '../../kit/forms/use-form';
 import { Columns } from './gauge';
 import { LimitField } from './limit-field';
@@ -26,8 +27,6 @@ type Draft = Partial<Record<LimitName, Limits[LimitName]>>;
 
 const DAY_DEFAULTS: Draft = { day_start_time: '00:00', day_start_zone: 'UTC' };
 const PRESET_CHOICES = PRESET_IDS.map((value) => ({ value, label: PRESETS[value].name }));
-
-const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** The programme whose every figure these limits have. */
 const presetOf = (limits: Draft): PresetId | null =>

@@ -9,6 +9,14 @@ describe('text for the trader', () => {
     expect(forTrader('2025-06-02 and 2025-13-40T10:00Z')).toBe('2025-06-02 and 2025-13-40T10:00Z');
   });
 
+  it.each([
+    ['No AI provider is set up. The trader adds one.', 'No AI provider is set up. You can add one.'],
+    ['Only the trader can lift the halt.', 'Only you can lift the halt.'],
+    ['News cannot be reached: spawn my news ENOENT', 'News cannot be reached: the program my news was not found.'],
+  ])('speaks to them, and not of them or in a system’s codes: %s', (written, read) => {
+    expect(forTrader(written)).toBe(read);
+  });
+
   it('leaves out only the advice that is meant for an agent', () => {
     expect(forTrader('No such symbol. Call list_symbols for the names. A later retry can help.')).toBe(
       'No such symbol.',

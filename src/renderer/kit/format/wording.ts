@@ -23,6 +23,9 @@ const FOR_AGENTS: [RegExp, string][] = [
   [/only max_cycles/, 'only the limit on cycles'],
   [/trades of min_trades/, 'trades that a result needs'],
   [/; test_draft can set it/, '; a test can set it'],
+  [/The trader (?:can |should )?(add|check|choose|close|connect|enter|lift)s?\b/, 'You can $1'],
+  [/the trader can\b/, 'you can'],
+  [/spawn (.+) ENOENT/, 'the program $1 was not found.'],
 ];
 
 const withLocalTimes = (text: string): string =>

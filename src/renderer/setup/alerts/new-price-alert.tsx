@@ -47,7 +47,7 @@ export function NewPriceAlert({ accountId: account_id }: { accountId: string }) 
             {...form.getInputProps('price')}
           />
           <TextInput size="xs" flex={1} label="Note" maxLength={300} {...form.getInputProps('note')} />
-          <Submit form={form} mt={22} disabled={!form.values.price}>
+          <Submit form={form} mt={22} disabled={form.values.price === ''}>
             Set alert
           </Submit>
         </Group>

@@ -30,7 +30,7 @@ function retime({ bars: { time } }: FileBars, move: (stamp: number) => number): 
 }
 
 function zoneThatFits(time: Float64Array, timeframe: Timeframe): Zone {
-  const usual = ['UTC', NEW_YORK_CLOSE, 'America/New_York'].map(zoneNamed);
+  const usual = ['UTC', NEW_YORK_CLOSE, 'America/New_York'].map((name) => zoneNamed(name));
   return usual.find((zone) => misalignedIn(time, timeframe, zone).length === 0) ?? UTC;
 }
 
