@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { PRACTICE_SYMBOLS, practiceContract } from '../../main/markets/brokers/practice/specs';
-import type { Order } from '../holdings';
+import type { Order, PendingOrder } from '../holdings';
 import type { Contract, SymbolSpec } from '../market';
 import { riskOf, volumeForRisk } from '../pricing';
 import { floorToStep } from '../steps';
@@ -123,6 +123,66 @@ describe('the fill simulator', () => {
     const book = bookWith({}, GOLD, 2000, 500_000);
     expect(play(book, [1971]).positions).toHaveLength(1);
     expect(fills(play(book, [1970]))).toEqual(['2000.2 order', '1970 stop_out']);
+  });
+});
+
+describe('a net position and a pending order in one bar', () => {
+  const sellStop = { side: 'sell', type: 'stop', volume: 2, price: 1995 } as const;
+  const sellLimit = { side: 'sell', type: 'limit', volume: 0.3, price: 2007 } as const;
+  const buyLimit = { side: 'buy', type: 'limit', volume: 1, price: 1995, stopLoss: 1980 } as const;
+
+  it.each<[string, Partial<Order>, number[], string[]]>([
+    [
+      'a reversal before the stop leaves no stop to hit',
+      sellStop,
+      [2000, 2000, 1985, 1986],
+      ['1 1995 order', '1 1995 order'],
+    ],
+    ['so does a gap over both', sellStop, [1985], ['1 1985 order', '1 1985 order']],
+    [
+      'a stop before the order is hit first',
+      { ...sellStop, price: 1988 },
+      [2000, 2000, 1985, 1986],
+      ['1 1990 stop_loss', '2 1988 order'],
+    ],
+    [
+      'so is a stop at the order’s price',
+      { ...sellStop, price: 1990 },
+      [2000, 2000, 1985, 1986],
+      ['1 1990 stop_loss', '2 1990 order'],
+    ],
+    [
+      'what a fill leaves is still stopped',
+      { ...sellStop, volume: 0.3 },
+      [2000, 2015, 1985, 1986],
+      ['0.3 1995 order', '0.7 1990 stop_loss'],
+    ],
+    ['an addition moves the stop in time', buyLimit, [2000, 2000, 1985, 1986], ['1 1995 order']],
+    [
+      'an addition waits for the ask, after the stop',
+      { ...buyLimit, price: 1990.1 },
+      [2000, 2000, 1985, 1986],
+      ['1 1990 stop_loss', '1 1990.1 order'],
+    ],
+    [
+      'an order between two targets fills between them',
+      sellLimit,
+      [2000, 2015, 2000, 2015],
+      ['0.5 2005 take_profit', '0.3 2007 order', '0.2 2010 take_profit'],
+    ],
+    [
+      'an order that the bar opens beyond comes before the stop',
+      sellLimit,
+      [2008, 2008, 1985, 1986],
+      ['0.5 2008 take_profit', '0.3 2008 order', '0.2 1990 stop_loss'],
+    ],
+  ])('%s', (_name, order, bar, expected) => {
+    const book = bookWith({ stopLoss: 1990, takeProfit: 2010, targets: [{ price: 2005, percent: 50 }] });
+    book.netting = true;
+    const held = { ticket: 'pending', tag: null, symbol: GOLD.name, time: TUESDAY, expiresAt: null };
+    book.orders.push({ ...held, stopLoss: null, takeProfit: null, ...order } as PendingOrder);
+    const deals = play(book, bar).deals.slice(1);
+    expect(deals.map(({ volume, price, reason }) => `${volume} ${price} ${reason}`)).toEqual(expected);
   });
 });
 

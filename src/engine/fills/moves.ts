@@ -57,6 +57,8 @@ interface Path {
   startTime: EpochMs;
   worst: Price;
   best: Price;
+  /** Levels beyond this closing price, going up (1) or down (-1), are not met yet. */
+  until?: { price: Price; way: number };
 }
 
 function wholePath(side: Side, move: Move, contract: Contract): Path {
@@ -68,9 +70,14 @@ function wholePath(side: Side, move: Move, contract: Contract): Path {
   };
 }
 
+const isAhead = (level: Price | null, { until }: Path) =>
+  until !== undefined && level !== null && (level - until.price) * until.way > 0;
+
 function follow(book: Book, contract: Contract, position: BookPosition, move: Move, path: Path): void {
-  const { side, stopLoss, takeProfit } = position;
+  const { side } = position;
   const sign = direction(side);
+  const stopLoss = isAhead(position.stopLoss, path) ? null : position.stopLoss;
+  const takeProfit = isAhead(position.takeProfit, path) ? null : position.takeProfit;
   const stopsAt = (price: Price) => stopLoss !== null && (price - stopLoss) * sign <= 0;
   const paysAt = (price: Price) => takeProfit !== null && (price - takeProfit) * sign >= 0;
   function exit(level: Price, time: EpochMs, reason: DealReason): void {
@@ -78,7 +85,8 @@ function follow(book: Book, contract: Contract, position: BookPosition, move: Mo
     closePosition(book, contract, position, { volume: position.volume, price, time, reason, tag: null });
   }
 
-  const nextRung = (reached: Price) => position.ladder?.find(({ price }) => (reached - price) * sign >= 0);
+  const nextRung = (reached: Price) =>
+    position.ladder?.find(({ price }) => (reached - price) * sign >= 0 && !isAhead(price, path));
   /** Takes the nearer targets up to `reached`: each at its own price, or all at that of a jump. */
   function climb(reached: Price, time: EpochMs, jumped: boolean): void {
     for (let rung = nextRung(reached); rung; rung = nextRung(reached)) {
@@ -135,26 +143,54 @@ function fillOf(order: PendingOrder, move: Move, contract: Contract): Meeting | 
   return limit && { price, gapped: false };
 }
 
-function trigger(book: Book, contract: Contract, order: PendingOrder, move: Move): void {
-  const { side, cancelAt, group } = order;
+/** Takes an order off the book if the move ends it, and says where it fills if it does. */
+function take(book: Book, contract: Contract, order: PendingOrder, move: Move): Meeting | null {
+  const { cancelAt } = order;
   const cancelsAt = (bid: Price) => cancelAt !== undefined && reachesCancel(cancelAt, bid);
   const lapsed = (order.expiresAt !== null && order.expiresAt <= move.time) || cancelsAt(move.open);
   const met = lapsed ? null : fillOf(order, move, contract);
-  if (!met && !lapsed && !cancelsAt(move.high) && !cancelsAt(move.low)) return;
+  if (!met && !lapsed && !cancelsAt(move.high) && !cancelsAt(move.low)) return null;
 
   book.orders = book.orders.filter((other) => other !== order);
-  if (!met || !canAfford(book, contract, order, met.price)) return;
+  return met;
+}
+
+/** A position, and what it has still to meet of a move. */
+interface Underway {
+  position: BookPosition;
+  path: Path;
+}
+
+function enter(book: Book, contract: Contract, order: PendingOrder, met: Meeting, move: Move): Underway | null {
+  const { side, group } = order;
+  if (!canAfford(book, contract, order, met.price)) return null;
   if (group !== undefined) book.orders = book.orders.filter((other) => other.group !== group);
 
   const { price, gapped } = met;
   const time = gapped ? move.time : timeWithin(move);
   const position = fill(book, contract, { ...order, price, time });
-  if (!position) return;
+  if (!position) return null;
   const path = wholePath(side, move, contract);
   if (!gapped) Object.assign(path, { start: price, startTime: time });
   // A limit fills on the way against the trade, so the bar's best price may have come before the fill.
   if (!gapped && order.type === 'limit') path.best = closingPrice(side, move.close, move, contract);
-  follow(book, contract, position, move, path);
+  return { position, path };
+}
+
+/** The part of a position's path that comes before an order fills. In a bar, the way against the position is first. */
+function pathBefore(
+  { position, path }: Underway,
+  order: PendingOrder,
+  met: Meeting,
+  move: Move,
+  contract: Contract,
+): Path {
+  const { level, way } = waitsFor(order);
+  const sign = direction(position.side);
+  const spread = order.side === position.side ? move.spread * sign : 0;
+  const until = { price: snapPrice((level ?? order.price) - spread, contract), way };
+  const worst = met.gapped ? path.start : path.worst;
+  return { ...path, until, worst, best: met.gapped || way !== sign ? path.start : path.best };
 }
 
 /** Where one fill decides another's fate, the order nearest to the move's open is taken to be met first. */
@@ -180,20 +216,39 @@ function stopOut(book: Book, contract: Contract, move: Move): void {
 }
 
 /**
+ * A fill changes a net position and may replace its levels, so its exits and the orders are met in the order of their
+ * prices. Any other position is on its own, and is followed to the end of the move at once.
+ */
+function meetOrders(book: Book, contract: Contract, move: Move, held: Underway | null): void {
+  let net = held;
+  for (const order of inTurn(book, contract, move)) {
+    const met = order.symbol === contract.name && book.orders.includes(order) && take(book, contract, order, move);
+    if (!met) continue;
+    if (net && net.position.volume > 0)
+      follow(book, contract, net.position, move, pathBefore(net, order, met, move, contract));
+    const entered = enter(book, contract, order, met, move);
+    if (book.netting) net = entered ?? net;
+    else if (entered) follow(book, contract, entered.position, move, entered.path);
+  }
+  if (net && net.position.volume > 0) follow(book, contract, net.position, move, net.path);
+}
+
+/**
  * Runs one symbol's move through the book. A level that the move opens beyond fills at the open;
  * when one move touches both stop and target, the stop is taken.
  */
 export function applyMove(book: Book, contract: Contract, move: Move): void {
+  let net: Underway | null = null;
   for (const position of book.positions) {
     if (position.symbol !== contract.name) continue;
     while (position.nextRollover <= move.time) {
       position.swap += swapAt(contract, position, position.nextRollover);
       position.nextRollover = rolloverAfter(position.nextRollover);
     }
-    follow(book, contract, position, move, wholePath(position.side, move, contract));
+    const path = wholePath(position.side, move, contract);
+    if (book.netting && !net) net = { position, path };
+    else follow(book, contract, position, move, path);
   }
-  for (const order of inTurn(book, contract, move)) {
-    if (order.symbol === contract.name && book.orders.includes(order)) trigger(book, contract, order, move);
-  }
+  meetOrders(book, contract, move, net);
   if (book.positions.length > 0 && equityOf(book) < marginUsed(book) * STOP_OUT_LEVEL) stopOut(book, contract, move);
 }
