@@ -41,9 +41,9 @@ export function playOurs({ name, spec, netting, ticks, steps }: Scenario, move =
   }
   function takeDeals(tick: number, by?: string): void {
     for (const deal of book.deals.splice(0)) {
-      const { volume, price, commission } = deal;
+      const { volume, price, commission, profit } = deal;
       const side = deal.kind === 'in' ? (deal.side as Side) : opposite(deal.side as Side);
-      fills.push({ tick, by: by ?? causeOf(deal), side, volume, price, commission: 0 - commission });
+      fills.push({ tick, by: by ?? causeOf(deal), side, volume, price, profit, commission: 0 - commission });
     }
   }
 

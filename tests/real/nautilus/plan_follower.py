@@ -1,10 +1,11 @@
-"""A trader's plan as NautilusTrader orders. It places and cancels them; what fills, when and at what price is the venue's."""
+"""A trader's plan as NautilusTrader orders. It places and cancels them, and the venue decides every fill."""
 
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
+from nautilus_trader.config import StrategyConfig
 from nautilus_trader.core.uuid import UUID4
 from nautilus_trader.model.enums import ContingencyType, OrderSide, TimeInForce, TriggerType
 from nautilus_trader.model.orders import LimitOrder, StopLimitOrder, StopMarketOrder
@@ -38,8 +39,10 @@ class PlanFollower(Strategy):  # type: ignore[misc]
     """An order has one contingency, and an entry's is OCO. So its exits are placed when it fills, on the same tick."""
 
     def __init__(self, scenario: Terms, instrument: Any) -> None:
-        super().__init__()
-        self.fills: list[Any] = []
+        # Without its timer, the venue would match the first tick after an order's expiry before it dropped the order.
+        super().__init__(StrategyConfig(manage_gtd_expiry=True))
+        # Each with the account's balance after it.
+        self.fills: list[tuple[Any, Any]] = []
         self.scenario = scenario
         self.instrument = instrument
         self.tick = -1
@@ -121,7 +124,7 @@ class PlanFollower(Strategy):  # type: ignore[misc]
             self.submit_order(order)
 
     def on_order_filled(self, fill: Any) -> None:
-        self.fills.append(fill)
+        self.fills.append((fill, self.portfolio.account(self.instrument.venue).balance_total()))
         position = self.cache.position(fill.position_id)
         if position.is_closed:
             return

@@ -1,7 +1,7 @@
 import type { OrderWish } from '#engine/drafting/wish';
 import type { SymbolSpec } from '#engine/market';
 import type { Side } from '#shared/trading';
-import type { EpochMs, Lots, Money, Price } from '#shared/units';
+import type { EpochMs, Lots, Price } from '#shared/units';
 
 export type Tick = [time: EpochMs, bid: Price, ask: Price];
 
@@ -31,11 +31,27 @@ export interface Fill {
   side: Side;
   volume: Lots;
   price: Price;
-  commission: Money;
+  /** In cents. NautilusTrader's are not rounded. */
+  commission: number;
+  profit: number;
 }
 
 export interface Outcome {
   fills: Fill[];
   /** The change in the account's balance, by the engine's own accounting. */
-  result: Money;
+  result: number;
+}
+
+/** An order that rested in NautilusTrader, from the end of tick `placed` until tick `ended`. */
+export interface Rested extends Pick<Fill, 'by' | 'side'> {
+  placed: number;
+  ended: number;
+  limit: Price | null;
+  trigger: Price | null;
+  /** The tick on which a stop-limit became a limit order. */
+  triggered: number | null;
+}
+
+export interface TheirOutcome extends Outcome {
+  orders: Rested[];
 }

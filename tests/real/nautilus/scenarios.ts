@@ -84,7 +84,7 @@ const PLANS = {
   ladder(trader: Trader, side: Side) {
     const steps = [trader.enter(0, side, trader.anyType(), {}, true)];
     const percent = trader.pick([10, 25, 50]);
-    if (trader.random() < 0.4) steps.push({ tick: trader.whole(5, 60), action: 'reduce', percent });
+    if (trader.random() < 0.5) steps.push({ tick: trader.whole(2, 30), action: 'reduce', percent });
     return { netting: trader.random() < 0.5, steps };
   },
 

@@ -2,21 +2,25 @@
 
 import json
 import sys
+from bisect import bisect_left
 from decimal import Decimal
 from typing import Any
 
 from nautilus_trader.backtest.engine import BacktestEngine
 from nautilus_trader.backtest.models import BestPriceFillModel, FillModel, PerContractFeeModel
 from nautilus_trader.config import BacktestEngineConfig, LoggingConfig
-from nautilus_trader.model.currencies import EUR, USD
+from nautilus_trader.model.currencies import EUR
 from nautilus_trader.model.data import QuoteTick
-from nautilus_trader.model.enums import AccountType, OmsType
+from nautilus_trader.model.enums import AccountType, CurrencyType, OmsType, OrderType
 from nautilus_trader.model.identifiers import InstrumentId, Symbol, Venue
 from nautilus_trader.model.instruments import CurrencyPair
-from nautilus_trader.model.objects import Money, Price, Quantity
+from nautilus_trader.model.objects import Currency, Money, Price, Quantity
 from plan_follower import PlanFollower
 
 VENUE = Venue("BROKER")
+# Dollars to a millionth, so that no amount is rounded: the two engines break a tie at half a cent differently.
+USD = Currency("USD", 6, 840, "US dollar", CurrencyType.FIAT)
+Currency.register(USD, overwrite=True)
 BALANCE = Money(1_000_000, USD)
 
 
@@ -71,25 +75,46 @@ def play(scenario: dict[str, Any], fill_model: Any) -> dict[str, Any]:
     engine.add_strategy(follower)
     engine.run()
 
-    tick_at = {time_ms * 10**6: index for index, (time_ms, _, _) in enumerate(scenario["ticks"])}
-    fills = [
+    outcome = outcome_of(engine, follower, [time_ms * 10**6 for time_ms, _, _ in scenario["ticks"]])
+    engine.dispose()
+    return outcome
+
+
+def outcome_of(engine: Any, follower: PlanFollower, times_ns: list[int]) -> dict[str, Any]:
+    fills, before = [], BALANCE
+    for fill, balance in follower.fills:
+        order = engine.cache.order(fill.client_order_id)
+        fills.append(
+            {
+                "tick": times_ns.index(fill.ts_event),
+                "by": order.tags[0],
+                "side": order.side.name.lower(),
+                "volume": float(str(fill.last_qty)),
+                "price": float(str(fill.last_px)),
+                "commission": cents(fill.commission.as_decimal()),
+                "profit": cents(balance.as_decimal() - before.as_decimal() + fill.commission.as_decimal()),
+            }
+        )
+        before = balance
+    orders = [
         {
-            "tick": tick_at[fill.ts_event],
-            "by": engine.cache.order(fill.client_order_id).tags[0],
-            "side": fill.order_side.name.lower(),
-            "volume": float(str(fill.last_qty)),
-            "price": float(str(fill.last_px)),
-            "commission": cents(fill.commission.as_decimal()),
+            "by": order.tags[0],
+            "side": order.side.name.lower(),
+            "placed": times_ns.index(order.ts_init),
+            "ended": bisect_left(times_ns, order.ts_closed),
+            "limit": float(str(order.price)) if order.has_price else None,
+            "trigger": float(str(order.trigger_price)) if order.has_trigger_price else None,
+            "triggered": times_ns.index(order.ts_triggered) if getattr(order, "ts_triggered", 0) else None,
         }
-        for fill in follower.fills
+        for order in engine.cache.orders()
+        if order.order_type != OrderType.MARKET
     ]
     result = engine.portfolio.account(VENUE).balance_total(USD).as_decimal() - BALANCE.as_decimal()
-    engine.dispose()
-    return {"fills": fills, "result": cents(result)}
+    return {"fills": fills, "orders": orders, "result": cents(result)}
 
 
-def cents(amount: Decimal) -> int:
-    return int(amount * 100)
+def cents(dollars: Decimal) -> float:
+    return float(dollars * 100)
 
 
 model = {"best_price": BestPriceAtTheQuote, "default": FillModel}[sys.argv[1]]
