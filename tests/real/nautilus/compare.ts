@@ -15,13 +15,13 @@ export type Verdict = 'equal' | keyof typeof RULES | `unexplained: ${string}`;
 
 /** One order's fills on one tick. We book a reversal as two deals, and each deal is rounded by itself. */
 interface Execution extends Fill {
-  deals: number;
+  deals: Fill[];
 }
 
 function executionsAt(tick: number, { fills }: Outcome): Execution[] {
   const groups = Map.groupBy(
     fills.filter((fill) => fill.tick === tick),
-    ({ by, side, price }) => `${by} ${side} ${price}`,
+    ({ by, side }) => `${by} ${side}`,
   );
   return [...groups.values()]
     .map((deals) => ({
@@ -29,7 +29,7 @@ function executionsAt(tick: number, { fills }: Outcome): Execution[] {
       volume: Number(sum(deals, ({ volume }) => volume).toFixed(2)),
       commission: sum(deals, ({ commission }) => commission),
       profit: sum(deals, ({ profit }) => profit),
-      deals: deals.length,
+      deals,
     }))
     .sort((a, b) => `${a.by} ${a.side}`.localeCompare(`${b.by} ${b.side}`));
 }
@@ -102,14 +102,15 @@ export function compare(scenario: Scenario, ours: Outcome, theirs: TheirOutcome)
 
     for (const [index, our] of mine.entries()) {
       const their = other[index] as Execution;
-      if (our.price !== their.price) {
-        if (!tookTickPrice(scenario, our, their, theirs)) return unexplained;
+      if (our.deals.some(({ price }) => price !== our.price)) return unexplained;
+      for (const deal of their.deals.filter(({ price }) => price !== our.price)) {
+        if (!tookTickPrice(scenario, our, deal, theirs)) return unexplained;
         verdict = 'tickPrice';
         gainedByPrices +=
-          (their.price - our.price) * direction(our.side) * our.volume * scenario.spec.contractSize * 100;
+          (deal.price - our.price) * direction(deal.side) * deal.volume * scenario.spec.contractSize * 100;
       }
-      if (!isRounded(our.commission, their.commission, our.deals)) return unexplained;
-      if (verdict === 'equal' && !isRounded(our.profit, their.profit, our.deals)) return unexplained;
+      if (!isRounded(our.commission, their.commission, our.deals.length)) return unexplained;
+      if (verdict === 'equal' && !isRounded(our.profit, their.profit, our.deals.length)) return unexplained;
     }
   }
   const agrees = isRounded(ours.result, theirs.result + gainedByPrices, 2 * ours.fills.length);

@@ -102,7 +102,9 @@ class PlanFollower(Strategy):  # type: ignore[misc]
             if kind != "stop":
                 options.update(price=self.instrument.make_price(price))
             if kind != "limit":
-                options.update(trigger_price=self.instrument.make_price(terms["price"]), trigger_type=TriggerType.BID_ASK)
+                options.update(
+                    trigger_price=self.instrument.make_price(terms["price"]), trigger_type=TriggerType.BID_ASK
+                )
             if "expires_at" in terms:
                 seconds = int(datetime.fromisoformat(terms["expires_at"]).timestamp())
                 options.update(time_in_force=TimeInForce.GTD, expire_time_ns=seconds * 10**9)

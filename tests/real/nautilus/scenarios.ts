@@ -83,7 +83,7 @@ const PLANS = {
 
   ladder(trader: Trader, side: Side) {
     const steps = [trader.enter(0, side, trader.anyType(), {}, true)];
-    const percent = trader.pick([10, 25, 50]);
+    const percent = trader.pick([25, 40, 50]);
     if (trader.random() < 0.5) steps.push({ tick: trader.whole(2, 30), action: 'reduce', percent });
     return { netting: trader.random() < 0.5, steps };
   },
