@@ -40,6 +40,8 @@ const isRounded = (ours: number, theirs: number, times: number) => Math.abs(ours
 /** The step that placed an order. An exit has none, and gives NaN. */
 const stepOf = (by: string) => Number.parseInt(by, 10);
 
+const firstAt = (index: number, { fills }: Outcome) => fills.find(({ tick }) => tick === index);
+
 const quoteFor = (side: Side, [, bid, ask]: Tick) => (side === 'buy' ? ask : bid);
 
 /** How far a tick has gone past the level at which an order fills. Negative if it does not fill the order. */
@@ -52,7 +54,7 @@ function passedBy({ side, limit, trigger, triggered }: Rested, index: number, ti
 
 /** The tick reached rival orders, by NautilusTrader's own list of what rested, and we began with the first on its way. */
 function tookFirstPassed({ netting, ticks }: Scenario, index: number, ours: Outcome, theirs: TheirOutcome): boolean {
-  const first = ours.fills.find(({ tick }) => tick === index);
+  const first = firstAt(index, ours);
   if (!first) return false;
   const rivals = theirs.orders
     .filter(({ by, placed, ended }) => placed < index && ended >= index && (netting || stepOf(by) === stepOf(first.by)))
@@ -85,6 +87,14 @@ function tookTickPrice({ ticks }: Scenario, ours: Fill, theirs: Fill, { orders }
   return ours.price === quoteFor(ours.side, ticks[ours.tick] as Tick) && orders.some(isWritten);
 }
 
+/** Having filled an order at its written price, the default model matches the tick's other orders against that price. */
+function movedTheQuote(scenario: Scenario, ours: Execution[], other: Execution[], theirs: TheirOutcome): boolean {
+  const isAtQuote = ({ side, price, tick }: Fill) => price === quoteFor(side, scenario.ticks[tick] as Tick);
+  const moves = (our: Fill, their: Fill) =>
+    our.by === their.by && !isAtQuote(their) && tookTickPrice(scenario, our, their, theirs);
+  return ours.every(isAtQuote) && ours.some((our) => other.some((their) => moves(our, their)));
+}
+
 /** Goes through the fills in time. Once the two accounts hold different things, there is no more to compare. */
 export function compare(scenario: Scenario, ours: Outcome, theirs: TheirOutcome): Verdict {
   const filledOn = new Set([...ours.fills, ...theirs.fills].map(({ tick }) => tick));
@@ -94,10 +104,12 @@ export function compare(scenario: Scenario, ours: Outcome, theirs: TheirOutcome)
   for (const tick of [...filledOn].sort((a, b) => a - b)) {
     const [mine, other] = [executionsAt(tick, ours), executionsAt(tick, theirs)];
     const unexplained = `unexplained: ours ${JSON.stringify(mine)}, theirs ${JSON.stringify(other)}` as const;
+    const ofRivals = tookFirstPassed(scenario, tick, ours, theirs) ? 'firstPassed' : unexplained;
     const lots = (fills: Fill[]) => fills.map(({ by, side, volume }) => `${by} ${side} ${volume}`).join();
     if (lots(mine) !== lots(other)) {
       if (filledAtExpiry(scenario, mine, other)) return 'expired';
-      return tookFirstPassed(scenario, tick, ours, theirs) ? 'firstPassed' : unexplained;
+      if (movedTheQuote(scenario, mine, other, theirs)) return 'tickPrice';
+      return ofRivals;
     }
 
     for (const [index, our] of mine.entries()) {
@@ -110,7 +122,8 @@ export function compare(scenario: Scenario, ours: Outcome, theirs: TheirOutcome)
           (deal.price - our.price) * direction(deal.side) * deal.volume * scenario.spec.contractSize * 100;
       }
       if (!isRounded(our.commission, their.commission, our.deals.length)) return unexplained;
-      if (verdict === 'equal' && !isRounded(our.profit, their.profit, our.deals.length)) return unexplained;
+      if (verdict === 'equal' && !isRounded(our.profit, their.profit, our.deals.length))
+        return firstAt(tick, ours)?.by === firstAt(tick, theirs)?.by ? unexplained : ofRivals;
     }
   }
   const agrees = isRounded(ours.result, theirs.result + gainedByPrices, 2 * ours.fills.length);

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from bisect import bisect_left
+from bisect import bisect_right
 from decimal import Decimal
 from typing import Any
 
@@ -101,7 +101,7 @@ def outcome_of(engine: Any, follower: PlanFollower, times_ns: list[int]) -> dict
             "by": order.tags[0],
             "side": order.side.name.lower(),
             "placed": times_ns.index(order.ts_init),
-            "ended": bisect_left(times_ns, order.ts_closed),
+            "ended": bisect_right(times_ns, order.ts_closed) - 1,
             "limit": float(str(order.price)) if order.has_price else None,
             "trigger": float(str(order.trigger_price)) if order.has_trigger_price else None,
             "triggered": times_ns.index(order.ts_triggered) if getattr(order, "ts_triggered", 0) else None,
