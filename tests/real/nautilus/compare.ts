@@ -108,8 +108,7 @@ export function compare(scenario: Scenario, ours: Outcome, theirs: TheirOutcome)
     const lots = (fills: Fill[]) => fills.map(({ by, side, volume }) => `${by} ${side} ${volume}`).join();
     if (lots(mine) !== lots(other)) {
       if (filledAtExpiry(scenario, mine, other)) return 'expired';
-      if (movedTheQuote(scenario, mine, other, theirs)) return 'tickPrice';
-      return ofRivals;
+      return ofRivals === unexplained && movedTheQuote(scenario, mine, other, theirs) ? 'tickPrice' : ofRivals;
     }
 
     for (const [index, our] of mine.entries()) {
