@@ -74,6 +74,8 @@ const planSchema = z.object({
   ),
   /** The rules that are no order, each with how far it has got. */
   progress: z.array(z.object({ rule: z.string(), status: z.enum(['waiting', 'running', 'done']) })),
+  /** When its time stop is due, as far as that is known before the fill. */
+  ends_at: z.string().nullable(),
   stop_moves: z.array(
     z.object({ time: z.string(), from: z.number().nullable(), to: z.number().nullable(), by: z.string() }),
   ),

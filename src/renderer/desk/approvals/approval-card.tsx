@@ -1,23 +1,44 @@
 import { Divider, Group, Stack, Text, Title } from '@mantine/core';
+import { Fragment } from 'react';
 import type { Card } from '#shared/catalogue/approvals';
+import { describeExitRules } from '#shared/exit-rules';
+import { isBulk } from '#shared/trading';
 import { formatLots } from '#shared/units';
+import { useOperation } from '../../kit/api/client';
 import { FeedBadge, MoneyBadge, SideLabel } from '../../kit/components/badges';
 import { Hint, QuotedInBrief } from '../../kit/components/layout';
 import { RiskFigures } from '../../kit/components/risk-figures';
 import { Problem } from '../../kit/components/states';
-import { expiryOf, PreviewRows, PreviewWarnings } from '../ticket/preview';
+import { counted } from '../../kit/format/figures';
+import { drawnLegs } from '../ticket/leg-levels';
+import { expiryOf, PreviewPlan, PreviewRows, PreviewWarnings } from '../ticket/preview';
 import { CardActions } from './card-actions';
 import { CardLevels } from './card-levels';
 import { Countdown } from './countdown';
 
 function Headline({ card: { request } }: { card: Card }) {
-  const [leg] = request.legs;
-  if (leg?.kind !== 'open') return request.summary;
+  const entries = drawnLegs(request.legs);
+  const [first] = entries;
+  if (first?.kind !== 'open')
+    return (
+      <Title order={3} fz="lg" lh={1.3}>
+        {request.summary}
+      </Title>
+    );
+  const isPlain = entries.length === 1 && first.after.length === 0;
+  const ending = request.action === 'reverse' ? 'Reverse:' : `End ${counted(first.after.length, 'trade')}, then`;
   return (
-    <>
-      <SideLabel side={leg.side} /> {formatLots(leg.volume)} lots of {leg.symbol}
-      {leg.order_type !== 'market' && ` (${leg.order_type})`}
-    </>
+    <Title order={3} fz={isPlain ? 'xl' : 'lg'} lh={1.3}>
+      {first.after.length > 0 && `${ending} `}
+      {entries.map(({ side, volume }, place) => (
+        <Fragment key={place}>
+          {place > 0 && 'or '}
+          <SideLabel side={side} /> {formatLots(volume)}{' '}
+        </Fragment>
+      ))}
+      lots of {first.symbol}
+      {entries.length === 1 && first.order_type !== 'market' && ` (${first.order_type.replace('_', '-')})`}
+    </Title>
   );
 }
 
@@ -34,20 +55,29 @@ function alreadyOpen({ open_on_symbol: trades, request }: Card): string {
 function Terms({ card: { preview, request, account_name } }: { card: Card }) {
   const [only, second] = preview.rows;
   if (second) {
+    const hasCopies = preview.rows.some(({ account_id }) => account_id !== request.account_id);
     return (
       <>
-        {preview.raises_risk && <Hint>That is {account_name} alone. In all, this is sent:</Hint>}
+        {preview.raises_risk && hasCopies && <Hint>That is {account_name} alone. In all, this is sent:</Hint>}
         <PreviewRows preview={preview} />
       </>
     );
   }
   const terms =
-    only && [request.action === 'modify' && only.stakes, expiryOf(only), only.rules].filter(Boolean).join(' ');
+    only && [request.legs[0]?.kind === 'modify' && only.stakes, expiryOf(only), only.rules].filter(Boolean).join(' ');
   return terms && <Text size="xs">{terms}</Text>;
+}
+
+/** New rules take the place of all that a trade has. */
+function OldRules({ tradeId }: { tradeId: string }) {
+  const trade = useOperation('get_trade', { trade_id: tradeId }).data?.trade;
+  if (!trade?.plan.rules) return null;
+  return <Hint>Its rules until now: {describeExitRules(trade.plan.rules, trade.digits).join(', ')}.</Hint>;
 }
 
 export function ApprovalCard({ card }: { card: Card }) {
   const { request, preview } = card;
+  const isOneMarket = !isBulk(request.action);
   return (
     <Stack
       component="article"
@@ -65,9 +95,7 @@ export function ApprovalCard({ card }: { card: Card }) {
         <Countdown from={request.created_at} until={request.expires_at} />
       </Group>
       <div>
-        <Title order={3} fz={request.action === 'open' ? 'xl' : 'lg'} lh={1.3}>
-          <Headline card={card} />
-        </Title>
+        <Headline card={card} />
         <Hint lineClamp={2}>
           On {card.account_name}, proposed by {request.requested_by.name}
           {card.session_name && ` in “${card.session_name}”`}
@@ -81,14 +109,16 @@ export function ApprovalCard({ card }: { card: Card }) {
           This adds no risk.
         </Text>
       )}
-      <Terms card={card} />
-      {!request.action.endsWith('_all') && (
+      {isOneMarket && (
         <>
           <Divider color="var(--cs-line)" />
           <CardLevels card={card} />
-          <Hint>{alreadyOpen(card)}</Hint>
         </>
       )}
+      <Terms card={card} />
+      {request.action === 'set_exits' && request.trade_id && <OldRules tradeId={request.trade_id} />}
+      <PreviewPlan preview={preview} />
+      {isOneMarket && <Hint>{alreadyOpen(card)}</Hint>}
       <PreviewWarnings preview={preview} />
       {card.blockers.map(({ code, message }) => (
         <Problem key={code}>{message}</Problem>

@@ -3,8 +3,8 @@ import { useState } from 'react';
 import type { Card } from '#shared/catalogue/approvals';
 import { useAction } from '../../kit/api/client';
 import { ArmedButton } from '../../kit/components/armed-button';
+import { canEdit, editProposal } from '../ticket/edits';
 import { NoteField } from '../ticket/note-field';
-import { canEdit, editProposal } from '../ticket/tickets';
 
 export function CardActions({ card }: { card: Card }) {
   const { request } = card;

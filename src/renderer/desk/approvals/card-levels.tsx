@@ -1,37 +1,35 @@
 import { SimpleGrid, Space, Text } from '@mantine/core';
+import { useMediaQuery } from '@mantine/hooks';
 import { useDeferredValue } from 'react';
 import type { Card } from '#shared/catalogue/approvals';
 import type { LegView } from '#shared/catalogue/execution';
 import { formatLevel } from '#shared/format';
 import type { Timeframe } from '#shared/timeframes';
 import { useOperation } from '../../kit/api/client';
-import type { ChartLevel } from '../../kit/components/chart/series';
+import { type ChartLevel, describeLevels } from '../../kit/components/chart/series';
 import { Stat } from '../../kit/components/figures';
+import { Hint } from '../../kit/components/layout';
 import { LevelChart } from '../../kit/components/level-chart';
 import { formatPrice } from '../../kit/format/figures';
 import { capitalised } from '../../kit/format/wording';
+import { drawnLegs, levelsOfLegs, targetsOf } from '../ticket/leg-levels';
 
 const CHART_BARS = 56;
 const CHART_HEIGHT = 128;
+const LEVEL_HEIGHT = 19;
 const NO_CANDLES: never[] = [];
 
 interface ChartProps {
   leg: LegView;
-  entry: number | null;
+  levels: ChartLevel[];
+  height: number;
   timeframe: Timeframe;
 }
 
-function LegChart({ leg, entry, timeframe }: ChartProps) {
+function PlanChart({ leg, timeframe, ...chart }: ChartProps) {
   const input = { account_id: leg.account_id, symbol: leg.symbol, timeframe, count: CHART_BARS };
   const candles = useOperation('get_candles', input, { refresh: 'ticks' }).data?.candles ?? NO_CANDLES;
-  const oldStop = leg.before?.stop_loss ?? null;
-  const levels: ChartLevel[] = [
-    { title: leg.price === null ? 'Proposed' : 'Entry', price: entry, tone: 'accent' },
-    { title: 'Old stop', price: oldStop === leg.stop_loss ? null : oldStop, tone: 'muted' },
-    { title: 'Stop', price: leg.stop_loss, tone: 'down' },
-    { title: 'Target', price: leg.take_profit, tone: 'up' },
-  ];
-  return <LevelChart candles={candles} levels={levels} digits={leg.digits} height={CHART_HEIGHT} />;
+  return <LevelChart candles={candles} digits={leg.digits} {...chart} />;
 }
 
 function Level({ label, leg, field }: { label: string; leg: LegView; field: 'price' | 'stop_loss' | 'take_profit' }) {
@@ -49,32 +47,55 @@ function Level({ label, leg, field }: { label: string; leg: LegView; field: 'pri
 export function CardLevels({ card: { request, quote, chart_timeframe } }: { card: Card }) {
   // The figures are drawn first, since setting up a chart takes longer than the rest of the card.
   const charted = useDeferredValue(true, false);
-  // The close of a partly filled order comes after the cancellation of its remainder.
-  const leg = request.legs.findLast(({ account_id }) => account_id === request.account_id);
+  const isShort = useMediaQuery('(height < 840px)', false, { getInitialValueInEffect: false });
+  const legs = drawnLegs(request.legs);
+  const [leg] = legs;
   if (!leg) return null;
   // What is yet to be bought goes at the ask, and what has been bought goes at the bid.
   const atAsk = (leg.side === 'buy') === (leg.before?.pending ?? true);
   const side = atAsk ? 'ask' : 'bid';
-  const entry = leg.price ?? request.quotes.proposed?.[side] ?? null;
-  // Several orders need the chart's room, so that the buttons stay in sight in a small window.
-  const chart = charted ? <LegChart leg={leg} entry={entry} timeframe={chart_timeframe} /> : <Space h={CHART_HEIGHT} />;
+  const levels = levelsOfLegs(legs, request.quotes.proposed?.[side] ?? null);
+  const height = Math.max(CHART_HEIGHT, levels.length * LEVEL_HEIGHT);
+  const targets = targetsOf(leg);
+  // In a short window, copies of a plain order take its chart's room, so that the buttons stay in sight.
+  const isCrowded =
+    isShort && levels.length <= 3 && request.legs.some(({ account_id }) => account_id !== leg.account_id);
+  const price = (level: number | null | undefined) => formatPrice(level ?? null, leg.digits);
   return (
     <>
-      {request.legs.length === 1 && chart}
-      <SimpleGrid cols={4} spacing={6}>
-        <Stat label={atAsk ? 'Ask now' : 'Bid now'} size="sm">
-          {formatPrice(quote?.[side] ?? null, leg.digits)}
-        </Stat>
-        {leg.price === null ? (
-          <Stat label="Entry" size="sm">
-            Market
+      {!isCrowded && (
+        <div role="img" aria-label={`Chart with ${describeLevels(levels, leg.digits)}`}>
+          {charted ? (
+            <PlanChart leg={leg} levels={levels} height={height} timeframe={chart_timeframe} />
+          ) : (
+            <Space h={height} />
+          )}
+        </div>
+      )}
+      {legs.length > 1 ? (
+        <Hint>
+          Bid {price(quote?.bid)} · Ask {price(quote?.ask)}
+        </Hint>
+      ) : (
+        <SimpleGrid cols={4} spacing={6}>
+          <Stat label={atAsk ? 'Ask now' : 'Bid now'} size="sm">
+            {price(quote?.[side])}
           </Stat>
-        ) : (
-          <Level label="Entry" leg={leg} field="price" />
-        )}
-        <Level label="Stop" leg={leg} field="stop_loss" />
-        <Level label="Target" leg={leg} field="take_profit" />
-      </SimpleGrid>
+          {leg.price === null || leg.limit_price !== null ? (
+            <Stat label="Entry" size="sm" detail={leg.limit_price && `limit ${price(leg.limit_price)}`}>
+              {leg.price === null ? 'Market' : price(leg.price)}
+            </Stat>
+          ) : (
+            <Level label="Entry" leg={leg} field="price" />
+          )}
+          <Level label="Stop" leg={leg} field="stop_loss" />
+          <Level
+            label={targets.some((target) => target !== leg.take_profit) ? 'Last target' : 'Target'}
+            leg={leg}
+            field="take_profit"
+          />
+        </SimpleGrid>
+      )}
     </>
   );
 }

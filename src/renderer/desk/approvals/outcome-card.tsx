@@ -5,8 +5,9 @@ import { useOperation } from '../../kit/api/client';
 import { type Look, MoneyBadge, StateTag, StatusBadge, Tag } from '../../kit/components/badges';
 import { Muted, Strong } from '../../kit/components/layout';
 import { useAccounts } from '../../kit/state/desk';
-import { fillOf, hasGone, outcomeOf } from '../ticket/outcome';
-import { canEdit, editProposal } from '../ticket/tickets';
+import { canEdit, editProposal } from '../ticket/edits';
+import { SIDE_NAMES } from '../ticket/entry-fields';
+import { fillOf, hasGone, outcomeOf, VERBS } from '../ticket/outcome';
 
 const OUTCOMES: Partial<Record<LegView['status'], Look>> = {
   done: ['Done', 'teal'],
@@ -20,12 +21,13 @@ function LegOutcomes({ legs }: { legs: LegView[] }) {
   const accounts = useAccounts();
   return (
     <Stack component="ul" aria-label="Orders" gap={3} m={0} p={0}>
-      {legs.map((leg) => {
+      {legs.map((leg, place) => {
         const account = accounts.find(({ id }) => id === leg.account_id);
         return (
-          <Group component="li" key={`${leg.account_id}:${leg.trade_id}:${leg.kind}`} gap={6} wrap="nowrap" fz="xs">
+          <Group component="li" key={place} gap={6} wrap="nowrap" fz="xs">
             <Text inherit flex={1}>
-              {account?.name}: {formatLots(leg.volume)} {leg.symbol}. {fillOf(leg)}
+              {account?.name}: {leg.kind === 'open' ? SIDE_NAMES[leg.side] : VERBS[leg.kind]} {formatLots(leg.volume)}{' '}
+              {leg.symbol}. {fillOf(leg)}
             </Text>
             <StateTag look={OUTCOMES[leg.status] ?? ['Sending', 'indigo']} />
           </Group>

@@ -11,18 +11,16 @@ import { LiveChart } from './live-chart';
 import { useWorkspace } from './use-workspace';
 import { Watchlist } from './watchlist';
 
-type Draft = Partial<Record<'price' | 'stop_loss' | 'take_profit', number>>;
-
-const draftLevels = ({ price, stop_loss, take_profit }: Draft): ChartLevel[] => [
-  { title: 'Draft entry', price: price ?? null, tone: 'muted' },
-  { title: 'Draft stop', price: stop_loss ?? null, tone: 'muted' },
-  { title: 'Draft target', price: take_profit ?? null, tone: 'muted' },
-];
+const asDraft = ({ title, price }: ChartLevel): ChartLevel => ({
+  title: `Draft ${title.toLowerCase()}`,
+  price,
+  tone: 'muted',
+});
 
 function ChartDesk({ accountId }: { accountId: string }) {
   const workspace = useWorkspace(accountId);
   const [ordering, setOrdering] = useState(false);
-  const [draft, setDraft] = useState<Draft>({});
+  const [draft, setDraft] = useState<ChartLevel[]>([]);
   const { active } = workspace;
 
   return (
@@ -51,7 +49,7 @@ function ChartDesk({ accountId }: { accountId: string }) {
                     key={`${active.symbol} ${active.timeframe}`}
                     accountId={accountId}
                     chart={active}
-                    draft={ordering ? draftLevels(draft) : []}
+                    draft={ordering ? draft.map(asDraft) : []}
                   />
                 </>
               ) : (
@@ -61,15 +59,7 @@ function ChartDesk({ accountId }: { accountId: string }) {
               )}
             </Flex>
             {ordering && active && (
-              <Box
-                component="section"
-                aria-label="Order ticket"
-                className="panel"
-                w={344}
-                flex="none"
-                p="sm"
-                style={{ overflowY: 'auto' }}
-              >
+              <Box component="section" aria-label="Order ticket" className="panel chart-ticket" p="sm">
                 <OrderTicket
                   key={active.symbol}
                   draft={{ account_id: accountId, symbol: active.symbol }}

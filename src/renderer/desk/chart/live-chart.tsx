@@ -1,8 +1,6 @@
 import { Box, Button, Group } from '@mantine/core';
 import { IconChartCandle } from '@tabler/icons-react';
 import type { OpenChart } from '#shared/catalogue/charts';
-import type { TradeView } from '#shared/catalogue/trades';
-import { formatLots } from '#shared/units';
 import { useOperation } from '../../kit/api/client';
 import { FeedBadge } from '../../kit/components/badges';
 import { PriceChart } from '../../kit/components/chart/price-chart';
@@ -13,20 +11,9 @@ import { Empty, Loaded, Problem } from '../../kit/components/states';
 import { markersOf } from '../../kit/components/trade-chart';
 import { formatCount } from '../../kit/format/figures';
 import { formatTime } from '../../kit/format/times';
-import { capitalised } from '../../kit/format/wording';
-import { openChangeTicket } from '../ticket/tickets';
+import { openBulkTicket, openChangeTicket } from '../ticket/tickets';
+import { nameOf, useTradeLevels } from './trade-levels';
 import { useLiveSeries } from './use-live-series';
-
-function nameOf({ mode, side, status, order_type, volume }: TradeView): string {
-  const words = [mode === 'virtual' && 'virtual', side, status === 'pending' && order_type, formatLots(volume)];
-  return capitalised(words.filter(Boolean).join(' '));
-}
-
-const levelsOf = (trade: TradeView): ChartLevel[] => [
-  { title: nameOf(trade), price: trade.entry_price, tone: trade.mode === 'virtual' ? 'muted' : 'accent' },
-  { title: trade.mode === 'virtual' ? 'Virtual stop' : 'Stop', price: trade.stop_loss, tone: 'down' },
-  { title: trade.mode === 'virtual' ? 'Virtual target' : 'Target', price: trade.take_profit, tone: 'up' },
-];
 
 function NextNews({ accountId, symbol }: { accountId: string; symbol: string }) {
   const input = { account_id: accountId, symbol, min_impact: 'high', limit: 1 } as const;
@@ -44,6 +31,7 @@ export function LiveChart({ accountId, chart, draft }: { accountId: string; char
   const { query, outage, loadEarlier } = useLiveSeries(accountId, chart);
   const filter = { account_id: accountId, symbol, limit: 50 };
   const active = useOperation('list_active_trades', filter, { refresh: 'ticks' }).data?.trades ?? [];
+  const levels = useTradeLevels(active);
   const closed = useOperation('list_recent_trades', { ...filter, status: 'closed' }).data?.trades ?? [];
 
   return (
@@ -61,7 +49,7 @@ export function LiveChart({ accountId, chart, draft }: { accountId: string; char
                 label={`${symbol} ${timeframe} chart`}
                 series={series}
                 digits={about.digits}
-                levels={[...active.flatMap(levelsOf), ...draft]}
+                levels={[...levels, ...draft]}
                 markers={markersOf(
                   [...active, ...closed].filter(({ status, feed }) => status !== 'pending' && feed === about.feed),
                 )}
@@ -96,6 +84,16 @@ export function LiveChart({ accountId, chart, draft }: { accountId: string; char
                 )}
               </Button>
             ))}
+            {active.length > 0 && (
+              <Button
+                size="compact-xs"
+                variant="default"
+                ml="auto"
+                onClick={() => openBulkTicket({ account_id: accountId, symbol })}
+              >
+                Flatten {symbol}
+              </Button>
+            )}
           </Group>
         </>
       )}

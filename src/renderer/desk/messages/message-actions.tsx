@@ -1,5 +1,4 @@
 import { Stack, Text } from '@mantine/core';
-import type { LegView } from '#shared/catalogue/execution';
 import type { MessageView } from '#shared/catalogue/messages';
 import { formatLots } from '#shared/units';
 import { useAction, useOperation } from '../../kit/api/client';
@@ -10,7 +9,8 @@ import { useAccounts } from '../../kit/state/desk';
 import { Countdown } from '../approvals/countdown';
 import { useCards } from '../approvals/use-approvals';
 import { SuggestionAnswer } from '../risk/suggestions';
-import { PreviewRows, PreviewWarnings } from '../ticket/preview';
+import { VERBS } from '../ticket/outcome';
+import { PreviewPlan, PreviewRows, PreviewWarnings } from '../ticket/preview';
 
 type Action = NonNullable<MessageView['action']>;
 
@@ -25,6 +25,7 @@ function Decision({ id: request_id }: { id: string }) {
   return (
     <Stack gap={6} maw={520}>
       <PreviewRows preview={preview} />
+      <PreviewPlan preview={preview} />
       <PreviewWarnings preview={preview} />
       {blockers.map(({ code, message }) => (
         <Problem key={code}>{message}</Problem>
@@ -36,8 +37,6 @@ function Decision({ id: request_id }: { id: string }) {
     </Stack>
   );
 }
-
-const VERBS: Record<LegView['kind'], string> = { open: 'Open', close: 'Close', modify: 'Change', cancel: 'Cancel' };
 
 /** Each unknown order is a question of its own: one broker's answer says nothing of another's. */
 function Settlement({ id: request_id }: { id: string }) {

@@ -1,22 +1,27 @@
-import { Button, Group, SimpleGrid, Stack, Text } from '@mantine/core';
-import { useForm } from '@mantine/form';
-import type { Arguments } from '#shared/catalogue';
+import './ticket.css';
+import { Group, SimpleGrid, Stack, Switch, Text } from '@mantine/core';
 import { formatLots } from '#shared/units';
 import { useOperation } from '../../kit/api/client';
 import { MoneyBadge, SideLabel } from '../../kit/components/badges';
 import { Amount } from '../../kit/components/figures';
 import { NumberField } from '../../kit/components/number-field';
-import { RiskFigures } from '../../kit/components/risk-figures';
-import { Problem } from '../../kit/components/states';
 import { formatPrice } from '../../kit/format/figures';
-import { holdsRefusedNumber, numberOf, type Typed } from '../../kit/format/numbers';
-import { NoteField } from './note-field';
-import { PreviewRows, PreviewWarnings } from './preview';
+import { type ChangeValues, changeOf, changeValuesOf } from './change-values';
+import { OneOf } from './entry-fields';
+import { ExitFields } from './exit-fields';
+import { takeProfitHint } from './exit-values';
 import { PriceInput } from './price-input';
 import type { ChangeDraft } from './tickets';
-import { useTicket } from './use-ticket';
+import { type Fields, useTicket } from './use-ticket';
+import { Verdict } from './verdict';
 
-const CONFIRM = { modify: 'Change the trade', close: 'Close at the market', cancel: 'Cancel the order' };
+const CONFIRM: Record<ChangeDraft['action'], string> = {
+  modify: 'Change the trade',
+  close: 'Close at the market',
+  cancel: 'Cancel the order',
+  set_exits: 'Set the rules',
+  reverse: 'Close, then open the other side',
+};
 
 function Now({ tradeId }: { tradeId: string }) {
   const trade = useOperation('get_trade', { trade_id: tradeId }, { refresh: 'ticks' }).data?.trade;
@@ -28,83 +33,84 @@ function Now({ tradeId }: { tradeId: string }) {
   );
 }
 
+function CloseFields({ form: { values, field } }: { form: Fields<ChangeValues> }) {
+  return (
+    <SimpleGrid cols={2} spacing="xs">
+      <OneOf label="Close by" options={{ volume: 'Lots', percent: 'Percentage' }} {...field('close_by')} />
+      {values.close_by === 'percent' ? (
+        <NumberField label="Share to close" unit="%" step={5} {...field('percent')} />
+      ) : (
+        <NumberField label="Lots to close" step={0.01} {...field('volume')} />
+      )}
+    </SimpleGrid>
+  );
+}
+
+function LevelFields({
+  form: { values, field },
+  draft: { trade, action },
+}: {
+  form: Fields<ChangeValues>;
+  draft: ChangeDraft;
+}) {
+  const { digits } = trade;
+  // A stop-limit has two prices, and is replaced to move them.
+  const hasPrice = action === 'modify' && trade.status === 'pending' && trade.order_type !== 'stop_limit';
+  const reverses = action === 'reverse';
+  return (
+    <SimpleGrid cols={hasPrice || reverses ? 3 : 2} spacing="xs">
+      {hasPrice && <PriceInput label="Order price" digits={digits} {...field('price')} />}
+      {reverses && (
+        <NumberField label={`Lots to ${trade.side === 'buy' ? 'sell' : 'buy'}`} step={0.01} {...field('volume')} />
+      )}
+      <PriceInput label="Stop-loss" digits={digits} {...field('stop_loss')} />
+      <PriceInput label="Take-profit" placeholder={takeProfitHint(values)} digits={digits} {...field('take_profit')} />
+    </SimpleGrid>
+  );
+}
+
 export function ChangeTicket({ draft, onSent }: { draft: ChangeDraft; onSent(): void }) {
   const { trade, action } = draft;
-  const { digits, trade_id } = trade;
-  const start = { price: trade.entry_price, ...trade, ...draft };
-  const form = useForm({
-    initialValues: {
-      volume: start.volume as Typed,
-      price: (start.price ?? '') as Typed,
-      stop_loss: (start.stop_loss ?? '') as Typed,
-      take_profit: (start.take_profit ?? '') as Typed,
-      note: draft.note ?? '',
-    },
+  const ticket = useTicket('preview_change', {
+    initial: changeValuesOf(draft),
+    ask: (values) => changeOf(values, draft),
+    onSent,
   });
-
-  /** Only what the trader changed is sent, so a level that moved since the form opened is left alone. */
-  function change(): Arguments<'preview_change'> | null {
-    const { values } = form;
-    const changed = (typed: Typed, present: number | null) =>
-      (numberOf(typed) ?? null) === present ? undefined : (numberOf(typed) ?? 0);
-    if (action === 'cancel') return { action, trade_id };
-    if (action === 'close') {
-      const volume = changed(values.volume, trade.volume);
-      if (volume === 0) return null;
-      return volume === undefined ? { action, trade_id } : { action: 'partial_close', trade_id, volume };
-    }
-    const moved = {
-      stop_loss: changed(values.stop_loss, trade.stop_loss),
-      take_profit: changed(values.take_profit, trade.take_profit),
-      price: trade.status === 'pending' ? changed(values.price, trade.entry_price) : undefined,
-    };
-    return Object.values(moved).some((level) => level !== undefined) ? { action, trade_id, ...moved } : null;
-  }
-  const wish = change();
-  const input = wish && !holdsRefusedNumber(wish) ? { ...wish, replaces_request_id: draft.replaces } : null;
-  const levels = ['stop_loss', 'take_profit', ...(trade.status === 'pending' ? ['price'] : [])];
-  const fields = { close: ['volume'], modify: levels, cancel: [] }[action];
-  const { shown, confirm, sending, errors, problems } = useTicket('preview_change', input, fields, onSent);
-  const field = (name: keyof typeof form.values) => ({ ...form.getInputProps(name), error: errors[name] });
+  const { planned } = ticket.values;
 
   return (
-    <Stack gap="sm">
-      <Group justify="space-between">
-        <Text>
-          <SideLabel side={trade.side} /> {formatLots(trade.volume)} {trade.symbol} at{' '}
-          {formatPrice(trade.entry_price, digits)}
-        </Text>
-        <MoneyBadge money={trade.money} />
-      </Group>
-      {trade.status === 'open' && <Now tradeId={trade_id} />}
-      {action === 'close' && <NumberField label="Lots to close" step={0.01} {...field('volume')} />}
-      {action === 'modify' && (
-        <SimpleGrid cols={trade.status === 'pending' ? 3 : 2} spacing="xs">
-          {trade.status === 'pending' && <PriceInput label="Order price" digits={digits} {...field('price')} />}
-          <PriceInput label="Stop-loss" digits={digits} {...field('stop_loss')} />
-          <PriceInput label="Take-profit" digits={digits} {...field('take_profit')} />
-        </SimpleGrid>
-      )}
-      {shown ? (
-        <>
-          {shown.figures && <RiskFigures figures={shown.figures} currency={shown.currency} />}
-          <PreviewRows preview={shown.preview} />
-          <PreviewWarnings preview={shown.preview} />
-        </>
-      ) : (
-        action === 'modify' && (
-          <Text size="sm" c="dimmed">
-            Change a level to see what is at risk, and on which accounts.
+    <div className="ticket">
+      <Stack gap="sm">
+        <Group justify="space-between">
+          <Text>
+            <SideLabel side={trade.side} /> {formatLots(trade.volume)} {trade.symbol} at{' '}
+            {formatPrice(trade.entry_price, trade.digits)}
           </Text>
-        )
+          <MoneyBadge money={trade.money} />
+        </Group>
+        {trade.status === 'open' && <Now tradeId={trade.trade_id} />}
+        {action === 'close' ? (
+          <CloseFields form={ticket} />
+        ) : (
+          action !== 'cancel' && <LevelFields form={ticket} draft={draft} />
+        )}
+        {action === 'reverse' && (
+          <Switch
+            size="xs"
+            label="Add exit rules to the new side"
+            checked={planned}
+            onChange={({ currentTarget }) => ticket.set({ planned: currentTarget.checked })}
+          />
+        )}
+      </Stack>
+      {planned && (
+        <Stack gap="sm" className="ticket-plan">
+          <ExitFields form={ticket} digits={trade.digits} isOpen={action === 'set_exits' && trade.status === 'open'} />
+        </Stack>
       )}
-      {problems.map((message) => (
-        <Problem key={message}>{message}</Problem>
-      ))}
-      {draft.replaces && <NoteField {...form.getInputProps('note')} />}
-      <Button size="sm" disabled={!confirm} loading={sending} onClick={() => confirm?.(form.values.note)}>
+      <Verdict ticket={ticket} withNote={Boolean(draft.proposalId)}>
         {CONFIRM[action]}
-      </Button>
-    </Stack>
+      </Verdict>
+    </div>
   );
 }

@@ -1,152 +1,148 @@
-import { Button, Group, SegmentedControl, Select, SimpleGrid, Stack, Text, TextInput } from '@mantine/core';
+import './ticket.css';
+import { Group, SegmentedControl, SimpleGrid, Stack, Switch, Text } from '@mantine/core';
 import { useEffect, useEffectEvent } from 'react';
+import type { Arguments } from '#shared/catalogue';
+import type { LegView } from '#shared/catalogue/execution';
 import { formatLots } from '#shared/units';
 import { useOperation } from '../../kit/api/client';
 import { MoneyBadge } from '../../kit/components/badges';
+import type { ChartLevel } from '../../kit/components/chart/series';
+import { Muted } from '../../kit/components/layout';
 import { NumberField } from '../../kit/components/number-field';
-import { RiskFigures } from '../../kit/components/risk-figures';
-import { Problem } from '../../kit/components/states';
+import { optionsOf } from '../../kit/components/picker';
 import { SymbolSelect } from '../../kit/components/symbol-select';
-import { formatPrice } from '../../kit/format/figures';
+import { counted, formatPrice } from '../../kit/format/figures';
+import { capitalised } from '../../kit/format/wording';
 import { useAccounts } from '../../kit/state/desk';
-import { NoteField } from './note-field';
-import { PreviewRows, PreviewWarnings } from './preview';
+import { OneOf, ORDER_TYPE_NAMES, PendingPrices, SIDE_NAMES } from './entry-fields';
+import { Alternatives, EntryTerms } from './entry-plan';
+import { ExitFields } from './exit-fields';
+import { takeProfitHint } from './exit-values';
+import { drawnLegs, levelsOfLegs } from './leg-levels';
+import { byDistance, inAnotherSymbol, orderOf, orderValuesOf } from './order-values';
 import { PriceInput } from './price-input';
 import type { OrderDraft } from './tickets';
-import { useOrderForm } from './use-order-form';
+import { TimeField } from './time-field';
 import { useTicket } from './use-ticket';
+import { Verdict } from './verdict';
+
+type Order = Arguments<'preview_order'>;
 
 interface Props {
   draft: OrderDraft;
   onSent(): void;
   /** Told the levels as they are typed, for a chart to draw. */
-  onLevels?(levels: { price?: number; stop_loss?: number; take_profit?: number }): void;
+  onLevels?(levels: ChartLevel[]): void;
 }
 
-/** The trader's own order. What it previews is what it sends, on every account. */
+/** The previewed levels, or the typed ones while there is no preview. */
+function levelsOf({ price, stop_loss, take_profit }: Order, entries: LegView[]): ChartLevel[] {
+  if (entries.length > 0) return levelsOfLegs(entries, null);
+  const levels = Object.entries({ Entry: price, Stop: stop_loss, Target: take_profit });
+  return levels.map(([title, level]) => ({ title, price: level || null, tone: 'muted' }));
+}
+
+function labelOf({ side, symbol }: Order, entries: LegView[], volume: number | null | undefined): string {
+  const ended = entries[0]?.after.length;
+  const order =
+    entries.length > 1
+      ? `place ${entries.length} orders on ${symbol}`
+      : `${side} ${volume ? `${formatLots(volume)} lots of ` : ''}${symbol}`;
+  return capitalised(ended ? `end ${counted(ended, 'trade')}, then ${order}` : order);
+}
+
+/** The trader's own order, with as much of a plan as they want. What it previews is what it sends, on every account. */
 export function OrderTicket({ draft, onSent, onLevels }: Props) {
   const { account_id } = draft;
   const account = useAccounts().find(({ id }) => id === account_id);
   const firstSymbol = useOperation('list_symbols', { account_id, limit: 1 }).data?.symbols[0]?.name;
-  const { form, order, byRisk, complete, pickSymbol } = useOrderForm(draft, firstSymbol);
+  const ticket = useTicket('preview_order', {
+    initial: orderValuesOf(draft),
+    ask: (values) => orderOf(values, draft, firstSymbol),
+    onSent,
+  });
+  const { values, field, set, input: order, shown } = ticket;
   const { symbol } = order;
-  const [price, stop_loss, take_profit] = [order.price, order.stop_loss, order.take_profit].map(
-    (level) => level || undefined,
-  );
-  const tellLevels = useEffectEvent<NonNullable<Props['onLevels']>>((levels) => onLevels?.(levels));
-  useEffect(() => tellLevels({ price, stop_loss, take_profit }), [price, stop_loss, take_profit]);
+  const entries = drawnLegs(shown?.legs ?? []).filter(({ kind }) => kind === 'open');
+  const levels = JSON.stringify(levelsOf(order, entries));
+  const tellLevels = useEffectEvent((told: string) => onLevels?.(JSON.parse(told)));
+  useEffect(() => tellLevels(levels), [levels]);
   const digits = useOperation('get_symbol_info', symbol ? { symbol, account_id } : null).data?.symbol.digits ?? 5;
   const quoted = useOperation('get_quote', symbol ? { symbol, account_id } : null, { refresh: 'ticks' });
   const quote = quoted.error ? undefined : quoted.data;
-
-  const rests = order.order_type !== 'market';
-  const fields = ['stop_loss', 'take_profit', 'volume', 'risk_percent', ...(rests ? ['price', 'expires_at'] : [])];
-  const { shown, confirm, sending, errors, problems } = useTicket(
-    'preview_order',
-    complete ? order : null,
-    fields,
-    onSent,
-  );
+  const byRisk = values.sizing === 'risk_percent';
+  const color = values.side === 'buy' ? 'teal.9' : 'red.9';
 
   return (
-    <Stack gap="sm">
-      <Group justify="space-between" gap="xs">
-        <Group gap="xs">
-          <Text size="sm">{account?.name}</Text>
-          {account && <MoneyBadge money={draft.mode === 'virtual' ? 'virtual' : account.money} />}
+    <div className="ticket">
+      <Stack gap="sm" role="group" aria-label="Order">
+        <Group justify="space-between" gap="xs">
+          <Group gap="xs">
+            <Text size="sm">{account?.name}</Text>
+            {account && <MoneyBadge money={draft.mode === 'virtual' ? 'virtual' : account.money} />}
+          </Group>
+          <Muted>
+            Bid {formatPrice(quote?.bid ?? null, digits)} · Ask {formatPrice(quote?.ask ?? null, digits)}
+          </Muted>
         </Group>
-        <Text size="sm" c="dimmed">
-          Bid {formatPrice(quote?.bid ?? null, digits)} · Ask {formatPrice(quote?.ask ?? null, digits)}
-        </Text>
-      </Group>
-      <SegmentedControl
-        aria-label="Side"
-        color={order.side === 'buy' ? 'teal.9' : 'red.9'}
-        data={[
-          { value: 'buy', label: 'Buy' },
-          { value: 'sell', label: 'Sell' },
-        ]}
-        {...form.getInputProps('side')}
-      />
-      <SimpleGrid cols={2} spacing="xs">
-        <SymbolSelect
-          showLabel
-          label="Symbol"
-          size="sm"
-          accountId={account_id}
-          value={symbol || null}
-          onPick={pickSymbol}
+        <SegmentedControl aria-label="Side" color={color} data={optionsOf(SIDE_NAMES)} {...field('side')} />
+        <SimpleGrid cols={2} spacing="xs">
+          <SymbolSelect
+            showLabel
+            label="Symbol"
+            size="sm"
+            accountId={account_id}
+            value={symbol || null}
+            onPick={(picked) => picked !== symbol && set(inAnotherSymbol(values, picked))}
+          />
+          <OneOf label="Order type" options={ORDER_TYPE_NAMES} {...field('order_type')} />
+          {byDistance(values) ? (
+            <>
+              <PriceInput label="Stop distance" placeholder="In price" digits={digits} {...field('stop_distance')} />
+              <PriceInput
+                label="Target distance"
+                placeholder="In price"
+                digits={digits}
+                {...field('take_profit_distance')}
+              />
+            </>
+          ) : (
+            <>
+              <PriceInput label="Stop-loss" digits={digits} {...field('stop_loss')} />
+              <PriceInput
+                label="Take-profit"
+                placeholder={takeProfitHint(values)}
+                digits={digits}
+                {...field('take_profit')}
+              />
+            </>
+          )}
+          <OneOf label="Size by" options={{ risk_percent: 'Risk', volume: 'Lots' }} {...field('sizing')} />
+          <NumberField
+            label={byRisk ? 'Risk (% of equity)' : 'Lots'}
+            step={byRisk ? 0.1 : 0.01}
+            {...field(byRisk ? 'risk_percent' : 'volume')}
+          />
+          <PendingPrices type={values.order_type} digits={digits} field={field} />
+          {values.order_type !== 'market' && <TimeField label="Expires (optional)" {...field('expires_at')} />}
+        </SimpleGrid>
+        <Switch
+          size="xs"
+          label="Add a plan: targets, a trail, alternatives"
+          checked={values.planned}
+          onChange={({ currentTarget }) => set({ planned: currentTarget.checked })}
         />
-        <Select
-          label="Order type"
-          allowDeselect={false}
-          data={[
-            { value: 'market', label: 'Market' },
-            { value: 'limit', label: 'Limit' },
-            { value: 'stop', label: 'Stop' },
-          ]}
-          {...form.getInputProps('order_type')}
-        />
-        <PriceInput label="Stop-loss" digits={digits} {...form.getInputProps('stop_loss')} error={errors.stop_loss} />
-        <PriceInput
-          label="Take-profit"
-          digits={digits}
-          {...form.getInputProps('take_profit')}
-          error={errors.take_profit}
-        />
-        <Select
-          label="Size by"
-          allowDeselect={false}
-          data={[
-            { value: 'risk_percent', label: 'Risk' },
-            { value: 'volume', label: 'Lots' },
-          ]}
-          {...form.getInputProps('sizing')}
-        />
-        <NumberField
-          label={byRisk ? 'Risk (% of equity)' : 'Lots'}
-          step={byRisk ? 0.1 : 0.01}
-          {...form.getInputProps(byRisk ? 'risk_percent' : 'volume')}
-          error={errors.volume ?? errors.risk_percent}
-        />
-        {rests && (
-          <>
-            <PriceInput label="Order price" digits={digits} {...form.getInputProps('price')} error={errors.price} />
-            <TextInput
-              type="datetime-local"
-              max="9999-12-31T00:00"
-              label="Expires (optional)"
-              {...form.getInputProps('expires')}
-              error={errors.expires_at}
-            />
-          </>
-        )}
-      </SimpleGrid>
-
-      {shown?.figures ? (
-        <>
-          <RiskFigures figures={shown.figures} currency={shown.currency} />
-          <PreviewRows preview={shown.preview} />
-        </>
-      ) : (
-        <Text size="sm" c="dimmed">
-          Set a stop-loss and a size to see what is at risk.
-        </Text>
+      </Stack>
+      {values.planned && (
+        <Stack gap="sm" className="ticket-plan">
+          <EntryTerms form={ticket} digits={digits} draft={draft} symbol={symbol} />
+          <Alternatives form={ticket} digits={digits} />
+          <ExitFields form={ticket} digits={digits} />
+        </Stack>
       )}
-      {shown && <PreviewWarnings preview={shown.preview} />}
-      {[...new Set([...problems, ...(quoted.error ? [quoted.error.message] : [])])].map((message) => (
-        <Problem key={message}>{message}</Problem>
-      ))}
-      {draft.replaces && <NoteField {...form.getInputProps('note')} />}
-      <Button
-        size="sm"
-        color={order.side === 'buy' ? 'teal.9' : 'red.9'}
-        disabled={!confirm}
-        loading={sending}
-        onClick={() => confirm?.(form.values.note)}
-      >
-        {order.side === 'buy' ? 'Buy' : 'Sell'} {shown?.volume ? `${formatLots(shown.volume)} lots of` : ''} {symbol}
-      </Button>
-    </Stack>
+      <Verdict ticket={ticket} withNote={Boolean(draft.proposalId)} problem={quoted.error} color={color}>
+        {labelOf(order, entries, shown?.volume)}
+      </Verdict>
+    </div>
   );
 }

@@ -3,6 +3,13 @@ import { formatLots } from '#shared/units';
 import { formatPrice } from '../../kit/format/figures';
 import { forTrader } from '../../kit/format/wording';
 
+export const VERBS: Record<LegView['kind'], string> = {
+  open: 'Open',
+  close: 'Close',
+  modify: 'Change',
+  cancel: 'Cancel',
+};
+
 export const hasGone = ({ status, filled_volume }: LegView): boolean => status === 'done' || filled_volume !== null;
 
 export function fillOf({ fill_price, filled_volume, volume, digits }: LegView): string | null {

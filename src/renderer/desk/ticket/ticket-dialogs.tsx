@@ -1,29 +1,32 @@
 import { Modal } from '@mantine/core';
+import { BulkTicket } from './bulk-ticket';
 import { ChangeTicket } from './change-ticket';
 import { OrderTicket } from './order-ticket';
-import { closeTickets, useTickets } from './tickets';
+import { type ChangeDraft, closeTickets, useTickets } from './tickets';
 
-const CHANGE_TITLES = { modify: 'Change levels', close: 'Close position', cancel: 'Cancel order' };
+const CHANGE_TITLES: Record<ChangeDraft['action'], string> = {
+  modify: 'Change levels',
+  close: 'Close position',
+  cancel: 'Cancel order',
+  set_exits: 'Exit rules',
+  reverse: 'Reverse position',
+};
+
+/** A stray click beside it must not throw away a plan. */
+const DIALOG = { onClose: closeTickets, closeOnClickOutside: false, size: 'auto', zIndex: 250 };
 
 export function TicketDialogs() {
-  const { order, change } = useTickets();
+  const { order, change, bulk } = useTickets();
   return (
     <>
-      <Modal
-        opened={order !== null}
-        onClose={closeTickets}
-        title={order?.replaces ? 'Edit the proposal' : 'New order'}
-        zIndex={250}
-      >
+      <Modal opened={order !== null} title={order?.proposalId ? 'Edit the proposal' : 'New order'} {...DIALOG}>
         {order && <OrderTicket draft={order} onSent={closeTickets} />}
       </Modal>
-      <Modal
-        opened={change !== null}
-        onClose={closeTickets}
-        title={change && CHANGE_TITLES[change.action]}
-        zIndex={250}
-      >
+      <Modal opened={change !== null} title={change && CHANGE_TITLES[change.action]} {...DIALOG}>
         {change && <ChangeTicket draft={change} onSent={closeTickets} />}
+      </Modal>
+      <Modal opened={bulk !== null} title="Bulk actions" {...DIALOG}>
+        {bulk && <BulkTicket draft={bulk} onSent={closeTickets} />}
       </Modal>
     </>
   );

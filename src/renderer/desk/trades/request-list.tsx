@@ -1,6 +1,6 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
 import { IconSignature } from '@tabler/icons-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { RequestRow } from '#shared/catalogue/trades';
 import { formatAmount } from '#shared/money';
 import { call, showError, usePages } from '../../kit/api/client';
@@ -10,10 +10,11 @@ import { Paged } from '../../kit/components/paged';
 import { Empty } from '../../kit/components/states';
 import { formatTime } from '../../kit/format/times';
 import { forTrader } from '../../kit/format/wording';
-import { canEdit, editProposal } from '../ticket/tickets';
+import { canEdit, editProposal } from '../ticket/edits';
+import { TradeDrawer } from './trade-detail';
 
-function Row({ request }: { request: RequestRow }) {
-  const { request_id, risk_amount: risk, reasons, note } = request;
+function Row({ request, onOpen }: { request: RequestRow; onOpen(tradeId: string): void }) {
+  const { request_id, trade_id, risk_amount: risk, reasons, note } = request;
   const details = [
     formatTime(request.created_at),
     request.requested_by.name,
@@ -42,6 +43,11 @@ function Row({ request }: { request: RequestRow }) {
           Open in my ticket
         </Button>
       )}
+      {trade_id && (
+        <Button variant="subtle" size="compact-xs" flex="none" onClick={() => onOpen(trade_id)}>
+          See the trade
+        </Button>
+      )}
       <StatusBadge status={request.status} />
     </Group>
   );
@@ -56,20 +62,24 @@ interface Props {
 
 export function RequestList({ of, emptyAction, children }: Props) {
   const query = usePages('list_trade_requests', { ...of, limit: 50 });
+  const [openedId, setOpenedId] = useState<string | null>(null);
   const empty = (
     <Empty icon={IconSignature} title="No requests yet" action={emptyAction}>
       {children}
     </Empty>
   );
   return (
-    <Paged query={query} rowsOf={(page) => page.requests} empty={empty}>
-      {(requests) => (
-        <div className="rows">
-          {requests.map((request) => (
-            <Row key={request.request_id} request={request} />
-          ))}
-        </div>
-      )}
-    </Paged>
+    <>
+      <Paged query={query} rowsOf={(page) => page.requests} empty={empty}>
+        {(requests) => (
+          <div className="rows">
+            {requests.map((request) => (
+              <Row key={request.request_id} request={request} onOpen={setOpenedId} />
+            ))}
+          </div>
+        )}
+      </Paged>
+      <TradeDrawer tradeId={openedId} onClose={() => setOpenedId(null)} />
+    </>
   );
 }

@@ -1,15 +1,20 @@
 import { Drawer, Group, SimpleGrid, Stack, Text, Timeline, Title } from '@mantine/core';
+import { useDebouncedValue } from '@mantine/hooks';
+import { useState } from 'react';
 import type { Output } from '#shared/catalogue';
 import type { RequestRow } from '#shared/catalogue/trades';
 import { useOperation } from '../../kit/api/client';
-import { StatusBadge, TradeHeading } from '../../kit/components/badges';
+import { StatusBadge, Tag, TradeHeading } from '../../kit/components/badges';
 import { Amount, Stat } from '../../kit/components/figures';
-import { Hint, LinkButton, Quoted } from '../../kit/components/layout';
+import { Hint, LinkButton, Muted, Quoted } from '../../kit/components/layout';
 import { Loaded } from '../../kit/components/states';
 import { formatPrice } from '../../kit/format/figures';
 import { formatTime } from '../../kit/format/times';
 import { TradeNotes } from '../../kit/forms/trade-notes';
 import { SavedLearnings } from '../../library/learnings/saved-learnings';
+import { useHasTicket } from '../ticket/tickets';
+import { TradeActions } from './trade-actions';
+import { RelatedTrade, TradePlan } from './trade-plan';
 import { CLOSE_REASONS } from './trade-table';
 
 type Trade = Output<'get_trade'>['trade'];
@@ -78,13 +83,32 @@ function Requests({ tradeId }: { tradeId: string }) {
   );
 }
 
-function TradeDetail({ tradeId }: { tradeId: string }) {
+function TradeDetail({ openedId }: { openedId: string }) {
+  const [tradeId, follow] = useState(openedId);
   return (
     <Loaded query={useOperation('get_trade', { trade_id: tradeId }, { refresh: 'ticks' })}>
       {({ trade }) => (
-        <Stack gap="sm">
+        <Stack gap="sm" key={tradeId}>
           <TradeHeading {...trade} />
-          <Figures trade={trade} />
+          {trade.plan.merged_into ? (
+            <Group gap="xs" role="group" aria-label="Its position">
+              <Tag color="gray">Merged</Tag>
+              <Muted>The account nets, so this order filled into a position. Its result is counted there.</Muted>
+              <RelatedTrade tradeId={trade.plan.merged_into} onOpen={follow} />
+            </Group>
+          ) : (
+            <Figures trade={trade} />
+          )}
+          <TradeActions trade={trade} />
+          <TradePlan trade={trade} />
+          {trade.plan.alternatives.length > 0 && (
+            <Group gap="xs" role="group" aria-label="Alternatives">
+              <Muted>Alternatives to it:</Muted>
+              {trade.plan.alternatives.map((id) => (
+                <RelatedTrade key={id} tradeId={id} onOpen={follow} />
+              ))}
+            </Group>
+          )}
           <Group gap="xs">
             {(trade.status === 'open' || trade.status === 'closed') && (
               <LinkButton href={`~/journal/${tradeId}`}>See it on its chart</LinkButton>
@@ -109,9 +133,18 @@ function TradeDetail({ tradeId }: { tradeId: string }) {
 }
 
 export function TradeDrawer({ tradeId, onClose }: { tradeId: string | null; onClose(): void }) {
+  // A ticket opens over it, and Escape is then meant for that alone. The ticket has gone by the time this hears the key.
+  const hasTicket = useHasTicket();
+  const [hadTicket] = useDebouncedValue(hasTicket, 0);
   return (
-    <Drawer opened={tradeId !== null} onClose={onClose} title="Trade" size={520}>
-      {tradeId && <TradeDetail tradeId={tradeId} />}
+    <Drawer
+      opened={tradeId !== null}
+      onClose={onClose}
+      closeOnEscape={!hasTicket && !hadTicket}
+      title="Trade"
+      size={520}
+    >
+      {tradeId && <TradeDetail key={tradeId} openedId={tradeId} />}
     </Drawer>
   );
 }

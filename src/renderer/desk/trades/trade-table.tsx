@@ -12,6 +12,7 @@ import { formatPrice, UNKNOWN } from '../../kit/format/figures';
 import { formatTime } from '../../kit/format/times';
 import { capitalised } from '../../kit/format/wording';
 import { useAccounts } from '../../kit/state/desk';
+import { ORDER_TYPE_NAMES } from '../ticket/entry-fields';
 import { openChangeTicket } from '../ticket/tickets';
 
 export const CLOSE_REASONS: Record<DealReason, string> = {
@@ -60,12 +61,7 @@ const COLUMNS = {
     ['P&L', (trade) => <Amount value={trade.floating_pnl} currency={trade.currency} signed />, 'key'],
     ACTIONS,
   ],
-  pending: [
-    ['Type', (trade) => (trade.order_type === 'limit' ? 'Limit' : 'Stop')],
-    price('Price', 'entry_price'),
-    ...LEVELS,
-    ACTIONS,
-  ],
+  pending: [['Type', (trade) => ORDER_TYPE_NAMES[trade.order_type]], price('Price', 'entry_price'), ...LEVELS, ACTIONS],
   closed: [
     price('Entry', 'entry_price'),
     price('Exit', 'exit_price'),

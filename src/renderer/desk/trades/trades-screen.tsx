@@ -1,15 +1,31 @@
+import { Button } from '@mantine/core';
 import { Screen } from '../../kit/components/layout';
 import { TabStrip } from '../../kit/components/tab-strip';
 import { TestProposalButton } from '../../kit/components/test-proposal-button';
 import { useAccount } from '../../kit/state/desk';
 import { NewOrderButton } from '../ticket/new-order-button';
+import { openBulkTicket } from '../ticket/tickets';
 import { RequestList } from './request-list';
 import { TradeList } from './trade-list';
 
 export function TradesScreen() {
   const account = useAccount();
   return (
-    <Screen title="Trades" actions={<NewOrderButton />}>
+    <Screen
+      title="Trades"
+      actions={
+        <>
+          <Button
+            variant="default"
+            disabled={!account}
+            onClick={() => account && openBulkTicket({ account_id: account.id })}
+          >
+            Bulk actions
+          </Button>
+          <NewOrderButton />
+        </>
+      }
+    >
       {account && (
         <TabStrip
           framed

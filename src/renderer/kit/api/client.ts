@@ -5,6 +5,7 @@ import {
   skipToken,
   useInfiniteQuery,
   useMutation,
+  useQueries,
   useQuery,
 } from '@tanstack/react-query';
 import { useRef } from 'react';
@@ -43,6 +44,10 @@ export const useOperation = <Name extends OperationName>(
     meta: { refresh },
     placeholderData: keepPrevious ? keepPreviousData : undefined,
   });
+
+/** Reads an operation once for each input, and again after every recorded change. */
+export const useOperations = <Name extends OperationName>(name: Name, inputs: Arguments<Name>[]) =>
+  useQueries({ queries: inputs.map((input) => ({ queryKey: [name, input], queryFn: () => call(name, input) })) });
 
 type PagedName = { [Name in OperationName]: 'cursor' extends keyof Arguments<Name> ? Name : never }[OperationName];
 

@@ -2,6 +2,7 @@ import { Button, Group, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useEffect, useState } from 'react';
 import { Link } from 'wouter';
 import type { AccountView } from '#shared/catalogue/accounts';
+import { PRACTICE_ACCOUNT_ID } from '#shared/trading';
 import { useAction, useOperation } from '../../kit/api/client';
 import { FeedBadge, MoneyBadge, Tag } from '../../kit/components/badges';
 import { Amount, Stat } from '../../kit/components/figures';
@@ -10,6 +11,7 @@ import { Problem } from '../../kit/components/states';
 import { DeleteDialog, EditDialog } from './account-dialogs';
 import { LABELS } from './account-fields';
 import { CheckList } from './check-list';
+import { PracticeNetting } from './practice-netting';
 
 const FIGURES = {
   balance: 'Balance',
@@ -68,6 +70,7 @@ export function AccountPanel({ account }: { account: AccountView }) {
         </Text>
         {online && <Figures account={account} />}
         {terminal && !online && <Problem>{account.offline_reason}</Problem>}
+        {account.id === PRACTICE_ACCOUNT_ID && <PracticeNetting />}
         {check.data && <CheckList checks={check.data.checks} prefix={`${account.name}: `} />}
         <Group gap="xs">
           {awaiting && (

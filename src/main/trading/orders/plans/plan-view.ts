@@ -46,6 +46,9 @@ function entriesOf(trade: Trade, legs: readonly LegRecord[]): Order[] {
   return sent.length > 1 ? sent : [{ ...whole, volume: sent[0]?.volume ?? whole.volume }];
 }
 
+const timeStopOf = (trade: Trade, rules: ExitPlan) =>
+  endOf({ rules }, { volume: trade.planVolume, since: trade.planSince ?? trade.openedAt });
+
 /** The rules that are no order of their own. */
 function progressOf(trade: Trade, rules: ExitPlan, hasTrailed: boolean, now: number): PlanView['progress'] {
   const {
@@ -62,8 +65,7 @@ function progressOf(trade: Trade, rules: ExitPlan, hasTrailed: boolean, now: num
   const pastEven =
     trade.stopLoss !== null &&
     (trade.stopLoss - breakEvenLevel(rules, { ...trade, entry: trade.entryPrice })) * direction(trade.side) > -tick;
-  const since = trade.planSince ?? trade.openedAt;
-  const isTimeUp = (trade.closedAt ?? now) >= endOf({ rules }, { volume: trade.planVolume, since });
+  const isTimeUp = (trade.closedAt ?? now) >= timeStopOf(trade, rules);
   const kinds: [ExitPlan, PlanView['progress'][number]['status'] | false][] = [
     [{ break_even_at_r, break_even_offset_r }, pastEven && 'done'],
     [trail, hasTrailed && (ACTIVE.includes(trade.status) ? 'running' : 'done')],
@@ -135,11 +137,13 @@ export function createPlanViews({ db, venues, trades, deals, requests, plans }: 
     const hasTrailed = moves.some(
       ({ leg, from, to }) => leg?.leg.role === 'stop' && from !== null && to?.toFixed(trade.digits) !== even,
     );
+    const end = timeStopOf(trade, rules ?? {});
     return {
       rules,
       one_r: trade.oneR,
       orders: [...entriesOf(trade, legs), ...(trade.status === 'merged' ? [] : await exitsOf(trade, plan))],
       progress: rules ? progressOf(trade, rules, hasTrailed, venues.get(trade.accountId).feed.now()) : [],
+      ends_at: Number.isFinite(end) ? toIso(end) : null,
       stop_moves: moves
         .slice(-MOST_MOVES_SHOWN)
         .map(({ time, from, to, leg }) => ({ time: toIso(time), from, to, by: movedBy(leg) })),

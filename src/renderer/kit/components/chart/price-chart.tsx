@@ -4,7 +4,7 @@ import { formatPrice } from '../../format/figures';
 import { toneOf } from '../figures';
 import { Hint } from '../layout';
 import { createPainter, type Painter } from './painter';
-import { type ChartLevel, type ChartMarker, type ChartSeries, decimalsOf, lineColours } from './series';
+import { type ChartLevel, type ChartMarker, type ChartSeries, decimalsOf, describeLevels, lineColours } from './series';
 
 /** How far each key moves the left and the right edge, as shares of what is in view. */
 const KEY_MOVES: Record<string, [number, number]> = {
@@ -105,6 +105,7 @@ export function PriceChart({ label, series, digits, levels, markers, height, fit
     <Box
       component="figure"
       aria-label={label}
+      aria-description={describeLevels(levels, digits) || undefined}
       tabIndex={0}
       onKeyDown={steer}
       m={0}

@@ -21,6 +21,10 @@ export interface ChartLevel {
   tone: 'up' | 'down' | 'accent' | 'muted';
 }
 
+/** A chart's levels for those who cannot see it. */
+export const describeLevels = (levels: ChartLevel[], digits: number): string =>
+  levels.flatMap(({ title, price }) => (price === null ? [] : `${title} at ${price.toFixed(digits)}`)).join(', ');
+
 export interface ChartMarker {
   /** UTC milliseconds. */
   time: number;
