@@ -68,6 +68,14 @@ describe('exit rules', () => {
     expect(plan.progress.map(({ status }) => status)).toEqual(['done', 'running']);
   });
 
+  it('keep the credit for a move of the stop when new rules follow it at the same moment', async () => {
+    const desk = await startPlanDesk([1.1051]);
+    const trade_id = await desk.open({ break_even_at_r: 1 });
+    await desk.step();
+    await desk.act({ action: 'set_exits', trade_id, close_after_minutes: 60 });
+    expect((await desk.plan(trade_id)).stop_moves).toMatchObject([{ from: 1.0951, by: 'The plan' }]);
+  });
+
   it('trail by the range of the last bars', async () => {
     const swings = Array.from({ length: 20 }, (_, index) => (index % 2 ? 1.1 : 1.101));
     const desk = await startPlanDesk([...swings, 1.104]);

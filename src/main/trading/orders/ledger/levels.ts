@@ -20,7 +20,11 @@ export function levelsOf(db: Db, trade: Trade, legs: readonly LegRecord[]): Leve
     .where(eq(auditRecord.subjectId, trade.id))
     .orderBy(auditRecord.seq)
     .all();
-  const unmatched = legs.filter(({ status }) => status === 'done').sort((a, b) => (a.sentAt ?? 0) - (b.sentAt ?? 0));
+  // They come newest first, and on a paused replay many are sent at one time.
+  const unmatched = legs
+    .filter(({ status }) => status === 'done')
+    .reverse()
+    .sort((a, b) => (a.sentAt ?? 0) - (b.sentAt ?? 0));
   const levels: LevelsAt[] = [];
   for (const { at, detail } of changes) {
     const last = levels.at(-1);
