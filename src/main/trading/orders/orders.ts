@@ -26,6 +26,7 @@ import { createAllocation } from './ledger/allocation';
 import { createDealStore } from './ledger/deal-store';
 import { createLanes } from './ledger/lanes';
 import { createLedger } from './ledger/ledger';
+import { doubleFillOf } from './ledger/news';
 import { createReconciler } from './ledger/reconcile';
 import { createSnapshots } from './ledger/snapshot';
 import { createTradeReader } from './ledger/trade-reader';
@@ -74,7 +75,10 @@ export type Trading = ReturnType<typeof createTrading>;
 export function createTrading({ senderOf, ...needs }: Needs) {
   const { db, changes, log, venues } = needs;
   const requests = createRequestStore({ ...needs, onStatus: createInboxRows(needs.inbox, needs.accounts) });
-  const trades = createTradeStore(needs);
+  const trades = createTradeStore({
+    ...needs,
+    onDoubleFill: (filled, accountId) => needs.inbox.post(doubleFillOf(filled, needs.accounts.get(accountId).name)),
+  });
   const records = {
     ...needs,
     requests,

@@ -12,7 +12,7 @@ import type { Allocation } from './allocation';
 import type { DealStore } from './deal-store';
 import { type Evidence, type Facts, factsFrom } from './evidence';
 import { ownedBy, remeasured } from './measures';
-import { doubleFillOf, newsOf, tradeName } from './news';
+import { newsOf, tradeName } from './news';
 import type { Trade } from './tables';
 import { ACTIVE, hasFilled, type TradeStore } from './trade-store';
 
@@ -99,10 +99,6 @@ export function createReconciler({ changes, clock, trades, deals, requests, allo
   function tell(venue: Venue, before: Trade | undefined, trade: Trade, ofTrade: Deal[]): void {
     const news = newsOf(before, trade, ofTrade, venue.account.name);
     if (news) inbox.post(news);
-    const isFirstSeenFilled =
-      (!before || before.status === 'pending') && trade.status !== 'pending' && hasFilled(trade);
-    const filled = isFirstSeenFilled ? trades.inGroup(trade.group).filter(hasFilled) : [];
-    if (filled.length > 1) inbox.post(doubleFillOf(filled, venue.account.name));
   }
 
   return (venue: Venue, { state, newDeals, digits, contracts, firstSight }: Report): Reconciled =>

@@ -11,7 +11,7 @@ import { type Trade, trades } from './tables';
 export const ACTIVE: readonly TradeStatus[] = ['pending', 'open'];
 
 export const hasFilled = ({ status, mergedInto }: Trade): boolean =>
-  status === 'open' || status === 'closed' || mergedInto !== null;
+  status === 'open' || status === 'closed' || status === 'merged' || mergedInto !== null;
 
 export type NewTrade = Omit<
   typeof trades.$inferInsert,
@@ -40,7 +40,14 @@ export function holdingOf({
 
 export type TradeStore = ReturnType<typeof createTradeStore>;
 
-export function createTradeStore({ db, changes, newId }: Uses<'db' | 'changes' | 'newId'>) {
+interface Needs extends Uses<'db' | 'changes' | 'newId'> {
+  /** Runs in the transaction in which one more of a group's entries turns out to have filled, however it was found. */
+  onDoubleFill(filled: Trade[], accountId: string): void;
+}
+
+const hasFilledInGroup = (trade: Trade) => trade.group !== null && hasFilled(trade);
+
+export function createTradeStore({ db, changes, newId, onDoubleFill }: Needs) {
   const inLedger = eq(trades.ledger, sql.placeholder('ledger'));
   const select = () => db.select().from(trades);
   const byId = select()
@@ -61,6 +68,13 @@ export function createTradeStore({ db, changes, newId }: Uses<'db' | 'changes' |
   function get(id: string): Trade {
     const trade = byId.get({ id });
     if (!trade) throw notFound('trade', id, 'list_active_trades');
+    return trade;
+  }
+
+  function written(trade: Trade, before?: Trade): Trade {
+    const isNewFill = hasFilledInGroup(trade) && !(before && hasFilledInGroup(before));
+    const filled = isNewFill ? inGroup.all({ group: trade.group }).filter(hasFilled) : [];
+    if (filled.length > 1) onDoubleFill(filled, trade.accountId);
     return trade;
   }
 
@@ -88,7 +102,7 @@ export function createTradeStore({ db, changes, newId }: Uses<'db' | 'changes' |
         .returning()
         .get();
       changes.record(SYSTEM, `trade.${inserted.status}`, inserted.id, { ...trade, currency: account.currency });
-      return inserted;
+      return written(inserted);
     },
 
     /** Writes the fields that differ. The event is `trade.<status>` for a new status, and otherwise `trade.updated`. */
@@ -98,7 +112,7 @@ export function createTradeStore({ db, changes, newId }: Uses<'db' | 'changes' |
       const patch: Partial<Trade> = Object.fromEntries(differing);
       db.update(trades).set(patch).where(eq(trades.id, trade.id)).run();
       changes.record(SYSTEM, `trade.${patch.status ?? 'updated'}`, trade.id, { ...patch, currency: trade.currency });
-      return { ...trade, ...patch };
+      return written({ ...trade, ...patch }, trade);
     },
   };
 }
