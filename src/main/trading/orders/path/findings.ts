@@ -58,11 +58,25 @@ function lotsOpen(trade: Trade, { state }: Sight): Lots | null {
   return position?.volume ?? (trade.confirmed ? 0 : null);
 }
 
+const mostClosedBy = ({ sent, status, filledVolume }: LegRecord): Lots =>
+  sent?.kind === 'close' ? (filledVolume ?? (status === 'unknown' ? sent.volume : 0)) : 0;
+
 /** The most that the trade's other closes can have taken since this one was sent. A smaller position may be their work. */
 const closedByOthers = ({ earlier, later }: Inquiry): Lots =>
-  sum([...earlier.filter(({ status }) => status === 'unknown'), ...later], ({ sent, status, filledVolume }) =>
-    sent?.kind === 'close' ? (filledVolume ?? (status === 'unknown' ? sent.volume : 0)) : 0,
+  sum([...earlier.filter(({ status }) => status === 'unknown'), ...later], mostClosedBy);
+
+/** What this close has taken by the deals that have lost their tags. Unlike a position's size, no addition hides it. */
+function closedUntagged({ record: { sentAt }, deals, earlier, later }: Inquiry): Lots {
+  const since = sentAt ?? Number.POSITIVE_INFINITY;
+  const untagged = deals.filter(
+    ({ kind, tag, reason, time }) => kind === 'out' && !tag && reason === 'order' && time >= since,
   );
+  const rivals = [...earlier, ...later].filter(
+    (other) =>
+      (other.status === 'unknown' || (other.sentAt ?? 0) >= since) && !deals.some(({ tag }) => tag === other.tag),
+  );
+  return exactLots(volumeOf(untagged) - sum(rivals, mostClosedBy));
+}
 
 function ofClose(inquiry: Inquiry, sent: Of<'close'>): Finding | null {
   const { record, trade, deals, vouchedFor } = inquiry;
@@ -70,13 +84,15 @@ function ofClose(inquiry: Inquiry, sent: Of<'close'>): Finding | null {
   if (left === null) return null;
   const asked = record.leg.instruction.kind === 'close' ? record.leg.instruction.volume : sent.volume;
   const listed = record.leg.prior?.volume ?? asked;
-  const gone = exactLots((sent.held ?? listed) - left - (left === 0 ? 0 : closedByOthers(inquiry)));
   const fills = fillsOf(inquiry);
   if (fills.length === 0 && !vouchedFor) return endedOtherwise(trade) ? moot() : null;
 
-  const filledVolume = record.filledVolume ?? (fills.length > 0 ? volumeOf(fills) : Math.min(gone, sent.volume));
   const [entered = 0, exited = 0] = ['in', 'out'].map((kind) => volumeOf(deals.filter((deal) => deal.kind === kind)));
-  const agreesWithDeals = fills.length > 0 && left <= exactLots(entered - exited);
+  const isUpToDeals = left <= exactLots(entered - exited);
+  const shrunk = exactLots((sent.held ?? listed) - left - (left === 0 ? 0 : closedByOthers(inquiry)));
+  const gone = isUpToDeals ? Math.max(shrunk, closedUntagged(inquiry)) : shrunk;
+  const filledVolume = record.filledVolume ?? (fills.length > 0 ? volumeOf(fills) : Math.min(gone, sent.volume));
+  const agreesWithDeals = fills.length > 0 && isUpToDeals;
   if (filledVolume <= 0 || (gone < filledVolume && !agreesWithDeals)) return null;
 
   const fill = { fillPrice: fills.length > 0 ? averagePrice(fills) : record.fillPrice, filledVolume };
