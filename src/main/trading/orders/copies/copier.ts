@@ -77,10 +77,10 @@ export function withCopies(planner: Planner, needs: Needs): Planner {
       const leader = trades.get(leg.tradeId);
       return copiesOf(leader, needs)
         .filter(({ copy }) => !planned.some(({ tradeId }) => tradeId === copy.id))
-        .map(({ copy, ratio }) => {
-          const theirs = venues.get(copy.accountId);
+        .map((copied) => {
+          const theirs = venues.get(copied.copy.accountId);
           return attempt(theirs, leg.raisesRisk, async () =>
-            planner.change(await changeFor(theirs, copy, ratio, leader, leg), { ofSession: false }).plan(),
+            planner.change(await changeFor(theirs, copied, leader, leg), { ofSession: false }).plan(),
           );
         });
     });

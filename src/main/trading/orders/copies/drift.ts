@@ -6,7 +6,7 @@ import type { Ledger } from '../ledger/ledger';
 import type { Trade } from '../ledger/tables';
 import { ACTIVE } from '../ledger/trade-store';
 import type { LegRecord } from '../requests/tables';
-import type { Lead, Records } from './lineage';
+import { type Copy, copiesOf, type Lead, type Records } from './lineage';
 import { excessOf, shifted } from './proportion';
 
 /** A copy gets this long to meet its own stop, target or exit rule after its leader has. */
@@ -29,9 +29,9 @@ function outlived(copy: Trade, fate: string, graceMs = GRACE_MS): Drift {
   return { wish, graceMs, state: `is still ${copy.status}`, why: `The trade that it copies ${fate}.` };
 }
 
-async function outgrown(copy: Trade, leader: Trade, ratio: number, feed: Feed): Promise<Drift | null> {
-  if (copy.volume <= leader.volume * ratio) return null;
-  const volume = excessOf(copy.volume, leader.volume, ratio, await feed.contract(copy.symbol));
+async function outgrown({ copy, ratio, ahead }: Copy, leader: Trade, feed: Feed): Promise<Drift | null> {
+  if (copy.volume <= (leader.volume - ahead) * ratio) return null;
+  const volume = excessOf(copy.volume, leader.volume - ahead, ratio, await feed.contract(copy.symbol));
   if (volume === 0) return null;
   const why = `The trade that it copies holds ${formatLots(leader.volume)} lots, so it has ${formatLots(volume)} too many.`;
   return {
@@ -79,5 +79,8 @@ export async function driftOf(
     };
   // Under exit rules, each account moves its own stop by its own prices.
   const hasRules = leader.planTag !== null && requests.legTagged(leader.planTag)?.leg.exitRules;
-  return (await outgrown(copy, leader, ratio, feed)) ?? (hasRules ? null : leftBehind(copy, leader, led, feed));
+  const ahead = copiesOf(leader, { requests, trades }).find((other) => other.copy.id === copy.id)?.ahead ?? 0;
+  return (
+    (await outgrown({ copy, ratio, ahead }, leader, feed)) ?? (hasRules ? null : leftBehind(copy, leader, led, feed))
+  );
 }

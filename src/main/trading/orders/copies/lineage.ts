@@ -1,3 +1,5 @@
+import { sum } from '#shared/money';
+import type { Lots } from '#shared/units';
 import type { Trade } from '../ledger/tables';
 import { ACTIVE, type TradeStore } from '../ledger/trade-store';
 import { isEntry } from '../requests/leg';
@@ -17,17 +19,30 @@ export const leaderOf = ({ leg }: LegRecord, legs: readonly LegRecord[]): LegRec
 const legsThatOpened = ({ requestId }: Trade, { requests }: Records) =>
   requestId === null ? [] : requests.get(requestId).legs;
 
-/** The open copies of a trade that led them, each with its lots for one of the leader's. */
-export function copiesOf(trade: Trade, records: Records): { copy: Trade; ratio: number }[] {
-  const legs = legsThatOpened(trade, records);
-  return legs
-    .flatMap((record) => {
-      const { tradeId, leg } = record;
-      const leader = isEntry(leg) ? leaderOf(record, legs) : undefined;
-      if (tradeId === null || leader?.tradeId !== trade.id) return [];
-      return { copy: records.trades.get(tradeId), ratio: ratioOf(leg, leader.leg) };
-    })
-    .filter(({ copy }) => ACTIVE.includes(copy.status));
+export interface Copy {
+  copy: Trade;
+  /** Its lots for one of the leader's. */
+  ratio: number;
+  /** The leader's lots that earlier copies on its account stand for. A net position has one for each addition. */
+  ahead: Lots;
+}
+
+/** The open copies of a trade that led them, and of the orders that have added to it, oldest first. */
+export function copiesOf(trade: Trade, { trades, requests }: Records): Copy[] {
+  const entries = requests.legsOfTrade(trade.id).filter(({ leg }) => isEntry(leg));
+  const found: Copy[] = [];
+  for (const entry of entries.toReversed()) {
+    const { legs } = requests.get(entry.requestId);
+    for (const record of legs) {
+      if (record.tradeId === null || !isEntry(record.leg) || leaderOf(record, legs)?.tag !== entry.tag) continue;
+      const copy = trades.get(record.tradeId);
+      const earlier = found.filter((other) => other.copy.ledger === copy.ledger);
+      if (!ACTIVE.includes(copy.status) || earlier.some((other) => other.copy.id === copy.id)) continue;
+      const ahead = sum(earlier, (other) => (other.copy.status === 'open' ? other.copy.volume / other.ratio : 0));
+      found.push({ copy, ratio: ratioOf(record.leg, entry.leg), ahead });
+    }
+  }
+  return found;
 }
 
 /** The leg that a copy follows, and the copy's lots for each of that leg's. */

@@ -9,6 +9,7 @@ import { resolveSymbol } from '../../../markets/brokers/symbols';
 import type { Trade } from '../ledger/tables';
 import type { Plan } from '../path/planner';
 import { type Leg, ownEntries } from '../requests/leg';
+import type { Copy } from './lineage';
 import { excessOf, shifted } from './proportion';
 import { checkSameMarket } from './same-market';
 
@@ -81,8 +82,7 @@ const endsTrade = (trade: Trade, change: Leg['instruction']) =>
 
 export async function changeFor(
   { feed }: Venue,
-  copy: Trade,
-  ratio: number,
+  { copy, ratio, ahead }: Copy,
   leader: Trade,
   leg: Leg,
 ): Promise<ChangeWish> {
@@ -94,7 +94,7 @@ export async function changeFor(
   const lastSeen = { tickSize: pointOf(copy), volumeStep: USUAL_STEP, volumeMin: USUAL_STEP };
   const contract = await feed.contract(copy.symbol).catch(() => lastSeen);
   if (instruction.kind !== 'modify') {
-    const volume = excessOf(copy.volume, leader.volume - instruction.volume, ratio, contract);
+    const volume = excessOf(copy.volume, leader.volume - instruction.volume - ahead, ratio, contract);
     if (volume === 0) throw new Error('it is within the smallest volume there of its share already.');
     return { action: 'partial_close', trade_id, volume };
   }
