@@ -16,6 +16,8 @@ export interface Company {
   alternatives: Holding[];
   /** On a netting account: the rest of what is held on its side, with which it will share one stop. */
   beside: Holding[] | null;
+  /** On a netting account: the rest of what is held on the other side, where an alternative will share a stop with it. */
+  across: Holding[];
   /** It fills into a position among them at once. */
   joins: boolean;
 }
@@ -58,13 +60,15 @@ export interface Setting {
 export function companyOf(order: Pick<Order, 'side' | 'type'>, setting: Setting): Company {
   const { holdings, netting, ending, grouped, unsent } = setting;
   const staying = holdings.filter(({ ticket }) => !ending.includes(ticket));
-  const beside = netting
-    ? staying.filter(({ side, ticket }) => side === order.side && !grouped.includes(ticket))
-    : null;
+  const others = staying.filter(({ ticket }) => !grouped.includes(ticket));
+  const alternatives = [...staying.filter(({ ticket }) => grouped.includes(ticket)), ...unsent];
+  const isAcross = ({ side }: Holding) => side !== order.side;
+  const beside = netting ? others.filter((held) => !isAcross(held)) : null;
   return {
     ending: holdings.filter(({ ticket }) => ending.includes(ticket)),
-    alternatives: [...staying.filter(({ ticket }) => grouped.includes(ticket)), ...unsent],
+    alternatives,
     beside,
+    across: netting && alternatives.some(isAcross) ? others.filter(isAcross) : [],
     joins: order.type === 'market' && (beside?.some(isPosition) ?? false),
   };
 }
@@ -72,10 +76,10 @@ export function companyOf(order: Pick<Order, 'side' | 'type'>, setting: Setting)
 /** The entry and what stays beside it, each under the stop that it may end up with. */
 function asHeld({ held, company }: Entry): Holding[] {
   if (!company) return [held];
-  const { beside, alternatives, joins } = company;
+  const { beside, across, alternatives, joins } = company;
   if (!beside) return [held, ...alternatives];
   const joined = beside.map((other) => (joins && isPosition(other) ? { ...other, stopLoss: held.stopLoss } : other));
-  return underSharedStop([held, ...joined, ...alternatives]);
+  return underSharedStop([held, ...joined, ...alternatives, ...across]);
 }
 
 /** From the entry price to the stop. For an addition to a net position, it is the whole position's. */
