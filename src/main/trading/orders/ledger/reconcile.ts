@@ -108,6 +108,8 @@ export function createReconciler({ changes, clock, trades, deals, requests, allo
       const tags = newDeals.flatMap(({ tag }) => tag ?? []);
       const tells = venue.mode === 'live' && !firstSight;
       const unlisted = new Set<string>();
+      // A deal can be listed before its position, and is then allocated when that is.
+      const toAllocate = new Map(newDeals.map((deal) => [deal.id, deal]));
 
       for (const ticket of new Set(mentioned.flatMap((item) => item.ticket ?? []))) {
         const before = trades.withTicket(venue.key, ticket);
@@ -123,10 +125,11 @@ export function createReconciler({ changes, clock, trades, deals, requests, allo
           : adopt(venue, ticket, evidence, facts, digits);
         const tag = (evidence.position ?? evidence.order)?.tag;
         if (!before && tag) tags.push(tag);
+        if (!before) for (const deal of evidence.deals) toAllocate.set(deal.id, deal);
         if (trade && tells) tell(venue, before, trade, evidence.deals);
       }
 
-      for (const deal of newDeals) {
+      for (const deal of [...toAllocate.values()].sort((a, b) => a.time - b.time)) {
         if (!deal.order) continue;
         allocation.allocate(
           venue,
