@@ -9,6 +9,7 @@ import { HISTORY_LAG_MS } from '../../../markets/brokers/broker';
 import type { Uses } from '../../../platform/events/foundation';
 import { type Allocation, sideOfOrder } from '../ledger/allocation';
 import type { DealStore } from '../ledger/deal-store';
+import { volumeOf } from '../ledger/evidence';
 import type { Ledger, Sight } from '../ledger/ledger';
 import { ownedBy } from '../ledger/measures';
 import type { Trade } from '../ledger/tables';
@@ -51,8 +52,15 @@ export type Testify = ReturnType<typeof createTestimony>;
 
 /** Takes the trader's word for one leg of which the broker has shown nothing. "Carried out" must fit what it shows. */
 export function createTestimony({ changes, venues, ledger, requests, trades, deals, allocation, settlement }: Needs) {
+  /** A net position as its first order opened it. Nothing for one that was opened by hand, and only added to. */
+  function asOpened(trade: Trade): Trade[] {
+    const fills = deals.ofTicket(trade.ledger, trade.ticket).filter(({ kind, order }) => kind === 'in' && !order);
+    if (fills.some(({ reason }) => reason === 'manual')) return [];
+    return [fills.length > 0 ? { ...trade, volume: volumeOf(fills) } : trade];
+  }
+
   /** A broker may replace the comment that carries our tag, and the trade is then on record as foreign. */
-  function likeliestTrade({ sent, sentAt, leg }: LegRecord): Trade | undefined {
+  function likeliestTrade({ sent, sentAt, leg }: LegRecord, netting = false): Trade | undefined {
     if (sent?.kind !== 'open' || sentAt === null) return undefined;
     const misfit = ({ stopLoss, volume }: Trade) => Number(stopLoss !== sent.stopLoss) + Number(volume !== sent.volume);
     return trades
@@ -60,8 +68,12 @@ export function createTestimony({ changes, venues, ledger, requests, trades, dea
         { account_id: leg.accountId, mode: leg.mode, symbol: sent.symbol, limit: MOST_TRADES_SEARCHED },
         TRADE_STATUSES,
       )
-      .filter(({ requestId, side, volume }) => requestId === null && side === sent.side && volume <= sent.volume)
-      .filter(({ openedAt }) => openedAt >= sentAt - CLOCK_ROOM_MS)
+      .filter(
+        ({ requestId, side, openedAt }) =>
+          requestId === null && side === sent.side && openedAt >= sentAt - CLOCK_ROOM_MS,
+      )
+      .flatMap((trade) => (netting ? asOpened(trade) : trade))
+      .filter(({ volume }) => volume <= sent.volume)
       .sort((a, b) => misfit(a) - misfit(b) || Math.abs(a.openedAt - sentAt) - Math.abs(b.openedAt - sentAt))[0];
   }
 
@@ -81,8 +93,9 @@ export function createTestimony({ changes, venues, ledger, requests, trades, dea
   }
 
   function linked(record: LegRecord, venue: Venue, { state }: Sight): LegRecord {
-    const trade = likeliestTrade(record);
-    if (!trade) return state.netting ? linkedToFill(record, venue) : record;
+    const found = likeliestTrade(record, state.netting);
+    if (!found) return state.netting ? linkedToFill(record, venue) : record;
+    const trade = trades.get(found.id);
     trades.update(trade, ownedBy(record, requests.get(record.requestId), trade));
     requests.amendLeg(record.tag, { tradeId: trade.id });
     return { ...record, tradeId: trade.id };
