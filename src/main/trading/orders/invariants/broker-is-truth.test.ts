@@ -87,7 +87,10 @@ describe('8. The broker is the truth', () => {
     ]);
 
     const trade_id = resting.trade_id as string;
-    await desk.trader('change_trade', { action: 'cancel', trade_id });
+    // Such lists cannot show whether some of it had filled.
+    const { request_id, status } = await desk.trader('change_trade', { action: 'cancel', trade_id });
+    expect([status, (await desk.trade(trade_id)).status]).toEqual(['unknown', 'pending']);
+    await desk.trader('settle_trade_request', { request_id, outcome: 'executed' });
     expect((await desk.trade(trade_id)).status).toBe('cancelled');
   });
 

@@ -74,7 +74,7 @@ export function createReconciler({ changes, clock, trades, deals, requests, allo
     // An order that is being cancelled is left to that request, which ends it and says so.
     const isCancelled = (leg: LegRecord) =>
       leg.tradeId === trade.id && leg.sent?.kind === 'cancel' && wasAcknowledged(leg);
-    if (requests.unsettledLegs(venue.key).some(isCancelled)) return false;
+    if (trade.confirmed && requests.unsettledLegs(venue.key).some(isCancelled)) return false;
     const since = missingSince.get(trade.id) ?? clock.now();
     missingSince.set(trade.id, since);
     if (venue.reader.historyMayLag && clock.now() - since < HISTORY_LAG_MS) return false;

@@ -27,10 +27,12 @@ export type Settlement = ReturnType<typeof createSettlement>;
 
 /** Gives each exit, and each leg whose reply was lost, the outcome that the broker shows. It never sends anything. */
 export function createSettlement({ changes, requests, trades, deals, allocation, outcomes, inbox }: Needs) {
-  function evidenceFor(record: LegRecord, sight: Sight, vouchedFor = wasAcknowledged(record)): Finding | null {
+  function evidenceFor(record: LegRecord, sight: Sight, onTradersWord = false): Finding | null {
     const { sent, tradeId } = record;
     if (!sent || tradeId === null) return null;
     const trade = trades.get(tradeId);
+    // Lists that never showed an order are too old to show whether some of it filled before it was cancelled.
+    const vouchedFor = onTradersWord || (wasAcknowledged(record) && (sent.kind !== 'cancel' || trade.confirmed));
     const legs = requests.legsOfTrade(tradeId);
     const place = legs.findIndex(({ tag }) => tag === record.tag);
     const others = { later: legs.slice(0, place), earlier: legs.slice(place + 1) };
