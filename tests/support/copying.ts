@@ -1,10 +1,10 @@
 import type { Arguments } from '#shared/catalogue';
 import { startMt5Desk } from '../mt5/mt5-desk';
-import { addMt5Account } from './mt5';
+import { addMt5Account, type Mt5Options } from './mt5';
 
 /** A live session on a demo terminal, which a funded account follows at half the lots. */
-export async function startFollowedDesk() {
-  const desk = await startMt5Desk();
+export async function startFollowedDesk(leader: Mt5Options = {}) {
+  const desk = await startMt5Desk(leader);
   const funded = await addMt5Account(desk, { name: 'Funded', label: 'funded' });
   const session_id = (await desk.agent('create_external_session', { name: 'Lead', symbol: 'EURUSD', mode: 'live' }))
     .session.id;

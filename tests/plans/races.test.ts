@@ -1,0 +1,46 @@
+import { describe, expect, it } from 'vitest';
+import { startMt5Desk } from '../mt5/mt5-desk';
+import { startFollowedDesk } from '../support/copying';
+import { codesOf } from '../support/desk';
+import { BREAKOUT, startPlanDesk } from './desk';
+
+describe('alternatives', () => {
+  it('count on a netting account under the stop of what waits on their own side', async () => {
+    const desk = await startPlanDesk([1.1], { holder: 'the app', netting: true });
+    await desk.trader('update_risk_settings', { max_daily_loss_percent: 2 });
+    await desk.open({ order_type: 'limit', price: 1.099, stop_loss: 1.09, volume: 0.1 });
+    await desk.open({ side: 'sell', order_type: 'limit', price: 1.101, stop_loss: 1.11, volume: 0.1 });
+    // Each order risks 300 USD under its own stop, and 1,200 under the one that it may get.
+    expect(codesOf(await desk.propose(BREAKOUT))).toContain('daily_loss');
+  });
+});
+
+describe('a net position', () => {
+  it('has a close settled whose deal lost its tag, though more was added meanwhile', async () => {
+    const desk = await startMt5Desk({ hedging: false });
+    const { terminal } = desk;
+    const trade_id = (await desk.buy()).trade_id as string;
+    terminal.next('order_send', (proceed) => {
+      terminal.byHand({ symbol: 'EURUSD', type: 0, volume: 2, sl: 1.0951 });
+      const answer = proceed();
+      Object.assign(terminal.book.deals.at(-1) ?? {}, { comment: '' });
+      return answer;
+    });
+    const { status } = await desk.trader('change_trade', { action: 'partial_close', trade_id, volume: 0.4 });
+    expect([status, await desk.positions()]).toMatchObject(['done', [{ volume: 2.6 }]]);
+  });
+
+  it('takes with it the copies of all its orders, on a follower that hedges', async () => {
+    const desk = await startFollowedDesk({ hedging: false });
+    const order = { order_type: 'limit', volume: 0.4 } as const;
+    const trade_id = await desk.open({ ...order, price: 1.0995 });
+    await desk.open({ ...order, price: 1.099 });
+    for (const price of [1.0993, 1.0988])
+      for (const { terminal } of [desk, desk.funded]) terminal.setPrice('EURUSD', price);
+    await desk.agent('list_positions', { account_id: desk.funded.accountId });
+    await desk.trader('change_trade', { action: 'partial_close', trade_id, volume: 0.2 });
+    expect(desk.copied()).toEqual([0.2, 0.1]);
+    await desk.trader('change_trade', { action: 'close', trade_id });
+    expect(desk.copied()).toEqual([]);
+  });
+});
