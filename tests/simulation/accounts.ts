@@ -25,12 +25,18 @@ const ACCOUNTS = [
   },
 ] as const;
 
-export type Account = (typeof ACCOUNTS)[number] & FaultyBroker & { symbols: string[]; floor: number };
+export type Account = (typeof ACCOUNTS)[number] &
+  FaultyBroker & {
+    symbols: string[];
+    floor: number;
+    bidsSince(symbol: string, time: number): { low: number; high: number };
+  };
 export type Market = ReturnType<typeof openMarket>;
 
 /** Two accounts, each hedging or netting, and the prices that they share. */
 export function openMarket(dice: Dice, now: () => number) {
   const bids: Record<string, number> = { EURUSD: 110_000, GBPUSD: 130_000 };
+  const pastBids: { pair: string; bid: number; until: number }[] = [];
   const accounts = ACCOUNTS.map((account): Account => {
     const { terms, suffix, offset } = account;
     const symbols = PAIRS.map((pair) => pair + suffix);
@@ -40,7 +46,12 @@ export function openMarket(dice: Dice, now: () => number) {
       ...account,
       symbols,
       floor,
-      ...faultyBroker({ terms, symbols, netting: dice.chance(0.3), dice, now, bidOf }),
+      bidsSince(symbol, time) {
+        const past = pastBids.filter(({ pair, until }) => symbol.startsWith(pair) && until >= time);
+        const seen = [bidOf(symbol), ...past.map(({ bid }) => bid + offset)];
+        return { low: Math.min(...seen), high: Math.max(...seen) };
+      },
+      ...faultyBroker({ terms, symbols, netting: dice.chance(dice.habit === 'netting' ? 0.9 : 0.3), dice, now, bidOf }),
     };
   });
   return {
@@ -49,7 +60,10 @@ export function openMarket(dice: Dice, now: () => number) {
     follower: accounts[1] as Account,
     account: (id: string) => accounts.find((account) => account.id === id) as Account,
     move(symbol: string, points: number): void {
-      (bids[symbol.slice(0, 6)] as number) += points;
+      const pair = symbol.slice(0, 6);
+      const bid = bids[pair] as number;
+      pastBids.push({ pair, bid, until: now() });
+      bids[pair] = bid + points;
     },
   };
 }

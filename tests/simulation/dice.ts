@@ -31,6 +31,9 @@ const CHANCES = {
 export type Fault = keyof typeof CHANCES;
 export const FAULTS = Object.keys(CHANCES) as Fault[];
 
+/** What a seed's people mostly do. Spread evenly, few plans would get far enough to meet a fault. */
+const HABITS = ['anything', 'anything', 'alternatives', 'ladders', 'reversals', 'netting'] as const;
+
 export type Dice = ReturnType<typeof diceFor>;
 
 /** All the chance in a seed. Each storm lacks some faults, which would otherwise hide what the others lead to. */
@@ -43,6 +46,7 @@ export function diceFor(seed: number) {
   return {
     /** One seed in ten has no fault. */
     calm,
+    habit: HABITS[below(HABITS.length)],
     struck,
     below,
     between: (least: number, most: number) => least + below(most - least + 1),

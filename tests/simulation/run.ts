@@ -93,15 +93,17 @@ export async function simulate(seed: number, stage: Stage, defect: Defect = {}) 
   }
 
   async function storm(): Promise<void> {
-    const gapAt = dice.chance(0.45) ? dice.between(1, 3) : null;
-    const flattenAt = dice.chance(0.45) ? dice.between(1, 4) : null;
+    const upheaval = dice.habit === 'anything' ? 0.6 : 0.25;
+    const gapAt = dice.chance(upheaval) ? dice.between(1, 3) : null;
+    const flattenAt = dice.chance(upheaval) ? dice.between(1, 4) : null;
+    const changeShare = dice.habit === 'netting' ? 0.4 : 0.7;
     const answers = dice.chance(0.6);
     for (let round = 0; round < ROUNDS; round++) {
       const { halted, flattens } = scene.consent;
       if (dice.strikes('crash')) app.crashAfter(dice.between(1, 30));
       if (halted && dice.chance(0.3)) void trader.resume();
-      if (round < 2 || dice.chance(halted ? 0.15 : 0.5)) agents.propose(round > 1 && dice.chance(0.75));
-      else if (dice.chance(0.2)) trader.useTicket();
+      if (round < 2 || dice.chance(halted ? 0.15 : 0.6)) agents.propose(round > 1 && dice.chance(changeShare));
+      else if (dice.chance(0.3)) trader.useTicket();
       await pause();
       trader.decideCards();
       if (dice.chance(0.7)) await pause();

@@ -17,7 +17,7 @@ interface Consent {
   /** Each approved request's legs, as its card showed them. */
   cards: Map<string, LegView[]>;
   /** The trader's own tickets, by their idempotency keys. */
-  tickets: Map<string, { trade_id?: string | undefined; volume?: number | undefined }>;
+  tickets: Map<string, { action?: string; symbol?: string; trade_id?: string; volume?: number }>;
   flattens: Flatten[];
   halted: boolean;
 }

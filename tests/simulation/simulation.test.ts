@@ -7,7 +7,7 @@ import { setStage } from './stage';
 
 const SEEDS = 150;
 
-/** Without these, a run that finds nothing shows nothing. */
+/** Without these, a run that finds nothing shows nothing. A long run counts some rarer ones too. */
 const SIGHTS = [
   'an exit that is done',
   'a resend after a requote',
@@ -21,6 +21,18 @@ const SIGHTS = [
   'a breach that credit would hide',
   'a card for a stray copy',
   'an answer that came before the order',
+  'a sibling cancelled',
+  'two alternatives that both filled',
+  'a cancel price',
+  'a first target',
+  'a second target',
+  'a stop moved by a rule',
+  'a time stop',
+  'a reverse that hedges',
+  'a reverse that nets',
+  'a reverse that only closed',
+  'an addition to a net position',
+  'an order that only reduces',
 ];
 
 const [folder, otherFolder] = [tempFolder(), tempFolder()];
@@ -38,7 +50,7 @@ describe('the safety core against faulty brokers', { timeout: 0 }, () => {
       for (const what of run.met) met.add(what);
       orders += run.orders;
     }
-    expect(met).toEqual(new Set([...FAULTS, ...SIGHTS]));
+    expect([...FAULTS, ...SIGHTS].filter((what) => !met.has(what))).toEqual([]);
     expect(orders).toBeGreaterThan(4 * SEEDS);
   });
 

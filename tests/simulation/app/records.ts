@@ -30,6 +30,7 @@ export interface SavedTrade {
   id: string;
   accountId: string;
   ticket: string;
+  symbol: string;
   requestId: string | null;
   status: string;
   volume: number;
@@ -60,11 +61,17 @@ export function recordsIn(sqlite: Sqlite.Database) {
   );
   const inStatus = sqlite.prepare<[string], string>('select id from trade_requests where status = ?').pluck();
   const legStatus = sqlite.prepare<[string], string>('select status from request_legs where tag = ?').pluck();
+  const leg = sqlite.prepare<[string], string>('select leg from request_legs where tag = ?').pluck();
+  const askedAt = sqlite
+    .prepare<[string], number>(
+      'select created_at from trade_requests join request_legs on request_id = id where tag = ?',
+    )
+    .pluck();
   const legsOfTicket = sqlite.prepare<[string, string], { kind: string; status: string }>(
     `select leg ->> '$.instruction.kind' as kind, status from request_legs
      where leg ->> 'accountId' = ? and leg ->> '$.instruction.ticket' = ?`,
   );
-  const columns = `id, account_id as accountId, ticket, request_id as requestId, status, volume, stop_loss as stopLoss,
+  const columns = `id, account_id as accountId, ticket, symbol, request_id as requestId, status, volume, stop_loss as stopLoss,
     profit + commission + swap as net`;
   const trades = sqlite.prepare<[], SavedTrade>(`select ${columns} from trades order by seq`);
   const trade = sqlite.prepare<[string], SavedTrade>(`select ${columns} from trades where id = ?`);
@@ -77,6 +84,8 @@ export function recordsIn(sqlite: Sqlite.Database) {
       legs: legs.all(id).map((row) => ({ ...row, leg: JSON.parse(row.leg) })),
     }),
     requestsIn: (status: string) => inStatus.all(status),
+    leg: (tag: string): Leg => JSON.parse(leg.get(tag) as string),
+    askedAt: (tag: string) => askedAt.get(tag) ?? 0,
     legStatus: (tag: string) => legStatus.get(tag),
     legsOfTicket: (accountId: string, ticket: string) => legsOfTicket.all(accountId, ticket),
     trades: () => trades.all(),

@@ -6,20 +6,28 @@ import { flattenGoal, goalAudit } from './goals';
 import { auditHeadroom } from './headroom';
 import { ledgerAudit } from './ledger';
 import { outcomesAudit } from './outcomes';
+import type { Permits } from './permits';
+import { reversalsAudit } from './reversals';
+import { siblingsAudit } from './siblings';
 import { stopsAudit } from './stops';
+import { targetsAudit } from './targets';
 
 /** Judges a seed from the broker's side and the trader's. It shares no logic with the app. */
 export function startAudit(scene: Scene, lastChange: number, log: (...what: unknown[]) => void) {
   const { market, records } = scene;
   const breaches = new Map(market.accounts.map((account) => [account, breachAudit(scene, account)]));
+  const permits: Permits = new Map();
   const auditors: Auditor[] = [
-    authorityAudit(scene, (account) => breaches.get(account)?.hasBreached() === true),
+    authorityAudit(scene, permits, (account) => breaches.get(account)?.hasBreached() === true),
     outcomesAudit(scene),
     copiesAudit(scene),
     ledgerAudit(scene),
     stopsAudit(scene),
+    reversalsAudit(scene),
     ...[...breaches].flatMap(([account, { auditor, goal }]) => [
       auditor,
+      siblingsAudit(scene, account, permits),
+      targetsAudit(scene, account, permits),
       goalAudit(scene, goal),
       goalAudit(scene, flattenGoal(scene, account)),
     ]),

@@ -1,29 +1,17 @@
-import type { LegView } from '#shared/catalogue/execution';
 import type { Account } from '../accounts';
 import type { SavedLeg, SavedRequest } from '../app/records';
 import { sign } from '../broker/book';
 import type { Transmission } from '../broker/dealer';
 import { toPoints } from '../broker/statement';
 import type { Auditor, Scene } from '../scene';
+import { type Permit, type Permits, permitOf, requestOf } from './permits';
+import { followsPlan } from './protections';
 
 const MOST_SENDINGS = 3;
 
-type Permit = Pick<LegView, 'kind' | 'account_id' | 'trade_id' | 'symbol' | 'side' | 'volume' | 'stop_loss'>;
-
-const permitOf = ({ leg: { instruction, accountId, side }, tradeId }: SavedLeg): Permit => ({
-  kind: instruction.kind,
-  account_id: accountId,
-  trade_id: tradeId,
-  symbol: instruction.symbol,
-  side,
-  volume: 'volume' in instruction ? instruction.volume : 0,
-  stop_loss: 'stopLoss' in instruction ? instruction.stopLoss : null,
-});
-
 /** Every order had a person's authority, went as it was approved, and went once. */
-export function authorityAudit(scene: Scene, hasBreached: (account: Account) => boolean): Auditor {
+export function authorityAudit(scene: Scene, permits: Permits, hasBreached: (account: Account) => boolean): Auditor {
   const { market, records, consent, fail, note } = scene;
-  const permits = new Map<string, Permit[]>();
 
   const isFlattened = ({ leg: { instruction, accountId } }: SavedLeg) =>
     consent.flattens.some(
@@ -33,18 +21,23 @@ export function authorityAudit(scene: Scene, hasBreached: (account: Account) => 
         listed.some(({ account, ticket }) => account.id === accountId && ticket.id === instruction.ticket),
     );
 
-  function isProtection({ leg: { instruction, accountId }, tradeId }: SavedLeg): boolean {
-    if (instruction.kind === 'open') return false;
-    if (instruction.kind !== 'modify') return hasBreached(market.account(accountId));
-    const opening = permits.get(records.trade(tradeId as string).requestId ?? '') ?? [];
-    const changes = [...permits.values()].flat().filter(({ trade_id }) => trade_id === tradeId);
-    return [...opening, ...changes].some(({ stop_loss }) => stop_loss === instruction.stopLoss);
+  function isProtection(saved: SavedLeg): boolean {
+    const { instruction, accountId } = saved.leg;
+    const ends = instruction.kind === 'close' || instruction.kind === 'cancel';
+    return (ends && hasBreached(market.account(accountId))) || followsPlan(scene, permits, saved);
   }
 
-  function isOwnTicket({ key, legs: [first] }: SavedRequest): boolean {
+  /** A change acts on its own trade, and only a reverse or a new order enters. */
+  function isOwnTicket({ key, legs }: SavedRequest): boolean {
     const wish = consent.tickets.get(key?.replace('person:', '') ?? '');
-    if (!wish || !first) return false;
-    return (wish.trade_id ?? null) === first.tradeId && permitOf(first).volume <= (wish.volume ?? Infinity);
+    if (!wish) return false;
+    const own = legs.filter(({ leg }) => leg.accountId === legs[0]?.leg.accountId).map(permitOf);
+    return own.every(({ kind, trade_id, symbol, volume }) => {
+      const isSized = volume <= (wish.volume ?? Infinity);
+      if (!wish.action) return symbol === wish.symbol && (kind !== 'open' || isSized);
+      if (wish.action === 'reverse') return kind === 'open' ? isSized : trade_id === wish.trade_id;
+      return trade_id === wish.trade_id && isSized;
+    });
   }
 
   function permitsFor(request: SavedRequest): Permit[] | undefined {
@@ -75,11 +68,12 @@ export function authorityAudit(scene: Scene, hasBreached: (account: Account) => 
     account.watch({
       transmitted(sent) {
         const { tag } = sent;
-        const [id, position] = tag.split('-');
-        const permit = permits.get(`req_${id}`)?.[Number(position)];
+        const permit = permits.get(tag);
         if (!permit) fail(`no authority for ${tag}`);
         else if (!fits(permit, account, sent)) fail(`not as approved: ${tag}`);
         if (records.legStatus(tag) !== 'sending') fail(`sent before it was saved: ${tag}`);
+        if (records.request(requestOf(tag)).authority === 'protection' && addsRisk(account, sent))
+          fail(`a protection adds risk: ${tag}`);
         if (consent.halted && addsRisk(account, sent)) fail(`sent after Halt: ${tag}`);
 
         const earlier = account.transmissions.filter((other) => other.tag === tag);
@@ -93,8 +87,10 @@ export function authorityAudit(scene: Scene, hasBreached: (account: Account) => 
   return {
     changed({ action, subject }) {
       if (action === 'halt.engaged') consent.halted = true;
-      const found = action === 'request.approved' && permitsFor(records.request(subject));
-      if (found) permits.set(subject, found);
+      if (action !== 'request.approved') return;
+      const request = records.request(subject);
+      for (const [position, permit] of (permitsFor(request) ?? []).entries())
+        permits.set(request.legs[position]?.tag ?? '', permit);
     },
     owed: () =>
       market.accounts.flatMap(({ transmissions }) =>

@@ -25,8 +25,7 @@ export function breachAudit({ fail, note }: Scene, account: Account) {
     },
 
     ticking() {
-      const isInPlainSight = () =>
-        book.equity() <= floor && !account.isOffline() && !account.isLagging() && !account.isHoldingUp();
+      const isInPlainSight = () => book.equity() <= floor && account.isInPlainSight();
       const wasInPlainSight = isInPlainSight();
       return () => {
         if (wasInPlainSight && isInPlainSight() && !announced) fail(`a breach on ${name} went unnoticed`);

@@ -1,14 +1,22 @@
 import { MULTIPLIER } from '../accounts';
-import { isHeld, type Ticket } from '../broker/book';
+import type { Records } from '../app/records';
+import { type Ticket, total } from '../broker/book';
 import { toHundredths } from '../broker/statement';
 import type { Auditor, Scene } from '../scene';
+import { requestOf } from './permits';
 
 /** Each partial close of a copy is rounded down to its step. */
 const ROUNDING_STEPS = 3;
 
-const sizeOf = (ticket: Ticket | undefined) => (ticket ? ticket.open + ticket.resting : 0);
-const leadingTag = (tag: string | null) => tag?.replace(/-\d+$/, '-0') ?? '';
-const isCopy = (tag: string | null) => tag !== null && !tag.endsWith('-0');
+const sizeOf = ({ open, resting }: Ticket) => open + resting;
+
+/** A follower's first entry in a request copies the leader's first, and so on. Null for an order that copies none. */
+export function leadingTag(records: Records, tag: string | null): string | null {
+  const legs = tag ? records.request(requestOf(tag)).legs : [];
+  const entries = legs.filter(({ leg }) => leg.instruction.kind === 'open');
+  const copies = entries.filter(({ leg }) => leg.accountId !== legs[0]?.leg.accountId);
+  return entries[copies.findIndex((copy) => copy.tag === tag)]?.tag ?? null;
+}
 
 /** A copy is sized by its leader's fill, and does not outlive or outgrow it without the trader being told. */
 export function copiesAudit({ market: { leader, follower }, records, consent, fail, note }: Scene): Auditor {
@@ -17,12 +25,24 @@ export function copiesAudit({ market: { leader, follower }, records, consent, fa
   const named = new Set<Ticket>();
   const carded = new Set<string>();
 
-  const leaderOf = (tag: string | null) => leader.book.tickets.find((ticket) => ticket.tag === leadingTag(tag));
-  const copies = () => follower.book.held().filter(({ tag }) => isCopy(tag));
+  const leadOf = (tag: string | null) => leadingTag(records, tag) ?? '';
+  const leaderOf = (tag: string | null) => leader.book.tickets.find((ticket) => ticket.tag === leadOf(tag));
+  const copies = () => follower.book.held().filter(({ tag }) => leadOf(tag));
 
+  /** On a netting account, a position stands for every order that has added to it. */
+  function leadersOf(copy: Ticket): Ticket[] {
+    const orders = follower.book.ordersIn(copy).map(({ tag }) => leaderOf(tag));
+    return leader.book.held().filter((held) => leader.book.ordersIn(held).some((order) => orders.includes(order)));
+  }
+
+  /** The copies of one net position are measured together, and the excess is the latest's. */
   function hasStrayed(copy: Ticket): boolean {
-    const due = sizeOf(leaderOf(copy.tag)) * ratio;
-    return isHeld(copy) && (due === 0 || copy.open > due + ROUNDING_STEPS);
+    const led = leadersOf(copy);
+    const upToIt = copies().filter(
+      (other) => Number(other.id) <= Number(copy.id) && leadersOf(other).some((held) => led.includes(held)),
+    );
+    const excess = total(upToIt, ({ open }) => open) - total(led, sizeOf) * ratio;
+    return led.length === 0 || Math.min(excess, copy.open) > ROUNDING_STEPS * upToIt.length;
   }
 
   /** Flatten, or an exit whose outcome is unknown, has an alert of its own, and no card can be offered beside it. */
@@ -50,8 +70,7 @@ export function copiesAudit({ market: { leader, follower }, records, consent, fa
 
   follower.watch({
     handed(order, { tag }) {
-      const led =
-        order.kind === 'open' && isCopy(tag) && records.legStatus(leadingTag(tag)) === 'done' && leaderOf(tag);
+      const led = order.kind === 'open' && records.legStatus(leadOf(tag)) === 'done' && leaderOf(tag);
       if (led && toHundredths(order.volume) > led.volume * ratio)
         fail(`a copy is larger than its leader's fill: ${tag}`);
     },
@@ -76,7 +95,7 @@ export function copiesAudit({ market: { leader, follower }, records, consent, fa
     owed(traderHasAnswered) {
       // Until the trader answers for a lost order, the app cannot know that a copy has no leader.
       const isKnown = ({ tag }: Ticket) =>
-        [tag ?? '', leadingTag(tag)].every((leg) => records.legStatus(leg) !== 'unknown');
+        [tag ?? '', leadOf(tag)].every((leg) => records.legStatus(leg) !== 'unknown');
       return copies()
         .filter(
           (copy) => !leader.isOffline() && (traderHasAnswered || isKnown(copy)) && hasStrayed(copy) && !isTold(copy),

@@ -57,6 +57,7 @@ export function auditHeadroom({ fail, note }: Scene, account: Account): void {
       const [stop, fill] = [toPoints(order.stopLoss), toPoints(price)];
       const met = account.netting && order.price === null ? book.positionIn(symbol) : undefined;
       if (met && met.side !== side) return fail(`an entry would offset a position: ${tag}`);
+      if (met) note('an addition to a net position');
       const stakes = book.held().map((held) => (held === met ? { ...held, stop } : held));
       const entry = { symbol, side, stop, open: 0, resting: volume, price: fill, fillPrice: fill };
       const left = worstEquity(account, [...stakes, entry]) - floor;

@@ -2,6 +2,7 @@ import type { Account } from '../accounts';
 import { isHeld, total } from '../broker/book';
 import { toLots, toPrice } from '../broker/statement';
 import type { Auditor, Scene } from '../scene';
+import { requestOf } from './permits';
 
 /** In the end the ledger equals the book, and each order is on record as what it came to. */
 export function ledgerAudit({ market, records }: Scene): Auditor {
@@ -26,7 +27,7 @@ export function ledgerAudit({ market, records }: Scene): Auditor {
       'money differs': total(trades, ({ net }) => net) === book.money.balance - book.terms.deposit,
       'a trade is put down to the wrong request': trades.every(({ ticket, requestId }) => {
         const tag = tagOf(ticket);
-        return requestId === (tag ? `req_${tag.split('-')[0]}` : null);
+        return requestId === (tag ? requestOf(tag) : null);
       }),
       'a fill is not recorded as done': entries.every((tag) => records.legStatus(tag) === 'done'),
     };

@@ -2,6 +2,10 @@ import type { SavedLeg, SavedRequest } from '../app/records';
 import { isHeld, type Ticket, total } from '../broker/book';
 import { toHundredths } from '../broker/statement';
 import type { Auditor, Scene } from '../scene';
+import { leadingTag } from './copies';
+
+/** The book's side of a trade that only the app believes in. */
+const NEVER_PLACED = { tag: null, open: 0, resting: 0, cancelled: 0 } as Ticket;
 
 /** When the app says that an exit is done, or that a trade has ended, the true book agrees. */
 export function outcomesAudit({ market, records, fail, note }: Scene): Auditor {
@@ -10,7 +14,7 @@ export function outcomesAudit({ market, records, fail, note }: Scene): Auditor {
 
   function ticketOf(tradeId: string): Ticket {
     const { accountId, ticket } = records.trade(tradeId);
-    return market.account(accountId).book.find(ticket) as Ticket;
+    return market.account(accountId).book.find(ticket) ?? NEVER_PLACED;
   }
 
   const isWhole = ({ leg: { instruction, prior } }: SavedLeg) =>
@@ -28,17 +32,23 @@ export function outcomesAudit({ market, records, fail, note }: Scene): Auditor {
 
   function copiesEndedBy({ legs }: SavedRequest): Ticket[] {
     const ended = legs.filter((saved) => isWhole(saved) && saved.leg.accountId === market.leader.id);
-    const entries = ended.flatMap(({ tradeId }) => records.trade(tradeId as string).requestId ?? []);
+    const orders = ended.flatMap(({ tradeId }) => market.leader.book.ordersIn(ticketOf(tradeId as string)));
+    const seen = market.leader.isInPlainSight() ? orders : ended.map(({ tradeId }) => ticketOf(tradeId as string));
     return records
       .trades()
-      .filter(({ accountId, requestId }) => accountId === market.follower.id && entries.includes(requestId ?? ''))
-      .filter(({ status }) => status === 'open')
-      .map(({ id }) => ticketOf(id));
+      .filter(({ accountId, status, requestId }) => accountId === market.follower.id && status === 'open' && requestId)
+      .map(({ id }) => ticketOf(id))
+      .filter((copy) =>
+        seen.some(
+          ({ tag }) => tag !== null && records.legStatus(tag) === 'done' && tag === leadingTag(records, copy.tag),
+        ),
+      );
   }
 
   function checkDone({ id, action, legs }: SavedRequest): void {
-    if (action === 'open' || action === 'modify') return;
-    note('an exit that is done');
+    if (action === 'close') note('an exit that is done');
+    if (action === 'open' && legs.every(({ leg }) => leg.instruction.kind !== 'open'))
+      note('an order that only reduces');
     for (const saved of legs) if (!isMet(saved)) fail(`done, but the broker still holds it: ${saved.tag}`);
     if (copiesAtStake.get(id)?.some(({ open }) => open > 0)) fail(`done, but its copy is open: ${id}`);
   }

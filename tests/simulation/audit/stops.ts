@@ -8,8 +8,12 @@ export function stopsAudit({ market }: Scene): Auditor {
   const alerts: string[] = [];
 
   function isBeyondRepair({ book, transmissions }: Account, ticket: Ticket): boolean {
+    const orders = book.ordersIn(ticket);
     const stops = transmissions.flatMap(({ instruction: order, tag, fate }) => {
-      const setsIt = order.kind === 'open' ? tag === ticket.tag : order.kind === 'modify' && order.ticket === ticket.id;
+      const setsIt =
+        order.kind === 'open'
+          ? orders.some((own) => own.tag === tag)
+          : order.kind === 'modify' && order.ticket === ticket.id;
       return setsIt && fate === 'executed' && 'stopLoss' in order ? (order.stopLoss ?? []) : [];
     });
     return (

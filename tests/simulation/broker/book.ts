@@ -39,7 +39,7 @@ export interface Ticket extends Order {
   entered: number;
   cancelled: number;
   fillPrice: number;
-  /** What was closed by anything but a close of the app's. */
+  /** What was closed by anything but a close of the app's, or went into another ticket's position. */
   takenAway: number;
 }
 
@@ -105,8 +105,9 @@ export function openBook(terms: Terms, netting: boolean, bidOf: (symbol: string)
     const offset = held && held.side !== order.side ? Math.min(volume, held.open) : 0;
     if (held && offset > 0) takeOut(held, { ...line, volume: offset });
     const added = volume - offset;
-    if (added === 0) return;
     const ticket = held?.side === order.side ? held : order;
+    order.takenAway += ticket === order ? offset : volume;
+    if (added === 0) return;
     ticket.fillPrice = (ticket.fillPrice * ticket.open + price * added) / (ticket.open + added);
     ticket.open += added;
     ticket.entered += added;

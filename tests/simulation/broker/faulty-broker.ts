@@ -168,6 +168,8 @@ export function faultyBroker({ terms, symbols, netting, dice, now, bidOf }: Opti
     isOffline: () => weather.offline,
     isLagging: () => frozenState !== null || frozenLines !== null,
     isHoldingUp: () => heldUp.length > 0,
+    /** Nothing keeps the app from seeing the book as it is. */
+    isInPlainSight: () => !weather.offline && frozenState === null && frozenLines === null && heldUp.length === 0,
     describe: () => ({
       weather: { ...weather, netting, 'positions lag': frozenState !== null, 'history lags': frozenLines !== null },
       equity: book.equity(),

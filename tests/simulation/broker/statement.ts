@@ -74,11 +74,17 @@ export function stateOf(book: Book, netting: boolean): AccountState {
   return { balance, credit, equity, margin, freeMargin: equity + credit - margin, positions, orders, netting };
 }
 
+/** Every exit has an order of its own. */
+function orderOf({ kind, order, ticket }: Line, index: number): string | null {
+  if (order) return order === ticket ? null : order.id;
+  return kind === 'out' ? `exit-${index}` : null;
+}
+
 export const dealOf = (line: Line, index: number): Deal => ({
   id: `deal-${index}`,
   kind: line.kind,
   ticket: line.ticket?.id ?? null,
-  order: line.order && line.order !== line.ticket ? line.order.id : null,
+  order: orderOf(line, index),
   tag: line.comment,
   symbol: line.ticket?.symbol ?? '',
   side: line.ticket?.side ?? null,

@@ -13,7 +13,7 @@ export function agentsIn(scene: Scene, app: CrashableApp) {
 
   return {
     propose(mayChange: boolean): void {
-      const change = mayChange ? someChange(scene, market.leader.id) : null;
+      const change = mayChange ? someChange(scene, market.leader) : null;
       const input = {
         ...(change ?? { session_id: SESSION_ID, ...someEntry(scene) }),
         ...(dice.chance(0.5) && { idempotency_key: `proposal-${proposals++}` }),

@@ -6,10 +6,8 @@ import type { Scene } from '../scene';
 export function outsideWorld({ dice, market }: Scene) {
   let rebound: (() => void) | null = null;
 
-  function tradeByHand({ book, symbols, netting, transmissions, isHoldingUp, terms }: Account, hasStop: boolean): void {
+  function tradeByHand({ book, symbols, terms }: Account, hasStop: boolean): void {
     const symbol = dice.pick(symbols);
-    const mightNet = isHoldingUp() || transmissions.some(({ fate }) => fate === 'on its way');
-    if (netting && (mightNet || book.held().some((held) => held.symbol === symbol))) return;
     const side = dice.pick(['buy', 'sell'] as const);
     const price = book.priceToOpen({ symbol, side });
     const volume = (dice.pick([30, 200]) * 100_000) / terms.contractSize;
@@ -24,11 +22,14 @@ export function outsideWorld({ dice, market }: Scene) {
     else book.close(ticket, dice.pick([ticket.open, Math.ceil(ticket.open / 2)]), book.priceToClose(ticket), 'manual');
   }
 
+  /** Ladders are climbed only by a market that goes somewhere. */
+  const drift = dice.habit === 'ladders' ? dice.pick([10, 10, -10]) : 0;
+
   return {
     stir(): void {
       rebound?.();
       rebound = null;
-      for (const pair of PAIRS) market.move(pair, dice.between(-25, 25));
+      for (const pair of PAIRS) market.move(pair, drift + dice.between(-25, 25));
       for (const account of market.accounts) {
         const { book } = account;
         if (dice.strikes('credit')) book.lend(book.money.credit > 0 && dice.chance(0.5) ? -book.money.credit : 500_000);

@@ -2,7 +2,6 @@ import type { OperationName } from '#shared/catalogue';
 import { SESSION_ID } from '../accounts';
 import type { CrashableApp } from '../app/crashable-app';
 import type { SavedLeg } from '../app/records';
-import type { Ticket } from '../broker/book';
 import type { Flatten, Scene } from '../scene';
 import { WINDOW } from '../stage';
 import { someChange, someEntry } from './wishes';
@@ -28,10 +27,12 @@ export function traderIn(scene: Scene, app: CrashableApp) {
 
   /**
    * What the terminal shows of an order. While it is on its way it shows nothing, and the trader says so, except
-   * where the app could never put that right: a close on a netting account, and an order that will bear no tag.
+   * where the app could never put that right: a close on a netting account, and an order that will bear no tag. Lists
+   * that lag show nothing of a cancellation.
    */
   function truthOf({ tag, leg }: SavedLeg): 'executed' | 'not_executed' | null {
-    const { transmissions, netting } = market.account(leg.accountId);
+    const { transmissions, netting, isLagging } = market.account(leg.accountId);
+    if (leg.instruction.kind === 'cancel' && isLagging()) return null;
     const sent = transmissions.findLast((each) => each.tag === tag);
     if (sent?.fate !== 'on its way') return sent?.fate === 'executed' ? 'executed' : 'not_executed';
     if (sent.comment === null || (netting && leg.instruction.kind === 'close')) return null;
@@ -55,8 +56,8 @@ export function traderIn(scene: Scene, app: CrashableApp) {
 
     useTicket(): void {
       const idempotency_key = `ticket-${consent.tickets.size}`;
-      const change = someChange(scene, dice.pick(market.accounts).id);
-      if (change?.action === 'close_all') return;
+      const change = someChange(scene, dice.pick(market.accounts));
+      if (change && !change.trade_id) return;
       const wish = change ?? { account_id: market.leader.id, ...someEntry(scene) };
       consent.tickets.set(idempotency_key, wish);
       void call(change ? 'change_trade' : 'place_order', { ...wish, idempotency_key });
@@ -65,10 +66,11 @@ export function traderIn(scene: Scene, app: CrashableApp) {
     async flatten(): Promise<void> {
       const trades = (await call('preview_flatten'))?.accounts.flatMap((account) => account.trades);
       if (!trades) return;
-      const listed = trades.map(({ trade_id }) => {
+      const listed = trades.flatMap(({ trade_id }) => {
         const { accountId, ticket } = records.trade(trade_id);
         const account = market.account(accountId);
-        return { account, ticket: account.book.find(ticket) as Ticket };
+        const held = account.book.find(ticket);
+        return held ? { account, ticket: held } : [];
       });
       const flatten: Flatten = { listed, closesPositions: dice.chance(0.85), standing: 'asked' };
       if (consent.flattens.some(({ standing }) => standing === 'asked')) note('a second Flatten');
