@@ -70,9 +70,9 @@ def confirm(login: str) -> None:
         raise RelayError("switched", present)
 
 
-def attach(path: str, timeout_ms: int) -> None:
+def attach(path: str, timeout_ms: int, portable: bool) -> None:
     # With no credentials, the terminal stays on the account that it is logged in to.
-    answered(mt5.initialize(path, timeout=timeout_ms))
+    answered(mt5.initialize(path, timeout=timeout_ms, portable=portable))
 
 
 def status() -> Record:

@@ -23,6 +23,10 @@ export interface SymbolSpec {
   /** Price distance earned (or, when negative, paid) per night. */
   swapLong: number;
   swapShort: number;
+  /** For a swap that is a share of the price, as interest is: the two hold `at` this price, and grow with that one. */
+  swapScale?: { by: 'price' | 'entry'; at: Price };
+  /** Why both are 0, though the broker charges swap. */
+  swapDoubt?: string;
   /** The weekday (0 is Sunday) whose night is charged three times, for the weekend. */
   tripleSwapDay: number;
   /** The share of a position's value that is held as margin. */

@@ -21,7 +21,6 @@ _FLOATS = {"volume", "price", "stoplimit", "sl", "tp"}
 _INTEGERS = {"action", "magic", "order", "deviation", "type", "type_filling", "type_time", "expiration", "position"}
 _STRINGS = {"symbol", "comment"}
 _LONGEST_COMMENT = 28
-_MOST_BARS = 50_000
 _NO_IPC = (-10004, "No IPC connection")
 
 _pipe: BufferedRWPair | None = None
@@ -83,7 +82,7 @@ def last_error() -> tuple[int, str]:
     return _error
 
 
-def initialize(path: str = "", /, *, timeout: int = 60_000, **credentials: Any) -> bool:
+def initialize(path: str = "", /, *, timeout: int = 60_000, portable: bool = False, **credentials: Any) -> bool:
     global _pipe
     try:
         with open(path, encoding="ascii") as program:
@@ -91,7 +90,7 @@ def initialize(path: str = "", /, *, timeout: int = 60_000, **credentials: Any) 
     except (OSError, ValueError):
         _fail(-10003, "IPC initialize failed, MetaTrader 5 x64 not found")
         return False
-    return bool(_ask("initialize", path, timeout, credentials))
+    return bool(_ask("initialize", path, timeout, credentials, portable))
 
 
 def shutdown() -> None:
@@ -140,7 +139,7 @@ def history_deals_get(*dates: Any, **filters: Any) -> Any:
 
 
 def copy_rates_from(name: str, timeframe: int, date: int, count: int, /) -> Any:
-    if not _are(int, timeframe, date, count) or not 0 < count <= _MOST_BARS:
+    if not _are(int, timeframe, date, count) or count <= 0:
         return _fail(-2, "Terminal: Invalid params")
     return _ask("copy_rates_from", name, timeframe, date, count, shape=_Array)
 

@@ -162,6 +162,18 @@ describe('history', () => {
     expect(terminal.calls.filter(([name]) => name === 'copy_rates_from').map((call) => call[4])).toEqual([3]);
   });
 
+  it('fits its pages to a small "Max bars in chart", and gives all that the terminal keeps', async () => {
+    const { terminal, feed } = await startBareBroker();
+    terminal.info.maxbars = 5000;
+    expect((await feed.bars(symbol, 'M1', latestBars(8000))).time).toHaveLength(5000);
+  });
+
+  it('does not call a refused download "still loading"', async () => {
+    const { terminal, feed } = await startBareBroker();
+    terminal.failNext('copy_rates_from', -3, 'Terminal: Out of memory');
+    await expect(feed.bars(symbol, 'H1', latestBars(5))).rejects.toThrow(/-3: Terminal: Out of memory/);
+  });
+
   it('gives a long stretch of moves as minutes, in order', async () => {
     const { feed } = await startBareBroker();
     const moves = await feed.moves(BUY.symbol, NOW - HOUR_MS - 1, NOW);

@@ -31,6 +31,8 @@ export type Listed = typeof FOREX & {
   name: string;
   description: string;
   currency_base: string;
+  /** The base currency, unless it is given. */
+  currency_margin?: string;
   bid: number;
   ask: number;
 };
@@ -89,7 +91,14 @@ export function symbolInfo(symbol: Listed) {
   const { tickValueError, profitError: _notPublished, ...info } = symbol;
   const point = pointOf(symbol);
   const tickValue = profitOf(symbol, 0, 1, symbol.bid - point, symbol.bid) * tickValueError;
-  return { ...info, visible: symbol.select, point, trade_tick_size: point, trade_tick_value_loss: tickValue };
+  return {
+    currency_margin: symbol.currency_base,
+    ...info,
+    visible: symbol.select,
+    point,
+    trade_tick_size: point,
+    trade_tick_value_loss: tickValue,
+  };
 }
 
 /** The server's wall clock, written as if it were UTC. It is seven hours ahead of New York's. */

@@ -153,7 +153,7 @@ describe('known pitfalls', () => {
     const rig = await startRig({ env: { PATH: '', COUNTERSIGN_OFFLINE: '1' } });
     const terminal = await addTerminal(rig);
     await connectStandIn(rig.trader, terminal);
-    expect(terminal.calls[0]?.at(-1)).toEqual({});
+    expect(terminal.calls[0]?.[3]).toEqual({});
     await expect(connectStandIn(rig.trader, terminal, { command: ['wine'] })).rejects.toThrow(
       /wine could not be started/,
     );

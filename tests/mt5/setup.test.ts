@@ -67,21 +67,66 @@ describe('setting up', () => {
     await expect(rig.trader('probe_terminal', { path: 'C:\\MT5' })).rejects.toThrow(/Python is not set up/);
   });
 
-  it('makes a private environment with pip, and runs the sidecar in it', { timeout: 180_000 }, async () => {
+  it('makes a private environment, and updates its package after a mismatch', { timeout: 400_000 }, async () => {
     const { put, file, path } = files();
-    const about = 'metatrader5-5.0.dist-info';
-    put(`${about}/METADATA`, 'Metadata-Version: 2.1\nName: MetaTrader5\nVersion: 5.0\n');
-    put(`${about}/WHEEL`, 'Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n');
-    put(`${about}/RECORD`);
+    function publish(version: string): void {
+      const about = `metatrader5-${version}.dist-info`;
+      put(`${about}/METADATA`, `Metadata-Version: 2.1\nName: MetaTrader5\nVersion: ${version}\n`);
+      put(`${about}/WHEEL`, 'Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n');
+      put(`${about}/RECORD`);
+      const zip = ['-m', 'zipfile', '-c', `metatrader5-${version}-py3-none-any.whl`, 'MetaTrader5.py', about];
+      execFileSync(pythonPath(), zip, { cwd: path });
+    }
     copyFileSync(join(ROOT, 'tests/mt5/MetaTrader5.py'), file('MetaTrader5.py'));
-    const zip = ['-m', 'zipfile', '-c', 'metatrader5-5.0-py3-none-any.whl', 'MetaTrader5.py', about];
-    execFileSync(pythonPath(), zip, { cwd: path });
+    publish('5.0');
 
     const pip = { PIP_NO_INDEX: '1', PIP_FIND_LINKS: path, PIP_NO_CACHE_DIR: '1', HOME: path };
-    const rig = await startRig({ env: { PATH: dirname(pythonPath()), ...pip, COUNTERSIGN_OFFLINE: '1' } });
-    expect(await install(rig)).toMatchObject({ state: 'done', error: null });
+    const rig = await startRig({ env: { PATH: dirname(pythonPath()), ...pip, COUNTERSIGN_CALENDAR_URL: 'data:,[]' } });
+    expect(await install(rig)).toMatchObject({ state: 'done', result: { version: '5.0' } });
     expect(await rig.trader('get_terminal_setup', {})).toMatchObject({ python_ready: true, install_job_id: null });
-    const account = await connectStandIn(rig.trader, await addTerminal(rig), { command: null });
+    const terminal = await addTerminal(rig);
+    const account = await connectStandIn(rig.trader, terminal, { command: null });
     expect((await rig.agent('list_terminals', {})).terminals).toMatchObject([{ account_id: account.id }]);
+
+    publish('5.1');
+    const probe = () => {
+      terminal.failNext('initialize', -5, 'Terminal: Incompatible versions');
+      return expect(rig.trader('probe_terminal', { path: terminal.path })).rejects.toThrow(/Update the package/);
+    };
+    const updating = async () => (await rig.trader('get_terminal_setup', {})).install_job_id;
+    await probe();
+    const { job } = await rig.agent('get_job', { job_id: (await updating()) ?? '', wait_seconds: 50 });
+    expect(job).toMatchObject({ state: 'done', result: { version: '5.1' } });
+    expect((await rig.agent('list_messages', {})).messages[0]?.title).toMatch(/latest version, 5\.1/);
+    await probe();
+    expect(await updating()).toBeNull();
+  });
+});
+
+describe('a terminal that has closed', () => {
+  async function reopened({ terminal, beatUntil, view }: Awaited<ReturnType<typeof addMt5Account>>) {
+    terminal.quit();
+    await beatUntil(async () => !(await view())?.online);
+    terminal.state.startable = true;
+    await beatUntil(async () => (await view())?.online || terminal.account.login === 1);
+    return view();
+  }
+
+  it('is started as portable if it was, even for an account that was stored without knowing', async () => {
+    const rig = await startRig();
+    const mt5 = await addMt5Account(rig);
+    expect(await reopened(mt5)).toMatchObject({ online: true });
+    await rig.restart(() => rig.sql("update accounts set terminal = json_remove(terminal, '$.portable')"));
+    await mt5.beatUntil(async () => (await mt5.view())?.online);
+    expect(await reopened(mt5)).toMatchObject({ online: true });
+  });
+
+  it('is started for the first time as the trader says, and otherwise in the usual way', async () => {
+    const rig = await startRig();
+    const [portable, usual] = [await addTerminal(rig), await addTerminal(rig)];
+    usual.info.data_path = rig.folder.file('AppData');
+    for (const { state } of [portable, usual]) state.startable = true;
+    expect(await connectStandIn(rig.trader, portable, { portable: true })).toMatchObject({ online: true });
+    expect(await connectStandIn(rig.trader, usual)).toMatchObject({ online: true });
   });
 });

@@ -73,6 +73,8 @@ export async function startTerminal(options: TerminalOptions) {
     tradeapi_disabled: false,
     build: 6230,
     maxbars: 100_000,
+    path: folder,
+    /** The same as `path` in a terminal that was started with /portable. */
     data_path: folder,
   };
   const account = {
@@ -88,6 +90,8 @@ export async function startTerminal(options: TerminalOptions) {
   const state = {
     /** While false, the package cannot attach. */
     running: true,
+    /** While true, the terminal is closed, and attaching starts it. */
+    startable: false,
     /** The wall time of the last tick, while the market is closed. */
     closedAt: null as number | null,
     /** How many bars of each series have been downloaded. */
@@ -133,7 +137,15 @@ export async function startTerminal(options: TerminalOptions) {
   const shownDeals = () => server.book.deals.slice(0, state.dealsShown);
 
   const api = {
-    initialize() {
+    initialize(_path: string, _timeout: number, _credentials: object, portable: boolean) {
+      if (state.startable) {
+        Object.assign(state, { running: true, startable: false });
+        // Started the other way, it opens another data folder, with whichever login was last used there.
+        if (portable !== (info.path === info.data_path)) {
+          info.data_path = portable ? info.path : join(folder, 'AppData');
+          account.login = 1;
+        }
+      }
       if (!state.running) throw new LastError(-10005, 'IPC timeout');
       return true;
     },
@@ -153,6 +165,7 @@ export async function startTerminal(options: TerminalOptions) {
       shownDeals().filter(({ time_msc }) => time_msc >= from * 1000 && time_msc <= to * 1000),
     history_deals_of: (position: number) => shownDeals().filter(({ position_id }) => position_id === position),
     copy_rates_from(name: string, timeframe: number, date: number, count: number) {
+      if (count >= info.maxbars) throw new LastError(-2, 'Terminal: Invalid params');
       const seconds = BAR_SECONDS[timeframe] as number;
       const newest = Math.floor(wallNow() / 1000 / seconds);
       const last = Math.min(newest, Math.floor(date / seconds));

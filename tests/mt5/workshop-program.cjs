@@ -1,4 +1,5 @@
 // Stands in for both MetaEditor64.exe and terminal64.exe, by the name that it is copied to.
+const { spawn } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 
@@ -26,7 +27,9 @@ function compile() {
   }
   const count = (word) => log.filter((line) => line.includes(` : ${word} `)).length;
   const summary = `Result: ${count('error')} errors, ${count('warning')} warnings, 412 msec elapsed`;
-  fs.writeFileSync(option('log'), utf16([...log, summary]));
+  const words = { error: 'ошибка', warning: 'предупреждение', Result: 'Результат' };
+  const spoken = (line) => (fs.existsSync('in-russian') ? line.replace(/error|warning|Result/g, (word) => words[word]) : line);
+  fs.writeFileSync(option('log'), utf16([...log, summary].map(spoken)));
   if (count('error') > 0 || fs.existsSync('no-program')) return 0;
   fs.writeFileSync(source.replace(/mq5$/, 'ex5'), `EX5 ${read(source)}`);
   return 1;
@@ -44,11 +47,35 @@ function test() {
 const isEditor = /metaeditor/i.test(path.basename(__filename));
 const running = isEditor ? 'editor-running' : 'terminal-running';
 if (fs.existsSync(running) || !args.includes('/portable') || args.some((arg) => /[ "]/.test(arg))) process.exit(0);
+
+function journal(source, text) {
+  const file = 'logs/20250304.log';
+  if (isEditor) return;
+  fs.mkdirSync('logs', { recursive: true });
+  fs.appendFileSync(file, `${fs.existsSync(file) ? '' : '\uFEFF'}KQ\t0\t12:00:00.000\t${source}\t${text}\r\n`, 'utf16le');
+}
+
+if (option('config')) journal('Startup', `successfully initialized from start config "${option('config')}"`);
+journal('Terminal', 'MetaTrader 5 x64 build 6230 started for MetaQuotes Ltd.');
+
+// The file says what becomes of the update: the terminal `returns` with its arguments, `forgets` the test, or `hangs`.
+if (!isEditor && fs.existsSync('update')) {
+  const outcome = fs.readFileSync('update', 'utf8');
+  fs.rmSync('update');
+  journal('LiveUpdate', `start "C:\\liveupdate\\terminal64.exe" /update /path:"C:\\MT5" ${args.join(' ')}`);
+  journal('Terminal', 'exit with code 0');
+  const again = [__filename, ...args, '/skipupdate:1A2B'];
+  if (outcome === 'returns') spawn(process.execPath, again, { detached: true, stdio: 'ignore' }).unref();
+  if (outcome === 'forgets') journal('Terminal', 'MetaTrader 5 x64 build 6231 started for MetaQuotes Ltd.');
+  process.exit(0);
+}
+
 fs.writeFileSync(running, String(process.pid));
 setTimeout(
   () => {
     process.exitCode = isEditor ? compile() : test();
     fs.rmSync(running);
+    journal('Terminal', 'exit with code 0');
   },
-  !isEditor && fs.existsSync('slow') ? 60_000 : 30,
+  !isEditor && fs.existsSync('slow') ? 60_000 : option('skipupdate') ? 1000 : 30,
 );

@@ -242,7 +242,7 @@ export function applyMove(book: Book, contract: Contract, move: Move): void {
   for (const position of book.positions) {
     if (position.symbol !== contract.name) continue;
     while (position.nextRollover <= move.time) {
-      position.swap += swapAt(contract, position, position.nextRollover);
+      position.swap += swapAt(contract, position, position.nextRollover, move.open);
       position.nextRollover = rolloverAfter(position.nextRollover);
     }
     const path = wholePath(position.side, move, contract);

@@ -3,11 +3,11 @@ import { PRACTICE_ACCOUNT_ID } from '#shared/trading';
 import type { UpToPlatform } from '../platform/compose';
 import { createAccounts } from './accounts/accounts';
 import { accountHandlers } from './accounts/handlers';
+import { createPythonSetup } from './accounts/python-setup';
 import { createTerminalChecks } from './accounts/terminal-checks';
 import { terminalHandlers } from './accounts/terminal-handlers';
 import { createTerminals } from './accounts/terminals';
 import { type Connectors, createVenues } from './accounts/venues';
-import { createPython } from './brokers/mt5/python';
 import { createPracticeBroker } from './brokers/practice/practice-broker';
 import { createCalendar } from './calendar/calendar';
 import { startCalendarFeed } from './calendar/feed';
@@ -43,7 +43,7 @@ export function composeMarkets(needs: ReturnType<typeof needsOfMarkets>) {
   const history = createHistory(barStore.shelf('import'));
   const practice = createPracticeBroker({ ...needs, history });
 
-  const own = { ...needs, history, accounts: createAccounts(needs), python: createPython(needs) };
+  const own = { ...needs, history, accounts: createAccounts(needs), python: createPythonSetup(needs) };
   const terminals = createTerminals({ ...own, shelfFor: barStore.shelf });
   const adapters: Connectors = { practice: () => practice, mt5: terminals.connect };
   const connectors = needs.wrapConnectors?.(adapters) ?? adapters;

@@ -90,6 +90,7 @@ export const symbolOperations = {
         swap_short: z.number(),
         entry_sides: z.array(z.string()),
       }),
+      notes,
     },
   }),
   get_quote: operation({

@@ -11,7 +11,11 @@ const operation = family('Accounts');
 export type TerminalCheck = z.infer<typeof check>;
 
 const command = z.array(z.string().min(1).max(1000)).min(1).max(20).nullable();
-const whichTerminal = { path: z.string().trim().min(1).max(1000), command: command.default(null) };
+const whichTerminal = {
+  path: z.string().trim().min(1).max(1000),
+  command: command.default(null),
+  portable: z.boolean().default(false),
+};
 const label = z.enum(ACCOUNT_LABELS).exclude(['practice']);
 const timezone = z.string().trim().min(1).max(60);
 const commission = z.number().min(0).max(1e6);
@@ -40,7 +44,8 @@ export const connectionOperations = {
     output: { python_ready: z.boolean(), install_job_id: z.string().nullable(), on_windows: z.boolean(), command },
   }),
   install_python: operation({
-    description: 'Makes the app’s private Python environment, with MetaQuotes’ package from PyPI.',
+    description:
+      'Makes the app’s private Python environment, with MetaQuotes’ package from PyPI, or updates that package.',
     access: 'person',
     input: {},
     output: { job_id: z.string() },

@@ -79,7 +79,13 @@ describe('accounts', () => {
     await expect(connectStandIn(rig.trader, terminal, { login: '7' })).rejects.toThrow(/is now on/);
     await expect(connectStandIn(rig.trader, terminal, { timezone: 'Mars' })).rejects.toThrow(/not a time zone/);
     expect((await rig.agent('list_accounts', {})).accounts).toHaveLength(1);
-    expect(terminal.calls.find(([name]) => name === 'initialize')).toEqual(['initialize', terminal.path, 60_000, {}]);
+    expect(terminal.calls.find(([name]) => name === 'initialize')).toEqual([
+      'initialize',
+      terminal.path,
+      60_000,
+      {},
+      false,
+    ]);
   });
 
   it('refuses prices from the future under a wrong zone, and names the right one', async () => {

@@ -6,6 +6,8 @@ export interface Terminal {
   path: string;
   /** Starts Python, in place of the app's own environment. */
   command: string[] | null;
+  /** It keeps its data in its own folder, and must be started that way. */
+  portable?: boolean;
   timezone: string;
   /** Major units per lot, for entry and exit together. */
   commissionPerLot: number;

@@ -5,31 +5,33 @@ import { AppError } from '#shared/errors';
 import { type AccountLabel, moneyKindOf } from '#shared/trading';
 import { WHOLE_LIST } from '../../platform/db/paging';
 import type { Uses } from '../../platform/events/foundation';
-import type { Jobs } from '../../platform/jobs/jobs';
 import { checkSwitches } from '../brokers/mt5/checks';
 import { findTerminals, terminalName, terminalPathFrom } from '../brokers/mt5/installations';
 import { probe } from '../brokers/mt5/probe';
-import { isHedging, serverKindOf } from '../brokers/mt5/protocol';
-import type { Python } from '../brokers/mt5/python';
+import { isHedging, isPortable, serverKindOf } from '../brokers/mt5/protocol';
 import { measureOffset, zoneFitting } from '../brokers/mt5/server-time';
 import { type AccountNeeds, accountView } from './handlers';
+import type { PythonSetup } from './python-setup';
 import type { Account, Terminal } from './tables';
 import type { TerminalChecks } from './terminal-checks';
 
-const INSTALL_JOB = 'install_python';
-
 interface Needs extends AccountNeeds, Uses<'clock' | 'env'> {
-  jobs: Jobs;
-  python: Python;
+  python: PythonSetup;
   checkTerminals: TerminalChecks;
 }
 
 /** Binding an account to a terminal, and all that says how its money counts. */
 export function terminalHandlers(needs: Needs): HandlersFor<typeof connectionOperations> {
-  const { changes, clock, env, jobs, accounts, venues, terminals, python, checkTerminals, hasOpenBusiness } = needs;
+  const { changes, clock, env, accounts, venues, terminals, python, checkTerminals, hasOpenBusiness } = needs;
   const viewOf = ({ id }: Account) => accountView(venues.get(id));
   const bound = () => accounts.list().flatMap(({ id, terminal }) => (terminal ? { id, ...terminal } : []));
-  const installing = () => jobs.running().find(({ kind }) => kind === INSTALL_JOB)?.id ?? null;
+
+  /** A terminal that is closed gets started, so what is known of it counts as well as what the trader says. */
+  function launchOf({ path: typed, command, portable }: Pick<Terminal, 'path' | 'command' | 'portable'>) {
+    const path = terminalPathFrom(typed);
+    const known = bound().some((terminal) => terminal.path === path && terminal.portable);
+    return python.launch({ path, command, portable: portable || known });
+  }
 
   function checkLabel(label: AccountLabel, { serverKind }: Terminal, before: Account | undefined): void {
     if (label === 'demo' && serverKind === 'real') {
@@ -58,22 +60,15 @@ export function terminalHandlers(needs: Needs): HandlersFor<typeof connectionOpe
 
     get_terminal_setup: () => ({
       python_ready: python.isReady(),
-      install_job_id: installing(),
+      install_job_id: python.installing(),
       on_windows: process.platform === 'win32',
       command: bound().at(-1)?.command ?? null,
     }),
 
-    install_python: (_input, { actor }) => ({
-      job_id:
-        installing() ??
-        jobs.start({ kind: INSTALL_JOB, title: 'Setting up Python for MetaTrader 5', actor }, async (job) => {
-          if (!python.isReady()) await python.install(job);
-          return {};
-        }),
-    }),
+    install_python: (_input, { actor }) => ({ job_id: python.install(actor) }),
 
-    probe_terminal: ({ path, command }, { signal }) =>
-      probe(python.launch(terminalPathFrom(path), command), signal, async ({ terminal, account, call }) => {
+    probe_terminal: (which, { signal }) =>
+      probe(launchOf(which), signal, async ({ terminal, account, call }) => {
         const { company, server, currency, balance } = account;
         const login = String(account.login);
         const offsetMs = await measureOffset(() => call('latest_tick', {}), clock);
@@ -95,13 +90,15 @@ export function terminalHandlers(needs: Needs): HandlersFor<typeof connectionOpe
     async connect_terminal({ name, label, server, login, command, ...input }, { actor, signal }) {
       const timezone = zoneNamed(input.timezone).name;
       const path = terminalPathFrom(input.path);
-      const seen = await probe(python.launch(path, command), signal, ({ account }) => account);
+      const launch = launchOf({ ...input, command });
+      const { account: seen, terminal: program } = await probe(launch, signal, (status) => status);
       if (seen.server !== server || String(seen.login) !== login) {
         throw new AppError('conflict', `The terminal is now on ${seen.server}/${seen.login}. Read it again.`);
       }
       const terminal: Terminal = {
         path,
         command,
+        portable: isPortable(program),
         timezone,
         commissionPerLot: input.commission_per_lot,
         company: seen.company,

@@ -1,16 +1,18 @@
 import { UTC, zoneNamed } from '#engine/zones';
+import { SYSTEM } from '#shared/actor';
 import type { Uses } from '../../platform/events/foundation';
 import type { Inbox } from '../../platform/inbox/inbox';
 import type { Broker } from '../brokers/broker';
 import type { Shelf } from '../brokers/mt5/bar-cache';
 import { createMt5Broker, type Mt5Broker } from '../brokers/mt5/mt5-broker';
-import type { Python } from '../brokers/mt5/python';
+import { isPortable } from '../brokers/mt5/protocol';
 import type { Accounts } from './accounts';
+import type { PythonSetup } from './python-setup';
 import { type Account, loginOf } from './tables';
 
 interface Needs extends Uses<'changes' | 'clock' | 'log' | 'hasOpenBusiness'> {
   accounts: Accounts;
-  python: Python;
+  python: PythonSetup;
   inbox: Inbox;
   shelfFor(source: string): Shelf;
 }
@@ -26,6 +28,7 @@ export function createTerminals({ changes, clock, log, accounts, python, inbox, 
     const present = () => accounts.get(account.id);
     const zone = () => zoneNamed(present().terminal?.timezone ?? UTC.name);
     const doubts = new Map<string, string>();
+    const unknownSwaps = new Set<string>();
     const mt5 = createMt5Broker({
       clock,
       log,
@@ -35,8 +38,15 @@ export function createTerminals({ changes, clock, log, accounts, python, inbox, 
       commission: () => present().terminal?.commissionPerLot ?? 0,
       launch() {
         const { terminal, archivedAt } = present();
-        if (terminal) return python.launch(terminal.path, terminal.command);
+        if (terminal) return python.launch(terminal);
         return archivedAt === null ? 'It has no terminal yet. The trader connects one in Accounts.' : 'It was deleted.';
+      },
+      // Only a running terminal says how it was started, and the package must start it the same way.
+      onAttached(info) {
+        const { terminal } = present();
+        const portable = isPortable(info);
+        if (!terminal || portable === (terminal.portable ?? false)) return;
+        accounts.change(SYSTEM, 'updated', account.id, { terminal: { ...terminal, portable } });
       },
       // Bars are stored in UTC, so those that were read under another zone are of no use.
       shelf() {
@@ -49,6 +59,11 @@ export function createTerminals({ changes, clock, log, accounts, python, inbox, 
         const title = `${present().name}: the tick value of ${symbol} looks wrong`;
         if (!doubts.has(symbol)) inbox.post({ category: 'system', severity: 'warning', title, body: doubt });
         doubts.set(symbol, doubt);
+      },
+      onUnknownSwap(symbol, body) {
+        const title = `${present().name}: the swap of ${symbol} is not counted`;
+        if (!unknownSwaps.has(symbol)) inbox.post({ category: 'system', severity: 'warning', title, body });
+        unknownSwaps.add(symbol);
       },
     });
     return { ...mt5, doubts };

@@ -92,6 +92,7 @@ export function symbolHandlers(venues: Venues): HandlersFor<typeof symbolOperati
           swap_short: contract.swapShort,
           entry_sides: [...contract.entrySides],
         },
+        notes: contract.swapDoubt ? [contract.swapDoubt] : [],
       };
     },
 

@@ -71,7 +71,8 @@ export async function setUp(needs: SetupNeeds, wish: Wish): Promise<Setup> {
   const period = periodOf(wish, source);
   const { rules, notes } = apply_limits
     ? rulesOf(needs, venue.account, contract, period)
-    : { rules: { limits: [NO_LIMITS] }, notes: [] };
+    : { rules: { limits: [NO_LIMITS] }, notes: [] as string[] };
+  if (costs && contract.swapDoubt) notes.push(contract.swapDoubt);
   const terms: Terms = {
     contract: {
       ...contract,

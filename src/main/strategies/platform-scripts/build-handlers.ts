@@ -22,7 +22,7 @@ const FOLDERS = { expert: 'Experts', indicator: 'Indicators', script: 'Scripts' 
 
 type Draft = Item<DraftContent>;
 
-interface Needs extends Uses<'db' | 'changes' | 'newId'> {
+interface Needs extends Uses<'db' | 'changes' | 'clock' | 'newId'> {
   backtests: BacktestStore;
   drafts: Drafts;
   workshop: Workshop;
@@ -33,7 +33,7 @@ interface Needs extends Uses<'db' | 'changes' | 'newId'> {
 
 /** All that runs one of MetaTrader's programs, or writes into its folders. */
 export function buildHandlers(needs: Needs): HandlersFor<typeof buildOperations> {
-  const { db, changes, newId, backtests, drafts, workshop, jobs, accounts, terminals } = needs;
+  const { db, changes, clock, newId, backtests, drafts, workshop, jobs, accounts, terminals } = needs;
   const compiler = createCompiler(workshop);
   const tests = new PQueue({ concurrency: 1 });
 
@@ -88,7 +88,7 @@ export function buildHandlers(needs: Needs): HandlersFor<typeof buildOperations>
           progress(null, 'Compiling');
           const program = await programOf(draft, { actor, signal });
           progress(null, 'Running in the Strategy Tester');
-          return saveResults(await runTester(workshop.open(), program, test, signal));
+          return saveResults(await runTester(workshop.open(), program, test, { signal, progress, clock }));
         }
         return takeTurn(tests, run, signal);
       });

@@ -14,12 +14,14 @@ const COMPILE_LIMIT_MS = 45 * SECOND_MS;
 const MAX_WAITING = 5;
 const MAX_DIAGNOSTICS = 30;
 const KEPT_LOG_CHARACTERS = 3000;
-const DIAGNOSTIC = /^(.*?)(?:\((\d+),\s*(\d+)\))?\s*: (error|warning)(?: \d+)?: (.*)$/gm;
-const NO_ERRORS = /^.*\bresult:? 0 errors?\b/im;
+const DIAGNOSTIC = /^(.*?)(?:\((\d+),\s*(\d+)\))?\s*: (?:(error|warning)(?: \d+)?|\p{L}[\p{L}\p{M} ]* (\d+)): (.*)$/gmu;
+const SOME_ERRORS = /\bresult:? [1-9]\d* errors?\b/i;
+const FIRST_ERROR_NUMBER = 100;
 
-const diagnosticsIn = (log: string): Diagnostic[] =>
-  [...log.matchAll(DIAGNOSTIC)].map(([, path = '', line, column, severity, message = '']) => ({
-    severity: severity as Diagnostic['severity'],
+/** A log may be in any language. Where the word is unknown, a build that gave a program can only have had warnings. */
+const diagnosticsIn = (log: string, isBuilt: boolean): Diagnostic[] =>
+  [...log.matchAll(DIAGNOSTIC)].map(([, path = '', line, column, word, number, message = '']) => ({
+    severity: word === 'error' || (!isBuilt && Number(number) >= FIRST_ERROR_NUMBER) ? 'error' : 'warning',
     file: win32.basename(path.trim()) || MAIN_FILE,
     line: line ? Number(line) : null,
     column: column ? Number(column) : null,
@@ -51,9 +53,10 @@ export function createCompiler(workshop: Workshop) {
       throw new AppError('unavailable', 'MetaEditor ended without a log. Close it if it is open, and try again.');
     });
     const log = decodeText(logged, { charset: 'utf-16le' });
-    const diagnostics = [...scanned, ...diagnosticsIn(log)];
     const program = await readFile(inBuild(MAIN_FILE.replace('.mq5', '.ex5'))).catch(() => null);
-    if (!diagnostics.some(isError) && !(program && NO_ERRORS.test(log))) {
+    const isBuilt = program !== null && !SOME_ERRORS.test(log);
+    const diagnostics = [...scanned, ...diagnosticsIn(log, isBuilt)];
+    if (!diagnostics.some(isError) && !isBuilt) {
       const message = 'MetaEditor named no error, but did not finish a program. See the log.';
       diagnostics.push({ severity: 'error', file: MAIN_FILE, line: null, column: null, message });
     }

@@ -136,6 +136,41 @@ describe('MQL5 drafts', () => {
     await expect.poll(() => Promise.try(() => process.kill(Number(pid()), 0)).catch(() => false)).toBe(false);
   });
 
+  it('reads a compile log in another language', async () => {
+    const { agent, draft_id, workshop } = await start({ source: 'int a = lossy;' });
+    workshop.put('in-russian');
+    const warning = { severity: 'warning', line: 1, column: 9 };
+    expect(await agent('compile_draft', { draft_id })).toMatchObject({ ok: true, diagnostics: [warning] });
+    await agent('update_draft', { draft_id, source: 'int a = lossy;\nundeclared();' });
+    expect(await agent('compile_draft', { draft_id })).toMatchObject({
+      ok: false,
+      diagnostics: [{ severity: 'error', line: 2, column: 1 }, warning],
+    });
+  });
+
+  it('waits for a terminal that restarts to update itself, and does not take that update for a later one', async () => {
+    const { agent, draft_id, workshop, ended } = await start();
+    const test = async () => ended(await agent('test_draft', { draft_id, ...TEST }));
+    workshop.put('update', 'returns');
+    workshop.nextReport();
+    expect(await test()).toMatchObject({ state: 'done', result: { performance: { net_pnl: 991 } } });
+    expect((await test()).error?.message).toMatch(/wrote no report/);
+  });
+
+  it.each([
+    ['hangs', /has not come back/],
+    ['forgets', /opened again without the test/],
+  ])('says what to do when an update %s', async (outcome, words) => {
+    const { agent, draft_id, workshop, clock } = await start();
+    workshop.put('update', outcome);
+    const { job_id } = await agent('test_draft', { draft_id, ...TEST });
+    async function failure() {
+      clock.sleep(10_000);
+      return (await agent('get_job', { job_id, wait_seconds: 0 })).job.error?.message;
+    }
+    await expect.poll(failure, { timeout: 50_000 }).toMatch(words);
+  });
+
   it('lists a test among the backtests, where it estimates a challenge and qualifies no strategy', async () => {
     const { agent, trader, draft_id, workshop, ended, sql } = await start();
     async function tested(deals: ReportDeal[]) {

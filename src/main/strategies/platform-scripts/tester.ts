@@ -1,9 +1,13 @@
+import { existsSync } from 'node:fs';
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import type { Input } from '#shared/catalogue';
 import { decodeText } from '#shared/decode';
 import { AppError } from '#shared/errors';
 import { formatDate } from '#shared/format';
 import { type EpochMs, fromIso, HOUR_MS, midnightOf } from '#shared/units';
+import type { JobContext } from '../../platform/jobs/jobs';
+import type { Clock } from '../../platform/runtime/clock';
+import { followJournal, isUpdating, outlastUpdate } from './live-update';
 import { type Bench, toUtf16 } from './workshop';
 
 export const TEST_CURRENCY = 'USD';
@@ -54,8 +58,15 @@ function settingsFor(test: Test): string {
     .join('\r\n');
 }
 
+type Watch = Pick<JobContext, 'signal' | 'progress'> & { clock: Clock };
+
 /** Runs one test of a compiled expert, and gives the report's HTML. */
-export async function runTester(bench: Bench, program: Buffer, test: Test, signal: AbortSignal): Promise<string> {
+export async function runTester(
+  bench: Bench,
+  program: Buffer,
+  test: Test,
+  { signal, progress, clock }: Watch,
+): Promise<string> {
   const report = bench.pathOf(`${REPORT}.htm`);
   await rm(report, { force: true });
   // The tester remembers an expert's inputs by its file's name, and every draft runs under this one.
@@ -63,7 +74,12 @@ export async function runTester(bench: Bench, program: Buffer, test: Test, signa
   await mkdir(bench.pathOf('MQL5\\Experts\\Countersign'), { recursive: true });
   await writeFile(bench.pathOf(`MQL5\\Experts\\${EXPERT}`), program);
   await writeFile(bench.pathOf(SETTINGS), toUtf16(`${settingsFor(test)}\r\n`));
+  const journal = followJournal(bench.pathOf(''));
   await bench.run('terminal64.exe', [`/config:${SETTINGS}`], signal, TEST_LIMIT_MS);
+  if (!existsSync(report) && isUpdating(journal())) {
+    progress(null, 'MetaTrader is updating itself, and then runs the test');
+    await outlastUpdate(journal, clock, signal, TEST_LIMIT_MS);
+  }
   const written = await readFile(report).catch(() => null);
   if (!written) throw new AppError('unavailable', NO_REPORT);
   return decodeText(written, { isHtml: true });

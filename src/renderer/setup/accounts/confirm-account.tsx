@@ -11,7 +11,7 @@ import { CheckList } from './check-list';
 import type { Found } from './pick-terminal';
 
 export function ConfirmAccount({ found, onBack }: { found: Found; onBack(): void }) {
-  const { path, command, server, login, currency, account: known } = found;
+  const { path, portable, command, server, login, currency, account: known } = found;
   const [, navigate] = useLocation();
   const isFirst = useAccounts().every(({ terminal }) => terminal === null);
   const form = useForm({
@@ -22,7 +22,8 @@ export function ConfirmAccount({ found, onBack }: { found: Found; onBack(): void
       commission_per_lot: known?.terminal?.commission_per_lot ?? 0,
       make_default: isFirst,
     },
-    save: (values) => call('connect_terminal', { path, command, server, login, ...values, ...accountInput(values) }),
+    save: (values) =>
+      call('connect_terminal', { path, portable, command, server, login, ...values, ...accountInput(values) }),
     onSaved({ account }) {
       showAccount(account.id);
       navigate('/');

@@ -9,7 +9,7 @@ import { FormNotices, Submit } from '../../kit/forms/form';
 import { useForm } from '../../kit/forms/use-form';
 import { JobProgress } from '../../kit/jobs/job-progress';
 
-export type Found = Output<'probe_terminal'> & { path: string; command: string[] | null };
+export type Found = Output<'probe_terminal'> & { path: string; portable: boolean; command: string[] | null };
 
 interface Props {
   setup: Output<'get_terminal_setup'>;
@@ -21,17 +21,26 @@ function PrivatePython({ setup }: Pick<Props, 'setup'>) {
   const install = useAction('install_python');
   const [earlierJob] = useState(setup.install_job_id);
   const jobId = install.data?.job_id ?? earlierJob;
-  if (setup.python_ready) return <Text size="sm">Python and MetaQuotes’ package are ready.</Text>;
+  const ready = setup.python_ready;
   return (
     <>
-      <Text size="sm" c="dimmed">
-        Countersign talks to the terminal through MetaQuotes’ Python package. It downloads that once, into an
-        environment of its own.
-      </Text>
+      {ready ? (
+        <Text size="sm">Python and MetaQuotes’ package are ready.</Text>
+      ) : (
+        <Text size="sm" c="dimmed">
+          Countersign talks to the terminal through MetaQuotes’ Python package. It downloads that into an environment of
+          its own.
+        </Text>
+      )}
       {jobId && <JobProgress jobId={jobId} />}
       {!setup.install_job_id && (
-        <Button w="fit-content" loading={install.isPending} onClick={() => install.mutate({})}>
-          Set up Python
+        <Button
+          w="fit-content"
+          variant={ready ? 'default' : 'filled'}
+          loading={install.isPending}
+          onClick={() => install.mutate({})}
+        >
+          {ready ? 'Update the package' : 'Set up Python'}
         </Button>
       )}
     </>
@@ -42,11 +51,12 @@ export function PickTerminal({ setup, terminals, onFound }: Props) {
   const form = useForm({
     initial: {
       path: terminals.find(({ account_id }) => account_id === null)?.path ?? '',
+      portable: false,
       ownCommand: setup.command !== null || (!setup.on_windows && !setup.python_ready),
       command: setup.command?.join('\n') ?? '',
     },
-    async save({ path, ownCommand, command }) {
-      const which = { path, command: ownCommand ? linesOf(command) : null };
+    async save({ path, portable, ownCommand, command }) {
+      const which = { path, portable, command: ownCommand ? linesOf(command) : null };
       if (which.command?.length === 0) throw refuse('command', 'Give the command that starts Python.');
       return { ...(await call('probe_terminal', which)), ...which };
     },
@@ -79,6 +89,10 @@ export function PickTerminal({ setup, terminals, onFound }: Props) {
             label="Path of the terminal"
             placeholder="C:\Program Files\MetaTrader 5\terminal64.exe"
             {...form.getInputProps('path')}
+          />
+          <Checkbox
+            label="I start this terminal with /portable"
+            {...form.getInputProps('portable', { type: 'checkbox' })}
           />
         </Stack>
       </Panel>

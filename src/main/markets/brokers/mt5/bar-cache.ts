@@ -5,7 +5,7 @@ import { AppError } from '#shared/errors';
 import { TIMEFRAME_MS, type Timeframe } from '#shared/timeframes';
 import { DAY_MS, type EpochMs, MINUTE_MS, SECOND_MS } from '#shared/units';
 import type { Series } from '../practice/price-source';
-import { ifNotReady } from './failures';
+import { TerminalError } from './failures';
 import type { Desk } from './reader';
 
 const TIMEFRAME_CODES: Record<Timeframe, number> = {
@@ -28,6 +28,14 @@ const SHORT_PAUSE_MS = 150;
 const START_TRUSTED_MS = MINUTE_MS;
 
 type Header = Pick<Series, 'symbol' | 'timeframe' | 'timezone' | 'digits'>;
+
+/** A general failure, and "not found": the two ways in which a terminal says that it has no such bars. */
+const NO_BARS = [-1, -4];
+
+function ifNoBars(error: unknown): never[] {
+  if (error instanceof TerminalError && !error.outage && NO_BARS.includes(error.failure.code)) return [];
+  throw error;
+}
 
 /** Where one server's closed bars are kept. */
 export interface Shelf {
@@ -52,30 +60,29 @@ export function createBarCache({ call, clock, zone }: Desk, shelf: () => Shelf) 
       .series()
       .find((series) => series.symbol === symbol && series.timeframe === timeframe);
 
-  /** We may hold bars that the terminal has since let go, and it will never answer for those. */
-  async function isPastCap({ timeframe }: Header, time: EpochMs): Promise<boolean> {
-    return (clock.now() - time) / TIMEFRAME_MS[timeframe] >= (await call('status', {})).terminal.maxbars - 1;
-  }
-
   /**
    * Up to `count` bars that open before `end`, oldest first. The bar at `end` is asked for too, so that a terminal
    * with nothing earlier still has something to answer, and no answer means that it is not ready.
    */
   async function page(header: Header, end: EpochMs, count: number): Promise<Bar[]> {
+    // The package refuses a count that reaches the terminal's "Max bars in chart".
+    const most = (await call('status', {})).terminal.maxbars - 1;
     const params = {
       name: header.symbol,
       timeframe: TIMEFRAME_CODES[header.timeframe],
       end: Math.floor(zone().toWall(end) / SECOND_MS),
-      count: Math.min(PAGE_BARS, Math.ceil(count)) + 1,
+      count: Math.min(most, Math.min(PAGE_BARS, Math.ceil(count)) + 1),
     };
     for (let tries = 1; ; tries++) {
-      const rows = await call('bars', params).catch(ifNotReady([]));
+      const rows = await call('bars', params).catch(ifNoBars);
       const bars = rows.flatMap(([wall, open, high, low, close, volume, spread]) => {
         const time = zone().toUtc(wall * SECOND_MS);
         return time < end ? { time, open, high, low, close, volume, spread } : [];
       });
       if (bars.length > 0 || tries === SHORT_TRIES) {
-        if (rows.length === 0 && !(await isPastCap(header, end))) throw loading(header);
+        // We may hold bars that the terminal has since let go, and it will never answer for those.
+        const isPastCap = (clock.now() - end) / TIMEFRAME_MS[header.timeframe] >= most;
+        if (rows.length === 0 && !isPastCap) throw loading(header);
         // The hour that the clocks skip lands on its neighbour.
         return [...new Map(bars.map((bar) => [bar.time, bar])).values()].sort((a, b) => a.time - b.time);
       }

@@ -6,10 +6,10 @@ import { minorPerMajor } from '#shared/money';
 import type { Side } from '#shared/trading';
 import { ifNotReady } from './failures';
 import type { Call, SymbolInfo } from './protocol';
+import { type ExchangeRate, readSwaps } from './swaps';
 
 /** By `trade_mode`: disabled, long only, short only, close only, full. */
 const ENTRY_SIDES: Side[][] = [[], ['buy'], ['sell'], [], ['buy', 'sell']];
-const SWAP_MODE = { points: 1, accountCurrency: 4, interestOnPrice: 5, interestOnEntry: 6 };
 /** The share of the price over which a loss is worked out. Wide, so that rounding to cents is lost in it. */
 const TRIAL_MOVE = 0.01;
 const TOLERANCE = 0.05;
@@ -46,15 +46,13 @@ function stopLimitsOf({ order_mode, trade_exemode }: SymbolInfo): Contract['stop
   return trade_exemode === ON_EXCHANGE ? undefined : 'pullback';
 }
 
-/** As a price distance. It only feeds simulated fills, and swaps that are quoted in other ways count as none. */
-function swapOf(info: SymbolInfo, swap: number, rate: number): number {
-  if (info.swap_mode === SWAP_MODE.points) return swap * info.point;
-  if (info.swap_mode === SWAP_MODE.accountCurrency) return swap / (info.trade_contract_size * rate);
-  const isInterest = info.swap_mode === SWAP_MODE.interestOnPrice || info.swap_mode === SWAP_MODE.interestOnEntry;
-  return isInterest ? (info.bid * swap) / 100 / 360 : 0;
-}
-
-export async function readContract(call: Call, name: string, currency: string, roundTurnCommission: number) {
+export async function readContract(
+  call: Call,
+  name: string,
+  currency: string,
+  roundTurnCommission: number,
+  exchange: ExchangeRate,
+) {
   const info = await call('symbol', { name });
   const { ask: price, trade_contract_size: contractSize } = info;
   const tickSize = tickSizeOf(info);
@@ -64,6 +62,7 @@ export async function readContract(call: Call, name: string, currency: string, r
   const margin = await call('margin', { name, volume, price }).catch(ifNotReady(0));
   const { rate, doubt } = rateOf(info, loss / (move * contractSize * volume), currency);
   const isInverse = info.currency_base === currency && info.currency_profit !== currency && agree(rate * price, 1);
+  const terms = { currency, rate: isInverse ? 'inverse' : rate } as const;
 
   const contract: Contract = {
     name,
@@ -80,13 +79,11 @@ export async function readContract(call: Call, name: string, currency: string, r
     entrySides: ENTRY_SIDES[info.trade_mode] ?? [],
     stopLimits: stopLimitsOf(info),
     commissionPerLot: roundTurnCommission / 2,
-    swapLong: swapOf(info, info.swap_long, rate),
-    swapShort: swapOf(info, info.swap_short, rate),
+    ...(await readSwaps(info, terms, exchange)),
     tripleSwapDay: info.swap_rollover3days,
     marginRate: roundToStep(margin / (volume * contractSize * (isInverse ? 1 : price * rate)), 1e-6),
-    currency,
     minorPerMajor: minorPerMajor(currency),
-    rate: isInverse ? 'inverse' : rate,
+    ...terms,
   };
   return { contract, doubt };
 }

@@ -19,9 +19,13 @@ export const DISCONNECTED =
 export const switchedTo = (present: string): string =>
   `The terminal is now logged in to ${present}. Log it back in with File > Login to Trade Account.`;
 
+export const MISMATCH = -5;
+
 const ADVICE: Record<number, string> = {
   [-4]: 'The terminal does not have that data yet.',
-  [-5]: 'The terminal and the MetaTrader5 package do not match. Update both.',
+  [MISMATCH]:
+    'The terminal and the MetaTrader5 package do not match. Update the terminal, and press Update the package in ' +
+    'Accounts > Connect MetaTrader 5. For a Python of your own, run: pip install --upgrade MetaTrader5',
   [-6]: 'The terminal is not logged in. Use its File > Login to Trade Account, and save the password there.',
   [-8]: 'Algo Trading is off in the terminal. Press Algo Trading on its toolbar.',
   [-10003]: 'The terminal could not be started. Check that MetaTrader 5 is installed at the path that you gave.',
@@ -47,12 +51,14 @@ export class TerminalError extends AppError {
   readonly fatal: boolean;
   /** No call can succeed until something changes, so the account is offline. */
   readonly outage: boolean;
+  readonly failure: Failure;
 
   constructor(failure: Failure) {
     super('unavailable', wordsFor(failure));
+    this.failure = failure;
     const { kind, code } = failure;
     this.inDoubt = kind === 'lost' || (kind === 'no_reply' && !REFUSED_LOCALLY.includes(code));
-    this.fatal = kind === 'lost' || kind === 'stopped' || code <= FIRST_IPC_CODE;
+    this.fatal = kind === 'lost' || kind === 'stopped' || code === MISMATCH || code <= FIRST_IPC_CODE;
     this.outage = this.fatal || kind === 'disconnected' || kind === 'switched';
   }
 }

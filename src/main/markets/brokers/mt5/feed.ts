@@ -7,10 +7,13 @@ import { AppError } from '#shared/errors';
 import { type EpochMs, MINUTE_MS, SECOND_MS } from '#shared/units';
 import type { Clock } from '../../../platform/runtime/clock';
 import type { Feed } from '../broker';
+import { brokerNamesFor } from '../symbol-names';
 import { createBarCache, type Shelf } from './bar-cache';
 import { readContract } from './contracts';
+import { ifNotReady } from './failures';
 import type { Link } from './link';
 import type { Desk } from './reader';
+import type { ExchangeRate } from './swaps';
 
 const SYMBOLS_KEPT_MS = 5 * MINUTE_MS;
 const CONTRACT_KEPT_MS = 5 * SECOND_MS;
@@ -25,6 +28,7 @@ export interface FeedNeeds {
   /** Per lot, for entry and exit together. MetaTrader does not publish it. */
   commission(): number;
   onDoubt(symbol: string, doubt: string): void;
+  onUnknownSwap?(symbol: string, why: string): void;
 }
 
 /** Keeps each key's answer for a while, and a failure not at all. */
@@ -47,7 +51,11 @@ const tickMove = ({ bid, ask, time }: Quote): Move => {
   return { time, end: time, open: bid, high: bid, low: bid, close: bid, spread: ask - bid };
 };
 
-export function createFeed(desk: Desk, link: Link, { shelf, commission, onDoubt }: FeedNeeds) {
+export function createFeed(
+  desk: Desk,
+  link: Pick<Link, 'download' | 'subscribe'>,
+  { shelf, commission, onDoubt, onUnknownSwap }: FeedNeeds,
+) {
   const { call, clock, zone } = desk;
   const readBars = createBarCache({ ...desk, call: link.download }, shelf);
   const symbols = kept(clock, SYMBOLS_KEPT_MS, async () => {
@@ -62,18 +70,32 @@ export function createFeed(desk: Desk, link: Link, { shelf, commission, onDoubt 
     return found;
   }
 
+  async function tickOf(name: string) {
+    const tick = await call('tick', { name });
+    // A symbol that has just been added to Market Watch has no price for a moment.
+    return tick.bid ? tick : sleep(FIRST_TICK_WAIT_MS).then(() => call('tick', { name }));
+  }
+
+  const exchange: ExchangeRate = async (from, to) => {
+    const names = (await symbols.memo('all')).map(({ name }) => name);
+    const [direct] = brokerNamesFor(from + to, names);
+    const [pair] = direct ? [direct] : brokerNamesFor(to + from, names);
+    const tick = pair === undefined ? null : await tickOf(pair).catch(ifNotReady(null));
+    if (!tick?.bid) return null;
+    return direct ? tick.bid : 1 / tick.bid;
+  };
+
   const contracts = kept(clock, CONTRACT_KEPT_MS, async (symbol) => {
     await listing(symbol);
-    const { contract, doubt } = await readContract(call, symbol, desk.currency(), commission());
+    const { contract, doubt } = await readContract(call, symbol, desk.currency(), commission(), exchange);
     if (doubt) onDoubt(symbol, doubt);
+    if (contract.swapDoubt) onUnknownSwap?.(symbol, contract.swapDoubt);
     return contract;
   });
 
   async function quote(name: string): Promise<Quote> {
     await listing(name);
-    let tick = await call('tick', { name });
-    // A symbol that has just been added to Market Watch has no price for a moment.
-    if (!tick.bid) tick = await sleep(FIRST_TICK_WAIT_MS).then(() => call('tick', { name }));
+    const tick = await tickOf(name);
     if (!tick.bid || !tick.ask) throw new AppError('unavailable', `The broker has sent no price for ${name} yet.`);
     const time = zone().toUtc(tick.time_msc);
     // Believing it would make an old price look fresh.

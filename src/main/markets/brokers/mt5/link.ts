@@ -5,7 +5,7 @@ import { backoffMs } from '../../../platform/runtime/backoff';
 import { repeat, systemClock, within } from '../../../platform/runtime/clock';
 import { createListeners } from '../../../platform/runtime/listeners';
 import { DISCONNECTED, switchedTo, TerminalError } from './failures';
-import type { Call, Status } from './protocol';
+import type { Call, Status, TerminalInfo } from './protocol';
 import { type Launch, type Sidecar, startSidecar } from './sidecar';
 
 const BEAT_MS = SECOND_MS;
@@ -14,10 +14,13 @@ const RESTARTS = { firstMs: BEAT_MS, longestMs: 30 * SECOND_MS };
 const CONNECT_WAIT_MS = 5 * SECOND_MS;
 const CONNECTING = 'Connecting to the terminal.';
 
-interface Needs extends Uses<'clock' | 'log'> {
+export interface LinkNeeds extends Uses<'clock' | 'log'> {
+  /** The `server/login` that this broker is, whatever its terminal is logged in to. */
   login: string;
   /** How to start the sidecar, or why it must not be started. */
   launch(): Launch | string;
+  /** Runs each time that the login is found connected after it was not. */
+  onAttached?(terminal: TerminalInfo): void;
 }
 
 function problemWith({ terminal, account }: Status, login: string): string | null {
@@ -29,7 +32,7 @@ function problemWith({ terminal, account }: Status, login: string): string | nul
 export type Link = ReturnType<typeof createLink>;
 
 /** Keeps one login's sidecar running: it looks every second, and restarts it with back-off. */
-export function createLink({ clock, log, login, launch }: Needs) {
+export function createLink({ clock, log, login, launch, onAttached }: LinkNeeds) {
   const listeners = createListeners();
   const sidecars: { trading?: Sidecar; history?: Sidecar } = {};
   let offlineReason: string | null = CONNECTING;
@@ -57,8 +60,10 @@ export function createLink({ clock, log, login, launch }: Needs) {
     try {
       sidecar = running('trading');
       const status = await sidecar.call('status', {});
+      const wasOffline = offlineReason !== null;
       offlineReason = problemWith(status, login);
       failures = 0;
+      if (wasOffline && offlineReason === null && !closed) onAttached?.(status.terminal);
       return status;
     } catch (error) {
       // A sidecar that has been replaced says nothing about the new one.

@@ -1,17 +1,11 @@
 import type { Zone } from '#engine/zones';
-import type { Uses } from '../../../platform/events/foundation';
 import type { Broker } from '../broker';
 import { createFeed, type FeedNeeds } from './feed';
-import { createLink } from './link';
+import { createLink, type LinkNeeds } from './link';
 import { createReader } from './reader';
 import { createSender } from './sender';
-import type { Launch } from './sidecar';
 
-interface Needs extends Uses<'clock' | 'log'>, FeedNeeds {
-  /** The `server/login` that this broker is, whatever its terminal is logged in to. */
-  login: string;
-  /** How to start the sidecar, or why it must not be started. */
-  launch(): Launch | string;
+interface Needs extends LinkNeeds, FeedNeeds {
   currency(): string;
   zone(): Zone;
 }

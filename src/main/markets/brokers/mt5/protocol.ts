@@ -6,6 +6,7 @@ export interface TerminalInfo {
   tradeapi_disabled: boolean;
   build: number;
   maxbars: number;
+  path: string;
   data_path: string;
 }
 
@@ -57,6 +58,7 @@ export interface SymbolInfo {
   swap_rollover3days: number;
   currency_base: string;
   currency_profit: string;
+  currency_margin: string;
 }
 
 interface Tick {
@@ -143,7 +145,7 @@ type Nothing = Record<string, never>;
 
 /** Each method's parameters and result. Bounds of time are whole seconds. */
 export interface Methods {
-  attach: [{ path: string; timeout_ms: number }, null];
+  attach: [{ path: string; timeout_ms: number; portable: boolean }, null];
   status: [Nothing, Status];
   latest_tick: [Nothing, number];
   symbols: [Nothing, Pick<SymbolInfo, 'name' | 'description' | 'digits'>[]];
@@ -167,5 +169,8 @@ export const MAGIC = 7_428_663;
 const SERVER_KINDS = ['demo', 'contest', 'real'] as const;
 
 export const serverKindOf = ({ trade_mode }: AccountInfo) => SERVER_KINDS[trade_mode] ?? 'real';
+
+export const isPortable = ({ path, data_path }: TerminalInfo): boolean =>
+  path.toLowerCase() === data_path.toLowerCase();
 
 export const isHedging = ({ margin_mode }: AccountInfo): boolean => margin_mode === 2;

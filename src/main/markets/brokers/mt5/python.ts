@@ -1,17 +1,17 @@
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { AppError, messageOf } from '#shared/errors';
 import type { Uses } from '../../../platform/events/foundation';
 import type { JobContext } from '../../../platform/jobs/jobs';
+import { findPython } from './interpreters';
 import type { Launch } from './sidecar';
 
 const IS_WINDOWS = process.platform === 'win32';
-const INTERPRETERS = ['py', 'python', 'python3'];
-const IS_SUITABLE = 'import sys; sys.exit(sys.version_info < (3, 9) or sys.maxsize < 2**32)';
-const NO_PYTHON = 'No 64-bit Python 3.9 or later was found. Install it with: winget install Python.Python.3.12';
+const PIP = ['-m', 'pip', 'install', '--upgrade', '--disable-pip-version-check', '--only-binary=:all:', 'MetaTrader5'];
+const PRINT_VERSION = 'import MetaTrader5, importlib.metadata as about; print(about.version("MetaTrader5"))';
 const WINDOWS_ONLY =
   ' The package exists for Windows only. Elsewhere, set the sidecar’s command to a Python under Wine.';
 
@@ -30,16 +30,8 @@ export function createPython({ databasePath, installDir, env: appEnv }: Uses<'da
   const script = join(installDir, 'resources/mt5/sidecar.py').replace(/app\.asar(?=[\\/])/, 'app.asar.unpacked');
   const env = withoutSecrets(appEnv);
 
-  const run = (program: string, args: string[], signal: AbortSignal) =>
-    promisify(execFile)(program, args, { env, signal, windowsHide: true });
-
-  async function systemPython(signal: AbortSignal): Promise<string> {
-    for (const program of INTERPRETERS) {
-      if (await run(program, ['-c', IS_SUITABLE], signal).catch(() => null)) return program;
-    }
-    signal.throwIfAborted();
-    throw new AppError('unavailable', NO_PYTHON);
-  }
+  const run = async (program: string, args: string[], signal: AbortSignal) =>
+    (await promisify(execFile)(program, args, { env, signal, windowsHide: true })).stdout;
 
   const isReady = () => existsSync(readyMark);
 
@@ -52,20 +44,29 @@ export function createPython({ databasePath, installDir, env: appEnv }: Uses<'da
       return { command: [...(command ?? [interpreter]), script], env, terminalPath };
     },
 
-    async install({ signal, progress }: JobContext): Promise<void> {
-      async function step(fraction: number, name: string, program: string, args: string[], advice = '') {
+    /** Makes the environment, or brings the package in it up to date. It gives the package's version. */
+    async install({ signal, progress }: JobContext): Promise<string> {
+      function step(fraction: number, name: string, program: string, args: string[], advice = '') {
         progress(fraction, name);
-        await run(program, args, signal).catch((error: unknown) => {
+        return run(program, args, signal).catch((error: unknown) => {
           signal.throwIfAborted();
           throw new AppError('unavailable', `${name} failed: ${messageOf(error).trim().split('\n').at(-1)}${advice}`);
         });
       }
       progress(0, 'Looking for Python');
-      await step(0.1, 'Making a private environment', await systemPython(signal), ['-m', 'venv', '--clear', folder]);
-      const pip = ['-m', 'pip', 'install', '--disable-pip-version-check', '--only-binary', ':all:', 'MetaTrader5'];
-      await step(0.4, 'Installing the MetaTrader5 package', interpreter, pip, IS_WINDOWS ? '' : WINDOWS_ONLY);
-      await step(0.9, 'Loading the package', interpreter, ['-c', 'import MetaTrader5']);
+      // An environment stops working when the Python that it was made from is removed.
+      const works = isReady() && (await run(interpreter, ['-c', ''], signal).catch(() => null)) !== null;
+      if (!works) {
+        const python = await findPython(env, (program, args) => run(program, args, signal)).finally(() =>
+          signal.throwIfAborted(),
+        );
+        await rm(readyMark, { force: true });
+        await step(0.1, 'Making a private environment', python, ['-m', 'venv', '--clear', folder]);
+      }
+      await step(0.4, 'Installing the MetaTrader5 package', interpreter, PIP, IS_WINDOWS ? '' : WINDOWS_ONLY);
+      const version = await step(0.9, 'Loading the package', interpreter, ['-c', PRINT_VERSION]);
       await writeFile(readyMark, '');
+      return version.trim();
     },
   };
 }

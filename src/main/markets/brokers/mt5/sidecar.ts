@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline';
 import PQueue from 'p-queue';
 import { SECOND_MS } from '#shared/units';
 import type { Clock } from '../../../platform/runtime/clock';
-import { type Failure, TerminalError } from './failures';
+import { type Failure, MISMATCH, TerminalError } from './failures';
 import type { Call, Methods } from './protocol';
 
 const ATTACH_TIMEOUT_MS = 60 * SECOND_MS;
@@ -24,6 +24,10 @@ export interface Launch {
   env: NodeJS.ProcessEnv;
   /** Of terminal64.exe, as the sidecar's Python sees it. */
   terminalPath: string;
+  /** Should the terminal be closed, it is started on the data in its own folder. */
+  portable?: boolean | undefined;
+  /** Runs when the terminal says that the package's version does not suit it. */
+  onMismatch?(): void;
 }
 
 type Reply = { id: number; result?: unknown; error?: Failure };
@@ -43,7 +47,8 @@ export type Sidecar = ReturnType<typeof startSidecar>;
  * One Python process, attached to a terminal. The package blocks, so calls go one at a time, orders first.
  * Once it has ended or hung it is never used again. It refuses calls while the terminal is not on `login`.
  */
-export function startSidecar({ command, env, terminalPath }: Launch, login: string | null, deadlines: Clock) {
+export function startSidecar(launch: Launch, login: string | null, deadlines: Clock) {
+  const { command, env, terminalPath, portable = false } = launch;
   const [program = '', ...args] = command;
   const child = spawn(program, args, { env, windowsHide: true });
   const exited = new Promise<void>((resolve) => child.once('exit', () => resolve()).once('error', () => resolve()));
@@ -88,6 +93,7 @@ export function startSidecar({ command, env, terminalPath }: Launch, login: stri
           const failure = new TerminalError(error);
           if (failure.fatal || method === 'attach') end(failure.message);
           reject(failure);
+          if (error.code === MISMATCH) launch.onMismatch?.();
         },
       };
       child.stdin.write(`${JSON.stringify({ id: lastId, method, params, login })}\n`);
@@ -98,7 +104,7 @@ export function startSidecar({ command, env, terminalPath }: Launch, login: stri
     turns.add(() => exchange(method, params), { priority: method === 'send' ? 1 : 0 }) as never;
 
   // A failure to attach ends the sidecar, and so reaches every later call.
-  call('attach', { path: terminalPath, timeout_ms: ATTACH_TIMEOUT_MS }).catch(() => {});
+  call('attach', { path: terminalPath, timeout_ms: ATTACH_TIMEOUT_MS, portable }).catch(() => {});
 
   return {
     call,
