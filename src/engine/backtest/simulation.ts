@@ -66,6 +66,8 @@ export class Simulation implements Desk {
   merges = 0;
   #index: number;
   #exposed = false;
+  /** Whether a trade has rules that must see every bar. */
+  #ruled = false;
   #dayHadBars = false;
   #entriesBeforeToday = 0;
   readonly #terms: Terms;
@@ -93,7 +95,8 @@ export class Simulation implements Desk {
     this.#frame = new Frame(tape.bars, tape.timeframe, tape.zone);
     this.#fine = tape.fine && new Frame(tape.fine.bars, tape.fine.timeframe, tape.zone);
     this.#point = pointOf(contract);
-    this.#book = { ...newBook(balance), netting: terms.netting === true };
+    this.#book = newBook(balance);
+    this.#book.netting = terms.netting === true;
     this.#quiet = new QuietRange(contract);
     this.#referee = new Referee(terms, contract, this.#book, this.time);
     this.#equity = new EquityRecord(this.time, balance);
@@ -172,6 +175,7 @@ export class Simulation implements Desk {
     book.deals = [];
     this.version++;
     this.#exposed = book.positions.length > 0 || book.orders.length > 0;
+    this.#ruled = !this.#plans.isIdle;
     this.#fit();
   }
 
@@ -258,11 +262,12 @@ export class Simulation implements Desk {
 
   /** As on a replay, the rules that the app runs see the close of each of the finest bars. */
   #runPlans(frame: Frame, index: number): void {
-    if (this.#plans.isIdle) return;
+    if (!this.#ruled) return;
     const { close, spread } = frame.bars;
     const quote = this.#quoteOf(at(close, index), at(spread, index) * this.#point, frame.closeOf(index));
     const moment = this.#momentOf(quote);
     const wishes = this.#plans.due(this.#book, moment);
+    this.#ruled = !this.#plans.isIdle;
     if (wishes.length === 0) return;
     this.#markTo(quote);
     for (const change of wishes) this.#desk.place({ change }, moment);
@@ -292,7 +297,7 @@ export class Simulation implements Desk {
     const end = this.#frame.closeOf(index);
     if (at(bars.time, index) >= this.#referee.dayEnd) this.#turnDay(at(bars.time, index));
     this.#dayHadBars = true;
-    if (this.#exposed && !(this.#plans.isIdle && this.#passQuietly(this.#frame, index, closingSpread, widestSpread)))
+    if (this.#exposed && (this.#ruled || !this.#passQuietly(this.#frame, index, closingSpread, widestSpread)))
       this.#simulate(index);
     this.#index = index;
     this.time = end;

@@ -126,6 +126,11 @@ function draftOne(wish: OrderWish, account: Account, netted: Stake[], group: str
 
 /** All that one wish for a new order comes to, on a live account and in a backtest alike. */
 export function draftPlan(asked: OrderWish, account: Account): DraftedPlan {
+  // Most orders touch no other trade, and a backtest drafts thousands of them.
+  if (!account.netting && !asked.alternatives && !asked.flatten_first && !asked.replaces) {
+    const { entry, reasons, notes } = draftOne(asked, account, [], undefined);
+    return { exits: [], entries: [entry], netted: [], reasons, notes };
+  }
   const fault = faultOfGroup(asked);
   if (fault) return refused(reason('invalid_plan', fault));
   const named = [asked.replaces ?? []].flat();

@@ -116,8 +116,16 @@ export function entryOf(side: Side, order: AnyOrder, setting: Setting): OrderWis
   const { contract, time } = setting;
   const { exits, replaces } = order;
   const minutes = optional('expiresInMinutes', order.expiresInMinutes);
+  const { order_type, price, limit_price, stop_loss, take_profit, volume } = termsOf(side, order, contract);
   const entry: OrderWish = {
     symbol: contract.name,
+    side,
+    order_type,
+    price,
+    limit_price,
+    stop_loss,
+    take_profit,
+    volume,
     risk_percent: optional('riskPercent', order.riskPercent),
     stop_distance: optional('stopDistance', order.stopDistance),
     take_profit_distance: optional('takeProfitDistance', order.takeProfitDistance),
@@ -126,8 +134,6 @@ export function entryOf(side: Side, order: AnyOrder, setting: Setting): OrderWis
     alternatives: listOf('alternatives', order.alternatives, MAX_ALTERNATIVES, (own) => alternativeOf(own, contract)),
     flatten_first: order.flattenFirst === true || undefined,
     replaces: replaces === undefined ? replaces : ticketOf(replaces),
-    ...termsOf(side, order, contract),
-    ...(exits && rulesOf(exits, setting)),
   };
   if ((entry.stop_loss === undefined) === (entry.stop_distance === undefined))
     throw new Error('Give exactly one of stopLoss and stopDistance.');
@@ -135,5 +141,5 @@ export function entryOf(side: Side, order: AnyOrder, setting: Setting): OrderWis
     throw new Error('Give takeProfit or takeProfitDistance, not both.');
   if ((entry.volume === undefined) === (entry.risk_percent === undefined))
     throw new Error('Give exactly one of lots and riskPercent.');
-  return entry;
+  return exits ? { ...entry, ...rulesOf(exits, setting) } : entry;
 }
