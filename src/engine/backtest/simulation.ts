@@ -291,19 +291,25 @@ export class Simulation implements Desk {
     }
   }
 
-  /** Runs the bar through the book, and leaves the clock at its close. */
+  #runBar(index: number): void {
+    const { closingSpread, widestSpread } = this.#tape;
+    if (this.#ruled || !this.#passQuietly(this.#frame, index, closingSpread, widestSpread)) this.#simulate(index);
+  }
+
+  #endDay(): void {
+    this.#turnDay(this.time);
+    this.#protect(this.quote(), this.time);
+  }
+
+  /** Runs the bar through the book, and leaves the clock at its close. It is kept short enough for V8 to inline. */
   advance(index: number): void {
-    const { bars, closingSpread, widestSpread } = this.#tape;
-    const end = this.#frame.closeOf(index);
-    if (at(bars.time, index) >= this.#referee.dayEnd) this.#turnDay(at(bars.time, index));
+    const start = at(this.#tape.bars.time, index);
+    if (start >= this.#referee.dayEnd) this.#turnDay(start);
     this.#dayHadBars = true;
-    if (this.#exposed && (this.#ruled || !this.#passQuietly(this.#frame, index, closingSpread, widestSpread)))
-      this.#simulate(index);
+    if (this.#exposed) this.#runBar(index);
     this.#index = index;
-    this.time = end;
-    if (end < this.#referee.dayEnd) return;
-    this.#turnDay(end);
-    this.#protect(this.quote(), end);
+    this.time = this.#frame.closeOf(index);
+    if (this.time >= this.#referee.dayEnd) this.#endDay();
   }
 
   /** The look may find a breach, whose protection acts at once. */

@@ -33,7 +33,14 @@ const othersThan = (entry: Entry, limits: Limits, snapshot: RiskSnapshot) =>
 export function objectionsTo(entry: Entry, limits: Limits, present: RiskSnapshot): Objection[] {
   const snapshot = asEntryFinds(present, entry);
   const given = { limits, snapshot, entry, others: othersThan(entry, limits, snapshot) };
-  return (entry.replaces === null ? ENTRY_RULES : CHANGE_RULES).flatMap((rule) => rule(given) ?? []);
+  const objections: Objection[] = [];
+  // A backtest comes here at every entry, and `flatMap` is slow.
+  for (const rule of entry.replaces === null ? ENTRY_RULES : CHANGE_RULES) {
+    const found = rule(given);
+    if (Array.isArray(found)) objections.push(...found);
+    else if (found) objections.push(found);
+  }
+  return objections;
 }
 
 /** The largest volume, up to the entry's own, to which no size limit objects. Zero when there is none. */
