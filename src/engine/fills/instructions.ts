@@ -46,17 +46,17 @@ const accepted = (ticket: string): Execution => ({ outcome: 'done', ticket, pric
 function open(book: Book, order: Of<'open'>, { contract, quote, time, tag, slippage }: Moment): Execution {
   const problems = [...checkVolume(contract, order.volume), ...checkOrderTerms(contract, order, quote, time)];
   if (problems.length > 0) return refusedFor(problems);
-  const { kind: _, type, expiresAt, ...terms } = order;
-  const { side, volume } = order;
+  const { type, symbol, side, volume, stopLoss, takeProfit, targets } = order;
   const price = order.price ?? slipped(entryPrice(side, quote), side, contract, slippage);
   if (!canAfford(book, contract, order, price)) return refused('There is not enough free margin.');
 
-  const holding = { ...terms, ticket: nextNumber(book), tag, price, time };
+  const holding = { ticket: nextNumber(book), tag, symbol, side, volume, price, time, stopLoss, takeProfit };
   if (type !== 'market') {
-    book.orders.push({ ...holding, type, expiresAt });
+    const { kind: _, ...terms } = order;
+    book.orders.push({ ...terms, ...holding, type });
     return accepted(holding.ticket);
   }
-  const position = fill(book, contract, holding);
+  const position = fill(book, contract, targets ? { ...holding, targets } : holding);
   if (position) mark(position, contract, exitPrice(side, quote));
   return { outcome: 'done', ticket: holding.ticket, price, volume };
 }
