@@ -18,7 +18,8 @@ function statusOf({ accountId, legs }: TradeRequest): RequestStatus {
   if (any('unknown')) return 'unknown';
   // An exit is done only when it is done on every account. A copy that adds no risk by failing is a warning.
   const counts = ({ leg }: LegRecord) => leg.accountId === accountId || !leg.raisesRisk;
-  if (any('done')) return legs.filter(counts).some(fellShort) ? 'failed' : 'done';
+  const lacksEntry = legs.slice(0, 1).some(({ leg, status }) => isEntry(leg) && status !== 'done');
+  if (any('done')) return lacksEntry || legs.filter(counts).some(fellShort) ? 'failed' : 'done';
   return legs.some(({ status, sent }) => status === 'failed' || sent !== null) ? 'failed' : 'denied';
 }
 
