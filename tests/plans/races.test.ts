@@ -15,6 +15,42 @@ describe('alternatives', () => {
   });
 });
 
+describe('a request that ends a pending order', () => {
+  it('is not done when it was to replace an alternative, and another fills before it can', async () => {
+    const desk = await startPlanDesk([1.0975], { holder: 'the app' });
+    const replaces = await desk.open(BREAKOUT);
+    const card = await desk.propose({ order_type: 'stop', price: 1.103, stop_loss: 1.1, replaces });
+    let stepping: Promise<unknown> | undefined;
+    desk.tap.nextSend = async (send) => {
+      const answer = await send();
+      stepping = desk.step();
+      await expect.poll(async () => (await desk.book()).positions).toEqual(['sell 1']);
+      return answer;
+    };
+    expect(await desk.approve(card)).toMatchObject({
+      status: 'failed',
+      legs: [{ status: 'not_sent' }, { status: 'done' }],
+    });
+    await stepping;
+  });
+
+  it('is not done as a flatten when some of the order has filled first', async () => {
+    const desk = await startMt5Desk();
+    const { terminal } = desk;
+    await desk.buy({ order_type: 'limit', price: 1.099 });
+    terminal.next('order_send', (proceed) => {
+      const remainders = terminal.book.orders.map((order) => ({ ...order, volume_current: 0.7 }));
+      for (const order of terminal.book.orders) Object.assign(order, { volume_current: 0.3, volume_initial: 0.3 });
+      terminal.setPrice('EURUSD', 1.0985);
+      terminal.book.orders.push(...remainders);
+      return proceed();
+    });
+    const outcome = await desk.trader('change_trade', { action: 'flatten' });
+    expect([outcome.status, codesOf(outcome).at(-1)]).toEqual(['failed', 'left_open']);
+    expect(terminal.book).toMatchObject({ orders: [], positions: [{ volume: 0.3 }] });
+  });
+});
+
 describe('a net position', () => {
   it('has a close settled whose deal lost its tag, though more was added meanwhile', async () => {
     const desk = await startMt5Desk({ hedging: false });

@@ -50,6 +50,8 @@ export function outcomesAudit({ market, records, fail, note }: Scene): Auditor {
     if (action === 'open' && legs.every(({ leg }) => leg.instruction.kind !== 'open'))
       note('an order that only reduces');
     for (const saved of legs) if (!isMet(saved)) fail(`done, but the broker still holds it: ${saved.tag}`);
+    const flattened = action === 'flatten' ? legs.map(({ tradeId }) => ticketOf(tradeId as string)) : [];
+    if (flattened.some(isHeld)) fail(`done, but a flatten has left something: ${id}`);
     if (copiesAtStake.get(id)?.some(({ open }) => open > 0)) fail(`done, but its copy is open: ${id}`);
   }
 

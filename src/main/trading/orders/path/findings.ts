@@ -24,6 +24,8 @@ export interface Inquiry {
   deals: Deal[];
   /** Somebody says that it was carried out: the broker in its answer, or the trader. That alone settles nothing. */
   vouchedFor: boolean;
+  /** Its request is to leave nothing of the trade. */
+  flattens: boolean;
   /** The trade's other legs, by whether they were made before it or after. */
   earlier: LegRecord[];
   later: LegRecord[];
@@ -102,14 +104,16 @@ function ofClose(inquiry: Inquiry, sent: Of<'close'>): Finding | null {
   return { status: 'failed', reasons: [{ code, message: `${closed} ${message}` }], ...fill };
 }
 
-function ofCancel({ record, sight, trade, vouchedFor }: Inquiry, { ticket, symbol }: Of<'cancel'>): Finding | null {
+function ofCancel(inquiry: Inquiry, { ticket, symbol }: Of<'cancel'>): Finding | null {
+  const { record, sight, trade, vouchedFor, flattens, later } = inquiry;
   const { position, order } = holdingsOf(sight.state, ticket);
   if (order) return null;
   if (trade.status === 'cancelled') return DONE;
   // An order that has only left the list may have filled, with its position still to come.
   if (trade.status === 'pending') return vouchedFor ? DONE : null;
-  // What had filled before a remainder was cancelled stays open, as it should.
-  if (wasAcknowledged(record)) return DONE;
+  // What had filled before a remainder was cancelled stays open, which only a flatten has to answer for.
+  const isLeftOpen = flattens && position && !later.some(({ requestId }) => requestId === record.requestId);
+  if (wasAcknowledged(record) && !isLeftOpen) return DONE;
   if (trade.status === 'merged') return { status: 'failed', reasons: [NETTED] };
   const { reasons = [] } = moot();
   return { status: 'failed', reasons: position ? [...reasons, leftOpen(position.volume, symbol)] : reasons };

@@ -37,7 +37,8 @@ export function createSettlement({ changes, requests, trades, deals, allocation,
     const place = legs.findIndex(({ tag }) => tag === record.tag);
     const others = { later: legs.slice(0, place), earlier: legs.slice(place + 1) };
     const ofTrade = deals.ofTicket(trade.ledger, trade.ticket);
-    return findingOf({ record, sent, sight, trade, deals: ofTrade, vouchedFor, ...others });
+    const flattens = requests.get(record.requestId).action === 'flatten';
+    return findingOf({ record, sent, sight, trade, deals: ofTrade, vouchedFor, flattens, ...others });
   }
 
   /** While a request is still being sent, the dispatcher concludes it. */
