@@ -57,9 +57,11 @@ export async function goTo(page: Page, screen: string): Promise<void> {
 const MACHINE_TEXT =
   /.{0,40}((?<!\d-)\b[a-z]+_(?=[a-z]*\d)[a-z\d]{10}\b|\b1\d{12}\b|\d{4}-\d\d-\d\dT\d\d:\d\d).{0,40}/g;
 
-/** What the page shows that is written for programs, each with the words around it. */
-export const machineText = async (page: Page): Promise<string[]> =>
-  (await page.locator('body').innerText()).match(MACHINE_TEXT) ?? [];
+/** What the page shows that is written for programs, each with the words around it. A model's prompt is shown as sent. */
+export async function machineText(page: Page): Promise<string[]> {
+  const [prompt = ''] = await page.locator('section[aria-label="Prompt"]').allInnerTexts();
+  return (await page.locator('body').innerText()).replace(prompt, '').match(MACHINE_TEXT) ?? [];
+}
 
 /** Checks the screen's words, checks it with axe, and saves its picture as test-results/screens/NAME.png. */
 export async function inspect(page: Page, name: string): Promise<void> {
