@@ -51,6 +51,7 @@ test('a trade’s page follows its plan, and a change to one rule leaves the oth
     '2900.102907.00The plan',
     '2895.102900.10The plan',
   ]);
+  await expect(group(trade, 'Closes').getByRole('row').last()).toContainText('2905.100.40Take-profit');
   await inspect(page, 'trade-plan');
 });
 
@@ -86,6 +87,7 @@ test('a pending order is replaced with its terms, and stays among its alternativ
     order_type: 'stop_limit',
     price: 2905,
     limit_price: 2906,
+    stop_loss: 2898,
     cancel_if_price: 2950,
     trail_distance_r: 2,
     alternatives: [{ side: 'sell', order_type: 'stop', price: 2895, stop_loss: 2900 }],

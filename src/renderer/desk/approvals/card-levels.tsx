@@ -90,7 +90,7 @@ export function CardLevels({ card: { request, quote, chart_timeframe } }: { card
           )}
           <Level label="Stop" leg={leg} field="stop_loss" />
           <Level
-            label={targets.some((target) => target !== leg.take_profit) ? 'Last target' : 'Target'}
+            label={targets.some((target) => target !== leg.take_profit) ? 'Take-profit' : 'Target'}
             leg={leg}
             field="take_profit"
           />

@@ -22,13 +22,14 @@ export function fillOf({ fill_price, filled_volume, volume, digits }: LegView): 
 }
 
 /** What became of a request, for its card and for the ticket. One price is given only where there is one order. */
-export function outcomeOf({ status, legs, reasons, replaced_by }: RequestView): string {
+export function outcomeOf({ action, status, legs, reasons, replaced_by }: RequestView): string {
   if (replaced_by) return 'You replaced it with your own order.';
   const why = forTrader(reasons.map(({ message }) => message).join(' '));
   const [only] = legs.length === 1 ? legs : [];
   const done = legs.filter((leg) => leg.status === 'done').length;
   const tally = only ? '' : `${done} of ${legs.length} orders were carried out.`;
-  if (status === 'done') return `${only ? (fillOf(only) ?? 'The broker has carried it out.') : tally} ${why}`.trim();
+  const carriedOut = action === 'set_exits' ? 'It is in force.' : 'The broker has carried it out.';
+  if (status === 'done') return `${only ? (fillOf(only) ?? carriedOut) : tally} ${why}`.trim();
   if (status === 'unknown') return `${why} See System Messages.`;
   if (status === 'failed') return `${tally} ${why}`.trim();
   return status === 'approved' || status === 'sending'

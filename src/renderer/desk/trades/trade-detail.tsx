@@ -65,21 +65,25 @@ function describeAuthority({ authority, decided_by }: RequestRow): string | null
 
 function Requests({ tradeId }: { tradeId: string }) {
   const actions = useOperation('list_trade_actions', { trade_id: tradeId, limit: 100 }).data?.actions ?? [];
+  if (actions.length === 0) return null;
   return (
-    <Timeline bulletSize={12} lineWidth={1}>
-      {actions.toReversed().map((request) => (
-        <Timeline.Item key={request.request_id}>
-          <Group gap="xs">
-            <Text size="sm">{request.summary}</Text>
-            <StatusBadge status={request.status} />
-          </Group>
-          <Hint>
-            {formatTime(request.created_at)}, by {request.requested_by.name}
-            {describeAuthority(request)}
-          </Hint>
-        </Timeline.Item>
-      ))}
-    </Timeline>
+    <>
+      <Title order={3}>Requests</Title>{' '}
+      <Timeline bulletSize={12} lineWidth={1}>
+        {actions.toReversed().map((request) => (
+          <Timeline.Item key={request.request_id}>
+            <Group gap="xs">
+              <Text size="sm">{request.summary}</Text>
+              <StatusBadge status={request.status} />
+            </Group>
+            <Hint>
+              {formatTime(request.created_at)}, by {request.requested_by.name}
+              {describeAuthority(request)}
+            </Hint>
+          </Timeline.Item>
+        ))}
+      </Timeline>
+    </>
   );
 }
 
@@ -121,7 +125,6 @@ function TradeDetail({ openedId }: { openedId: string }) {
               <Quoted>{trade.reasoning}</Quoted>
             </>
           )}
-          <Title order={3}>Requests</Title>
           <Requests tradeId={tradeId} />
           <Title order={3}>Notes</Title>
           <TradeNotes trade_id={trade.trade_id} journal={trade.journal} />

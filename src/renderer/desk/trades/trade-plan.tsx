@@ -10,6 +10,7 @@ import { Hint } from '../../kit/components/layout';
 import { formatPrice } from '../../kit/format/figures';
 import { formatTime } from '../../kit/format/times';
 import { capitalised } from '../../kit/format/wording';
+import { CLOSE_REASONS } from './trade-table';
 
 type Trade = Output<'get_trade'>['trade'];
 type Order = PlanView['orders'][number] & { place: number };
@@ -36,7 +37,7 @@ function Table<Row extends { place: number }>(props: { label: string; rows: Row[
 }
 
 /** A trade's orders and rules, how far each has got, and every move of its stop. */
-export function TradePlan({ trade: { plan, digits, status } }: { trade: Trade }) {
+export function TradePlan({ trade: { plan, digits, status, deals } }: { trade: Trade }) {
   const isActive = status === 'open' || status === 'pending';
   const orders: Column<Order>[] = [
     ['Order', ({ role }) => capitalised(role)],
@@ -50,6 +51,14 @@ export function TradePlan({ trade: { plan, digits, status } }: { trade: Trade })
     ['From', ({ from }) => formatLevel(from, digits)],
     ['To', ({ to }) => formatLevel(to, digits)],
     ['By', ({ by }) => by],
+  ];
+  // New rules list only their own targets, so what earlier ones took is seen here.
+  const closes = placed(deals.filter(({ kind }) => kind === 'out')).reverse();
+  const closeColumns: Column<(typeof closes)[number]>[] = [
+    ['When', ({ time }) => formatTime(time)],
+    ['Price', ({ price }) => formatPrice(price, digits)],
+    ['Lots', ({ volume }) => formatLots(volume)],
+    ['By', ({ reason }) => CLOSE_REASONS[reason]],
   ];
   const needsApp = plan.progress.length > 0 || plan.orders.some(({ held_by }) => held_by === 'app');
   const hints = [
@@ -76,6 +85,12 @@ export function TradePlan({ trade: { plan, digits, status } }: { trade: Trade })
         <>
           <Title order={3}>Moves of the stop</Title>
           <Table label="Moves of the stop" rows={placed(plan.stop_moves).reverse()} columns={moves} />
+        </>
+      )}
+      {closes.length > 0 && (
+        <>
+          <Title order={3}>Closes</Title>
+          <Table label="Closes" rows={closes} columns={closeColumns} />
         </>
       )}
     </>
