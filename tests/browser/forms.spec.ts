@@ -22,7 +22,7 @@ test.describe('a refusal', () => {
     const dialog = page.getByRole('dialog');
     await page.getByRole('button', { name: 'New order' }).first().click();
     await dialog.getByRole('combobox', { name: 'Order type' }).click();
-    await page.getByRole('option', { name: 'Limit' }).click();
+    await page.getByRole('option', { name: 'Limit', exact: true }).click();
     await field(page, 'Stop-loss').fill('0.5');
     await field(page, 'Order price').fill('0');
     await expect(field(page, 'Order price')).toHaveAccessibleDescription('More than 0.');
