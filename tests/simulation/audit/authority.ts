@@ -56,7 +56,7 @@ export function authorityAudit(scene: Scene, permits: Permits, hasBreached: (acc
       : instruction.ticket === records.trade(permit.trade_id as string).ticket;
   }
 
-  function addsRisk({ book, isLagging }: Account, { instruction }: Transmission): boolean {
+  function addsRisk({ book, isLagging }: Account, instruction: Transmission['instruction']): boolean {
     if (instruction.kind !== 'modify') return instruction.kind === 'open';
     const { stop, side, open } = book.find(instruction.ticket) ?? {};
     return Boolean(
@@ -65,16 +65,21 @@ export function authorityAudit(scene: Scene, permits: Permits, hasBreached: (acc
   }
 
   for (const account of market.accounts) {
+    /** As the book stood when the app let go of them. A stop can move again while the adapter is at work. */
+    const addingRisk = new Set<string>();
     account.watch({
+      handed(instruction, { tag }) {
+        if (addsRisk(account, instruction)) addingRisk.add(tag);
+      },
       transmitted(sent) {
         const { tag } = sent;
         const permit = permits.get(tag);
         if (!permit) fail(`no authority for ${tag}`);
         else if (!fits(permit, account, sent)) fail(`not as approved: ${tag}`);
         if (records.legStatus(tag) !== 'sending') fail(`sent before it was saved: ${tag}`);
-        if (records.request(requestOf(tag)).authority === 'protection' && addsRisk(account, sent))
+        if (records.request(requestOf(tag)).authority === 'protection' && addingRisk.has(tag))
           fail(`a protection adds risk: ${tag}`);
-        if (consent.halted && addsRisk(account, sent)) fail(`sent after Halt: ${tag}`);
+        if (consent.halted && addingRisk.has(tag)) fail(`sent after Halt: ${tag}`);
 
         const earlier = account.transmissions.filter((other) => other.tag === tag);
         if (earlier.length >= MOST_SENDINGS || earlier.some(({ fate, heard }) => fate !== 'requoted' || !heard))
