@@ -89,8 +89,7 @@ function ofClose(inquiry: Inquiry, sent: Of<'close'>): Finding | null {
   const fills = fillsOf(inquiry);
   if (fills.length === 0 && !vouchedFor) return endedOtherwise(trade) ? moot() : null;
 
-  const [entered = 0, exited = 0] = ['in', 'out'].map((kind) => volumeOf(deals.filter((deal) => deal.kind === kind)));
-  const isUpToDeals = left <= exactLots(entered - exited);
+  const isUpToDeals = left <= lotsByDeals(deals);
   const shrunk = exactLots((sent.held ?? listed) - left - (left === 0 ? 0 : closedByOthers(inquiry)));
   const gone = isUpToDeals ? Math.max(shrunk, closedUntagged(inquiry)) : shrunk;
   const filledVolume = record.filledVolume ?? (fills.length > 0 ? volumeOf(fills) : Math.min(gone, sent.volume));
@@ -128,13 +127,20 @@ function hasLevels(held: Holding, sent: Of<'modify'>, digits: number): boolean {
   );
 }
 
-function ofModify({ sight, trade, vouchedFor, later }: Inquiry, sent: Of<'modify'>): Finding | null {
+/** What a trade's deals leave open. */
+const lotsByDeals = (deals: readonly Deal[]): Lots =>
+  exactLots(sum(deals, ({ kind, volume }) => (kind === 'in' ? volume : kind === 'out' ? -volume : 0)));
+
+function ofModify({ record, sight, trade, deals, vouchedFor, later }: Inquiry, sent: Of<'modify'>): Finding | null {
   const { position, order } = holdingsOf(sight.state, sent.ticket);
   const held = position ?? order;
   // An order that has filled since has its fill price in place of the one that was sent.
   if (held && hasLevels(held, position && vouchedFor ? { ...sent, price: null } : sent, trade.digits)) return DONE;
   if (later.some((other) => other.status === 'done' && other.sent?.kind === 'modify'))
     return moot('A later change of the trade has been carried out.');
+  const wasAddedTo = deals.some(({ kind, order, time }) => kind === 'in' && order && time > (record.sentAt ?? time));
+  if (vouchedFor && wasAddedTo && position?.volume === lotsByDeals(deals))
+    return moot('An order has since added to the position, and put its own stop and target on it.');
   return !held && endedOtherwise(trade) ? moot() : null;
 }
 
