@@ -8,7 +8,7 @@ import { PRESET_IDS, PRESETS } from '#shared/risk-presets';
 import { loginOf } from '../../markets/accounts/tables';
 import type { Venues } from '../../markets/accounts/venues';
 import type { LimitStore, Scope } from './limits';
-import { checkNewsCurrencies, loosenedBy } from './patches';
+import { checkNewsCurrencies, checkStartDate, loosenedBy } from './patches';
 import type { Suggestions } from './suggestions';
 
 interface Needs {
@@ -49,6 +49,7 @@ export function limitHandlers({ venues, limits, suggestions }: Needs): HandlersF
         throw new AppError('invalid_input', 'A preset is for one account. Give account_id.');
       const patch = { ...(preset && PRESETS[preset].limits), ...given };
       checkPatch(scope, patch);
+      if (account_id !== undefined) checkStartDate(patch, venues.get(account_id).feed.now());
 
       const loosened = actor.kind === 'person' ? [] : loosenedBy(limits, scope, patch);
       if (loosened.length > 0) {

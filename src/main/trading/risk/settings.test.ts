@@ -6,6 +6,13 @@ import { startRig } from '../../../../tests/support/rig';
 
 const BLACKOUT = { news_blackout_impact: 'high', news_minutes_before: 10 } as const;
 
+it('refuses a start date that has not come yet', async () => {
+  const { trader } = await startRig();
+  const startOn = (start_date: string) => trader('update_risk_settings', { account_id: 'practice', start_date });
+  await expect(startOn('2026-01-16')).rejects.toThrow('has not come yet');
+  expect((await startOn('2026-01-14')).status).toBe('applied');
+});
+
 describe('news currencies', () => {
   it.each([
     [['XAUUSD'], /XAUUSD is not a currency.*USD, EUR/],
