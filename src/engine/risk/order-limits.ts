@@ -20,10 +20,11 @@ const riskPerTrade: Rule = ({ limits: { max_risk_per_trade_percent: percent }, s
   if (percent === null || risk === null) return null;
   const budget = shareOf(equity, percent);
   if (risk <= budget) return null;
+  const share = percentOf(risk, equity);
   return {
     code: 'risk_per_trade',
     message:
-      `The trade risks ${formatMoney(risk, currency)} (${percentOf(risk, equity)}% of equity), and the ` +
+      `The trade risks ${formatMoney(risk, currency)} (${share > percent ? '' : 'just over '}${share}% of equity), and the ` +
       `limit is ${formatMoney(budget, currency)} (${percent}%).`,
     passesAt: (volume) => (riskOfEntry(entry, volume) ?? 0) <= budget,
   };

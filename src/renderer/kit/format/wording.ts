@@ -41,8 +41,8 @@ export const capitalised = (text: string): string => text.charAt(0).toUpperCase(
 export const inWords = (name: string): string =>
   capitalised(name.replace(/[._]/g, ' ').replace(/(?<=[a-z])[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`));
 
-const ID_FIELD = /(^id|_ids?|Ids?|^era|^replacedBy|^signature)$/;
-const TIME_FIELD = /(^|_)(time|from|to|until|since|at|as_of)$|[a-z](At|Time|Until)$/;
+const ID_FIELD = /(^id|_ids?|Ids?|^era|^replacedBy|^signature|^planTag|^group|^mergedInto)$/;
+const TIME_FIELD = /(^|_)(time|from|to|until|since|at|as_of)$|[a-z](At|Time|Since|Until)$/;
 
 /** Each field of stored data that means something to a person, in words. Ids and what is empty are left out. */
 export const fieldsIn = (data: object, nested = false) =>

@@ -62,6 +62,7 @@ export function RouteTable({ settings }: { settings: Output<'get_alert_settings'
     <Panel title="What goes where" actions={setUp} flush>
       <DataTable
         label="Routes"
+        layout="fixed"
         rows={TOPICS}
         keyOf={String}
         columns={[['Topic', (topic) => TOPIC_NAMES[topic]], ...columns]}
