@@ -101,6 +101,12 @@ export function createTestimony({ changes, venues, ledger, requests, trades, dea
     return { ...record, tradeId: trade.id };
   }
 
+  /** A stop that is neither the old one nor the new can no longer show whether a change was carried out. */
+  const isOvertaken = ({ sent, leg, tradeId }: LegRecord) =>
+    sent?.kind === 'modify' &&
+    tradeId !== null &&
+    ![sent.stopLoss, leg.prior?.stopLoss].includes(trades.get(tradeId).stopLoss);
+
   function carriedOut(record: LegRecord, venue: Venue, sight: Sight): Finding {
     const finding = settlement.evidenceFor(linked(record, venue, sight), sight, true);
     if (finding) return finding;
@@ -111,6 +117,8 @@ export function createTestimony({ changes, venues, ledger, requests, trades, dea
         status: 'failed',
         reasons: [reason('trade_changed', 'The order was placed, and has gone without a fill.')],
       };
+    if (isOvertaken(record))
+      return { status: 'failed', reasons: [reason('trade_changed', 'The stop has been changed again since.')] };
     const shown = record.sent?.kind === 'open' ? 'lists no trade that fits this order' : 'shows the trade as it was';
     throw new AppError(
       'conflict',
