@@ -6,20 +6,18 @@ import type { Permit, Permits } from './permits';
 import { siblingsOf } from './siblings';
 
 /** Whether an order that no person has seen follows from a plan that one has signed. Targets are sized in their own audit. */
-export function followsPlan(
-  { market, records, now, note }: Scene,
-  permits: Permits,
-  { leg, tradeId }: SavedLeg,
-): boolean {
+export function followsPlan({ market, records, now, note }: Scene, permits: Permits, { leg }: SavedLeg): boolean {
   const { instruction } = leg;
   if (instruction.kind === 'open') return false;
   const account = market.account(leg.accountId);
   const ticket = account.book.find(instruction.ticket);
   if (!ticket) return false;
   const orders = account.book.ordersIn(ticket);
+  const isChangeOfThem = ({ account_id, trade_id }: Permit) =>
+    account_id === account.id && trade_id !== null && orders.some(({ id }) => id === records.trade(trade_id).ticket);
   const signed: Permit[] = [
     ...orders.flatMap(({ tag }) => permits.get(tag ?? '') ?? []),
-    ...[...permits.values()].filter(({ trade_id }) => trade_id === tradeId),
+    ...[...permits.values()].filter(isChangeOfThem),
   ];
   const plans = signed.flatMap(({ exit_rules }) => exit_rules ?? []);
 
