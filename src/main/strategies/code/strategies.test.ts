@@ -20,7 +20,8 @@ test('help, search, compiling and revisions', async () => {
     expect(await agent('compile_strategy', { source })).toMatchObject({ ok: true, diagnostics: [] });
   }
   const { entries } = await agent('search_strategy_api', { query: 'trailing stop' });
-  expect(entries[0]).toMatchObject({
+  expect(entries[0]?.name).toBe('Exits.trailR');
+  expect(entries.find(({ name }) => name === 'Trade.trail')).toMatchObject({
     name: 'Trade.trail',
     signature: 'trail(position: Position, stopLoss: number): void',
   });
