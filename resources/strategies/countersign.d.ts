@@ -241,9 +241,9 @@ export interface Trade {
   /** True with no position and no pending order. */
   readonly isFlat: boolean;
   /** Opens a long position, at the market unless `limit` or `stop` is given. */
-  buy(order: OrderOptions | OrderByDistance): void;
+  buy(order: OrderByDistance | OrderOptions): void;
   /** Opens a short position, at the market unless `limit` or `stop` is given. */
-  sell(order: OrderOptions | OrderByDistance): void;
+  sell(order: OrderByDistance | OrderOptions): void;
   /** Closes a position and opens the other side, at its size unless one is given. If that is denied, it stays open. */
   reverse(position: Position, order: Reversal): void;
   /** Exits a position, or with `lots` takes a partial profit. */
