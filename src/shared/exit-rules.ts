@@ -27,7 +27,7 @@ export const exitRulesSchema = z.object({
   partial_exit_at_r: r.describe('One part, in place of targets'),
   partial_exit_percent: z.number().min(1).max(99).optional().describe('50 if omitted'),
   close_at: time.optional().describe('Time stop, ISO 8601'),
-  close_after_minutes: z.int().min(1).max(525_600).optional().describe('Time stop, from the fill'),
+  close_after_minutes: z.int().min(1).max(525_600).optional().describe('Time stop, from the fill or set_exits'),
 });
 
 export type ExitRules = z.infer<typeof exitRulesSchema>;

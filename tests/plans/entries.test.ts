@@ -56,6 +56,14 @@ describe('entries', () => {
     expect(codesOf(await desk.propose(BREAKOUT))).toEqual(['max_open_positions']);
   });
 
+  it('show the worst case of a pair, and the reward against its own risk', async () => {
+    const desk = await startPlanDesk([1.1], { holder: 'the app' });
+    await desk.propose({ ...BREAKOUT, take_profit_distance: 0.006 });
+    expect((await desk.trader('list_cards', {})).cards).toMatchObject([
+      { risk_amount: 614, reward_amount: 593, reward_to_risk: 1.93 },
+    ]);
+  });
+
   it('say which alternative was not placed, and are not done', async () => {
     const desk = await startPlanDesk([1.1], { holder: 'the app' });
     const proposal = await desk.propose(BREAKOUT);
@@ -122,6 +130,7 @@ describe('entries', () => {
     [{ volume: 0.02, targets: [{ at_r: 1, percent: 30 }] }, /0.02 lots cannot be split/],
     [{ targets: [{ price: 1.09, percent: 50 }] }, /above/],
     [{ alternatives: BREAKOUT.alternatives }, /market order fills at once/],
+    [{ ...BREAKOUT, take_profit_distance: 1.0985 }, /^Alternative 1: The target is below zero/],
     [{ cancel_if_price: 1.2 }, /Only a pending order/],
     [{ trail_start_r: 1 }, /needs a distance/],
     [{ trail_distance_atr: 2 }, /ATR needs/],

@@ -81,6 +81,11 @@ function faultOfGroup({ alternatives = [], order_type, stop_loss, stop_distance 
   return lacksStop && stop_loss !== undefined ? 'Each alternative needs a stop-loss of its own.' : undefined;
 }
 
+const aboutAlternative = (place: number) => (why: Reason) => ({
+  ...why,
+  message: `Alternative ${place}: ${why.message}`,
+});
+
 function notOwned({ position, order }: Stake): Reason {
   const { side, volume, symbol } = (position ?? order) as Holding;
   const message =
@@ -166,7 +171,7 @@ export function draftPlan(asked: OrderWish, account: Account): DraftedPlan {
     exits: ending.flatMap(endOf),
     entries: drafts.map(({ entry }) => entry),
     netted,
-    reasons: drafts.flatMap(({ reasons }) => reasons),
+    reasons: drafts.flatMap(({ reasons }, place) => (place === 0 ? reasons : reasons.map(aboutAlternative(place)))),
     notes: drafts.flatMap(({ notes }) => notes),
   };
 }

@@ -36,6 +36,8 @@ const figures = {
   risk_amount: z.number().nullable(),
   risk_percent: z.number().nullable(),
   reward_amount: z.number().nullable(),
+  /** With alternatives, this and the reward are the first entry's. */
+  reward_to_risk: z.number().nullable(),
   headroom_after: z.number().nullable(),
 };
 

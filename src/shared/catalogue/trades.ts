@@ -126,6 +126,7 @@ export const tradeOperations = {
       risk_amount: z.number().nullable(),
       risk_percent: z.number().nullable(),
       reward_amount: z.number().nullable(),
+      reward_to_risk: z.number().nullable(),
       margin: z.number().nullable(),
       headroom_after: z.number().nullable(),
       quote: quote.nullable(),

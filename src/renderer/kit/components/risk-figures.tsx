@@ -3,17 +3,23 @@ import type { Card } from '#shared/catalogue/approvals';
 import { formatFigure } from '../format/figures';
 import { Amount, Stat, toneOf } from './figures';
 
-type Figures = Pick<Card, 'risk_amount' | 'risk_percent' | 'reward_amount' | 'headroom_after'>;
+type Figures = Pick<Card, 'risk_amount' | 'risk_percent' | 'reward_amount' | 'reward_to_risk' | 'headroom_after'>;
 
 /** What an entry can lose and win, as the card and the ticket both show it. */
 export function RiskFigures({ figures, currency }: { figures: Figures; currency: string }) {
-  const { risk_amount: risk, risk_percent: percent, reward_amount: reward, headroom_after: left } = figures;
+  const {
+    risk_amount: risk,
+    risk_percent: percent,
+    reward_amount: reward,
+    reward_to_risk: times,
+    headroom_after: left,
+  } = figures;
   return (
     <SimpleGrid cols={3} spacing={6}>
       <Stat label="You can lose" detail={percent === null ? null : `${percent}% of equity`}>
         {risk === null ? 'No limit' : <Amount value={risk} currency={currency} c="var(--cs-down)" />}
       </Stat>
-      <Stat label="Reward" detail={risk && reward && reward > 0 ? formatFigure(reward / risk, ' × the risk', 1) : null}>
+      <Stat label="Reward" detail={times && times > 0 ? formatFigure(times, ' × the risk', 1) : null}>
         {reward === null ? 'No target' : <Amount value={reward} currency={currency} c={toneOf(reward)} />}
       </Stat>
       <Stat label="Left today" detail={left === null ? null : 'if every stop is hit'}>

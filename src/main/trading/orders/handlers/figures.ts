@@ -10,6 +10,7 @@ export function figuresView(figures: Figures | null, legs: readonly Leg[], curre
     risk_amount: toMajorOrNull(risk, currency),
     risk_percent: risk === null || equity <= 0 ? null : percentOf(risk, equity),
     reward_amount: toMajorOrNull(reward, currency),
+    reward_to_risk: reward !== null && figures?.risk ? Math.round((reward / figures.risk) * 100) / 100 : null,
     headroom_after: toMajorOrNull(headroomAfter, currency),
   };
 }
