@@ -46,7 +46,7 @@ export type OrderRole = (typeof ORDER_ROLES)[number];
 export const TRADE_STATUSES = ['pending', 'open', 'closed', 'cancelled', 'merged'] as const;
 export type TradeStatus = (typeof TRADE_STATUSES)[number];
 
-export const DEAL_REASONS = ['order', 'manual', 'stop_loss', 'take_profit', 'stop_out', 'other'] as const;
+export const DEAL_REASONS = ['order', 'manual', 'stop_loss', 'take_profit', 'stop_out', 'protection', 'other'] as const;
 export type DealReason = (typeof DEAL_REASONS)[number];
 
 export const PRACTICE_ACCOUNT_ID = 'practice';

@@ -90,6 +90,7 @@ void Report(bool away)
 // Work that has begun is finished even if the app comes back, which waits. What the broker refuses is left to the app.
 void Act(bool away)
 {
+   g_retries = away;
    bool isWanted = (away || g_acting) && Sweep(false);
    string obstacle = isWanted ? Obstacle() : "none";
    if(obstacle != "none" && obstacle != g_toldObstacle)
@@ -140,8 +141,6 @@ void OnTimer()
    {
       if(away)
          Judge();
-      else
-         g_lastLook = (long)TimeGMT();
       Act(away);
    }
    else

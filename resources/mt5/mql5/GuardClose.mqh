@@ -22,6 +22,7 @@ struct Attempt
 };
 
 Attempt g_attempts[];
+bool    g_retries = true;
 
 bool Nets()
 {
@@ -62,7 +63,7 @@ bool IsDue(string name, string symbol, double volume, int stuck)
    int at = AttemptAt(name);
    if(at < 0 || g_attempts[at].volume != volume)
       return true;
-   if(g_attempts[at].retcode == TRADE_RETCODE_MARKET_CLOSED && g_attempts[at].tickTime == TickTime(symbol))
+   if(!g_retries || (g_attempts[at].retcode == TRADE_RETCODE_MARKET_CLOSED && g_attempts[at].tickTime == TickTime(symbol)))
       return false;
    double pause = MathMin(FIRST_PAUSE_MS * MathPow(2, MathMin(g_attempts[at].tries - 1, 20)), (double)LONGEST_PAUSE_MS * stuck);
    return (double)(GetTickCount64() - g_attempts[at].sentAt) >= pause;

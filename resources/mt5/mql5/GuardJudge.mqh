@@ -4,13 +4,12 @@
 #define APP_MAGIC 7428663
 #define DAY_SECONDS 86400
 #define NEVER 99999999999
-// After a longer gap between two looks, the equity at a reset between them is not known.
+// A first look that comes later than this does not show the equity at the reset.
 #define LONGEST_BLINK_SECONDS 120
 #define HISTORY_LAG_MS 5000
 // MetaTrader's deal for credit that is taken back after a stop-out. Older builds have no name for it.
 #define STOP_OUT_CREDIT 20
 
-long  g_lastLook = 0;
 long  g_seenBalance = 0;
 int   g_seenDeals = -1;
 ulong g_inStepAt = 0;
@@ -74,7 +73,7 @@ int FollowDays(long now, long balance, long equity)
       today = i;
       if(g_days[i].start <= g_books.dayStart)
          continue;
-      bool watched = now - g_lastLook <= LONGEST_BLINK_SECONDS && g_lastLook < g_days[i].start;
+      bool watched = now - g_days[i].start <= LONGEST_BLINK_SECONDS;
       g_books.dayStart = g_days[i].start;
       g_books.opening = balance - ResultSince(g_days[i].serverStart);
       g_books.openingFloat = watched ? equity - g_books.opening : 0;
@@ -231,7 +230,6 @@ void Judge()
       int today = FollowDays(hasHistory ? now : g_books.dayStart, balance, equity);
       for(int set = 0; set < ArraySize(g_sets); set++)
          JudgeLimits(set, today, equity);
-      g_lastLook = now;
    }
    if(g_progressed)
       SaveProgress();

@@ -18,10 +18,16 @@ export interface Breach {
 
 const MEASURED_BY: LimitName[] = ['day_start_time', 'day_start_zone', 'initial_capital'];
 
-const bufferOf = ({ code, size }: Line, percent: number): Money =>
+export const bufferOf = ({ code, size }: Pick<Line, 'code' | 'size'>, percent: number): Money =>
   LINES[code].kind === 'loss' ? shareOf(size, percent) : 0;
 
-function lineBreach(line: Line, limits: Limits, snapshot: RiskSnapshot, bufferPercent: number): Breach[] {
+/** None while the line is not reached. */
+export function lineBreach(
+  line: Omit<Line, 'followsBalance'>,
+  limits: Limits,
+  snapshot: Pick<RiskSnapshot, 'equity' | 'currency' | 'time'>,
+  bufferPercent: number,
+): Breach[] {
   const { label, setBy } = LINES[line.code];
   const buffer = bufferOf(line, bufferPercent);
   const room = roomTo(line, snapshot.equity);
@@ -52,7 +58,7 @@ function streakBreach(limits: Limits, { streaks, time }: RiskSnapshot): Breach[]
   ];
 }
 
-const holdsUnder = (breach: Breach, limits: Limits) =>
+export const holdsUnder = (breach: Breach, limits: Limits) =>
   loosenedLimits({ ...limits, ...breach.under }, limits).length === 0;
 
 /**

@@ -37,10 +37,10 @@ export interface Line {
   followsBalance: boolean;
 }
 
-export const isTarget = ({ code }: Line): boolean => LINES[code].kind === 'target';
+export const isTarget = ({ code }: Pick<Line, 'code'>): boolean => LINES[code].kind === 'target';
 
 /** What equity may still move before the line is reached. */
-export const roomTo = (line: Line, equity: Money): Money =>
+export const roomTo = (line: Pick<Line, 'code' | 'level'>, equity: Money): Money =>
   isTarget(line) ? line.level - equity : equity - line.level;
 
 /** Whether the day's floor hangs on an opening equity that nobody saw. It is then drawn from the balance. */

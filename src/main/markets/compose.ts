@@ -6,6 +6,7 @@ import { accountHandlers } from './accounts/handlers';
 import { createPythonSetup } from './accounts/python-setup';
 import { createTerminalChecks } from './accounts/terminal-checks';
 import { terminalHandlers } from './accounts/terminal-handlers';
+import { createTerminalPrograms } from './accounts/terminal-programs';
 import { createTerminals } from './accounts/terminals';
 import { type Connectors, createVenues } from './accounts/venues';
 import { createPracticeBroker } from './brokers/practice/practice-broker';
@@ -53,6 +54,7 @@ export function composeMarkets(needs: ReturnType<typeof needsOfMarkets>) {
   needs.onClose(needs.jobs.close);
 
   const checkTerminals = createTerminalChecks({ ...own, terminals });
+  const programs = createTerminalPrograms({ ...own, terminals });
   const news = createCalendar(needs);
   const calendarFeed = startCalendarFeed(needs, news);
   needs.onClose(calendarFeed.close);
@@ -62,11 +64,13 @@ export function composeMarkets(needs: ReturnType<typeof needsOfMarkets>) {
 
   const markets = {
     ...only(parts, 'accounts', 'venues', 'history', 'checkTerminals', 'chartImage', 'calendar'),
+    programs,
     // Without `connect`, which gives a whole broker.
     terminals: only(terminals, 'of'),
     handlers: {
       ...accountHandlers(parts),
       ...terminalHandlers(parts),
+      ...programs.handlers,
       ...historyHandlers({ ...parts, replay: practice.replay, practiceIsBusy }),
       ...importHandlers(parts),
       ...symbolHandlers(venues),

@@ -4,6 +4,8 @@ import { demoTradeHandlers } from './demo-trade/demo-trade';
 import { composeSafetyCore, needsOfSafetyCore } from './safety-core';
 import { createSessionChecks } from './sessions/checks';
 import { sessionHandlers } from './sessions/handlers';
+import { createTerminalGuard, type TerminalGuard } from './terminal-guard/terminal-guard';
+import { yieldingTo } from './terminal-guard/yielding';
 
 export type UpToTrading = UpToLibrary & { trading: ReturnType<typeof composeTrading> };
 
@@ -11,12 +13,24 @@ export const needsOfTrading = (lower: UpToLibrary) => ({
   ...needsOfSafetyCore(lower),
   ...lower.library.items,
   terminals: lower.markets.terminals,
+  programs: lower.markets.programs,
 });
 
 export function composeTrading(needs: ReturnType<typeof needsOfTrading>, senderOf: SenderOf) {
-  const core = composeSafetyCore(needs, senderOf);
+  // The guard in the terminal is made from the core, which calls on it only later. It is told last that the app has closed.
+  needs.onClose(() => inTerminal.close());
+  const core = composeSafetyCore(
+    needs,
+    yieldingTo((venue) => inTerminal.claim(venue), senderOf),
+    {
+      relieve: (venue) => inTerminal.relieve(venue),
+      brief: (assessment) => inTerminal.brief(assessment),
+      beat: (venue) => inTerminal.beat(venue),
+    },
+  );
+  const inTerminal: TerminalGuard = createTerminalGuard({ ...needs, ...core });
   const parts = { ...needs, ...core, hasOpenBusiness: core.trading.hasOpenBusiness };
   const checks = createSessionChecks(parts);
-  const handlers = { ...core.handlers, ...sessionHandlers({ ...parts, checks }), ...demoTradeHandlers(parts) };
+  const handlers = { ...core.handlers, ...sessionHandlers({ ...parts, checks }), ...demoTradeHandlers(parts), ...inTerminal.handlers };
   return { ...core, usersOf: checks.usersOf, handlers };
 }

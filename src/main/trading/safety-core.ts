@@ -9,7 +9,7 @@ import { openSignatures } from './orders/path/signatures';
 import { createAgreements } from './protections/agreements';
 import { createBlindSpots } from './protections/blind-spots';
 import { createGuard } from './protections/guard';
-import { startMonitor } from './protections/monitor';
+import { type Deputy, startMonitor } from './protections/monitor';
 import { createNewsNotices } from './protections/news-notices';
 import { createSweeper } from './protections/sweeper';
 import { stayAwakeWhileExposed } from './protections/wakefulness';
@@ -31,8 +31,10 @@ export const needsOfSafetyCore = ({ host, platform, markets }: UpToMarkets) => (
   ...only(markets, 'accounts', 'venues', 'calendar'),
 });
 
+const NO_DEPUTY: Deputy = { relieve: async () => true, brief() {}, beat() {} };
+
 /** The limits, the order path and the protections. They need no library, so the simulation can run them alone. */
-export function composeSafetyCore(needs: ReturnType<typeof needsOfSafetyCore>, senderOf: SenderOf) {
+export function composeSafetyCore(needs: ReturnType<typeof needsOfSafetyCore>, senderOf: SenderOf, deputy = NO_DEPUTY) {
   const limits = createLimitStore(needs);
   const rules = { limits, rulebook: createRulebook({ ...needs, limits }), killSwitch: createKillSwitch(needs) };
   const sessions = createSessions(needs);
@@ -52,12 +54,13 @@ export function composeSafetyCore(needs: ReturnType<typeof needsOfSafetyCore>, s
     noticeNews: createNewsNotices(parts),
     blindSpots: createBlindSpots({ ...parts, agreements }),
   };
-  needs.onClose(startMonitor({ ...parts, ...tellers, guard }));
+  needs.onClose(startMonitor({ ...parts, ...tellers, guard, deputy }));
   needs.onClose(stayAwakeWhileExposed(parts));
   const riskStatusOf = createRiskStatus(parts);
 
   return {
-    ...only(parts, 'limits', 'killSwitch', 'sessions', 'signer', 'standing', 'trading'),
+    ...only(parts, 'limits', 'killSwitch', 'sessions', 'signer', 'standing', 'trading', 'rulebook'),
+    guard,
     mandates,
     agreements,
     riskStatusOf,

@@ -28,6 +28,7 @@ import { statisticsOperations } from './statistics';
 import { strategyOperations } from './strategies';
 import { symbolOperations } from './symbols';
 import { systemOperations } from './system';
+import { guardOperations, programOperations } from './terminal-programs';
 import { terminalOperations } from './terminals';
 import { tradeOperations } from './trades';
 import { webOperations } from './web';
@@ -52,6 +53,8 @@ export const catalogue = {
   ...newsOperations,
   ...connectOperations,
   ...terminalOperations,
+  ...programOperations,
+  ...guardOperations,
   ...providerOperations,
   ...autopilotOperations,
   ...strategyOperations,

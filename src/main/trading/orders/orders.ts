@@ -166,6 +166,7 @@ export function createTrading({ senderOf, ...needs }: Needs) {
     },
 
     snapshots,
+    planOf: plans.of,
     exitTemplates: templates.list,
 
     /** Books what happened at the brokers while the app was off. */

@@ -18,7 +18,7 @@ import type { Agreement, Agreements } from './agreements';
 import type { Sweep, Sweeper } from './sweeper';
 
 /** What an account's protections have found and done. It is signed too, since a forged breach would flatten. */
-interface Progress extends Tripped {
+export interface Progress extends Tripped {
   /** The agreement and the run of the market clock that it belongs to. */
   under: string;
   /** For each present occasion, and each past one that has yet to be met. */
@@ -97,6 +97,15 @@ export function createGuard({ db, changes, agreements, sweeper, standing, limits
 
   return {
     tripped,
+    agreementOf,
+    progressOf,
+
+    /** Takes over what was found and begun while the app was away, so that it is neither lost nor done twice. */
+    adopt(venue: Venue, agreement: Agreement, breaches: Breach[], sweeps: Record<string, Sweep>): void {
+      const before = progressOf(venue, agreement);
+      const own = [...before.own, ...breaches.filter((one) => !before.own.some((known) => isDeepStrictEqual(known, one)))];
+      save(venue, before, { ...before, own, sweeps: { ...sweeps, ...before.sweeps } });
+    },
 
     bar(venue: Venue, contract: Contract | null): Reason[] {
       const agreement = agreementOf(venue);

@@ -21,6 +21,16 @@ const PROMPTS = [
   'trade.closed',
 ];
 
+/** Keeps an account's protections while the app is away. */
+export interface Deputy {
+  /** Takes in what it did. False while it is still at work, and the app must leave the account alone. */
+  relieve(venue: Venue): Promise<boolean>;
+  /** Tells it what is due from now on. */
+  brief(assessment: Assessment): void;
+  /** The app has judged the account, and acted on it. */
+  beat(venue: Venue): void;
+}
+
 interface Needs extends Uses<'changes' | 'log'> {
   venues: Venues;
   sessions: Sessions;
@@ -28,6 +38,7 @@ interface Needs extends Uses<'changes' | 'log'> {
   readings: Readings;
   guard: Guard;
   blindSpots: BlindSpots;
+  deputy: Deputy;
   record(assessment: Assessment): void;
   noticeNews(assessment: Assessment): Promise<void>;
 }
@@ -35,6 +46,7 @@ interface Needs extends Uses<'changes' | 'log'> {
 /** Watches every account on each price update, whether or not a session runs. It returns the way to stop. */
 export function startMonitor(needs: Needs): () => Promise<unknown> {
   const { changes, log, venues, sessions, rulebook, readings, guard, blindSpots, record, noticeNews } = needs;
+  const { deputy } = needs;
   const turns = new Map<string, PQueue>();
   let stopped = false;
 
@@ -59,7 +71,7 @@ export function startMonitor(needs: Needs): () => Promise<unknown> {
    */
   async function actOn(assessment: Assessment): Promise<unknown[]> {
     const errors: unknown[] = [];
-    for (const step of [guard.plan, record, guard.protect, steerSessions, noticeNews]) {
+    for (const step of [guard.plan, deputy.brief, record, guard.protect, steerSessions, noticeNews]) {
       try {
         await step(assessment);
       } catch (error) {
@@ -67,6 +79,7 @@ export function startMonitor(needs: Needs): () => Promise<unknown> {
         errors.push(error);
       }
     }
+    if (errors.length === 0) deputy.beat(assessment.venue);
     return errors;
   }
 
@@ -78,6 +91,7 @@ export function startMonitor(needs: Needs): () => Promise<unknown> {
     if (mode === 'virtual' && !readings.hasExposure(venue) && sessionsOn(venue).length === 0) {
       return blindSpots.idle(venue);
     }
+    if ((await deputy.relieve(venue).catch(report)) === false) return;
     const assessment = await rulebook.assess(venue, readings).catch((error: unknown) => {
       report(error);
       blindSpots.unread(venue, error);

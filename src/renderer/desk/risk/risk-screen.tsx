@@ -2,6 +2,7 @@ import { MoneyBadge } from '../../kit/components/badges';
 import { Screen } from '../../kit/components/layout';
 import { TabStrip } from '../../kit/components/tab-strip';
 import { useAccount } from '../../kit/state/desk';
+import { GuardView } from './guard-view';
 import { LimitsForm } from './limits-form';
 import { ProtectionsForm } from './protections-form';
 import { StatusView } from './status-view';
@@ -23,6 +24,7 @@ export function RiskScreen() {
           'Account limits': <LimitsForm account={account} />,
           'Global limits': <LimitsForm account={null} />,
           Protections: <ProtectionsForm account={account} />,
+          Guard: <GuardView account={account} />,
         }}
       />
     </Screen>

@@ -10,8 +10,8 @@ import { Panel } from '../../kit/components/layout';
 import { Problem } from '../../kit/components/states';
 import { DeleteDialog, EditDialog } from './account-dialogs';
 import { LABELS } from './account-fields';
-import { CheckList } from './check-list';
 import { PracticeNetting } from './practice-netting';
+import { CheckList } from '../../kit/components/check-list';
 
 const FIGURES = {
   balance: 'Balance',

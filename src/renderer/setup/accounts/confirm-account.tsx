@@ -7,7 +7,7 @@ import { FormNotices, Submit } from '../../kit/forms/form';
 import { useForm } from '../../kit/forms/use-form';
 import { showAccount, useAccounts } from '../../kit/state/desk';
 import { AccountFields, accountInput } from './account-fields';
-import { CheckList } from './check-list';
+import { CheckList } from '../../kit/components/check-list';
 import type { Found } from './pick-terminal';
 
 export function ConfirmAccount({ found, onBack }: { found: Found; onBack(): void }) {

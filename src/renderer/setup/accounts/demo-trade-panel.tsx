@@ -5,7 +5,7 @@ import { useAction, useOperation } from '../../kit/api/client';
 import { YesOrNo } from '../../kit/components/armed-button';
 import { type Look, StateTag } from '../../kit/components/badges';
 import { Hint, Panel } from '../../kit/components/layout';
-import { CheckList } from './check-list';
+import { CheckList } from '../../kit/components/check-list';
 
 const SHOWN: Partial<Record<DemoTrade['state'], Look>> = {
   awaiting_confirmation: ['Awaiting you', 'indigo'],

@@ -3,7 +3,7 @@ import { exactLots } from '#engine/steps';
 import type { Zone } from '#engine/zones';
 import { toMinor } from '#shared/money';
 import type { DealReason, Side } from '#shared/trading';
-import { type DealInfo, MAGIC } from './protocol';
+import { type DealInfo, GUARD_MAGIC, MAGIC } from './protocol';
 
 const ENTRY = { in: 0, reversal: 2 };
 /** A bonus (6) and what is taken back after a stop-out (20) move the credit, as type 3 does. The rest are charges. */
@@ -19,6 +19,9 @@ export const sideOf = (type: number): Side => (type % 2 === 0 ? 'buy' : 'sell');
 /** A server may add to a comment. */
 export const tagOf = ({ magic, comment }: { magic: number; comment: string }): string | null =>
   (magic === MAGIC && /^[\w-]+/.exec(comment)?.[0]) || null;
+
+const reasonOf = ({ reason, magic }: DealInfo): DealReason =>
+  reason === BY_PROGRAM && magic === GUARD_MAGIC ? 'protection' : (REASONS[reason] ?? 'other');
 
 export const isTrade = ({ type }: DealInfo): boolean => type <= 1;
 
@@ -46,7 +49,7 @@ export function readDeals(deals: DealInfo[], zone: Zone, currency: string): Deal
       profit: toMinor(deal.profit, currency),
       commission: toMinor(deal.commission + deal.fee, currency),
       swap: toMinor(deal.swap, currency),
-      reason: REASONS[deal.reason] ?? 'other',
+      reason: reasonOf(deal),
       time: zone.toUtc(deal.time_msc),
     };
     if (!isTrade(deal)) {

@@ -39,6 +39,7 @@ export function createLink({ clock, log, login, launch, onAttached }: LinkNeeds)
   let failures = 0;
   let retryAt = 0;
   let closed = false;
+  let dataFolder: string | null = null;
 
   const offline = (message: string) => new TerminalError({ kind: 'stopped', code: 0, message });
 
@@ -64,6 +65,7 @@ export function createLink({ clock, log, login, launch, onAttached }: LinkNeeds)
       offlineReason = problemWith(status, login);
       failures = 0;
       if (wasOffline && offlineReason === null && !closed) onAttached?.(status.terminal);
+      dataFolder = status.terminal.data_path;
       return status;
     } catch (error) {
       // A sidecar that has been replaced says nothing about the new one.
@@ -118,6 +120,8 @@ export function createLink({ clock, log, login, launch, onAttached }: LinkNeeds)
     download,
     subscribe: listeners.add,
     offlineReason: () => offlineReason,
+    /** Where the terminal keeps its programs and their files. Null while offline. */
+    dataFolder: () => (offlineReason === null ? dataFolder : null),
 
     /** Looks now, whatever the back-off. Null when the terminal cannot be reached, or is slow to answer. */
     async status(): Promise<Status | null> {

@@ -30,6 +30,7 @@ export function createMt5Broker(needs: Needs) {
     controls: {
       status: link.status,
       restart: link.restart,
+      dataFolder: link.dataFolder,
       offlineReason: link.offlineReason,
       latestTick: () => link.call('latest_tick', {}),
       forgetContracts,

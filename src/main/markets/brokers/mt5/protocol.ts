@@ -165,6 +165,8 @@ export type Call = <Name extends keyof Methods>(method: Name, params: Methods[Na
 
 /** Marks our orders in the terminal. */
 export const MAGIC = 7_428_663;
+/** Marks the closes of the guard that runs inside the terminal. */
+export const GUARD_MAGIC = 7_428_664;
 
 const SERVER_KINDS = ['demo', 'contest', 'real'] as const;
 

@@ -1,4 +1,4 @@
-import { and, eq, gt, gte, inArray, isNotNull, isNull, lt, max, sql } from 'drizzle-orm';
+import { and, desc, eq, gt, gte, inArray, isNotNull, isNull, lt, max, sql } from 'drizzle-orm';
 import type { Deal } from '#engine/holdings';
 import type { EpochMs } from '#shared/units';
 import type { Venue } from '../../../markets/accounts/venues';
@@ -28,6 +28,13 @@ export function createDealStore(db: Db) {
     .select({ time: max(deals.time) })
     .from(deals)
     .where(inEra)
+    .prepare();
+  const lastTransfer = db
+    .select({ id: deals.id })
+    .from(deals)
+    .where(and(inEra, eq(deals.kind, 'transfer')))
+    .orderBy(desc(deals.time), desc(deals.seq))
+    .limit(1)
     .prepare();
   // The unary plus keeps SQLite on the primary key, so that asking for nothing new costs nothing.
   const storedAfter = db
@@ -80,6 +87,8 @@ export function createDealStore(db: Db) {
         )
         .all(eraOf(venue))
         .map(({ deal }) => deal),
+    /** The id of the last deposit or withdrawal on record. */
+    lastTransfer: (venue: Venue): string | null => lastTransfer.get(eraOf(venue))?.id ?? null,
     latestTime: (venue: Venue): EpochMs | null => latest.get(eraOf(venue))?.time ?? null,
     /** The tickets of the active trades that came through the order path. */
     openedByUs: (venue: Venue) => new Set(ourTickets.values({ ledger: venue.key }).flat()),

@@ -13,6 +13,7 @@ const CLOSED_BY: Record<DealReason, string | null> = {
   stop_loss: 'Stop-loss hit',
   take_profit: 'Take-profit hit',
   stop_out: 'Closed by the broker for lack of margin',
+  protection: 'Closed by the guard',
   other: 'Closed by the broker',
 };
 

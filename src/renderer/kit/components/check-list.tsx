@@ -1,7 +1,7 @@
 import { Group, Stack, Text } from '@mantine/core';
 import { IconCircleCheck, IconCircleX } from '@tabler/icons-react';
-import { Muted, Strong } from '../../kit/components/layout';
-import { forTrader } from '../../kit/format/wording';
+import { Muted, Strong } from './layout';
+import { forTrader } from '../format/wording';
 
 interface Check {
   name: string;

@@ -1,0 +1,32 @@
+import type { ProgramCheck } from '#shared/catalogue/terminal-programs';
+import { formatMinute } from '#shared/format';
+import type { Post } from './posts';
+import type { GuardStatus } from './reports';
+
+const passed = (name: string, detail: string): ProgramCheck => ({ name, ok: true, detail, fix: null });
+const failed = (name: string, detail: string, fix: string): ProgramCheck => ({ name, ok: false, detail, fix });
+
+function running(status: GuardStatus | null, howToAttach: string): ProgramCheck {
+  if (status?.isAlive) return passed('Running', status.isActing ? 'It is closing or cancelling now.' : 'It reports each second.');
+  const detail = status ? `It last reported at ${formatMinute(status.seenAt)} UTC.` : 'It is on no chart of this login.';
+  return failed('Running', detail, howToAttach);
+}
+
+function allowed({ obstacle }: GuardStatus): ProgramCheck {
+  const name = 'Allowed to trade';
+  return obstacle ? failed(name, ...obstacle) : passed(name, 'The terminal and the broker both allow it.');
+}
+
+function briefed({ termsId, isActing }: GuardStatus, post: Post, revision: string): ProgramCheck {
+  const issued = post.issued();
+  if (issued?.revision === revision && (isActing || issued.ids.includes(termsId)))
+    return passed('Up to date', 'It holds your present limits and protections.');
+  const fix = 'It gets them within seconds while the account is online. Until then it acts on what it was last given.';
+  return failed('Up to date', 'It has not confirmed your present limits and protections.', fix);
+}
+
+/** What only a running guard can tell is left out while none runs. */
+export function checksOf(post: Post, status: GuardStatus | null, revision: string, howToAttach: string): ProgramCheck[] {
+  if (!status?.isAlive) return [running(status, howToAttach)];
+  return [running(status, howToAttach), allowed(status), ...(post.state() === 'on' ? [briefed(status, post, revision)] : [])];
+}

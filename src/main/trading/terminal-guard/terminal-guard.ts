@@ -1,0 +1,152 @@
+import { SYSTEM } from '#shared/actor';
+import type { HandlersFor, Output } from '#shared/catalogue';
+import type { guardOperations } from '#shared/catalogue/terminal-programs';
+import { reason } from '#shared/denials';
+import type { Accounts } from '../../markets/accounts/accounts';
+import type { TerminalPrograms } from '../../markets/accounts/terminal-programs';
+import type { Terminals } from '../../markets/accounts/terminals';
+import type { Venue, Venues } from '../../markets/accounts/venues';
+import type { Uses } from '../../platform/events/foundation';
+import { type ConditionNeeds, createConditions, OFFLINE_PATIENCE_MS } from '../../platform/inbox/conditions';
+import type { Trading } from '../orders/orders';
+import type { Assessment } from '../risk/rulebook';
+import { createBriefings } from './briefings';
+import { checksOf } from './checks';
+import { createDebrief, type DebriefNeeds } from './debrief';
+import { createPosts, type PostNeeds } from './posts';
+import { type Duties, dutiesOf, revisionOf, termsOf } from './terms';
+
+const AT_WORK = 'The guard in the terminal is closing or cancelling, and the app waits for it.';
+const UNHEARD = 'The guard in the terminal has acted, and the app is reading what it did.';
+
+interface Needs extends PostNeeds, DebriefNeeds, ConditionNeeds, Uses<'log'> {
+  accounts: Accounts;
+  venues: Venues;
+  terminals: Pick<Terminals, 'of'>;
+  programs: TerminalPrograms;
+  trading: Trading;
+}
+
+export type TerminalGuard = ReturnType<typeof createTerminalGuard>;
+
+/** Keeps the expert advisor that stands in for the app briefed, and takes over from it. */
+export function createTerminalGuard(needs: Needs) {
+  const { changes, log, accounts, venues, terminals, programs, trading, guard, rulebook } = needs;
+  const [postFor, briefingOf, debrief] = [createPosts(needs), createBriefings(needs), createDebrief(needs)];
+  const conditions = createConditions(needs);
+  const duties = new Map<string, Duties>();
+
+  const postAt = ({ mode, account }: Venue) => (mode === 'live' && account.terminal ? postFor(account) : null);
+  const folderAt = ({ account }: Venue) => terminals.of(account).dataFolder();
+  const isActing = (venue: Venue) => postAt(venue)?.status()?.isActing === true;
+
+  function checksAt(venue: Venue) {
+    const post = postFor(venue.account);
+    const status = post.status(folderAt(venue) ?? undefined);
+    return checksOf(post, status, revisionOf(guard.agreementOf(venue)), programs.howToAttach('guard'));
+  }
+
+  function warnIfUnfit(venue: Venue): void {
+    const state = postFor(venue.account).state();
+    const lapse = { detail: 'Your signature for it is gone.', fix: 'Switch it on again on the Risk screen.' };
+    const fault = { off: null, lapsed: lapse, on: state === 'on' && checksAt(venue).find(({ ok }) => !ok) }[state];
+    const condition = fault && {
+      key: 'unfit',
+      patienceMs: OFFLINE_PATIENCE_MS,
+      title: 'the guard in the terminal is not ready',
+      body: `${fault.detail} ${fault.fix}`,
+      over: { title: 'the warning about the guard is over', body: 'It is ready again, or you have switched it off.' },
+    };
+    const subject = { key: `guard:${venue.key}`, name: venue.account.name, severity: 'warning' } as const;
+    conditions.follow(subject, condition ? [condition] : [], true);
+  }
+
+  function view(venue: Venue): Output<'get_terminal_guard'> {
+    const post = postAt(venue);
+    if (!post) return { state: 'unsupported', ready: false, checks: [], duties: null };
+    const [state, checks] = [post.state(), checksAt(venue)];
+    return {
+      state,
+      ready: state === 'on' && checks.every(({ ok }) => ok),
+      checks: [programs.checkInstalled('guard', folderAt(venue) ?? post.folder()), ...checks],
+      duties: (state === 'on' && duties.get(venue.key)) || null,
+    };
+  }
+
+  rulebook.addBar((venue) => {
+    const why = isActing(venue) ? AT_WORK : postAt(venue)?.news() && UNHEARD;
+    return why ? [reason('protection_due', why)] : [];
+  });
+
+  changes.on('account.archived', ({ subjectId }) => {
+    try {
+      postFor(accounts.get(subjectId)).disable(SYSTEM);
+    } catch (err) {
+      log.error({ err }, 'The guard of a deleted account could not be switched off');
+    }
+  });
+
+  const handlers: HandlersFor<typeof guardOperations> = {
+    get_terminal_guard: ({ account_id }) => view(venues.get(account_id)),
+
+    set_terminal_guard({ account_id, enabled }, { actor }) {
+      const account = accounts.getActive(account_id);
+      if (enabled) postFor(account).enable(actor, programs.dataFolderOf(account));
+      else postFor(account).disable(actor);
+      return view(venues.get(account.id));
+    },
+  };
+
+  return {
+    handlers,
+
+    /** The app beats and then reads the status, and the guard does the reverse. So one always sees the other. */
+    claim(venue: Venue): string | null {
+      postAt(venue)?.beat();
+      return isActing(venue) ? AT_WORK : null;
+    },
+
+    async relieve(venue: Venue): Promise<boolean> {
+      const [post, folder] = [postAt(venue), postAt(venue) && folderAt(venue)];
+      if (!post || !folder) return true;
+      post.settleIn(folder);
+      if (isActing(venue)) {
+        post.beat();
+        return false;
+      }
+      const news = post.news();
+      if (!news) return true;
+      await trading.snapshots.read(venue);
+      changes.commit(() => {
+        debrief(venue, news.deeds);
+        news.markHeard();
+      });
+      return true;
+    },
+
+    brief(assessment: Assessment): void {
+      const { venue } = assessment;
+      const post = postAt(venue);
+      if (!post) return;
+      // New terms would wipe what the guard has found since the app last listened.
+      if (post.state() === 'on' && !post.news()) {
+        const briefing = briefingOf(assessment);
+        try {
+          post.publish(briefing.revision, termsOf(briefing));
+          duties.set(venue.key, dutiesOf(briefing));
+        } catch (err) {
+          // The guard may have the file open. If that lasts, its checks fail and the trader is told.
+          log.warn({ err }, 'The guard’s terms could not be written');
+        }
+      }
+      warnIfUnfit(venue);
+    },
+
+    beat: (venue: Venue): void => postAt(venue)?.beat(),
+
+    /** The guard then takes over at once. */
+    close(): void {
+      for (const account of accounts.list()) if (account.terminal) postFor(account).beat('closed');
+    },
+  };
+}
