@@ -219,6 +219,9 @@ export async function startTerminal(options: TerminalOptions) {
 
   return {
     path,
+    now,
+    /** The terminal's own answers, with no fault, for a program that runs inside it. */
+    api,
     info,
     account,
     state,

@@ -89,7 +89,7 @@ export function createTerminalPrograms({ changes, installDir, env, accounts, ter
 
   const handlers: HandlersFor<typeof programOperations> = {
     async install_terminal_program({ account_id, program }, { actor }) {
-      const account = accounts.getActive(account_id);
+      const account = accounts.getActive(accounts.get(account_id).id);
       const path = await turns.add(() => install(account, program));
       changes.record(actor, 'program.installed', account.id, { program, path });
       return { path };

@@ -90,7 +90,7 @@ export function createTerminalGuard(needs: Needs) {
     get_terminal_guard: ({ account_id }) => view(venues.get(account_id)),
 
     set_terminal_guard({ account_id, enabled }, { actor }) {
-      const account = accounts.getActive(account_id);
+      const account = accounts.getActive(accounts.get(account_id).id);
       if (enabled) postFor(account).enable(actor, programs.dataFolderOf(account));
       else postFor(account).disable(actor);
       return view(venues.get(account.id));
