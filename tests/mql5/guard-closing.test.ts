@@ -227,7 +227,7 @@ describe.skipIf(!canRunMql5)('the guard', () => {
     await desk.watchFor(5);
     expect(JSON.stringify((await desk.status()).breaches)).toContain('the app waits for it');
     const byTrader = desk.trader('change_trade', { trade_id: trade?.trade_id ?? '', action: 'partial_close', volume: 0.5 });
-    await expect.poll(() => terminal.calls.at(-1)?.[0] && desk.sql("select 1 from trade_requests where status = 'sending'"), { timeout: 20_000 }).toHaveLength(1);
+    await desk.beatUntil(() => desk.sql("select 1 from trade_requests where status = 'sending'").length > 0);
     await desk.watchFor(3);
     released.resolve();
     await closing;

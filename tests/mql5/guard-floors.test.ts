@@ -30,7 +30,7 @@ describe.skipIf(!canRunMql5)('the guard’s floors', () => {
     ['a share of the capital', { max_daily_loss_percent: 2, daily_loss_basis: 'initial_capital', initial_capital: 50_000 }, 1000],
   ] as const)('hold for %s, where the screen says', async (_name, limits, dollars) => {
     const desk = await startGuardedDesk();
-    await desk.limit({ reason: 'Set by the trader', max_open_positions: 4, ...limits });
+    await desk.limit({ max_open_positions: 4, ...limits });
     desk.buyTwoLots();
     await desk.briefed();
     const levels = (await desk.guardView()).duties?.levels.map(({ equity }) => equity) ?? [];
@@ -149,7 +149,7 @@ describe.skipIf(!canRunMql5)('the guard at midnight', () => {
       desk.terminal.addDeal({ type: 4, profit: 4000 });
       desk.jumpTo('2026-01-15T01:00:00Z');
       await expectFloorAt(desk, 2500);
-      desk.lose(0);
+      desk.terminal.setPrice('EURUSD', 1.1);
       desk.buyTwoLots();
       desk.jumpTo('2026-01-18T23:00:00Z');
       desk.lose(2500);

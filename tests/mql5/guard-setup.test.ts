@@ -129,7 +129,7 @@ describe.skipIf(!canRunMql5)('the guard’s state', () => {
     const desk = await startGuardedDesk();
     await desk.briefed();
     const other = (await desk.trader('list_accounts', {})).accounts.find(({ id }) => id !== desk.accountId);
-    await desk.trader('update_account', { account_id: other?.id ?? '', make_default: true });
+    await desk.trader('set_default_account', { account_id: other?.id ?? '' });
     await desk.trader('delete_account', { account_id: desk.accountId });
     await expectIdleAtTheFloor(desk);
   });

@@ -1,0 +1,47 @@
+import { expect } from '@playwright/test';
+import { canRunMql5 } from '../mql5/compile';
+import { addEditor } from '../mql5/editor';
+import { attachGuard } from '../mql5/guard';
+import { connectStandIn } from '../mt5/connection';
+import { startTerminal } from '../mt5/terminal';
+import { goTo, inspect, test } from './fixtures';
+
+test('the trader installs the guard, switches it on, and sees whether it is ready', async ({ page, app, folder }) => {
+  test.skip(!canRunMql5);
+  test.slow();
+  const main = page.getByRole('main');
+  const openTab = () => goTo(page, 'Risk').then(() => main.getByRole('tab', { name: 'Guard' }).click());
+  await openTab();
+  await expect(main.getByText('This account has no guard')).toBeVisible();
+
+  const terminal = await startTerminal({ folder: folder.file('Broker') });
+  const { id: account_id } = await connectStandIn(app.call, terminal, { name: 'Funded', make_default: true });
+  await app.call('update_risk_settings', { account_id, max_overall_loss_percent: 10 });
+  await app.call('set_protections', { account_id, on_breach: 'flatten', buffer_percent: 10, flatten_friday_at: '20:45' });
+  await page.reload();
+  await openTab();
+  await main.getByRole('button', { name: 'Install' }).click();
+  await expect(main.getByText(/It was copied, but not compiled/)).toBeVisible();
+  await inspect(page, 'guard-off');
+
+  addEditor(terminal);
+  await main.getByRole('button', { name: 'Install' }).click();
+  await expect(main.getByText(/CountersignGuard\.ex5$/)).toBeVisible();
+  await main.getByRole('button', { name: 'Switch on' }).click();
+  await expect(main.getByText('The guard is on, but not ready')).toBeVisible();
+
+  const guard = await attachGuard(terminal);
+  const shows = (text: string) => expect.poll(() => guard.onTimer().then(() => main.getByText(text).isVisible())).toBe(true);
+  await shows('The guard is ready');
+  await expect(main.getByText('at an equity of 97,300.00 USD, for the daily loss limit')).toBeVisible();
+  await inspect(page, 'guard-ready');
+
+  terminal.info.trade_allowed = false;
+  await shows('Algo Trading is switched off in the terminal.');
+  await inspect(page, 'guard-not-allowed');
+  await guard.remove();
+  await expect(main.getByText('It is on no chart of this login.')).toBeVisible();
+  await main.getByRole('button', { name: 'Switch off' }).click();
+  await expect(main.getByText('The guard is off')).toBeVisible();
+  await terminal.close();
+});
