@@ -17,7 +17,12 @@ test('the trader installs the guard, switches it on, and sees whether it is read
   const terminal = await startTerminal({ folder: folder.file('Broker') });
   const { id: account_id } = await connectStandIn(app.call, terminal, { name: 'Funded', make_default: true });
   await app.call('update_risk_settings', { account_id, max_overall_loss_percent: 10 });
-  await app.call('set_protections', { account_id, on_breach: 'flatten', buffer_percent: 10, flatten_friday_at: '20:45' });
+  await app.call('set_protections', {
+    account_id,
+    on_breach: 'flatten',
+    buffer_percent: 10,
+    flatten_friday_at: '20:45',
+  });
   await page.reload();
   await openTab();
   await main.getByRole('button', { name: 'Install' }).click();
@@ -31,7 +36,8 @@ test('the trader installs the guard, switches it on, and sees whether it is read
   await expect(main.getByText('The guard is on, but not ready')).toBeVisible();
 
   const guard = await attachGuard(terminal);
-  const shows = (text: string) => expect.poll(() => guard.onTimer().then(() => main.getByText(text).isVisible())).toBe(true);
+  const shows = (text: string) =>
+    expect.poll(() => guard.onTimer().then(() => main.getByText(text).isVisible())).toBe(true);
   await shows('The guard is ready');
   await expect(main.getByText('at an equity of 97,300.00 USD, for the daily loss limit')).toBeVisible();
   await inspect(page, 'guard-ready');

@@ -31,7 +31,13 @@ function asCpp(folder: string, file: string, included = new Set<string>()): stri
 export function compileMql5(file: string, folder = SOURCES): string {
   const source = `#include "terminal.hpp"\n${asCpp(folder, file)}`;
   const stubs = ['language.hpp', 'terminal.hpp'].map((stub) => readFileSync(join(STUBS, stub), 'utf8'));
-  const program = join(CACHE, createHash('sha256').update([source, ...stubs].join()).digest('hex').slice(0, 16));
+  const program = join(
+    CACHE,
+    createHash('sha256')
+      .update([source, ...stubs].join())
+      .digest('hex')
+      .slice(0, 16),
+  );
   if (existsSync(program)) return program;
   mkdirSync(CACHE, { recursive: true });
   const unfinished = `${program}.${process.pid}`;

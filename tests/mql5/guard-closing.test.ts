@@ -75,10 +75,13 @@ describe.skipIf(!canRunMql5)('the guard never opens a trade', () => {
       liquidity: fc.constantFrom(0.1, 0.2, 9),
       lags: fc.boolean(),
     });
-    const days = fc.sample(fc.tuple(fc.array(trade, { minLength: 2, maxLength: 5 }), fc.array(mishap, { maxLength: 5 })), {
-      seed: 18,
-      numRuns: 12,
-    });
+    const days = fc.sample(
+      fc.tuple(fc.array(trade, { minLength: 2, maxLength: 5 }), fc.array(mishap, { maxLength: 5 })),
+      {
+        seed: 18,
+        numRuns: 12,
+      },
+    );
     await desk.away(async () => {
       for (const [day, [trades, mishaps]] of days.entries()) {
         for (const each of trades) terminal.byHand(each);
@@ -226,7 +229,11 @@ describe.skipIf(!canRunMql5)('the guard', () => {
     });
     await desk.watchFor(5);
     expect(JSON.stringify((await desk.status()).breaches)).toContain('the app waits for it');
-    const byTrader = desk.trader('change_trade', { trade_id: trade?.trade_id ?? '', action: 'partial_close', volume: 0.5 });
+    const byTrader = desk.trader('change_trade', {
+      trade_id: trade?.trade_id ?? '',
+      action: 'partial_close',
+      volume: 0.5,
+    });
     await desk.beatUntil(() => desk.sql("select 1 from trade_requests where status = 'sending'").length > 0);
     await desk.watchFor(3);
     released.resolve();

@@ -27,7 +27,11 @@ describe.skipIf(!canRunMql5)('the guard’s floors', () => {
     ['the account’s own, tighter limit', { max_daily_loss_percent: 2 }, 2000],
     ['the weekly loss', { max_weekly_loss_percent: 1.5 }, 1500],
     ['the overall loss', { max_overall_loss_percent: 2, initial_capital: 101_000 }, 1020],
-    ['a share of the capital', { max_daily_loss_percent: 2, daily_loss_basis: 'initial_capital', initial_capital: 50_000 }, 1000],
+    [
+      'a share of the capital',
+      { max_daily_loss_percent: 2, daily_loss_basis: 'initial_capital', initial_capital: 50_000 },
+      1000,
+    ],
   ] as const)('hold for %s, where the screen says', async (_name, limits, dollars) => {
     const desk = await startGuardedDesk();
     await desk.limit({ max_open_positions: 4, ...limits });
@@ -175,7 +179,9 @@ describe.skipIf(!canRunMql5)('the guard at midnight', () => {
       }
       desk.buyTwoLots();
     });
-    expect((await desk.story()).body).toContain('At 2026-01-16 18:00 UTC, it was time to flatten. The guard closed 2.00 lots');
+    expect((await desk.story()).body).toContain(
+      'At 2026-01-16 18:00 UTC, it was time to flatten. The guard closed 2.00 lots',
+    );
     await desk.briefed();
     expect(desk.terminal.book.positions).toHaveLength(1);
   });

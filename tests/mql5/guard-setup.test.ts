@@ -45,7 +45,9 @@ describe.skipIf(process.platform === 'win32')('installing the guard', () => {
   it('is refused for the practice account', async () => {
     const { trader } = await startMt5Desk();
     const account_id = (await trader('list_accounts', {})).accounts.find(({ money }) => money === 'practice')?.id;
-    await expect(trader('set_terminal_guard', { account_id, enabled: true })).rejects.toThrow('no MetaTrader 5 terminal');
+    await expect(trader('set_terminal_guard', { account_id, enabled: true })).rejects.toThrow(
+      'no MetaTrader 5 terminal',
+    );
   });
 });
 

@@ -45,7 +45,8 @@ export async function startGuardedDesk(options: Mt5Options = {}) {
     briefed,
     run,
     jumpTo: (iso: string) => desk.clock.sleep(Date.parse(iso) - desk.clock.now()),
-    protect: (terms: Omit<Arguments<'set_protections'>, 'account_id'>) => desk.trader('set_protections', { account_id, ...terms }),
+    protect: (terms: Omit<Arguments<'set_protections'>, 'account_id'>) =>
+      desk.trader('set_protections', { account_id, ...terms }),
     limit: (limits: Omit<Arguments<'update_risk_settings'>, 'account_id'>) =>
       desk.trader('update_risk_settings', { account_id, ...limits }),
 

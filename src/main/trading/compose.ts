@@ -31,6 +31,11 @@ export function composeTrading(needs: ReturnType<typeof needsOfTrading>, senderO
   const inTerminal: TerminalGuard = createTerminalGuard({ ...needs, ...core });
   const parts = { ...needs, ...core, hasOpenBusiness: core.trading.hasOpenBusiness };
   const checks = createSessionChecks(parts);
-  const handlers = { ...core.handlers, ...sessionHandlers({ ...parts, checks }), ...demoTradeHandlers(parts), ...inTerminal.handlers };
+  const handlers = {
+    ...core.handlers,
+    ...sessionHandlers({ ...parts, checks }),
+    ...demoTradeHandlers(parts),
+    ...inTerminal.handlers,
+  };
   return { ...core, usersOf: checks.usersOf, handlers };
 }

@@ -84,7 +84,10 @@ export function createTerminalPrograms({ changes, installDir, env, accounts, ter
     const logged = decodeText(await readFile(log).catch(() => Buffer.alloc(0)), { charset: 'utf-16le' });
     const complaint = /[^\\/\n]*\(\d+,\s*\d+\)\s*: (?!warning).*/.exec(logged)?.[0].trim();
     const cause = failure ?? (complaint ? `MetaEditor says: ${complaint}` : 'MetaEditor wrote no program.');
-    throw new AppError('unavailable', `It was copied, but not compiled. ${cause} Open ${main} in MetaEditor and press F7.`);
+    throw new AppError(
+      'unavailable',
+      `It was copied, but not compiled. ${cause} Open ${main} in MetaEditor and press F7.`,
+    );
   }
 
   const handlers: HandlersFor<typeof programOperations> = {

@@ -103,7 +103,10 @@ export function createGuard({ db, changes, agreements, sweeper, standing, limits
     /** Takes over what was found and begun while the app was away, so that it is neither lost nor done twice. */
     adopt(venue: Venue, agreement: Agreement, breaches: Breach[], sweeps: Record<string, Sweep>): void {
       const before = progressOf(venue, agreement);
-      const own = [...before.own, ...breaches.filter((one) => !before.own.some((known) => isDeepStrictEqual(known, one)))];
+      const own = [
+        ...before.own,
+        ...breaches.filter((one) => !before.own.some((known) => isDeepStrictEqual(known, one))),
+      ];
       save(venue, before, { ...before, own, sweeps: { ...sweeps, ...before.sweeps } });
     },
 

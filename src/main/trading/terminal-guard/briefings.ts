@@ -41,7 +41,9 @@ export function createBriefings({ trading: { trades, deals, planOf }, guard }: B
     const agreed = agreement && { agreement, progress: guard.progressOf(venue, agreement) };
     // A sweep before news must stop when the window opens, and the guard has no calendar.
     const unmet = Object.values(agreed?.progress.sweeps ?? {}).filter(({ met, lasts }) => lasts && !met);
-    const swept = unmet.flatMap(({ targets }) => targets.map(({ tradeId, closes }) => ({ trade: trades.get(tradeId), closes })));
+    const swept = unmet.flatMap(({ targets }) =>
+      targets.map(({ tradeId, closes }) => ({ trade: trades.get(tradeId), closes })),
+    );
     const grouped = groupedIn(venue);
     const beaten = grouped.filter(({ siblings }) => siblings.some(hasFilled));
     return {

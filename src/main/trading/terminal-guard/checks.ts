@@ -7,8 +7,11 @@ const passed = (name: string, detail: string): ProgramCheck => ({ name, ok: true
 const failed = (name: string, detail: string, fix: string): ProgramCheck => ({ name, ok: false, detail, fix });
 
 function running(status: GuardStatus | null, howToAttach: string): ProgramCheck {
-  if (status?.isAlive) return passed('Running', status.isActing ? 'It is closing or cancelling now.' : 'It reports each second.');
-  const detail = status ? `It last reported at ${formatMinute(status.seenAt)} UTC.` : 'It is on no chart of this login.';
+  if (status?.isAlive)
+    return passed('Running', status.isActing ? 'It is closing or cancelling now.' : 'It reports each second.');
+  const detail = status
+    ? `It last reported at ${formatMinute(status.seenAt)} UTC.`
+    : 'It is on no chart of this login.';
   return failed('Running', detail, howToAttach);
 }
 
@@ -26,7 +29,16 @@ function briefed({ termsId, isActing }: GuardStatus, post: Post, revision: strin
 }
 
 /** What only a running guard can tell is left out while none runs. */
-export function checksOf(post: Post, status: GuardStatus | null, revision: string, howToAttach: string): ProgramCheck[] {
+export function checksOf(
+  post: Post,
+  status: GuardStatus | null,
+  revision: string,
+  howToAttach: string,
+): ProgramCheck[] {
   if (!status?.isAlive) return [running(status, howToAttach)];
-  return [running(status, howToAttach), allowed(status), ...(post.state() === 'on' ? [briefed(status, post, revision)] : [])];
+  return [
+    running(status, howToAttach),
+    allowed(status),
+    ...(post.state() === 'on' ? [briefed(status, post, revision)] : []),
+  ];
 }

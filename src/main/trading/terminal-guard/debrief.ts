@@ -46,7 +46,11 @@ export function createDebrief({ changes, trading: { trades }, guard, rulebook, i
     const memory = rulebook.memories.of(venue);
     const { breaches } = memory.get();
     if (breaches.some(({ code, until }) => code === breach.code && until === breach.until)) return;
-    changes.record(SYSTEM, 'risk.breach', venue.account.id, { mode: 'live', rule: breach.code, message: breach.message });
+    changes.record(SYSTEM, 'risk.breach', venue.account.id, {
+      mode: 'live',
+      rule: breach.code,
+      message: breach.message,
+    });
     memory.set({ ...memory.get(), breaches: [...breaches, breach] });
   }
 
@@ -92,7 +96,8 @@ export function createDebrief({ changes, trading: { trades }, guard, rulebook, i
     const details = { why: story[0], closed: count('close'), cancelled: count('cancel'), by: 'guard' };
     if (done.length > 0) changes.record(SYSTEM, 'protections.acted', account.id, details);
     const isLoss = deeds.some((deed) => deed.kind === 'breach' && LINES[deed.code].kind === 'loss');
-    const rest = left > 0 ? [`Countersign has taken over the ${counted(left, 'trade')} that it did not see ended.`] : [];
+    const rest =
+      left > 0 ? [`Countersign has taken over the ${counted(left, 'trade')} that it did not see ended.`] : [];
     inbox.post({
       category: 'risk',
       severity: isLoss || left > 0 ? 'critical' : 'warning',

@@ -89,7 +89,10 @@ export function createPosts({ db, changes, clock, newId, standing }: PostNeeds) 
           dismissFrom(earlier.folder);
         } catch (error) {
           const advice = 'Try again, or remove it from its chart.';
-          throw new AppError('unavailable', `The guard could not be told, so it is still on. ${advice} ${messageOf(error)}`);
+          throw new AppError(
+            'unavailable',
+            `The guard could not be told, so it is still on. ${advice} ${messageOf(error)}`,
+          );
         }
         changes.commit(() => {
           stored.set({ ...earlier, enabled: false });
@@ -120,7 +123,8 @@ export function createPosts({ db, changes, clock, newId, standing }: PostNeeds) 
         const rows = [[PROTOCOL, loginOf(account), id, revision], ...terms];
         const mailbox = mailboxIn(folder);
         if (mailbox.text(TERMS) !== textOf(rows)) mailbox.write(TERMS, rows);
-        if (id !== earlier?.id) issued.set(name, { content, id, revision, ids: [id, ...(earlier?.ids ?? [])].slice(0, 5) });
+        if (id !== earlier?.id)
+          issued.set(name, { content, id, revision, ids: [id, ...(earlier?.ids ?? [])].slice(0, 5) });
       },
 
       /** What the guard has put on record since `markHeard` was last called. Null for nothing. */

@@ -93,7 +93,11 @@ function agreedRows({ agreement, progress }: NonNullable<Briefing['agreed']>, { 
       .map(({ code, until }) => ['spent', `${code}:${index}`, until === null ? NEVER : toSeconds(until)]),
   );
   const ahead = curfews.filter(({ from }) => !progress.sweeps?.[`curfew:${from}`]);
-  return [...sets.map(limitsRow), ...spent, ...ahead.map(({ from, until }) => ['curfew', ...[from, until].map(toSeconds)])];
+  return [
+    ...sets.map(limitsRow),
+    ...spent,
+    ...ahead.map(({ from, until }) => ['curfew', ...[from, until].map(toSeconds)]),
+  ];
 }
 
 export function termsOf({ snapshot, calendar, agreed, lastTransfer, targets, alternatives }: Briefing): Row[] {
@@ -103,7 +107,10 @@ export function termsOf({ snapshot, calendar, agreed, lastTransfer, targets, alt
   return [
     ['on', minorPerMajor(snapshot.currency), ACTIONS[on_breach], buffer_percent],
     ['books', toSeconds(snapshot.dayStart), ...money, lastTransfer ?? 0],
-    ...calendar.days.map(({ start, serverStart, end, weekEnd }) => ['day', ...[start, serverStart, end, weekEnd].map(toSeconds)]),
+    ...calendar.days.map(({ start, serverStart, end, weekEnd }) => [
+      'day',
+      ...[start, serverStart, end, weekEnd].map(toSeconds),
+    ]),
     ...(agreed ? agreedRows(agreed, calendar) : []),
     ...targets.map(({ ticket, closes }) => ['target', ticket, Number(closes)]),
     ...alternatives.flatMap(({ ticket, siblings }) => siblings.map((sibling) => ['alternative', ticket, sibling])),

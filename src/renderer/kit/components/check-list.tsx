@@ -1,7 +1,7 @@
 import { Group, Stack, Text } from '@mantine/core';
 import { IconCircleCheck, IconCircleX } from '@tabler/icons-react';
-import { Muted, Strong } from './layout';
 import { forTrader } from '../format/wording';
+import { Muted, Strong } from './layout';
 
 interface Check {
   name: string;

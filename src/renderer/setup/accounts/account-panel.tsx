@@ -5,13 +5,13 @@ import type { AccountView } from '#shared/catalogue/accounts';
 import { PRACTICE_ACCOUNT_ID } from '#shared/trading';
 import { useAction, useOperation } from '../../kit/api/client';
 import { FeedBadge, MoneyBadge, Tag } from '../../kit/components/badges';
+import { CheckList } from '../../kit/components/check-list';
 import { Amount, Stat } from '../../kit/components/figures';
 import { Panel } from '../../kit/components/layout';
 import { Problem } from '../../kit/components/states';
 import { DeleteDialog, EditDialog } from './account-dialogs';
 import { LABELS } from './account-fields';
 import { PracticeNetting } from './practice-netting';
-import { CheckList } from '../../kit/components/check-list';
 
 const FIGURES = {
   balance: 'Balance',

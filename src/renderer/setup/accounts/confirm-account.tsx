@@ -1,13 +1,13 @@
 import { Button, Checkbox, Group, SimpleGrid, Stack } from '@mantine/core';
 import { useLocation } from 'wouter';
 import { call } from '../../kit/api/client';
+import { CheckList } from '../../kit/components/check-list';
 import { Amount, Stat } from '../../kit/components/figures';
 import { Panel } from '../../kit/components/layout';
 import { FormNotices, Submit } from '../../kit/forms/form';
 import { useForm } from '../../kit/forms/use-form';
 import { showAccount, useAccounts } from '../../kit/state/desk';
 import { AccountFields, accountInput } from './account-fields';
-import { CheckList } from '../../kit/components/check-list';
 import type { Found } from './pick-terminal';
 
 export function ConfirmAccount({ found, onBack }: { found: Found; onBack(): void }) {

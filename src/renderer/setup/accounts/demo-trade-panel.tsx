@@ -4,8 +4,8 @@ import { formatLots } from '#shared/units';
 import { useAction, useOperation } from '../../kit/api/client';
 import { YesOrNo } from '../../kit/components/armed-button';
 import { type Look, StateTag } from '../../kit/components/badges';
-import { Hint, Panel } from '../../kit/components/layout';
 import { CheckList } from '../../kit/components/check-list';
+import { Hint, Panel } from '../../kit/components/layout';
 
 const SHOWN: Partial<Record<DemoTrade['state'], Look>> = {
   awaiting_confirmation: ['Awaiting you', 'indigo'],

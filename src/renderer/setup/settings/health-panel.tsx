@@ -1,7 +1,7 @@
 import { Button, Stack } from '@mantine/core';
 import { useAction, useOperation } from '../../kit/api/client';
-import { Hint, Panel } from '../../kit/components/layout';
 import { CheckList } from '../../kit/components/check-list';
+import { Hint, Panel } from '../../kit/components/layout';
 
 export function HealthPanel() {
   const version = useOperation('get_capabilities', {}, { refresh: 'never' }).data?.version;
