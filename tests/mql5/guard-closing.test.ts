@@ -1,6 +1,6 @@
 import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { BREAKOUT } from '../plans/desk';
 import { canRunMql5, SOURCES } from './compile';
@@ -30,7 +30,10 @@ describe.skipIf(!canRunMql5)('the guard never opens a trade', () => {
     atTheFloor(false, async ({ terminal, guard, run }) => {
       guard().state.staleList = terminal.api.positions_get();
       terminal.book.liquidity = 0.5;
-      await run(30);
+      await run(15);
+      // The fill arrives as two deals, and the list shows the first.
+      guard().state.staleList = terminal.api.positions_get().map((position) => ({ ...position, volume: 1.8 }));
+      await run(15);
       guard().state.staleList = null;
       await run(1);
       expect(guard().sent.map(({ volume }) => volume)).toEqual([2, 1.5]);

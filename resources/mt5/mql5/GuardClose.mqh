@@ -18,6 +18,7 @@ struct Attempt
    ulong  sentAt;
    uint   retcode;
    double volume;
+   double filled;
    long   tickTime;
 };
 
@@ -54,8 +55,9 @@ long TickTime(string symbol)
 bool IsInDoubt(string name, double volume)
 {
    int at = AttemptAt(name);
-   return at >= 0 && Nets() && !IsRefusal(g_attempts[at].retcode) && g_attempts[at].volume == volume &&
-          GetTickCount64() - g_attempts[at].sentAt < DOUBT_MS;
+   if(at < 0 || !Nets() || IsRefusal(g_attempts[at].retcode) || GetTickCount64() - g_attempts[at].sentAt >= DOUBT_MS)
+      return false;
+   return volume == g_attempts[at].volume || volume > g_attempts[at].volume - g_attempts[at].filled + 0.00000001;
 }
 
 bool IsDue(string name, string symbol, double volume, int stuck)
@@ -90,6 +92,7 @@ void Send(string name, MqlTradeRequest &request, long ticket, string symbol, dou
    g_attempts[at].sentAt = GetTickCount64();
    g_attempts[at].retcode = result.retcode;
    g_attempts[at].volume = listed;
+   g_attempts[at].filled = isDone ? result.volume : 0;
    g_attempts[at].tickTime = TickTime(symbol);
 }
 

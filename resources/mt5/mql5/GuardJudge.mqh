@@ -7,7 +7,7 @@
 // A first look that comes later than this does not show the equity at the reset.
 #define LONGEST_BLINK_SECONDS 120
 #define HISTORY_LAG_MS 5000
-// MetaTrader's deal for credit that is taken back after a stop-out. Older builds have no name for it.
+// MetaTrader's deal for credit that is taken back after a stop-out.
 #define STOP_OUT_CREDIT 20
 
 long  g_seenBalance = 0;
