@@ -78,7 +78,7 @@ describe.skipIf(!canRunMql5)('the guard never opens a trade', () => {
       liquidity: fc.constantFrom(0.1, 0.2, 9),
       lags: fc.boolean(),
     });
-    const days = fc.sample(
+    const days = await fc.sample(
       fc.tuple(fc.array(trade, { minLength: 2, maxLength: 5 }), fc.array(mishap, { maxLength: 5 })),
       {
         seed: 18,
