@@ -147,7 +147,7 @@ describe.skipIf(!canRunMql5)('when the broker refuses, the guard', () => {
 
   it('leaves the rest to the returning app, which blocks entries although equity has recovered', async () => {
     const desk = await atTheFloor(true, async ({ guard, run, lose }) => {
-      guard().next(refuse(10006), refuse(10006));
+      guard().next(...Array.from({ length: 50 }, () => refuse(10006)));
       await run(3);
       lose(0);
     });
@@ -162,7 +162,7 @@ describe.skipIf(!canRunMql5)('when the broker refuses, the guard', () => {
     desk.buyTwoLots();
     for (let tries = 0; tries < 20; tries++) desk.terminal.answerNextOrder(10006);
     desk.lose(3100);
-    await desk.bothUntil(() => desk.terminal.sent().length > 0);
+    await desk.beatUntil(() => desk.terminal.sent().length > 0);
     desk.lose(0);
     await desk.away(() => desk.run(1));
     expect(desk.guard().sent).toMatchObject([{ volume: 2 }]);

@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { canRunMql5 } from './compile';
 import { type GuardedDesk, startGuardedDesk } from './guarded-desk';
@@ -13,13 +15,24 @@ async function expectFloorAt({ lose, run, terminal }: GuardedDesk, dollars: numb
 }
 
 describe.skipIf(!canRunMql5)('the guard’s floors', () => {
-  it('are left to the app while it runs', async () => {
+  it('are left to the app until it has been silent for 10 seconds', async () => {
     const desk = await startGuardedDesk();
     desk.buyTwoLots();
-    await desk.briefed();
-    desk.lose(3000);
-    await desk.bothUntil(() => desk.terminal.book.positions.length === 0);
-    expect(desk.guard().sent).toEqual([]);
+    const folder = join(
+      desk.terminal.info.data_path,
+      `MQL5/Files/Countersign/StandInDemo-${desk.terminal.account.login}`,
+    );
+    await desk.away(async () => {
+      desk.lose(3000);
+      // An app that beats and does nothing, since the real one would close the position itself.
+      for (let beat = 0; beat < 3; beat++) {
+        writeFileSync(join(folder, 'guard-beat.txt'), `${beat}\r\n.\r\n`);
+        await desk.run(10);
+      }
+      expect(desk.guard().sent).toEqual([]);
+      await desk.run(1);
+      expect(desk.guard().sent).toHaveLength(1);
+    });
   });
 
   it.each([
