@@ -29,6 +29,30 @@ describe.each(HOLDERS)('targets that %s holds', (holder) => {
     expect((await desk.book()).positions).toEqual(['buy 0.4']);
   });
 
+  it('keep a pending order from being moved past them', async () => {
+    const desk = await startPlanDesk([1.1], { holder });
+    const trade_id = await desk.open({ order_type: 'stop', price: 1.102, stop_loss: 1.099, targets: LADDER });
+    expect(await desk.ask({ action: 'modify', trade_id, price: 1.105 })).toMatchObject({
+      status: 'denied',
+      reasons: [{ code: 'invalid_target', message: expect.stringContaining('its target of 1.105') }],
+    });
+    expect((await desk.act({ action: 'modify', trade_id, price: 1.104 })).status).toBe('done');
+  });
+
+  it('show as cancelled beyond a take-profit that was moved nearer', async () => {
+    const desk = await startPlanDesk([1.1051, 1.108], { holder });
+    const trade_id = await desk.open({ targets: LADDER });
+    const targets = async () =>
+      (await desk.plan(trade_id)).orders.flatMap(({ role, price, status, volume }) =>
+        role === 'target' ? `${volume} at ${price} ${status}` : [],
+      );
+    await desk.act({ action: 'modify', trade_id, take_profit: 1.108 });
+    await desk.step();
+    expect(await targets()).toEqual(['0.3 at 1.1051 filled', '0.7 at 1.108 working', '0.3 at 1.1101 cancelled']);
+    await desk.step();
+    expect(await targets()).toEqual(['0.3 at 1.1051 filled', '0.7 at 1.108 filled', '0.3 at 1.1101 cancelled']);
+  });
+
   it('can be set after entry, and replace the old ones', async () => {
     const desk = await startPlanDesk([1.1051, 1.108], { holder });
     const trade_id = await desk.open({ targets: LADDER });
@@ -92,6 +116,16 @@ describe('exit rules', () => {
     expect((await desk.trade(id)).status).toBe('open');
     await desk.step();
     expect((await desk.trade(id)).status).toBe('closed');
+  });
+
+  it('say in Messages why they closed a trade', async () => {
+    const desk = await startPlanDesk([1.1, 1.1]);
+    await desk.open({ close_after_minutes: 1 });
+    await desk.step(2);
+    expect((await desk.agent('list_messages', {})).messages[0]).toMatchObject({
+      title: expect.stringContaining('Done: Close the EURUSD buy'),
+      body: 'Practice. Its time stop is due.',
+    });
   });
 
   it('do not start when their card is rejected, and can be taken away', async () => {

@@ -113,7 +113,7 @@ export class OrderDesk {
   }
 
   #change(wish: ChangeWish, moment: Moment): Reason | undefined {
-    const { book, trades } = this.#parts;
+    const { book, trades, plans } = this.#parts;
     const holdings = holdingsOf(book, wish.trade_id);
     if (wish.action === 'reverse' && holdings.position)
       return this.#open(reversalOf(wish, holdings.position), '', moment);
@@ -121,7 +121,8 @@ export class OrderDesk {
       wish.action === 'set_exits'
         ? { time: moment.time, atr: this.#atrFor(wish), oneR: trades.oneROf(wish.trade_id), holdsTargets: true }
         : undefined;
-    const { changes, reasons } = draftChange(wish, holdings, { market: moment, lenient: true, planning });
+    const standing = holdings.order && plans.of(holdings.order.ticket)?.rules;
+    const { changes, reasons } = draftChange(wish, holdings, { market: moment, lenient: true, planning, standing });
     if (reasons[0]) return wish.action === 'cancel' ? reason('broker_refused', NOT_PENDING) : reasons[0];
     return this.#carryOut(changes, moment);
   }

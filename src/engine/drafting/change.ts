@@ -31,6 +31,8 @@ export interface Judging {
   market: Pick<Moment, 'contract' | 'quote'> | null;
   /** Where no card is at stake: what the broker refuses by itself is left to it, and a change may change nothing. */
   lenient?: boolean;
+  /** For a pending order whose price is to move: the rules that it has. */
+  standing?: ExitPlan | undefined;
   /** For new rules. `oneR` is the trade's own, where its fill was seen. */
   planning?: Omit<Gauges, 'contract'> & { oneR: number | null; holdsTargets: boolean };
 }
@@ -75,7 +77,7 @@ function modify(
   wish: ChangeWish,
   held: Holding,
   order: Holdings['order'],
-  { market, lenient }: Judging,
+  { market, lenient, standing }: Judging,
 ): DraftedChange {
   if (!order && wish.price !== undefined) {
     return refused(reason('invalid_price', 'Only a pending order’s price can move.'));
@@ -87,6 +89,11 @@ function modify(
   const takeProfit = levelOf(wish.take_profit, held.takeProfit);
   const price = wish.price ?? held.price;
   const moved = price !== held.price;
+  const passed = moved && partTargets(standing).find((target) => (target.price - price) * direction(side) <= 0);
+  if (passed) {
+    const problem = `At ${price} the order would fill at or past its target of ${passed.price}, and close that part at once.`;
+    return refused(reason('invalid_target', `${problem} Change its rules first, or replace it.`));
+  }
   const instruction = { kind: 'modify', ticket, symbol, price: order ? price : null, stopLoss, takeProfit } as const;
   const raisesRisk = moved || widensStop(side, held.stopLoss, stopLoss);
   const changes = [{ instruction, held, pending: order !== undefined, raisesRisk }];

@@ -115,7 +115,8 @@ export function createTrading({ senderOf, ...needs }: Needs) {
   };
   const dispatcher = createDispatcher({ ...checks, senderOf, lookAgain: follow });
   const followers = createFollowers(needs);
-  const onOneAccount = createPlanner({ ...checks, drafts: createDrafts(records) });
+  const plans = createSignedPlans(checks);
+  const onOneAccount = createPlanner({ ...checks, drafts: createDrafts({ ...records, plans }) });
   const planner = withCopies(onOneAccount, { ...records, followersOf: followers.followersOf });
   const submit = createIntake({ ...checks, dispatch: dispatcher.dispatch });
   const gate = createGate({ ...checks, dispatch: dispatcher.dispatch });
@@ -125,7 +126,6 @@ export function createTrading({ senderOf, ...needs }: Needs) {
   const flattens = createFlattens({ ...needs, pursuit });
   const path = { ...orders, flattens, edits: createEdits(orders), testify: createTestimony({ ...checks, settlement }) };
 
-  const plans = createSignedPlans(checks);
   const lookAfter = createCaretaker({ ...path, plans });
   const watchCopies = createStrayWatch(path);
   /** One round of a venue's upkeep runs at a time, so that no duty is taken up twice. */

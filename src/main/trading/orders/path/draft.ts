@@ -17,6 +17,7 @@ import type { Session } from '../../sessions/tables';
 import type { Sight } from '../ledger/ledger';
 import type { Trade } from '../ledger/tables';
 import { ACTIVE, holdingOf, type TradeStore } from '../ledger/trade-store';
+import type { SignedPlans } from '../plans/signed';
 import type { Leg } from '../requests/leg';
 import { cannotSee } from './assess';
 import { legOfChange, legOfEntry } from './legs';
@@ -67,10 +68,16 @@ function holdingsIn(sight: Sight | null, trade: Trade): Holdings {
   return trade.status === 'pending' ? { position: undefined, order: order ?? held } : { position: held, order };
 }
 
+interface Needs extends Uses<'newId'> {
+  limits: LimitStore;
+  trades: TradeStore;
+  plans: SignedPlans;
+}
+
 export type Drafts = ReturnType<typeof createDrafts>;
 
 /** Reads what the engine's drafter needs from a venue. It drafts from the ledger, which the look has just refreshed. */
-export function createDrafts({ limits, trades, newId }: Uses<'newId'> & { limits: LimitStore; trades: TradeStore }) {
+export function createDrafts({ limits, trades, plans, newId }: Needs) {
   async function entry(venue: Venue, wish: OrderWish, { session, owns }: Asker, look: Promise<Sight>): Promise<Draft> {
     const { feed, account, mode } = venue;
     const sight = await look;
@@ -155,7 +162,8 @@ export function createDrafts({ limits, trades, newId }: Uses<'newId'> & { limits
       return changeOf(venue, wish, trade, sight, { market: null });
 
     const market = await marketOf(venue, trade.symbol).catch(() => null);
-    if (wish.action !== 'set_exits' || !sight) return changeOf(venue, wish, trade, sight, { market });
+    const standing = wish.price === undefined ? undefined : plans.of(trade)?.rules;
+    if (wish.action !== 'set_exits' || !sight) return changeOf(venue, wish, trade, sight, { market, standing });
     const atr = await atrFor(venue, trade.symbol, wish);
     const planning = {
       time: venue.feed.now(),

@@ -93,25 +93,36 @@ export function createPlanViews({ db, venues, trades, deals, requests, plans }: 
       .filter(({ kind, time }) => kind === 'out' && time >= (trade.planSince ?? 0));
     const unfilled = status === 'pending' ? 'waiting' : status === 'open' ? 'working' : 'cancelled';
     const isTarget = (tag: string | null) => tag !== null && requests.legTagged(tag)?.leg.role === 'target';
-    const taken = volumeOf(exits.filter(({ reason, tag }) => reason === 'take_profit' || isTarget(tag)));
+    const parts = closeReason === 'take_profit' ? exits.slice(0, -1) : exits;
+    const taken = volumeOf(parts.filter(({ reason, tag }) => reason === 'take_profit' || isTarget(tag)));
     const open = status === 'open' ? trade.volume : entered;
     const ladder = ladderOf(partTargets(plan?.rules), entered, steps);
+    // A take-profit that was moved inside the ladder closes all that the farther targets would have.
+    const isReachable = (price: number) => takeProfit === null || (takeProfit - price) * direction(side) > 0;
     const rungs = ladder.map(({ price, volume, leaves }, index): Order => {
       const rung = { role: 'target', price, volume, held_by: plan?.targetsAtBroker ? 'broker' : 'app' } as const;
       const left = Math.min(volume, exactLots(open - leaves));
-      if (status === 'open' && left > 0) return { ...rung, volume: left, status: 'working' };
+      if (status === 'open' && left > 0 && isReachable(price)) return { ...rung, volume: left, status: 'working' };
       const wasTaken = taken > exactLots(sum(ladder.slice(0, index), (earlier) => earlier.volume));
-      return { ...rung, status: wasTaken ? 'filled' : status === 'pending' ? 'waiting' : 'cancelled' };
+      return {
+        ...rung,
+        status: wasTaken ? 'filled' : status === 'pending' && isReachable(price) ? 'waiting' : 'cancelled',
+      };
     });
-    const level = (role: Order['role'], price: number | null, reason: Trade['closeReason'], volume: number): Order[] =>
-      price === null
-        ? []
-        : [{ role, price, volume, status: closeReason === reason ? 'filled' : unfilled, held_by: 'broker' }];
-    const last = Math.min(open, ladder.at(-1)?.leaves ?? open);
-    const stopped = closeReason === 'stop_loss' ? (exits.at(-1)?.volume ?? open) : open;
+    const level = (
+      role: Order['role'],
+      price: number | null,
+      reason: Trade['closeReason'],
+      volume: number,
+    ): Order[] => {
+      if (price === null) return [];
+      const order = { role, price, volume, status: unfilled, held_by: 'broker' } as const;
+      return [closeReason === reason ? { ...order, volume: exits.at(-1)?.volume ?? volume, status: 'filled' } : order];
+    };
+    const last = Math.min(open, ladder.findLast(({ price }) => isReachable(price))?.leaves ?? open);
     const targets = [...rungs, ...level('target', takeProfit, 'take_profit', last)];
     return [
-      ...level('stop', stopLoss, 'stop_loss', stopped),
+      ...level('stop', stopLoss, 'stop_loss', open),
       ...targets.sort((a, b) => (a.price - b.price) * direction(side)),
     ];
   }

@@ -61,9 +61,9 @@ export function createInboxRows(inbox: Inbox, accounts: Accounts) {
     const lineOf = (record: LegRecord) =>
       `${accountOf(record)}: ${describeLeg(record.leg)}: ${LEG_OUTCOMES[record.status]}${fillOf(record)}. ${reasonsOf(record)}`;
     const worstFirst = legs.toSorted((a, b) => Number(a.status === 'done') - Number(b.status === 'done'));
-    const lines = only
-      ? [`${accountOf(only)}. ${reasonsOf(request)}`]
-      : worstFirst.slice(0, MOST_LEGS_LISTED).map(lineOf);
+    // Nobody asked for a protection just then, so it says why it was sent. The words are the app's own.
+    const cause = request.authority?.kind === 'protection' ? request.reasoning : reasonsOf(request);
+    const lines = only ? [`${accountOf(only)}. ${cause}`] : worstFirst.slice(0, MOST_LEGS_LISTED).map(lineOf);
     if (legs.length > MOST_LEGS_LISTED) lines.push(`And ${legs.length - MOST_LEGS_LISTED} more.`);
     return {
       category: 'trade',
