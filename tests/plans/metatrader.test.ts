@@ -78,9 +78,9 @@ describe('plans on MetaTrader 5', () => {
 });
 
 describe('a follower', () => {
-  async function startCopying(bars: number[]) {
+  async function startCopying(bars: number[], { hedging = true } = {}) {
     const desk = await startDesk({ bars });
-    const follower = await addMt5Account(desk);
+    const follower = await addMt5Account(desk, { hedging });
     const followers = [{ account_id: follower.accountId, sizing: 'multiplier', multiplier: 0.5 }] as const;
     await desk.trader('set_followers', { session_id: desk.sessionId, followers: [...followers] });
     return { ...desk, follower, book: follower.terminal.book };
@@ -95,6 +95,21 @@ describe('a follower', () => {
     ]);
     for (const price of [1.1019, 1.1055]) desk.follower.terminal.setPrice('EURUSD', price);
     await desk.follower.beatUntil(() => desk.book.orders.length === 0 && desk.book.positions[0]?.volume === 0.35);
+  });
+
+  it('is not counted in the worst case, which says so', async () => {
+    const desk = await startCopying([1.1]);
+    await desk.propose(BREAKOUT);
+    const [card] = (await desk.trader('list_cards', {})).cards;
+    expect(card?.preview.plan[1]).toMatch(/^Worst case on the leading account: 307.00 USD/);
+  });
+
+  it('that nets skips a second entry, and does not call the first a stranger’s', async () => {
+    const desk = await startCopying([1.1], { hedging: false });
+    await desk.open();
+    expect((await desk.propose({ volume: 0.2 })).notes[0]).toMatch(
+      /^Not copied to .*: the order merges with a net position on one account/,
+    );
   });
 
   it('is reversed with its leader', async () => {

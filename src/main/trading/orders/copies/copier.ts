@@ -52,7 +52,8 @@ export function withCopies(planner: Planner, needs: Needs): Planner {
     const owned = copiesOn(theirs, nets?.tradeIds);
     const plan = await planner.entry(theirs, wish, null, ({ id }) => owned.includes(id)).plan();
     const [first] = plan.legs;
-    if (first && (!isEntry(first) || first.nets?.position?.side !== nets?.position?.side))
+    const mergesAlone = !nets && plan.reasons.some(({ code }) => code === 'would_net');
+    if (mergesAlone || (first && (!isEntry(first) || first.nets?.position?.side !== nets?.position?.side)))
       throw new Error('the order merges with a net position on one account, and would not on the other.');
     return {
       ...plan,

@@ -38,8 +38,9 @@ function aboutGroup(legs: readonly Leg[]): string[] {
     ? 'The broker cannot link orders, so the app cancels them, and a fast market can fill more than one.'
     : 'The broker does that itself.';
   const ifAll = own.every((leg) => appHolds(leg, 'group')) ? ', if all fill' : '';
+  const where = own.length < grouped.length ? ' on the leading account' : '';
   const worst =
-    own.length > 1 ? [`Worst case: ${money(worstCaseOf(legs))}${ifAll}. Your limits count every side.`] : [];
+    own.length > 1 ? [`Worst case${where}: ${money(worstCaseOf(legs))}${ifAll}. Your limits count every side.`] : [];
   return [`${rule} ${race}`, ...worst];
 }
 
