@@ -5,6 +5,16 @@ import { codesOf } from '../support/desk';
 import { BREAKOUT, startPlanDesk } from './desk';
 
 describe('alternatives', () => {
+  it('are cancelled when a part of one has filled and been stopped between two looks', async () => {
+    const desk = await startMt5Desk();
+    const { book, fillPart, setPrice } = desk.terminal;
+    await desk.buy(BREAKOUT);
+    for (const order of book.orders.slice(0, 1)) fillPart(order, 0.4);
+    setPrice('EURUSD', 1.0989);
+    await desk.beatUntil(() => book.orders.length === 1);
+    expect(book).toMatchObject({ positions: [], orders: [{ type: 4, volume_current: 0.6 }] });
+  });
+
   it('count on a netting account under the stop of what waits on their own side', async () => {
     const desk = await startPlanDesk([1.1], { holder: 'the app', netting: true });
     await desk.trader('update_risk_settings', { max_daily_loss_percent: 2 });

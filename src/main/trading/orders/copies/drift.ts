@@ -4,7 +4,7 @@ import { formatLots, MINUTE_MS, SECOND_MS } from '#shared/units';
 import type { Feed } from '../../../markets/brokers/broker';
 import type { Ledger } from '../ledger/ledger';
 import type { Trade } from '../ledger/tables';
-import { ACTIVE } from '../ledger/trade-store';
+import { ACTIVE, hasFilled } from '../ledger/trade-store';
 import type { LegRecord } from '../requests/tables';
 import { type Copy, copiesOf, type Lead, type Records } from './lineage';
 import { excessOf, shifted } from './proportion';
@@ -70,7 +70,7 @@ export async function driftOf(
   if (!ACTIVE.includes(leader.status)) return outlived(copy, `is ${leader.status}`);
   if (ledger.hasVanished(leader)) return outlived(copy, 'is no longer listed by its broker', VANISHED_GRACE_MS);
   if (copy.status !== 'open') return null;
-  if (leader.status === 'pending')
+  if (!hasFilled(leader))
     return {
       wish: null,
       graceMs: MINUTE_MS,

@@ -10,8 +10,9 @@ import { type Trade, trades } from './tables';
 
 export const ACTIVE: readonly TradeStatus[] = ['pending', 'open'];
 
-export const hasFilled = ({ status, mergedInto }: Trade): boolean =>
-  status === 'open' || status === 'closed' || status === 'merged' || mergedInto !== null;
+/** An order is pending again when a part of it has filled and been closed. */
+export const hasFilled = ({ status, mergedInto, exitPrice }: Trade): boolean =>
+  status === 'open' || status === 'closed' || status === 'merged' || mergedInto !== null || exitPrice !== null;
 
 export type NewTrade = Omit<
   typeof trades.$inferInsert,
