@@ -18,11 +18,13 @@ const AGENT = agent('Outsider', 'all');
 const TERMS = { symbols: ['EURUSD'], max_lots: 1, max_trades_per_day: 3, max_loss_per_day: 1100, hours: 48 };
 
 /** A live session, driven as an engine drives one. One lot with the stop at 1.09510 risks 507 USD. */
-function startSession(kind: SessionKind = 'strategy') {
+function startSession(kind: SessionKind = 'strategy', { netting = false } = {}) {
   const folder = tempFolder();
   onTestFinished(folder.remove);
   const { db, clock, newId } = startFoundation();
-  const { leader } = openMarket({ ...diceFor(0), chance: () => false }, clock.now);
+  // The first throw of the dice says whether the leader nets.
+  const throws = [netting];
+  const { leader } = openMarket({ ...diceFor(0), chance: () => throws.pop() ?? false }, clock.now);
   const { sessions, trading, mandates, venues, handlers, log } = startSafetyCore({
     db,
     clock,
@@ -114,6 +116,14 @@ describe('a mandate', () => {
     const second = await desk.enter(0.1, { side: 'sell', stop_loss: 1.105, replaces: first.trade_id });
     expect(second.by).toBe('mandate');
     expect((await desk.enter(0.1, { replaces: second.trade_id })).by).toBe('awaiting_approval');
+  });
+
+  it('gives a card to an addition that widens a net position’s stop', async () => {
+    const desk = startSession('strategy', { netting: true });
+    await desk.sign();
+    await desk.enter(0.5);
+    expect((await desk.enter(0.01, { stop_loss: 1.093 })).by).toBe('awaiting_approval');
+    expect((await desk.enter(0.01, { stop_loss: 1.096 })).by).toBe('mandate');
   });
 
   it('says which bound an entry passed, and how large the session’s entries are', async () => {

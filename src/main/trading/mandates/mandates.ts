@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { widensStop } from '#engine/order-rules';
 import { type Actor, SYSTEM } from '#shared/actor';
 import type { ChangeEvent } from '#shared/events';
 import { OUTSIDE_MANDATE } from '#shared/mandate-terms';
@@ -121,10 +122,18 @@ export function createMandates(needs: Needs) {
     return mandate.status === 'active' || trading.requests.get(requestId).authority?.kind === 'mandate';
   }
 
+  /** On a netting account an addition puts its own stop on the whole position. */
+  const widensNetStop = ({ instruction: order, nets, side }: Leg): boolean =>
+    order.kind === 'open' &&
+    (nets?.tradeIds ?? [])
+      .map((id) => trading.trades.get(id))
+      .some((held) => held.status === 'open' && held.side === side && widensStop(side, held.stopLoss, order.stopLoss));
+
   /** Why a leg needs a card, or null where the mandate covers it. */
   function gapOf(mandate: Mandate, leg: Leg, earlier: readonly Leg[]): string | null {
     if (coversExit(mandate, leg)) return null;
     if (mandate.status !== 'active') return `it is ${mandate.status}`;
+    if (widensNetStop(leg)) return 'the order would widen the stop of the position that it adds to';
     const used = usageOf(db, mandate.sessionId, venues.get(leg.accountId).feed.now());
     const tolerance = settings().price_tolerance_percent;
     // Each of a plan's alternatives counts, as for the limits.
