@@ -53,3 +53,6 @@ export const PRACTICE_ACCOUNT_ID = 'practice';
 
 /** Starts the note about an account that a copy does not go to. */
 export const NOT_COPIED = 'Not copied to';
+
+/** Starts the note about a trade that a session's order ends first, and that is another's. */
+export const NOT_ITS_OWN = 'It ends what this session did not open:';

@@ -66,6 +66,16 @@ describe('ending several trades', () => {
     expect(await desk.book()).toEqual({ positions: [], orders: [] });
   });
 
+  it('warns on the card when an order would first end what its session did not open', async () => {
+    const desk = await startPlanDesk([1.1]);
+    await desk.open({ volume: 0.2 });
+    await desk.trader('place_order', { symbol: 'EURUSD', side: 'buy', volume: 0.3, stop_loss: 1.095 });
+    await desk.propose({ flatten_first: true });
+    expect((await desk.trader('list_cards', {})).cards[0]?.preview.warnings).toEqual([
+      'It ends what this session did not open: the EURUSD buy of 0.30 lots.',
+    ]);
+  });
+
   it('flattens first, and then enters', async () => {
     const desk = await startPlanDesk([1.1]);
     await desk.open({ volume: 0.2 });

@@ -8,6 +8,7 @@ import { barStart, canResample } from '#engine/resample';
 import { type Reason, reason } from '#shared/denials';
 import { AppError } from '#shared/errors';
 import { DEFAULT_ATR_TIMEFRAME, type ExitRules } from '#shared/exit-rules';
+import { NOT_ITS_OWN } from '#shared/trading';
 import { loginOf } from '../../../markets/accounts/tables';
 import type { Venue } from '../../../markets/accounts/venues';
 import { resolveSymbol } from '../../../markets/brokers/symbols';
@@ -15,6 +16,7 @@ import type { Uses } from '../../../platform/events/foundation';
 import type { LimitStore } from '../../risk/limits';
 import type { Session } from '../../sessions/tables';
 import type { Sight } from '../ledger/ledger';
+import { tradeName } from '../ledger/news';
 import type { Trade } from '../ledger/tables';
 import { ACTIVE, holdingOf, type TradeStore } from '../ledger/trade-store';
 import type { SignedPlans } from '../plans/signed';
@@ -115,7 +117,10 @@ export function createDrafts({ limits, trades, plans, newId }: Needs) {
       ...plan.entries.map((planned) => legOfEntry(venue, planned, plan, market.contract)),
       ...plan.exits.map((exit) => legOfChange(venue, trades.get(exit.id), exit, market)),
     ];
-    return { legs, reasons: [], notes: plan.notes };
+    const ended = [...new Set(plan.exits.map(({ id }) => id))].map((id) => trades.get(id));
+    const others = session ? ended.filter((trade) => !owns(trade)).map((trade) => `the ${tradeName(trade)}`) : [];
+    const warning = others.length > 0 ? [`${NOT_ITS_OWN} ${others.join(', ')}.`] : [];
+    return { legs, reasons: [], notes: [...plan.notes, ...warning] };
   }
 
   function changeOf(venue: Venue, wish: ChangeWish, trade: Trade, sight: Sight | null, judging: Judging): Draft {

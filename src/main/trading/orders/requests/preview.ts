@@ -3,7 +3,7 @@ import { describeExitRules } from '#shared/exit-rules';
 import { formatLevel } from '#shared/format';
 import { OUTSIDE_MANDATE } from '#shared/mandate-terms';
 import { formatMoney } from '#shared/money';
-import { type MoneyKind, moneyKindOf, NOT_COPIED, type RequestAction } from '#shared/trading';
+import { type MoneyKind, moneyKindOf, NOT_COPIED, NOT_ITS_OWN, type RequestAction } from '#shared/trading';
 import { type Money, type Price, toIsoOrNull } from '#shared/units';
 import type { Accounts } from '../../../markets/accounts/accounts';
 import { FAR_LEVEL } from '../path/far-levels';
@@ -20,7 +20,7 @@ const MONEY_LABELS: Record<MoneyKind, string> = {
   demo: 'demo money',
   real: 'REAL MONEY',
 };
-const WARNINGS = [NOT_COPIED, OUTSIDE_MANDATE, FAR_LEVEL];
+const WARNINGS = [NOT_COPIED, NOT_ITS_OWN, OUTSIDE_MANDATE, FAR_LEVEL];
 const REPEAT = 'This repeats an order that was carried out in the last 15 minutes.';
 /** A row of text for each leg stops here. Only an exit from many trades has more. */
 const MOST_ROWS_WRITTEN = 25;
