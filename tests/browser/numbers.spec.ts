@@ -30,6 +30,25 @@ test('the ticket reads 2,890.50 as written, and sends nothing while a level is r
   expect(trades).toMatchObject([{ stop_loss: 2890.5, take_profit: 2950.35 }]);
 });
 
+test('a size or a stop of 0 is refused beside its field', async ({ page, app, folder }) => {
+  const path = folder.write('gold.csv', exportedBars([2900, 2900, 2900], { digits: 2 }));
+  await app.call('import_history', { path, symbol: 'XAUUSD' });
+  await app.call('start_replay', { from: SCRIPT_START, paused: true });
+  await app.call('place_order', { symbol: 'XAUUSD', side: 'buy', volume: 0.1, stop_loss: 2890 });
+  await goTo(page, 'Trades');
+  await page.getByRole('button', { name: 'New order' }).first().click();
+  await page.getByLabel('Risk (% of equity)').fill('0');
+  await expect(page.getByLabel('Risk (% of equity)')).toHaveAccessibleDescription('Give more than 0.');
+  await page.keyboard.press('Escape');
+
+  await page.getByRole('button', { name: 'Change levels' }).click();
+  const stop = page.getByRole('textbox', { name: 'Stop-loss' });
+  await stop.fill('0');
+  await expect(stop).toHaveAccessibleDescription('Give a price above 0. To remove the stop, empty the field.');
+  await expect(page.getByRole('button', { name: 'Change the trade' })).toBeDisabled();
+  await inspect(page, 'ticket-zero-stop');
+});
+
 test('a mandate reads 1,500 as fifteen hundred, and is not signed with ambiguous lots', async ({ page, app }) => {
   const { session } = await app.call('create_session', { name: 'Night watch', symbol: 'EURUSD', mode: 'live' });
   await goTo(page, 'Sessions');

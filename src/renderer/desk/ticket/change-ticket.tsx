@@ -4,13 +4,13 @@ import { formatLots } from '#shared/units';
 import { useOperation } from '../../kit/api/client';
 import { MoneyBadge, SideLabel } from '../../kit/components/badges';
 import { Amount } from '../../kit/components/figures';
-import { NumberField } from '../../kit/components/number-field';
 import { formatPrice } from '../../kit/format/figures';
 import { type ChangeValues, changeOf, changeValuesOf } from './change-values';
 import { OneOf } from './entry-fields';
 import { ExitFields } from './exit-fields';
 import { takeProfitHint } from './exit-values';
 import { PriceInput } from './price-input';
+import { SizeInput } from './size-input';
 import type { ChangeDraft } from './tickets';
 import { type Fields, useTicket } from './use-ticket';
 import { Verdict } from './verdict';
@@ -22,6 +22,8 @@ const CONFIRM: Record<ChangeDraft['action'], string> = {
   set_exits: 'Set the rules',
   reverse: 'Close, then open the other side',
 };
+
+const NO_PRICE = 'Give a price above 0.';
 
 function Now({ tradeId }: { tradeId: string }) {
   const trade = useOperation('get_trade', { trade_id: tradeId }, { refresh: 'ticks' }).data?.trade;
@@ -38,9 +40,9 @@ function CloseFields({ form: { values, field } }: { form: Fields<ChangeValues> }
     <SimpleGrid cols={2} spacing="xs">
       <OneOf label="Close by" options={{ volume: 'Lots', percent: 'Percentage' }} {...field('close_by')} />
       {values.close_by === 'percent' ? (
-        <NumberField label="Share to close" unit="%" step={5} {...field('percent')} />
+        <SizeInput label="Share to close" unit="%" step={5} {...field('percent')} />
       ) : (
-        <NumberField label="Lots to close" step={0.01} {...field('volume')} />
+        <SizeInput label="Lots to close" {...field('volume')} />
       )}
     </SimpleGrid>
   );
@@ -60,10 +62,13 @@ function LevelFields({
   return (
     <SimpleGrid cols={hasPrice || reverses ? 3 : 2} spacing="xs">
       {hasPrice && <PriceInput label="Order price" digits={digits} {...field('price')} />}
-      {reverses && (
-        <NumberField label={`Lots to ${trade.side === 'buy' ? 'sell' : 'buy'}`} step={0.01} {...field('volume')} />
-      )}
-      <PriceInput label="Stop-loss" digits={digits} {...field('stop_loss')} />
+      {reverses && <SizeInput label={`Lots to ${trade.side === 'buy' ? 'sell' : 'buy'}`} {...field('volume')} />}
+      <PriceInput
+        label="Stop-loss"
+        notZero={reverses ? NO_PRICE : `${NO_PRICE} To remove the stop, empty the field.`}
+        digits={digits}
+        {...field('stop_loss')}
+      />
       <PriceInput label="Take-profit" placeholder={takeProfitHint(values)} digits={digits} {...field('take_profit')} />
     </SimpleGrid>
   );

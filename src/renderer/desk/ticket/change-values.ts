@@ -56,7 +56,7 @@ function wishOf(values: ChangeValues, { trade, action }: ChangeDraft): Asking<'p
       return { input: { action, ...levels, ...rules }, lack };
     case 'reverse': {
       const input = { action, volume: numberOf(values.volume), ...levels, ...rules };
-      const isSet = values.stop_loss !== '' && values.stop_loss !== 0 && values.volume !== '';
+      const isSet = values.stop_loss !== '' && values.volume !== '';
       return { input, lack: isSet ? lack : 'Set the new side’s stop-loss and size to see what is at risk.' };
     }
     case 'modify': {

@@ -6,12 +6,12 @@ import { formatLots } from '#shared/units';
 import { useOperation } from '../../kit/api/client';
 import { IconButton } from '../../kit/components/icon-button';
 import { Hint } from '../../kit/components/layout';
-import { NumberField } from '../../kit/components/number-field';
 import { formatPrice } from '../../kit/format/figures';
 import { OneOf, ORDER_TYPE_NAMES, PendingPrices, SIDE_NAMES } from './entry-fields';
 import { byDistance, EVERYTHING, entryValuesOf, NOTHING, type OrderValues } from './order-values';
 import { PlanSection } from './plan-section';
 import { PriceInput } from './price-input';
+import { SizeInput } from './size-input';
 import type { OrderDraft } from './tickets';
 import type { Fields } from './use-ticket';
 
@@ -97,10 +97,9 @@ export function Alternatives({ form: { values, field, set }, digits }: Props) {
                 {...price}
                 {...at('take_profit')}
               />
-              <NumberField
+              <SizeInput
                 size="xs"
                 label="Lots"
-                step={0.01}
                 placeholder={values.sizing === 'volume' ? 'Same lots' : 'Same risk'}
                 {...at('volume')}
               />

@@ -8,7 +8,6 @@ import { useOperation } from '../../kit/api/client';
 import { MoneyBadge } from '../../kit/components/badges';
 import type { ChartLevel } from '../../kit/components/chart/series';
 import { Muted } from '../../kit/components/layout';
-import { NumberField } from '../../kit/components/number-field';
 import { optionsOf } from '../../kit/components/picker';
 import { SymbolSelect } from '../../kit/components/symbol-select';
 import { counted, formatPrice } from '../../kit/format/figures';
@@ -21,6 +20,7 @@ import { takeProfitHint } from './exit-values';
 import { drawnLegs, levelsOfLegs } from './leg-levels';
 import { byDistance, inAnotherSymbol, orderOf, orderValuesOf } from './order-values';
 import { PriceInput } from './price-input';
+import { SizeInput } from './size-input';
 import type { OrderDraft } from './tickets';
 import { TimeField } from './time-field';
 import { useTicket } from './use-ticket';
@@ -118,7 +118,7 @@ export function OrderTicket({ draft, onSent, onLevels }: Props) {
             </>
           )}
           <OneOf label="Size by" options={{ risk_percent: 'Risk', volume: 'Lots' }} {...field('sizing')} />
-          <NumberField
+          <SizeInput
             label={byRisk ? 'Risk (% of equity)' : 'Lots'}
             step={byRisk ? 0.1 : 0.01}
             {...field(byRisk ? 'risk_percent' : 'volume')}

@@ -22,8 +22,18 @@ function shownFor(value: Typed): NumberReading & { text: string } {
  * Every numeric field of the app. Text that it refuses stays in view with the cause, and its value is then NaN:
  * the browser submits no form around it, and `call` sends nothing that holds it.
  */
-export function NumberField({ value, onChange, min, max, decimals, unit, step = 1, ...field }: NumberFieldProps) {
-  const rules = { min, max, decimals, unit, required: field.required };
+export function NumberField({
+  value,
+  onChange,
+  min,
+  max,
+  decimals,
+  unit,
+  notZero,
+  step = 1,
+  ...field
+}: NumberFieldProps) {
+  const rules = { min, max, decimals, unit, notZero, required: field.required };
   const input = useRef<HTMLInputElement>(null);
   const [typed, setTyped] = useState<ReturnType<typeof shownFor> | null>(null);
   const held = value ?? '';

@@ -12,6 +12,8 @@ export interface NumberRules {
   /** Shown beside the number, and may be typed after it. */
   unit?: string;
   required?: boolean;
+  /** Refuses 0, with this sentence. */
+  notZero?: string;
 }
 
 export interface NumberReading {
@@ -37,7 +39,7 @@ function digitsBy(pattern: RegExp, text: string) {
 
 /** Reads a number as people write it, with either decimal mark. It never rounds, clamps or guesses. */
 export function readNumber(written: string, rules: NumberRules = {}): NumberReading {
-  const { min = 0, max = Number.POSITIVE_INFINITY, decimals = MAX_DIGITS, unit = '', required } = rules;
+  const { min = 0, max = Number.POSITIVE_INFINITY, decimals = MAX_DIGITS, unit = '', required, notZero } = rules;
   const text = written.trim();
   if (text === '') return required ? refused('Give a number.') : { value: '' };
 
@@ -60,6 +62,7 @@ export function readNumber(written: string, rules: NumberRules = {}): NumberRead
     return refused(decimals === 0 ? 'Give a whole number.' : `At most ${decimals} decimal${decimals > 1 ? 's' : ''}.`);
   }
   const value = joined(digits);
+  if (notZero && value <= 0) return refused(notZero);
   if (value < min) return refused(`At least ${writeNumber(min)}.`);
   return value > max ? refused(`At most ${writeNumber(max)}.`) : { value };
 }
