@@ -44,6 +44,7 @@ export function poolOf(own: Standing & History, peers: readonly Peer[]): RiskSna
     weekStartBalance: total('weekStartBalance'),
     capital: total('capital'),
     breakEven: total('breakEven'),
+    unshownLoss: sum(members, ({ now, rate }) => roundMoney((now.unshownLoss ?? 0) * rate)),
     tradesToday: { all: trades('all'), ours: trades('ours') },
     exposures: [...own.exposures, ...peers.flatMap(converted)],
     dayPeak: 0,

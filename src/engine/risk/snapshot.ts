@@ -62,6 +62,8 @@ export interface History {
   peakGain: Money;
   bestDay: Money;
   tradingDays: number;
+  /** What the listed deals have lost that the broker's balance does not show yet. */
+  unshownLoss?: Money;
 }
 
 /** What only watching can tell. Both are relative to the day's opening balance. */

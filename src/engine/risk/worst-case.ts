@@ -15,7 +15,7 @@ const fromReset = (held: Exposure): Money => Math.max(held.unbookedLoss, held.lo
 function objectionAt(floor: Line, { snapshot, entry, others }: Case): Objection[] {
   const money = (amount: Money) => formatMoney(Math.max(0, amount), snapshot.currency);
   const sized = (volume: Lots) => exposureOfEntry(entry, snapshot.time, volume);
-  const leftNow = snapshot.equity - floor.level - sum(others, fromEquity);
+  const leftNow = snapshot.equity - (snapshot.unshownLoss ?? 0) - floor.level - sum(others, fromEquity);
   const leftAtReset = floor.followsBalance ? floor.size - sum(others, fromReset) : Number.POSITIVE_INFINITY;
   const passesAt = (volume: Lots) => fromEquity(sized(volume)) <= leftNow && fromReset(sized(volume)) <= leftAtReset;
   if (passesAt(entry.held.volume)) return [];

@@ -68,4 +68,17 @@ describe('5. Risk is checked at the moment of sending', () => {
     // 50 USD and 200 USD from the entries, less the spreads that are in equity already.
     expect(open_risk).toBeCloseTo(250, -1);
   });
+
+  it('counts a loss that the deals show before the balance does', async () => {
+    const desk = await startDesk({ bars: [1.09, 1.09] });
+    await desk.trader('update_risk_settings', { max_daily_loss_percent: 1 });
+    const { reader } = desk.tap.broker;
+    const before = await reader.state();
+    desk.tap.lags = true;
+    await desk.open();
+    reader.state = async () => before;
+    await desk.step();
+    // The stop lost 507 of the day's 1,000 USD, and the broker still shows a balance of 100,000.
+    expect(codesOf(await desk.propose({ stop_loss: 1.0851 }))).toEqual(['daily_loss']);
+  });
 });

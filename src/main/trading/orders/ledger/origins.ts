@@ -21,12 +21,14 @@ export interface Counted {
   recent: { time: EpochMs; totalBefore: Money }[];
 }
 
-function isOutOfStep(known: Origin, { tally, recent }: Counted, { state, unexplained }: Sight): boolean {
-  if (known.balance + tally.total() === state.balance) return false;
-  const dealsAreAhead = recent.some(
-    ({ time, totalBefore }) => time > known.since && known.balance + totalBefore === state.balance,
-  );
-  return dealsAreAhead || unexplained.length > 0 || !tally.explains(state.positions);
+/** The balance is still what it was before one of the latest deals. */
+const areDealsAhead = (known: Origin, { recent }: Counted, { state }: Sight): boolean =>
+  recent.some(({ time, totalBefore }) => time > known.since && known.balance + totalBefore === state.balance);
+
+function isOutOfStep(known: Origin, counted: Counted, sight: Sight): boolean {
+  const { state, unexplained } = sight;
+  if (known.balance + counted.tally.total() === state.balance) return false;
+  return areDealsAhead(known, counted, sight) || unexplained.length > 0 || !counted.tally.explains(state.positions);
 }
 
 /**
@@ -67,7 +69,9 @@ export function createOrigins(db: Db) {
       const total = counted.tally.total();
       if (known && isOutOfStep(known, counted, sight)) {
         known.doubtedAt ??= time;
-        if (time - known.doubtedAt < HISTORY_LAG_MS) return historyFrom(known.balance + total);
+        const balance = known.balance + total;
+        const unshownLoss = areDealsAhead(known, counted, sight) ? Math.max(0, sight.state.balance - balance) : 0;
+        if (time - known.doubtedAt < HISTORY_LAG_MS) return { ...historyFrom(balance), unshownLoss };
       }
       const history = historyFrom(sight.state.balance);
       keep(venue, known, sight.state.balance - total, time, history.dayEnd);
