@@ -88,3 +88,21 @@ test('doctor --demo-trade waits for the trader in the app', async ({ page, app, 
   expect([code, terminal.sent().length]).toEqual([0, 6]);
   await expect(panel.getByRole('img', { name: 'Passed' })).toHaveCount(6);
 });
+
+test('a firm’s account shows its server requests, and what the firm says about automation', async ({
+  page,
+  app,
+  terminal,
+}) => {
+  await connectStandIn(app.call, terminal, { label: 'challenge', make_default: true });
+  await app.call('place_order', { symbol: 'EURUSD', side: 'buy', volume: 1, stop_loss: 1.095 });
+  await page.reload();
+  await goTo(page, 'Risk');
+  await expect(page.getByRole('main')).toContainText(/Server requests\s*1 of 2,000/);
+  await inspect(page, 'risk-requests');
+  await page.getByRole('tab', { name: 'Account limits' }).click();
+  await page.getByLabel('Preset', { exact: true }).filter({ visible: true }).click();
+  await page.getByRole('option', { name: 'Alpha One' }).click();
+  await expect(page.getByText(/Alpha Capital is reported to forbid programs/)).toBeVisible();
+  await inspect(page, 'risk-automation');
+});

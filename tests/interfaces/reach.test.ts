@@ -18,7 +18,7 @@ const THE_TRADERS = `
   install_terminal_program get_terminal_guard set_terminal_guard
   get_http_access set_http_access decide_consent create_access_key revoke_access
   get_agent_setup add_to_agent remove_from_agent send_test_toast get_checklist send_test_proposal
-  decide_demo_trade get_terminal_setup install_python probe_terminal connect_terminal configure_account
+  decide_demo_trade get_terminal_setup install_python probe_terminal connect_terminal configure_account record_terminal
   save_provider delete_provider list_provider_models test_provider set_feature_provider get_cycle_transcript
   get_live_thresholds set_live_thresholds get_backtest_series get_backtest_chart delete_backtest
   get_history_coverage preview_import start_import import_history delete_history

@@ -1,3 +1,5 @@
+import { globSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { latestBars, rowsOf } from '#engine/bars';
 import type { Instruction } from '#engine/fills/instructions';
@@ -9,6 +11,7 @@ import { DAY_MS, HOUR_MS } from '#shared/units';
 import type { Broker } from '../../src/main/markets/brokers/broker';
 import { startDesk } from '../support/desk';
 import { BUY, startBareBroker } from './bare-broker';
+import { TRANSCRIPT_CONTRACT } from './transcript-contract';
 
 /** A broker with 100,000 USD and EURUSD at 1.10000 / 1.10010. `fall` takes the bid to 1.09000. */
 interface Subject {
@@ -157,4 +160,9 @@ describe.each([
     expect(refusals.map(({ outcome }) => outcome)).toEqual(refusals.map(() => 'refused'));
     expect(await state()).toEqual(before);
   });
+});
+
+describe.each(globSync('transcripts/*.json', { cwd: import.meta.dirname }))('the broker contract on %s', (file) => {
+  const transcript = JSON.parse(readFileSync(join(import.meta.dirname, file), 'utf8'));
+  it.each(Object.entries(TRANSCRIPT_CONTRACT))('%s', (_name, check) => check(transcript));
 });

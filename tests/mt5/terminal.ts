@@ -79,6 +79,7 @@ export async function startTerminal(options: TerminalOptions) {
   };
   const account = {
     login,
+    name: 'Account Holder',
     server: 'StandIn-Demo',
     company: 'Stand-in Markets Ltd',
     currency: 'USD',

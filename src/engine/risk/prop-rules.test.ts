@@ -77,7 +77,26 @@ describe('the other programmes', () => {
     [1.095, 95_000],
   ])('The5ers measures from the higher of opening balance and equity (price %d)', (currentPrice, floor) => {
     const account = paperAccount(PRESETS.the5ers_high_stakes.limits).hold({ currentPrice });
-    expect(account.at('2025-03-04T21:00:00Z').floor('daily_loss')).toBe(floor);
+    expect(account.at('2025-03-04T22:00:00Z').floor('daily_loss')).toBe(floor);
+  });
+
+  it('The5ers resets at 17:00 in New York, in winter and in summer', () => {
+    const account = paperAccount(PRESETS.the5ers_high_stakes.limits).trade(2000);
+    expect(account.at('2025-03-04T21:59:00Z').floor('daily_loss')).toBe(95_000);
+    expect(account.at('2025-03-04T22:00:00Z').floor('daily_loss')).toBe(96_900);
+    account.at('2025-07-01T10:00:00Z').trade(-2000);
+    expect(account.at('2025-07-01T20:59:00Z').floor('daily_loss')).toBe(96_900);
+    expect(account.at('2025-07-01T21:00:00Z').floor('daily_loss')).toBe(95_000);
+  });
+
+  it.each([
+    ['alpha_one', 97_920, 94_000],
+    ['alpha_pro_6', 98_940, 94_000],
+    ['alpha_pro_8', 96_000, 92_000],
+    ['alpha_swing', 95_000, 90_000],
+  ] as const)('%s has its own floors, with 2,000 of open profit at the reset', (id, daily, overall) => {
+    const account = paperAccount(PRESETS[id].limits).hold({ currentPrice: 1.12 }).at('2025-03-04T22:00:00Z');
+    expect([account.floor('daily_loss'), account.floor('overall_loss')]).toEqual([daily, overall]);
   });
 
   it('FTMO leaves a floating profit at the reset out of the floor', () => {

@@ -1,6 +1,7 @@
 import type { UpToLibrary } from '../library/compose';
 import type { SenderOf } from '../markets/accounts/venues';
 import { demoTradeHandlers } from './demo-trade/demo-trade';
+import { tellOfOutdatedPresets } from './risk/outdated-presets';
 import { composeSafetyCore, needsOfSafetyCore } from './safety-core';
 import { createSessionChecks } from './sessions/checks';
 import { sessionHandlers } from './sessions/handlers';
@@ -30,6 +31,7 @@ export function composeTrading(needs: ReturnType<typeof needsOfTrading>, senderO
   );
   const inTerminal: TerminalGuard = createTerminalGuard({ ...needs, ...core });
   const parts = { ...needs, ...core, hasOpenBusiness: core.trading.hasOpenBusiness };
+  tellOfOutdatedPresets(parts);
   const checks = createSessionChecks(parts);
   const handlers = {
     ...core.handlers,

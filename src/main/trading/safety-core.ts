@@ -18,6 +18,7 @@ import { riskHandlers } from './risk/handlers';
 import { createLimitStore } from './risk/limits';
 import { createRecorder } from './risk/recorder';
 import { createRulebook } from './risk/rulebook';
+import { createRequestsToday } from './risk/server-requests';
 import { limitHandlers } from './risk/settings-handlers';
 import { createRiskStatus } from './risk/status';
 import { createSuggestions } from './risk/suggestions';
@@ -56,7 +57,7 @@ export function composeSafetyCore(needs: ReturnType<typeof needsOfSafetyCore>, s
   };
   needs.onClose(startMonitor({ ...parts, ...tellers, guard, deputy }));
   needs.onClose(stayAwakeWhileExposed(parts));
-  const riskStatusOf = createRiskStatus(parts);
+  const riskStatusOf = createRiskStatus({ ...parts, requestsToday: createRequestsToday(parts) });
 
   return {
     ...only(parts, 'limits', 'killSwitch', 'sessions', 'signer', 'standing', 'trading', 'rulebook'),

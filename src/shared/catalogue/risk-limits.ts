@@ -53,7 +53,13 @@ export const limitOperations = {
     input: {},
     output: {
       presets: z.array(
-        z.object({ id: z.enum(PRESET_IDS), name: z.string(), caveat: z.string(), limits: limitsSchema.partial() }),
+        z.object({
+          id: z.enum(PRESET_IDS),
+          name: z.string(),
+          caveat: z.string(),
+          automation: z.string(),
+          limits: limitsSchema.partial(),
+        }),
       ),
       ...listed,
     },

@@ -54,6 +54,8 @@ export const riskStatusSchema = z.object({
   pending_orders: z.number(),
   trades_today: z.number(),
   loss_streak: z.number(),
+  /** What the app has sent to the trade server in this trading day. Null where there is no such server. */
+  server_requests: z.object({ today: z.number(), limit: z.number().nullable(), slowed: z.boolean() }).nullable(),
   lines: z.array(lineSchema),
   /** Why the pooled lines are missing, or rest on part of the accounts or on old figures. */
   pool_doubt: z.string().nullable(),

@@ -3,7 +3,7 @@ import { ACCOUNT_LABELS } from '../trading';
 import { accountSchema, serverKind } from './accounts';
 import { demoTradeOperations } from './demo-trade';
 import { draftOperations } from './drafts';
-import { check, id, listed, name } from './fields';
+import { check, id, listed, name, symbol } from './fields';
 import { family } from './operation';
 
 const operation = family('Accounts');
@@ -36,6 +36,12 @@ export const connectionOperations = {
     access: 'read',
     input: { account_id: id.optional().describe('All accounts if omitted') },
     output: { checks: z.array(check) },
+  }),
+  record_terminal: operation({
+    description: 'Gives a terminal’s answers to a few reads and to its latest orders, with nothing that names anyone.',
+    access: 'person',
+    input: { account_id: id, symbol: symbol.optional() },
+    output: { transcript: z.unknown() },
   }),
   get_terminal_setup: operation({
     description: 'Says whether the app’s Python is installed, and which command last started a sidecar.',

@@ -39,6 +39,7 @@ const COMMAND_OPERATIONS: readonly OperationName[] = [
   'cancel_job',
   'list_accounts',
   'check_terminals',
+  'record_terminal',
   'request_demo_trade',
   'get_demo_trade',
 ];

@@ -58,6 +58,14 @@ export function terminalHandlers(needs: Needs): HandlersFor<typeof connectionOpe
 
     check_terminals: async ({ account_id }) => ({ checks: await checkTerminals(account_id) }),
 
+    async record_terminal({ account_id, symbol }) {
+      const account = accounts.getActive(account_id);
+      if (!account.terminal) throw new AppError('conflict', `${account.name} is not connected to a terminal.`);
+      const terminal = terminals.of(account);
+      await terminal.status();
+      return { transcript: await terminal.transcript(symbol) };
+    },
+
     get_terminal_setup: () => ({
       python_ready: python.isReady(),
       install_job_id: python.installing(),

@@ -6,11 +6,12 @@ import type { Broker } from '../brokers/broker';
 import type { Shelf } from '../brokers/mt5/bar-cache';
 import { createMt5Broker, type Mt5Broker } from '../brokers/mt5/mt5-broker';
 import { isPortable } from '../brokers/mt5/protocol';
+import { createRequestCount } from '../brokers/request-count';
 import type { Accounts } from './accounts';
 import type { PythonSetup } from './python-setup';
 import { type Account, loginOf } from './tables';
 
-interface Needs extends Uses<'changes' | 'clock' | 'log' | 'hasOpenBusiness'> {
+interface Needs extends Uses<'db' | 'changes' | 'clock' | 'log' | 'hasOpenBusiness'> {
   accounts: Accounts;
   python: PythonSetup;
   inbox: Inbox;
@@ -20,7 +21,9 @@ interface Needs extends Uses<'changes' | 'clock' | 'log' | 'hasOpenBusiness'> {
 export type Terminals = ReturnType<typeof createTerminals>;
 
 /** The MetaTrader 5 broker of each account, following the account's record as the trader changes it. */
-export function createTerminals({ changes, clock, log, accounts, python, inbox, shelfFor, hasOpenBusiness }: Needs) {
+export function createTerminals(needs: Needs) {
+  const { db, changes, clock, log, accounts, python, inbox, shelfFor, hasOpenBusiness } = needs;
+  const requestCount = createRequestCount(db);
   const brokers = new Map<string, Mt5Broker & { doubts: Map<string, string> }>();
   const shelves = new Map<string, Shelf>();
 
@@ -47,6 +50,13 @@ export function createTerminals({ changes, clock, log, accounts, python, inbox, 
         const portable = isPortable(info);
         if (!terminal || portable === (terminal.portable ?? false)) return;
         accounts.change(SYSTEM, 'updated', account.id, { terminal: { ...terminal, portable } });
+      },
+      onRequest() {
+        try {
+          requestCount.add(loginOf(account), clock.now());
+        } catch (err) {
+          log.error({ err }, 'A request to the trade server could not be counted');
+        }
       },
       // Bars are stored in UTC, so those that were read under another zone are of no use.
       shelf() {

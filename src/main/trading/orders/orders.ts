@@ -40,6 +40,7 @@ import { createEdits } from './path/edits';
 import { createGate } from './path/gate';
 import { createIntake } from './path/intake';
 import { createOutcomes } from './path/outcome';
+import { createPace } from './path/pace';
 import { createPlanner } from './path/planner';
 import { createSettlement } from './path/settlement';
 import type { Signer } from './path/signer';
@@ -121,7 +122,8 @@ export function createTrading({ senderOf, ...needs }: Needs) {
   const submit = createIntake({ ...checks, dispatch: dispatcher.dispatch });
   const gate = createGate({ ...checks, dispatch: dispatcher.dispatch });
   const waiting = createWaiting({ ...checks, gate });
-  const orders = { ...checks, reader, planner, submit, gate, waiting, stepFor: createSteps(checks) };
+  const pace = createPace(records);
+  const orders = { ...checks, pace, reader, planner, submit, gate, waiting, stepFor: createSteps(checks) };
   const pursuit = createPursuit(orders);
   const flattens = createFlattens({ ...needs, pursuit });
   const path = { ...orders, flattens, edits: createEdits(orders), testify: createTestimony({ ...checks, settlement }) };
@@ -135,6 +137,7 @@ export function createTrading({ senderOf, ...needs }: Needs) {
     const sight = await follow(venue);
     await quietly(flattens.pursue(venue), venue, 'Flatten could not go on');
     await lookAfter(venue, sight);
+    await quietly(Promise.resolve(venue).then(pace.tell), venue, 'The count of requests could not be told');
     await quietly(watchCopies(venue), venue, 'The copies could not be checked');
   }
 

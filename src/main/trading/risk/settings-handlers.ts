@@ -4,7 +4,7 @@ import type { HandlersFor } from '#shared/catalogue';
 import type { limitOperations } from '#shared/catalogue/risk-limits';
 import { AppError } from '#shared/errors';
 import { ACCOUNT_FACTS, type Limits } from '#shared/limits';
-import { PRESET_IDS, PRESETS } from '#shared/risk-presets';
+import { ASK_THE_FIRM, PRESET_IDS, PRESETS } from '#shared/risk-presets';
 import { loginOf } from '../../markets/accounts/tables';
 import type { Venues } from '../../markets/accounts/venues';
 import type { LimitStore, Scope } from './limits';
@@ -67,7 +67,7 @@ export function limitHandlers({ venues, limits, suggestions }: Needs): HandlersF
     list_risk_presets: () => ({
       presets: PRESET_IDS.map((id) => ({ id, ...PRESETS[id] })),
       next_cursor: null,
-      notes: ['Firms change their rules. Check each figure against your own contract.'],
+      notes: ['Firms change their rules. Check each figure against your own contract.', ASK_THE_FIRM],
     }),
 
     list_risk_suggestions: () => ({ suggestions: suggestions.open() }),

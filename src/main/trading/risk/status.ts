@@ -16,6 +16,7 @@ import type { KillSwitch } from './halt';
 import type { LimitStore } from './limits';
 import type { Readings } from './readings';
 import type { Rulebook } from './rulebook';
+import type { RequestsToday } from './server-requests';
 
 interface Needs {
   limits: LimitStore;
@@ -23,6 +24,7 @@ interface Needs {
   rulebook: Rulebook;
   readings: Readings;
   calendar: NewsSource;
+  requestsToday(venue: Venue): RequestsToday | null;
 }
 
 function lineViews({ sets, snapshot }: Finding, pooled: boolean): RiskStatus['lines'] {
@@ -63,7 +65,7 @@ const warningsOf = ({ sets }: Finding): string[] =>
 export type RiskStatusOf = (venue: Venue) => Promise<RiskStatus>;
 
 export const createRiskStatus =
-  ({ limits, killSwitch, rulebook, readings, calendar }: Needs): RiskStatusOf =>
+  ({ limits, killSwitch, rulebook, readings, calendar, requestsToday }: Needs): RiskStatusOf =>
   async (venue) => {
     const assessment = await rulebook.assess(venue, readings);
     const { own, pool } = assessment;
@@ -72,6 +74,7 @@ export const createRiskStatus =
     const effective = limits.effective(loginOf(venue.account));
     const lines = lineViews(own, false);
     const daily = lines.find(({ rule }) => rule === 'daily_loss');
+    const requests = requestsToday(venue);
     const pendingOrders = exposures.filter(({ pending }) => pending).length;
     return {
       ...tradeSourceOf(venue),
@@ -89,6 +92,7 @@ export const createRiskStatus =
       pending_orders: pendingOrders,
       trades_today: tradesToday(effective, snapshot),
       loss_streak: Math.max(streaks.ours.losses, effective.count_foreign_trades ? streaks.all.losses : 0),
+      server_requests: requests && { today: requests.count, limit: requests.limit, slowed: requests.slowed },
       lines: [...lines, ...(pool ? lineViews(pool, true) : [])],
       pool_doubt: assessment.poolDoubt,
       breaches: [

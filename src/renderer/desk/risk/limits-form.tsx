@@ -13,7 +13,7 @@ import {
   spellLimit,
 } from '#shared/limits';
 import { faultInNewsCurrencies } from '#shared/news-currencies';
-import { PRESET_IDS, PRESETS, type PresetId } from '#shared/risk-presets';
+import { ASK_THE_FIRM, PRESET_IDS, PRESETS, type PresetId } from '#shared/risk-presets';
 import { call, useOperation } from '../../kit/api/client';
 import { Panel } from '../../kit/components/layout';
 import { Loaded } from '../../kit/components/states';
@@ -50,6 +50,11 @@ function PresetChoice({ chosen, onChoose }: { chosen: PresetId | null; onChoose(
           {chosen && `${PRESETS[chosen].caveat} Give your initial capital and start date below. `}A preset is a starting
           point: firms change their rules, so check each figure against your contract.
         </Text>
+        {chosen && (
+          <Text size="sm">
+            <b>Automation.</b> {PRESETS[chosen].automation} {ASK_THE_FIRM}
+          </Text>
+        )}
       </Stack>
     </Panel>
   );

@@ -18,7 +18,7 @@ import { Notices } from './notices';
 import { whyRiskIsUnknown } from './unknown-risk';
 
 function Figures({ status }: { status: RiskStatus }) {
-  const { account_id, mode, currency, open_risk } = status;
+  const { account_id, mode, currency, open_risk, server_requests: requests } = status;
   const marks = useOperation('get_watermarks', { account_id, mode }, { refresh: 'ticks' }).data;
   const signed = (value: number | undefined) => <Amount signed value={value ?? null} currency={currency} />;
   return (
@@ -39,6 +39,15 @@ function Figures({ status }: { status: RiskStatus }) {
       <Stat label="Open risk" detail={open_risk === null ? whyRiskIsUnknown(status) : 'If every stop is hit'}>
         {open_risk === null ? 'Unknown' : <Amount value={open_risk} currency={currency} />}
       </Stat>
+      {requests && (
+        <Stat
+          label="Server requests"
+          detail={requests.slowed ? 'Trailing and retries are slowed' : 'Sent by the app today'}
+        >
+          {requests.today.toLocaleString('en')}
+          {requests.limit !== null && ` of ${requests.limit.toLocaleString('en')}`}
+        </Stat>
+      )}
       {status.credit !== 0 && (
         <Stat label="Broker’s credit" detail="Not counted in equity">
           <Amount value={status.credit} currency={currency} />

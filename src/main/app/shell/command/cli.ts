@@ -57,7 +57,8 @@ program
   .description('check each MetaTrader 5 terminal, and print a report for a bug')
   .option('--demo-trade', 'also try every trade action on a demo account, once you confirm it in the app')
   .option('--account <name>', 'only this account')
-  .option('--symbol <name>', 'the demo trade’s symbol; the broker’s EURUSD by default')
+  .option('--transcript <file>', 'also save the terminal’s answers, with no login, name, server, company or path')
+  .option('--symbol <name>', 'the symbol to trade or to record; the broker’s EURUSD by default')
   .action((options: DoctorOptions) => doctorCommand(installation, options));
 
 program

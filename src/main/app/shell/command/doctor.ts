@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { release } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DemoTrade } from '#shared/catalogue/demo-trade';
@@ -20,6 +22,7 @@ export interface DoctorOptions {
   demoTrade?: boolean;
   account?: string;
   symbol?: string;
+  transcript?: string;
 }
 
 function print({ name, ok, detail, fix }: Omit<TerminalCheck, 'fix'> & { fix?: string | null }): void {
@@ -55,8 +58,26 @@ async function watchDemoTrade(call: Call, account_id: string | undefined, symbol
   }
 }
 
+/** With no account chosen, it is that of the only terminal. */
+async function saveTranscript(call: Call, chosen: string | undefined, file: string, symbol: string | undefined) {
+  const connected = (await call('list_accounts', {})).accounts.filter(({ terminal }) => terminal);
+  const account_id = chosen ?? (connected.length === 1 ? connected[0]?.id : undefined);
+  if (account_id === undefined) {
+    const names = connected.map(({ name }) => name).join(', ');
+    throw new Error(
+      names ? `A transcript is of one terminal. Give --account: ${names}.` : 'There is no terminal to record.',
+    );
+  }
+  const { transcript } = await call('record_terminal', { account_id, symbol });
+  await writeFile(file, `${JSON.stringify(transcript)}\n`, { flag: 'wx' });
+  console.log('\nThe transcript is saved. It names no one, but it does show the account’s balance and recent trades.');
+}
+
 /** Prints a report that can go into a bug, and fails if anything in it did. */
 export async function doctorCommand(installation: Installation, options: DoctorOptions): Promise<void> {
+  const { transcript } = options;
+  if (transcript !== undefined && existsSync(transcript))
+    throw new Error(`${transcript} exists already. Give another name.`);
   if (options.demoTrade) {
     const running = await findRunningApp(installation.databasePath);
     if (!running) throw new Error('The demo trade is confirmed in the app. Open Countersign, and run this again.');
@@ -69,6 +90,10 @@ export async function doctorCommand(installation: Installation, options: DoctorO
     checks.forEach(print);
     if (checks.length === 0) console.log('No terminal is connected. In Accounts, choose Connect MetaTrader 5.');
     const traded = !options.demoTrade || (await watchDemoTrade(call, account_id, options.symbol));
+    if (transcript !== undefined) {
+      const chosen = options.demoTrade || options.account !== undefined ? account_id : undefined;
+      await saveTranscript(call, chosen, transcript, options.symbol);
+    }
     return traded && checks.every(({ ok }) => ok);
   });
   process.exitCode = passed ? 0 : 1;

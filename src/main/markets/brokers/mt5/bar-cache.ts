@@ -8,7 +8,7 @@ import type { Series } from '../practice/price-source';
 import { TerminalError } from './failures';
 import type { Desk } from './reader';
 
-const TIMEFRAME_CODES: Record<Timeframe, number> = {
+export const TIMEFRAME_CODES: Record<Timeframe, number> = {
   M1: 1,
   M5: 5,
   M15: 15,

@@ -3,11 +3,15 @@ import type { Broker } from '../broker';
 import { createFeed, type FeedNeeds } from './feed';
 import { createLink, type LinkNeeds } from './link';
 import { createReader } from './reader';
+import { rememberOrders } from './recording';
 import { createSender } from './sender';
+import { recordTranscript } from './transcript';
 
 interface Needs extends LinkNeeds, FeedNeeds {
   currency(): string;
   zone(): Zone;
+  /** Runs for each request that may have reached the trade server. It must not throw. */
+  onRequest?(): void;
 }
 
 export type Mt5Broker = ReturnType<typeof createMt5Broker>;
@@ -17,10 +21,13 @@ export function createMt5Broker(needs: Needs) {
   const link = createLink(needs);
   const desk = { call: link.call, clock: needs.clock, currency: needs.currency, zone: needs.zone };
   const { feed, forgetContracts } = createFeed(desk, link, needs);
+  const { sender, latestOrders } = rememberOrders(link.call, needs.clock.now, (call) =>
+    createSender({ ...desk, call }, needs.login, needs.onRequest),
+  );
   const broker: Broker = {
     feed,
     reader: createReader(desk),
-    sender: createSender(desk, needs.login),
+    sender,
     offlineReason: link.offlineReason,
     close: link.close,
   };
@@ -34,6 +41,7 @@ export function createMt5Broker(needs: Needs) {
       offlineReason: link.offlineReason,
       latestTick: () => link.call('latest_tick', {}),
       forgetContracts,
+      transcript: (symbol?: string) => recordTranscript({ ...desk, shelf: needs.shelf }, link, latestOrders(), symbol),
     },
   };
 }

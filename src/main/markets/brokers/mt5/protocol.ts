@@ -12,6 +12,8 @@ export interface TerminalInfo {
 
 export interface AccountInfo {
   login: number;
+  /** The account holder's. */
+  name: string;
   server: string;
   company: string;
   currency: string;

@@ -19,8 +19,6 @@ const WINDOWS_ONLY =
 export const withoutSecrets = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv =>
   Object.fromEntries(Object.entries(env).filter(([name]) => !/KEY|TOKEN|SECRET|PASSWORD/i.test(name)));
 
-export type Python = ReturnType<typeof createPython>;
-
 /** The app's private Python environment, beside the database, with MetaQuotes' package in it. */
 export function createPython({ databasePath, installDir, env: appEnv }: Uses<'databasePath' | 'installDir' | 'env'>) {
   const folder = join(dirname(databasePath), 'python');

@@ -2,6 +2,8 @@
 export type Verdict = 'done' | 'placed' | 'retry' | 'refused' | 'unknown';
 
 export const NO_CHANGES = 10025;
+/** The terminal gives this answer itself, and tells the server nothing. */
+export const BLOCKED_BY_TERMINAL = 10027;
 export const FROZEN = 10029;
 
 const RETCODES: Record<number, [Verdict, string]> = {
@@ -30,7 +32,7 @@ const RETCODES: Record<number, [Verdict, string]> = {
     'refused',
     'The broker has switched off automated trading for this account. Ask it to allow Expert Advisors.',
   ],
-  10027: [
+  [BLOCKED_BY_TERMINAL]: [
     'refused',
     'The terminal blocks automated trading. Press Algo Trading on its toolbar, and in Tools > Options > ' +
       'Expert Advisors untick "Disable algorithmic trading via external Python API".',

@@ -10,7 +10,7 @@ import { TerminalError } from './failures';
 import { MAGIC, type SymbolInfo, type TradeRequest, type TradeResult } from './protocol';
 import { type Desk, readHoldings } from './reader';
 import { ACTION, changeRequest, entryRequest, type Held } from './requests';
-import { FROZEN, NO_CHANGES, readRetcode } from './retcodes';
+import { BLOCKED_BY_TERMINAL, FROZEN, NO_CHANGES, readRetcode } from './retcodes';
 
 /** A broker that has no price, or too many requests, is not asked again at once. */
 const REQUOTE_PAUSE_MS = 100;
@@ -46,7 +46,7 @@ function outcomeOf(instruction: Instruction, request: TradeRequest, result: Trad
 const outlineOf = ({ position, order }: Held) =>
   JSON.stringify([position?.volume, position?.sl, position?.tp, order?.price_open, order?.sl, order?.tp]);
 
-export function createSender({ call, zone }: Desk, login: string): BrokerSender {
+export function createSender({ call, zone }: Desk, login: string, onRequest?: () => void): BrokerSender {
   async function heldUnder(ticket: string): Promise<Held> {
     const { positions, orders } = await readHoldings(call);
     return { position: positions.get(ticket), order: orders.find((order) => String(order.ticket) === ticket) };
@@ -84,6 +84,7 @@ export function createSender({ call, zone }: Desk, login: string): BrokerSender 
       if (error instanceof TerminalError && !error.inDoubt) throw error;
       return messageOf(error);
     });
+    if (typeof result === 'string' || result.retcode !== BLOCKED_BY_TERMINAL) onRequest?.();
     if (typeof result === 'string') return { outcome: 'unknown', message: result };
     const outcome = outcomeOf(instruction, request, result, info);
     if (outcome.outcome === 'requoted') await sleep(REQUOTE_PAUSE_MS);

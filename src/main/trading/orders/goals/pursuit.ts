@@ -12,6 +12,7 @@ import type { Ledger } from '../ledger/ledger';
 import type { Trade } from '../ledger/tables';
 import { ACTIVE, type TradeStore } from '../ledger/trade-store';
 import type { Submit } from '../path/intake';
+import type { Attempts, Pace } from '../path/pace';
 import type { Planner } from '../path/planner';
 import type { Waiting } from '../path/waiting';
 import type { RequestStore } from '../requests/store';
@@ -29,6 +30,7 @@ interface Needs extends Uses<'changes' | 'clock'> {
   trades: TradeStore;
   requests: RequestStore;
   stepFor: StepFor;
+  pace: Pace;
   planner: Planner;
   submit: Submit;
   waiting: Waiting;
@@ -40,11 +42,16 @@ interface Step {
   action: 'close' | 'cancel';
 }
 
+const symbolsOf = (steps: Step[]) => steps.map(({ trade }) => trade.symbol);
+
 interface Setback {
   failures: number;
   retryAt: EpochMs;
   /** How things stood then. A change in it is a reason to try at once. */
   outline: string;
+  /** The steps that were left, and the attempts at just those. */
+  work: string;
+  attempts: Attempts;
 }
 
 export interface Turn {
@@ -62,7 +69,7 @@ export type Pursuit = ReturnType<typeof createPursuit>;
 
 /** Closes and cancels through the order path until a fresh read of the broker shows a goal met. */
 export function createPursuit(needs: Needs) {
-  const { changes, clock, ledger, trades, requests, stepFor, planner, submit, waiting, inbox } = needs;
+  const { changes, clock, ledger, trades, requests, stepFor, pace, planner, submit, waiting, inbox } = needs;
   const turns = createLanes();
   const setbacks = new LRUCache<string, Setback>({ max: 500 });
   let stopped = false;
@@ -121,8 +128,11 @@ export function createPursuit(needs: Needs) {
     if (!goesOn()) return;
     const setback = setbacks.get(name);
     let present = await survey(goal);
-    const rests = setback && !turn.now && clock.now() < setback.retryAt && setback.outline === present.outline;
-    if (rests) return;
+    if (setback && !turn.now && setback.outline === present.outline) {
+      if (clock.now() < setback.retryAt) return;
+      if (await pace.holdsBack(goal.venue, symbolsOf(present.steps), setback.attempts, goal.grant.kind === 'decision'))
+        return;
+    }
 
     let answers: TradeRequest[] = [];
     for (let round = 0, before = ''; round < MAX_ROUNDS && present.work !== before; round++) {
@@ -137,7 +147,7 @@ export function createPursuit(needs: Needs) {
     }
     if (!goesOn()) return;
 
-    const { steps, outline, isGone, isMet } = present;
+    const { steps, work, outline, isGone, isMet } = present;
     if (steps.length === 0) {
       if (!isMet) return;
       setbacks.delete(name);
@@ -147,7 +157,10 @@ export function createPursuit(needs: Needs) {
       });
     }
     const failures = (setback?.failures ?? 0) + 1;
-    setbacks.set(name, { failures, outline, retryAt: clock.now() + backoffMs(failures, BACKOFF) });
+    // A round in which the broker could not be reached was no attempt.
+    const earlier = setback?.work === work && answers.length > 0 ? setback.attempts : undefined;
+    const attempts = await pace.failed(goal.venue, symbolsOf(steps), earlier);
+    setbacks.set(name, { failures, outline, work, attempts, retryAt: clock.now() + backoffMs(failures, BACKOFF) });
     if (setback) return;
     const cause = goal.venue.offlineReason() ?? answers.flatMap(({ reasons }) => reasons)[0]?.message ?? '';
     inbox.post(

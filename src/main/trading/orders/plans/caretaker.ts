@@ -20,6 +20,7 @@ import { tradeName } from '../ledger/news';
 import type { Trade } from '../ledger/tables';
 import { ACTIVE, type TradeStore } from '../ledger/trade-store';
 import type { Submit } from '../path/intake';
+import type { Attempts, Pace } from '../path/pace';
 import type { ChangeOptions, Planner } from '../path/planner';
 import type { Waiting } from '../path/waiting';
 import type { RequestStore } from '../requests/store';
@@ -32,6 +33,13 @@ type Task = Duty | { kind: 'restore'; stop: Price };
 
 /** Left undone, these leave the trader with more at stake than was signed. */
 const CRITICAL: Task['kind'][] = ['restore', 'alternative', 'cancel_price', 'cancel_time', 'close_time'];
+
+const trails = ({ rules }: SignedPlan) => (rules?.trail_distance_r ?? rules?.trail_distance_atr) !== undefined;
+
+const withoutTrail = (plan: SignedPlan): SignedPlan => ({
+  ...plan,
+  rules: { ...plan.rules, trail_distance_r: undefined, trail_distance_atr: undefined },
+});
 
 function why(task: Task): string {
   switch (task.kind) {
@@ -56,6 +64,7 @@ interface Needs extends ConditionNeeds, Uses<'log'> {
   trades: TradeStore;
   requests: RequestStore;
   plans: SignedPlans;
+  pace: Pace;
   planner: Planner;
   submit: Submit;
   waiting: Waiting;
@@ -78,10 +87,12 @@ function stalled(trade: Trade, cause: string, patienceMs: number): Condition {
 
 /** Brings the broker into line with each trade's plan, and keeps its stop in place. All that it sends is a protection. */
 export function createCaretaker(needs: Needs) {
-  const { clock, log, ledger, trades, requests, plans, planner, submit, waiting, inbox } = needs;
+  const { clock, log, ledger, trades, requests, plans, pace, planner, submit, waiting, inbox } = needs;
   const conditions = createConditions(needs);
   /** By trade and duty, since one duty's failure says nothing of another's. */
-  const setbacks = new LRUCache<string, { failures: number; retryAt: EpochMs }>({ max: 2000 });
+  const setbacks = new LRUCache<string, { failures: number; retryAt: EpochMs; attempts: Attempts }>({ max: 2000 });
+  /** By trade, when its stop was last moved. */
+  const movedAt = new LRUCache<string, EpochMs>({ max: 2000 });
 
   function marksOf({ kind }: Task, { planTag }: Trade): Partial<ChangeOptions> {
     if (kind === 'part') return { role: 'target', group: planTag ?? undefined };
@@ -89,10 +100,17 @@ export function createCaretaker(needs: Needs) {
   }
 
   /** True when it was carried out. The trader hears when a duty starts to fail, and it is then tried again quietly. */
-  async function protect(trade: Trade, { by }: SignedPlan, task: Task): Promise<boolean> {
-    const name = `${trade.id}:${task.kind}`;
+  async function protect(
+    venue: Venue,
+    trade: Trade,
+    { by }: SignedPlan,
+    task: Task,
+    kind: string = task.kind,
+  ): Promise<boolean> {
+    const name = `${trade.id}:${kind}`;
     const setback = setbacks.get(name);
     if (setback && clock.now() < setback.retryAt) return false;
+    if (setback && (await pace.holdsBack(venue, [trade.symbol], setback.attempts))) return false;
     const wish = wishOfDuty(task.kind === 'restore' ? { ...task, kind: 'move' } : task, trade.id);
     const { id } = await submit({
       actor: SYSTEM,
@@ -113,13 +131,14 @@ export function createCaretaker(needs: Needs) {
       inbox.post({ category: 'risk', severity, title: `A protection failed: ${tradeName(trade)}`, body });
     }
     const failures = (setback?.failures ?? 0) + 1;
-    setbacks.set(name, { failures, retryAt: clock.now() + backoffMs(failures, RETRIES) });
+    const attempts = await pace.failed(venue, [trade.symbol], setback?.attempts);
+    setbacks.set(name, { failures, attempts, retryAt: clock.now() + backoffMs(failures, RETRIES) });
     return false;
   }
 
-  async function restoreStop(trade: Trade, plan: SignedPlan): Promise<void> {
+  async function restoreStop(venue: Venue, trade: Trade, plan: SignedPlan): Promise<void> {
     const stop = plans.lastApprovedStop(trade);
-    if (stop === null || !(await protect(trade, plan, { kind: 'restore', stop }))) return;
+    if (stop === null || !(await protect(venue, trade, plan, { kind: 'restore', stop }))) return;
     const title = `Stop-loss restored: ${tradeName(trade)}`;
     inbox.post({ category: 'risk', severity: 'warning', title, body: why({ kind: 'restore', stop }) });
   }
@@ -133,12 +152,20 @@ export function createCaretaker(needs: Needs) {
     return (duty.kind === 'move' || duty.kind === 'part') && requests.legsOfTrade(id).some(inTheWay);
   }
 
+  /** On an account that has sent many requests, a trail waits after a move, and after attempts that keep failing. */
+  async function isTrailResting(venue: Venue, { id, symbol }: Trade, plan: SignedPlan): Promise<boolean> {
+    if (!trails(plan)) return false;
+    const [failing, lastAt] = [setbacks.get(`${id}:move`), movedAt.get(id)];
+    if (failing) return pace.holdsBack(venue, [symbol], failing.attempts);
+    return lastAt !== undefined && pace.isTooSoon(venue, lastAt);
+  }
+
   async function lookAfter(venue: Venue, trade: Trade, sight: Sight | null): Promise<void> {
     const plan = plans.of(trade);
     if (!plan) return;
     const offline = venue.offlineReason();
     if (trade.stopLoss !== null) setbacks.delete(`${trade.id}:restore`);
-    else if (trade.status === 'open' && offline === null) await restoreStop(trade, plan);
+    else if (trade.status === 'open' && offline === null) await restoreStop(venue, trade, plan);
 
     const resting =
       trade.status === 'pending' || (sight !== null && holdingsOf(sight.state, trade.ticket).order !== undefined);
@@ -151,8 +178,13 @@ export function createCaretaker(needs: Needs) {
     // What needs no price is done without one.
     const market = await reading.then(([contract, quote]) => ({ contract, quote })).catch(() => null);
     const progress = plans.progressOf(trade, plan, { resting, mayLag: reader.historyMayLag });
-    for (const duty of dutiesOf(plan, progress, feed.now(), market)) {
-      if (!mustWait(duty, trade)) await protect(trade, plan, duty);
+    const trailRests = await isTrailResting(venue, trade, plan);
+    for (const duty of dutiesOf(trailRests ? withoutTrail(plan) : plan, progress, feed.now(), market)) {
+      if (mustWait(duty, trade)) continue;
+      const isMove = duty.kind === 'move';
+      // While the trail rests, a move is to break-even, which has first attempts of its own.
+      const done = await protect(venue, trade, plan, duty, isMove && trailRests ? 'break_even' : duty.kind);
+      if (isMove && !trailRests && done) movedAt.set(trade.id, clock.now());
     }
     await reading;
   }
