@@ -71,6 +71,10 @@ function startSession(kind: SessionKind = 'strategy', { netting = false } = {}) 
           session,
         ),
       ),
+    changeByHand: async (wish: object) =>
+      unwrap(await createDispatch(handlers as Handlers, log)(trader('window'), 'change_trade', wish)),
+    setRules: (trade_id: string, close_after_minutes: number) =>
+      submit(trading.planner.change({ action: 'set_exits', trade_id, close_after_minutes }, { ofSession: true })),
     change: (trade_id: string, stop_loss: number) =>
       submit(trading.planner.change({ action: 'modify', trade_id, stop_loss }, { ofSession: true })),
   };
@@ -124,6 +128,15 @@ describe('a mandate', () => {
     await desk.enter(0.5);
     expect((await desk.enter(0.01, { stop_loss: 1.093 })).by).toBe('awaiting_approval');
     expect((await desk.enter(0.01, { stop_loss: 1.096 })).by).toBe('mandate');
+  });
+
+  it('covers new rules in place of the session’s own, and not of the trader’s', async () => {
+    const desk = startSession();
+    await desk.sign();
+    const { trade_id } = await desk.enter(0.1, { close_after_minutes: 30 });
+    expect((await desk.setRules(trade_id, 60)).by).toBe('mandate');
+    await desk.changeByHand({ action: 'set_exits', trade_id, close_after_minutes: 10 });
+    expect((await desk.setRules(trade_id, 90)).by).toBe('awaiting_approval');
   });
 
   it('says which bound an entry passed, and how large the session’s entries are', async () => {

@@ -129,8 +129,20 @@ export function createMandates(needs: Needs) {
       .map((id) => trading.trades.get(id))
       .some((held) => held.status === 'open' && held.side === side && widensStop(side, held.stopLoss, order.stopLoss));
 
+  /** New rules, and an addition to a net position, take the place of the rules that a trade has. */
+  function dropsSignedRules({ instruction, exitRules, tradeId, nets }: Leg): boolean {
+    const ids = instruction.kind === 'modify' && exitRules && tradeId ? [tradeId] : (nets?.tradeIds ?? []);
+    return ids.some((id) => {
+      const { planTag } = trading.trades.get(id);
+      const ruling = planTag ? trading.requests.legTagged(planTag) : undefined;
+      if (!ruling || Object.keys(ruling.leg.exitRules ?? {}).length === 0) return false;
+      return trading.requests.get(ruling.requestId).authority?.kind === 'decision';
+    });
+  }
+
   /** Why a leg needs a card, or null where the mandate covers it. */
   function gapOf(mandate: Mandate, leg: Leg, earlier: readonly Leg[]): string | null {
+    if (dropsSignedRules(leg)) return 'it would replace exit rules that you approved yourself';
     if (coversExit(mandate, leg)) return null;
     if (mandate.status !== 'active') return `it is ${mandate.status}`;
     if (widensNetStop(leg)) return 'the order would widen the stop of the position that it adds to';

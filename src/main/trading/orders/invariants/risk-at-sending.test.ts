@@ -70,8 +70,10 @@ describe('5. Risk is checked at the moment of sending', () => {
   });
 
   it('counts a loss that the deals show before the balance does', async () => {
-    const desk = await startDesk({ bars: [1.09, 1.09] });
+    const desk = await startDesk({ bars: [1.1, 1.09, 1.09] });
     await desk.trader('update_risk_settings', { max_daily_loss_percent: 1 });
+    await desk.agent('get_risk_status', {});
+    await desk.step();
     const { reader } = desk.tap.broker;
     const before = await reader.state();
     desk.tap.lags = true;
