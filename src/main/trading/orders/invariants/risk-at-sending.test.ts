@@ -77,9 +77,11 @@ describe('5. Risk is checked at the moment of sending', () => {
     const { reader } = desk.tap.broker;
     const before = await reader.state();
     desk.tap.lags = true;
-    await desk.open();
-    reader.state = async () => before;
+    const id = await desk.open();
+    const read = reader.state;
+    reader.state = () => read().then(() => before);
     await desk.step();
+    expect((await desk.trade(id)).status).toBe('closed');
     // The stop lost 507 of the day's 1,000 USD, and the broker still shows a balance of 100,000.
     expect(codesOf(await desk.propose({ stop_loss: 1.0851 }))).toEqual(['daily_loss']);
   });
