@@ -40,6 +40,7 @@ export default defineConfig({
           index: 'src/main/app/shell/electron/main.ts',
           cli: 'src/main/app/shell/command/cli.ts',
           'mcp-server': 'src/mcp-server/main.ts',
+          'start-app': 'src/mcp-server/start-app.ts',
           ...childEntries,
         },
       },

@@ -18,25 +18,24 @@ interface Options {
   clientName(): string;
 }
 
-/** Starts an app that outlives this process. The returned function gives what it said if it has failed. */
+/**
+ * Starts an app that outlives this process. The returned function gives what the app said once it has ended, which
+ * shows as the closing of the stderr that it inherited.
+ */
 function startInBackground({ databasePath, mainDir }: Options): () => string | null {
-  const { ELECTRON_RUN_AS_NODE: _asNode, ...env } = process.env;
-  // Under Electron this program is the app itself. A packaged one ignores the folder that it is given.
-  const target = process.versions.electron ? join(mainDir, '../..') : join(mainDir, 'cli.js');
-  const child = spawn(process.execPath, [target, '--background'], {
-    env: { ...env, COUNTERSIGN_DB_PATH: databasePath },
+  const child = spawn(process.execPath, [join(mainDir, 'start-app.js')], {
+    env: { ...process.env, COUNTERSIGN_DB_PATH: databasePath },
     stdio: ['ignore', 'ignore', 'pipe'],
     detached: true,
-    windowsHide: true,
   });
   let said = '';
-  let failed = false;
-  child.stderr.on('data', (text) => (said = `${said}${text}`.slice(-1000)));
-  child.on('error', (error) => ([said, failed] = [error.message, true]));
-  child.on('close', (code) => (failed ||= code !== 0));
+  let ended = false;
+  child.stderr.setEncoding('utf8').on('data', (text) => (said = `${said}${text}`.slice(-1000)));
+  child.on('error', (error) => ([said, ended] = [error.message, true]));
+  child.on('close', () => (ended = true));
   (child.stderr as Socket).unref();
   child.unref();
-  return () => (failed ? said.trim() : null);
+  return () => (ended ? said.trim() : null);
 }
 
 /** The relay's connection to the app: made on demand, and made again after the app restarts. */
@@ -46,13 +45,16 @@ export function createAppLink(options: Options) {
 
   async function startAndConnect(): Promise<PipeClient> {
     if (!options.mayStartApp) throw new AppError('unavailable', 'Countersign is quitting.');
-    const failure = startInBackground(options);
-    for (let waited = 0; waited < START_WITHIN_MS && failure() === null; waited += POLL_MS) {
+    const lastWords = startInBackground(options);
+    let said: string | null = null;
+    for (let waited = 0; waited < START_WITHIN_MS && said === null; waited += POLL_MS) {
       await sleep(POLL_MS);
+      // Read first: a process that ends well has left an app that already answers.
+      said = lastWords();
       const pipe = await connect();
       if (pipe) return pipe;
     }
-    throw new AppError('unavailable', `Countersign could not be started. ${failure() ?? 'Ask the trader to open it.'}`);
+    throw new AppError('unavailable', `Countersign could not be started. ${said || 'Ask the trader to open it.'}`);
   }
 
   /** Attempts are chained, so that calls which arrive together share one connection and start one app. */

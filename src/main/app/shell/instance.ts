@@ -9,8 +9,8 @@ import { storedVersion } from '../../platform/db/open';
 import { pendingRestore } from '../../platform/db/restore';
 import { systemClock } from '../../platform/runtime/clock';
 import { randomIds } from '../../platform/runtime/ids';
-import { openLog } from '../../platform/runtime/log';
-import { createDesktopToaster } from '../../platform/runtime/toaster';
+import { type Log, openLog } from '../../platform/runtime/log';
+import { createDesktopToaster, type Toaster } from '../../platform/runtime/toaster';
 import { listenOnPipe } from '../api/pipe-server';
 import { createApp } from '../wiring/app';
 import { serveAgents } from './agents-over-http';
@@ -27,7 +27,7 @@ export interface ShellHooks {
   keepAwake?(awake: boolean): void;
   /** Answers a second `countersign` command. A shell without it serves no clients. */
   show?(port: number | undefined): Promise<Shown>;
-  windowsAppId?: string | undefined;
+  createToaster?: ((log: Log) => Toaster) | undefined;
 }
 
 export const rendererDirOf = ({ mainDir }: Installation): string => join(mainDir, '../renderer');
@@ -40,7 +40,7 @@ const mcpServerOf = ({ databasePath, mainDir }: Installation): Command => ({
 
 /** Runs the core on a database, for either shell. Null when another process has that database. */
 export async function startInstance(installation: Installation, hooks: ShellHooks) {
-  const { background, raiseUi, show, windowsAppId, keepAwake = () => {} } = hooks;
+  const { background, raiseUi, show, createToaster = createDesktopToaster, keepAwake = () => {} } = hooks;
   const { databasePath } = installation;
   mkdirSync(dirname(databasePath), { recursive: true, mode: 0o700 });
   createDiskRoom(installation).makeRoom();
@@ -58,7 +58,7 @@ export async function startInstance(installation: Installation, hooks: ShellHook
     clock: systemClock,
     newId: randomIds,
     log,
-    toaster: createDesktopToaster(log, windowsAppId),
+    toaster: createToaster(log),
     mcpServer: mcpServerOf(installation),
     installDir,
     env: process.env,

@@ -19,22 +19,21 @@ export interface Toaster {
 }
 
 const APP_NAME = 'Countersign';
+const WITHOUT_BUTTONS = 'Open Countersign to answer this.';
 
 /** Linux notification servers read the body as markup, and notify-send reads its backslashes as escapes. */
 const escapeForLinux = (text: string) =>
   text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;').replaceAll('\\', '\\\\');
 
 /** How each system shows and removes a toast. Linux can only replace one, and reports no click on the body. */
-function optionsFor({ title, message, buttons, lifetimeMs }: Toast, id: number, appID: string | undefined) {
+function optionsFor({ title, message, buttons, lifetimeMs }: Toast, id: number, system: NodeJS.Platform) {
   const timeout = Math.ceil(lifetimeMs / SECOND_MS);
-  if (platform() === 'win32') {
-    return {
-      show: { title, message, actions: buttons, id, appID, duration: 'long' as const },
-      remove: { close: id, appID },
-    };
+  if (system === 'win32') {
+    // With no app id, SnoreToast uses its own shortcut, the only one that carries the activator that hears a press.
+    return { show: { title, message, actions: buttons, id, duration: 'long' as const }, remove: { close: id } };
   }
   const group = `countersign-${id}`;
-  if (platform() === 'darwin') {
+  if (system === 'darwin') {
     return { show: { title, message, actions: buttons, group, timeout }, remove: { message: ' ', remove: group } };
   }
   const common = { title, 'app-name': APP_NAME, hint: `string:x-canonical-private-synchronous:${group}` };
@@ -44,24 +43,39 @@ function optionsFor({ title, message, buttons, lifetimeMs }: Toast, id: number, 
   };
 }
 
-/** `appID` is the id under which the Windows installer registered the app, when it did. */
-export function createDesktopToaster(log: Log, appID?: string): Toaster {
+/** Toasts through the programs that node-notifier brings. */
+export function createDesktopToaster(
+  log: Log,
+  system = platform(),
+  desktop: Pick<typeof notifier, 'notify'> = notifier,
+): Toaster {
   let lastId = process.pid * 1000;
   return {
     show(toast, onChoice) {
-      const options = optionsFor(toast, ++lastId, appID);
-      let answered = false;
+      const id = ++lastId;
+      const options = optionsFor(toast, id, system);
+      const remove = () => void desktop.notify(options.remove, () => {});
+      let gone = false;
+      let takenDown = false;
+
       // Each toast has its own callback. The notifier's shared events cannot tell two toasts apart.
-      notifier.notify(options.show, (err, response, metadata) => {
-        if (err) log.warn({ err }, 'A toast could not be shown');
-        const pressed = metadata?.activationValue ?? metadata?.activationType;
-        const choice = toast.buttons.find((button) => button === pressed) ?? (response === 'activate' ? OPEN : null);
-        // A Windows toast that timed out is still in the Action Center.
-        answered = choice !== null || platform() !== 'win32';
-        if (choice) onChoice(choice);
-      });
+      const display = (shown: typeof options.show, buttons: string[]) =>
+        desktop.notify(shown, (err, response, metadata) => {
+          if (err) log.warn({ err }, 'A toast could not be shown');
+          const pressed = metadata?.activationValue ?? metadata?.activationType;
+          const choice = buttons.find((button) => button === pressed) ?? (response === 'activate' ? OPEN : null);
+          gone = choice !== null || system !== 'win32';
+          if (choice) onChoice(choice);
+          if (gone) return;
+          // An unanswered Windows toast stays in the Action Center, where nothing listens to its buttons any more.
+          if (takenDown || response === 'dismissed') remove();
+          else if (buttons.length > 0) display({ ...shown, message: WITHOUT_BUTTONS, actions: [] }, []);
+        });
+
+      display(options.show, toast.buttons);
       return () => {
-        if (!answered) notifier.notify(options.remove, () => {});
+        takenDown = true;
+        if (!gone) remove();
       };
     },
   };

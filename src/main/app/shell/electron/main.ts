@@ -12,6 +12,7 @@ import { confirm } from './confirm';
 import { startAtLogin } from './login';
 import { createTray, setWindowMenu } from './menus';
 import { createWindow } from './window';
+import { createWindowsToaster } from './windows-toaster';
 
 const APP_ID = 'app.countersign.desktop';
 
@@ -42,7 +43,8 @@ async function show() {
 
 async function run(): Promise<void> {
   await app.whenReady();
-  const hooks = { background, keepAwake, raiseUi: raise, show, windowsAppId: app.isPackaged ? APP_ID : undefined };
+  const createToaster = process.platform === 'win32' && app.isPackaged ? createWindowsToaster : undefined;
+  const hooks = { background, keepAwake, raiseUi: raise, show, createToaster };
   const outcome = await joinOrStart(installation.databasePath, () => startInstance(installation, hooks));
   if ('running' in outcome) {
     const url = background ? null : (await outcome.running.show()).url;

@@ -54,6 +54,8 @@ function startChild<Api extends Methods>(file: string, yields: boolean, onExit: 
     execArgv: [`--max-old-space-size=${HEAP_MB}`],
     serialization: 'advanced',
     stdio: ['pipe', 'ignore', 'pipe', 'ipc'],
+    // An app that a relay started has no console, so Windows would open one for each child.
+    windowsHide: true,
   });
   const calls = new Map<number, PromiseWithResolvers<unknown> & CallOptions>();
   let lastId = 0;
