@@ -3,6 +3,7 @@ import type { UpToReview } from '../review/compose';
 import { connectHandlers } from './agent-setup/handlers';
 import { testToastHandlers } from './agent-setup/test-toast';
 import { createAccess } from './api/remote/access';
+import { warnIfAgentMayEndApp } from './maintenance/agent-start';
 import { startBackupKeeper } from './maintenance/backup-keeper';
 import { diagnosticsHandlers } from './maintenance/diagnostics';
 import { licenceHandlers } from './maintenance/licence';
@@ -17,7 +18,7 @@ import { selfTestHandlers } from './onboarding/self-test';
 
 export const needsOfApp = ({ host, platform, markets, trading, agents, strategies, review }: UpToReview) => ({
   ...platform.base,
-  ...only(host, 'databasePath', 'installDir', 'env', 'mcpServer', 'toaster', 'licenceKey'),
+  ...only(host, 'databasePath', 'installDir', 'env', 'mcpServer', 'toaster', 'licenceKey', 'background', 'hasOpenBusiness'),
   ...only(platform, 'settings', 'inbox', 'jobs', 'providers', 'secrets', 'web', 'diskRoom', 'restoreCalledOff'),
   ...only(markets, 'accounts', 'venues', 'history', 'checkTerminals'),
   ...only(trading, 'sessions', 'trading', 'killSwitch', 'standing', 'riskStatusOf'),
@@ -34,6 +35,7 @@ export function composeApp(needs: ReturnType<typeof needsOfApp>) {
   // The Copilot is a client of every area's tools, so it stops before they do.
   needs.onClose(needs.closeCopilot);
   concludeRestore(needs);
+  warnIfAgentMayEndApp({ ...needs, platform: process.platform });
   const backups = startBackupKeeper(needs);
   needs.onClose(backups.close);
 
