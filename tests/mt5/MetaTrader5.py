@@ -1,7 +1,7 @@
-"""A stand-in for MetaQuotes' package, as strict about its arguments as the real one is reported to be.
+"""A stand-in for MetaQuotes' package, which takes and refuses the same arguments as the real one.
 
 Like the real one it is a thin client. Its terminal is tests/mt5/terminal.ts, whose `terminal64.exe` holds
-the loopback port that the test listens on.
+the loopback port that the test listens on. tests/real/windows holds it to the real module.
 """
 
 from __future__ import annotations
@@ -19,12 +19,12 @@ COPY_TICKS_INFO = 1
 
 _FLOATS = {"volume", "price", "stoplimit", "sl", "tp"}
 _INTEGERS = {"action", "magic", "order", "deviation", "type", "type_filling", "type_time", "expiration", "position"}
-_STRINGS = {"symbol", "comment"}
-_LONGEST_COMMENT = 28
+_LONGEST_STRINGS = {"symbol": 30, "comment": 29}
 _NO_IPC = (-10004, "No IPC connection")
+_MISMATCH = (-5, "Terminal: Incompatible versions, please install the latest version of Terminal and Python module")
 
 _pipe: BufferedRWPair | None = None
-_error = (1, "Success")
+_error = (0, "")
 
 
 def _fail(code: int, text: str) -> Any:
@@ -74,8 +74,15 @@ def _are(kind: type, *values: Any) -> bool:
     return all(type(value) is kind for value in values)
 
 
-def _invalid(name: str) -> Any:
-    return _fail(-2, f'Invalid "{name}" argument')
+def _invalid(name: str = "") -> Any:
+    return _fail(-2, f'Invalid "{name}" argument' if name else "Invalid arguments")
+
+
+def _parse(*, times: tuple[Any, ...] = (), integers: tuple[Any, ...] = (), numbers: tuple[Any, ...] = ()) -> None:
+    """Where the real module fails to convert an argument, it raises and reports no error."""
+    are_numbers = all(type(value) in (int, float) for value in (*times, *numbers))
+    if not are_numbers or not _are(int, *integers) or any(time >= 2**31 for time in times):
+        raise SystemError("returned a result with an exception set")
 
 
 def last_error() -> tuple[int, str]:
@@ -84,18 +91,23 @@ def last_error() -> tuple[int, str]:
 
 def initialize(path: str = "", /, *, timeout: int = 60_000, portable: bool = False, **credentials: Any) -> bool:
     global _pipe
+    if not _are(str, path):
+        return bool(_fail(-2, "Invalid 1st unnamed argument"))
+    if not _are(int, timeout):
+        return bool(_invalid("timeout"))
     try:
         with open(path, encoding="ascii") as program:
             _pipe = socket.create_connection(("127.0.0.1", int(program.read()))).makefile("rwb")
     except (OSError, ValueError):
-        _fail(-10003, "IPC initialize failed, MetaTrader 5 x64 not found")
-        return False
+        return bool(_fail(-10003, f"IPC initialize failed, Process create failed '{path}'"))
     return bool(_ask("initialize", path, timeout, credentials, portable))
 
 
-def shutdown() -> None:
+def shutdown() -> bool:
     global _pipe
     _pipe = None
+    _fail(1, "Success")
+    return True
 
 
 def terminal_info() -> Any:
@@ -107,19 +119,19 @@ def account_info() -> Any:
 
 
 def symbols_get() -> Any:
-    return _ask("symbols_get")
+    return _ask("symbols_get") if _pipe else _fail(*_MISMATCH)
 
 
 def symbol_info(name: str, /) -> Any:
-    return _ask("symbol_info", name)
+    return _ask("symbol_info", name) if _are(str, name) else _invalid()
 
 
 def symbol_info_tick(name: str, /) -> Any:
-    return _ask("symbol_info_tick", name)
+    return _ask("symbol_info_tick", name) if _are(str, name) else _invalid()
 
 
 def symbol_select(name: str, enable: bool, /) -> bool:
-    return bool(_ask("symbol_select", name, enable))
+    return bool(_ask("symbol_select", name, enable) if _are(str, name) else _invalid())
 
 
 def positions_get() -> Any:
@@ -131,40 +143,48 @@ def orders_get() -> Any:
 
 
 def history_deals_get(*dates: Any, **filters: Any) -> Any:
-    if len(dates) == 2 and _are(int, *dates) and not filters:
+    if len(dates) == 2 and not filters:
+        _parse(times=dates)
         return _ask("history_deals_get", *dates)
     if not dates and list(filters) == ["position"]:
-        return _ask("history_deals_of", filters["position"])
-    return _fail(-2, "Invalid arguments")
+        position = filters["position"]
+        return _ask("history_deals_of", position) if _are(int, position) else _invalid("position")
+    return _invalid()
 
 
 def copy_rates_from(name: str, timeframe: int, date: int, count: int, /) -> Any:
-    if not _are(int, timeframe, date, count) or count <= 0:
+    _parse(times=(date,), integers=(timeframe, count))
+    if _pipe and count <= 0:
         return _fail(-2, "Terminal: Invalid params")
     return _ask("copy_rates_from", name, timeframe, date, count, shape=_Array)
 
 
 def copy_ticks_range(name: str, start: int, end: int, flags: int, /) -> Any:
-    if not _are(int, start, end, flags):
-        return _fail(-2, "Terminal: Invalid params")
+    _parse(times=(start, end), integers=(flags,))
     return _ask("copy_ticks_range", name, start, end, shape=_Array)
 
 
 def order_calc_profit(kind: int, name: str, volume: float, entry: float, close: float, /) -> Any:
-    if not _are(float, volume, entry, close):
-        return _invalid("volume")
+    _parse(integers=(kind,), numbers=(volume, entry, close))
     return _ask("order_calc_profit", kind, name, volume, entry, close)
 
 
 def order_calc_margin(kind: int, name: str, volume: float, price: float, /) -> Any:
-    return _ask("order_calc_margin", kind, name, volume, price) if _are(float, volume, price) else _invalid("volume")
+    _parse(integers=(kind,), numbers=(volume, price))
+    return _ask("order_calc_margin", kind, name, volume, price)
 
 
 def order_send(request: dict[str, Any], /, **keywords: Any) -> Any:
     if keywords:
         return _fail(-2, "Unnamed arguments not allowed")
-    for field, value in request.items():
-        kind = float if field in _FLOATS else int if field in _INTEGERS else str if field in _STRINGS else None
-        if type(value) is not kind or (field == "comment" and len(str(value)) > _LONGEST_COMMENT):
+    if not _are(dict, request):
+        return _invalid()
+    # A field that it does not know is dropped without a word.
+    known = {field: value for field, value in request.items() if field in {*_FLOATS, *_INTEGERS, *_LONGEST_STRINGS}}
+    for field, value in known.items():
+        kind = float if field in _FLOATS else int if field in _INTEGERS else str
+        if type(value) is not kind or (kind is str and len(value) > _LONGEST_STRINGS[field]):
             return _invalid(field)
-    return _ask("order_send", request)
+        if kind is int and value < 0 and field != "expiration":
+            raise SystemError("returned a result with an exception set")
+    return _ask("order_send", known)

@@ -20,6 +20,17 @@ export const switchedTo = (present: string): string =>
   `The terminal is now logged in to ${present}. Log it back in with File > Login to Trade Account.`;
 
 export const MISMATCH = -5;
+const NOT_STARTED = -10003;
+
+export const NO_ANSWER =
+  'The terminal did not answer in time. Close any dialog that it shows, and run it as the same user.';
+
+/** The package gives one code for a terminal that is missing and one that is silent, and no text for some paths. */
+const notStarted = (message: string, terminalPath: string): string =>
+  message.includes("didn't answer")
+    ? NO_ANSWER
+    : `No terminal could be started at ${terminalPath}. Install MetaTrader 5, or correct the path in Accounts > ` +
+      'Connect MetaTrader 5.';
 
 const ADVICE: Record<number, string> = {
   [-4]: 'The terminal does not have that data yet.',
@@ -28,20 +39,20 @@ const ADVICE: Record<number, string> = {
     'Accounts > Connect MetaTrader 5. For a Python of your own, run: pip install --upgrade MetaTrader5',
   [-6]: 'The terminal is not logged in. Use its File > Login to Trade Account, and save the password there.',
   [-8]: 'Algo Trading is off in the terminal. Press Algo Trading on its toolbar.',
-  [-10003]: 'The terminal could not be started. Check that MetaTrader 5 is installed at the path that you gave.',
-  [-10005]: 'The terminal did not answer in time. Close any dialog that it shows, and run it as the same user.',
+  [-10005]: NO_ANSWER,
 };
 
 const FIRST_IPC_CODE = -10000;
 /** The package turns these down before anything leaves the PC: bad arguments, and Algo Trading off. */
 const REFUSED_LOCALLY = [-2, -8];
 
-function wordsFor({ kind, code, message }: Failure): string {
+function wordsFor({ kind, code, message }: Failure, terminalPath: string): string {
   if (kind === 'disconnected') return DISCONNECTED;
   if (kind === 'switched') return switchedTo(message);
   if (code === 0) return message;
-  const advice = ADVICE[code] ?? (code <= FIRST_IPC_CODE ? 'The terminal has closed.' : 'The terminal refused a call.');
-  return `${advice} (MetaTrader error ${code}: ${message})`;
+  const known = code === NOT_STARTED ? notStarted(message, terminalPath) : ADVICE[code];
+  const advice = known ?? (code <= FIRST_IPC_CODE ? 'The terminal has closed.' : 'The terminal refused a call.');
+  return `${advice} (MetaTrader error ${code}: ${message.replace(/, $/, '')})`;
 }
 
 export class TerminalError extends AppError {
@@ -53,8 +64,8 @@ export class TerminalError extends AppError {
   readonly outage: boolean;
   readonly failure: Failure;
 
-  constructor(failure: Failure) {
-    super('unavailable', wordsFor(failure));
+  constructor(failure: Failure, terminalPath = 'its path') {
+    super('unavailable', wordsFor(failure, terminalPath));
     this.failure = failure;
     const { kind, code } = failure;
     this.inDoubt = kind === 'lost' || (kind === 'no_reply' && !REFUSED_LOCALLY.includes(code));

@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline';
 import PQueue from 'p-queue';
 import { SECOND_MS } from '#shared/units';
 import type { Clock } from '../../../platform/runtime/clock';
-import { type Failure, MISMATCH, TerminalError } from './failures';
+import { type Failure, MISMATCH, NO_ANSWER, TerminalError } from './failures';
 import type { Call, Methods } from './protocol';
 
 const ATTACH_TIMEOUT_MS = 60 * SECOND_MS;
@@ -83,14 +83,16 @@ export function startSidecar(launch: Launch, login: string | null, deadlines: Cl
     if (endedBecause !== null) throw new TerminalError({ kind: 'stopped', code: 0, message: endedBecause });
     return new Promise((resolve, reject) => {
       const deadlineMs = DEADLINES_MS[method] ?? CALL_DEADLINE_MS;
-      const cancel = deadlines.after(deadlineMs, () => end(`The terminal was silent for ${deadlineMs / SECOND_MS} s.`));
+      // The package's wait for a terminal that it has just started takes no notice of the timeout that it is given.
+      const silence = method === 'attach' ? NO_ANSWER : `The terminal was silent for ${deadlineMs / SECOND_MS} s.`;
+      const cancel = deadlines.after(deadlineMs, () => end(silence));
       awaited = {
         id: ++lastId,
         settle({ result, error }) {
           cancel();
           awaited = null;
           if (!error) return resolve(result);
-          const failure = new TerminalError(error);
+          const failure = new TerminalError(error, terminalPath);
           if (failure.fatal || method === 'attach') end(failure.message);
           reject(failure);
           if (error.code === MISMATCH) launch.onMismatch?.();

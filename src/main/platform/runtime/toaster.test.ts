@@ -1,0 +1,63 @@
+import { describe, expect, it } from 'vitest';
+import { createDesktopToaster, OPEN } from './toaster';
+
+type Report = (error: null, response: string | undefined, metadata: { activationType?: string }) => void;
+
+/** Each run of SnoreToast, which ends when its toast is answered or leaves the screen. */
+function showOnWindows(buttons = ['Approve', 'Reject']) {
+  const runs: { options: Record<string, unknown>; report: Report }[] = [];
+  const notify = (options: Record<string, unknown>, report: Report) => runs.push({ options, report });
+  const toaster = createDesktopToaster({ info() {}, warn() {}, error() {} }, 'win32', { notify } as never);
+  const choices: string[] = [];
+  const toast = { title: 'Buy 0.5 EURUSD', message: 'At risk: 250.00 USD', buttons, lifetimeMs: 120_000 };
+  return {
+    choices,
+    takeDown: toaster.show(toast, (choice) => choices.push(choice)),
+    id: runs[0]?.options.id,
+    later: () => runs.slice(1).map(({ options }) => options),
+    end: (run: number, response: string | undefined, activationType = response) =>
+      runs[run]?.report(null, response, { activationType }),
+  };
+}
+
+describe('a toast through SnoreToast', () => {
+  it('reports the button that was pressed, and needs no removing', () => {
+    const { end, takeDown, choices, later } = showOnWindows();
+    end(0, 'reject', 'Reject');
+    takeDown();
+    expect([choices, later()]).toEqual([['Reject'], []]);
+  });
+
+  it.each(['timeout', undefined])('loses its buttons when nothing listens to them any more (%s)', (response) => {
+    const { end, takeDown, id, later } = showOnWindows();
+    end(0, response);
+    end(1, response);
+    expect(later()).toMatchObject([{ id, title: 'Buy 0.5 EURUSD', message: 'Open Countersign to answer this.', actions: [] }]);
+    takeDown();
+    expect(later().slice(1)).toEqual([{ close: id }]);
+  });
+
+  it('still opens the card without its buttons', () => {
+    const { end, choices } = showOnWindows();
+    end(0, 'timeout');
+    end(1, 'activate');
+    expect(choices).toEqual([OPEN]);
+  });
+
+  it('does not come back once it was dismissed or taken down', () => {
+    const dismissed = showOnWindows();
+    dismissed.end(0, 'dismissed');
+    expect(dismissed.later()).toEqual([{ close: dismissed.id }]);
+
+    const answeredInApp = showOnWindows();
+    answeredInApp.takeDown();
+    answeredInApp.end(0, 'timeout');
+    expect(answeredInApp.later().every((options) => options.close === answeredInApp.id)).toBe(true);
+  });
+
+  it('leaves an alert in the Action Center as it is', () => {
+    const { end, later } = showOnWindows([]);
+    end(0, 'timeout');
+    expect(later()).toEqual([]);
+  });
+});
