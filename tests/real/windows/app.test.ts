@@ -87,6 +87,7 @@ it('connects agents through their Windows files, and keeps what those held', asy
   await app.call('add_to_agent', { client: 'codex', profile: 'core' });
   expect(codexEntry()).toMatchObject(ours);
   expect(read(CODEX)).toContain('# Mine\r\nmodel = "mine"\r\n');
+  expect(read(CODEX)).not.toMatch(/[^\r]\n/);
 });
 
 it('imports through the command and through a thread, and backtests in child processes', async () => {

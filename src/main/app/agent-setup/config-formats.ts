@@ -70,7 +70,8 @@ export const tomlFormat: ConfigFormat = {
       .map((part) => (OUR_TABLE.test(part) ? closingComments(part) : part))
       .join('');
     const ours = entry ? stringifyToml({ [TOML_KEY]: { [SERVER_NAME]: entry } }) : '';
-    const edited = `${[kept.trim(), ours.trim()].filter(Boolean).join('\n\n')}\n`;
+    const eol = text.includes('\r\n') ? '\r\n' : '\n';
+    const edited = [kept.trim(), ours.trim().replaceAll('\n', eol)].filter(Boolean).join(eol + eol) + eol;
     if (tomlFormat.entryIn(kept) === undefined && isDeepStrictEqual(everythingElse(edited), before)) return edited;
     throw new Error(`its "${SERVER_NAME}" server is not written as a table of its own`);
   },
