@@ -20,9 +20,10 @@ export const PYTHON = onDriveZ(join(RUNTIMES.folder, 'python.exe'));
 
 /**
  * Without mscoree and mshtml, Wine does not offer to download Mono and Gecko. Without its debugger, a crash ends the
- * program. Microsoft's own C runtime is preferred, since Wine 8's lacks functions that NumPy 2 calls.
+ * program. Its explorer would inherit the pipes of whatever program first needs a desktop, and never close them.
+ * Microsoft's own C runtime is preferred, since Wine 8's lacks functions that NumPy 2 calls.
  */
-const LIBRARIES = 'mscoree,mshtml,winemenubuilder.exe,winedbg.exe=;ucrtbase=n,b';
+const LIBRARIES = 'mscoree,mshtml,winemenubuilder.exe,winedbg.exe,explorer.exe=;ucrtbase=n,b';
 
 export type Windows = Awaited<ReturnType<typeof startWindows>>;
 type Variables = Record<string, string>;
@@ -38,7 +39,8 @@ export async function startWindows() {
     USER,
     WINEPREFIX: prefix,
     WINEDEBUG: '-all',
-    WINEDLLOVERRIDES: LIBRARIES,
+    // Python asks WMI for the system's version, which crashes Wine 8, and does without it when it is missing.
+    WINEDLLOVERRIDES: `${LIBRARIES};wbemprox=`,
     COUNTERSIGN_OFFLINE: '1',
     COUNTERSIGN_KEYRING: 'off',
   };
@@ -91,7 +93,8 @@ export async function startWindows() {
   /** Each running process's id, with its parent's. */
   async function parents(): Promise<Map<number, number>> {
     const query = ['wmic', 'process', 'get', 'ParentProcessId,ProcessId'];
-    const { stdout } = await promisify(execFile)('wine', query, { env, encoding: 'utf16le' });
+    const withWmi = { ...env, WINEDLLOVERRIDES: LIBRARIES };
+    const { stdout } = await promisify(execFile)('wine', query, { env: withWmi, encoding: 'utf16le' });
     const rows = [...stdout.matchAll(/(\d+) +(\d+)/g)];
     return new Map(rows.map(([, parent, pid]) => [Number(pid), Number(parent)]));
   }
