@@ -19,7 +19,7 @@ COPY_TICKS_INFO = 1
 
 _FLOATS = {"volume", "price", "stoplimit", "sl", "tp"}
 _INTEGERS = {"action", "magic", "order", "deviation", "type", "type_filling", "type_time", "expiration", "position"}
-_LONGEST_STRINGS = {"symbol": 30, "comment": 29}
+_LONGEST_STRINGS = {"symbol": 29, "comment": 29}
 _NO_IPC = (-10004, "No IPC connection")
 _MISMATCH = (-5, "Terminal: Incompatible versions, please install the latest version of Terminal and Python module")
 

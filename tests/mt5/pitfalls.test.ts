@@ -144,7 +144,9 @@ describe('known pitfalls', () => {
     const rig = await startRig();
     const terminal = await addTerminal(rig);
     const probe = (path: string) => rig.trader('probe_terminal', { path, command: standInCommand() });
-    await expect(probe(rig.folder.file('Nothing'))).rejects.toThrow(/No terminal could be started at .*Nothing.*-10003/);
+    await expect(probe(rig.folder.file('Nothing'))).rejects.toThrow(
+      /No terminal could be started at .*Nothing.*-10003/,
+    );
     await probe(terminal.path.replace(/.terminal64\.exe$/, ''));
     expect(terminal.calls[0]?.slice(0, 2)).toEqual(['initialize', terminal.path]);
   });

@@ -18,7 +18,17 @@ import { selfTestHandlers } from './onboarding/self-test';
 
 export const needsOfApp = ({ host, platform, markets, trading, agents, strategies, review }: UpToReview) => ({
   ...platform.base,
-  ...only(host, 'databasePath', 'installDir', 'env', 'mcpServer', 'toaster', 'licenceKey', 'background', 'hasOpenBusiness'),
+  ...only(
+    host,
+    'databasePath',
+    'installDir',
+    'env',
+    'mcpServer',
+    'toaster',
+    'licenceKey',
+    'background',
+    'hasOpenBusiness',
+  ),
   ...only(platform, 'settings', 'inbox', 'jobs', 'providers', 'secrets', 'web', 'diskRoom', 'restoreCalledOff'),
   ...only(markets, 'accounts', 'venues', 'history', 'checkTerminals'),
   ...only(trading, 'sessions', 'trading', 'killSwitch', 'standing', 'riskStatusOf'),

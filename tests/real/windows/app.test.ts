@@ -1,4 +1,5 @@
 // One Windows user's first day, in order: each test goes on from where the last one left her.
+import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { parse } from 'smol-toml';
@@ -43,7 +44,7 @@ const read = (path: string) => readFileSync(windows.file(path), 'utf8');
 const codexEntry = () => (parse(read(CODEX)).mcp_servers as unknown as { countersign: Command }).countersign;
 const history = async () => (await app.call('list_history', {})).history.map(({ symbol }) => symbol).sort();
 
-/** Starts the relay as Codex would, and makes the call that starts the app. The relay waits less than a slow machine needs. */
+/** Starts the relay as Codex would. The call that starts the app is repeated, since a slow machine outlasts it. */
 async function startCodex() {
   const agent = await installed.connectAgent(codexEntry());
   await vi.waitFor(() => agent.call('get_briefing', {}), PATIENT);
@@ -52,7 +53,10 @@ async function startCodex() {
 }
 
 async function proposeAndApprove(agent: Call, session: string) {
-  const { request_id, status } = await agent('execute_trade', { ...(await smallEntry(agent, session)), wait_seconds: 0 });
+  const { request_id, status } = await agent('execute_trade', {
+    ...(await smallEntry(agent, session)),
+    wait_seconds: 0,
+  });
   expect(status).toBe('awaiting_approval');
   expect((await agent('list_positions', {})).positions).toEqual([]);
   await app.call('decide_trade_request', { request_id, decision: 'approve' });
@@ -139,6 +143,16 @@ it('restores a backup after the app was killed, and starts halted', async () => 
   expect((await app.call('get_halt', {})).halt).not.toBeNull();
   await app.call('lift_halt', {});
   await app.kill();
+});
+
+it('ending a tree, as these tests do it, does reach a child that is merely detached', async () => {
+  const script =
+    "console.log(child_process.spawn(process.execPath, ['-e', 'setInterval(Date, 1000)'], { detached: true }).pid)";
+  const parent = await windows.start([NODE, '-e', script]);
+  const child = Number.parseInt(String(await once(parent.stdout, 'data')), 10);
+  expect(await windows.isRunning(child)).toBe(true);
+  await windows.killTree(parent.pid);
+  await expect.poll(() => windows.isRunning(child), PATIENT).toBe(false);
 });
 
 it('takes an agent’s order through the pipe to a fill, in an app that outlives the relay’s tree', async () => {

@@ -21,7 +21,8 @@ await installOnce(WHEELS.folder, () => {
   run('python3', ['-m', 'venv', pip]);
   run(join(pip, 'bin/pip'), ['download', '--quiet', '--dest', WHEELS.files, ...forWindows, ...WHEELS.packages]);
   rmSync(pip, { recursive: true });
-  for (const wheel of globSync(join(WHEELS.files, '*.whl'))) run('python3', ['-m', 'zipfile', '-e', wheel, WHEELS.unpacked]);
+  for (const wheel of globSync(join(WHEELS.files, '*.whl')))
+    run('python3', ['-m', 'zipfile', '-e', wheel, WHEELS.unpacked]);
 });
 
 await installOnce(DEPENDENCIES, () => {

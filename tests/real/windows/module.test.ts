@@ -55,7 +55,11 @@ function constant(name: string): number {
 /** The app's side of the sidecar, started as a trader on Linux does. Its clock stands still, so nothing is too slow. */
 function sidecarUnderWine(terminalPath: string, login: string | null, ...before: string[]) {
   const command = ['wine', PYTHON, ...before, SIDECAR];
-  const sidecar = startSidecar({ command, env: { ...windows.env, ...WITH_WHEEL }, terminalPath }, login, manualClock(0));
+  const sidecar = startSidecar(
+    { command, env: { ...windows.env, ...WITH_WHEEL }, terminalPath },
+    login,
+    manualClock(0),
+  );
   onTestFinished(sidecar.stop);
   return sidecar.call;
 }
@@ -107,7 +111,8 @@ describe('the app’s numbers are the module’s', () => {
     expect(read('buy', 'out', 'tp')).toMatchObject([{ kind: 'out', side: 'sell', reason: 'take_profit' }]);
     expect(read('buy', 'out_by', 'so')).toMatchObject([{ kind: 'out', reason: 'stop_out' }]);
     expect(read('buy', 'inout', 'expert')).toMatchObject([{ kind: 'out', reason: 'order' }, { kind: 'in' }]);
-    for (const reason of ['rollover', 'vmargin']) expect(read('buy', 'out', reason)).toMatchObject([{ kind: 'charge' }]);
+    for (const reason of ['rollover', 'vmargin'])
+      expect(read('buy', 'out', reason)).toMatchObject([{ kind: 'charge' }]);
     const kinds = ['balance', 'credit', 'bonus', 'commission'].map((type) => read(type)[0]?.kind);
     expect(kinds).toEqual(['transfer', 'credit', 'credit', 'charge']);
   });
@@ -145,7 +150,7 @@ it('the module takes every call that the sidecar makes, and its records have eve
   const login = `${terminal.account.server}/${terminal.account.login}`;
   const call = sidecarUnderWine('C:\\Stand-in\\terminal64.exe', login, ...both);
   const end = Math.floor(terminal.wallNow() / 1000) + 86_400;
-  const name = terminal.symbol('GBPUSD').name;
+  const name = 'XAUUSD';
   terminal.symbol(name).select = false;
 
   const status = await call('status', {});
@@ -162,7 +167,11 @@ it('the module takes every call that the sidecar makes, and its records have eve
     expect(readRetcode(result.retcode).verdict).toMatch(/done|placed/);
     return result;
   }
-  const result = await send({ ...entryRequest({ ...BUY, takeProfit: null }, info, UTC), price: info.ask, deviation: 5 });
+  const result = await send({
+    ...entryRequest({ ...BUY, takeProfit: null }, info, UTC),
+    price: info.ask,
+    deviation: 5,
+  });
   await send(entryRequest({ ...BUY, type: 'limit', price: 1.099, expiresAt: end * 1000 }, info, UTC));
   const { positions, orders } = await call('holdings', {});
   const [position, order] = [positions[0], orders[0]];
@@ -192,7 +201,12 @@ it('the module takes every call that the sidecar makes, and its records have eve
     Object.keys(record as object).flatMap((field) => (real.fields[kind]?.includes(field) ? [] : `${kind}.${field}`)),
   );
   expect(invented).toEqual([]);
-  expect(terminal.sent().flatMap(Object.keys).filter((field) => !real.fields.TradeRequest?.includes(field))).toEqual([]);
+  expect(
+    terminal
+      .sent()
+      .flatMap(Object.keys)
+      .filter((field) => !real.fields.TradeRequest?.includes(field)),
+  ).toEqual([]);
 });
 
 it('a trader on Linux, whose sidecar is a Python under Wine, is told that there is no terminal', async () => {

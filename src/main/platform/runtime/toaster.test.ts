@@ -32,7 +32,9 @@ describe('a toast through SnoreToast', () => {
     const { end, takeDown, id, later } = showOnWindows();
     end(0, response);
     end(1, response);
-    expect(later()).toMatchObject([{ id, title: 'Buy 0.5 EURUSD', message: 'Open Countersign to answer this.', actions: [] }]);
+    expect(later()).toMatchObject([
+      { id, title: 'Buy 0.5 EURUSD', message: 'Open Countersign to answer this.', actions: [] },
+    ]);
     takeDown();
     expect(later().slice(1)).toEqual([{ close: id }]);
   });
