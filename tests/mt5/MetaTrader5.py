@@ -182,7 +182,7 @@ def order_send(request: dict[str, Any], /, **keywords: Any) -> Any:
     # A field that it does not know is dropped without a word.
     known = {field: value for field, value in request.items() if field in {*_FLOATS, *_INTEGERS, *_LONGEST_STRINGS}}
     for field, value in known.items():
-        kind = float if field in _FLOATS else int if field in _INTEGERS else str
+        kind: Any = float if field in _FLOATS else int if field in _INTEGERS else str
         if type(value) is not kind or (kind is str and len(value) > _LONGEST_STRINGS[field]):
             return _invalid(field)
         if kind is int and value < 0 and field != "expiration":

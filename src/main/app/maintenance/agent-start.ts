@@ -27,8 +27,8 @@ export function warnIfAgentMayEndApp({ platform, background, changes, venues, in
       title: 'Closing your agent may close Countersign',
       body:
         'An agent started Countersign, and on Windows some agents, such as Codex, end all that they started. Your ' +
-        'limits and protections would then stop, though stops and targets stay at the broker. Quit Countersign, and ' +
-        'open it yourself before the agent.',
+        'limits and protections would then stop, though stops and targets stay at the broker. Open Countersign ' +
+        'again as soon as you close the agent, and next time open it before the agent.',
     });
   }
 }
