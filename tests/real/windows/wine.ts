@@ -9,7 +9,7 @@ import { promisify } from 'node:util';
 import { tempFolder } from '../../support/files';
 import { RUNTIMES } from './programs';
 
-export const USER = 'Zoë Müller';
+const USER = 'Zoë Müller';
 export const HOME = `C:\\users\\${USER}`;
 
 /** A path of this machine, as Windows programs see it. */
