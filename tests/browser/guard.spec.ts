@@ -2,6 +2,7 @@ import { expect } from '@playwright/test';
 import { canRunMql5 } from '../mql5/compile';
 import { addEditor } from '../mql5/editor';
 import { attachGuard } from '../mql5/guard';
+import { attachReporter } from '../mql5/reporter';
 import { connectStandIn } from '../mt5/connection';
 import { startTerminal } from '../mt5/terminal';
 import { goTo, inspect, test } from './fixtures';
@@ -50,4 +51,26 @@ test('the trader installs the guard, switches it on, and sees whether it is read
   await main.getByRole('button', { name: 'Switch off' }).click();
   await expect(main.getByText('The guard is off')).toBeVisible();
   await terminal.close();
+});
+
+test('the trader installs the reporter, sees the charts, and imports the calendar', async ({ page, app, folder }) => {
+  test.skip(!canRunMql5);
+  test.slow();
+  const terminal = await startTerminal({ folder: folder.file('Broker') });
+  await connectStandIn(app.call, terminal, { name: 'Funded' });
+  addEditor(terminal);
+  await goTo(page, 'Accounts');
+  await page.getByRole('button', { name: 'Reporter' }).click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByRole('button', { name: 'Install' }).click();
+  await expect(dialog.getByText(/CountersignReporter\.ex5$/)).toBeVisible();
+
+  const { state, during, kill } = await attachReporter(terminal);
+  const at = new Date(terminal.wallNow() + 60_000).toISOString().slice(0, 16);
+  state.events = [{ at, currency: 'USD', country: 'US', name: 'CPI', kinds: [3, 1, 0, 0, 0] }];
+  await during(expect(dialog.getByText('Grid mästare, on XAUUSD M15')).toBeVisible());
+  await dialog.getByRole('button', { name: 'Import its calendar' }).click();
+  await during(expect(dialog.getByText(/Imported 1 event/)).toBeVisible());
+  await inspect(page, 'reporter');
+  await Promise.all([kill(), terminal.close()]);
 });

@@ -30,7 +30,7 @@ function asCpp(folder: string, file: string, included = new Set<string>()): stri
 /** Builds an MQL5 program's own source as C++, and gives the executable. */
 export function compileMql5(file: string, folder = SOURCES): string {
   const source = `#include "terminal.hpp"\n${asCpp(folder, file)}`;
-  const stubs = ['language.hpp', 'terminal.hpp'].map((stub) => readFileSync(join(STUBS, stub), 'utf8'));
+  const stubs = ['language.hpp', 'terminal.hpp', 'reporter.hpp'].map((stub) => readFileSync(join(STUBS, stub), 'utf8'));
   const program = join(
     CACHE,
     createHash('sha256')

@@ -146,6 +146,8 @@ inline double HistoryDealGetDouble(ulong ticket, DealReal property) { return REA
   return result.retcode >= 10008 && result.retcode <= 10010;
 }
 
+#include "reporter.hpp"
+
 int OnInit();
 void OnTimer();
 void OnDeinit(const int reason);

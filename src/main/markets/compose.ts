@@ -23,6 +23,7 @@ import { historyHandlers } from './prices/history-handlers';
 import { importHandlers } from './prices/import/handlers';
 import { indicatorHandlers } from './prices/indicator-handlers';
 import { symbolHandlers } from './prices/symbol-handlers';
+import { reporterHandlers } from './reporter/handlers';
 
 export type UpToMarkets = UpToPlatform & { markets: ReturnType<typeof composeMarkets>['markets'] };
 
@@ -71,6 +72,7 @@ export function composeMarkets(needs: ReturnType<typeof needsOfMarkets>) {
       ...accountHandlers(parts),
       ...terminalHandlers(parts),
       ...programs.handlers,
+      ...reporterHandlers({ ...parts, programs }, news),
       ...historyHandlers({ ...parts, replay: practice.replay, practiceIsBusy }),
       ...importHandlers(parts),
       ...symbolHandlers(venues),

@@ -12,13 +12,16 @@ export const MAX_FILE_CHARACTERS = 200_000;
 export const MAX_ATTACHMENTS = 20;
 export const MAIN_FILE = 'draft.mq5';
 
+/** Only an indicator has this handler. */
+export const isIndicator = (source: string): boolean => /\bOnCalculate\b/.test(source);
+
 const code = z.string().max(MAX_FILE_CHARACTERS);
 /** A refinement keeps the pattern out of each tool's schema. Windows has devices under the reserved names. */
 const fileName = z
   .string()
   .refine(
-    (text) => /^(?!(con|prn|aux|nul|com\d|lpt\d)\.)\w[\w-]{0,60}\.(mqh|txt|csv)$/i.test(text),
-    'expected a plain name that ends in .mqh, .txt or .csv, such as Signals.mqh',
+    (text) => /^(?!(con|prn|aux|nul|com\d|lpt\d)\.)\w[\w-]{0,60}\.(mqh|mq5|txt|csv)$/i.test(text),
+    'expected a plain name that ends in .mqh, .mq5, .txt or .csv, such as Signals.mqh',
   );
 
 const draftFields = {
@@ -95,7 +98,7 @@ export const editingOperations = {
     output: { ...saved, source: z.string(), next_offset: nextOffset, build: buildSchema.nullable(), notes },
   }),
   list_draft_attachments: operation({
-    description: 'Lists the headers and data files of an MQL5 draft.',
+    description: 'Lists the headers, indicators and data files of an MQL5 draft.',
     access: 'read',
     input: { draft_id: draftId },
     output: { attachments: z.array(z.object({ file_name: z.string(), characters: z.number() })), ...listed },
@@ -132,7 +135,7 @@ export const editingOperations = {
     output: { draft: deleted },
   }),
   add_draft_attachment: operation({
-    description: 'Adds a header or data file to an MQL5 draft. Safe to retry.',
+    description: 'Adds a header, a data file or an indicator’s .mq5 source to an MQL5 draft. Safe to retry.',
     access: 'write',
     authoring: true,
     idempotent: true,

@@ -21,6 +21,7 @@ import { messageOperations } from './messages';
 import { newsOperations } from './news';
 import { orientationOperations } from './orientation';
 import { providerOperations } from './providers';
+import { reporterOperations } from './reporter';
 import { riskOperations } from './risk';
 import { sessionOperations } from './sessions';
 import { settingsOperations } from './settings';
@@ -55,6 +56,7 @@ export const catalogue = {
   ...terminalOperations,
   ...programOperations,
   ...guardOperations,
+  ...reporterOperations,
   ...providerOperations,
   ...autopilotOperations,
   ...strategyOperations,

@@ -12,7 +12,7 @@ export type Impact = (typeof IMPACTS)[number];
 /** A week of the feed is about 20,000 characters. */
 export const MAX_CALENDAR_CHARS = 800_000;
 
-const event = z.object({
+export const eventSchema = z.object({
   time: z.string(),
   currency: z.string(),
   impact: z.enum(IMPACTS),
@@ -24,7 +24,7 @@ const event = z.object({
   previous: z.string().nullable(),
   actual: z.string().nullable(),
 });
-export type EventView = z.infer<typeof event>;
+export type EventView = z.infer<typeof eventSchema>;
 
 const filters = {
   symbol: symbol.optional().describe('Only this symbol’s currencies'),
@@ -40,7 +40,7 @@ const events = {
   market_time: z.string(),
   from: z.string(),
   to: z.string(),
-  events: z.array(event),
+  events: z.array(eventSchema),
   complete: z.boolean(),
   ...listed,
 };

@@ -6,15 +6,20 @@ import { protectionsSchema } from './protections';
 const ofAccounts = family('Accounts');
 const ofRisk = family('Risk');
 
-const check = z.object({ name: z.string(), ok: z.boolean(), detail: z.string(), fix: z.string().nullable() });
+export const programCheck = z.object({
+  name: z.string(),
+  ok: z.boolean(),
+  detail: z.string(),
+  fix: z.string().nullable(),
+});
 
-export type ProgramCheck = z.infer<typeof check>;
+export type ProgramCheck = z.infer<typeof programCheck>;
 
 export const programOperations = {
   install_terminal_program: ofAccounts({
     description: 'Copies one of Countersign’s own expert advisors into an account’s terminal, and compiles it there.',
     access: 'person',
-    input: { account_id: accountId, program: z.enum(['guard']) },
+    input: { account_id: accountId, program: z.enum(['guard', 'reporter']) },
     output: { path: z.string() },
   }),
 };
@@ -24,7 +29,7 @@ const guardView = {
   state: z.enum(['unsupported', 'off', 'on', 'lapsed']),
   /** On, running, allowed to trade and up to date. */
   ready: z.boolean(),
-  checks: z.array(check),
+  checks: z.array(programCheck),
   /** What it was last told to do. Null until the app has read the account. */
   duties: z
     .object({

@@ -1,4 +1,6 @@
 import { expect } from 'vitest';
+import { canRunMql5 } from '../../mql5/compile';
+import { attachReporter } from '../../mql5/reporter';
 import { addMt5Account } from '../../support/mt5';
 import { having, test } from './connected';
 
@@ -31,6 +33,20 @@ export function accountTools() {
     });
     expect(terminal.sent()).toEqual([]);
     await call('set_default_account', { account_id: 'practice' });
+    await rig.trader('delete_account', { account_id });
+  });
+
+  test.skipIf(!canRunMql5)('ask the reporter in a terminal', async ({ app: { call, rig } }) => {
+    const { accountId: account_id, terminal } = await addMt5Account(rig, { name: 'Reported' });
+    const { state, during, kill } = await attachReporter(terminal);
+    const at = new Date(terminal.wallNow()).toISOString().slice(0, 16);
+    state.events = [{ at, currency: 'USD', country: 'US', name: 'CPI', kinds: [3, 1, 0, 0, 0] }];
+    expect((await during(call('list_account_strategies', { account_id }))).experts).toHaveLength(2);
+    expect((await during(call('get_terminal_calendar', { account_id }))).events).toMatchObject([{ title: 'CPI' }]);
+    const indicator = (await call('list_custom_indicators', { account_id })).indicators[0]?.name ?? '';
+    const wish = { account_id, indicator, symbol: 'EURUSD', timeframe: 'H1' } as const;
+    expect((await during(call('compute_custom_indicator', wish))).rows).toHaveLength(20);
+    await kill();
     await rig.trader('delete_account', { account_id });
   });
 }

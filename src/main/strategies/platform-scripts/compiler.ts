@@ -6,8 +6,8 @@ import type { Item } from '#shared/catalogue/library-items';
 import { decodeText } from '#shared/decode';
 import { AppError } from '#shared/errors';
 import { SECOND_MS } from '#shared/units';
-import { errorsFirst, filesOf, isError, scanDraft } from './scan';
-import { toUtf16, type Workshop } from './workshop';
+import { errorsFirst, filesOf, indicatorsOf, isError, programOf, scanDraft } from './scan';
+import { type Bench, toUtf16, type Workshop } from './workshop';
 
 const BUILD_FOLDER = 'MQL5\\Experts\\Countersign\\build';
 const COMPILE_LIMIT_MS = 45 * SECOND_MS;
@@ -31,6 +31,26 @@ const diagnosticsIn = (log: string, isBuilt: boolean): Diagnostic[] =>
 /** `program` is the .ex5 file, and is there only when the build is ok. */
 export type Compiled = { build: Build; program: Buffer | null };
 
+async function compileFile(bench: Bench, file: string, signal: AbortSignal) {
+  const inBuild = (name: string) => bench.pathOf(`${BUILD_FOLDER}\\${name}`);
+  await rm(inBuild('build.log'), { force: true });
+  const args = [`/compile:${BUILD_FOLDER}\\${file}`, `/log:${BUILD_FOLDER}\\build.log`];
+  await bench.run('metaeditor64.exe', args, signal, COMPILE_LIMIT_MS);
+
+  const logged = await readFile(inBuild('build.log')).catch(() => {
+    throw new AppError('unavailable', 'MetaEditor ended without a log. Close it if it is open, and try again.');
+  });
+  const log = decodeText(logged, { charset: 'utf-16le' });
+  const program = await readFile(inBuild(programOf(file))).catch(() => null);
+  const isBuilt = program !== null && !SOME_ERRORS.test(log);
+  const diagnostics = diagnosticsIn(log, isBuilt);
+  if (!diagnostics.some(isError) && !isBuilt) {
+    const message = 'MetaEditor named no error, but did not finish a program. See the log.';
+    diagnostics.push({ severity: 'error', file, line: null, column: null, message });
+  }
+  return { log, program, diagnostics };
+}
+
 export function createCompiler(workshop: Workshop) {
   const turns = new PQueue({ concurrency: 1 });
 
@@ -46,19 +66,14 @@ export function createCompiler(workshop: Workshop) {
         /\.mq[5h]$/i.test(file_name) ? toUtf16(content.replace(/^\uFEFF/, '')) : content,
       );
     }
-    const args = [`/compile:${BUILD_FOLDER}\\${MAIN_FILE}`, `/log:${BUILD_FOLDER}\\build.log`];
-    await bench.run('metaeditor64.exe', args, signal, COMPILE_LIMIT_MS);
-
-    const logged = await readFile(inBuild('build.log')).catch(() => {
-      throw new AppError('unavailable', 'MetaEditor ended without a log. Close it if it is open, and try again.');
-    });
-    const log = decodeText(logged, { charset: 'utf-16le' });
-    const program = await readFile(inBuild(MAIN_FILE.replace('.mq5', '.ex5'))).catch(() => null);
-    const isBuilt = program !== null && !SOME_ERRORS.test(log);
-    const diagnostics = [...scanned, ...diagnosticsIn(log, isBuilt)];
-    if (!diagnostics.some(isError) && !isBuilt) {
-      const message = 'MetaEditor named no error, but did not finish a program. See the log.';
-      diagnostics.push({ severity: 'error', file: MAIN_FILE, line: null, column: null, message });
+    // Attached indicators first, since the source embeds their programs.
+    const diagnostics = [...scanned];
+    let [log, program] = ['', null as Buffer | null];
+    for (const file of [...indicatorsOf(draft).map(({ file_name }) => file_name), MAIN_FILE]) {
+      if (diagnostics.some(isError)) break;
+      const built = await compileFile(bench, file, signal);
+      diagnostics.push(...built.diagnostics);
+      ({ log, program } = built);
     }
     const ok = !diagnostics.some(isError);
     const build: Build = {

@@ -21,6 +21,25 @@ async function start({ source = 'void OnTick() {}', setUp = true } = {}) {
 }
 
 describe('MQL5 drafts', () => {
+  it('compiles an attached indicator first, and embeds it in what is installed', async () => {
+    const rig = await start({ source: '#resource "Bands.ex5"\nvoid OnTick() {}' });
+    const { agent, trader, draft_id } = rig;
+    const errors = async () => (await agent('compile_draft', { draft_id })).diagnostics;
+    const attach = (content: string) => agent('update_draft_attachment', { draft_id, file_name: 'Bands.mq5', content });
+    expect(await errors()).toMatchObject([{ file: 'draft.mq5', message: expect.stringContaining('attachments') }]);
+    await agent('add_draft_attachment', { draft_id, file_name: 'Bands.mq5', content: 'void OnTick() {}' });
+    expect(await errors()).toMatchObject([{ file: 'Bands.mq5', message: expect.stringContaining('OnCalculate') }]);
+    await attach('#import "a.dll"\nint OnCalculate() {}');
+    expect(await errors()).toMatchObject([{ file: 'Bands.mq5', message: expect.stringContaining('#import') }]);
+    await attach('int OnCalculate() {\nundeclared }');
+    expect(await errors()).toMatchObject([{ file: 'Bands.mq5', line: 2 }]);
+
+    const { revision } = (await attach('int OnCalculate() { bands }')).draft;
+    const { accountId: account_id } = await addMt5Account(rig);
+    const { path } = await trader('install_draft', { draft_id, revision, account_id });
+    expect(readFileSync(path, 'utf8')).toContain('EX5 int OnCalculate() { bands }');
+  });
+
   it('keeps files as revisions, pages long ones, and lists no source', async () => {
     const source = '// "é"\n'.repeat(9000);
     const { agent, trader, draft_id } = await start({ source });

@@ -1,4 +1,4 @@
-import { type Diagnostic, type DraftContent, MAIN_FILE } from '#shared/catalogue/drafts';
+import { type Diagnostic, type DraftContent, isIndicator, MAIN_FILE } from '#shared/catalogue/drafts';
 
 const MAX_FINDINGS = 30;
 
@@ -16,7 +16,8 @@ const REACHES_OUT =
   /\b(WebRequest|SocketConnect|SendFTP|SendMail|FILE_COMMON|TerminalClose|ChartApplyTemplate|iCustom)\b/;
 
 export const CONVENTIONS = [
-  'A draft is one .mq5 source and up to 20 attachments (.mqh, .txt, .csv) in the same folder.',
+  'A draft is one .mq5 source and up to 20 attachments (.mqh, .mq5, .txt, .csv) in the same folder.',
+  'An attached Name.mq5 is an indicator. Embed it with #resource "Name.ex5", and load it with iCustom(..., "::Name.ex5").',
   'No #import: neither DLLs nor .ex5 libraries.',
   '#include "Name.mqh" and #resource "name.csv" may name only the draft’s own attachments.',
   '#include <...> may name only MetaTrader’s standard library, less WinAPI.',
@@ -32,6 +33,11 @@ export const filesOf = ({ source, attachments }: DraftContent) => [
   { file_name: MAIN_FILE, content: source },
   ...attachments,
 ];
+
+export const indicatorsOf = ({ attachments }: DraftContent) =>
+  attachments.filter(({ file_name }) => /\.mq5$/i.test(file_name));
+
+export const programOf = (source: string): string => source.replace(/mq5$/i, 'ex5');
 
 /** Lines as the preprocessor sees them: one that ends in a backslash runs on. */
 function logicalLines(content: string): { line: number; text: string }[] {
@@ -67,12 +73,15 @@ function directiveFault(directive: string, target: string, attached: string[]): 
  * strings are not skipped, so that no difference between this reading and the compiler's can hide anything.
  */
 export function scanDraft(draft: DraftContent): Diagnostic[] {
-  const attached = draft.attachments.map(({ file_name }) => file_name.toLowerCase());
-  const findings: Diagnostic[] = [];
+  const attached = draft.attachments.map(({ file_name }) => programOf(file_name).toLowerCase());
+  const message = 'An attached .mq5 file must be an indicator, and this one has no OnCalculate.';
+  const findings = indicatorsOf(draft)
+    .filter(({ content }) => !isIndicator(content))
+    .map(({ file_name: file }): Diagnostic => ({ severity: 'error', file, line: null, column: null, message }));
   for (const { file_name: file, content } of filesOf(draft).filter(({ file_name }) => /\.mq[5h]$/i.test(file_name))) {
     for (const { line, text } of logicalLines(content)) {
-      const add = (severity: Diagnostic['severity'], message: string) =>
-        findings.push({ severity, file, line, column: null, message });
+      const add = (severity: Diagnostic['severity'], words: string) =>
+        findings.push({ severity, file, line, column: null, message: words });
       if (OBSCURED.test(text)) add('error', 'The line has an invisible character, or a comment inside a directive.');
       for (const { 0: whole, 1: directive = '', index } of text.matchAll(NAMES_A_FILE)) {
         const start = index + whole.length;

@@ -12,6 +12,7 @@ import { Problem } from '../../kit/components/states';
 import { DeleteDialog, EditDialog } from './account-dialogs';
 import { LABELS } from './account-fields';
 import { PracticeNetting } from './practice-netting';
+import { ReporterDialog } from './reporter-dialog';
 
 const FIGURES = {
   balance: 'Balance',
@@ -45,7 +46,7 @@ function describe({ label, server, login, terminal }: AccountView): string {
 
 export function AccountPanel({ account }: { account: AccountView }) {
   const { id: account_id, terminal, online, awaiting_terminal: awaiting } = account;
-  const [dialog, setDialog] = useState<'edit' | 'delete' | null>(null);
+  const [dialog, setDialog] = useState<'edit' | 'reporter' | 'delete' | null>(null);
   const makeDefault = useAction('set_default_account');
   const check = useAction('check_terminals');
   const testTrade = useAction('request_demo_trade');
@@ -102,6 +103,11 @@ export function AccountPanel({ account }: { account: AccountView }) {
               Edit
             </Button>
           )}
+          {terminal && (
+            <Button variant="default" onClick={() => setDialog('reporter')}>
+              Reporter
+            </Button>
+          )}
           {account.label !== 'practice' && (
             <Button variant="default" ml="auto" onClick={() => setDialog('delete')}>
               Delete
@@ -112,6 +118,7 @@ export function AccountPanel({ account }: { account: AccountView }) {
       {dialog === 'edit' && terminal && (
         <EditDialog account={account} terminal={terminal} onClose={() => setDialog(null)} />
       )}
+      {dialog === 'reporter' && <ReporterDialog account={account} onClose={() => setDialog(null)} />}
       {dialog === 'delete' && <DeleteDialog account={account} onClose={() => setDialog(null)} />}
     </Panel>
   );
