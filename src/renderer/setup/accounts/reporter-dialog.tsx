@@ -14,7 +14,6 @@ function Experts({ account_id }: { account_id: string }) {
       <Loaded query={query}>
         {({ experts }) =>
           experts.map(({ name, symbol, timeframe }, index) => (
-            // biome-ignore lint/suspicious/noArrayIndexKey: two charts can be alike in everything
             <Muted key={index}>
               {name}, on {symbol} {timeframe}
             </Muted>
