@@ -1,7 +1,8 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { ROOT } from '../support/processes';
 
 export const SOURCES = join(ROOT, 'resources/mt5/mql5');
@@ -28,7 +29,7 @@ function asCpp(folder: string, file: string, included = new Set<string>()): stri
 }
 
 /** Builds an MQL5 program's own source as C++, and gives the executable. */
-export function compileMql5(file: string, folder = SOURCES): string {
+export async function compileMql5(file: string, folder = SOURCES): Promise<string> {
   const source = `#include "terminal.hpp"\n${asCpp(folder, file)}`;
   const stubs = ['language.hpp', 'terminal.hpp', 'reporter.hpp'].map((stub) => readFileSync(join(STUBS, stub), 'utf8'));
   const program = join(
@@ -41,7 +42,10 @@ export function compileMql5(file: string, folder = SOURCES): string {
   if (existsSync(program)) return program;
   mkdirSync(CACHE, { recursive: true });
   const unfinished = `${program}.${process.pid}`;
-  execFileSync('g++', [...STRICT, '-I', STUBS, '-x', 'c++', '-', '-o', unfinished], { input: source });
+  // Without blocking, since the stand-in terminal answers from this process.
+  const building = promisify(execFile)('g++', [...STRICT, '-I', STUBS, '-x', 'c++', '-', '-o', unfinished]);
+  building.child.stdin?.end(source);
+  await building;
   renameSync(unfinished, program);
   return program;
 }

@@ -13,7 +13,7 @@ const encode = (value: unknown) =>
 
 /** Runs an expert advisor on a chart of a stand-in terminal. A call that `own` lacks is an error. */
 export async function attach(file: string, terminal: StandIn, own: Functions, folder?: string) {
-  const child = spawn(compileMql5(file, folder), { stdio: ['pipe', 'pipe', 'inherit'] });
+  const child = spawn(await compileMql5(file, folder), { stdio: ['pipe', 'pipe', 'inherit'] });
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
   const files = fileFunctions(terminal.info.data_path);
   const chart = { comment: '', hasTimer: false };
