@@ -16,8 +16,6 @@ function read(record: object | undefined, property: string): unknown {
   return value;
 }
 
-export type RunningGuard = Awaited<ReturnType<typeof attachGuard>>;
-
 /** The guard's own source on a chart. `folder` is where it was installed, if it is to be built from there. */
 export async function attachGuard(terminal: StandIn, folder?: string) {
   const { api, book } = terminal;
