@@ -238,3 +238,15 @@ describe('the trader’s Flatten', () => {
     expect((await desk.agent('list_trade_requests', {})).requests).toEqual([]);
   });
 });
+
+it('says that a protection has not finished, when the terminal stays away after a restart', async () => {
+  const desk = await exposed();
+  desk.terminal.state.closedAt = desk.terminal.wallNow();
+  desk.breach();
+  await desk.untilTold(/^A protection failed/);
+  await desk.restart(desk.terminal.quit);
+  await desk.untilTold(/cannot be judged/);
+  expect(await desk.told(/cannot be judged/)).toMatchObject([
+    { severity: 'critical', body: expect.stringMatching(/^A protection has not finished/) },
+  ]);
+});

@@ -53,7 +53,7 @@ export function composeSafetyCore(needs: ReturnType<typeof needsOfSafetyCore>, s
   const tellers = {
     record: createRecorder(parts),
     noticeNews: createNewsNotices(parts),
-    blindSpots: createBlindSpots({ ...parts, agreements }),
+    blindSpots: createBlindSpots({ ...parts, agreements, guard }),
   };
   needs.onClose(startMonitor({ ...parts, ...tellers, guard, deputy }));
   needs.onClose(stayAwakeWhileExposed(parts));

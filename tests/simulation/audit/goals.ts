@@ -47,12 +47,20 @@ export function goalAudit({ records, now, fail, note }: Scene, goal: Goal): Audi
   return {
     posted({ title, body, severity }) {
       if (title === goal.metTitle) checkReport(body);
-      if (title === goal.alertTitle && severity === 'critical') alerted = true;
+      const isOutOfReach = title.startsWith(account.name) && body.toLowerCase().startsWith(`${name} has not finished`);
+      if ((title === goal.alertTitle || isOutOfReach) && severity === 'critical') alerted = true;
     },
 
     ticking: () => () => {
       unmet = left().length > 0 ? { since: unmet?.since ?? now(), ticks: (unmet?.ticks ?? 0) + 1 } : null;
-      if (unmet && !alerted && unmet.ticks >= SILENCE.ticks && now() - unmet.since >= SILENCE.ms)
+      // A real adapter gives up on a call within seconds, and this one can hold it for minutes.
+      if (
+        unmet &&
+        !alerted &&
+        !account.isHoldingUp() &&
+        unmet.ticks >= SILENCE.ticks &&
+        now() - unmet.since >= SILENCE.ms
+      )
         fail(`${where} is not met, and there is no alert`);
     },
 

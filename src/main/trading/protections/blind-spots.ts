@@ -13,21 +13,26 @@ import type { Readings } from '../risk/readings';
 import { venueName } from '../risk/recorder';
 import type { Assessment } from '../risk/rulebook';
 import type { Agreements } from './agreements';
+import type { Guard } from './guard';
 
 /** A terminal that restarts is back well within this, and going offline has a message of its own. */
 const POOL_PATIENCE_MS = 30 * SECOND_MS;
+/** Long enough for a terminal to connect after the app has started. */
+const UNFINISHED_PATIENCE_MS = 20 * SECOND_MS;
+const UNFINISHED = 'A protection has not finished, and its trades may still be open.';
 const NEVER = Number.POSITIVE_INFINITY;
 
 interface Needs extends ConditionNeeds {
   agreements: Agreements;
   readings: Readings;
+  guard: Pick<Guard, 'hasWorkLeft'>;
 }
 
 export type BlindSpots = ReturnType<typeof createBlindSpots>;
 
 /** Says what the monitor cannot judge on an account. Each review ends in one of these calls. */
 export function createBlindSpots(needs: Needs) {
-  const { agreements, readings } = needs;
+  const { agreements, readings, guard } = needs;
   const conditions = createConditions(needs);
   const isProtected = ({ mode, account }: Venue) => mode === 'live' && typeof agreements.find(account) !== 'string';
 
@@ -74,7 +79,10 @@ export function createBlindSpots(needs: Needs) {
   return {
     offline(venue: Venue, cause: string): void {
       const matters = readings.hasExposure(venue) && isProtected(venue);
-      follow(venue, [unreadable(cause, matters ? OFFLINE_PATIENCE_MS : NEVER)], { complete: false });
+      const condition = guard.hasWorkLeft(venue)
+        ? unreadable(`${UNFINISHED} ${cause}`, UNFINISHED_PATIENCE_MS)
+        : unreadable(cause, matters ? OFFLINE_PATIENCE_MS : NEVER);
+      follow(venue, [condition], { complete: false });
     },
 
     unread: (venue: Venue, error: unknown) =>

@@ -100,6 +100,11 @@ export function createGuard({ db, changes, agreements, sweeper, standing, limits
     agreementOf,
     progressOf,
 
+    hasWorkLeft(venue: Venue): boolean {
+      const agreement = agreementOf(venue);
+      return agreement !== null && Object.values(progressOf(venue, agreement).sweeps ?? {}).some(({ met }) => !met);
+    },
+
     /** Takes over what was found and begun while the app was away, so that it is neither lost nor done twice. */
     adopt(venue: Venue, agreement: Agreement, breaches: Breach[], sweeps: Record<string, Sweep>): void {
       const before = progressOf(venue, agreement);
