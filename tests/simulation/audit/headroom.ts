@@ -56,6 +56,8 @@ export function auditHeadroom({ fail, note }: Scene, account: Account): void {
       const { symbol, side } = order;
       const [stop, fill] = [toPoints(order.stopLoss), toPoints(price)];
       const met = account.netting && order.price === null ? book.positionIn(symbol) : undefined;
+      // No list has shown yet that the pending order filled.
+      if (met && met.side !== side && met.type !== 'market' && account.isLagging()) return;
       if (met && met.side !== side) return fail(`an entry would offset a position: ${tag}`);
       if (met) note('an addition to a net position');
       const stakes = book.held().map((held) => (held === met ? { ...held, stop } : held));
