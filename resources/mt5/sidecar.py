@@ -81,17 +81,23 @@ def status() -> Record:
     return {"terminal": terminal, "account": None if account is None else record(account)}
 
 
+def every_symbol() -> Any:
+    """With no terminal, this one call blames the package's version. Then `terminal_info` fails with the true cause."""
+    try:
+        return answered(mt5.symbols_get())
+    except RelayError:
+        answered(mt5.terminal_info())
+        raise
+
+
 def latest_tick() -> int:
-    watched = [info.name for info in answered(mt5.symbols_get()) if info.visible and not info.custom]
+    watched = [info.name for info in every_symbol() if info.visible and not info.custom]
     ticks = [mt5.symbol_info_tick(name) for name in watched[:WATCHED_SYMBOLS]]
     return max((int(found.time_msc) for found in ticks if found is not None), default=0)
 
 
 def symbols() -> list[Record]:
-    return [
-        {"name": info.name, "description": info.description, "digits": info.digits}
-        for info in answered(mt5.symbols_get())
-    ]
+    return [{"name": info.name, "description": info.description, "digits": info.digits} for info in every_symbol()]
 
 
 def selected(name: str) -> str:

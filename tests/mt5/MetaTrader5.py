@@ -119,7 +119,9 @@ def account_info() -> Any:
 
 
 def symbols_get() -> Any:
-    return _ask("symbols_get") if _pipe else _fail(*_MISMATCH)
+    # The real module says this before `initialize`. It is assumed to say so once the terminal has closed, too.
+    found = _ask("symbols_get")
+    return _fail(*_MISMATCH) if _error[0] <= -10000 else found
 
 
 def symbol_info(name: str, /) -> Any:

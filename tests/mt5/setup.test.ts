@@ -1,11 +1,14 @@
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { startSidecar } from '../../src/main/markets/brokers/mt5/sidecar';
+import { systemClock } from '../../src/main/platform/runtime/clock';
 import { tempFolder } from '../support/files';
 import { addMt5Account, addTerminal } from '../support/mt5';
 import { ROOT } from '../support/processes';
 import { type Rig, startRig } from '../support/rig';
+import { launchFor } from './bare-broker';
 import { connectStandIn } from './connection';
 import { pythonPath } from './terminal';
 
@@ -111,6 +114,23 @@ describe('a terminal that has closed', () => {
     await beatUntil(async () => (await view())?.online || terminal.account.login === 1);
     return view();
   }
+
+  it('is not taken for one that does not match the package', async () => {
+    const terminal = await addTerminal(await startRig());
+    const onMismatch = vi.fn();
+    const { call, stop } = startSidecar({ ...launchFor(terminal.path), onMismatch }, null, systemClock);
+    onTestFinished(stop);
+    terminal.failNext('symbols_get', -5, 'Terminal: Incompatible versions');
+    await expect(call('latest_tick', {})).rejects.toThrow('do not match');
+    expect(onMismatch).toHaveBeenCalledOnce();
+
+    const second = startSidecar({ ...launchFor(terminal.path), onMismatch }, null, systemClock);
+    onTestFinished(second.stop);
+    await second.call('status', {});
+    terminal.quit();
+    await expect(second.call('latest_tick', {})).rejects.toThrow('The terminal has closed.');
+    expect(onMismatch).toHaveBeenCalledOnce();
+  });
 
   it('is started as portable if it was, even for an account that was stored without knowing', async () => {
     const rig = await startRig();
