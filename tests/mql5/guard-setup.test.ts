@@ -127,6 +127,27 @@ describe.skipIf(!canRunMql5)('the guard’s state', () => {
     await expectIdleAtTheFloor(desk);
   });
 
+  it('is said to be out of date after a change that is made offline, until the terminal is back', async () => {
+    const desk = await startGuardedDesk();
+    await desk.briefed();
+    desk.terminal.quit();
+    await desk.beatUntil(async () => !(await desk.view())?.online);
+    await desk.restart(() => desk.clock.sleep(11_000));
+    const warnings = async () => (await desk.riskMessages()).filter(({ title }) => title.includes('your change'));
+    await desk.agent('update_risk_settings', { account_id: desk.accountId, max_daily_loss_percent: 1 });
+    expect(await warnings()).toEqual([]);
+    await desk.protect({ on_breach: 'nothing' });
+    expect(await warnings()).toMatchObject([{ body: expect.stringContaining('unless you switch it off') }]);
+    expect((await desk.guardView()).checks.slice(1)).toMatchObject([
+      { name: 'Running', ok: false, fix: expect.stringContaining('Start the terminal') },
+      { name: 'Up to date', ok: false },
+    ]);
+
+    desk.terminal.state.startable = true;
+    await desk.briefed();
+    expect((await desk.guardView()).duties?.on_breach).toBe('nothing');
+  });
+
   it('is off once its account is deleted', async () => {
     const desk = await startGuardedDesk();
     await desk.briefed();

@@ -20,12 +20,18 @@ function allowed({ obstacle }: GuardStatus): ProgramCheck {
   return obstacle ? failed(name, ...obstacle) : passed(name, 'The terminal and the broker both allow it.');
 }
 
+export const OUTDATED_FIX =
+  'It gets them within seconds while the account is online. Until then it acts on what it was last given, unless you switch it off.';
+
+const outdated = () => failed('Up to date', 'It has not confirmed your present limits and protections.', OUTDATED_FIX);
+
+/** The guard's terms were written before the trader's latest change. */
+export const isOutdated = (post: Post, revision: string): boolean =>
+  post.state() === 'on' && (post.writtenRevision() ?? revision) !== revision;
+
 function briefed({ termsId, isActing }: GuardStatus, post: Post, revision: string): ProgramCheck {
-  const issued = post.issued();
-  if (issued?.revision === revision && (isActing || issued.ids.includes(termsId)))
-    return passed('Up to date', 'It holds your present limits and protections.');
-  const fix = 'It gets them within seconds while the account is online. Until then it acts on what it was last given.';
-  return failed('Up to date', 'It has not confirmed your present limits and protections.', fix);
+  const holds = post.writtenRevision() === revision && (isActing || post.issued()?.ids.includes(termsId));
+  return holds ? passed('Up to date', 'It holds your present limits and protections.') : outdated();
 }
 
 /** What only a running guard can tell is left out while none runs. */
@@ -35,7 +41,7 @@ export function checksOf(
   revision: string,
   howToAttach: string,
 ): ProgramCheck[] {
-  if (!status?.isAlive) return [running(status, howToAttach)];
+  if (!status?.isAlive) return [running(status, howToAttach), ...(isOutdated(post, revision) ? [outdated()] : [])];
   return [
     running(status, howToAttach),
     allowed(status),

@@ -10,6 +10,7 @@ import { deedsOf, readStatus } from './reports';
 
 const TERMS = 'guard-terms.txt';
 const RECORD = 'guard-record.txt';
+const OFF = 'off';
 
 interface Stored {
   enabled: boolean;
@@ -28,7 +29,7 @@ export type Post = ReturnType<ReturnType<typeof createPosts>>;
 /** The app's end of each login's guard: whether it is on, and the files between the two. */
 export function createPosts({ db, changes, clock, newId, standing }: PostNeeds) {
   const storedAs = storedValuesByKey<Stored | null>(db, null);
-  const issued = new Map<string, { content: string; id: string; revision: string; ids: string[] }>();
+  const issued = new Map<string, { content: string; id: string; ids: string[] }>();
   const swept = new Set<string>();
   let beats = 0;
 
@@ -46,7 +47,7 @@ export function createPosts({ db, changes, clock, newId, standing }: PostNeeds) 
 
     function dismissFrom(folder: string): void {
       const mailbox = mailboxIn(folder);
-      if (existsSync(mailbox.pathOf(TERMS))) mailbox.write(TERMS, [[PROTOCOL, loginOf(account), 'off', 'off']]);
+      if (existsSync(mailbox.pathOf(TERMS))) mailbox.write(TERMS, [[PROTOCOL, loginOf(account), OFF, OFF]]);
       issued.delete(name);
     }
 
@@ -66,6 +67,13 @@ export function createPosts({ db, changes, clock, newId, standing }: PostNeeds) 
       folder: () => stored.get()?.folder ?? null,
       /** The latest terms, and the few before them that the guard may still hold. */
       issued: () => issued.get(name),
+
+      /** What the trader had agreed to when the guard's terms were last written. Null while it has none. */
+      writtenRevision(): string | null {
+        const folder = stored.get()?.folder;
+        const [, , , revision = OFF] = (folder && mailboxIn(folder).read(TERMS)?.[0]) || [];
+        return revision === OFF ? null : revision;
+      },
 
       status(folder = stored.get()?.folder) {
         return folder ? readStatus(mailboxIn(folder), clock.now()) : null;
@@ -123,8 +131,7 @@ export function createPosts({ db, changes, clock, newId, standing }: PostNeeds) 
         const rows = [[PROTOCOL, loginOf(account), id, revision], ...terms];
         const mailbox = mailboxIn(folder);
         if (mailbox.text(TERMS) !== textOf(rows)) mailbox.write(TERMS, rows);
-        if (id !== earlier?.id)
-          issued.set(name, { content, id, revision, ids: [id, ...(earlier?.ids ?? [])].slice(0, 5) });
+        if (id !== earlier?.id) issued.set(name, { content, id, ids: [id, ...(earlier?.ids ?? [])].slice(0, 5) });
       },
 
       /** What the guard has put on record since `markHeard` was last called. Null for nothing. */

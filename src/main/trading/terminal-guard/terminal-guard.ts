@@ -11,13 +11,14 @@ import { type ConditionNeeds, createConditions, OFFLINE_PATIENCE_MS } from '../.
 import type { Trading } from '../orders/orders';
 import type { Assessment } from '../risk/rulebook';
 import { createBriefings } from './briefings';
-import { checksOf } from './checks';
+import { checksOf, isOutdated, OUTDATED_FIX } from './checks';
 import { createDebrief, type DebriefNeeds } from './debrief';
 import { createPosts, type PostNeeds } from './posts';
 import { type Duties, dutiesOf, revisionOf, termsOf } from './terms';
 
 const AT_WORK = 'The guard in the terminal is closing or cancelling, and the app waits for it.';
 const UNHEARD = 'The guard in the terminal has acted, and the app is reading what it did.';
+const START_THE_TERMINAL = 'Start the terminal, and log in to this account.';
 
 interface Needs extends PostNeeds, DebriefNeeds, ConditionNeeds, Uses<'log'> {
   accounts: Accounts;
@@ -31,10 +32,11 @@ export type TerminalGuard = ReturnType<typeof createTerminalGuard>;
 
 /** Keeps the expert advisor that stands in for the app briefed, and takes over from it. */
 export function createTerminalGuard(needs: Needs) {
-  const { changes, log, accounts, venues, terminals, programs, trading, guard, rulebook } = needs;
+  const { changes, log, accounts, venues, terminals, programs, trading, guard, rulebook, inbox } = needs;
   const [postFor, briefingOf, debrief] = [createPosts(needs), createBriefings(needs), createDebrief(needs)];
   const conditions = createConditions(needs);
   const duties = new Map<string, Duties>();
+  const toldOfRevision = new Map<string, string>();
 
   const postAt = ({ mode, account }: Venue) => (mode === 'live' && account.terminal ? postFor(account) : null);
   const folderAt = ({ account }: Venue) => terminals.of(account).dataFolder();
@@ -43,7 +45,23 @@ export function createTerminalGuard(needs: Needs) {
   function checksAt(venue: Venue) {
     const post = postFor(venue.account);
     const status = post.status(folderAt(venue) ?? undefined);
-    return checksOf(post, status, revisionOf(guard.agreementOf(venue)), programs.howToAttach('guard'));
+    const howToRun = venue.offlineReason() === null ? programs.howToAttach('guard') : START_THE_TERMINAL;
+    return checksOf(post, status, revisionOf(guard.agreementOf(venue)), howToRun);
+  }
+
+  /** Terms are drawn from a reading of the account, so a change cannot reach the guard of one that is offline. */
+  function warnIfOutOfReach(venue: Venue): void {
+    const post = postAt(venue);
+    if (!post || venue.offlineReason() === null) return;
+    const revision = revisionOf(guard.agreementOf(venue));
+    if (!isOutdated(post, revision) || toldOfRevision.get(venue.key) === revision) return;
+    toldOfRevision.set(venue.key, revision);
+    inbox.post({
+      category: 'risk',
+      severity: 'warning',
+      title: `${venue.account.name}: the guard has not been given your change`,
+      body: `The account is offline, so the guard lacks your new limits and protections. ${OUTDATED_FIX}`,
+    });
   }
 
   function warnIfUnfit(venue: Venue): void {
@@ -77,6 +95,11 @@ export function createTerminalGuard(needs: Needs) {
     const why = isActing(venue) ? AT_WORK : postAt(venue)?.news() && UNHEARD;
     return why ? [reason('protection_due', why)] : [];
   });
+
+  for (const action of ['limits.updated', 'protections.confirmed'])
+    changes.on(action, () => {
+      for (const { id } of accounts.list()) warnIfOutOfReach(venues.get(id));
+    });
 
   changes.on('account.archived', ({ subjectId }) => {
     try {
