@@ -56,19 +56,6 @@ bool AppIsAway()
    return g_beat == "closed" || GetTickCount64() - g_beatAt >= SILENCE_MS;
 }
 
-string Obstacle()
-{
-   if(TerminalInfoInteger(TERMINAL_CONNECTED) == 0)
-      return "disconnected";
-   if(TerminalInfoInteger(TERMINAL_TRADE_ALLOWED) == 0)
-      return "algo_trading_off";
-   if(MQLInfoInteger(MQL_TRADE_ALLOWED) == 0)
-      return "program_not_allowed";
-   if(AccountInfoInteger(ACCOUNT_TRADE_ALLOWED) == 0)
-      return "account_read_only";
-   return AccountInfoInteger(ACCOUNT_TRADE_EXPERT) == 0 ? "broker_forbids" : "none";
-}
-
 void Report(bool away)
 {
    string mode = "standby";
@@ -76,9 +63,8 @@ void Report(bool away)
       mode = "acting";
    else if(away && g_enabled)
       mode = "watching";
+   WriteStatus(mode);
    string obstacle = Obstacle();
-   ReplaceFile(g_folder + "guard-status.txt",
-               PROTOCOL + Field((long)TimeGMT()) + TextField(mode) + TextField(obstacle) + TextField(g_termsId) + "\n");
    if(!g_enabled)
       Comment("Countersign guard: switched off for this account");
    else if(obstacle != "none")

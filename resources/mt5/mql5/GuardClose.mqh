@@ -1,5 +1,5 @@
 // The only code that sends anything. It makes two requests: remove this order, and close this position by its ticket.
-#include "GuardTerms.mqh"
+#include "GuardStatus.mqh"
 
 #define GUARD_MAGIC 7428664
 #define FIRST_PAUSE_MS 2000
@@ -94,6 +94,8 @@ void Send(string name, MqlTradeRequest &request, long ticket, string symbol, dou
    g_attempts[at].volume = listed;
    g_attempts[at].filled = isDone ? result.volume : 0;
    g_attempts[at].tickTime = TickTime(symbol);
+   // Or a slow broker's answers would add up to a silence, and the app would take the guard for dead.
+   WriteStatus("acting");
 }
 
 ENUM_ORDER_TYPE_FILLING FillingOf(string symbol)

@@ -17,7 +17,7 @@ import type { Terminals } from './terminals';
 
 const COMPILE_LIMIT_MS = 45 * SECOND_MS;
 const PROGRAMS = {
-  guard: { name: 'CountersignGuard', headers: ['Mailbox', 'GuardTerms', 'GuardJudge', 'GuardClose'] },
+  guard: { name: 'CountersignGuard', headers: ['Mailbox', 'GuardTerms', 'GuardStatus', 'GuardJudge', 'GuardClose'] },
   reporter: { name: 'CountersignReporter', headers: ['Mailbox'] },
 };
 

@@ -4,6 +4,7 @@ import { breachSetsOf } from '#engine/risk/occasions';
 import { SYSTEM } from '#shared/actor';
 import { counted } from '#shared/format';
 import type { Venue } from '../../markets/accounts/venues';
+import { DONE, readRetcode } from '../../markets/brokers/mt5/retcodes';
 import type { Uses } from '../../platform/events/foundation';
 import type { Inbox } from '../../platform/inbox/inbox';
 import type { Trading } from '../orders/orders';
@@ -82,8 +83,17 @@ export function createDebrief({ changes, trading: { trades }, guard, rulebook, i
     return new Set(Object.values(sweeps).flatMap(({ targets }) => targets.map(({ tradeId }) => tradeId))).size;
   }
 
-  return (venue: Venue, deeds: Deed[]): void => {
+  /** A close that the broker answered late, or only accepted, was done if the guard's deal has ended the trade. */
+  function asTheLedgerShows(venue: Venue, deed: Deed, later: Deed[]): Deed {
+    if (deed.kind !== 'close' || !['placed', 'unknown'].includes(readRetcode(deed.retcode).verdict)) return deed;
+    const wasLast = !later.some((other) => other.kind === 'close' && other.ticket === deed.ticket);
+    const isClosed = trades.withTicket(venue.key, deed.ticket)?.closeReason === 'protection';
+    return wasLast && isClosed ? { ...deed, retcode: DONE } : deed;
+  }
+
+  return (venue: Venue, recorded: Deed[]): void => {
     const { account } = venue;
+    const deeds = recorded.map((deed, index) => asTheLedgerShows(venue, deed, recorded.slice(index + 1)));
     const done = deeds.flatMap((deed) => ('retcode' in deed && wasDone(deed) ? deed : []));
     for (const deed of done) if (deed.kind === 'cancel') bookCancellation(venue, deed);
     for (const deed of deeds) if (deed.kind === 'reset') bookReset(venue, deed);

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Instruction } from '#engine/fills/instructions';
 import type { SenderOf, Venue } from '../../markets/accounts/venues';
 
 /** After yielding, the guard gets this many looks, this far apart, to finish. */
@@ -7,11 +8,16 @@ const PATIENCE = { looks: 20, pauseMs: 200 };
 /** Why nothing may be sent to a venue just now, or null. With null, the guard has been told to keep off. */
 type Claim = (venue: Venue) => string | null;
 
-/** Nothing is sent while the guard is sending. A vetoed leg counts as requoted, so it is judged again on a fresh read. */
+/** On a netting account, two closes of one position could open the other side. Any other exit is safe to send twice. */
+const mayClash = ({ kind }: Instruction, { account }: Venue) =>
+  kind === 'open' || (kind === 'close' && !account.terminal?.hedging);
+
+/** What could clash waits for the guard. A vetoed leg counts as requoted, so it is judged again on a fresh read. */
 export const yieldingTo =
   (claim: Claim, senderOf: SenderOf): SenderOf =>
   (venue) => ({
     async send(instruction, terms) {
+      if (!mayClash(instruction, venue)) return senderOf(venue).send(instruction, terms);
       let objection: string | null = null;
       function veto(): string | null {
         objection = claim(venue);

@@ -1,6 +1,7 @@
 /** `retry` and `refused` both promise that nothing happened. */
 export type Verdict = 'done' | 'placed' | 'retry' | 'refused' | 'unknown';
 
+export const DONE = 10009;
 export const NO_CHANGES = 10025;
 /** The terminal gives this answer itself, and tells the server nothing. */
 export const BLOCKED_BY_TERMINAL = 10027;
