@@ -26,16 +26,22 @@ function compile() {
     }
   }
   // A resource is looked for beside the source, and goes into the program.
-  const resources = [...read(source).matchAll(/#resource "(.*)"/g)].map(([, name]) => `${path.dirname(source)}/${name}`);
+  const resources = [...read(source).matchAll(/#resource "(.*)"/g)].map(
+    ([, name]) => `${path.dirname(source)}/${name}`,
+  );
   for (const file of resources.filter((name) => !fs.existsSync(name)))
     log.push(`${shown(source)}(1,1) : error 310: resource file '${file}' not found`);
   const count = (word) => log.filter((line) => line.includes(` : ${word} `)).length;
   const summary = `Result: ${count('error')} errors, ${count('warning')} warnings, 412 msec elapsed`;
   const words = { error: 'ошибка', warning: 'предупреждение', Result: 'Результат' };
-  const spoken = (line) => (fs.existsSync('in-russian') ? line.replace(/error|warning|Result/g, (word) => words[word]) : line);
+  const spoken = (line) =>
+    fs.existsSync('in-russian') ? line.replace(/error|warning|Result/g, (word) => words[word]) : line;
   fs.writeFileSync(option('log'), utf16([...log, summary].map(spoken)));
   if (count('error') > 0 || fs.existsSync('no-program')) return 0;
-  fs.writeFileSync(source.replace(/mq5$/, 'ex5'), `EX5 ${read(source)}${resources.map((file) => fs.readFileSync(file))}`);
+  fs.writeFileSync(
+    source.replace(/mq5$/, 'ex5'),
+    `EX5 ${read(source)}${resources.map((file) => fs.readFileSync(file))}`,
+  );
   return 1;
 }
 
@@ -56,7 +62,11 @@ function journal(source, text) {
   const file = 'logs/20250304.log';
   if (isEditor) return;
   fs.mkdirSync('logs', { recursive: true });
-  fs.appendFileSync(file, `${fs.existsSync(file) ? '' : '\uFEFF'}KQ\t0\t12:00:00.000\t${source}\t${text}\r\n`, 'utf16le');
+  fs.appendFileSync(
+    file,
+    `${fs.existsSync(file) ? '' : '\uFEFF'}KQ\t0\t12:00:00.000\t${source}\t${text}\r\n`,
+    'utf16le',
+  );
 }
 
 if (option('config')) journal('Startup', `successfully initialized from start config "${option('config')}"`);

@@ -36,11 +36,14 @@ test('of all the features, only the order path is handed the half of a broker th
 
   const { createVenues } = await import('../../markets/accounts/venues');
   const { senderOf } = vi.mocked(createVenues).mock.results[0].value;
+  const { yieldingTo } = await import('../../trading/terminal-guard/yielding');
+  const senders = [senderOf, vi.mocked(yieldingTo).mock.results[0].value];
   const handed: string[] = [];
   for (const path of modules) {
     for (const [name, exported] of Object.entries(await import(path))) {
-      if (vi.isMockFunction(exported) && holds(exported.mock.calls, senderOf)) handed.push(name);
+      if (vi.isMockFunction(exported) && senders.some((sender) => holds(exported.mock.calls, sender)))
+        handed.push(name);
     }
   }
-  expect(handed.sort()).toEqual(['composeSafetyCore', 'composeTrading', 'createTrading']);
+  expect(handed.sort()).toEqual(['composeSafetyCore', 'composeTrading', 'createTrading', 'yieldingTo']);
 }, 120_000);

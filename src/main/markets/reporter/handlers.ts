@@ -72,7 +72,9 @@ export function reporterHandlers(needs: Needs, news: CalendarStore): HandlersFor
       const from = input.from ? fromIso(input.from) : weekStart(clock.now());
       const to = input.to ? fromIso(input.to) : from + WEEK_MS;
       if (to <= from || to - from > MAX_RANGE_DAYS * DAY_MS)
-        throw new AppError('invalid_input', `to must be later than from, by at most ${MAX_RANGE_DAYS} days.`);
+        throw new AppError('invalid_input', `to must be later than from, by at most ${MAX_RANGE_DAYS} days.`, {
+          plain: `The period must end after it starts, and within ${MAX_RANGE_DAYS} days.`,
+        });
       const wanted = currencies.map((code) => code.toUpperCase());
       const events = (await eventsOf(account, from, to, signal))
         .filter(({ impact }) => IMPACTS.indexOf(impact) >= IMPACTS.indexOf(min_impact))

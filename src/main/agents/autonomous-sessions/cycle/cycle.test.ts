@@ -71,7 +71,7 @@ describe('a decision', () => {
     ]);
     expect(steps(manage({ trade_id: 'mine', action: 'modify', stop_loss: 1.09, rules: [TRAIL] }))).toEqual([
       { change: { action: 'modify', trade_id: 'mine', stop_loss: 1.09 } },
-      { refused: expect.stringContaining('only set_exits') },
+      { refused: expect.stringContaining('does not set exits') },
     ]);
   });
 

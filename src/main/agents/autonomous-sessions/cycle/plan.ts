@@ -27,7 +27,7 @@ export function exitsOf({ rules, targets }: Pick<Order, 'rules' | 'targets'>, no
   const atr_timeframe = TIMEFRAMES.find((timeframe) => TIMEFRAME_MS[timeframe] === (barMinutes ?? 0) * MINUTE_MS);
   if (barMinutes !== undefined && !atr_timeframe) return { refused: `No timeframe has bars of ${barMinutes} minutes.` };
   if (!exitRulesSchema.shape.close_after_minutes.safeParse(closeIn).success)
-    return { refused: 'close_in_minutes is in whole minutes, from one minute to a year.' };
+    return { refused: 'A time stop is in whole minutes, from one minute to a year.' };
 
   const read = exitRulesSchema.safeParse({
     ...named,

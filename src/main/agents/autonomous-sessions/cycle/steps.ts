@@ -93,7 +93,7 @@ const flattenSteps = ({ trades }: Situation): Step[] =>
 function stepsOfChange(change: Change, situation: Situation): Step[] {
   if (change.action === 'flatten') return flattenSteps(situation);
   if (change.action !== 'set_exits' && change.rules.length + change.targets.length > 0) {
-    const unused = refuse(`It gave exit rules with ${change.action}, and only set_exits takes them.`);
+    const unused = refuse('It gave exit rules with an action that does not set exits, so they were left out.');
     return [...stepsOfChange({ ...change, rules: [], targets: [] }, situation), unused];
   }
   const step = changeStep(change, situation);
