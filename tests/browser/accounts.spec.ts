@@ -37,7 +37,7 @@ test('the trader connects a terminal, sees it go offline, edits it and deletes i
   await page.getByLabel('Command', { exact: true }).fill(standInCommand().join('\n'));
   await page.getByLabel('Path of the terminal').fill(`${terminal.path}.old.exe`);
   await button('Read the account').click();
-  await expect(page.getByText(/could not be started/)).toBeVisible();
+  await expect(page.getByText(/No terminal could be started/)).toBeVisible();
 
   terminal.info.trade_allowed = false;
   await page.getByLabel('Path of the terminal').fill(terminal.path);
