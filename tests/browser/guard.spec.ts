@@ -43,6 +43,10 @@ test('the trader installs the guard, switches it on, and sees whether it is read
   await expect(main.getByText('at an equity of 97,300.00 USD, for the daily loss limit')).toBeVisible();
   await inspect(page, 'guard-ready');
 
+  await app.call('set_protections', { account_id, on_breach: 'nothing' });
+  await shows('The guard is running, but keeps no floor');
+  await inspect(page, 'guard-no-floor');
+
   terminal.info.trade_allowed = false;
   await shows('Algo Trading is switched off in the terminal.');
   await inspect(page, 'guard-not-allowed');

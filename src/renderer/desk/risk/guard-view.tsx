@@ -14,8 +14,13 @@ type Guard = Output<'get_terminal_guard'>;
 
 const ACTIONS = { cancel_orders: 'Cancels Countersign’s pending orders', flatten: 'Closes and cancels everything' };
 
-function headlineOf({ state, ready }: Guard): [title: string, body: string] {
+const keepsNoFloor = ({ ready, duties }: Guard) => ready && duties?.on_breach === 'nothing';
+
+function headlineOf(guard: Guard): [title: string, body: string] {
+  const { state, ready } = guard;
   if (state === 'unsupported') return ['This account has no guard', 'The guard runs inside a MetaTrader 5 terminal.'];
+  if (keepsNoFloor(guard))
+    return ['The guard is running, but keeps no floor', 'Confirm an action at a breach on the Protections tab.'];
   if (ready) return ['The guard is ready', 'It takes over when Countersign closes, or is silent for 10 seconds.'];
   if (state === 'on') return ['The guard is on, but not ready', 'Do not rely on it until the checks below pass.'];
   if (state === 'lapsed') return ['The guard is off', 'Your signature for it is gone. Switch it on again.'];
@@ -58,10 +63,15 @@ function GuardPanels({ account, guard }: { account: AccountView; guard: Guard })
   const set = useAction('set_terminal_guard');
   const [title, body] = headlineOf(guard);
   const isOn = guard.state === 'on';
-  const Icon = guard.ready ? IconShieldCheck : IconShieldOff;
+  const protects = guard.ready && !keepsNoFloor(guard);
+  const Icon = protects ? IconShieldCheck : IconShieldOff;
   return (
     <Stack gap="md">
-      <Alert color={guard.ready ? 'teal' : isOn ? 'red' : 'yellow'} icon={<Icon size={16} />} title={title}>
+      <Alert
+        color={protects ? 'teal' : isOn && !guard.ready ? 'red' : 'yellow'}
+        icon={<Icon size={16} />}
+        title={title}
+      >
         {body}
       </Alert>
       {guard.state !== 'unsupported' && (
