@@ -89,3 +89,14 @@ describe.skipIf(!canRunMql5)('with a broker that answers late', () => {
     });
   });
 });
+
+it.skipIf(!canRunMql5)('tells of each equal part of a close', async () => {
+  const desk = await startGuardedDesk();
+  desk.buyTwoLots();
+  await desk.away(async () => {
+    desk.terminal.symbol('EURUSD').volume_max = 1;
+    desk.lose(3100);
+    await desk.run(2);
+  });
+  expect((await desk.story()).body.match(/closed 1.00 lots/g)).toHaveLength(2);
+});

@@ -1,4 +1,4 @@
-import { appendFileSync, globSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, globSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { startMt5Desk } from '../mt5/mt5-desk';
@@ -93,6 +93,19 @@ describe.skipIf(!canRunMql5)('the guard’s state', () => {
     expect(title).toContain('what the guard saw');
     expect(body).toContain('the guard could not trade. The guard’s own permission to trade is off.');
     expect(desk.guard().sent).toEqual([]);
+  });
+
+  it('is explained whole after its record was deleted', async () => {
+    const desk = await startGuardedDesk();
+    await desk.away(async () => appendFileSync(fileOf(desk, 'guard-terms.txt').replace('terms', 'record'), 'x\n'));
+    await desk.briefed();
+    rmSync(fileOf(desk, 'guard-record.txt'));
+    desk.buyTwoLots();
+    await desk.away(async () => {
+      desk.lose(3100);
+      await desk.run(1);
+    });
+    expect((await desk.story()).body).toContain('reached the daily loss limit');
   });
 
   it('takes over from an app that is running and cannot read the account', async () => {

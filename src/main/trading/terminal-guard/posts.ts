@@ -115,6 +115,9 @@ export function createPosts({ db, changes, clock, newId, standing }: PostNeeds) 
         if (earlier && earlier.folder !== folder) {
           dismissFrom(earlier.folder);
           stored.set({ ...earlier, folder, heard: recordSizeIn(folder) });
+        } else if (earlier && recordSizeIn(folder) < earlier.heard) {
+          // The record was deleted, and the next one is read from its start however long it grows.
+          stored.set({ ...earlier, heard: 0 });
         }
         if (state() === 'on' || swept.has(`${name}:${folder}`)) return;
         dismissFrom(folder);

@@ -37,7 +37,12 @@ function sentenceOf(deed: Deed, currency: string): string | null {
 
 /** What happened, in order. It is empty when there is nothing to tell. */
 export function storyOf(deeds: Deed[], currency: string): string[] {
-  const all = [...new Set(deeds.flatMap((deed) => sentenceOf(deed, currency) ?? []))];
+  const all: string[] = [];
+  for (const deed of deeds) {
+    const sentence = sentenceOf(deed, currency);
+    // Two parts of one close can be of the same size.
+    if (sentence && (!all.includes(sentence) || (deed.kind === 'close' && wasDone(deed)))) all.push(sentence);
+  }
   const more = all.length - MOST_SENTENCES;
   return more > 0 ? [...all.slice(0, MOST_SENTENCES), `The terminal’s Experts log has ${more} more.`] : all;
 }
