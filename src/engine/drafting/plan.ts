@@ -81,7 +81,7 @@ function faultOfGroup({ alternatives = [], order_type, stop_loss, stop_distance 
   return lacksStop && stop_loss !== undefined ? 'Each alternative needs a stop-loss of its own.' : undefined;
 }
 
-const aboutAlternative = (place: number) => (why: Reason) => ({
+const aboutAlternative = (place: number, why: Reason): Reason => ({
   ...why,
   message: `Alternative ${place}: ${why.message}`,
 });
@@ -167,11 +167,13 @@ export function draftPlan(asked: OrderWish, account: Account): DraftedPlan {
   const replaced = wish.order_type === 'market' || wish.flatten_first ? undefined : ending[0];
   const group = (replaced?.position ? undefined : replaced?.group) ?? (alternatives[0] && account.newGroup());
   const drafts = [wish, ...alternatives].map((each) => draftOne(each, account, netted, group));
+  // A fault in what they share would otherwise be told once for each.
+  const faulty = drafts.findIndex(({ reasons }) => reasons.length > 0);
   return {
     exits: ending.flatMap(endOf),
     entries: drafts.map(({ entry }) => entry),
     netted,
-    reasons: drafts.flatMap(({ reasons }, place) => (place === 0 ? reasons : reasons.map(aboutAlternative(place)))),
+    reasons: (drafts[faulty]?.reasons ?? []).map((why) => (faulty === 0 ? why : aboutAlternative(faulty, why))),
     notes: drafts.flatMap(({ notes }) => notes),
   };
 }
