@@ -149,7 +149,7 @@ describe.skipIf(!canRunMql5)('the guard’s state', () => {
     const warnings = async () => (await desk.riskMessages()).filter(({ title }) => title.includes('your change'));
     await desk.agent('update_risk_settings', { account_id: desk.accountId, max_daily_loss_percent: 1 });
     expect(await warnings()).toEqual([]);
-    await desk.protect({ on_breach: 'nothing' });
+    await desk.trader('update_risk_settings', { account_id: desk.accountId, max_daily_loss_percent: 0.5 });
     expect(await warnings()).toMatchObject([{ body: expect.stringContaining('unless you switch it off') }]);
     expect((await desk.guardView()).checks.slice(1)).toMatchObject([
       { name: 'Running', ok: false, fix: expect.stringContaining('Start the terminal') },
@@ -158,7 +158,17 @@ describe.skipIf(!canRunMql5)('the guard’s state', () => {
 
     desk.terminal.state.startable = true;
     await desk.briefed();
-    expect((await desk.guardView()).duties?.on_breach).toBe('nothing');
+    expect((await desk.guardView()).duties?.levels).toContainEqual(expect.objectContaining({ equity: 99_500 }));
+  });
+
+  it('is idle once a protection is withdrawn while the account is offline', async () => {
+    const desk = await startGuardedDesk();
+    await desk.briefed();
+    desk.terminal.quit();
+    await desk.beatUntil(async () => !(await desk.view())?.online);
+    await desk.protect({ on_breach: 'nothing' });
+    expect((await desk.riskMessages()).at(-1)?.body).toContain('it does nothing until');
+    await expectIdleAtTheFloor(desk);
   });
 
   it('is off once its account is deleted', async () => {

@@ -79,6 +79,9 @@ export function createPosts({ db, changes, clock, newId, standing }: PostNeeds) 
         return folder ? readStatus(mailboxIn(folder), clock.now()) : null;
       },
 
+      /** Leaves the guard idle, though switched on, until its next terms. */
+      withdrawTerms: () => dismissFrom((stored.get() as Stored).folder),
+
       enable(actor: Actor, folder: string): void {
         const earlier = stored.get();
         const heard = earlier?.folder === folder ? earlier.heard : recordSizeIn(folder);

@@ -9,15 +9,17 @@ import type { Venue, Venues } from '../../markets/accounts/venues';
 import type { Uses } from '../../platform/events/foundation';
 import { type ConditionNeeds, createConditions, OFFLINE_PATIENCE_MS } from '../../platform/inbox/conditions';
 import type { Trading } from '../orders/orders';
+import type { Agreement } from '../protections/agreements';
 import type { Assessment } from '../risk/rulebook';
 import { createBriefings } from './briefings';
 import { checksOf, isOutdated, OUTDATED_FIX } from './checks';
 import { createDebrief, type DebriefNeeds } from './debrief';
 import { createPosts, type PostNeeds } from './posts';
-import { type Duties, dutiesOf, revisionOf, termsOf } from './terms';
+import { type Duties, dutiesOf, isStillAgreed, revisionOf, termsOf } from './terms';
 
 const AT_WORK = 'The guard in the terminal is closing or cancelling, and the app waits for it.';
 const UNHEARD = 'The guard in the terminal has acted, and the app is reading what it did.';
+const STOOD_DOWN = 'You no longer agree to its old ones, so it does nothing until the app has read the account again.';
 const START_THE_TERMINAL = 'Start the terminal, and log in to this account.';
 
 interface Needs extends PostNeeds, DebriefNeeds, ConditionNeeds, Uses<'log'> {
@@ -36,6 +38,8 @@ export function createTerminalGuard(needs: Needs) {
   const [postFor, briefingOf, debrief] = [createPosts(needs), createBriefings(needs), createDebrief(needs)];
   const conditions = createConditions(needs);
   const duties = new Map<string, Duties>();
+  /** What the trader had agreed to when each guard was given its terms. */
+  const given = new Map<string, Agreement | null>();
   const toldOfRevision = new Map<string, string>();
 
   const postAt = ({ mode, account }: Venue) => (mode === 'live' && account.terminal ? postFor(account) : null);
@@ -49,6 +53,18 @@ export function createTerminalGuard(needs: Needs) {
     return checksOf(post, status, revisionOf(guard.agreementOf(venue)), howToRun);
   }
 
+  /** False if its file could not be written. */
+  function standDown(venue: Venue): boolean {
+    try {
+      postFor(venue.account).withdrawTerms();
+      duties.delete(venue.key);
+      return true;
+    } catch (err) {
+      log.warn({ err }, 'The guard’s terms could not be withdrawn');
+      return false;
+    }
+  }
+
   /** Terms are drawn from a reading of the account, so a change cannot reach the guard of one that is offline. */
   function warnIfOutOfReach(venue: Venue): void {
     const post = postAt(venue);
@@ -56,11 +72,13 @@ export function createTerminalGuard(needs: Needs) {
     const revision = revisionOf(guard.agreementOf(venue));
     if (!isOutdated(post, revision) || toldOfRevision.get(venue.key) === revision) return;
     toldOfRevision.set(venue.key, revision);
+    const earlier = given.get(venue.key);
+    const stays = (earlier !== undefined && isStillAgreed(earlier, guard.agreementOf(venue))) || !standDown(venue);
     inbox.post({
       category: 'risk',
       severity: 'warning',
       title: `${venue.account.name}: the guard has not been given your change`,
-      body: `The account is offline, so the guard lacks your new limits and protections. ${OUTDATED_FIX}`,
+      body: `The account is offline, so the guard lacks your new limits and protections. ${stays ? OUTDATED_FIX : STOOD_DOWN}`,
     });
   }
 
@@ -95,6 +113,11 @@ export function createTerminalGuard(needs: Needs) {
     const why = isActing(venue) ? AT_WORK : postAt(venue)?.news() && UNHEARD;
     return why ? [reason('protection_due', why)] : [];
   });
+
+  for (const venue of accounts.list().map(({ id }) => venues.get(id))) {
+    const agreement = postAt(venue) && guard.agreementOf(venue);
+    if (postAt(venue)?.writtenRevision() === revisionOf(agreement)) given.set(venue.key, agreement);
+  }
 
   for (const action of ['limits.updated', 'protections.confirmed'])
     changes.on(action, () => {
@@ -156,6 +179,7 @@ export function createTerminalGuard(needs: Needs) {
         const briefing = briefingOf(assessment);
         try {
           post.publish(briefing.revision, termsOf(briefing));
+          given.set(venue.key, guard.agreementOf(venue));
           duties.set(venue.key, dutiesOf(briefing));
         } catch (err) {
           // The guard may have the file open. If that lasts, its checks fail and the trader is told.

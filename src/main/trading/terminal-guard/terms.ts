@@ -1,10 +1,12 @@
 // What the guard is told. resources/mt5/mql5/GuardTerms.mqh reads it.
 import { createHash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import { bufferOf, holdsUnder } from '#engine/risk/breaches';
 import { type Curfew, dailyCurfew, nextTimeOfDay, weekendCurfew } from '#engine/risk/curfew';
 import { bindingLines, LINES } from '#engine/risk/lines';
 import { breachSetsOf } from '#engine/risk/occasions';
 import type { RiskSnapshot } from '#engine/risk/snapshot';
+import { loosenedLimits } from '#engine/risk/tightness';
 import { type DayRule, mondayOf, tradingDays } from '#engine/risk/trading-day';
 import type { Zone } from '#engine/zones';
 import type { Output } from '#shared/catalogue';
@@ -44,6 +46,13 @@ export interface Briefing {
 /** Changes with anything that the trader agreed to. */
 export const revisionOf = (agreement: Agreement | null): string =>
   createHash('sha256').update(JSON.stringify(agreement)).digest('hex').slice(0, 12);
+
+/** Whether all that the guard would do under `given` is still agreed to. */
+export function isStillAgreed(given: Agreement | null, present: Agreement | null): boolean {
+  if (!given || !present) return !given;
+  const isLoosened = (place: 0 | 1) => loosenedLimits(given.sets[place], present.sets[place]).length > 0;
+  return isDeepStrictEqual(given.protections, present.protections) && !isLoosened(0) && !isLoosened(1);
+}
 
 function curfewsOf({ protections, sets: [own] }: Agreement, from: EpochMs, until: EpochMs): Curfew[] {
   const kinds = [
