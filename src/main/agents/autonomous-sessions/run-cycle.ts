@@ -83,6 +83,7 @@ export function createCycleRunner({ venues, sessions, ai, briefs, gatherer, cycl
         images: images.map((image) => Buffer.from(image, 'base64')),
         schema: decisionSchema,
         form: decisionForm(brief, situation),
+        shortForm: decisionForm(brief, situation, { plans: false }),
         givens: { symbol: session.symbol },
         provider_id,
         fallback_provider_id,

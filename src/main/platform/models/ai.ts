@@ -4,7 +4,7 @@ import { SECOND_MS } from '#shared/units';
 import type { Uses } from '../events/foundation';
 import { sleep } from '../runtime/clock';
 import type { Secrets } from '../secrets/secrets';
-import { callModel, type Question, type Reply } from './call';
+import { CUT_OFF, callModel, type Question, type Reply } from './call';
 import type { HostedProvider } from './clients';
 import { ModelFailure, pauseAfter } from './failures';
 import type { Habits } from './habits';
@@ -51,6 +51,7 @@ export async function keyOf(secrets: Secrets, connection: Connection): Promise<s
 
 const withCorrection = <Value>(question: Question<Value>, problem: string): Question<Value> => ({
   ...question,
+  form: (problem === CUT_OFF && question.shortForm) || question.form,
   prompt: `${question.prompt}\n\nYour last answer could not be used. ${problem}\nAnswer again, with one JSON object.`,
 });
 

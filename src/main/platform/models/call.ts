@@ -10,11 +10,15 @@ import { addressOf } from './providers';
 import { type Expected, readAnswer, unreadable } from './read-answer';
 import { type Usage, usageOf } from './tokens';
 
+export const CUT_OFF = 'It was cut off at the model’s length limit.';
+
 export interface Question<Value> extends Expected<Value> {
   system: string;
   prompt: string;
   /** PNG files. */
   images?: readonly Uint8Array[] | undefined;
+  /** Asked for in place of `form` once an answer has been cut off. */
+  shortForm?: z.ZodType | undefined;
 }
 
 export type Reply<Value> = { text: string; usage?: Usage | undefined } & ({ value: Value } | Failure);
@@ -41,7 +45,7 @@ export function endingOf({ finishReason, rawFinishReason = '' }: Finish): 'whole
 function badEnding(finish: Finish, text: string): Failure | null {
   const ending = endingOf(finish);
   if (ending === 'refused') return { failure: 'refused', message: text };
-  if (ending === 'cut') return unreadable('It was cut off at the model’s length limit.');
+  if (ending === 'cut') return unreadable(CUT_OFF);
   if (ending === 'broken') return { failure: 'server_error', message: 'It broke off its answer.' };
   return text && finish.finishReason !== 'tool-calls' ? null : unreadable('It was empty.');
 }
