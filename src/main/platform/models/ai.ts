@@ -55,9 +55,14 @@ const withCorrection = <Value>(question: Question<Value>, problem: string): Ques
   prompt: `${question.prompt}\n\nYour last answer could not be used. ${problem}\nAnswer again, with one JSON object.`,
 });
 
+/** A model whose full answer is cut off this many times running is asked for the short one from then on. */
+const MOST_CUTS = 2;
+
 export type Ai = ReturnType<typeof createAi>;
 
 export function createAi({ clock, providers, secrets, habits, meter }: Needs) {
+  const cutsInARow = new Map<string, number>();
+
   async function askHosted<Value>(
     feature: AiFeature | 'test',
     provider: HostedProvider,
@@ -132,7 +137,10 @@ export function createAi({ clock, providers, secrets, habits, meter }: Needs) {
       const attempts: Attempt[] = [];
       let text = '';
       for (const provider of providers.chain(feature, request)) {
-        let question: Question<Value> = request;
+        const model = `${provider.id}:${provider.model}`;
+        const cuts = request.shortForm ? (cutsInARow.get(model) ?? 0) : 0;
+        const first: Question<Value> = cuts < MOST_CUTS ? request : { ...request, form: request.shortForm };
+        let question = first;
         // Counted apart, so that a busy server does not use up the model's one chance to correct itself.
         const failures = { ofAnswer: 0, ofServer: 0 };
         for (;;) {
@@ -140,12 +148,14 @@ export function createAi({ clock, providers, secrets, habits, meter }: Needs) {
           attempts.push(made);
           text = secrets.redact(reply.text) || text;
           request.onCall?.(made, text);
+          if (question === request && request.shortForm)
+            cutsInARow.set(model, 'failure' in reply && reply.message === CUT_OFF ? cuts + 1 : 0);
           if ('value' in reply)
             return { value: JSON.parse(secrets.redact(JSON.stringify(reply.value))), text, attempts };
           const unread = reply.failure === 'malformed';
           const pauseMs = pauseAfter(reply, ++failures[unread ? 'ofAnswer' : 'ofServer']);
           if (pauseMs === null) break;
-          if (unread) question = withCorrection(request, reply.message);
+          if (unread) question = withCorrection(first, reply.message);
           if (pauseMs > 0) await sleep(clock, pauseMs, signal);
         }
       }
