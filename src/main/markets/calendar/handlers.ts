@@ -3,13 +3,13 @@ import { dateIn, type Zone, zoneNamed } from '#engine/zones';
 import type { HandlersFor } from '#shared/catalogue';
 import { IMPACTS, type Impact, type newsOperations } from '#shared/catalogue/news';
 import type { researchOperations } from '#shared/catalogue/research';
-import { AppError } from '#shared/errors';
 import { DAY_MS, type EpochMs, fromIso, HOUR_MS, toIso, toIsoOrNull } from '#shared/units';
 import { type PageRequest, pageOfList } from '../../platform/db/paging';
 import { marketSourceOf, type Venues } from '../accounts/venues';
 import { resolveSymbol } from '../brokers/symbols';
 import { affects, type CalendarStore, currenciesOf, dayOf, eventView } from './calendar';
 import type { CalendarFeed } from './feed';
+import { checkPeriod } from './period';
 import { readExport } from './read-export';
 import { notesOn } from './replacing';
 import { weekEnd, weekStart } from './weeks';
@@ -43,11 +43,7 @@ export function newsHandlers(
     const { feed } = venue;
     const now = feed.now();
     const [from, to] = rangeAt(now);
-    if (to <= from || to - from > MAX_RANGE_DAYS * DAY_MS) {
-      throw new AppError('invalid_input', `to must be later than from, by at most ${MAX_RANGE_DAYS} days.`, {
-        plain: `The period must end after it starts, and within ${MAX_RANGE_DAYS} days.`,
-      });
-    }
+    checkPeriod(from, to, MAX_RANGE_DAYS);
     const currencies = (filters.currencies ?? []).map((code) => code.toUpperCase());
     if (filters.symbol)
       currencies.push(...currenciesOf(await feed.contract(await resolveSymbol(feed, filters.symbol))));

@@ -15,6 +15,7 @@ import { TIMEFRAME_CODES } from '../brokers/mt5/bar-cache';
 import { fromSeconds, type Row, toSeconds } from '../brokers/mt5/mailbox';
 import { resolveSymbol } from '../brokers/symbols';
 import { affects, type CalendarStore, eventView } from '../calendar/calendar';
+import { checkPeriod } from '../calendar/period';
 import { weekEnd, weekStart } from '../calendar/weeks';
 import { eventOf } from './events';
 import { createQuestions, type QuestionNeeds } from './questions';
@@ -71,10 +72,7 @@ export function reporterHandlers(needs: Needs, news: CalendarStore): HandlersFor
       const account = accounts.get(account_id);
       const from = input.from ? fromIso(input.from) : weekStart(clock.now());
       const to = input.to ? fromIso(input.to) : from + WEEK_MS;
-      if (to <= from || to - from > MAX_RANGE_DAYS * DAY_MS)
-        throw new AppError('invalid_input', `to must be later than from, by at most ${MAX_RANGE_DAYS} days.`, {
-          plain: `The period must end after it starts, and within ${MAX_RANGE_DAYS} days.`,
-        });
+      checkPeriod(from, to, MAX_RANGE_DAYS);
       const wanted = currencies.map((code) => code.toUpperCase());
       const events = (await eventsOf(account, from, to, signal))
         .filter(({ impact }) => IMPACTS.indexOf(impact) >= IMPACTS.indexOf(min_impact))
