@@ -43,6 +43,15 @@ export class AppError extends Error {
   }
 }
 
+export const hasCode = (error: unknown, ...codes: ErrorCode[]): error is AppError =>
+  error instanceof AppError && codes.includes(error.code);
+
+/** For `catch`, where a refusal only means that there is nothing to show. A fault of the app's own goes on. */
+export function nullIfRefused(error: unknown): null {
+  if (error instanceof AppError) return null;
+  throw error;
+}
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 export const notFound = (what: string, id: string, listOperation: string): AppError =>

@@ -117,6 +117,10 @@ export function createVenues({ db, changes, accounts, connectors, nets }: Needs)
       const account = accounts.onRecord(accountId);
       return venueOf(account, isImported(account) ? 'live' : mode, sessionId);
     },
+    /** The venue that a request's leg goes to. */
+    ofLeg: ({ accountId, mode, book }: { accountId: string; mode: Mode; book?: string | undefined }): Venue =>
+      venues.get(accountId, mode, book),
+
     /** The venue of a trade. */
     holding: ({ accountId, mode, ledger }: { accountId: string; mode: Mode; ledger: string }): Venue =>
       venues.get(accountId, mode, ledger.slice(ledger.lastIndexOf(OWN) + 1)),

@@ -1,6 +1,6 @@
 import type { NewsSource } from '#engine/risk/blackout';
 import type { Settings } from '#shared/catalogue/settings';
-import { AppError } from '#shared/errors';
+import { hasCode } from '#shared/errors';
 import type { Accounts } from '../../markets/accounts/accounts';
 import type { SenderOf, Venue, Venues } from '../../markets/accounts/venues';
 import type { DiskRoom } from '../../platform/db/disk-room';
@@ -103,7 +103,7 @@ export function createTrading({ senderOf, ...needs }: Needs) {
   /** For work that a tick starts, which must not reject. A broker out of reach is no error of ours. */
   function quietly<T>(work: Promise<T>, venue: Venue, failure: string): Promise<T | null> {
     return work.catch((err: unknown) => {
-      if (!(err instanceof AppError && err.code === 'unavailable')) log.error({ err, ledger: venue.key }, failure);
+      if (!hasCode(err, 'unavailable')) log.error({ err, ledger: venue.key }, failure);
       return null;
     });
   }

@@ -46,7 +46,7 @@ export function cardHandlers(needs: Needs): Handlers<'list_cards'> {
   async function revisit(record: LegRecord, { accountId, sessionId }: TradeRequest, unsent: Leg[]) {
     const { leg } = record;
     if (!leg.raisesRisk) return { record, warnings: [] };
-    const venue = venues.get(leg.accountId, leg.mode, leg.book);
+    const venue = venues.ofLeg(leg);
     const verdict = await assess(venue, leg, ledger.look(venue), sessionId, unsent);
     const tolerance = { shown: leg.risk, percent: settings().price_tolerance_percent, currency: leg.currency };
     const [why] = [...priceMoved(verdict, tolerance), ...verdict.reasons];

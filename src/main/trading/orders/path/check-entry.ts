@@ -168,7 +168,7 @@ export function createEntryChecks(needs: Needs) {
   }
 
   async function warningsFor(leg: Leg): Promise<string[]> {
-    const venue = needs.venues.get(leg.accountId, leg.mode, leg.book);
+    const venue = needs.venues.ofLeg(leg);
     const contract = await venue.feed.contract(leg.instruction.symbol).catch(() => null);
     if (!contract) return [];
     const moment = { sets: limits.applying(loginOf(venue.account)), calendar, contract, time: venue.feed.now() };

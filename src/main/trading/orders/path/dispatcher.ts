@@ -138,17 +138,18 @@ export function createDispatcher(needs: Needs) {
     return { verdict, tolerance, reasons: [...priceMoved(verdict, tolerance), ...verdict.reasons] };
   }
 
-  /** Where a leader's reply was lost, its fill may come to light while its copy waits for its own broker. */
-  async function inStep(copy: LegRecord, leader: LegRecord, { feed }: Venue, look: Promise<Sight>): Promise<LegRecord> {
-    await look.catch(() => null);
+  /** A copy, shrunk to what its leader is known by now to have filled. */
+  async function inStep(copy: LegRecord, leader: LegRecord): Promise<LegRecord> {
     const filled = requests.legTagged(leader.tag)?.filledVolume ?? null;
-    return { ...copy, leg: await inProportion(copy.leg, leader.leg, filled, feed) };
+    return { ...copy, leg: await inProportion(copy.leg, leader.leg, filled, venues.ofLeg(copy.leg).feed) };
   }
 
   /** Runs holding the venue's lane. It is true when the broker requoted, and the leg may be judged again. */
   async function sendLeg(request: TradeRequest, queued: Queued, venue: Venue, isLastTry: boolean): Promise<boolean> {
     const look = ledger.lookNow(venue);
-    const record = queued.leaderInDoubt ? await inStep(queued, queued.leaderInDoubt, venue, look) : queued;
+    // Where a leader's reply was lost, its fill may come to light while its copy waits for its own broker.
+    if (queued.leaderInDoubt) await look.catch(() => null);
+    const record = queued.leaderInDoubt ? await inStep(queued, queued.leaderInDoubt) : queued;
     const { leg, tag } = record;
     const isFirst = record.position === 0;
     const { verdict, tolerance, reasons } = await judge(request, record, venue, look);
@@ -188,7 +189,7 @@ export function createDispatcher(needs: Needs) {
 
   /** Entries on one kind of money go one at a time, since global limits span accounts. Exits wait for none of them. */
   async function queueLeg(request: TradeRequest, record: Queued): Promise<void> {
-    const venue = venues.get(record.leg.accountId, record.leg.mode, record.leg.book);
+    const venue = venues.ofLeg(record.leg);
     for (let sending = 1, again = true; again; sending++) {
       const send = () => sendLeg(request, record, venue, sending === MAX_SENDINGS);
       again = await (record.leg.raisesRisk
@@ -204,10 +205,7 @@ export function createDispatcher(needs: Needs) {
       const awaited = Object.values(prerequisitesOf(record, request.legs)).flatMap((legs) => legs ?? []);
       if (!record.leg.raisesRisk || awaited.length === 0) return queueLeg(request, record);
       // Where accounts must not oppose each other, a reversal waits for its exits on all of them.
-      if (
-        record.leg.after &&
-        entries.boundTo(venues.get(record.leg.accountId, record.leg.mode, record.leg.book)).length > 0
-      )
+      if (record.leg.after && entries.boundTo(venues.ofLeg(record.leg)).length > 0)
         awaited.push(...request.legs.filter(({ leg }) => !leg.raisesRisk));
       await Promise.all(awaited.map(({ tag }) => queued.get(tag)));
       const ended = request.legs.map((other) => ({ ...(requests.legTagged(other.tag) ?? other), leg: other.leg }));
@@ -215,9 +213,7 @@ export function createDispatcher(needs: Needs) {
       const reasons = heldBackBy({ leader, ...others });
       if (reasons) return requests.amendLeg(record.tag, { status: 'not_sent', reasons });
       if (leader?.status === 'unknown') return queueLeg(request, { ...record, leaderInDoubt: leader });
-      const { feed } = venues.get(record.leg.accountId);
-      const leg = leader ? await inProportion(record.leg, leader.leg, leader.filledVolume, feed) : record.leg;
-      return queueLeg(request, { ...record, leg });
+      return queueLeg(request, leader ? await inStep(record, leader) : record);
     }
     for (const record of request.legs.toSorted((a, b) => Number(a.leg.raisesRisk) - Number(b.leg.raisesRisk)))
       queued.set(record.tag, inTurn(record));
@@ -254,7 +250,7 @@ export function createDispatcher(needs: Needs) {
     for (const err of errors) log.error({ err, request: id }, 'Sending was cut short');
     changes.commit(() => (errors.length > 0 ? needs.outcomes.abandon(id) : needs.outcomes.conclude(id)));
     for (const { leg, status } of requests.get(id).legs) {
-      if (status === 'unknown') needs.lookAgain(venues.get(leg.accountId, leg.mode, leg.book));
+      if (status === 'unknown') needs.lookAgain(venues.ofLeg(leg));
     }
   }
 

@@ -7,7 +7,7 @@ import type { Holdings, Holds } from '#engine/holdings';
 import { ATR_BARS, lastAtr } from '#engine/plans/atr';
 import { barStart, canResample } from '#engine/resample';
 import { type Reason, reason } from '#shared/denials';
-import { AppError } from '#shared/errors';
+import { hasCode } from '#shared/errors';
 import { DEFAULT_ATR_TIMEFRAME, type ExitRules } from '#shared/exit-rules';
 import { covers } from '#shared/futures/names';
 import { NOT_ITS_OWN } from '#shared/trading';
@@ -48,11 +48,7 @@ const THINGS: Partial<Record<ChangeWish['action'], string>> = { close_all: 'posi
 const refused = (...reasons: Reason[]): Draft => ({ legs: [], reasons, notes: [] });
 
 const refusedFor = (error: unknown): Draft =>
-  refused(
-    error instanceof AppError && error.code === 'unknown_symbol'
-      ? reason('unknown_symbol', error.message)
-      : cannotSee(error),
-  );
+  refused(hasCode(error, 'unknown_symbol') ? reason('unknown_symbol', error.message) : cannotSee(error));
 
 async function marketOf({ feed }: Venue, symbol: string) {
   const [contract, quote] = await Promise.all([feed.contract(symbol), feed.quote(symbol)]);

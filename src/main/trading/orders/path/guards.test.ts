@@ -24,7 +24,7 @@ function startBarePath() {
   const needs = {
     ...foundation,
     requests,
-    venues: { get: () => venue },
+    venues: { get: () => venue, ofLeg: () => venue },
     authorities: createAuthorities({ sign: () => 'signed', verify: () => true }),
     entries: { barriers: () => [] },
     settings: () => ({ approval_expiry_seconds: 120 }),

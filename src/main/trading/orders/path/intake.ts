@@ -94,7 +94,7 @@ export function createIntake(needs: Needs): Submit {
     const offered = plan.reasons.length === 0 && venue.mode === 'live' ? submission.grant?.(plan, id) : null;
     // Whoever asks for it, a protection never carries anything that can lose more.
     const grant = offered?.kind === 'protection' && plan.legs.some((leg) => leg.raisesRisk) ? null : offered;
-    const touchesRealMoney = plan.legs.some((leg) => venues.get(leg.accountId, leg.mode, leg.book).money === 'real');
+    const touchesRealMoney = plan.legs.some((leg) => venues.ofLeg(leg).money === 'real');
     const needsCard = venue.mode === 'live' && !grant;
     const reasons = plan.reasons.length > 0 ? plan.reasons : lateReasons(submission, plan, needsCard);
     const denied = reasons.length > 0;
@@ -133,7 +133,7 @@ export function createIntake(needs: Needs): Submit {
         tag: `${id.slice('req_'.length)}-${position}`,
         requestId: id,
         position,
-        ledger: venues.get(leg.accountId, leg.mode, leg.book).key,
+        ledger: venues.ofLeg(leg).key,
         leg,
         status: denied ? 'not_sent' : 'waiting',
         tradeId: leg.tradeId,

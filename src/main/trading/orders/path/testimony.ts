@@ -143,7 +143,7 @@ export function createTestimony({ changes, venues, ledger, requests, trades, dea
   return async (actor: Actor, { request_id: id, leg, outcome, note }: Input<'settle_trade_request'>) => {
     const asked = legAskedAbout(requests.get(id), leg);
     if (!asked) return requests.get(id);
-    const venue = venues.get(asked.leg.accountId, asked.leg.mode, asked.leg.book);
+    const venue = venues.ofLeg(asked.leg);
     // What the broker shows now comes before the answer, and may settle the leg by itself.
     const look = ledger.look(venue, 'exit');
     const seen = outcome === 'executed' ? await look : await look.catch(() => null);

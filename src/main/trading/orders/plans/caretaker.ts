@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { holdingsOf } from '#engine/holdings';
 import { type Duty, dutiesOf, wishOfDuty } from '#engine/plans/duties';
 import { SYSTEM } from '#shared/actor';
-import { AppError, messageOf } from '#shared/errors';
+import { AppError, hasCode, messageOf } from '#shared/errors';
 import { type EpochMs, type Price, SECOND_MS } from '#shared/units';
 import { type VolumeUnit, volumeText } from '#shared/volumes';
 import type { Venue } from '../../../markets/accounts/venues';
@@ -202,8 +202,7 @@ export function createCaretaker(needs: Needs) {
       const isThere = trade.status === 'pending' || (trade.status === 'open' && trade.confirmed);
       if (!isThere || ledger.hasVanished(trade)) continue;
       await lookAfter(venue, trade, sight).catch((err: unknown) => {
-        if (!(err instanceof AppError && err.code === 'unavailable'))
-          log.error({ err, trade: trade.id }, 'A protection could not run');
+        if (!hasCode(err, 'unavailable')) log.error({ err, trade: trade.id }, 'A protection could not run');
         held.push(stalled(trade, messageOf(err), venue.offlineReason() === null ? SETTLE_MS : OFFLINE_PATIENCE_MS));
       });
     }
