@@ -1,7 +1,7 @@
 import type { Trend } from '#shared/catalogue/market-scan';
-import { sum } from '#shared/money';
 import type { Price } from '#shared/units';
 import { at, type Bars } from './bars';
+import { correlationOf, meanOf } from './statistics/intervals';
 import { dateIn, type Zone } from './zones';
 
 const FAST_BARS = 20;
@@ -10,12 +10,10 @@ export const TREND_BARS = 50;
 export const CORRELATION_BARS = 61;
 const FEWEST_CHANGES = 30;
 
-const mean = (values: readonly number[]) => sum(values, (value) => value) / values.length;
-
 /** Up when the price is over the fast average and that is over the slow one. Null when the closed bars are too few. */
 export function trendOf(closed: Bars, price: Price): Trend | null {
   if (closed.close.length < TREND_BARS) return null;
-  const averageOf = (count: number) => mean([...closed.close.subarray(-count)]);
+  const averageOf = (count: number) => meanOf(closed.close.subarray(-count)) ?? 0;
   const [fast, slow] = [averageOf(FAST_BARS), averageOf(TREND_BARS)];
   if (price > fast && fast > slow) return 'up';
   return price < fast && fast < slow ? 'down' : 'mixed';
@@ -29,17 +27,13 @@ export const closesByDate = (days: Bars, zone: Zone): Map<string, Price> =>
  * Pearson's correlation of daily returns. Only dates that both have count, so a weekend in one market or a holiday in
  * the other shifts nothing. Null when they share too few, or one never moved.
  */
-export function correlationOf(first: Map<string, Price>, second: Map<string, Price>): number | null {
+export function dailyCorrelation(first: Map<string, Price>, second: Map<string, Price>): number | null {
   const dates = [...first.keys()].filter((date) => second.has(date));
   if (dates.length <= FEWEST_CHANGES) return null;
-  function deviations(byDate: Map<string, Price>): Float64Array {
+  function returnsOf(byDate: Map<string, Price>): Float64Array {
     const closes = Float64Array.from(dates, (date) => byDate.get(date) as Price);
-    const returns = closes.subarray(1).map((close, index) => close / at(closes, index) - 1);
-    const average = mean([...returns]);
-    return returns.map((value) => value - average);
+    return closes.subarray(1).map((close, index) => close / at(closes, index) - 1);
   }
-  const dot = (a: Float64Array, b: Float64Array) => a.reduce((total, value, index) => total + value * at(b, index), 0);
-  const [a, b] = [deviations(first), deviations(second)];
-  const correlation = dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b));
-  return Number.isFinite(correlation) ? correlation : null;
+  const others = returnsOf(second);
+  return correlationOf(Array.from(returnsOf(first), (own, index) => [own, at(others, index)]))?.r ?? null;
 }

@@ -14,7 +14,7 @@ export const HOME_ZONES: Record<string, string> = {
 export const FEED_CURRENCIES = Object.keys(HOME_ZONES);
 
 /** An imported calendar may hold any of them. `ALL` is among them, as the code of the Albanian lek. */
-const CURRENCIES = new Set(Intl.supportedValuesOf('currency'));
+export const CURRENCIES = new Set(Intl.supportedValuesOf('currency'));
 
 /** Why a list of news currencies would let news through that it was meant to catch. Null for a sound one. */
 export function faultInNewsCurrencies(names: readonly string[] | null): string | null {

@@ -15,6 +15,8 @@ export type SessionState = (typeof SESSION_STATES)[number];
 /** States of a session that has been started and has not ended. */
 export const ACTIVE_STATES = ['running', 'paused', 'risk-paused', 'time-paused', 'offline'] as const;
 
+export const isActiveState = (state: SessionState): boolean => ACTIVE_STATES.some((active) => active === state);
+
 /**
  * The one state table for every kind of session. The app lifts its own three pauses, so `start`
  * does not lead out of them, and a pause by hand outlasts them.

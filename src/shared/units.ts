@@ -12,6 +12,7 @@ export const MINUTE_MS = 60 * SECOND_MS;
 export const HOUR_MS = 60 * MINUTE_MS;
 export const DAY_MS = 24 * HOUR_MS;
 export const WEEK_MS = 7 * DAY_MS;
+export const YEAR_MS = 365 * DAY_MS;
 
 /** The start of the UTC day. */
 export const midnightOf = (time: EpochMs): EpochMs => Math.floor(time / DAY_MS) * DAY_MS;

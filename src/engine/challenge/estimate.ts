@@ -8,12 +8,11 @@ import { drawdownOf } from '../risk/drawdown';
 import { type Line, linesOf } from '../risk/lines';
 import { followPeaks } from '../risk/peaks';
 import type { Peaks, RiskSnapshot } from '../risk/snapshot';
+import { NO_LOSS, NO_STREAK } from '../risk/tally';
 
 export const CHALLENGE_ATTEMPTS = 1000;
 const USUAL_CAPITAL = 100_000;
 const SEED = 1;
-const NO_STREAK = { losses: 0, lastLossAt: 0 };
-const NO_LOSS = { today: 0, lastAt: 0 };
 /** For the interval: how many other records the same trader might have had, and the attempts made on each. */
 const RECORDS = 40;
 const ATTEMPTS_EACH = 50;

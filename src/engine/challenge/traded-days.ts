@@ -1,7 +1,7 @@
 import type { Limits } from '#shared/limits';
 import type { Money } from '#shared/units';
 import { tradingDays } from '../risk/trading-day';
-import { meanOf } from '../statistics/intervals';
+import { meanOf, medianOf } from '../statistics/intervals';
 import type { SampledDay } from './estimate';
 import { flattened, peakMinis, type SizedTrade } from './futures-terms';
 
@@ -23,11 +23,9 @@ const MOST_TRADES = 2000;
 /** One size for all the trades keeps an oversized one as large as it was. `limits` are those of the challenge. */
 export function tradedDays(all: readonly SizedTrade[], limits: Limits): TradedDays {
   const recent = all.slice(-MOST_TRADES);
-  const risks = Float64Array.from(recent.flatMap(({ risk }) => risk || [])).sort();
+  const risks = recent.flatMap(({ risk }) => risk || []);
   const byStops = risks.length * 2 > recent.length;
-  const usualRisk = byStops
-    ? (risks[risks.length >> 1] ?? null)
-    : meanOf(recent.flatMap(({ net }) => (net < 0 ? -net : [])));
+  const usualRisk = byStops ? medianOf(risks) : meanOf(recent.flatMap(({ net }) => (net < 0 ? -net : [])));
 
   const { trades, denied, cutShort } = flattened(recent, limits);
   const { dayOf, startOf } = tradingDays(limits);

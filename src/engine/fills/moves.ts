@@ -2,7 +2,7 @@ import type { DealReason, Side } from '#shared/trading';
 import { type EpochMs, type Price, SECOND_MS } from '#shared/units';
 import type { Bar } from '../bars';
 import type { PendingOrder } from '../holdings';
-import { type Contract, direction, opposite, pointOf, type SymbolSpec } from '../market';
+import { type Contract, direction, opposite, pointOf, type Quote, type SymbolSpec } from '../market';
 import { waitsFor } from '../order-rules';
 import { reachesCancel } from '../plans/duties';
 import { exactLots, snapPrice } from '../steps';
@@ -22,6 +22,10 @@ export interface Move {
   /** How much worse than their level stops and stop orders fill, as a price distance. */
   slippage?: number;
 }
+
+export const tickMove = ({ bid, ask, time }: Quote): Move => {
+  return { time, end: time, open: bid, high: bid, low: bid, close: bid, spread: ask - bid };
+};
 
 export const moveOf = (bar: Bar, end: EpochMs, spec: SymbolSpec): Move => ({
   time: bar.time,

@@ -3,10 +3,9 @@ import { toFigures } from '#shared/format';
 import type { LeakRule } from '#shared/leak-rules';
 import type { Limits } from '#shared/limits';
 import { toMajor } from '#shared/money';
-import { tradingDays } from '../risk/trading-day';
+import { tradingDays, zoneOf } from '../risk/trading-day';
 import { meanOf } from '../statistics/intervals';
 import { hourOf } from '../wall-time';
-import { zoneNamed } from '../zones';
 import type { Restaged } from './history';
 import { addedTo, isInForce } from './rule';
 
@@ -18,7 +17,7 @@ const CAP_MULTIPLES = [2, 2.5, 3, 4, 6];
 
 /** Stretches that begin and end with an hour in which there was a trade. */
 function hourRules(trades: Restaged[], limits: Limits): LeakRule[] {
-  const zone = zoneNamed(limits.day_start_zone ?? 'UTC');
+  const zone = zoneOf(limits);
   const traded = new Set(trades.map(({ openedAt }) => hourOf(openedAt, zone)));
   return HOURS_LONG.flatMap((length) =>
     [...traded]

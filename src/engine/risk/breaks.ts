@@ -5,9 +5,8 @@ import { counted, formatHours } from '#shared/format';
 import type { Limits } from '#shared/limits';
 import { type EpochMs, HOUR_MS, MINUTE_MS, toIso } from '#shared/units';
 import { hourOf, WEEKDAYS } from '../wall-time';
-import { zoneNamed } from '../zones';
 import type { Losses, RiskSnapshot } from './snapshot';
-import { mondayOf, tradingDays } from './trading-day';
+import { mondayOf, tradingDays, zoneOf } from './trading-day';
 
 const isBarred = ({ no_entry_days: days }: Limits, day: number) =>
   days?.some((code) => DAY_CODES.indexOf(code) === day - mondayOf(day)) ?? false;
@@ -15,8 +14,8 @@ const isBarred = ({ no_entry_days: days }: Limits, day: number) =>
 export const isOnBarredDay = (limits: Limits, time: EpochMs): boolean =>
   limits.no_entry_days !== null && isBarred(limits, tradingDays(limits).dayOf(time));
 
-export const isInBarredHour = ({ no_entry_hours: hours, day_start_zone: zone }: Limits, time: EpochMs): boolean =>
-  hours?.includes(hourOf(time, zoneNamed(zone ?? 'UTC'))) ?? false;
+export const isInBarredHour = (limits: Limits, time: EpochMs): boolean =>
+  limits.no_entry_hours?.includes(hourOf(time, zoneOf(limits))) ?? false;
 
 const ending = (time: EpochMs | undefined) =>
   time === undefined ? 'That ends if the trader changes the limit.' : `That ends at ${toIso(time)}.`;
@@ -34,7 +33,7 @@ function barredDay(limits: Limits, time: EpochMs): Reason | null {
 
 function barredHour(limits: Limits, time: EpochMs): Reason | null {
   if (!isInBarredHour(limits, time)) return null;
-  const zone = zoneNamed(limits.day_start_zone ?? 'UTC');
+  const zone = zoneOf(limits);
   const onTheHour = time - (zone.toWall(time) % HOUR_MS);
   const free = following(24)
     .map((ahead) => onTheHour + ahead * HOUR_MS)

@@ -2,8 +2,7 @@ import { type Reason, reason } from '#shared/denials';
 import type { Limits } from '#shared/limits';
 import { DAY_MS, type EpochMs, MINUTE_MS, toIso } from '#shared/units';
 import { dayNumber } from '../wall-time';
-import { zoneNamed } from '../zones';
-import { type DayRule, mondayOf, sinceMidnight, tradingDays } from './trading-day';
+import { type DayRule, mondayOf, sinceMidnight, tradingDays, zoneOf } from './trading-day';
 
 /** A stretch in which an account is to hold nothing. */
 export interface Curfew {
@@ -16,7 +15,7 @@ const SHORTEST_MS = 5 * MINUTE_MS;
 const FRIDAY_AFTER_MONDAY = 4;
 
 function latestOf(rule: DayRule, at: string, time: EpochMs, datesUpTo: (today: number) => number[]) {
-  const zone = zoneNamed(rule.day_start_zone ?? 'UTC');
+  const zone = zoneOf(rule);
   return datesUpTo(dayNumber(time, zone))
     .map((date) => ({ date, from: zone.toUtc(date * DAY_MS + sinceMidnight(at)) }))
     .find(({ from }) => from <= time);
@@ -24,7 +23,7 @@ function latestOf(rule: DayRule, at: string, time: EpochMs, datesUpTo: (today: n
 
 /** When the account's clock next shows `at`. Every curfew begins at such a time. */
 export function nextTimeOfDay(rule: DayRule, at: string, time: EpochMs): EpochMs {
-  const zone = zoneNamed(rule.day_start_zone ?? 'UTC');
+  const zone = zoneOf(rule);
   const today = dayNumber(time, zone);
   const on = (date: number) => zone.toUtc(date * DAY_MS + sinceMidnight(at));
   return Math.min(...[today, today + 1, today + 2].map(on).filter((next) => next > time));

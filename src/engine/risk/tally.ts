@@ -17,9 +17,9 @@ export type TallyTerms = DayRule & Pick<Limits, 'initial_capital' | 'start_date'
 
 export type Tally = ReturnType<typeof createTally>;
 
-const NO_STREAK: Streak = { losses: 0, lastLossAt: 0 };
+export const NO_STREAK: Streak = { losses: 0, lastLossAt: 0 };
 
-const NO_LOSS: Losses = { today: 0, lastAt: Number.NEGATIVE_INFINITY };
+export const NO_LOSS: Losses = { today: 0, lastAt: Number.NEGATIVE_INFINITY };
 
 function extend(streak: Streak, result: Money, time: EpochMs): Streak {
   if (result === 0) return streak;

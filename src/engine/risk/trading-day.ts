@@ -1,11 +1,14 @@
 import type { Limits } from '#shared/limits';
 import { DAY_MS, type EpochMs, HOUR_MS, MINUTE_MS } from '#shared/units';
-import { zoneNamed } from '../zones';
+import { type Zone, zoneNamed } from '../zones';
 
 export type DayRule = Pick<Limits, 'day_start_time' | 'day_start_zone'>;
 
 /** Days since 1970 of the first Monday. */
 const FIRST_MONDAY = 4;
+
+/** The clock on which an account's days, hours and set times are read. */
+export const zoneOf = ({ day_start_zone }: Pick<DayRule, 'day_start_zone'>): Zone => zoneNamed(day_start_zone ?? 'UTC');
 
 export function sinceMidnight(clockTime: string): number {
   const [hours = 0, minutes = 0] = clockTime.split(':').map(Number);
@@ -16,9 +19,9 @@ export function sinceMidnight(clockTime: string): number {
  * Trading days, numbered like dates since 1970. A day that starts after noon carries the next date, as the one
  * from Sunday 17:00 in New York is Monday's.
  */
-export function tradingDays({ day_start_time, day_start_zone }: DayRule) {
-  const zone = zoneNamed(day_start_zone ?? 'UTC');
-  const start = sinceMidnight(day_start_time ?? '00:00');
+export function tradingDays(rule: DayRule) {
+  const zone = zoneOf(rule);
+  const start = sinceMidnight(rule.day_start_time ?? '00:00');
   const shift = start > DAY_MS / 2 ? start - DAY_MS : start;
   const startOf = (day: number): EpochMs => zone.toUtc(day * DAY_MS + shift);
 

@@ -1,5 +1,6 @@
-import { sum } from '#shared/money';
 import type { Money } from '#shared/units';
+import { deviationOf, meanOf } from './intervals';
+import { rMultipleOf } from './results';
 
 /** With fewer, a backtest says too little of how widely its results vary. */
 export const LEAST_BACKTEST_TRADES = 10;
@@ -31,11 +32,9 @@ export interface Stakes {
 export const NO_STAKES: Stakes = { trades: 0, net: 0, risk: 0, riskSquared: 0 };
 
 export function expectationOf(results: readonly Result[]): Expectation | null {
-  const multiples = results.flatMap(({ net, risk }) => (risk ? net / risk : []));
-  const trades = multiples.length;
-  if (trades < LEAST_BACKTEST_TRADES) return null;
-  const mean = sum(multiples, (multiple) => multiple) / trades;
-  return { trades, mean, deviation: Math.sqrt(sum(multiples, (multiple) => (multiple - mean) ** 2) / (trades - 1)) };
+  const multiples = results.flatMap((result) => rMultipleOf(result) ?? []);
+  if (multiples.length < LEAST_BACKTEST_TRADES) return null;
+  return { trades: multiples.length, mean: meanOf(multiples) ?? 0, deviation: deviationOf(multiples) ?? 0 };
 }
 
 /** A trade whose risk is not known is taken to have risked what the earlier ones did on average. */

@@ -20,11 +20,15 @@ export function shareInterval(hits: number, total: number): Interval | null {
   return [Math.max(0, (centre - reach) / scale), Math.min(1, (centre + reach) / scale)];
 }
 
-export function meanOf(values: readonly number[]): number | null {
+export function meanOf(values: readonly number[] | Float64Array): number | null {
   let total = 0;
   for (const value of values) total += value;
   return values.length === 0 ? null : total / values.length;
 }
+
+/** Of an even count it is the higher of the middle two, and so always one of the values. */
+export const medianOf = (values: readonly number[]): number | null =>
+  Float64Array.from(values).sort()[values.length >> 1] ?? null;
 
 /** The sample standard deviation. */
 export function deviationOf(values: readonly number[]): number | null {

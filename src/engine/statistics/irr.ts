@@ -1,8 +1,7 @@
 import { sum } from '#shared/money';
-import { DAY_MS, type EpochMs, type Money } from '#shared/units';
+import { DAY_MS, type EpochMs, type Money, YEAR_MS } from '#shared/units';
 import type { Booking } from './results';
 
-const YEAR_MS = 365 * DAY_MS;
 /** A shorter time, raised to a year, gives figures of millions of percent. */
 const LEAST_FOR_YEARLY_MS = 30 * DAY_MS;
 /** The search is for the logarithm of the growth, outwards from none, so that of several rates it finds the mildest. */

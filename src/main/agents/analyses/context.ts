@@ -1,7 +1,7 @@
 import { SYSTEM } from '#shared/actor';
 import type { HandlersFor } from '#shared/catalogue';
 import type { Analysis, analysisOperations } from '#shared/catalogue/context';
-import { AppError } from '#shared/errors';
+import { AppError, hasCode } from '#shared/errors';
 import type { LayerKind } from '#shared/library-kinds';
 import { MINUTE_MS } from '#shared/units';
 import type { Layers } from '../../library/layers';
@@ -93,8 +93,7 @@ export function createContext(needs: Needs) {
         ids.map(async (id) => {
           const layer = layers.get(id);
           const content = await readers[layer.kind](id, moment, refreshOn).catch((error) => {
-            if (error instanceof AppError && ['not_found', 'unknown_symbol'].includes(error.code))
-              return { unavailable: error.message };
+            if (hasCode(error, 'not_found', 'unknown_symbol')) return { unavailable: error.message };
             throw error;
           });
           return { ...layer, content: { name: layer.name, ...content } };

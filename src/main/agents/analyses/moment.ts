@@ -2,7 +2,7 @@ import { latestBars, rowsOf } from '#engine/bars';
 import { pointOf, type Quote } from '#engine/market';
 import { barEnd, barStart } from '#engine/resample';
 import { snapPrice } from '#engine/steps';
-import { AppError } from '#shared/errors';
+import { AppError, hasCode } from '#shared/errors';
 import { TIMEFRAMES } from '#shared/timeframes';
 import { type EpochMs, fromIso, MINUTE_MS, toIso } from '#shared/units';
 import type { Feed } from '../../markets/brokers/broker';
@@ -29,7 +29,7 @@ function cutAt(feed: Feed, asOf: EpochMs): Feed {
     const spec = await feed.contract(symbol);
     for (const timeframe of TIMEFRAMES) {
       const [bar] = await bars(symbol, timeframe, latestBars(1)).then(rowsOf, (error) => {
-        if (error instanceof AppError && error.code === 'not_found') return [];
+        if (hasCode(error, 'not_found')) return [];
         throw error;
       });
       if (!bar) continue;

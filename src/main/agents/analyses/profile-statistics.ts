@@ -1,15 +1,16 @@
 import { type Bar, type Bars, rowsOf } from '#engine/bars';
+import { meanOf } from '#engine/statistics/intervals';
 import { dayNumber, WEEKDAYS } from '#engine/wall-time';
 import type { Zone } from '#engine/zones';
 import type { ProfileStatistics } from '#shared/catalogue/profiles';
 import { toDecimals } from '#shared/format';
+import { sum } from '#shared/money';
 import { DAY_MS, HOUR_MS, toIso } from '#shared/units';
 
 /** A day with fewer bars, such as a Sunday evening, says nothing about trending. */
 const MIN_BARS_FOR_TREND = 4;
 
-const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
-const mean = (values: number[], decimals = 1) => toDecimals(sum(values) / (values.length || 1), decimals);
+const mean = (values: number[], decimals = 1) => toDecimals(meanOf(values) ?? 0, decimals);
 
 const grouped = <T>(items: T[], keyOf: (item: T) => number) => [...Map.groupBy(items, keyOf)].sort(([a], [b]) => a - b);
 
@@ -17,7 +18,7 @@ const rangeOf = (bars: Bar[]) => Math.max(...bars.map(({ high }) => high)) - Mat
 
 function efficiencyOf(day: Bar[]): number {
   const moves = day.map((bar, index) => bar.close - (day[index - 1]?.close ?? bar.open));
-  return Math.abs(sum(moves)) / (sum(moves.map(Math.abs)) || 1);
+  return Math.abs(sum(moves, Number)) / (sum(moves, Math.abs) || 1);
 }
 
 /** Describes H1 bars; null when there are none. Days and weekdays are those of the broker's clock. */

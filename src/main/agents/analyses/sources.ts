@@ -1,10 +1,11 @@
+import { affects } from '#engine/risk/blackout';
 import { SYSTEM } from '#shared/actor';
 import type { Handlers } from '#shared/catalogue';
 import type { SentimentContent } from '#shared/catalogue/sentiment';
 import { AppError } from '#shared/errors';
 import { DAY_MS } from '#shared/units';
 import { resolveSymbol } from '../../markets/brokers/symbols';
-import { affects, type Calendar, currenciesOf, eventView } from '../../markets/calendar/calendar';
+import { type Calendar, eventView } from '../../markets/calendar/calendar';
 import type { Moment } from './moment';
 
 const CALENDAR_DAYS = 3;
@@ -28,11 +29,9 @@ interface Found {
 }
 
 async function fromCalendar(calendar: Calendar, wantedSymbol: string, { feed, asOf }: Moment): Promise<Found> {
-  const currencies = currenciesOf(await feed.contract(await resolveSymbol(feed, wantedSymbol)));
+  const contract = await feed.contract(await resolveSymbol(feed, wantedSymbol));
   const [from, to] = [asOf - CALENDAR_DAYS * DAY_MS, asOf + CALENDAR_DAYS * DAY_MS];
-  const events = calendar
-    .between(from, to, asOf)
-    .filter((event) => event.impact !== 'low' && affects(event, currencies));
+  const events = calendar.between(from, to, asOf).filter((event) => event.impact !== 'low' && affects(event, contract));
   const text = events
     .slice(0, MAX_EVENTS)
     .map((event) => JSON.stringify(eventView(event)))

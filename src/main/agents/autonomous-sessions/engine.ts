@@ -1,5 +1,5 @@
 import { SYSTEM } from '#shared/actor';
-import { AppError, messageOf } from '#shared/errors';
+import { AppError, hasCode, messageOf } from '#shared/errors';
 import { SECOND_MS } from '#shared/units';
 import type { Venues } from '../../markets/accounts/venues';
 import type { Uses } from '../../platform/events/foundation';
@@ -57,7 +57,7 @@ export function startEngine(needs: Needs) {
 
   function onFailure(session: AutonomousSession, error: unknown): void {
     if (error instanceof Outdated || !isDriven(session)) return;
-    if (error instanceof AppError && error.code === 'unavailable' && !(error instanceof ModelFailure)) {
+    if (hasCode(error, 'unavailable') && !(error instanceof ModelFailure)) {
       // The market is shut or the broker is silent, and the next tick tries again.
       sessions.explain(SYSTEM, session.id, error.message);
       return;

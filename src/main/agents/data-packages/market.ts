@@ -1,12 +1,13 @@
 import { resolveIndicator } from '#engine/indicators/registry';
 import type { SymbolSpec } from '#engine/market';
+import { affects } from '#engine/risk/blackout';
 import type { DataPackageContent } from '#shared/catalogue/data-packages';
 import type { MarketObservation } from '#shared/catalogue/observation';
-import { AppError } from '#shared/errors';
+import { hasCode } from '#shared/errors';
 import { type EpochMs, HOUR_MS, toIso } from '#shared/units';
 import type { Feed } from '../../markets/brokers/broker';
 import { resolveSymbol } from '../../markets/brokers/symbols';
-import { affects, type Calendar, currenciesOf, eventView } from '../../markets/calendar/calendar';
+import { type Calendar, eventView } from '../../markets/calendar/calendar';
 import type { ChartImage } from '../../markets/prices/chart-image/chart-image';
 import { quoteView } from '../../markets/prices/symbol-handlers';
 import { indicatorValues, readSeries, type Series, secondsSince, seriesView, shortfallOf } from './series';
@@ -26,16 +27,14 @@ async function ifOffered(what: string, read: () => Promise<Series>): Promise<{ f
     const series = await read();
     return { found: [series], notes: shortfallOf(series) };
   } catch (error) {
-    if (!(error instanceof AppError && ['not_found', 'unknown_symbol'].includes(error.code))) throw error;
+    if (!hasCode(error, 'not_found', 'unknown_symbol')) throw error;
     return { found: [], notes: [`${what} is left out. ${error.message}`] };
   }
 }
 
 function newsFor(calendar: Calendar, spec: SymbolSpec, now: EpochMs) {
   const [from, to] = [now - NEWS_BEFORE_MS, now + NEWS_AHEAD_MS];
-  const events = calendar
-    .between(from, to, now)
-    .filter((event) => event.impact !== 'low' && affects(event, currenciesOf(spec)));
+  const events = calendar.between(from, to, now).filter((event) => event.impact !== 'low' && affects(event, spec));
   const notes = [];
   if (!calendar.coversRange(from, to)) notes.push('The calendar does not cover this time, so news may be missing.');
   if (events.length > MAX_EVENTS) notes.push(`news holds ${MAX_EVENTS} of ${events.length}. Call get_upcoming_events.`);

@@ -1,4 +1,4 @@
-import { correlationOf } from '#engine/market-figures';
+import { dailyCorrelation } from '#engine/market-figures';
 import { affects } from '#engine/risk/blackout';
 import { exactLots } from '#engine/steps';
 import { isSessionOpen, latestSession, SESSION_NAMES } from '#engine/world-sessions';
@@ -51,7 +51,7 @@ function exposureOf(trades: readonly TradeView[]): MarketRow['exposure'] {
 function correlationsOf(symbol: string, closes: Closes): MarketRow['correlations'] {
   const own = closes.get(symbol) ?? new Map();
   const strong = [...closes]
-    .map(([other, theirs]) => [other, toDecimals(correlationOf(own, theirs) ?? 0, 2)] as const)
+    .map(([other, theirs]) => [other, toDecimals(dailyCorrelation(own, theirs) ?? 0, 2)] as const)
     .filter(([other, value]) => other !== symbol && Math.abs(value) >= STRONG_CORRELATION)
     .sort((a, b) => Math.abs(b[1]) - Math.abs(a[1]));
   return Object.fromEntries(strong.slice(0, MOST_CORRELATIONS));

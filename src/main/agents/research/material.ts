@@ -1,9 +1,10 @@
 import { type Bars, barsBetween, latestBars } from '#engine/bars';
 import { barStart } from '#engine/resample';
-import { AppError } from '#shared/errors';
+import { affects } from '#engine/risk/blackout';
+import { AppError, hasCode } from '#shared/errors';
 import { DAY_MS, type EpochMs, toIso } from '#shared/units';
 import type { Feed } from '../../markets/brokers/broker';
-import { affects, type Calendar, currenciesOf } from '../../markets/calendar/calendar';
+import type { Calendar } from '../../markets/calendar/calendar';
 
 export const STUDIED_TIMEFRAMES = ['D1', 'H4', 'H1', 'M15'] as const;
 export type StudiedTimeframe = (typeof STUDIED_TIMEFRAMES)[number];
@@ -30,7 +31,7 @@ export async function gatherMaterial(
       const bars = barsBetween(await feed.bars(symbol, timeframe, latestBars(DEPTH[timeframe], end)), 0, end);
       if (bars.time.length > 0) series.set(timeframe, bars);
     } catch (error) {
-      if (!(error instanceof AppError && error.code === 'not_found')) throw error;
+      if (!hasCode(error, 'not_found')) throw error;
     }
     if (!series.has(timeframe)) gaps.push(`There are no finished ${timeframe} bars.`);
   }
@@ -38,7 +39,7 @@ export async function gatherMaterial(
 
   const events = calendar
     .between(asOf - PAST_NEWS_MS, backdated ? asOf : asOf + COMING_NEWS_MS, asOf)
-    .filter((event) => event.impact !== 'low' && affects(event, currenciesOf(contract)));
+    .filter((event) => event.impact !== 'low' && affects(event, contract));
   if (!calendar.coversRange(asOf - PAST_NEWS_MS, asOf)) gaps.push('The calendar lacks part of the last two weeks.');
   if (feed.kind() === 'simulated') gaps.push('These prices are simulated, and say nothing about the real market.');
   if (backdated)

@@ -3,7 +3,7 @@ import { canResample } from '#engine/resample';
 import type { Drawing, IdeaLevel } from '#shared/catalogue/drawings';
 import type { TradeIdeaContent } from '#shared/catalogue/trade-ideas';
 import { axisOf, closuresIn, priceOnLine } from '#shared/drawing-geometry';
-import { AppError } from '#shared/errors';
+import { nullIfRefused } from '#shared/errors';
 import { toDecimals } from '#shared/format';
 import { covers } from '#shared/futures/names';
 import { TIMEFRAME_MS, type Timeframe } from '#shared/timeframes';
@@ -20,12 +20,6 @@ const MOST_BARS = 10_000;
 
 const startOfLines = (drawings: readonly Drawing[]) =>
   Math.min(...drawings.flatMap(({ kind, points }) => (kind === 'line' ? fromIso(points[0]?.time ?? '') : [])));
-
-/** A drawing outlasts the broker's connection, and the symbol itself. */
-function unlessUnreadable(error: unknown): null {
-  if (error instanceof AppError) return null;
-  throw error;
-}
 
 interface Needs {
   drawings: Drawings;
@@ -55,7 +49,7 @@ export function createMarks(needs: Needs) {
       stored
         ? history.view(symbol, canResample(stored.timeframe, fitting) ? fitting : stored.timeframe, query, now)
         : feed.bars(symbol, nearestTimeframe(feed, symbol, fitting), query);
-    const times = known.get(key) ?? (await read().catch(unlessUnreadable))?.time;
+    const times = known.get(key) ?? (await read().catch(nullIfRefused))?.time;
     if (!times?.length) return null;
     known.set(key, times);
     return times;
@@ -88,7 +82,7 @@ export function createMarks(needs: Needs) {
       const { feed } = venue;
       // From its own start: an older line would make the measure coarser, and so move this one's price.
       const times = await timesSince(venue, feed.kind(), drawing.symbol, startOfLines([drawing]));
-      const contract = await feed.contract(drawing.symbol).catch(unlessUnreadable);
+      const contract = await feed.contract(drawing.symbol).catch(nullIfRefused);
       if (!times || !contract) return { ...drawing, price_now: null };
       const axis = axisOf(times);
       const index = Math.min(axis.indexAt(feed.now()), times.length);

@@ -1,5 +1,4 @@
 import { and, eq, gte, lt, sql } from 'drizzle-orm';
-import type { SymbolSpec } from '#engine/market';
 import { dateIn, zoneNamed } from '#engine/zones';
 import type { Actor } from '#shared/actor';
 import type { EventView } from '#shared/catalogue/news';
@@ -15,13 +14,9 @@ type Source = 'fetched' | 'imported';
 export type CalendarStore = ReturnType<typeof createCalendar>;
 export type Calendar = CalendarStore['calendar'];
 
-export const currenciesOf = (symbol: Pick<SymbolSpec, 'baseCurrency' | 'profitCurrency'>): string[] => [
-  symbol.baseCurrency,
-  symbol.profitCurrency,
-];
-
-export const affects = (event: Pick<CalendarEvent, 'currency'>, currencies: readonly string[]): boolean =>
-  event.currency === 'ALL' || currencies.includes(event.currency);
+/** A list's filter. With no currency named, every event passes. */
+export const isOfCurrencies = ({ currency }: Pick<CalendarEvent, 'currency'>, wanted: readonly string[]): boolean =>
+  wanted.length === 0 || currency === 'ALL' || wanted.includes(currency);
 
 /** The date of an all-day event, which is the same for every reader: a holiday is on its own country's date. */
 export function dayOf({ time, currency }: Pick<CalendarEvent, 'time' | 'currency'>): string {

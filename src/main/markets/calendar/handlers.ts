@@ -7,7 +7,7 @@ import { DAY_MS, type EpochMs, fromIso, HOUR_MS, toIso, toIsoOrNull } from '#sha
 import { type PageRequest, pageOfList } from '../../platform/db/paging';
 import { marketSourceOf, type Venues } from '../accounts/venues';
 import { resolveSymbol } from '../brokers/symbols';
-import { affects, type CalendarStore, currenciesOf, dayOf, eventView } from './calendar';
+import { type CalendarStore, dayOf, eventView, isOfCurrencies } from './calendar';
 import type { CalendarFeed } from './feed';
 import { checkPeriod } from './period';
 import { readExport } from './read-export';
@@ -45,12 +45,14 @@ export function newsHandlers(
     const [from, to] = rangeAt(now);
     checkPeriod(from, to, MAX_RANGE_DAYS);
     const currencies = (filters.currencies ?? []).map((code) => code.toUpperCase());
-    if (filters.symbol)
-      currencies.push(...currenciesOf(await feed.contract(await resolveSymbol(feed, filters.symbol))));
+    if (filters.symbol) {
+      const { baseCurrency, profitCurrency } = await feed.contract(await resolveSymbol(feed, filters.symbol));
+      currencies.push(baseCurrency, profitCurrency);
+    }
     const floor = IMPACTS.indexOf(filters.min_impact ?? 'holiday');
     const matching = (dayZone ? ofDay(dayZone, from, to, now) : calendar.between(from, to, now))
       .filter((event) => IMPACTS.indexOf(event.impact) >= floor)
-      .filter((event) => currencies.length === 0 || affects(event, currencies));
+      .filter((event) => isOfCurrencies(event, currencies));
     const { events, next_cursor, notes } = pageOfList('events', matching.map(eventView), filters);
     const complete = calendar.coversRange(from, to);
     return {

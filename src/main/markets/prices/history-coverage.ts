@@ -1,4 +1,4 @@
-import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { barsBetween } from '#engine/bars';
 import { barEnd, barStart } from '#engine/resample';
 import { isWeekday } from '#engine/wall-time';
@@ -36,7 +36,7 @@ export async function coverageOf(shelf: Pick<BarShelf, 'read'>, series: Series):
       }
     }
     months.push(month);
-    await yieldToEventLoop();
+    await nextTurn();
   }
   const longest = gaps.sort((a, b) => b.weekdays - a.weekdays).slice(0, MOST_GAPS);
   const notes = gaps.length > MOST_GAPS ? [`These are the longest ${MOST_GAPS} of ${gaps.length} gaps.`] : [];

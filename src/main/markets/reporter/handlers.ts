@@ -15,7 +15,7 @@ import { fromSeconds, type Row, toSeconds } from '../brokers/mt5/mailbox';
 import { terminalOf } from '../brokers/mt5/setup/terminal';
 import type { Terminals } from '../brokers/mt5/setup/terminals';
 import { resolveSymbol } from '../brokers/symbols';
-import { affects, type CalendarStore, eventView } from '../calendar/calendar';
+import { type CalendarStore, eventView, isOfCurrencies } from '../calendar/calendar';
 import { checkPeriod } from '../calendar/period';
 import { weekEnd, weekStart } from '../calendar/weeks';
 import { eventOf } from './events';
@@ -77,7 +77,7 @@ export function reporterHandlers(needs: Needs, news: CalendarStore): HandlersFor
       const wanted = currencies.map((code) => code.toUpperCase());
       const events = (await eventsOf(account, from, to, signal))
         .filter(({ impact }) => IMPACTS.indexOf(impact) >= IMPACTS.indexOf(min_impact))
-        .filter((event) => wanted.length === 0 || affects(event, wanted));
+        .filter((event) => isOfCurrencies(event, wanted));
       return { account_id: account.id, ...pageOfList('events', events.map(eventView), input) };
     },
 

@@ -7,15 +7,6 @@ import type { Db } from './database';
 type Fields = Record<string, unknown>;
 type Statement = { run(values: Fields): unknown };
 
-const statements = new WeakMap<Db, Map<object, Map<string, Statement>>>();
-
-function statementsOf(db: Db, subject: object): Map<string, Statement> {
-  const ofDb = statements.get(db) ?? new Map<object, Map<string, Statement>>();
-  const ofSubject = ofDb.get(subject) ?? new Map<string, Statement>();
-  statements.set(db, ofDb.set(subject, ofSubject));
-  return ofSubject;
-}
-
 /** A null is written into the statement, since a JSON column would store a bound one as the text "null". */
 function statementFor(
   kept: Map<string, Statement>,
@@ -32,14 +23,14 @@ function statementFor(
 }
 
 export function inserterInto<Table extends SQLiteTable>(db: Db, table: Table) {
-  const kept = statementsOf(db, table);
+  const kept = new Map<string, Statement>();
   const prepare = (slots: Fields) => db.insert<SQLiteTable>(table).values(slots).prepare();
   return (row: Table['$inferInsert']): void => void statementFor(kept, row, prepare).run(row);
 }
 
 /** Changes the row that has a value in the column `by`. */
 export function patcherOf<Table extends SQLiteTable>(db: Db, table: Table, by: SQLiteColumn) {
-  const kept = statementsOf(db, by);
+  const kept = new Map<string, Statement>();
   const prepare = (slots: Fields) =>
     db
       .update<SQLiteTable>(table)

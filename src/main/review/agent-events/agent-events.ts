@@ -1,8 +1,8 @@
-import { setImmediate as takeTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { latestBars } from '#engine/bars';
 import type { HandlersFor, Input, Output } from '#shared/catalogue';
 import type { eventOperations } from '#shared/catalogue/agent-events';
-import { AppError } from '#shared/errors';
+import { AppError, hasCode } from '#shared/errors';
 import { SECOND_MS, toIso } from '#shared/units';
 import type { Venue, Venues } from '../../markets/accounts/venues';
 import { resolveSymbol } from '../../markets/brokers/symbols';
@@ -21,8 +21,6 @@ type Asked = Input<'wait_for_events'>;
 interface Needs extends RecordNeeds, Uses<'changes' | 'clock'> {
   venues: Venues;
 }
-
-const isUnavailable = (error: unknown): error is AppError => error instanceof AppError && error.code === 'unavailable';
 
 /** A broker that is offline cannot say whether it has a symbol, and the wait goes on for everything else. */
 async function seriesOf({ feed }: Venue, { kinds, bars = [] }: Asked): Promise<Series[]> {
@@ -75,7 +73,7 @@ export function createAgentEvents(needs: Needs) {
         cursor.marketTime = until;
         return { events, hasMore };
       } catch (error) {
-        if (!isUnavailable(error)) throw error;
+        if (!hasCode(error, 'unavailable')) throw error;
         notes.add(`Bars could not be read for a time, and a later call gives any that were missed. ${error.message}`);
         return { events: [], hasMore: false };
       }
@@ -111,7 +109,7 @@ export function createAgentEvents(needs: Needs) {
           if (hasMore) notes.add('More may have happened. Call again with this cursor.');
           return { events, cursor: cursorText(cursor), notes: [...notes] };
         }
-        await (hasMore ? takeTurn() : within(clock, deadline - clock.now(), stirred.promise, signal));
+        await (hasMore ? nextTurn() : within(clock, deadline - clock.now(), stirred.promise, signal));
         closing.signal.throwIfAborted();
       }
     } finally {

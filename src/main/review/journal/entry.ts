@@ -4,7 +4,7 @@ import { direction, entryPrice, pointOf } from '#engine/market';
 import { rMultipleOf } from '#engine/statistics/results';
 import { twoPlaces, unlessNull } from '#engine/statistics/views';
 import type { JournalEntry } from '#shared/catalogue/journal';
-import { AppError } from '#shared/errors';
+import { nullIfRefused } from '#shared/errors';
 import { roundMoney, toMajor, toMajorOrNull } from '#shared/money';
 import { SECOND_MS, toIso } from '#shared/units';
 import type { Uses } from '../../platform/events/foundation';
@@ -68,9 +68,7 @@ export function createEntryReader({ db, ask, sessions, requests, excursionOf }: 
   return async (trade: Trade, { mayMeasure = true } = {}): Promise<JournalEntry> => {
     const { currency, risk } = trade;
     const { row, delayCost } = await ask('journalRow', trade.id);
-    const excursion = await excursionOf(trade, mayMeasure).catch((error) =>
-      error instanceof AppError ? null : Promise.reject(error),
-    );
+    const excursion = await excursionOf(trade, mayMeasure).catch(nullIfRefused);
     const request = unlessNull(trade.requestId, requests.get);
     const context = db
       .select()

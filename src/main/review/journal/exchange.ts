@@ -1,4 +1,4 @@
-import { AppError } from '#shared/errors';
+import { AppError, nullIfRefused } from '#shared/errors';
 import { toFigures } from '#shared/format';
 import { minorPerMajor } from '#shared/money';
 import type { Venue } from '../../markets/accounts/venues';
@@ -32,9 +32,7 @@ export async function ratesInto(currency: string, currencies: Iterable<string>, 
   for (const from of currencies) {
     for (const { account, feed } of sources) {
       if (rates[from]) break;
-      const rate = await rateOn(feed, from, currency).catch((error) =>
-        error instanceof AppError ? null : Promise.reject(error),
-      );
+      const rate = await rateOn(feed, from, currency).catch(nullIfRefused);
       if (rate === null) continue;
       rates[from] = (rate * minorPerMajor(currency)) / minorPerMajor(from);
       notes.push(

@@ -1,5 +1,6 @@
 import type { Deal } from '#engine/holdings';
 import { direction } from '#engine/market';
+import { medianOf } from '#engine/statistics/intervals';
 import { exactLots } from '#engine/steps';
 import { toDecimals } from '#shared/format';
 import { contractNamed } from '#shared/futures/names';
@@ -59,12 +60,12 @@ function lotValueIn({ profit, entryPrice, exitPrice, side, volume }: Listed): nu
 
 /** No statement gives a symbol's terms, so they are taken from its trades. */
 function termsOf(trades: Whole[]) {
-  const values = trades.flatMap((trade) => lotValueIn(trade) ?? []).sort((a, b) => a - b);
+  const values = trades.flatMap((trade) => lotValueIn(trade) ?? []);
   const prices = trades.flatMap(({ entries, entryPrice, exitPrice }) =>
     entries ? entries.map(({ price }) => price) : [entryPrice ?? 0, exitPrice ?? 0],
   );
   const digits = prices.reduce((known, price) => digitsOf(price, known), 0);
-  return { lotValue: values[Math.floor(values.length / 2)], digits: Math.min(digits, MAX_DIGITS) };
+  return { lotValue: medianOf(values), digits: Math.min(digits, MAX_DIGITS) };
 }
 
 function reasonOf({ reason, side, exitPrice, stopLoss, takeProfit }: Listed): DealReason {

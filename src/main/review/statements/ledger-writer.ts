@@ -1,10 +1,10 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { and, eq, sql } from 'drizzle-orm';
 import { moneyKindOf } from '#shared/trading';
 import type { Account } from '../../markets/accounts/tables';
 import { STATEMENT } from '../../markets/brokers/statement-broker';
 import { inserterInto, patcherOf } from '../../platform/db/writes';
 import type { Uses } from '../../platform/events/foundation';
+import { inTurns } from '../../platform/runtime/in-turns';
 import { deals, journalNotes, trades } from '../../trading/orders/ledger/tables';
 import { excursions, tradeTags } from '../journal/tables';
 import { ledgerOf, type Write } from './writes';
@@ -56,12 +56,10 @@ export function createLedgerWriter({ db, changes, newId }: Uses<'db' | 'changes'
     }
   }
 
-  return async (account: Account, turns: string[]): Promise<void> => {
-    for (const turn of turns) {
-      await nextTurn();
+  return (account: Account, turns: string[]): Promise<void> =>
+    inTurns(turns, 1, ([turn = '[]']) =>
       changes.commit(() => {
         for (const write of JSON.parse(turn) as Write[]) apply(account, write);
-      });
-    }
-  };
+      }),
+    );
 }

@@ -3,9 +3,9 @@ import type { Contract, SymbolSpec } from '#engine/market';
 import { barEnd, barStart } from '#engine/resample';
 import { type Zone, zoneNamed } from '#engine/zones';
 import type { Coverage } from '#shared/catalogue/backtests';
-import { AppError } from '#shared/errors';
+import { AppError, hasCode } from '#shared/errors';
 import type { Timeframe } from '#shared/timeframes';
-import { DAY_MS, type EpochMs, toIso } from '#shared/units';
+import { type EpochMs, toIso, YEAR_MS } from '#shared/units';
 import type { Venue } from '../../markets/accounts/venues';
 import type { ImportedTerms } from '../../markets/brokers/practice/imported-terms';
 import { directRate, PRACTICE_CURRENCY, practiceContract } from '../../markets/brokers/practice/specs';
@@ -68,7 +68,7 @@ async function termsFor(imports: Imports, { account, feed }: Venue, symbol: stri
       `${contract.contractSize} ${contract.profitCurrency} a lot on a move of 1.00. For the future’s, test on a practice account.`;
     return { contract, notes: spec.future && !contract.future ? [namesake] : [] };
   } catch (error) {
-    if (spec.future && error instanceof AppError && error.code === 'unknown_symbol') return own();
+    if (spec.future && hasCode(error, 'unknown_symbol')) return own();
     throw error;
   }
 }
@@ -113,7 +113,7 @@ async function feedSource({ feed }: Venue, wanted: string): Promise<BarSource> {
     contract: await feed.contract(symbol),
     notes: [],
     zone,
-    usual: { from: today - 365 * DAY_MS, to: today },
+    usual: { from: today - YEAR_MS, to: today },
     bounds: { from: 0, to: now },
     finer: { timeframes: ['M1', 'M5', 'M15', 'H1'], most: 600_000 },
     read: (frame, query) => feed.bars(symbol, frame, query),

@@ -1,4 +1,4 @@
-import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type CutTrade, commonCuts } from '#engine/statistics/cuts';
 import { groupView } from '#engine/statistics/views';
 import { UTC, type Zone } from '#engine/zones';
@@ -18,7 +18,7 @@ export async function breakdownsOf(
   for (let start = 0; start < (results?.performance.trades ?? 0); start += TRADES_AT_ONCE) {
     for (const trade of store.readList(id, 'trades', start, TRADES_AT_ONCE))
       trades.push({ symbol, ...trade, closeReason: trade.reason });
-    await yieldToEventLoop();
+    await nextTurn();
   }
   // Another platform's times are on its own clock already, whose zone is not known.
   const cuts = commonCuts(trades, kind === 'tester' || kind === 'analyzer' ? UTC : zone);

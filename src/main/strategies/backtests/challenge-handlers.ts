@@ -3,6 +3,7 @@ import type { Day } from '#engine/backtest/equity-record';
 import type { TestedTrade } from '#engine/backtest/trade-record';
 import { CHALLENGE_ATTEMPTS, type Challenge, type SampledDay } from '#engine/challenge/estimate';
 import { peakMinis } from '#engine/challenge/futures-terms';
+import { medianOf } from '#engine/statistics/intervals';
 import type { Input, Output } from '#shared/catalogue';
 import { AppError } from '#shared/errors';
 import { toFigures } from '#shared/format';
@@ -77,9 +78,7 @@ export function challengeEstimates({ store, children, evidence }: Needs) {
       const verdict = evidence.verdictOf(store.get(id));
       const deflated = deflateDays(funded, verdict, store.readList(id, 'trades'));
       const days = withSizes(deflated.days, trades, symbol);
-      const risks = trades
-        .flatMap(({ risk, balance }) => (risk && balance > 0 ? (risk / balance) * 100 : []))
-        .sort((a, b) => a - b);
+      const risks = trades.flatMap(({ risk, balance }) => (risk && balance > 0 ? (risk / balance) * 100 : []));
       if (risks.length < trades.length / 2) {
         throw new AppError(
           'conflict',
@@ -93,7 +92,7 @@ export function challengeEstimates({ store, children, evidence }: Needs) {
         );
       }
 
-      const testedRiskPercent = risks[Math.floor(risks.length / 2)] as number;
+      const testedRiskPercent = medianOf(risks) as number;
       const tested = toFigures(testedRiskPercent, 2);
       const [odds = []] = await simulate([
         { ...terms.rules, days, testedRiskPercent, riskPercents: risk_percents, maxDays: max_days },

@@ -1,4 +1,4 @@
-import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Bars, latestBars } from '#engine/bars';
 import { barStart } from '#engine/resample';
 import { WARM_UP_BARS } from '#engine/strategy/runtime';
@@ -50,7 +50,7 @@ export async function loadBars(
       if (count > room)
         throw new AppError('too_large', `A backtest reads at most ${MAX_BARS} bars. Choose a shorter period.`);
       parts.push(...stretch);
-      await yieldToEventLoop();
+      await nextTurn();
       signal.throwIfAborted();
     }
     return parts;

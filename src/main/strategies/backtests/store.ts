@@ -1,4 +1,3 @@
-import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { and, between, desc, eq, inArray, sql } from 'drizzle-orm';
 import { type Actor, SYSTEM } from '#shared/actor';
@@ -8,6 +7,7 @@ import { notFound } from '#shared/errors';
 import { inPeriod, narrowedBy } from '../../platform/db/narrowing';
 import { matches, newestFirst } from '../../platform/db/paging';
 import type { Uses } from '../../platform/events/foundation';
+import { inTurns } from '../../platform/runtime/in-turns';
 import type { Tested } from '../deployments/live-gate';
 import type { Placement } from '../deployments/store';
 import { type Backtest, backtestPages, backtests, type Lists } from './tables';
@@ -65,18 +65,13 @@ export function createBacktestStore({ db, changes, clock }: Uses<'db' | 'changes
       });
     },
 
-    async writeList<Name extends keyof Lists>(
-      backtestId: string,
-      list: Name,
-      all: readonly Lists[Name][],
-    ): Promise<void> {
-      for (let page = 0; page * PAGE < all.length; page++) {
-        db.insert(backtestPages)
-          .values({ backtestId, list, page, entries: all.slice(page * PAGE, (page + 1) * PAGE) })
-          .run();
-        await yieldToEventLoop();
-      }
-    },
+    writeList: <Name extends keyof Lists>(backtestId: string, list: Name, all: readonly Lists[Name][]): Promise<void> =>
+      inTurns(all, PAGE, (entries, before) =>
+        db
+          .insert(backtestPages)
+          .values({ backtestId, list, page: before / PAGE, entries })
+          .run(),
+      ),
 
     readList<Name extends keyof Lists>(id: string, list: Name, start = 0, count = 1e9): Lists[Name][] {
       const firstPage = Math.floor(start / PAGE);

@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { netOf } from '#engine/holdings';
 import {
   bandOf,
   type Expectation,
@@ -18,7 +19,7 @@ import type { Trading } from '../../trading/orders/orders';
 import type { Sessions } from '../../trading/sessions/sessions';
 import type { BacktestStore } from '../backtests/store';
 import type { Deployment } from '../code/tables';
-import { netOfTrade, type Signals } from '../deployments/signals';
+import type { Signals } from '../deployments/signals';
 import type { DeploymentStore } from '../deployments/store';
 
 interface Needs extends Uses<'db' | 'changes'> {
@@ -30,7 +31,7 @@ interface Needs extends Uses<'db' | 'changes'> {
   deployments: DeploymentStore;
 }
 
-export const resultOfTrade = (trade: Trade) => ({ net: netOfTrade(trade), risk: trade.risk });
+export const resultOfTrade = (trade: Trade) => ({ net: netOf(trade), risk: trade.risk });
 
 export type BandWatch = ReturnType<typeof watchBands>;
 

@@ -1,4 +1,5 @@
 import { at } from '#engine/bars';
+import { netOf } from '#engine/holdings';
 import { barEnd } from '#engine/resample';
 import {
   bandOf,
@@ -15,14 +16,14 @@ import { AppError } from '#shared/errors';
 import { counted } from '#shared/format';
 import { covers } from '#shared/futures/names';
 import { sum, toMajor, toMajorOrNull } from '#shared/money';
-import { ACTIVE_STATES } from '#shared/session-states';
+import { isActiveState } from '#shared/session-states';
 import { TIMEFRAME_MS } from '#shared/timeframes';
 import { type EpochMs, type Money, toIso } from '#shared/units';
 import type { Trading } from '../../trading/orders/orders';
 import type { Sessions } from '../../trading/sessions/sessions';
 import type { Setup } from '../backtests/setup';
 import type { Courses } from '../deployments/course';
-import { type Gap, netOfTrade, type Signals } from '../deployments/signals';
+import type { Gap, Signals } from '../deployments/signals';
 import type { DeploymentStore } from '../deployments/store';
 import { attemptsOf } from './attempts';
 import { type BandWatch, resultOfTrade } from './band-watch';
@@ -86,7 +87,7 @@ function pairView(
 ): PairView {
   return {
     ...{ signal_at: toIso(at), symbol, side, trade_id: live?.trade.id ?? null, request_id: requestId },
-    live: live && toMajor(netOfTrade(live.trade), currency),
+    live: live && toMajor(netOf(live.trade), currency),
     backtest: tested && toMajor(tested.net, currency),
     difference: toMajor(difference, currency),
     causes: Object.fromEntries(Object.entries(parts).map(([cause, amount]) => [cause, toMajor(amount, currency)])),
@@ -98,7 +99,7 @@ function totalsOf(pairs: readonly Pair[], currency: string) {
   const total = (amountOf: (pair: Pair) => Money) => toMajor(sum(pairs, amountOf), currency);
   const count = (has: (pair: Pair) => unknown) => pairs.filter(has).length;
   return {
-    live: { trades: count(({ live }) => live), net_pnl: total(({ live }) => (live ? netOfTrade(live.trade) : 0)) },
+    live: { trades: count(({ live }) => live), net_pnl: total(({ live }) => (live ? netOf(live.trade) : 0)) },
     backtest: { trades: count(({ tested }) => tested), net_pnl: total(({ tested }) => tested?.net ?? 0) },
     paired_trades: count(({ live, tested }) => live && tested),
     difference: total(({ difference }) => difference),
@@ -119,7 +120,7 @@ export function comparisonHandlers(needs: Needs): Handlers<'compare_deployment'>
       if (course.until <= course.from)
         throw new AppError('conflict', 'No bar has closed since it was deployed, so there is nothing to compare yet.');
       const { state } = sessions.get(deployment.sessionId);
-      const hasEnded = !ACTIVE_STATES.some((active) => active === state);
+      const hasEnded = !isActiveState(state);
       const attempts = attemptsOf(needs, { deployment, course, hasEnded });
       const reference = bands.referenceOf(deployment);
       const costs = {

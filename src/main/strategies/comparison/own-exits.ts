@@ -2,7 +2,7 @@ import type { TestedTrade } from '#engine/backtest/trade-record';
 import { SHADOW_LIFE_MS, type ShadowResult } from '#engine/statistics/shadow';
 import { covers } from '#shared/futures/names';
 import { roundMoney } from '#shared/money';
-import { ACTIVE_STATES } from '#shared/session-states';
+import { isActiveState } from '#shared/session-states';
 import { TIMEFRAME_MS } from '#shared/timeframes';
 import type { EpochMs } from '#shared/units';
 import type { Venues } from '../../markets/accounts/venues';
@@ -55,7 +55,7 @@ export function createOwnExits({ venues, sessions, deployments, courses, rerun }
     const prices = course.feed === 'replay' ? feed : (feed.outsideReplay ?? feed);
     const goesOn = showsPricesOf(prices, course);
     const { state } = sessions.get(deployment.sessionId);
-    const isWorking = state !== 'paused' && ACTIVE_STATES.some((active) => active === state);
+    const isWorking = state !== 'paused' && isActiveState(state);
     const bars = Math.floor((prices.now() - course.until) / TIMEFRAME_MS[deployment.timeframe]);
     return { goesOn, until: course.until + (goesOn && !isWorking ? bars * TIMEFRAME_MS[deployment.timeframe] : 0) };
   }

@@ -1,7 +1,7 @@
 import type { TestedTrade } from '#engine/backtest/trade-record';
+import { netOf } from '#engine/holdings';
 import type { Side } from '#shared/trading';
 import type { EpochMs, Money } from '#shared/units';
-import { netOfTrade } from '../deployments/signals';
 import { type Explained, type LiveTrade, OFF, type Parts, splitPair, type TestedMarket } from './split';
 
 /** An entry that a deployment asked for, or a trade that somebody else made in its session. */
@@ -88,7 +88,7 @@ export function pairTrades(attempts: readonly Attempt[], tested: readonly Tested
     const market = marketOf(either.symbol);
     const ends = [live && (attempt?.isOpen ? Number.POSITIVE_INFINITY : live.trade.closedAt), twin?.closedAt];
     const [first = at, last = first] = ends.flatMap((end) => end ?? []).sort((a, b) => a - b);
-    const difference = (live ? netOfTrade(live.trade) : 0) - (twin?.net ?? 0);
+    const difference = (live ? netOf(live.trade) : 0) - (twin?.net ?? 0);
 
     const split = live && twin && !attempt?.isOpen ? splitPair(live, twin, market) : null;
     const lone = live && twin ? null : (attempt?.fate ?? causeOfLone(at, market));

@@ -1,4 +1,5 @@
 import type { TestedTrade } from '#engine/backtest/trade-record';
+import { netOf } from '#engine/holdings';
 import { type Contract, direction, entryPrice, opposite, type Quote } from '#engine/market';
 import { profitOf } from '#engine/pricing';
 import type { Cause } from '#shared/catalogue/deployment-record';
@@ -173,7 +174,7 @@ export function splitPair(live: LiveTrade, tested: TestedTrade, market: TestedMa
   }
 
   // More than rounding comes from the rate at which a profit was converted.
-  const left = trade.profit + trade.commission + trade.swap - tested.net - sum(Object.values(parts), (part) => part);
+  const left = netOf(trade) - tested.net - sum(Object.values(parts), Number);
   add(Math.abs(left) <= rounding ? (largestOf(parts) ?? 'other') : 'other', left);
   return { parts, parted: alike ? null : unlike };
 }

@@ -3,7 +3,7 @@ import { isStale } from '#engine/market';
 import { barEnd, barStart } from '#engine/resample';
 import type { Closed } from '#engine/strategy/live';
 import { WARM_UP_BARS } from '#engine/strategy/runtime';
-import { AppError } from '#shared/errors';
+import { hasCode } from '#shared/errors';
 import type { Timeframe } from '#shared/timeframes';
 import { type EpochMs, SECOND_MS } from '#shared/units';
 import type { Feed } from '../../markets/brokers/broker';
@@ -14,7 +14,7 @@ const LATE_BAR_WAIT_MS = 10 * SECOND_MS;
 
 export const unlessUnavailable = <T>(read: Promise<T>, otherwise: T): Promise<T> =>
   read.catch((error: unknown) => {
-    if (error instanceof AppError && error.code === 'unavailable') return otherwise;
+    if (hasCode(error, 'unavailable')) return otherwise;
     throw error;
   });
 

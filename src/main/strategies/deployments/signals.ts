@@ -1,5 +1,6 @@
 import { and, count, desc, eq, sql } from 'drizzle-orm';
 import type { OrderWish } from '#engine/drafting/wish';
+import { netOf } from '#engine/holdings';
 import { SYSTEM } from '#shared/actor';
 import type { SignalFate, SignalView } from '#shared/catalogue/deployment-record';
 import { formatMinute } from '#shared/format';
@@ -42,8 +43,6 @@ export function originOf({ id }: Deployment, key: string | null): { era: string;
   const [, maker, era, barClose] = key?.split(':') ?? [];
   return maker === id && era ? { era, barClose: Number(barClose) } : null;
 }
-
-export const netOfTrade = ({ profit, commission, swap }: Trade) => profit + commission + swap;
 
 export type Signals = ReturnType<typeof createSignals>;
 
@@ -106,7 +105,7 @@ export function createSignals({ db, changes, trading }: Uses<'db' | 'changes'> &
       reason: note ?? reasons[0]?.message ?? (lapsed ? 'The order was placed, and never filled.' : null),
       request_id: request.id,
       trade_id: closed[0]?.id ?? legs[0]?.tradeId ?? null,
-      net_pnl: closed.length > 0 ? toMajor(sum(closed, netOfTrade), currency) : null,
+      net_pnl: closed.length > 0 ? toMajor(sum(closed, netOf), currency) : null,
     };
   }
 

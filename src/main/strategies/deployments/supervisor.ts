@@ -1,6 +1,6 @@
 import PQueue from 'p-queue';
 import { SYSTEM } from '#shared/actor';
-import { AppError, messageOf } from '#shared/errors';
+import { AppError, hasCode, messageOf } from '#shared/errors';
 import type { SessionState } from '#shared/session-states';
 import type { Uses } from '../../platform/events/foundation';
 import type { Inbox } from '../../platform/inbox/inbox';
@@ -38,7 +38,7 @@ export function superviseDeployments(needs: Needs) {
     try {
       await runner.poll();
     } catch (err) {
-      const offline = err instanceof AppError && err.code === 'unavailable';
+      const offline = hasCode(err, 'unavailable');
       if (offline || working.get(sessionId)?.runner !== runner) return;
       if (!(err instanceof AppError)) log.error({ err, session: sessionId }, 'A deployment failed');
       await runner.keepLastWords();

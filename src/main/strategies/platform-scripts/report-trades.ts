@@ -1,5 +1,6 @@
 import type { TestedTrade } from '#engine/backtest/trade-record';
 import { direction, opposite } from '#engine/market';
+import { medianOf } from '#engine/statistics/intervals';
 import { exactLots } from '#engine/steps';
 import { toDecimals } from '#shared/format';
 import { roundMoney, sum } from '#shared/money';
@@ -60,18 +61,17 @@ function roundsOf(deals: ReportDeal[]): Round[] {
 }
 
 /** What a lot makes on a price move of 1. The report does not say, so it is the median of what the trades show. */
-function lotValueOf(rounds: Round[]): number | undefined {
+function lotValueOf(rounds: Round[]): number | null {
   const values = rounds
     .map(
       ({ exit, parts }) =>
         exit.profit / sum(parts, ({ price, side, volume }) => (exit.price - price) * direction(side) * volume),
     )
-    .filter((value) => value > 0 && Number.isFinite(value))
-    .sort((a, b) => a - b);
-  return values[Math.floor(values.length / 2)];
+    .filter((value) => value > 0 && Number.isFinite(value));
+  return medianOf(values);
 }
 
-function tradeOf({ exit, parts }: Round, lotValue: number | undefined, isOnlySymbol: boolean): TestedTrade {
+function tradeOf({ exit, parts }: Round, lotValue: number | null, isOnlySymbol: boolean): TestedTrade {
   const [{ side, time, price, stopLoss, takeProfit, balance, comment, digits }] = parts;
   const volume = volumeOf(parts);
   const entryCost = sum(parts, ({ commission }) => commission);
@@ -97,5 +97,5 @@ export function tradesOf(deals: ReportDeal[]): TestedTrade[] {
   const rounds = roundsOf(deals);
   const bySymbol = Map.groupBy(rounds, ({ exit }) => exit.symbol);
   const lotValues = new Map([...bySymbol].map(([symbol, own]) => [symbol, lotValueOf(own)]));
-  return rounds.map((round) => tradeOf(round, lotValues.get(round.exit.symbol), bySymbol.size === 1));
+  return rounds.map((round) => tradeOf(round, lotValues.get(round.exit.symbol) ?? null, bySymbol.size === 1));
 }

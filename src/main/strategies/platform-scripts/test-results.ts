@@ -1,4 +1,5 @@
 import { reportOf } from '#engine/backtest/report';
+import { netOf } from '#engine/holdings';
 import { ratioOf } from '#engine/statistics/results';
 import { summarizeAsMetaTrader } from '#engine/statistics/summary';
 import { performanceView, twoPlaces, unlessNull } from '#engine/statistics/views';
@@ -12,7 +13,7 @@ import { tradesOf } from './report-trades';
 export function resultsOf({ currency, deposit, deals, equityDrawdown, reported }: TesterReport, to: EpochMs) {
   const trades = tradesOf(deals);
   // Withdrawals and charges move the balance, and belong to no trade.
-  const apart = sum(deals, ({ direction, profit, swap, commission }) => (direction ? 0 : profit + swap + commission));
+  const apart = sum(deals, (deal) => (deal.direction ? 0 : netOf(deal)));
   if (deposit.balance + sum(trades, ({ net }) => net) + apart !== (deals.at(-1) ?? deposit).balance) {
     throw unreadable('its trades do not add up to its last balance.');
   }

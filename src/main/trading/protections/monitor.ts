@@ -2,7 +2,7 @@ import PQueue from 'p-queue';
 import { reasonOfBreach } from '#engine/risk/breaches';
 import { breachReasons } from '#engine/risk/keeper';
 import { SYSTEM } from '#shared/actor';
-import { AppError } from '#shared/errors';
+import { hasCode } from '#shared/errors';
 import type { Venue, Venues } from '../../markets/accounts/venues';
 import type { Uses } from '../../platform/events/foundation';
 import type { Readings } from '../risk/readings';
@@ -80,7 +80,7 @@ export function startMonitor(needs: Needs): () => Promise<unknown> {
   }
 
   function report(err: unknown): void {
-    if (!(err instanceof AppError && err.code === 'unavailable')) log.error({ err }, 'The risk monitor failed');
+    if (!hasCode(err, 'unavailable')) log.error({ err }, 'The risk monitor failed');
   }
 
   /**

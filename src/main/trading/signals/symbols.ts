@@ -1,5 +1,5 @@
 import { futureAmong } from '#engine/futures/resolve';
-import { AppError } from '#shared/errors';
+import { nullIfRefused } from '#shared/errors';
 import { covers, parseFuture } from '#shared/futures/names';
 import type { Feed } from '../../markets/brokers/broker';
 import { brokerNamesFor } from '../../markets/brokers/symbol-names';
@@ -22,8 +22,7 @@ export interface Named {
  */
 export async function symbolNamed(written: string, session: Session, feed: Feed, held: string[]): Promise<Named> {
   const wanted = written.slice(written.lastIndexOf(':') + 1).toUpperCase();
-  const resolve = (name: string) =>
-    resolveSymbol(feed, name).catch((error: unknown) => (error instanceof AppError ? null : Promise.reject(error)));
+  const resolve = (name: string) => resolveSymbol(feed, name).catch(nullIfRefused);
   const listed = await Promise.all(symbolsOf(session).map(async (name) => (await resolve(name)) ?? name));
   const asked = parseFuture(wanted, feed.now());
   // A signal for CL1! does not mean the share CL.

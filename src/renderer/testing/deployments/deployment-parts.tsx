@@ -1,6 +1,6 @@
 import { Button, Code } from '@mantine/core';
 import type { DeploymentView } from '#shared/catalogue/strategies';
-import { ACTIVE_STATES } from '#shared/session-states';
+import { isActiveState } from '#shared/session-states';
 import { useAction } from '../../kit/api/client';
 import { FeedBadge, MoneyBadge, Tag } from '../../kit/components/badges';
 import { Hint, LinkButton, Quoted, TextLink } from '../../kit/components/layout';
@@ -11,7 +11,7 @@ import { itemPath } from '../../library/editor/item-path';
 
 type Props = { deployment: DeploymentView };
 
-const isActive = ({ state }: DeploymentView) => ACTIVE_STATES.some((known) => known === state);
+const isActive = ({ state }: DeploymentView) => isActiveState(state);
 
 export function DeploymentBadges({ deployment: { state, money, feed } }: Props) {
   return (

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { InvalidArgumentError } from 'commander';
 import type { DateOrder } from '#shared/catalogue/history';
 import type { StatementResult } from '#shared/catalogue/statements';
-import { AppError } from '#shared/errors';
+import { hasCode } from '#shared/errors';
 import { counted } from '#shared/format';
 import { formatAmount } from '#shared/money';
 import { STATEMENT_FIELDS, STATEMENT_FORMATS, type StatementField } from '#shared/statements';
@@ -60,7 +60,7 @@ export async function importTradesCommand(call: Call, file: string, options: Imp
   }
   const result = await call('import_statement', { ...input, accept_difference: acceptDifference }).catch(
     async (error) => {
-      if (!(error instanceof AppError) || error.code !== 'bad_file') throw error;
+      if (!hasCode(error, 'bad_file')) throw error;
       // Only a preview tells the command line which choice would mend a refusal.
       const { problem } = await call('preview_statement', input);
       throw withFlag(error.message, problem ? problem.field : 'accept_difference');

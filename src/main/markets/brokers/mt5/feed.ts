@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { rowsOf } from '#engine/bars';
-import { type Move, moveOf } from '#engine/fills/moves';
+import { type Move, moveOf, tickMove } from '#engine/fills/moves';
 import type { Quote } from '#engine/market';
 import { AppError } from '#shared/errors';
 import { type EpochMs, MINUTE_MS, SECOND_MS } from '#shared/units';
@@ -45,10 +45,6 @@ const kept = <T>(clock: Clock, ttl: number, read: (key: string) => Promise<T>) =
     },
   });
   return answers;
-};
-
-const tickMove = ({ bid, ask, time }: Quote): Move => {
-  return { time, end: time, open: bid, high: bid, low: bid, close: bid, spread: ask - bid };
 };
 
 export function createFeed(

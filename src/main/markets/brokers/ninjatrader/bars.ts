@@ -2,13 +2,13 @@ import { type BarQuery, type Bars, barsOf, selectBars } from '#engine/bars';
 import { EXCHANGE_DAY } from '#engine/futures/hours';
 import { barEnd, barStart, resample } from '#engine/resample';
 import { TIMEFRAME_MS, type Timeframe } from '#shared/timeframes';
-import { DAY_MS, type EpochMs, MINUTE_MS } from '#shared/units';
+import { DAY_MS, type EpochMs, MINUTE_MS, YEAR_MS } from '#shared/units';
 import type { Call } from './protocol';
 
 const LOAD_MS = MINUTE_MS;
 /** The most bars that NinjaTrader is asked for at once. */
 const MOST_BARS = 400_000;
-const OLDEST_MS = 30 * 365 * DAY_MS;
+const OLDEST_MS = 30 * YEAR_MS;
 /** A weekend with a holiday on each side. */
 const LONGEST_PAUSE_MS = 4 * DAY_MS;
 

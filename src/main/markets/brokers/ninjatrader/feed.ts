@@ -1,10 +1,10 @@
 import { rowsOf } from '#engine/bars';
-import { type Move, moveOf } from '#engine/fills/moves';
+import { type Move, moveOf, tickMove } from '#engine/fills/moves';
 import { frontMonth } from '#engine/futures/expiry';
 import { EXCHANGE_DAY } from '#engine/futures/hours';
 import { digitsOfTick, futureSpec } from '#engine/futures/spec';
 import { type Contract, pointOf, type Quote } from '#engine/market';
-import { AppError } from '#shared/errors';
+import { AppError, hasCode } from '#shared/errors';
 import { contractName, contractNamed } from '#shared/futures/names';
 import { ROOTS, rootNamed } from '#shared/futures/roots';
 import { minorPerMajor } from '#shared/money';
@@ -12,7 +12,7 @@ import { type EpochMs, MINUTE_MS, SECOND_MS } from '#shared/units';
 import type { Clock } from '../../../platform/runtime/clock';
 import type { Feed } from '../broker';
 import { readBars } from './bars';
-import { type Call, currencyCode, type Methods, type Tick } from './protocol';
+import { type Call, currencyCode, type Methods } from './protocol';
 import { poll, type Watch } from './watch';
 
 /** A PC's clock may be this far behind the exchange's. */
@@ -27,10 +27,6 @@ export interface FeedNeeds {
   /** Per contract, for entry and exit together. Null for the usual figure of each root. */
   commission(): number | null;
 }
-
-const tickMove = ([time, bid, ask]: Tick): Move => {
-  return { time, end: time, open: bid, high: bid, low: bid, close: bid, spread: ask - bid };
-};
 
 export function createFeed(watch: Watch, { clock, currency, commission }: FeedNeeds): Feed {
   const call: Call = async (...given) => watch.link().call(...given);
@@ -105,7 +101,7 @@ export function createFeed(watch: Watch, { clock, currency, commission }: FeedNe
   };
 
   const tape = async (instrument: string, after: EpochMs, until: EpochMs) =>
-    (await call('tape', { instrument, after, until })).map(tickMove);
+    (await call('tape', { instrument, after, until })).map(([time, bid, ask]) => tickMove({ time, bid, ask }));
 
   /** The add-on's own record of quotes for a short stretch. A long one is whole minutes, with quotes at its two ends. */
   async function recordedMoves(symbol: string, after: EpochMs, until: EpochMs): Promise<Move[]> {
@@ -130,8 +126,7 @@ export function createFeed(watch: Watch, { clock, currency, commission }: FeedNe
     offers: (name) =>
       describe(name).then(
         ({ isFuture }) => isFuture,
-        (error: unknown) =>
-          error instanceof AppError && error.code === 'unknown_symbol' ? false : Promise.reject(error),
+        (error: unknown) => (hasCode(error, 'unknown_symbol') ? false : Promise.reject(error)),
       ),
     contract,
     quote,
@@ -142,7 +137,7 @@ export function createFeed(watch: Watch, { clock, currency, commission }: FeedNe
       if (clock.now() - until >= MAX_SKEW_MS) return moves;
       // A quote can arrive after the stretch that its stamp falls in was read, so the present price ends each one.
       const { bid, ask } = await quote(symbol);
-      return [...moves, tickMove([until, bid, ask])];
+      return [...moves, tickMove({ time: until, bid, ask })];
     },
     subscribe: watch.subscribe,
   };

@@ -7,7 +7,7 @@ import { type Cover, coverOf, isWorking } from './exits';
 import { type HoldingInfo, type OrderInfo, roleOf, tagOf, ticketOf } from './protocol';
 import type { View } from './watch';
 
-const PENDING_TYPES: Record<string, PendingOrder['type']> = {
+export const PENDING_TYPES: Record<string, PendingOrder['type']> = {
   Limit: 'limit',
   MIT: 'limit',
   StopMarket: 'stop',

@@ -1,11 +1,10 @@
 import { at, type Bars, indexAtOrAfter } from '#engine/bars';
 import { formatDate } from '#shared/format';
-import { DAY_MS, type EpochMs } from '#shared/units';
+import { type EpochMs, YEAR_MS } from '#shared/units';
 import type { History, Series } from '../../brokers/practice/price-source';
 import type { FileReading } from './read-file';
 
 const PROBES = 21;
-const YEAR_MS = 365 * DAY_MS;
 /** As logarithms: how far two feeds of one instrument may differ, and how far a price may move in a year and at all. */
 const BETWEEN_FEEDS = Math.log(1.1);
 const IN_A_YEAR = Math.log(4);

@@ -1,7 +1,7 @@
 import { bare } from '#shared/near-names';
+import { CURRENCIES } from '#shared/news-currencies';
 import type { StatementField } from '#shared/statements';
 
-const CURRENCIES = new Set(Intl.supportedValuesOf('currency'));
 const ZONE = /\(?\b(?:UTC|GMT)\s*([+-]\d\d?(?::\d\d)?)?\)?/i;
 const LAST_CODE = /[\s(]([A-Za-z]{3})\)?$/;
 

@@ -1,4 +1,4 @@
-import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { at } from '#engine/bars';
 import type { CycleRow, Transcript, UsedRevision } from '#shared/catalogue/cycles';
 import { toIso } from '#shared/units';
@@ -107,7 +107,7 @@ export async function runCycles(run: Run, { signal, progress }: JobContext): Pro
     const today = cyclesByDay.get(day) ?? 0;
     const due = cause !== null && today < max_cycles_per_day && withinHours(hours, simulation.time);
     if (!due && index % BARS_PER_TURN !== 0) continue;
-    await yieldToEventLoop();
+    await nextTurn();
     signal.throwIfAborted();
     if (!due) continue;
     if (cycles === maxCycles) return `its ${maxCycles} cycles were used`;

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AppError, messageOf } from '#shared/errors';
-import type { OrderType } from '#shared/trading';
 import { SECOND_MS } from '#shared/units';
 import type { SendResult } from '../../broker';
 import type { PlatformStrategy } from '../../platform-strategy';
 import { InDoubt } from '../connection';
+import { PENDING_TYPES } from '../holdings';
 import type { Link } from '../link';
 import type { Placed, ScriptMethods, WireStrategy } from './methods';
 
@@ -16,12 +16,6 @@ const PAUSE_MS = 200;
 const LOOKS = { stop: 10, start: 150 };
 const CONTROL_CENTER = { timeoutMs: 10 * SECOND_MS };
 const MAX_INPUTS = 60;
-const ORDER_TYPES: Record<string, OrderType> = {
-  Limit: 'limit',
-  MIT: 'limit',
-  StopMarket: 'stop',
-  StopLimit: 'stop_limit',
-};
 /** A strategy that is only configured has no bars yet, and may be waiting for the trader to enable it. */
 const STATES: Record<string, PlatformStrategy['state']> = {
   DataLoaded: 'starting',
@@ -41,7 +35,7 @@ function strategyOf(wire: WireStrategy, state: PlatformStrategy['state'], listin
   }));
   const orders = wire.orders.map(({ symbol, action, volume, price, ...order }): PlatformStrategy['orders'][number] => {
     const side = action.startsWith('Buy') ? 'buy' : 'sell';
-    const type = ORDER_TYPES[order.type] ?? 'market';
+    const type = PENDING_TYPES[order.type] ?? 'market';
     // SellShort always opens. An unmanaged strategy may use any of the others to close.
     const closes = action !== 'SellShort' && positions.find((held) => held.symbol === symbol && held.side !== side);
     // The exit of a position that only the strategy believes in would open the other side.
