@@ -9,7 +9,7 @@ import type { PriceSource } from './price-source';
 import { createSimulatedPrices } from './simulated-prices';
 
 /** By full-size root: the usual price, and the deviation of a day's return. */
-const LEVELS: Record<string, [anchor: number, dailyVolatility: number]> = {
+export const LEVELS: Record<string, [anchor: number, dailyVolatility: number]> = {
   ES: [5800, 0.009],
   NQ: [20_500, 0.012],
   YM: [43_000, 0.008],

@@ -82,6 +82,24 @@ describe('importing exported bars', () => {
   });
 });
 
+describe('a symbol’s first file', () => {
+  it.each([
+    ['EURUSD', 2900, '2025-03-04', true],
+    ['EURUSD', 120, '2015-03-04', true],
+    ['MES', 20_500, '2025-03-04', true],
+    ['EURUSD', 0.83, '2000-10-26', false],
+    ['XAUUSD', 256, '2001-04-02', false],
+    ['BTCUSD', 230, '2015-03-04', false],
+    ['ACME', 2900, '2025-03-04', false],
+  ])('is doubted only far from a known market: %s at %d on %s', async (symbol, price, date, isDoubted) => {
+    const { trader, folder } = await startRig();
+    const text = exportedBars([price, price], { start: `${date}T10:00:00Z`, minutes: 60 });
+    const file = { path: folder.write('export.csv', text), symbol };
+    for (const { notes } of [await trader('preview_import', file), await trader('import_history', file)])
+      expect(notes.some((note) => note.includes(`it has ${price} on ${date}`))).toBe(isDoubted);
+  });
+});
+
 describe('a second file for a symbol', () => {
   const hours = (closes: number[], start = '2025-03-04T10:00:00Z') => exportedBars(closes, { start, minutes: 60 });
   const EURO = hours([1.1, 1.101, 1.102, 1.103]);

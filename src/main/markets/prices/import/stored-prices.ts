@@ -3,6 +3,7 @@ import { formatDate } from '#shared/format';
 import { type EpochMs, YEAR_MS } from '#shared/units';
 import type { History, Series } from '../../brokers/practice/price-source';
 import type { FileReading } from './read-file';
+import { notesOnLevel } from './usual-prices';
 
 const PROBES = 21;
 /** As logarithms: how far two feeds of one instrument may differ, and how far a price may move in a year and at all. */
@@ -39,6 +40,7 @@ function compare(history: History, series: Series, { bars }: FileReading) {
 /** How a file stands to what its symbol has already. A mismatch says why it seems to be of another instrument. */
 export function againstStored(history: History, symbol: string, file: FileReading) {
   const stored = history.series().filter((series) => series.symbol === symbol);
+  if (stored.length === 0) return { mismatch: null, notes: notesOnLevel(symbol, file.bars) };
   const [worst] = stored.map((series) => compare(history, series, file)).sort((a, b) => b.excess - a.excess);
   const spell = ({ price, time }: Price) => `${price} on ${formatDate(time)}`;
   const mismatch =
