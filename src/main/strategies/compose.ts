@@ -24,6 +24,7 @@ import { keepToTheirRuns } from './deployments/runs';
 import { createSignals } from './deployments/signals';
 import { createDeploymentStore } from './deployments/store';
 import { superviseDeployments } from './deployments/supervisor';
+import { watchVerdicts } from './deployments/verdict-watch';
 import { composeScripts } from './platform-scripts/compose';
 
 export type UpToStrategies = UpToAgents & { strategies: ReturnType<typeof composeStrategies> };
@@ -55,7 +56,12 @@ export function composeStrategies(needs: ReturnType<typeof needsOfStrategies>) {
   const stopKeepingToRuns = keepToTheirRuns(parts);
   const comparing = { ...parts, bands: watchBands(parts), rerun: createReruns(parts) };
   const supervisor = superviseDeployments(parts);
-  const { handlers, activeDeployments } = deploymentHandlers({ ...parts, supervisor, evidenceFor: evidence.forGate });
+  const { handlers, activeDeployments, objectionTo } = deploymentHandlers({
+    ...parts,
+    supervisor,
+    evidenceFor: evidence.forGate,
+  });
+  const stopWatchingVerdicts = watchVerdicts({ ...parts, objectionTo });
   const scripts = composeScripts({ ...needs, backtests: store });
 
   strategies.guardTrash(({ id, name }) => {
@@ -70,6 +76,7 @@ export function composeStrategies(needs: ReturnType<typeof needsOfStrategies>) {
   needs.neededWhile(supervisor.isBusy);
   needs.onClose(async () => {
     stopKeepingToRuns();
+    stopWatchingVerdicts();
     comparing.bands.close();
     const settled = Promise.all([supervisor.close(), needs.jobs.close()]);
     compiler.close();

@@ -29,6 +29,8 @@ const coverageSchema = z.object({
   finer: z.object({ timeframe, ...period }).nullable(),
   gap_count: z.number(),
   longest_gaps: z.array(z.object({ ...period, weekday_hours: z.number() })),
+  /** Only where a strategy's test paid less than a symbol's own spread and commission. Of a basket, it is the lowest. */
+  costs_paid_percent: z.number().optional(),
 });
 export type Coverage = z.infer<typeof coverageSchema>;
 

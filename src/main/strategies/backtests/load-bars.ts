@@ -6,6 +6,7 @@ import { AppError } from '#shared/errors';
 import { sum } from '#shared/money';
 import { TIMEFRAME_MS, type Timeframe } from '#shared/timeframes';
 import { DAY_MS, type EpochMs, toIso } from '#shared/units';
+import { costsPaidPercent } from './costs-paid';
 import { inPoints, type Setup } from './setup';
 
 const MAX_BARS = 10_000_000;
@@ -19,6 +20,7 @@ export interface LoadedBars {
   others: Timeframe[];
   fine: Timeframe | null;
   count: number;
+  costsPaid: number;
   notes: string[];
 }
 
@@ -75,7 +77,7 @@ export async function loadBars(
 
   const lacksSpreads = settings.spread_points === null && !tested.some(({ spread }) => spread.some(Boolean));
   const { contract } = source;
-  const assumed = inPoints(contract, contract.future && 1, ASSUMED_SPREAD_POINTS) ?? null;
+  const assumed = inPoints(contract, contract.future && 1, ASSUMED_SPREAD_POINTS) ?? 0;
   const fixed = lacksSpreads ? assumed : settings.spread_points;
   const withSpread = (part: Bars) =>
     fixed === null ? part : { ...part, spread: new Float64Array(part.time.length).fill(fixed) };
@@ -86,5 +88,5 @@ export async function loadBars(
   const notes = lacksSpreads
     ? [`${basket.length > 0 ? `${name}’s` : 'The'} bars hold no spreads, so ${assumption}`]
     : [];
-  return { series, others, fine, count, notes };
+  return { series, others, fine, count, notes, costsPaid: costsPaidPercent(contract, settings, tested, assumed) };
 }

@@ -62,7 +62,9 @@ async function fill([first, ...rest]: Pool['sandboxes'], order: Order): Promise<
     prepare(first, order, loaded),
     ...rest.map((other) => prepare(other, order, loaded)),
   ]);
-  const coverage = { source: setup.source.kind, ...(coverages[0] as Omit<Coverage, 'source'>) };
+  const coverage: Coverage = { source: setup.source.kind, ...(coverages[0] as Omit<Coverage, 'source'>) };
+  const costsPaid = Math.min(...loaded.map((bars) => bars.costsPaid));
+  if (setup.settings.costs && costsPaid < 100) coverage.costs_paid_percent = costsPaid;
   const notes = [...loaded.flatMap((bars) => bars.notes), ...notesOnBasket(setup, coverages)];
   return { sandboxes: [first, ...rest], coverage, notes };
 }

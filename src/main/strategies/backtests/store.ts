@@ -113,8 +113,6 @@ export function createBacktestStore({ db, changes, clock }: Uses<'db' | 'changes
             sameBasket([run.symbol, ...otherSymbolsOf(run)], [symbol, ...otherSymbols]) &&
             isDeepStrictEqual(run.params, params),
         )
-        .flatMap(({ id, score, settings, coverage }) =>
-          score && coverage ? { id, score, settings, source: coverage.source } : [],
-        ),
+        .flatMap(({ id, score, settings, coverage }) => (score && coverage ? { id, score, settings, coverage } : [])),
   };
 }

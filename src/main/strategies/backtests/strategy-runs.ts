@@ -5,6 +5,7 @@ import { fromIso } from '#shared/units';
 import type { JobContext } from '../../platform/jobs/jobs';
 import type { Children } from '../code/sandbox/children';
 import type { Strategies } from '../code/strategies';
+import { underpaymentIn } from './costs-paid';
 import type { StrategyEvidence } from './evidence/evidence';
 import type { Launcher } from './launcher';
 import { type Pool, poolSize, withPool } from './pool';
@@ -54,7 +55,7 @@ export function strategyRuns(needs: Needs) {
     ) {
       progress(null, 'Reading bars');
       await withPool({ children, size, build, setup, signal }, (pool) => {
-        store.update(id, { coverage: pool.coverage, notes: pool.notes });
+        store.update(id, { coverage: pool.coverage, notes: pool.notes.concat(underpaymentIn(pool.coverage) ?? []) });
         progress(0, 'Testing');
         return work(pool);
       });

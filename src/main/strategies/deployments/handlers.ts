@@ -12,7 +12,7 @@ import type { Uses } from '../../platform/events/foundation';
 import type { KillSwitch } from '../../trading/risk/halt';
 import type { Strategies } from '../code/strategies';
 import type { Deployment } from '../code/tables';
-import { DEFAULT_THRESHOLDS, type Evidence, judgeForLive } from './live-gate';
+import { DEFAULT_THRESHOLDS, type Evidence, type Judgement, judgeForLive } from './live-gate';
 import { tradesOf } from './orders';
 import { type RecordNeeds, recordOf } from './record';
 import type { DeploymentStore, Placement } from './store';
@@ -76,10 +76,10 @@ export function deploymentHandlers(needs: Needs) {
     throw new AppError('conflict', `${MAX_ACTIVE} strategies are deployed. Call stop_deployment on one first.`);
   }
 
-  const judge = (placement: Placement) =>
+  const judge = (placement: Placement): Judgement =>
     placement.mode === 'live'
       ? judgeForLive(placement, needs.evidenceFor(placement), thresholds.get(), venues.get(placement.accountId).money)
-      : { backtestId: null, failed: [] };
+      : { backtestId: null, objection: null, failed: [] };
 
   // To start one that has ended is to go live anew, whatever let it through before.
   sessions.guardStart(({ id, state }) => {
@@ -156,5 +156,9 @@ export function deploymentHandlers(needs: Needs) {
       }),
   };
 
-  return { handlers, activeDeployments: (): DeploymentView[] => deployments.active().map(viewOf) };
+  return {
+    handlers,
+    activeDeployments: (): DeploymentView[] => deployments.active().map(viewOf),
+    objectionTo: (deployment: Deployment): string | null => judge(deployment).objection,
+  };
 }

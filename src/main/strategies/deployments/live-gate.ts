@@ -2,6 +2,7 @@ import type { Coverage, Score, TestSettings } from '#shared/catalogue/backtests'
 import type { FailedCondition, Thresholds } from '#shared/catalogue/strategies';
 import type { Verdict } from '#shared/catalogue/verdict';
 import type { MoneyKind } from '#shared/trading';
+import { underpaymentIn } from '../backtests/costs-paid';
 import type { Placement } from './store';
 
 export const DEFAULT_THRESHOLDS: Thresholds = { min_trades: 30, min_profit_factor: 1.1, max_drawdown_percent: 20 };
@@ -11,7 +12,7 @@ export interface Tested {
   id: string;
   score: Score;
   settings: TestSettings;
-  source: Coverage['source'];
+  coverage: Coverage;
 }
 
 export interface Evidence extends Tested {
@@ -20,7 +21,7 @@ export interface Evidence extends Tested {
 }
 
 function failedBy(
-  { id, score, settings, source }: Tested,
+  { id, score, settings, coverage }: Tested,
   thresholds: Thresholds,
   money: MoneyKind,
 ): FailedCondition[] {
@@ -31,7 +32,7 @@ function failedBy(
     ['costs', settings.costs, 'ran without trading costs'],
     [
       'real_prices',
-      money !== 'real' || source !== 'simulated',
+      money !== 'real' || coverage.source !== 'simulated',
       'ran on simulated prices, and the account is real money',
     ],
     ['trades', score.trades >= min_trades, `made ${score.trades} trades, and at least ${min_trades} are required`],
@@ -52,35 +53,50 @@ function failedBy(
 }
 
 /** What speaks against a backtest beyond its own figures. Only a person's override sets that aside. */
-function objectionTo(verdict: Verdict | null, { min_profit_factor: least }: Thresholds, own: FailedCondition[]) {
+function objectionTo(backtest: Evidence, { min_profit_factor: least }: Thresholds, own: FailedCondition[]) {
+  const verdict = backtest.verdict();
   if (!verdict || verdict.overridden) return null;
   if (verdict.blocks_live) return [verdict.summary, ...verdict.reasons].join(' ');
   const factor = verdict.overall.profit_factor ?? least;
   const isOnlyElsewhere = factor < least && !own.some(({ condition }) => condition === 'profit_factor');
   return isOnlyElsewhere
     ? `Over every period that it was tested on, its profit factor is ${factor}, and at least ${least} is required.`
-    : null;
+    : underpaymentIn(backtest.coverage);
 }
 
-function withVerdict(backtest: Evidence, own: FailedCondition[], thresholds: Thresholds) {
-  const objection = objectionTo(backtest.verdict(), thresholds, own);
-  const message = `${objection} Only the trader can override this.`;
-  const failed = objection ? [...own, { condition: 'verdict' as const, message, backtest_id: backtest.id }] : own;
-  return { backtestId: backtest.id, failed };
+const untested = ({ revision, params, symbol, otherSymbols, timeframe }: Placement): FailedCondition => ({
+  condition: 'backtest',
+  message:
+    `No completed backtest ran revision ${revision} on ${[symbol, ...otherSymbols].join(', ')} ${timeframe} with ${JSON.stringify(params)}. ` +
+    'Call run_backtest with exactly these; a sweep does not count.',
+  backtest_id: null,
+});
+
+export interface Judgement {
+  backtestId: string | null;
+  /** What its verdict holds against it, which is also among `failed`. */
+  objection: string | null;
+  failed: FailedCondition[];
 }
 
-/** Judges by the backtest whose own figures come nearest to passing, the newest among equals, and by its verdict. */
-export function judgeForLive(placement: Placement, evidence: Evidence[], thresholds: Thresholds, money: MoneyKind) {
+/**
+ * Judges by the backtest whose own figures come nearest to passing, and by its verdict. Among equals, one that paid its
+ * costs comes first, and then the newest.
+ */
+export function judgeForLive(
+  placement: Placement,
+  evidence: Evidence[],
+  thresholds: Thresholds,
+  money: MoneyKind,
+): Judgement {
+  const underpaid = ({ coverage }: Tested) => Number(underpaymentIn(coverage) !== null);
   const [nearest] = evidence
     .map((backtest) => ({ backtest, own: failedBy(backtest, thresholds, money) }))
-    .sort((a, b) => a.own.length - b.own.length);
-  if (nearest) return withVerdict(nearest.backtest, nearest.own, thresholds);
-  const { revision, params, symbol, otherSymbols, timeframe } = placement;
-  const message =
-    `No completed backtest ran revision ${revision} on ${[symbol, ...otherSymbols].join(', ')} ${timeframe} with ${JSON.stringify(params)}. ` +
-    'Call run_backtest with exactly these; a sweep does not count.';
-  return {
-    backtestId: null,
-    failed: [{ condition: 'backtest', message, backtest_id: null }] satisfies FailedCondition[],
-  };
+    .sort((a, b) => a.own.length - b.own.length || underpaid(a.backtest) - underpaid(b.backtest));
+  if (!nearest) return { backtestId: null, objection: null, failed: [untested(placement)] };
+  const { backtest, own } = nearest;
+  const objection = objectionTo(backtest, thresholds, own);
+  const message = `${objection} Only the trader can override this.`;
+  if (objection) own.push({ condition: 'verdict', message, backtest_id: backtest.id });
+  return { backtestId: backtest.id, objection, failed: own };
 }

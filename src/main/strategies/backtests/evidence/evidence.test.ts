@@ -157,11 +157,54 @@ test('the only variant tried is judged by the thresholds, on every period that i
   ]);
 });
 
-test('costs that are each set to nothing do not clear a loss at real ones', async () => {
+test.each([0, 1])('a spread of %d and no commission do not clear a loss at real costs', async (spread_points) => {
   const { run, live } = await studyOf(() => 0.2);
   expect((await run({ params: PLANTED, spread_points: 20 })).verdict?.grade).toBe('losing');
-  expect((await run({ params: PLANTED })).score?.profit_factor).toBeGreaterThan(1.5);
+  const cheap = await run({ params: PLANTED, spread_points });
+  expect(cheap.score?.profit_factor).toBeGreaterThan(1.5);
+  expect(cheap.verdict?.grade).toBe('losing');
   expect((await live({ params: PLANTED })).failed_conditions).toMatchObject([{ condition: 'verdict' }]);
+});
+
+test('a backtest at token costs says so, and qualifies only by the trader’s override or beside a fair one', async () => {
+  const { run, live, trader } = await studyOf(() => 0.5);
+  // A lot of EURUSD pays 10 USD for these bars' spread, and 7 USD in commission.
+  const token = { params: PLANTED, spread_points: 1, commission_per_lot: 0.25 };
+  const cheap = await run(token);
+  const warning = expect.stringContaining('paid only 8%');
+  expect(cheap.notes).toContainEqual(warning);
+  expect((await live({ params: PLANTED })).failed_conditions).toMatchObject([
+    { condition: 'verdict', message: warning },
+  ]);
+
+  await trader('override_verdict', { backtest_id: cheap.id });
+  await trader('stop_deployment', { deployment_id: (await live({ params: PLANTED })).deployment?.id ?? '' });
+  await trader('override_verdict', { backtest_id: cheap.id, overridden: false });
+
+  const fair = await run({ params: PLANTED, spread_points: 10 });
+  expect(fair.coverage?.costs_paid_percent).toBe(58);
+  await run(token);
+  expect((await live({ params: PLANTED })).deployment?.backtest_id).toBe(fair.id);
+});
+
+test('the trader is told once when later tests turn against a live deployment, which runs on', async () => {
+  const { run, live, agent, trader, rig } = await studyOf((index) => (index < 300 ? 0.5 : -0.6));
+  const fair = { params: PLANTED, spread_points: 10 };
+  const warnings = async () =>
+    (await trader('list_messages', { category: 'risk' })).messages.filter(({ title }) => title.includes('qualify'));
+  await run({ ...fair, to: hour(300) });
+  const deployment_id = (await live({ params: PLANTED })).deployment?.id ?? '';
+  await live({ params: PLANTED, mode: 'virtual' });
+  await run({ ...fair, to: hour(290) });
+  expect(await warnings()).toEqual([]);
+
+  await run(fair);
+  await rig.restart();
+  await run(fair);
+  expect(await warnings()).toMatchObject([
+    { severity: 'warning', body: expect.stringContaining('its profit factor is 0.') },
+  ]);
+  expect((await agent('get_deployment', { deployment_id })).deployment.state).toBe('running');
 });
 
 test('a real edge clears another variant’s failure by a walk-forward, and loses nothing when that is repeated', async () => {
@@ -182,7 +225,7 @@ test('an edge that lasts through a walk-forward goes live, and a runner-up is kn
   const swept = await sweep({ validation: 'walk_forward' });
   const unseenTrades = swept.sweep?.folds.reduce((count, fold) => count + (fold.out_of_sample?.trades ?? 0), 0);
   expect(swept.verdict).toMatchObject({ grade: 'sound', unseen: { trades: unseenTrades } });
-  const rerun = await run({ params: PLANTED });
+  const rerun = await run({ params: PLANTED, spread_points: 10 });
   expect(
     (await agent('estimate_challenge', { backtest_id: rerun.id, risk_percents: [0.5] })).odds[0]?.pass_percent,
   ).toBeGreaterThan(90);

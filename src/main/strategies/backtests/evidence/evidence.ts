@@ -12,6 +12,7 @@ import { inTurns } from '../../../platform/runtime/in-turns';
 import type { Strategies } from '../../code/strategies';
 import type { Evidence } from '../../deployments/live-gate';
 import type { Placement } from '../../deployments/store';
+import { underpaymentIn } from '../costs-paid';
 import type { BacktestStore } from '../store';
 import { type Backtest, backtests } from '../tables';
 import { otherSymbolsOf } from '../views';
@@ -50,7 +51,7 @@ export function createEvidence({ db, changes, store, strategies }: Needs) {
       strategyId,
       symbols,
       simulated: coverage.source === 'simulated',
-      costs: paysCosts(settings),
+      costs: paysCosts(settings) && !underpaymentIn(coverage),
     });
   }
 

@@ -1,0 +1,35 @@
+import type { Bars } from '#engine/bars';
+import { type Contract, pointOf } from '#engine/market';
+import { valueOfDistance } from '#engine/pricing';
+import type { Coverage, SymbolSettings } from '#shared/catalogue/backtests';
+import { sum } from '#shared/money';
+
+/** Brokers differ, so a test may pay less than its symbol's own costs. Below this share, it is as good as free. */
+const LEAST_PERCENT = 50;
+
+/**
+ * The spread and commission that were entered, as a percentage of the symbol's own. `assumedSpread` is for bars that have
+ * none. Slippage is left out, since a strategy of limit orders never pays it.
+ */
+export function costsPaidPercent(
+  contract: Contract,
+  { spread_points: spread, commission_per_lot: commission }: SymbolSettings,
+  bars: readonly Bars[],
+  assumedSpread: number,
+): number {
+  if (spread === null && commission >= contract.commissionPerLot) return 100;
+  const points = sum(bars, (part) => part.spread.reduce((total, each) => total + each, 0));
+  const ownSpread = points / sum(bars, ({ time }) => time.length) || assumedSpread;
+  const price = bars.findLast(({ time }) => time.length > 0)?.close.at(-1) ?? 1;
+  const costAt = (spreadPoints: number, perLot: number) =>
+    valueOfDistance(contract, spreadPoints * pointOf(contract), 1, price) + 2 * perLot * contract.minorPerMajor;
+  const share = costAt(spread ?? ownSpread, commission) / costAt(ownSpread, contract.commissionPerLot);
+  return Math.min(100, Math.floor(share * 100));
+}
+
+/** Says so where a test paid too little for its results to count. */
+export function underpaymentIn({ costs_paid_percent: paid = 100 }: Coverage): string | null {
+  return paid < LEAST_PERCENT
+    ? `It paid only ${paid}% of a symbol’s own spread and commission, which flatters its results. Leave both out to test with those.`
+    : null;
+}
