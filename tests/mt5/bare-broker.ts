@@ -7,12 +7,11 @@ import { openBarStore } from '../../src/main/markets/prices/bar-store';
 import { tempFolder } from '../support/files';
 import { manualClock } from '../support/manual-clock';
 import { addTerminal, type Mt5Options } from '../support/mt5';
-import { ROOT } from '../support/processes';
 import { NOW } from '../support/rig';
-import { standInCommand } from './terminal';
+import { sidecarCommand } from './terminal';
 
 export const launchFor = (terminalPath: string) => ({
-  command: [...standInCommand(), `${ROOT}resources/mt5/sidecar.py`],
+  command: sidecarCommand(),
   env: {},
   terminalPath,
 });

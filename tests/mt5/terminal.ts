@@ -1,9 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import type { TradeRequest } from '../../src/main/markets/brokers/mt5/protocol';
 import {
@@ -17,6 +13,7 @@ import {
   profitOf,
   symbolInfo,
 } from './market';
+import { LastError, openPipe } from './pipe';
 import { tradeServer } from './trade-server';
 
 let interpreter: string | undefined;
@@ -31,14 +28,11 @@ export function pythonPath(): string {
 /** A sidecar command under which `import MetaTrader5` finds the stand-in. */
 export const standInCommand = () => [pythonPath(), '-BS', fileURLToPath(new URL('with_stand_in.py', import.meta.url))];
 
-/** Thrown by a fault, it makes the package's call return None with this `last_error`. */
-class LastError extends Error {
-  readonly code: number;
-  constructor(code: number, text: string) {
-    super(text);
-    this.code = code;
-  }
-}
+/** The real sidecar, under that command. */
+export const sidecarCommand = () => [
+  ...standInCommand(),
+  fileURLToPath(new URL('../../resources/mt5/sidecar.py', import.meta.url)),
+];
 
 export interface TerminalOptions {
   /** Its terminal64.exe is written here. */
@@ -185,41 +179,22 @@ export async function startTerminal(options: TerminalOptions) {
   };
   type Name = keyof typeof api;
 
-  async function answer(line: string) {
-    const [name, ...args] = JSON.parse(line) as [Name, ...unknown[]];
+  const pipe = await openPipe(folder, (name: Name, args) => {
     calls.push([name, ...args]);
     const proceed = () => (api[name] as (...args: unknown[]) => unknown)(...args);
-    try {
-      if (state.failing.has(name)) throw new LastError(-1, 'Terminal: Call failed');
-      const fault = faults.get(name)?.shift();
-      return { result: fault ? await fault(proceed) : proceed() };
-    } catch (error) {
-      if (error instanceof LastError) return { error: [error.code, error.message] };
-      throw error;
-    }
-  }
-
-  const sockets = new Set<Socket>();
-  const listener = createServer({ noDelay: true }, (socket) => {
-    sockets.add(socket);
-    socket.on('close', () => sockets.delete(socket));
-    createInterface(socket)
-      .on('line', async (line) => socket.write(`${JSON.stringify(await answer(line))}\n`))
-      .on('error', () => {});
+    if (state.failing.has(name)) throw new LastError(-1, 'Terminal: Call failed');
+    const fault = faults.get(name)?.shift();
+    return fault ? fault(proceed) : proceed();
   });
-  await once(listener.listen(0, '127.0.0.1'), 'listening');
-  const path = join(folder, 'terminal64.exe');
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(path, String((listener.address() as AddressInfo).port));
 
   const next = (name: Name, fault: Fault) => void faults.set(name, [...(faults.get(name) ?? []), fault]);
   function quit(): void {
     state.running = false;
-    for (const socket of sockets) socket.destroy();
+    pipe.hangUp();
   }
 
   return {
-    path,
+    path: pipe.path,
     now,
     /** The terminal's own answers, with no fault, for a program that runs inside it. */
     api,
@@ -236,7 +211,7 @@ export async function startTerminal(options: TerminalOptions) {
     rollOver: server.rollOver,
     closeAndReopen: server.closeAndReopen,
     fillPart: server.fillPart,
-    attachedProcesses: () => sockets.size,
+    attachedProcesses: pipe.attached,
     /** Every request that reached the terminal. */
     sent: () => calls.flatMap(([name, request]) => (name === 'order_send' ? [request as TradeRequest] : [])),
 
@@ -275,7 +250,7 @@ export async function startTerminal(options: TerminalOptions) {
 
     async close(): Promise<void> {
       quit();
-      await new Promise((resolve) => listener.close(resolve));
+      await pipe.close();
     },
   };
 }

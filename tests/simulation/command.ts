@@ -6,6 +6,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { InvalidArgumentError, program } from 'commander';
 import { build, type Plugin } from 'vite';
+import { sidecarCommand } from '../mt5/terminal';
 import { tempFolder } from '../support/files';
 import type { Batch, BatchResult } from './batches';
 
@@ -22,10 +23,13 @@ const options = program
   .option('--first <seed>', 'the first of them', wholeFrom(0), 0)
   .option('--processes <count>', 'how many run at once', wholeFrom(1), availableParallelism())
   .option('--trace', 'print all that happens in each seed')
+  .option('--metatrader', 'trade through the MetaTrader adapter, its sidecar and a stand-in terminal')
   .option('--ninjatrader', 'trade through the add-on and the stand-in for NinjaTrader')
   .parse()
-  .opts<{ seeds: number; first: number; processes: number; trace?: true; ninjatrader?: true }>();
-const [WORKER, BATCH_SEEDS] = options.ninjatrader ? ['../real/ninjatrader/simulation/worker.ts', 5] : ['worker.ts', 50];
+  .opts<{ seeds: number; first: number; processes: number; trace?: true; metatrader?: true; ninjatrader?: true }>();
+const WORKER = options.ninjatrader ? '../real/ninjatrader/simulation/worker.ts' : 'worker.ts';
+const BATCH_SEEDS = options.ninjatrader || options.metatrader ? 5 : 50;
+const SIDECAR = options.metatrader ? sidecarCommand() : [];
 
 /** Drizzle tells its classes apart slowly, in case two copies of it meet. A bundle has one. */
 const oneDrizzle: Plugin = {
@@ -77,7 +81,7 @@ function count({ runs, cpuMs }: BatchResult): void {
 async function work(): Promise<void> {
   const folder = tempFolder();
   const execArgv = ['--single-threaded-gc', '--min-semi-space-size=16'];
-  const worker = fork(join(outDir, 'worker.mjs'), [folder.path], { execArgv });
+  const worker = fork(join(outDir, 'worker.mjs'), [folder.path, ...SIDECAR], { execArgv });
   let seeds: number[] = [];
   worker.on('exit', (code) => {
     folder.remove();

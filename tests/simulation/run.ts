@@ -1,4 +1,3 @@
-import { setImmediate as settle } from 'node:timers/promises';
 import type { Handlers } from '#shared/catalogue';
 import type { Broker } from '../../src/main/markets/brokers/broker';
 import { manualClock } from '../support/manual-clock';
@@ -49,13 +48,14 @@ export async function simulate(seed: number, stage: Stage, defect: Defect = {}) 
   const audit = startAudit(scene, stage.lastChange, log);
 
   stage.reset();
+  const { connect, settle, close } = await stage.openRoute(market.accounts, dice);
   let ids = 0;
   const app = crashableApp({
     ...stage,
     clock,
     newId: (prefix) => `${prefix}_${++ids}`,
-    connect(accountId, isDead) {
-      const broker = market.account(accountId).connect(isDead);
+    connect(accountId, life) {
+      const broker = connect(market.account(accountId), life);
       return defect.broker?.(broker) ?? broker;
     },
     wrapHandlers: defect.handlers,
@@ -88,6 +88,7 @@ export async function simulate(seed: number, stage: Stage, defect: Defect = {}) 
     const checks = audit.ticking();
     for (const account of market.accounts) account.notify();
     await clock.advance(0);
+    await settle();
     if (!app.isDead()) for (const check of checks) check();
     await pause(dice.isStormy());
   }
@@ -145,6 +146,7 @@ export async function simulate(seed: number, stage: Stage, defect: Defect = {}) 
   await calmDown(false, cutOff);
   await calmDown(true);
   app.end();
+  await close();
 
   const orders = market.leader.transmissions.length + market.follower.transmissions.length;
   return { violations: [...violations], met: [...dice.struck, ...sights], orders, trace };

@@ -9,6 +9,7 @@ import { DAILY_LOSS_PERCENT, MULTIPLIER, openMarket, PAIRS, SESSION_ID, START } 
 import { crashableApp } from './app/crashable-app';
 import { memoryDatabase } from './app/database';
 import { recordsIn } from './app/records';
+import { connectDirectly, directRoute } from './broker/direct-route';
 import { diceFor } from './dice';
 
 export const WINDOW = trader('window');
@@ -20,7 +21,7 @@ function fail(what: string): never {
 }
 
 /** What every seed starts from: two funded accounts that flatten at a breach, and a live session that one copies. */
-export async function setStage(folder: string, { shortcuts = true } = {}) {
+export async function setStage(folder: string, { shortcuts = true, openRoute = directRoute } = {}) {
   const database = memoryDatabase({ shortcuts });
   const databasePath = join(folder, 'app.db');
   const clock = manualClock(START);
@@ -34,7 +35,7 @@ export async function setStage(folder: string, { shortcuts = true } = {}) {
       counts[prefix] = (counts[prefix] ?? -1) + 1;
       return `${prefix}_${counts[prefix]}`;
     },
-    connect: (id, isDead) => (account(id) ?? leader).connect(isDead),
+    connect: (id, life) => connectDirectly(account(id) ?? leader, life),
     onCommit() {},
     onError: fail,
     onAnswer: (name, outcome) => 'error' in outcome && fail(`${name}: ${JSON.stringify(outcome)}`),
@@ -81,6 +82,7 @@ export async function setStage(folder: string, { shortcuts = true } = {}) {
     database,
     databasePath,
     records,
+    openRoute,
     lastChange: records.changesAfter(0).at(-1)?.seq ?? 0,
     reset(): void {
       database.restore();

@@ -1,7 +1,9 @@
 import '../support/no-disk-flush';
 import { takeBatches } from './batches';
+import { metaTraderRoute } from './metatrader/route';
 import { simulate } from './run';
 import { setStage } from './stage';
 
-const stage = await setStage(process.argv[2] as string);
+const [folder = '', ...sidecar] = process.argv.slice(2);
+const stage = await setStage(folder, sidecar.length > 0 ? { openRoute: metaTraderRoute(folder, sidecar) } : {});
 takeBatches((seed) => simulate(seed, stage));

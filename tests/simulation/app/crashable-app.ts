@@ -4,6 +4,7 @@ import type { Outcome } from '#shared/errors';
 import type { Caller } from '../../../src/main/app/api/callers';
 import { createDispatch, type Dispatch } from '../../../src/main/app/api/dispatch';
 import type { Broker } from '../../../src/main/markets/brokers/broker';
+import type { Life } from '../broker/direct-route';
 import type { Database } from './database';
 import { type Outside, startSafetyCore } from './safety-core';
 
@@ -11,7 +12,7 @@ export type CrashableApp = ReturnType<typeof crashableApp>;
 
 interface Options extends Pick<Outside, 'databasePath' | 'clock' | 'newId'> {
   database: Database;
-  connect(accountId: string, isDead: () => boolean): Broker;
+  connect(accountId: string, life: Life): Broker;
   wrapHandlers?: ((handlers: Handlers) => Handlers) | undefined;
   onCommit(): void;
   onError(what: string): void;
@@ -42,14 +43,15 @@ export function crashableApp({ database, connect, wrapHandlers, onCommit, onErro
     const own: typeof life = { standingAtDeath: null };
     life = own;
     const isDead = () => own.standingAtDeath !== null;
-    const { clock } = outside;
+    const { now, after } = outside.clock;
+    const clock: Life['clock'] = { now, after: (delayMs, run) => after(delayMs, () => isDead() || run()) };
     const error = ({ err }: { err?: Error }, what: string) => isDead() || onError(`${what}: ${err?.stack}`);
     const core = startSafetyCore({
       ...outside,
       db: database.db,
-      clock: { now: clock.now, after: (delayMs, run) => clock.after(delayMs, () => isDead() || run()) },
+      clock,
       log: { info() {}, warn() {}, error } as Outside['log'],
-      connect: (accountId) => connect(accountId, isDead),
+      connect: (accountId) => connect(accountId, { clock, isDead }),
     });
     const handlers = core.handlers as Handlers;
     dispatch = createDispatch(wrapHandlers?.(handlers) ?? handlers, core.log);

@@ -1,14 +1,12 @@
 import type { Instruction } from '#engine/fills/instructions';
-import { AppError } from '#shared/errors';
-import type { AccountState, Broker, SendResult, SendTerms } from '../../../src/main/markets/brokers/broker';
+import type { AccountState, SendResult, SendTerms } from '../../../src/main/markets/brokers/broker';
 import type { Dice } from '../dice';
 import { openBook, SPREAD, type Terms } from './book';
 import { dealerOn, type Transmission } from './dealer';
-import { contractOf, dealOf, stateOf, toPrice } from './statement';
+import { contractOf, stateOf, toPrice } from './statement';
 
 const DELIVERY_FAULTS = ['lost request', 'lost reply', 'late reply', 'late execution'] as const;
 const TIMED_OUT: SendResult = { outcome: 'unknown', message: 'Timed out.' };
-const NOT_CONNECTED = 'Not connected.';
 const FAIR = { offline: false, stale: false, closed: false };
 
 export interface Onlooker {
@@ -29,10 +27,6 @@ interface Options {
 
 export type FaultyBroker = ReturnType<typeof faultyBroker>;
 
-function notSimulated(): never {
-  throw new Error('The simulated broker has no bars');
-}
-
 /** A broker that lives outside the app, outlasts its crashes, and goes wrong as a real one can. */
 export function faultyBroker({ terms, symbols, netting, dice, now, bidOf }: Options) {
   const book = openBook(terms, netting, bidOf, now);
@@ -44,6 +38,7 @@ export function faultyBroker({ terms, symbols, netting, dice, now, bidOf }: Opti
   let listener = async () => {};
   let weather = FAIR;
   let frozenState: AccountState | null = null;
+  let linesWhenFrozen = 0;
   let frozenLines: number | null = null;
 
   const nextTick = () => new Promise<void>((resolve) => heldUp.push(resolve));
@@ -58,7 +53,10 @@ export function faultyBroker({ terms, symbols, netting, dice, now, bidOf }: Opti
     return { outcome: 'requoted', message: 'Requote.' };
   }
 
-  async function transmit(instruction: Instruction, { tag, worstPrice }: SendTerms): Promise<SendResult> {
+  async function transmit(
+    instruction: Instruction,
+    { tag, worstPrice }: Pick<SendTerms, 'tag' | 'worstPrice'>,
+  ): Promise<SendResult> {
     const comment = dice.strikes('replaced comment') ? null : tag;
     const fault = DELIVERY_FAULTS.find(dice.strikes);
     const late = fault === 'late execution';
@@ -91,79 +89,41 @@ export function faultyBroker({ terms, symbols, netting, dice, now, bidOf }: Opti
     return heard ? result : TIMED_OUT;
   }
 
-  /** One run of the app's connection. Once that app has crashed, nothing that it calls happens or returns. */
-  function connect(isDead: () => boolean): Broker {
-    const never = new Promise<never>(() => {});
-    const whileAlive = <T>(value: T) => (isDead() ? never : value);
-
-    function reach<T>(read: () => T): Promise<T> {
-      if (isDead()) return never;
-      return weather.offline ? Promise.reject(new AppError('unavailable', NOT_CONNECTED)) : Promise.resolve(read());
-    }
-
-    function show(): AccountState {
-      const state = frozenState ?? stateOf(book, netting);
-      for (const onlooker of onlookers) onlooker.shown?.(state);
-      return state;
-    }
-
-    async function send(instruction: Instruction, sendTerms: SendTerms): Promise<SendResult> {
-      if (isDead()) return never;
-      for (const onlooker of onlookers) onlooker.handed?.(instruction, sendTerms);
-      if (dice.strikes('slow adapter')) await nextTick();
-      if (isDead()) return never;
-      const objection = weather.offline ? NOT_CONNECTED : sendTerms.veto();
-      if (objection) return { outcome: 'refused', message: objection };
-      return transmit(instruction, sendTerms).then(whileAlive);
-    }
-
-    return {
-      feed: {
-        kind: () => 'broker',
-        now,
-        era: () => 'one',
-        zone: notSimulated,
-        bars: notSimulated,
-        moves: notSimulated,
-        symbols: () => reach(() => contracts),
-        async contract(symbol) {
-          const contract = contracts.find(({ name }) => name === symbol);
-          if (!contract) throw new AppError('not_found', `There is no symbol ${symbol}.`);
-          return contract;
-        },
-        quote: (symbol) =>
-          reach(() => ({
-            bid: toPrice(bidOf(symbol)),
-            ask: toPrice(bidOf(symbol) + SPREAD),
-            time: now() - (weather.stale ? 120_000 : 0),
-          })),
-        subscribe(onTick) {
-          listener = async () => (isDead() ? undefined : onTick());
-          return () => {};
-        },
-      },
-      reader: {
-        historyMayLag: true,
-        state: () => (dice.strikes('slow read') ? nextTick().then(() => reach(show)) : reach(show)),
-        deals: (since) =>
-          reach(() =>
-            book.lines
-              .slice(0, frozenLines ?? undefined)
-              .map(dealOf)
-              .filter(({ time }) => time >= since),
-          ),
-      },
-      sender: { send },
-      offlineReason: () => (weather.offline ? NOT_CONNECTED : null),
-      close() {},
-    };
-  }
+  /** Runs `read` now, or at the next tick. */
+  const slowly = <T>(read: () => T): T | Promise<T> => (dice.strikes('slow read') ? nextTick().then(read) : read());
 
   return {
     book,
     netting,
     transmissions,
-    connect,
+    /** What it answers to whoever has reached it. */
+    counter: {
+      contracts,
+      now,
+      slowly,
+      transmit,
+      state: () => frozenState ?? stateOf(book, netting),
+      /** How much of the history the state reflects. Either can lag behind the other. */
+      linesInState: () => (frozenState ? linesWhenFrozen : book.lines.length),
+      lines: () => book.lines.slice(0, frozenLines ?? undefined),
+      quote: (symbol: string) => ({
+        bid: toPrice(bidOf(symbol)),
+        ask: toPrice(bidOf(symbol) + SPREAD),
+        time: now() - (weather.stale ? 120_000 : 0),
+      }),
+      onNotice(next: typeof listener): void {
+        listener = next;
+      },
+    },
+    /** The app hands an instruction to the adapter, which may take until the next tick to start on it. */
+    hand(instruction: Instruction, sendTerms: SendTerms): Promise<void> | null {
+      for (const onlooker of onlookers) onlooker.handed?.(instruction, sendTerms);
+      return dice.strikes('slow adapter') ? nextTick() : null;
+    },
+    show(state: AccountState): AccountState {
+      for (const onlooker of onlookers) onlooker.shown?.(state);
+      return state;
+    },
     watch: (onlooker: Partial<Onlooker>) => void onlookers.push(onlooker),
     isOffline: () => weather.offline,
     isLagging: () => frozenState !== null || frozenLines !== null,
@@ -179,11 +139,10 @@ export function faultyBroker({ terms, symbols, netting, dice, now, bidOf }: Opti
     /** Bad weather tends to last. A list that lags stands still from here on. */
     changeWeather(cutOff: boolean): void {
       const lasts = (now: unknown) => Boolean(now) && dice.isStormy() && dice.chance(0.5);
-      frozenState = lasts(frozenState)
-        ? frozenState
-        : dice.strikes('lagging positions')
-          ? stateOf(book, netting)
-          : null;
+      if (!lasts(frozenState)) {
+        frozenState = dice.strikes('lagging positions') ? stateOf(book, netting) : null;
+        linesWhenFrozen = book.lines.length;
+      }
       if (!lasts(frozenLines !== null)) frozenLines = dice.strikes('lagging history') ? book.lines.length : null;
       weather = {
         offline: cutOff || lasts(weather.offline) || dice.strikes('disconnect'),

@@ -32,7 +32,7 @@ export function appOnNinjaTrader({ folder, onCall, wrapBroker, ...options }: Opt
   const app = crashableApp({
     ...options,
     databasePath: join(folder, 'app.db'),
-    connect(accountId, isDead) {
+    connect(accountId, { isDead }) {
       const own = life;
       const name = ACCOUNTS.find(({ id }) => id === accountId)?.name ?? 'Practice';
       const clock: Clock = {
