@@ -22,6 +22,22 @@ describe('sending', () => {
     expect(terminal.sent().map(({ deviation }) => deviation)).toEqual([30, 10]);
   });
 
+  it('lets no other call come between an order’s price and its sending', async () => {
+    const { terminal, buy, reader } = await startBareBroker();
+    const [price, history] = [terminal.holdNext('symbol_info_tick'), terminal.holdNext('history_deals_get')];
+    const bought = buy({}, 1.1004);
+    await price.reached;
+    const deals = reader.deals(0);
+    price.release();
+    await history.reached;
+    const sentBeforeTheRead = terminal.sent().length;
+    terminal.setPrice(symbol, 1.11);
+    history.release();
+    expect(await bought).toMatchObject({ outcome: 'done', price: 1.1001 });
+    expect(sentBeforeTheRead).toBe(1);
+    await deals;
+  });
+
   it('answers for a close only once the terminal’s lists have caught up with it', async () => {
     const { terminal, open, send, reader } = await startBareBroker();
     const ticket = await open();

@@ -56,7 +56,10 @@ export function replay({ at, timezone, currency, reads }: Transcript) {
       if ('request' in params) request = params.request as TradeRequest;
       return terminalOf(exchanges)(method, params);
     }) as Call;
-    const sender = createSender({ ...desk, call: listening, clock: manualClock(at) }, 'login');
+    const sender = createSender(
+      { ...desk, call: listening, inOneTurn: (work) => work(listening), clock: manualClock(at) },
+      'login',
+    );
     const result = await sender.send(instruction, { tag, login: 'login', worstPrice, veto: () => null });
     return { request, result };
   }

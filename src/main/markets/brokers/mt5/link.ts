@@ -5,7 +5,7 @@ import { backoffMs } from '../../../platform/runtime/backoff';
 import { repeat, systemClock, within } from '../../../platform/runtime/clock';
 import { createListeners } from '../../../platform/runtime/listeners';
 import { DISCONNECTED, switchedTo, TerminalError } from './failures';
-import type { Call, Status, TerminalInfo } from './protocol';
+import type { Call, InOneTurn, Status, TerminalInfo } from './protocol';
 import { type Launch, type Sidecar, startSidecar } from './sidecar';
 
 const BEAT_MS = SECOND_MS;
@@ -99,14 +99,25 @@ export function createLink({ clock, log, login, launch, onAttached }: LinkNeeds)
     if (offlineReason !== null) throw offline(offlineReason);
   }
 
+  const notingOutages =
+    (sidecar: Sidecar, call: Call): Call =>
+    (method, params) =>
+      call(method, params).catch((error: unknown) => {
+        const isOutage = error instanceof TerminalError && error.outage && sidecar === sidecars.trading;
+        if (isOutage) offlineReason = error.message;
+        throw error;
+      });
+
   const call: Call = async (method, params) => {
     await whenOnline();
     const sidecar = sidecars.trading as Sidecar;
-    return sidecar.call(method, params).catch((error: unknown) => {
-      const isOutage = error instanceof TerminalError && error.outage && sidecar === sidecars.trading;
-      if (isOutage) offlineReason = error.message;
-      throw error;
-    });
+    return notingOutages(sidecar, sidecar.call)(method, params);
+  };
+
+  const inOneTurn: InOneTurn = async (work) => {
+    await whenOnline();
+    const sidecar = sidecars.trading as Sidecar;
+    return sidecar.inOneTurn((call) => work(notingOutages(sidecar, call)));
   };
 
   /** A download can block its process for a minute, so it gets one that no order passes through. */
@@ -117,6 +128,7 @@ export function createLink({ clock, log, login, launch, onAttached }: LinkNeeds)
 
   return {
     call,
+    inOneTurn,
     download,
     subscribe: listeners.add,
     offlineReason: () => offlineReason,

@@ -21,8 +21,8 @@ export function createMt5Broker(needs: Needs) {
   const link = createLink(needs);
   const desk = { call: link.call, clock: needs.clock, currency: needs.currency, zone: needs.zone };
   const { feed, forgetContracts } = createFeed(desk, link, needs);
-  const { sender, latestOrders } = rememberOrders(link.call, needs.clock.now, (call) =>
-    createSender({ ...desk, call }, needs.login, needs.onRequest),
+  const { sender, latestOrders } = rememberOrders(link.inOneTurn, needs.clock.now, (inOneTurn) =>
+    createSender({ ...desk, inOneTurn }, needs.login, needs.onRequest),
   );
   const broker: Broker = {
     feed,

@@ -165,6 +165,9 @@ export interface Methods {
 
 export type Call = <Name extends keyof Methods>(method: Name, params: Methods[Name][0]) => Promise<Methods[Name][1]>;
 
+/** Runs `work` ahead of the calls that wait, and lets none of them come between its own. */
+export type InOneTurn = <T>(work: (call: Call) => Promise<T>) => Promise<T>;
+
 /** Marks our orders in the terminal. */
 export const MAGIC = 7_428_663;
 /** Marks the closes of the guard that runs inside the terminal. */

@@ -2,7 +2,7 @@ import type { Instruction } from '#engine/fills/instructions';
 import type { EpochMs, Price } from '#shared/units';
 import type { BrokerSender } from '../broker';
 import { type Failure, TerminalError } from './failures';
-import type { Call, Methods } from './protocol';
+import type { Call, InOneTurn, Methods } from './protocol';
 
 const ORDERS_KEPT = 20;
 
@@ -38,15 +38,14 @@ export const recorded =
   };
 
 /** Keeps the latest orders in memory, so that a transcript can show one that has already gone wrong. */
-export function rememberOrders(call: Call, now: () => EpochMs, senderOn: (call: Call) => BrokerSender) {
+export function rememberOrders(inOneTurn: InOneTurn, now: () => EpochMs, senderOn: (turn: InOneTurn) => BrokerSender) {
   let latest: SentOrder[] = [];
   const sender: BrokerSender = {
     async send(instruction, terms) {
-      const [at, all] = [now(), [] as Exchange[]];
-      const result = await senderOn(recorded(call, all)).send(instruction, terms);
-      const exchanges = all.slice(0, all.findIndex(({ method }) => method === 'send') + 1);
-      const order = { at, instruction, worstPrice: terms.worstPrice, exchanges };
-      if (exchanges.length > 0) latest = [...latest, order].slice(-ORDERS_KEPT);
+      const order: SentOrder = { at: now(), instruction, worstPrice: terms.worstPrice, exchanges: [] };
+      const recording: InOneTurn = (work) => inOneTurn((call) => work(recorded(call, order.exchanges)));
+      const result = await senderOn(recording).send(instruction, terms);
+      if (order.exchanges.at(-1)?.method === 'send') latest = [...latest, order].slice(-ORDERS_KEPT);
       return result;
     },
   };

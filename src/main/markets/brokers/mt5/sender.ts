@@ -7,7 +7,7 @@ import type { Price } from '#shared/units';
 import type { BrokerSender, SendResult, SendTerms } from '../broker';
 import { sideOf } from './deals';
 import { TerminalError } from './failures';
-import { MAGIC, type SymbolInfo, type TradeRequest, type TradeResult } from './protocol';
+import { type Call, type InOneTurn, MAGIC, type SymbolInfo, type TradeRequest, type TradeResult } from './protocol';
 import { type Desk, readHoldings } from './reader';
 import { ACTION, changeRequest, entryRequest, type Held } from './requests';
 import { BLOCKED_BY_TERMINAL, FROZEN, NO_CHANGES, readRetcode } from './retcodes';
@@ -46,44 +46,59 @@ function outcomeOf(instruction: Instruction, request: TradeRequest, result: Trad
 const outlineOf = ({ position, order }: Held) =>
   JSON.stringify([position?.volume, position?.sl, position?.tp, order?.price_open, order?.sl, order?.tp]);
 
-export function createSender({ call, zone }: Desk, login: string, onRequest?: () => void): BrokerSender {
-  async function heldUnder(ticket: string): Promise<Held> {
-    const { positions, orders } = await readHoldings(call);
-    return { position: positions.get(ticket), order: orders.find((order) => String(order.ticket) === ticket) };
-  }
+async function heldUnder(call: Call, ticket: string): Promise<Held> {
+  const { positions, orders } = await readHoldings(call);
+  return { position: positions.get(ticket), order: orders.find((order) => String(order.ticket) === ticket) };
+}
 
-  /** Null when the price is past the bound already. */
-  async function priced(request: TradeRequest, info: SymbolInfo, worstPrice: Price | null) {
-    if (request.action !== ACTION.deal) return request;
-    const side = sideOf(request.type ?? 0);
-    const price = entryPrice(side, { ...(await call('tick', { name: info.name })), time: 0 });
-    const room = worstPrice === null ? price * UNBOUNDED_SLIPPAGE : (worstPrice - price) * direction(side);
-    const deviation = floorToStep(room / info.point, 1);
-    return deviation < 0 ? null : { ...request, price, deviation };
-  }
+/** Null when the price is past the bound already. */
+async function priced(call: Call, request: TradeRequest, info: SymbolInfo, worstPrice: Price | null) {
+  if (request.action !== ACTION.deal) return request;
+  const side = sideOf(request.type ?? 0);
+  const price = entryPrice(side, { ...(await call('tick', { name: info.name })), time: 0 });
+  const room = worstPrice === null ? price * UNBOUNDED_SLIPPAGE : (worstPrice - price) * direction(side);
+  const deviation = floorToStep(room / info.point, 1);
+  return deviation < 0 ? null : { ...request, price, deviation };
+}
 
+export function createSender(
+  desk: Desk & { inOneTurn: InOneTurn },
+  login: string,
+  onRequest?: () => void,
+): BrokerSender {
   async function untilChanged(ticket: string, before: Held): Promise<void> {
     for (let look = 0; look < CATCH_UP.looks; look++) {
-      if (outlineOf(await heldUnder(ticket)) !== outlineOf(before)) return;
+      if (outlineOf(await heldUnder(desk.call, ticket)) !== outlineOf(before)) return;
       await sleep(CATCH_UP.pauseMs);
     }
   }
 
-  /** It throws only while nothing can have been sent. */
-  async function carryOut(instruction: Instruction, { tag, worstPrice, veto }: SendTerms): Promise<SendResult> {
+  /** Gives why the order was not sent, or else the terminal's answer, which is words where it is in doubt. */
+  async function submit(call: Call, instruction: Instruction, { tag, worstPrice, veto }: SendTerms) {
     const info = await call('symbol', { name: instruction.symbol });
-    const held = instruction.kind === 'open' ? {} : await heldUnder(instruction.ticket);
+    const held = instruction.kind === 'open' ? {} : await heldUnder(call, instruction.ticket);
     const bare =
-      instruction.kind === 'open' ? entryRequest(instruction, info, zone()) : changeRequest(instruction, held, info);
-    const request = await priced({ ...bare, magic: MAGIC, comment: tag }, info, worstPrice);
-    if (!request) return requoted('The price changed.');
+      instruction.kind === 'open'
+        ? entryRequest(instruction, info, desk.zone())
+        : changeRequest(instruction, held, info);
+    const request = await priced(call, { ...bare, magic: MAGIC, comment: tag }, info, worstPrice);
+    if (!request) return 'The price changed.';
     const objection = veto();
-    if (objection) return requoted(objection);
+    if (objection) return objection;
 
     const result = await call('send', { request }).catch((error: unknown) => {
       if (error instanceof TerminalError && !error.inDoubt) throw error;
       return messageOf(error);
     });
+    return { info, held, request, result };
+  }
+
+  /** It throws only while nothing can have been sent. */
+  async function carryOut(instruction: Instruction, terms: SendTerms): Promise<SendResult> {
+    // Behind another call, which can take a minute, the order would go on an old price and past a Halt.
+    const submitted = await desk.inOneTurn((call) => submit(call, instruction, terms));
+    if (typeof submitted === 'string') return requoted(submitted);
+    const { info, held, request, result } = submitted;
     if (typeof result === 'string' || result.retcode !== BLOCKED_BY_TERMINAL) onRequest?.();
     if (typeof result === 'string') return { outcome: 'unknown', message: result };
     const outcome = outcomeOf(instruction, request, result, info);

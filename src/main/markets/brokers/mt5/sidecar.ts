@@ -4,7 +4,7 @@ import PQueue from 'p-queue';
 import { SECOND_MS } from '#shared/units';
 import type { Clock } from '../../../platform/runtime/clock';
 import { type Failure, MISMATCH, NO_ANSWER, TerminalError } from './failures';
-import type { Call, Methods } from './protocol';
+import type { Call, InOneTurn, Methods } from './protocol';
 
 const ATTACH_TIMEOUT_MS = 60 * SECOND_MS;
 const CALL_DEADLINE_MS = 20 * SECOND_MS;
@@ -79,7 +79,7 @@ export function startSidecar(launch: Launch, login: string | null, deadlines: Cl
     if (reply && reply.id === awaited?.id) awaited?.settle(reply);
   });
 
-  function exchange(method: keyof Methods, params: unknown): Promise<unknown> {
+  async function exchange(method: keyof Methods, params: unknown): Promise<unknown> {
     if (endedBecause !== null) throw new TerminalError({ kind: 'stopped', code: 0, message: endedBecause });
     return new Promise((resolve, reject) => {
       const deadlineMs = DEADLINES_MS[method] ?? CALL_DEADLINE_MS;
@@ -102,14 +102,15 @@ export function startSidecar(launch: Launch, login: string | null, deadlines: Cl
     });
   }
 
-  const call: Call = (method, params) =>
-    turns.add(() => exchange(method, params), { priority: method === 'send' ? 1 : 0 }) as never;
+  const call: Call = (method, params) => turns.add(() => exchange(method, params)) as never;
+  const inOneTurn: InOneTurn = (work) => turns.add(() => work(exchange as Call), { priority: 1 });
 
   // A failure to attach ends the sidecar, and so reaches every later call.
   call('attach', { path: terminalPath, timeout_ms: ATTACH_TIMEOUT_MS, portable }).catch(() => {});
 
   return {
     call,
+    inOneTurn,
     hasEnded: (): boolean => endedBecause !== null,
     async stop(): Promise<void> {
       end('The connection to the terminal was closed.');
