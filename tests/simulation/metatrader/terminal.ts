@@ -10,11 +10,14 @@ import type { Turns } from './turns';
 const RETCODES = { requoted: [10004, 10020, 10021, 10024], refused: [10006, 10016, 10018], done: [10009] };
 /** All the ways in which a terminal leaves an order in doubt. After the negative ones, the package gives no result. */
 const IN_DOUBT = [10008, 10011, 10012, 10031, 10999, -1, -10002];
+/** Some servers give every position a new ticket overnight, which is this much higher. */
+const TICKETS_A_NIGHT = 1000;
 const LOST: SendResult = { outcome: 'unknown', message: '' };
 
 /** A terminal for the stand-in `MetaTrader5` module, with one of the simulation's faulty brokers as its trade server. */
 export function openTerminal(folder: string, account: Account, dice: Dice, { waitFor }: Turns) {
   const { book, counter, name, netting, terms } = account;
+  let nights = 0;
 
   const listed = (symbol: string): Listed => ({
     ...(listSymbols('')[0] as Listed),
@@ -29,13 +32,19 @@ export function openTerminal(folder: string, account: Account, dice: Dice, { wai
   });
 
   function positions() {
-    const { lines } = book;
-    const { identifiers } = historyOf(lines.slice(0, counter.linesInState()));
-    return counter.state().positions.map((held) => positionInfo(held, identifiers.get(held.ticket) as number));
+    const { identifiers } = historyOf(book.lines.slice(0, counter.linesInState()));
+    return counter.state().positions.map((held) => ({
+      ...positionInfo(held, identifiers.get(held.ticket) as number),
+      ticket: Number(held.ticket) + nights * TICKETS_A_NIGHT,
+    }));
   }
 
   async function send(request: TradeRequest) {
-    const { instruction, side, ...sendTerms } = readRequest(request, (ticket) => book.find(ticket)?.symbol ?? '');
+    const position = request.position && request.position - nights * TICKETS_A_NIGHT;
+    const { instruction, side, ...sendTerms } = readRequest(
+      { ...request, position },
+      (ticket) => book.find(ticket)?.symbol ?? '',
+    );
     const isPending = request.action === 5;
     if (instruction.kind === 'close' && book.find(instruction.ticket)?.side === side) throw new Error('A close adds.');
     const result = await waitFor(counter.transmit(instruction, sendTerms).catch(() => LOST));
@@ -84,6 +93,7 @@ export function openTerminal(folder: string, account: Account, dice: Dice, { wai
       volume * terms.contractSize * price * (counter.contracts[0]?.marginRate ?? 0),
     async orders_get() {
       await waitFor(counter.slowly(() => {}));
+      if (dice.isStormy() && dice.chance(0.01)) nights++;
       return counter.state().orders.map(orderInfo);
     },
     positions_get: positions,
