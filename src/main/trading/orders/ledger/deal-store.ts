@@ -42,13 +42,13 @@ export function createDealStore(db: Db) {
     .orderBy(desc(deals.time), desc(deals.seq))
     .limit(1)
     .prepare();
-  // Plain SQL, since the query builder takes longer over a row than SQLite does. The unary plus keeps SQLite on the
-  // primary key, so that asking for nothing new costs nothing.
+  // Plain SQL, since the query builder takes longer over a row than SQLite does. The unary pluses keep SQLite on the
+  // primary key, and from planning again for each value, so that asking for nothing new costs nothing.
   const storedAfter = db.$client.prepare<{ ledger: string; era: string; seq: number }, NumberedDeal>(
     `select d.seq, kind, d.ticket, order_ticket as "order", d.volume, d.profit, d.commission, d.swap, time,
        t.request_id is null as "foreign"
      from deals d left join trades t using (ledger, ticket)
-     where d.seq > :seq and +d.ledger = :ledger and era = :era`,
+     where d.seq > +:seq and +d.ledger = :ledger and era = +:era`,
   );
   const ourTickets = db
     .select({ ticket: trades.ticket })
