@@ -7,3 +7,7 @@ export const keyed = <Key extends string, Value>(key: Key, value: Value) => ({ [
 /** A copy that holds the named fields and no others. */
 export const only = <Source, Name extends keyof Source>(source: Source, ...names: Name[]) =>
   Object.fromEntries(names.map((name) => [name, source[name]])) as Pick<Source, Name>;
+
+/** The fields of a patch that were given, so that spreading it cannot blank the others. */
+export const given = (patch: object) =>
+  Object.fromEntries(Object.entries(patch).filter(([, value]) => value !== undefined));

@@ -5,6 +5,7 @@ import type { Item, RevisionChange } from '#shared/catalogue/library-items';
 import { AppError, notFound } from '#shared/errors';
 import { faultsOf } from '#shared/field-faults';
 import type { ItemKind } from '#shared/library-kinds';
+import { given } from '#shared/records';
 import { toIso } from '#shared/units';
 import type { Uses } from '../platform/events/foundation';
 import { type Revision, revisionStore } from './revisions';
@@ -167,8 +168,7 @@ export function createCollection<Content extends Named, Draft>(
     /** Fields that are left out or undefined keep their value. */
     update(actor: Actor, id: string, patch: Partial<Draft>, baseRevision?: number): Item<Content> {
       const current = readLive(id);
-      const given = Object.entries(patch).filter(([, value]) => value !== undefined);
-      return revise(actor, current, 'edited', { ...current.content, ...Object.fromEntries(given) }, baseRevision);
+      return revise(actor, current, 'edited', { ...current.content, ...given(patch) }, baseRevision);
     },
 
     replace: (actor: Actor, id: string, draft: Draft, baseRevision?: number): Item<Content> =>

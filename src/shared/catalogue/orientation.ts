@@ -22,8 +22,6 @@ export const commandSchema = z.object({
 /** How to start a program, as MCP clients' configuration files spell it. */
 export type Command = z.infer<typeof commandSchema>;
 
-export type Check = z.infer<typeof check>;
-
 const featureSchema = z.object({
   name: z.string(),
   available: z.boolean(),

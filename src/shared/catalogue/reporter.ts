@@ -1,8 +1,7 @@
 import { z } from 'zod';
-import { accountId, listed, notes, paging, symbol, time, timeframe } from './fields';
+import { accountId, check, listed, notes, paging, symbol, time, timeframe } from './fields';
 import { eventSchema, IMPACTS } from './news';
 import { family } from './operation';
-import { programCheck } from './terminal-programs';
 
 const operation = family('The terminal’s reporter');
 
@@ -77,7 +76,7 @@ export const reporterOperations = {
     description: 'Gets whether the reporter is installed and running in an account’s terminal.',
     access: 'person',
     input: { account_id: accountId },
-    output: { running: z.boolean(), checks: z.array(programCheck) },
+    output: { running: z.boolean(), checks: z.array(check) },
   }),
   import_terminal_calendar: operation({
     description: 'Stores this week and the next from the terminal’s calendar, as importing a file of them would.',

@@ -1,19 +1,10 @@
 import { z } from 'zod';
-import { accountId } from './fields';
+import { accountId, check } from './fields';
 import { family } from './operation';
 import { protectionsSchema } from './protections';
 
 const ofAccounts = family('Accounts');
 const ofRisk = family('Risk');
-
-export const programCheck = z.object({
-  name: z.string(),
-  ok: z.boolean(),
-  detail: z.string(),
-  fix: z.string().nullable(),
-});
-
-export type ProgramCheck = z.infer<typeof programCheck>;
 
 export const programOperations = {
   install_terminal_program: ofAccounts({
@@ -29,7 +20,7 @@ const guardView = {
   state: z.enum(['unsupported', 'off', 'on', 'lapsed']),
   /** On, running, allowed to trade and up to date. */
   ready: z.boolean(),
-  checks: z.array(programCheck),
+  checks: z.array(check),
   /** What it was last told to do. Null until the app has read the account. */
   duties: z
     .object({

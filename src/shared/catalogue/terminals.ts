@@ -8,8 +8,6 @@ import { family } from './operation';
 
 const operation = family('Accounts');
 
-export type TerminalCheck = z.infer<typeof check>;
-
 const command = z.array(z.string().min(1).max(1000)).min(1).max(20).nullable();
 const whichTerminal = {
   path: z.string().trim().min(1).max(1000),

@@ -1,7 +1,8 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import type { Handlers } from '#shared/catalogue';
-import type { Check, Command } from '#shared/catalogue/orientation';
+import type { Command } from '#shared/catalogue/orientation';
+import { type Check, failed, passed } from '#shared/checks';
 import { messageOf } from '#shared/errors';
 import { formatAmount } from '#shared/money';
 import type { Venue, Venues } from '../../markets/accounts/venues';
@@ -22,9 +23,9 @@ interface Needs extends Uses<'db' | 'mcpServer'> {
 /** `probe` says what it found, or throws what is wrong. */
 async function check(name: string, fix: string, probe: () => string | Promise<string>): Promise<Check> {
   try {
-    return { name, ok: true, detail: await probe(), fix: null };
+    return passed(name, await probe());
   } catch (error) {
-    return { name, ok: false, detail: messageOf(error), fix };
+    return failed(name, messageOf(error), fix);
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Check } from '#shared/catalogue/orientation';
+import type { Check } from '#shared/checks';
 import type { Adapters } from '../brokers/adapter';
 import type { Accounts } from './accounts';
 import type { Account } from './tables';

@@ -1,7 +1,7 @@
 import type { Actor } from '#shared/actor';
 import type { Input } from '#shared/catalogue';
 import type { AccountView, BindingView } from '#shared/catalogue/accounts';
-import type { Check } from '#shared/catalogue/orientation';
+import type { Check } from '#shared/checks';
 import type { AccountLabel, BrokerId } from '#shared/trading';
 import type { Broker, Feed } from './broker';
 

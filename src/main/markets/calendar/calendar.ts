@@ -1,5 +1,5 @@
 import { and, eq, gte, lt, sql } from 'drizzle-orm';
-import { dateIn, zoneNamed } from '#engine/zones';
+import { dateIn, type Zone, zoneNamed } from '#engine/zones';
 import type { Actor } from '#shared/actor';
 import type { EventView } from '#shared/catalogue/news';
 import { HOME_ZONES } from '#shared/news-currencies';
@@ -18,11 +18,15 @@ export type Calendar = CalendarStore['calendar'];
 export const isOfCurrencies = ({ currency }: Pick<CalendarEvent, 'currency'>, wanted: readonly string[]): boolean =>
   wanted.length === 0 || currency === 'ALL' || wanted.includes(currency);
 
-/** The date of an all-day event, which is the same for every reader: a holiday is on its own country's date. */
-export function dayOf({ time, currency }: Pick<CalendarEvent, 'time' | 'currency'>): string {
+/** Where a currency's all-day events begin and end. */
+export function homeZoneOf(currency: string): Zone {
   const home = HOME_ZONES[currency];
-  return dateIn(home ? zoneNamed(home) : FEED_ZONE, time);
+  return home ? zoneNamed(home) : FEED_ZONE;
 }
+
+/** The date of an all-day event, which is the same for every reader: a holiday is on its own country's date. */
+export const dayOf = ({ time, currency }: Pick<CalendarEvent, 'time' | 'currency'>): string =>
+  dateIn(homeZoneOf(currency), time);
 
 export const eventView = ({ time, allDay, ...rest }: CalendarEvent): EventView => ({
   time: toIso(time),

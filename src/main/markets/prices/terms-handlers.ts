@@ -5,6 +5,7 @@ import type { Handlers } from '#shared/catalogue';
 import type { SymbolTerms } from '#shared/catalogue/history';
 import { AppError } from '#shared/errors';
 import { didYouMean } from '#shared/near-names';
+import { given } from '#shared/records';
 import type { Uses } from '../../platform/events/foundation';
 import { type ImportedTerms, termsOf } from '../brokers/practice/imported-terms';
 import type { History } from '../brokers/practice/price-source';
@@ -67,10 +68,9 @@ export function termsHandlers(needs: Needs): Handlers<'get_symbol_terms' | 'set_
       const { symbol, terms } = viewOf(wanted);
       if (isInUse())
         throw new AppError('conflict', 'The replay has trades or requests open, on the present terms. End them first.');
-      const given = Object.entries(patch ?? {}).filter(([, value]) => value !== undefined);
       // A margin of one kind takes the place of the other kind.
       const margins = (patch?.margin_per_lot ?? patch?.margin_percent) != null ? NO_MARGIN : {};
-      importedTerms.set(actor, symbol, patch && checked({ ...terms, ...margins, ...Object.fromEntries(given) }));
+      importedTerms.set(actor, symbol, patch && checked({ ...terms, ...margins, ...given(patch) }));
       return viewOf(symbol);
     },
   };

@@ -1,10 +1,8 @@
-import { zoneNamed } from '#engine/zones';
 import type { Impact } from '#shared/catalogue/news';
-import { HOME_ZONES } from '#shared/news-currencies';
 import { midnightOf } from '#shared/units';
 import { fromSeconds } from '../brokers/mt5/mailbox';
+import { homeZoneOf } from '../calendar/calendar';
 import type { CalendarEvent } from '../calendar/tables';
-import { FEED_ZONE } from '../calendar/weeks';
 
 const IMPACTS: Record<string, Impact> = { CALENDAR_IMPORTANCE_HIGH: 'high', CALENDAR_IMPORTANCE_MODERATE: 'medium' };
 const MULTIPLIERS: Record<string, string> = {
@@ -22,11 +20,8 @@ export function eventOf([, wall, offset, currency = '', country, name = '', ...r
     one ? `${Number(one) / 1e6}${suffix}` : null,
   );
   const allDay = timeMode !== 'CALENDAR_TIMEMODE_DATETIME';
-  const home = HOME_ZONES[currency];
   return {
-    time: allDay
-      ? (home ? zoneNamed(home) : FEED_ZONE).toUtc(midnightOf(fromSeconds(wall)))
-      : fromSeconds(wall) - fromSeconds(offset),
+    time: allDay ? homeZoneOf(currency).toUtc(midnightOf(fromSeconds(wall))) : fromSeconds(wall) - fromSeconds(offset),
     currency,
     // The euro's countries publish figures of the same name.
     title: currency === 'EUR' && country !== 'EU' ? `${country} ${name}` : name,

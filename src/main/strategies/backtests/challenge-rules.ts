@@ -45,7 +45,7 @@ function flatByNote(limits: Limits, trades: TestedTrade[]) {
   ).length;
   if (late === 0) return [];
   return [
-    `${late} of ${trades.length} trades were open past ${at} (${limits.day_start_zone}), which the firm does not allow. They count as they ran, so test again with a daily flatten.`,
+    `${late} of ${trades.length} trades were open past ${at} (${limits.day_start_zone ?? 'UTC'}), which the firm does not allow. They count as they ran, so test again with a daily flatten.`,
   ];
 }
 

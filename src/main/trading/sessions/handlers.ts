@@ -4,6 +4,7 @@ import type { HandlersFor, Input } from '#shared/catalogue';
 import { DEFAULT_DATA_PACKAGE_ID } from '#shared/catalogue/data-packages';
 import type { sessionOperations } from '#shared/catalogue/sessions';
 import { AppError } from '#shared/errors';
+import { given } from '#shared/records';
 import type { Accounts } from '../../markets/accounts/accounts';
 import type { Venues } from '../../markets/accounts/venues';
 import { lastingSymbol } from '../../markets/brokers/symbols';
@@ -43,7 +44,7 @@ export function sessionHandlers(needs: Needs): HandlersFor<typeof sessionOperati
   function revise(actor: Actor, id: string, patchOf: (session: Session) => Partial<SessionSettings>) {
     const session = sessions.getUnarchived(id);
     if (session.kind === 'signal') throw ofTheTrader('changes');
-    const patch = Object.fromEntries(Object.entries(patchOf(session)).filter(([, value]) => value !== undefined));
+    const patch = given(patchOf(session));
     checks.settings({ ...session, ...patch }, session);
     return one(sessions.update(actor, id, patch));
   }

@@ -7,6 +7,7 @@ import {
   type signalOperations,
 } from '#shared/catalogue/signals';
 import { AppError } from '#shared/errors';
+import { given } from '#shared/records';
 import { moneyKindOf } from '#shared/trading';
 import { toIso } from '#shared/units';
 import type { Accounts } from '../../markets/accounts/accounts';
@@ -37,9 +38,6 @@ interface Needs {
   store: SignalStore;
   trading: Pick<Trading, 'requests' | 'exitTemplates'>;
 }
-
-const given = <Patch extends object>(patch: Patch) =>
-  Object.fromEntries(Object.entries(patch).filter(([, value]) => value !== undefined));
 
 export function signalHandlers(
   needs: Needs,

@@ -1,12 +1,9 @@
-import type { ProgramCheck } from '#shared/catalogue/terminal-programs';
+import { type Check, failed, passed } from '#shared/checks';
 import { formatMinute } from '#shared/format';
 import type { Post } from './posts';
 import type { GuardStatus } from './reports';
 
-const passed = (name: string, detail: string): ProgramCheck => ({ name, ok: true, detail, fix: null });
-const failed = (name: string, detail: string, fix: string): ProgramCheck => ({ name, ok: false, detail, fix });
-
-function running(status: GuardStatus | null, howToAttach: string): ProgramCheck {
+function running(status: GuardStatus | null, howToAttach: string): Check {
   if (status?.isAlive)
     return passed('Running', status.isActing ? 'It is closing or cancelling now.' : 'It reports each second.');
   const detail = status
@@ -15,7 +12,7 @@ function running(status: GuardStatus | null, howToAttach: string): ProgramCheck 
   return failed('Running', detail, howToAttach);
 }
 
-function allowed({ obstacle }: GuardStatus): ProgramCheck {
+function allowed({ obstacle }: GuardStatus): Check {
   const name = 'Allowed to trade';
   return obstacle ? failed(name, ...obstacle) : passed(name, 'The terminal and the broker both allow it.');
 }
@@ -29,18 +26,13 @@ const outdated = () => failed('Up to date', 'It has not confirmed your present l
 export const isOutdated = (post: Post, revision: string): boolean =>
   post.state() === 'on' && (post.writtenRevision() ?? revision) !== revision;
 
-function briefed({ termsId, isActing }: GuardStatus, post: Post, revision: string): ProgramCheck {
+function briefed({ termsId, isActing }: GuardStatus, post: Post, revision: string): Check {
   const holds = post.writtenRevision() === revision && (isActing || post.issued()?.ids.includes(termsId));
   return holds ? passed('Up to date', 'It holds your present limits and protections.') : outdated();
 }
 
 /** What only a running guard can tell is left out while none runs. */
-export function checksOf(
-  post: Post,
-  status: GuardStatus | null,
-  revision: string,
-  howToAttach: string,
-): ProgramCheck[] {
+export function checksOf(post: Post, status: GuardStatus | null, revision: string, howToAttach: string): Check[] {
   if (!status?.isAlive) return [running(status, howToAttach), ...(isOutdated(post, revision) ? [outdated()] : [])];
   return [
     running(status, howToAttach),

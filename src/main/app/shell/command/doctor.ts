@@ -3,7 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { release } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DemoTrade } from '#shared/catalogue/demo-trade';
-import type { TerminalCheck } from '#shared/catalogue/terminals';
+import type { Check } from '#shared/checks';
 import { volumeText } from '#shared/volumes';
 import { version } from '../../../../../package.json';
 import type { Installation } from '../instance';
@@ -26,7 +26,7 @@ export interface DoctorOptions {
   transcript?: string;
 }
 
-function print({ name, ok, detail, fix }: Omit<TerminalCheck, 'fix'> & { fix?: string | null }): void {
+function print({ name, ok, detail, fix }: Omit<Check, 'fix'> & { fix?: string | null }): void {
   console.log(`${ok ? 'ok  ' : 'FAIL'}  ${name}: ${detail}${fix ? `\n      Fix: ${fix}` : ''}`);
 }
 

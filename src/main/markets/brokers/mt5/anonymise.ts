@@ -1,3 +1,4 @@
+import { CURRENCIES } from '#shared/news-currencies';
 import { isRecord, only } from '#shared/records';
 import { GUARD_MAGIC, MAGIC } from './protocol';
 
@@ -30,10 +31,9 @@ function mapLeaves(value: unknown, leaf: Leaf, key = ''): unknown {
 
 /** Brokers put their own name into symbols, as in EURUSD.acme. A currency's code names nobody. */
 function maskFor(identity: string[]): (text: string) => string {
-  const currencies = Intl.supportedValuesOf('currency');
   const words = identity.flatMap((text) => text.match(/[\p{L}\p{N}]+/gu) ?? []);
   const patterns = words
-    .filter((word) => !currencies.includes(word.toUpperCase()))
+    .filter((word) => !CURRENCIES.has(word.toUpperCase()))
     .sort((a, b) => b.length - a.length)
     .map((word) => (word.length < SHORTEST_INNER_WORD ? `(?<![\\p{L}\\p{N}])${word}(?![\\p{L}\\p{N}])` : word));
   const pattern = new RegExp(patterns.join('|'), 'giu');

@@ -1,5 +1,5 @@
 import type { Zone } from '#engine/zones';
-import type { TerminalCheck } from '#shared/catalogue/terminals';
+import { type Check, failed, passed } from '#shared/checks';
 import { type EpochMs, SECOND_MS } from '#shared/units';
 import { MAX_SKEW_MS } from './feed';
 import type { AccountInfo, TerminalInfo } from './protocol';
@@ -7,11 +7,11 @@ import { offsetOf, zoneFitting } from './server-time';
 
 const OPTIONS = 'In the terminal, open Tools > Options > Expert Advisors';
 
-const check = (name: string, ok: boolean, good: string, bad: string, fix: string): TerminalCheck =>
-  ok ? { name, ok, detail: good, fix: null } : { name, ok, detail: bad, fix };
+const check = (name: string, ok: boolean, good: string, bad: string, fix: string): Check =>
+  ok ? passed(name, good) : failed(name, bad, fix);
 
 /** Four separate switches each leave prices working and make every order fail. */
-export const checkSwitches = (terminal: TerminalInfo, account: AccountInfo): TerminalCheck[] => [
+export const checkSwitches = (terminal: TerminalInfo, account: AccountInfo): Check[] => [
   check(
     'Algo Trading',
     terminal.trade_allowed,
@@ -42,10 +42,10 @@ export const checkSwitches = (terminal: TerminalInfo, account: AccountInfo): Ter
   ),
 ];
 
-export function checkZone(zone: Zone, offsetMs: number | null, now: EpochMs): TerminalCheck {
+export function checkZone(zone: Zone, offsetMs: number | null, now: EpochMs): Check {
   const name = 'Time zone';
   if (offsetMs === null) {
-    return { name, ok: true, detail: `${zone.name}, not verified: no prices are coming in.`, fix: null };
+    return passed(name, `${zone.name}, not verified: no prices are coming in.`);
   }
   const errorMs = offsetMs - offsetOf(zone, now);
   const fitting = zoneFitting(offsetMs, now);

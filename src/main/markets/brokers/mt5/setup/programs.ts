@@ -5,7 +5,8 @@ import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import PQueue from 'p-queue';
 import type { HandlersFor } from '#shared/catalogue';
-import type { ProgramCheck, programOperations } from '#shared/catalogue/terminal-programs';
+import type { programOperations } from '#shared/catalogue/terminal-programs';
+import { type Check, failed, passed } from '#shared/checks';
 import { decodeText } from '#shared/decode';
 import { AppError, messageOf } from '#shared/errors';
 import { SECOND_MS } from '#shared/units';
@@ -104,16 +105,16 @@ export function createTerminalPrograms({ changes, installDir, env, accounts, ter
     handlers,
     dataFolderOf,
 
-    checkInstalled(program: Program, dataFolder: string | null): ProgramCheck {
-      const failed = (detail: string, fix: string) => ({ name: 'Installed', ok: false, detail, fix });
-      if (dataFolder === null) return failed('The terminal is not connected.', 'Start it, and log in.');
+    checkInstalled(program: Program, dataFolder: string | null): Check {
+      const name = 'Installed';
+      if (dataFolder === null) return failed(name, 'The terminal is not connected.', 'Start it, and log in.');
       const { sources, main, compiled } = filesOf(program, dataFolder);
-      if (!existsSync(main)) return failed('It is not in the terminal.', 'Press Install.');
+      if (!existsSync(main)) return failed(name, 'It is not in the terminal.', 'Press Install.');
       if (sources.some(({ isCurrent }) => !isCurrent))
-        return failed('The terminal has another version of it.', 'Press Install.');
+        return failed(name, 'The terminal has another version of it.', 'Press Install.');
       if (sources.some(({ path }) => writtenAt(path) > writtenAt(compiled)))
-        return failed('It has not been compiled.', `Press Install, or open ${main} in MetaEditor and press F7.`);
-      return { name: 'Installed', ok: true, detail: compiled, fix: null };
+        return failed(name, 'It has not been compiled.', `Press Install, or open ${main} in MetaEditor and press F7.`);
+      return passed(name, compiled);
     },
 
     howToAttach: (program: Program): string =>

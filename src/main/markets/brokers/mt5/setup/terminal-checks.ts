@@ -1,5 +1,5 @@
 import { zoneNamed } from '#engine/zones';
-import type { TerminalCheck } from '#shared/catalogue/terminals';
+import { type Check, passed } from '#shared/checks';
 import type { Clock } from '../../../../platform/runtime/clock';
 import type { BrokerAccount } from '../../adapter';
 import { checkSwitches, checkZone } from '../checks';
@@ -8,11 +8,7 @@ import { measureOffset } from '../server-time';
 import { requireTerminal } from './terminal';
 import type { Terminals } from './terminals';
 
-export async function checkTerminal(
-  account: BrokerAccount,
-  terminals: Terminals,
-  clock: Clock,
-): Promise<TerminalCheck[]> {
+export async function checkTerminal(account: BrokerAccount, terminals: Terminals, clock: Clock): Promise<Check[]> {
   const terminal = terminals.of(account);
   const status = await terminal.status();
   const outage = terminal.offlineReason();
@@ -27,7 +23,7 @@ export async function checkTerminal(
   ];
   const offsetMs = await measureOffset(terminal.latestTick, clock).catch(() => null);
   return [
-    { name: 'Connection', ok: true, detail: about.join('; '), fix: null },
+    passed('Connection', about.join('; ')),
     ...checkSwitches(status.terminal, status.account),
     checkZone(zoneNamed(requireTerminal(account).timezone), offsetMs, clock.now()),
     ...[...terminal.doubts].map(([symbol, detail]) => {

@@ -1,18 +1,14 @@
 import type { Output } from '#shared/catalogue';
-import type { Check } from '#shared/catalogue/orientation';
+import { type Check, failed, passed } from '#shared/checks';
 import { messageOf } from '#shared/errors';
 import type { BrokerAccount } from '../../adapter';
 import { bindingOf, isSimulated, type Listed } from './binding';
-import type { Installation } from './installation';
+import { type Installation, WIZARD } from './installation';
 import { isUserFolder } from './user-folder';
 
-const WIZARD = 'In Accounts, choose Connect NinjaTrader';
 const COMPILE =
   'In NinjaTrader, choose New > NinjaScript Editor, open any script, press F5 and allow the add-on. Then restart NinjaTrader.';
 export const CONNECT_IT = 'Connect it from NinjaTrader’s Connections menu.';
-
-const passed = (name: string, detail: string): Check => ({ name, ok: true, detail, fix: null });
-const failed = (name: string, detail: string, fix: string): Check => ({ name, ok: false, detail, fix });
 
 const FILE_CHECKS = {
   current: passed('Add-on files', 'They are those that came with this app.'),

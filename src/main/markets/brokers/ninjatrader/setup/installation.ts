@@ -7,7 +7,7 @@ import { createLink, type Link } from '../link';
 import { type AddOnFiles, addOnFilesOf } from './add-on-files';
 import { isUserFolder } from './user-folder';
 
-const WIZARD = 'In Accounts, choose Connect NinjaTrader';
+export const WIZARD = 'In Accounts, choose Connect NinjaTrader';
 const NOT_INSTALLED = `The add-on is not installed in NinjaTrader. ${WIZARD}.`;
 const FOLDER_GONE = `NinjaTrader’s user folder is no longer where it was. ${WIZARD}, and install the add-on in the new one.`;
 
