@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { costsPaidPercent } from '#engine/backtest/costs-paid';
 import { type Bars, latestBars } from '#engine/bars';
 import { barStart } from '#engine/resample';
 import { WARM_UP_BARS } from '#engine/strategy/runtime';
@@ -6,7 +7,6 @@ import { AppError } from '#shared/errors';
 import { sum } from '#shared/money';
 import { TIMEFRAME_MS, type Timeframe } from '#shared/timeframes';
 import { DAY_MS, type EpochMs, toIso } from '#shared/units';
-import { costsPaidPercent } from './costs-paid';
 import { inPoints, type Setup } from './setup';
 
 const MAX_BARS = 10_000_000;

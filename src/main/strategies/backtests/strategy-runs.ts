@@ -1,3 +1,4 @@
+import { underpaymentIn } from '#engine/backtest/costs-paid';
 import { resolveParams } from '#engine/strategy/definition';
 import type { CallContext, Input } from '#shared/catalogue';
 import type { SweepRun, TestInput } from '#shared/catalogue/backtests';
@@ -5,7 +6,6 @@ import { fromIso } from '#shared/units';
 import type { JobContext } from '../../platform/jobs/jobs';
 import type { Children } from '../code/sandbox/children';
 import type { Strategies } from '../code/strategies';
-import { underpaymentIn } from './costs-paid';
 import type { StrategyEvidence } from './evidence/evidence';
 import type { Launcher } from './launcher';
 import { type Pool, poolSize, withPool } from './pool';

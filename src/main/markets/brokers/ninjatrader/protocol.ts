@@ -3,7 +3,7 @@ import type { Target } from '#engine/holdings';
 import type { EpochMs, Price } from '#shared/units';
 import type { ScriptMethods } from './scripts/methods';
 
-export type Tick = [time: EpochMs, bid: Price, ask: Price];
+type Tick = [time: EpochMs, bid: Price, ask: Price];
 type BarRow = [closesAt: EpochMs, open: Price, high: Price, low: Price, close: Price, volume: number];
 
 export interface ListedAccount {

@@ -1,4 +1,5 @@
 import { and, eq, isNotNull, notExists, or } from 'drizzle-orm';
+import { underpaymentIn } from '#engine/backtest/costs-paid';
 import type { TestedTrade } from '#engine/backtest/trade-record';
 import type { Handlers } from '#shared/catalogue';
 import type { TestSettings } from '#shared/catalogue/backtests';
@@ -12,7 +13,6 @@ import { inTurns } from '../../../platform/runtime/in-turns';
 import type { Strategies } from '../../code/strategies';
 import type { Evidence } from '../../deployments/live-gate';
 import type { Placement } from '../../deployments/store';
-import { underpaymentIn } from '../costs-paid';
 import type { BacktestStore } from '../store';
 import { type Backtest, backtests } from '../tables';
 import { otherSymbolsOf } from '../views';

@@ -1,8 +1,8 @@
-import type { Bars } from '#engine/bars';
-import { type Contract, pointOf } from '#engine/market';
-import { valueOfDistance } from '#engine/pricing';
 import type { Coverage, SymbolSettings } from '#shared/catalogue/backtests';
 import { sum } from '#shared/money';
+import type { Bars } from '../bars';
+import { type Contract, pointOf } from '../market';
+import { valueOfDistance } from '../pricing';
 
 /** Brokers differ, so a test may pay less than its symbol's own costs. Below this share, it is as good as free. */
 const LEAST_PERCENT = 50;
