@@ -115,10 +115,11 @@ export default async function measure(): Promise<Figure[]> {
     figures.push({ name, value: median('ms'), unit: 'ms', atMost: 200, detail });
     waits.push([name, percentile(await sample(3, 0, () => longestWaitMs(call, read)), 50)]);
   }
-  waits.push(['Export', await longestWaitMs(call, () => call('export_journal', {}))]);
+  const exportMs = await longestWaitMs(call, () => call('export_journal', {}));
+  figures.push({ name: 'Longest hold on the main thread during an export', value: exportMs, unit: 'ms', atMost: 50 });
   waits.push(['Mark all as read', await longestWaitMs(call, () => call('mark_messages_read', {}))]);
   const [detail, value] = waits.reduce((worst, wait) => (wait[1] > worst[1] ? wait : worst));
-  figures.push({ name: 'Longest hold on the main thread', value, unit: 'ms', atMost: 50, detail });
+  figures.push({ name: 'Longest hold during any other of these', value, unit: 'ms', atMost: 50, detail });
 
   const browser = await chromium.launch(LAUNCH_OPTIONS);
   const page = await browser.newPage();

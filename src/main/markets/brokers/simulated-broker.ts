@@ -82,7 +82,7 @@ export function createSimulatedBroker({ db, feed, key, login, openingBalance, ne
     return { book: { ...book, balance }, through, era, parked: feed.kind() === 'replay' ? left : undefined };
   }
 
-  /** Works on a copy, so that a failed read or write leaves the book as it was. */
+  /** Works on a copy, so that a failed read or write leaves the book as it was. What it gives is never changed again. */
   async function catchUp(): Promise<Account> {
     const { book, through, ...run } = await inPresentRun();
     const now = feed.now();
@@ -106,7 +106,7 @@ export function createSimulatedBroker({ db, feed, key, login, openingBalance, ne
     if (current?.era !== run.era || book.deals.length > 0 || JSON.stringify(book.orders) !== ordersBefore)
       save(account);
     current = account;
-    return structuredClone(account);
+    return account;
   }
 
   const reader: BrokerReader = {
@@ -128,7 +128,7 @@ export function createSimulatedBroker({ db, feed, key, login, openingBalance, ne
         if (terms.login !== login)
           return { outcome: 'refused', message: `The account is ${login}, not ${terms.login}.` };
         try {
-          const account = await catchUp();
+          const account = structuredClone(await catchUp());
           const [contract, quote] = await Promise.all([
             feed.contract(instruction.symbol),
             feed.quote(instruction.symbol),
