@@ -8,7 +8,7 @@ import type { Trade } from '../ledger/tables';
 import { ACTIVE, hasFilled } from '../ledger/trade-store';
 import type { LegRecord } from '../requests/tables';
 import { type Copy, copiesOf, type Lead, type Records } from './lineage';
-import { excessOf, shifted } from './proportion';
+import { excessOf, shifted, stepsOf } from './proportion';
 
 /** A copy gets this long to meet its own stop, target or exit rule after its leader has. */
 const GRACE_MS = 3 * SECOND_MS;
@@ -32,7 +32,7 @@ function outlived(copy: Trade, fate: string, graceMs = GRACE_MS): Drift {
 
 async function outgrown({ copy, ratio, ahead }: Copy, leader: Trade, feed: Feed): Promise<Drift | null> {
   if (copy.volume <= (leader.volume - ahead) * ratio) return null;
-  const volume = excessOf(copy.volume, leader.volume - ahead, ratio, await feed.contract(copy.symbol));
+  const volume = excessOf(copy.volume, leader.volume - ahead, ratio, await stepsOf(copy, feed));
   if (volume === 0) return null;
   const why = `The trade that it copies holds ${volumeText(leader.volume, leader.unit)}, so it has ${formatVolume(volume, copy.unit)} too many.`;
   return {
@@ -49,7 +49,7 @@ async function leftBehind(copy: Trade, leader: Trade, { leg }: LegRecord, feed: 
   const offset = copy.entryPrice - leader.entryPrice;
   const behind = (leader.stopLoss + offset - copy.stopLoss) * direction(copy.side);
   if (behind <= Math.abs(leader.entryPrice - first) * STOP_LEEWAY) return null;
-  const stop_loss = shifted(leader.stopLoss, offset, await feed.contract(copy.symbol));
+  const stop_loss = shifted(leader.stopLoss, offset, await stepsOf(copy, feed));
   const why = `The trade that it copies has its stop at ${leader.stopLoss}, and its own is at ${copy.stopLoss}.`;
   return {
     wish: { action: 'modify', trade_id: copy.id, stop_loss },

@@ -1,10 +1,19 @@
-import type { SymbolSpec } from '#engine/market';
+import { pointOf, type SymbolSpec } from '#engine/market';
 import { floorToStep, snapPrice } from '#engine/steps';
 import type { Lots, Price } from '#shared/units';
 import type { Feed } from '../../../markets/brokers/broker';
+import type { Trade } from '../ledger/tables';
 import type { Leg } from '../requests/leg';
 
+const USUAL_STEP = 0.01;
+
 const volumeOf = ({ instruction }: Leg): Lots => ('volume' in instruction ? instruction.volume : 0);
+
+/** The steps of a copy's prices and volumes, or the usual ones while its broker is out of reach. */
+export function stepsOf(copy: Trade, feed: Feed): Promise<Pick<SymbolSpec, 'tickSize' | 'volumeStep' | 'volumeMin'>> {
+  const step = copy.unit === 'contracts' ? 1 : USUAL_STEP;
+  return feed.contract(copy.symbol).catch(() => ({ tickSize: pointOf(copy), volumeStep: step, volumeMin: step }));
+}
 
 /** Another broker's price for the same thing can differ, so a level keeps its distance and not its number. */
 export const shifted = (level: Price | null, offset: number, spec: Pick<SymbolSpec, 'tickSize'>): Price | undefined =>

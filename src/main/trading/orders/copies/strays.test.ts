@@ -174,6 +174,24 @@ describe('a copy that was settled as not carried out', () => {
   });
 });
 
+it.each([
+  ['is too large', (desk: Desk) => closeByHand(desk, 0.5)],
+  ['has a wider stop', (desk: Desk) => Object.assign(desk.terminal.book.positions[0] ?? {}, { sl: 1.099 })],
+])('warns that a copy %s while its account is offline', async (state, change) => {
+  const desk = await startFollowedDesk();
+  await desk.open();
+  desk.funded.terminal.info.connected = false;
+  await desk.clock.advance(6000);
+  change(desk);
+  await desk.beatUntil(async () => (await warningsOn(desk)).length > 0);
+  expect(await warningsOn(desk)).toMatchObject([
+    {
+      title: `The copy on Funded ${state}: EURUSD buy of 0.50 lots`,
+      body: expect.stringContaining('A card follows once its broker is back.'),
+    },
+  ]);
+});
+
 describe('a copy’s stop', () => {
   it('keeps a tightening from being done while its account is offline, and gets a card when that is back', async () => {
     const desk = await startFollowedDesk();

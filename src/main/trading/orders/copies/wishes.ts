@@ -1,5 +1,5 @@
 import type { ChangeWish, OrderWish } from '#engine/drafting/wish';
-import { pointOf, type SymbolSpec } from '#engine/market';
+import type { SymbolSpec } from '#engine/market';
 import { floorToStep } from '#engine/steps';
 import type { Follower } from '#shared/catalogue/mandates';
 import { type ExitPlan, type ExitRules, shareOfTargets } from '#shared/exit-rules';
@@ -9,12 +9,10 @@ import type { Trade } from '../ledger/tables';
 import type { Plan } from '../path/planner';
 import { type Leg, ownEntries } from '../requests/leg';
 import type { Copy } from './lineage';
-import { excessOf, shifted } from './proportion';
+import { excessOf, shifted, stepsOf } from './proportion';
 import { symbolOfCopy } from './same-market';
 
 // What a leader's legs ask of a follower, at that broker's own prices and sizes.
-
-const USUAL_STEP = 0.01;
 
 type Ticks = Pick<SymbolSpec, 'tickSize'>;
 
@@ -91,9 +89,7 @@ export async function changeFor(
   if (instruction.kind === 'cancel') return { action: 'cancel', trade_id };
   if (instruction.kind === 'stop_strategy') throw new Error('A strategy’s stop has no copies');
   // With its broker out of reach the change still gets a leg, so that the request cannot be done without it.
-  const step = copy.unit === 'contracts' ? 1 : USUAL_STEP;
-  const lastSeen = { tickSize: pointOf(copy), volumeStep: step, volumeMin: step };
-  const contract = await feed.contract(copy.symbol).catch(() => lastSeen);
+  const contract = await stepsOf(copy, feed);
   if (instruction.kind !== 'modify') {
     const volume = excessOf(copy.volume, leader.volume - instruction.volume - ahead, ratio, contract);
     if (volume === 0) throw new Error('it is within the smallest volume there of its share already.');
