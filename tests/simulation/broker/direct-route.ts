@@ -15,7 +15,7 @@ export interface Life {
 }
 
 /** How the app reaches its brokers for the length of one seed. */
-export interface Route {
+interface Route {
   connect(account: Account, life: Life): Broker;
   /** Lets everything run that can. */
   settle(): Promise<void>;
@@ -48,7 +48,7 @@ export function connectDirectly({ counter, hand, show, isOffline }: Account, { i
       async contract(symbol) {
         const contract = counter.contracts.find(({ name }) => name === symbol);
         if (!contract) throw new AppError('not_found', `There is no symbol ${symbol}.`);
-        return contract;
+        return reach(() => contract);
       },
       quote: (symbol) => reach(() => counter.quote(symbol)),
       subscribe(onTick) {

@@ -48,10 +48,16 @@ export const metaTraderRoute =
       accounts.map((account) => openTerminal(join(folder, account.name), account, dice, turns)),
     );
     const adapters: Broker[] = [];
+    // A tick stands for seconds, in which an adapter looks again even if its last look was held up.
+    const looksDue: (() => unknown)[] = [];
     return {
-      settle: turns.settle,
+      async settle() {
+        await turns.settle();
+        for (const look of looksDue.splice(0)) void look();
+        await turns.settle();
+      },
       connect(account, life) {
-        const { broker } = createMt5Broker({
+        const { broker, controls } = createMt5Broker({
           clock: life.clock,
           login: `${account.name}/1`,
           log: { info() {}, warn() {}, error: fail },
@@ -66,6 +72,7 @@ export const metaTraderRoute =
           onDoubt: (_symbol, doubt) => fail(doubt),
         });
         adapters.push(broker);
+        account.counter.onNotice(async () => void looksDue.push(() => life.isDead() || controls.status()));
         return overheard(broker, account, life);
       },
       async close() {
