@@ -21,6 +21,8 @@ namespace NinjaTrader.NinjaScript.AddOns.Countersign
         private readonly Tell tell;
         private readonly Dictionary<Execution, string> ids = new Dictionary<Execution, string>();
         private long connectedAt;
+        /// <summary>The positions have been compared since the connection was made.</summary>
+        private bool hasCompared;
 
         public Fills(Book book, Journal journal, Orders orders, Tell tell)
         {
@@ -34,7 +36,7 @@ namespace NinjaTrader.NinjaScript.AddOns.Countersign
 
         public void Attach()
         {
-            connectedAt = Platform.Ticks;
+            (connectedAt, hasCompared) = (Platform.Ticks, false);
             ids.Clear();
             foreach (var held in book.Holdings.Values) (held.AgreedOn, held.AtOddsSince) = (null, 0);
         }
@@ -60,6 +62,7 @@ namespace NinjaTrader.NinjaScript.AddOns.Countersign
             else foreach (var execution in executions) Record(execution);
             Apply(true);
             foreach (var held in book.Holdings.Values.ToList()) Compare(held);
+            hasCompared = true;
         }
 
         private Line LineOf(Execution execution)
@@ -137,7 +140,7 @@ namespace NinjaTrader.NinjaScript.AddOns.Countersign
                 var line = journal.Lines[book.Applied++];
                 if (line.kind != "fill" && line.kind != "gap") continue;
                 // Before an instrument's first fill, both sides agreed that nothing was held.
-                if (!book.Holdings.ContainsKey(line.instrument) && !IsLoading) book.HoldingIn(line.instrument).AgreedOn = 0;
+                if (!book.Holdings.ContainsKey(line.instrument) && hasCompared) book.HoldingIn(line.instrument).AgreedOn = 0;
                 Move(book.HoldingIn(line.instrument), line, isNews);
             }
         }

@@ -57,6 +57,7 @@ namespace NinjaTrader.NinjaScript.AddOns.Countersign
                 price = held.Listed == held.Net ? held.ListedPrice : null,
                 quote = instrument == null ? null : Prices.Of(instrument).Quote(),
                 busyMs = held.BusySince == 0 ? (long?)null : Platform.Ticks - held.BusySince,
+                placing = held.BusySince != 0 && Math.Abs(held.Net) > held.Foreign ? new { held.Levels?.stop, target = held.TargetOf(Holding.Rest) } : null,
                 changing = held.Changing,
                 refusal = held.Refusal,
                 pairs = held.Pairs.Select(pair => new { stop = pair.Stop, target = pair.Target, isLast = pair.Rung == Holding.Rest }).ToList(),

@@ -75,6 +75,9 @@ namespace NinjaTrader.NinjaScript.AddOns.Countersign
             if (position.Has("adopt")) held.Take(position.As<Levels>("adopt"));
             desk.Closer.Begin(held, key, quantity, Platform.Now + MakeRoomMs);
             held.Closing.Leaves = args.Whole("leaves");
+            // The rest of an entry at the market would open again what is being closed.
+            foreach (var entry in desk.Orders.All.Where(slip => slip.Live && slip.GiveUpAt != 0 && slip.PlanTaken && slip.Instrument == held.Instrument))
+                entry.GiveUpAt = Platform.Now;
         });
 
         /// <summary>New levels for a position, for an order that waits, or for both when an order is partly filled.</summary>

@@ -80,6 +80,24 @@ describe('stops and targets', () => {
     expect(notices).toEqual([]);
   });
 
+  it.each([
+    [{ stopLoss: 5990, takeProfit: null }, PAIR],
+    [{ stopLoss: null, takeProfit: 6030 }, ['stop 2 at 5990', 'target 2 at 6030']],
+  ])('that are still on their way outlast a change that does not see them, to %o', async (levels, resting) => {
+    const { open, modify, delay, pass, state, rests } = await bench();
+    const exits = delay(submits('stop'));
+    const opening = open();
+    await exits.reached();
+    await pass(3000);
+    const ticket = await opening;
+    expect((await state()).positions).toMatchObject([{ stopLoss: null, takeProfit: null }]);
+    const changing = modify(ticket, levels);
+    await pass(1000);
+    exits.release();
+    expect(await changing).toMatchObject({ outcome: 'done' });
+    await rests(...resting);
+  });
+
   it('keep an entry’s old levels when its new price is refused', async () => {
     const { nt, conduct, open, modify, rests } = await bench();
     const ticket = await open(LIMIT);
@@ -217,6 +235,16 @@ describe('a close', () => {
     expect(held()).toBe(0);
   });
 
+  it('cancels what an entry at the market has yet to fill', async () => {
+    const { conduct, buy, close, state, rests, held } = await bench();
+    conduct.fills = (order) => (order.name.includes('entry') ? 1 : leftOf(order));
+    const buying = buy({ volume: 3 }, 6001);
+    await rests('entry 2 at 6001', 'stop 1 at 5990', 'target 1 at 6020');
+    await close((await state()).positions[0]?.ticket as string, 1);
+    await rests();
+    expect([await buying, held()]).toMatchObject([{ outcome: 'done', volume: 1 }, 0]);
+  });
+
   it('is given up when the exits do not make room, and they are put back', async () => {
     const { open, close, delay, pass, rests, held } = await bench();
     const ticket = await open();
@@ -323,6 +351,19 @@ describe('after NinjaTrader was away', () => {
     expect(book.orders).toHaveLength(5);
     expect(await close(ticket, 2)).toMatchObject({ outcome: 'done' });
     await rests();
+  });
+
+  it('gives an account’s first fill its stop at once, though the position is told late', async () => {
+    const { nt, conduct, state, buy, rests, untilOnline } = await bench();
+    await state();
+    await nt.restart();
+    await untilOnline();
+    const late: (() => void)[] = [];
+    conduct.delivers = ({ type }, arrive) => void (type === 'ReportPosition' ? late.push(arrive) : arrive());
+    await expect.poll(() => buy(LIMIT)).toMatchObject({ outcome: 'done' });
+    nt.quote('MES', 5997);
+    await rests(...PAIR);
+    for (const arrive of late) arrive();
   });
 
   it('cancels the target that a stop has left behind', async () => {

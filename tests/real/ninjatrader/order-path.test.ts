@@ -161,3 +161,24 @@ test('a trade is held overnight, reversed, and flattened beside the trader’s o
   await until(() => held() === 0 && nt.book().working().length === 0);
   expect(nt.book().executions.map(({ position }) => position)).toEqual([3, 2, 0, -2, -3, 0]);
 });
+
+test('Flatten is not done while the rest of an entry at the market can still fill, and closes what it fills', async () => {
+  const { nt, trader, propose, approve, becomes, until, trade, request, inbox } = await start();
+  const { conduct } = nt.broker;
+  const isEntry = (key: number) => nt.book().orders[0]?.key === key;
+  let mayFill = 1;
+  conduct.fills = ({ key, quantity }) => (isEntry(key) ? Math.max(0, mayFill--) : quantity);
+  conduct.carries = (asked, arrive) => void ((asked.type === 'cancel' && isEntry(asked.key)) || arrive());
+  const entry = await propose();
+  const approving = approve(entry);
+  await becomes(entry, 'done');
+  await approving;
+  const trade_id = (await request(entry)).trade_id as string;
+
+  await trader('halt_and_flatten', { close_positions: true, trade_ids: [trade_id] });
+  await until(async () => (await trade(trade_id)).status === 'closed');
+  expect(await inbox()).not.toContain('Flatten is done');
+  mayFill = 1;
+  await until(async () => (await inbox()).includes('Flatten is done'));
+  expect(nt.book().executions.map(({ position }) => position)).toEqual([1, 0, 1, 0]);
+});

@@ -6,7 +6,7 @@ import { type Exits, type HoldingInfo, type OrderInfo, roleOf } from './protocol
 /** The orders that would close a position, and the stop and target that they amount to. */
 export interface Cover extends Levels {
   keys: string[];
-  /** Of whatever stops there are, even if some contracts have none. */
+  /** Of whatever stops there are, even if some contracts have none, or else the one that is on its way. */
   nearestStop: Price | null;
   /** What the add-on must be told in order to keep them all. Null when it does already. */
   adopt: Exits | null;
@@ -25,7 +25,7 @@ const sizeOf = (orders: OrderInfo[]) => sum(orders, ({ left }) => left);
  * An order from elsewhere, such as an ATM strategy's, counts as an exit while it fits into what ours leave uncovered.
  * Any other could open the opposite side, and so is an entry. A position has a stop only if every contract has one.
  */
-export function coverOf({ instrument, net, pairs }: HoldingInfo, orders: readonly OrderInfo[]): Cover {
+export function coverOf({ instrument, net, pairs, placing }: HoldingInfo, orders: readonly OrderInfo[]): Cover {
   const [sign, size] = [Math.sign(net), Math.abs(net)];
   const kept = new Set(pairs.flatMap(({ stop, target }) => [stop, target]));
   const opposed = orders
@@ -51,7 +51,7 @@ export function coverOf({ instrument, net, pairs }: HoldingInfo, orders: readonl
     : targets
         .filter((order) => levelOf(order) !== priceOf(last))
         .map((order) => ({ price: levelOf(order), percent: (order.left / size) * 100 }));
-  const nearestStop = priceOf(stops.at(-1));
+  const nearestStop = priceOf(stops.at(-1)) ?? placing?.stop ?? null;
   return {
     keys,
     nearestStop,

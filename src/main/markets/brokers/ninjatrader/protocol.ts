@@ -81,6 +81,8 @@ export interface HoldingInfo {
   quote: Tick | null;
   /** For how long the add-on has been bringing its exits into line. Null once they are. */
   busyMs: number | null;
+  /** The stop and the last target that it is bringing them to meanwhile. An older add-on does not say. */
+  placing?: Pick<Exits, 'stop' | 'target'> | null;
   changing: boolean;
   refusal: string | null;
   pairs: { stop: string | null; target: string | null; isLast: boolean }[];

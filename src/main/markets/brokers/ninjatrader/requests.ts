@@ -70,6 +70,12 @@ export function keepingNearestStop(change: Modify, { position, cover }: Held): M
   return wouldWiden ? { ...change, stopLoss: cover.nearestStop } : change;
 }
 
+/** A target that is on its way to the broker is not shown yet, so a change that names none does not mean to remove it. */
+export function keepingComingTarget(change: Modify, { position, info }: Held): Modify {
+  const namesNone = change.takeProfit === null && position.takeProfit === null && !change.targets;
+  return namesNone ? { ...change, takeProfit: info.placing?.target ?? null } : change;
+}
+
 /** A broker may reject a whole order over a bad change to it, so none is sent that the quote shows to be bad. */
 export function checkChange(change: Modify, { held, pending }: Ticketed, contract: Contract, quote: Quote): Reason[] {
   const reasons: Reason[] = [];

@@ -16,6 +16,7 @@ import {
   checkChange,
   entryRequest,
   heldUnder,
+  keepingComingTarget,
   keepingNearestStop,
   type Modify,
   refOf,
@@ -139,7 +140,8 @@ export function createSender({ clock, watch, feed, account, login }: Needs): Bro
     const problems = market ? checkChange(asked, before, ...market) : [];
     if (problems.length > 0) return refusedFor(problems);
     const tightens = held !== undefined && !widensStop(held.position.side, held.position.stopLoss, asked.stopLoss);
-    const change = tightens ? keepingNearestStop(asked, held) : asked;
+    const withTarget = held ? keepingComingTarget(asked, held) : asked;
+    const change = tightens ? keepingNearestStop(withTarget, held) : withTarget;
     return {
       method: 'amend',
       params: {

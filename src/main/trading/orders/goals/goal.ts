@@ -30,13 +30,22 @@ export function createSteps({ ledger, requests }: { ledger: Ledger; requests: Re
   const closedAll = ({ status, sent, filledVolume }: LegRecord) =>
     status === 'done' && sent?.kind === 'close' && (filledVolume ?? 0) >= (sent.held ?? sent.volume);
 
+  /** The rest of an entry at the market is in no list, and until it has ended it can open the trade again. */
+  const isStillEntering = ({ id }: Trade, sight: Sight | null) =>
+    requests
+      .legsOfTrade(id)
+      .some(
+        ({ tag, sent }) =>
+          sent?.kind === 'open' && sent.type === 'market' && sight?.state.fates?.[tag]?.stage === 'working',
+      );
+
   return (
     trade: Trade,
     { closes }: Pick<Target, 'closes'>,
     sight: Sight | null,
   ): 'close' | 'cancel' | 'wait' | null => {
     if (trade.status === 'pending') return 'cancel';
-    if (trade.status !== 'open') return null;
+    if (trade.status !== 'open') return closes && isStillEntering(trade, sight) ? 'wait' : null;
     if (!closes) return sight && holdingsOf(sight.state, trade.ticket).order ? 'cancel' : null;
     if (!ledger.hasVanished(trade)) return 'close';
     // A list that lacks a position proves nothing by itself: it takes a close of ours, or the closing deal.

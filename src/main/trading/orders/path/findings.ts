@@ -1,5 +1,5 @@
 import type { Instruction } from '#engine/fills/instructions';
-import type { Deal, Holding } from '#engine/holdings';
+import type { Deal, Holding, Position } from '#engine/holdings';
 import { holdingsOf } from '#engine/holdings';
 import { widensStop } from '#engine/order-rules';
 import { exactLots } from '#engine/steps';
@@ -10,6 +10,7 @@ import { volumeText } from '#shared/volumes';
 import { averagePrice, lotsByDeals, volumeOf } from '../ledger/evidence';
 import type { Sight } from '../ledger/ledger';
 import type { Trade } from '../ledger/tables';
+import type { Leg } from '../requests/leg';
 import { type LegRecord, type Sent, wasAcknowledged } from '../requests/tables';
 import { leftOpen, NETTED } from './check-exit';
 
@@ -132,16 +133,24 @@ function hasLevels(held: Holding, sent: Of<'modify'>, digits: number): boolean {
   );
 }
 
+/**
+ * Where a position's exits are orders of their own, a change that adds no risk keeps the nearest of several stops, and
+ * a target that it left alone may come or go meanwhile.
+ */
+function hasSeparateLevels({ side, stopLoss, takeProfit }: Position, sent: Of<'modify'>, leg: Leg): boolean {
+  const { instruction, prior, raisesRisk } = leg;
+  const leftTarget = instruction.kind === 'modify' && instruction.takeProfit === prior?.takeProfit && !sent.targets;
+  const hasStop =
+    (stopLoss === sent.stopLoss && sent.price === null) || (!raisesRisk && widensStop(side, stopLoss, sent.stopLoss));
+  return hasStop && (leftTarget || takeProfit === sent.takeProfit);
+}
+
 function ofModify({ record, sight, trade, deals, vouchedFor, later }: Inquiry, sent: Of<'modify'>): Finding | null {
   const { position, order } = holdingsOf(sight.state, sent.ticket);
   const held = position ?? order;
   // An order that has filled since has its fill price in place of the one that was sent.
   if (held && hasLevels(held, position && vouchedFor ? { ...sent, price: null } : sent, trade.digits)) return DONE;
-  // Where a position can have several stops, a change that adds no risk keeps the nearest.
-  if (position && sight.state.separateExits && !record.leg.raisesRisk) {
-    const { side, stopLoss, takeProfit } = position;
-    if (widensStop(side, stopLoss, sent.stopLoss) && takeProfit === sent.takeProfit) return DONE;
-  }
+  if (position && sight.state.separateExits && hasSeparateLevels(position, sent, record.leg)) return DONE;
   if (later.some((other) => other.status === 'done' && other.sent?.kind === 'modify'))
     return moot('A later change of the trade has been carried out.');
   const wasAddedTo = deals.some(({ kind, order, time }) => kind === 'in' && order && time > (record.sentAt ?? time));
