@@ -115,7 +115,11 @@ namespace NinjaTrader.NinjaScript.AddOns.Countersign
             Desks.Wake();
         }
 
-        private void OnExecution(object sender, ExecutionEventArgs update) => Desks.Wake();
+        private void OnExecution(object sender, ExecutionEventArgs update)
+        {
+            fills.Hear(update.Execution);
+            Desks.Wake();
+        }
 
         private void OnPosition(object sender, PositionEventArgs update) => Desks.Wake();
 

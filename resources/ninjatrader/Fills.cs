@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Concurrent;
 using System.Collections.Generic;
 using System.Linq;
 using NinjaTrader.Cbi;
@@ -20,6 +21,7 @@ namespace NinjaTrader.NinjaScript.AddOns.Countersign
         private readonly Orders orders;
         private readonly Tell tell;
         private readonly Dictionary<Execution, string> ids = new Dictionary<Execution, string>();
+        private readonly ConcurrentQueue<Execution> heard = new ConcurrentQueue<Execution>();
         private long connectedAt;
         /// <summary>The positions have been compared since the connection was made.</summary>
         private bool hasCompared;
@@ -33,6 +35,18 @@ namespace NinjaTrader.NinjaScript.AddOns.Countersign
         }
 
         public bool IsLoading => Platform.Ticks - connectedAt < Orders.ListsLoadMs;
+
+        /// <summary>Runs on NinjaTrader's thread. The end of a session can take an execution off the list before it is read.</summary>
+        public void Hear(Execution execution) => heard.Enqueue(execution);
+
+        /// <summary>A new connection may tell of old executions, and for those only the list counts.</summary>
+        private List<Execution> TakeHeard()
+        {
+            var (fresh, since) = (new List<Execution>(), Platform.Now - (Platform.Ticks - connectedAt));
+            while (heard.TryDequeue(out var execution))
+                if (execution != null && !execution.IsSod && Platform.Epoch(execution.Time) >= since) fresh.Add(execution);
+            return fresh;
+        }
 
         public void Attach()
         {
@@ -55,11 +69,12 @@ namespace NinjaTrader.NinjaScript.AddOns.Countersign
             }
             // A start-of-day execution only restates a position that was held overnight.
             var executions = Platform.Copy(account.Executions).Where(execution => !execution.IsSod).OrderBy(execution => execution.Time).ToList();
+            var unlisted = TakeHeard().Except(executions).ToList();
             orders.Read();
             if (ids.Count > executions.Count) ids.Clear();
 
             if (!journal.Lines.Any(line => line.kind == "start")) Begin(executions.Select(LineOf).ToList());
-            else foreach (var execution in executions) Record(execution);
+            else foreach (var execution in executions.Concat(unlisted).OrderBy(execution => execution.Time)) Record(execution);
             Apply(true);
             foreach (var held in book.Holdings.Values.ToList()) Compare(held);
             hasCompared = true;

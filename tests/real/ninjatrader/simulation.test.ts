@@ -5,8 +5,8 @@ import { CHANCES } from './simulation/dice';
 import { simulate } from './simulation/run';
 import { setStage } from './simulation/stage';
 
-/** In the last of them, NinjaTrader lists an instrument's first position well after its fill. */
-const SEEDS = [...Array.from({ length: 16 }, (_, seed) => seed + 1), 36];
+/** In 36, NinjaTrader lists an instrument's first position well after its fill. In 282, a session ends just after a fill. */
+const SEEDS = [...Array.from({ length: 16 }, (_, seed) => seed + 1), 36, 282];
 
 /** Without these, a run that finds nothing shows nothing. */
 const SIGHTS = [
