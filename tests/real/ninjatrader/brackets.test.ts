@@ -184,6 +184,21 @@ describe('a rejected exit', () => {
     expect(held()).toBe(2);
   });
 
+  it('does not fail the repair of a stop that rests at the second try', async () => {
+    const { conduct, open, modify, delay, pass, rests } = await bench();
+    const exits = delay(submits('stop'));
+    const opening = open();
+    await exits.reached();
+    await pass(3000);
+    const repairing = modify(await opening, { takeProfit: null });
+    await pass(1000);
+    let stops = 0;
+    conduct.rejects = ({ kind }) => (kind === 'StopMarket' && ++stops === 1 ? 'Busy.' : null);
+    exits.release();
+    expect(await repairing).toMatchObject({ outcome: 'done' });
+    await rests(...PAIR);
+  });
+
   it('alerts when the position cannot be closed either, and goes on trying', async () => {
     const { conduct, open, state, notices, pass, rests } = await bench();
     conduct.rejects = ({ name }) => (name.includes('entry') ? null : 'The exchange has halted.');

@@ -78,11 +78,13 @@ function ofChange(change: Modify, before: Ticketed, view: View): SendResult | nu
   if (!held && !pending) return unknown('The trade ended while it was being changed.');
   const refusal = (before.held && held?.info.refusal) ?? pending?.info.refusal;
   if (held && held.info.busyMs !== null && (refusal || !before.held)) return null;
-  if (refusal) return outlinesOf(now) === outlinesOf(before) ? refused(refusal) : unknown(refusal);
+  if (refusal && outlinesOf(now) === outlinesOf(before)) return refused(refusal);
   const hasLevels = [held?.position, pending?.order].every(
     (each) => !each || (each.stopLoss === change.stopLoss && each.takeProfit === change.takeProfit),
   );
   const hasPrice = !pending || pending.order.price === (change.price ?? pending.order.price);
+  // A stop that was rejected once and then placed is where it was asked for. Earlier targets do not show here.
+  if (refusal && !(hasLevels && hasPrice && !change.targets)) return unknown(refusal);
   return hasLevels && hasPrice ? accepted(change.ticket) : null;
 }
 
