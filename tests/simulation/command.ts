@@ -10,8 +10,6 @@ import { sidecarCommand } from '../mt5/terminal';
 import { tempFolder } from '../support/files';
 import type { Batch, BatchResult } from './batches';
 
-const PROGRESS_SEEDS = 2000;
-
 const wholeFrom = (least: number) => (text: string) => {
   if (!/^\d+$/.test(text) || Number(text) < least) throw new InvalidArgumentError(`Give a whole number from ${least}.`);
   return Number(text);
@@ -28,7 +26,7 @@ const options = program
   .parse()
   .opts<{ seeds: number; first: number; processes: number; trace?: true; metatrader?: true; ninjatrader?: true }>();
 const WORKER = options.ninjatrader ? '../real/ninjatrader/simulation/worker.ts' : 'worker.ts';
-const BATCH_SEEDS = options.ninjatrader || options.metatrader ? 5 : 50;
+const [BATCH_SEEDS, PROGRESS_SEEDS] = options.ninjatrader || options.metatrader ? [5, 100] : [50, 2000];
 const SIDECAR = options.metatrader ? sidecarCommand() : [];
 
 /** Drizzle tells its classes apart slowly, in case two copies of it meet. A bundle has one. */
