@@ -15,6 +15,9 @@ export interface Page {
 
 const EXCERPT_LENGTH = 400;
 const HEADING_WEIGHT = 2;
+/** These pages are about working on the app, and most who search want to use it. */
+const FOR_CONTRIBUTORS = ['architecture', 'benchmarks', 'packaging', 'testing'];
+const CONTRIBUTORS_WEIGHT = 0.5;
 
 export function pageOf(topic: string, markdown: string): Page {
   const sections: Section[] = [];
@@ -42,7 +45,9 @@ export function searcherOf(pages: Page[]) {
     const found = sections
       .map((section) => ({
         ...section,
-        score: scoreOf(section.words) + HEADING_WEIGHT * scoreOf(countStems(section.heading)),
+        score:
+          (scoreOf(section.words) + HEADING_WEIGHT * scoreOf(countStems(section.heading))) *
+          (FOR_CONTRIBUTORS.includes(section.topic) ? CONTRIBUTORS_WEIGHT : 1),
       }))
       .filter(({ score }) => score > 0)
       .sort((a, b) => b.score - a.score);

@@ -29,7 +29,7 @@ describe('the manual', () => {
     const { agent } = await startRig();
     const search = async (query: string) => (await agent('search_documentation', { query, limit: 20 })).results;
     const found = await search('OCO');
-    expect(found.map(({ topic }) => topic)).toContain('plans');
+    expect(found[0]?.topic).toBe('plans');
     expect(found.filter(({ excerpt }) => !/\boco(\b|_)/i.test(excerpt))).toEqual([]);
     expect(await search('rotoco')).toEqual([]);
     expect(await search('closing strategies')).toEqual(await search('closed strategy'));
