@@ -111,6 +111,16 @@ describe('a signal', () => {
     }
   });
 
+  it('says on a card that it closes the opposite side only if there is one', async () => {
+    const { send, sql } = await startSignalDesk({ mode: 'virtual' });
+    await send(strategy('buy', 0.5, 'long'));
+    await send({ ...strategy('sell', 0.7, 'short'), position_size: -0.2 });
+    expect(sql(`select reasoning from trade_requests where action = 'open' order by seq`)).toEqual([
+      { reasoning: expect.stringMatching(/form: Buy EURUSD/) },
+      { reasoning: expect.stringMatching(/form: Close the source’s long EURUSD positions; then sell/) },
+    ]);
+  });
+
   it('in CrossTrade’s form nets against the source’s position, and heeds its gates and order ids', async () => {
     const { send, held, agent } = await startSignalDesk({ mode: 'virtual' });
     const sync = 'sync_strategy=true; market_position=long; prev_market_position=flat;';

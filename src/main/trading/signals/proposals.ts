@@ -140,10 +140,12 @@ export function createProposals({ venues, trading, store }: Needs) {
         netting: venues.nets(venue.account),
         symbolsHeld: new Set(open.map((trade) => trade.symbol)).size,
       };
+      const stakesOf = (entries: TradeRequest[]) => entries.flatMap((request) => cardOf(request, named));
       const stepsWith = (entries: TradeRequest[]) =>
-        stepsOf(command, { ...holdings, cards: entries.flatMap((request) => cardOf(request, named)) }, (size) =>
-          lotsOf(size, settings, contract),
-        );
+        stepsOf(command, { ...holdings, cards: stakesOf(entries) }, (size) => lotsOf(size, settings, contract));
+      // An entry's card does not speak of an exit that has nothing to end.
+      const stakes = [...holdings.trades, ...stakesOf(cards)];
+      const exits = command.exits.filter((exit) => !entry || stakes.some((stake) => covers(exit, stake)));
       const steps = stepsWith(cards);
       const { changes, isHeld } = changesOf(trades, hold);
       const proposed: Proposed = {
@@ -151,7 +153,7 @@ export function createProposals({ venues, trading, store }: Needs) {
         // Orders first, so that none fills after the positions are closed.
         changes: [...steps.exits.toSorted((a, b) => Number(isCancel(b)) - Number(isCancel(a))), ...changes],
         entry: null,
-        reasoning: `A signal in ${FORM_NAMES[form]}’s form: ${describeCommand({ ...command, symbol: named?.symbol ?? null })}`,
+        reasoning: `A signal in ${FORM_NAMES[form]}’s form: ${describeCommand({ ...command, exits, symbol: named?.symbol ?? null })}`,
         reason: steps.entry || isHeld ? hold : steps.skipped,
         isFault: false,
         isInDoubt: stepsWith(requestsOf(source, 'approved', 'sending', 'unknown')).withdrawals.length > 0,
