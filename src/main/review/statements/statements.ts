@@ -49,14 +49,15 @@ export function createStatements(needs: Needs) {
   /** Writes the ledger, and only then tells of the import or its undoing. An account goes with its last statement. */
   async function carryThrough(actor: Actor, id: string, { turns, balance, added, removed }: Writes): Promise<void> {
     const { accountId, state, fileName } = get(id);
-    await writeLedger(accounts.onRecord(accountId), turns);
+    const account = accounts.onRecord(accountId);
+    await writeLedger(account, turns);
     changes.commit(() => {
       const isThis = eq(statements.id, id);
       if (state === 'undoing') db.delete(statements).where(isThis).run();
       else db.update(statements).set({ state: 'stored' }).where(isThis).run();
       const binding: StatementBinding = { balance };
       if (select().where(eq(statements.accountId, accountId)).get())
-        accounts.change(actor, 'updated', accountId, { binding });
+        accounts.change(actor, 'updated', accountId, { binding, currency: account.currency });
       else accounts.archive(actor, accounts.onRecord(accountId));
       const action = state === 'undoing' ? 'statement.undone' : 'statement.imported';
       changes.record(actor, action, accountId, { file: fileName, added, removed });

@@ -15,8 +15,15 @@ export function surfaceOf({ kind, name, surface }: Actor): string {
 const BOOKED_MONEY = ['risk', 'profit', 'commission', 'swap'];
 const HEADLINES = ['summary', 'name', 'message', 'reason'];
 
+/** An imported account's binding is its statement's balance, in minor units. Early records name no currency for it. */
+function withBalance({ binding, currency, ...others }: Record<string, unknown>) {
+  if (!(binding instanceof Object && 'balance' in binding)) return { ...others, binding, currency };
+  const isKnown = binding.balance !== null && currency;
+  return { ...others, balance: isKnown ? formatMoney(Number(binding.balance), String(currency)) : null };
+}
+
 export const fieldsOf = ({ action, detail }: AuditRow) =>
-  fieldsIn(detail ?? {}).map(({ field, label, value }) => {
+  fieldsIn(withBalance(detail ?? {})).map(({ field, label, value }) => {
     const isMoney = action.startsWith('trade.') && BOOKED_MONEY.includes(field);
     return { field, label, value: isMoney ? formatMoney(Number(value), String(detail?.currency)) : forTrader(value) };
   });
