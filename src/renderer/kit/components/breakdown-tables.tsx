@@ -40,6 +40,9 @@ const CUTS = {
   tag: { title: 'By tag', heading: 'Tag' },
 } satisfies Record<string, Cut>;
 
+/** The same in every table, so that the figures of one stand under those of the last. */
+const COLUMN_WIDTHS = [undefined, '10%', '22%', '23%', '27%'];
+
 function CutTable({ cut, groups, currency }: { cut: Cut; groups: GroupView[]; currency: string }) {
   const { title, heading, place, label = (key) => key } = cut;
   const largest = Math.max(...groups.map(({ net_pnl }) => Math.abs(net_pnl))) || 1;
@@ -59,6 +62,8 @@ function CutTable({ cut, groups, currency }: { cut: Cut; groups: GroupView[]; cu
   return (
     <Panel title={title} flush>
       <DataTable
+        folding
+        widths={COLUMN_WIDTHS}
         label={heading}
         rows={groups.toSorted((a, b) => (place ? place(a.key) - place(b.key) : b.net_pnl - a.net_pnl))}
         keyOf={({ key }) => key}

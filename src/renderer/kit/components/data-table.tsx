@@ -12,10 +12,11 @@ interface Props<Row> extends Pick<TableProps, 'layout' | 'verticalSpacing'> {
   columns: Column<Row>[];
   /** Where room is short, as beside the dock, each row takes two lines and labels its own figures. */
   folding?: boolean;
+  widths?: (string | undefined)[];
   isCurrent?(row: Row): boolean;
 }
 
-export function DataTable<Row>({ label, rows, keyOf, columns, folding, isCurrent, ...look }: Props<Row>) {
+export function DataTable<Row>({ label, rows, keyOf, columns, folding, widths, isCurrent, ...look }: Props<Row>) {
   return (
     <Box
       className="data-table"
@@ -28,9 +29,9 @@ export function DataTable<Row>({ label, rows, keyOf, columns, folding, isCurrent
       <Table horizontalSpacing={8} {...look}>
         <Table.Thead>
           <Table.Tr>
-            {columns.map(([heading, , kind]) =>
+            {columns.map(([heading, , kind], index) =>
               heading ? (
-                <Table.Th key={heading} data-kind={kind}>
+                <Table.Th key={heading} data-kind={kind} w={widths?.[index]}>
                   {heading}
                 </Table.Th>
               ) : (
