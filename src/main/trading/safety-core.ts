@@ -76,7 +76,14 @@ export function composeSafetyCore(needs: ReturnType<typeof needsOfSafetyCore>, s
       ...trading.handlers,
       ...mandateHandlers({ ...parts, mandates }),
       ...limitHandlers({ ...parts, suggestions: createSuggestions(parts) }),
-      ...riskHandlers({ ...parts, riskStatusOf }),
+      ...riskHandlers({
+        ...parts,
+        riskStatusOf,
+        venueOf({ account_id, mode, session_id }) {
+          const session = session_id === undefined ? null : parts.sessions.get(session_id);
+          return parts.venues.get(session?.accountId ?? account_id, session?.mode ?? mode, session?.id);
+        },
+      }),
       ...agreements.handlers,
     },
   };

@@ -3,7 +3,7 @@ import { actorSchema } from '../actor';
 import { reasonSchema } from '../denials';
 import { limitsSchema } from '../limits';
 import { SIDES } from '../trading';
-import { accountId, mode, notes, price, shortText, symbol, tradeSource } from './fields';
+import { accountId, id, mode, notes, price, shortText, symbol, tradeSource } from './fields';
 import { family } from './operation';
 import { protectionOperations } from './protections';
 import { limitOperations } from './risk-limits';
@@ -65,6 +65,8 @@ const drawdownSchema = z.object({
 
 export const riskStatusSchema = z.object({
   ...tradeSource,
+  /** Only on a virtual deployment's own ledger. */
+  session_id: z.string().optional(),
   balance: z.number(),
   equity: z.number(),
   /** The broker’s credit and bonuses, which are in no other figure here. */
@@ -111,23 +113,25 @@ export type RiskStatus = z.infer<typeof riskStatusSchema>;
 
 const mark = z.object({ equity: z.number(), pnl: z.number(), time: z.string() });
 const venue = { account_id: accountId, mode: mode.default('live') };
+/** A session stands for its own account and mode, and a virtual deployment's has a balance of its own. */
+const ledger = { ...venue, session_id: id.optional() };
 
 export const statusOperations = {
   get_risk_status: operation({
     description:
-      'Gets an account’s P&L, the room to each floor and target, open risk, breaches, protections, challenge progress and the ' +
+      'Gets an account’s P&L, room to each floor and target, open risk, breaches, protections, challenge progress and the ' +
       'limits in force. A null open_risk is unknown.',
     access: 'read',
     core: true,
-    input: venue,
+    input: ledger,
     output: riskStatusSchema.shape,
   }),
   get_watermarks: operation({
     description:
-      'Gets the highest and lowest equity seen in this trading day, its opening balance and equity, and the highest ' +
+      'Gets the trading day’s highest, lowest and opening equity, its opening balance, and the highest ' +
       'opening balance, which a trailing floor follows.',
     access: 'read',
-    input: venue,
+    input: ledger,
     output: {
       ...tradeSource,
       balance: z.number(),
@@ -145,7 +149,7 @@ export const statusOperations = {
     description:
       'Gives the equity at today’s reset, without the broker’s credit, for a day on which the app did not see it.',
     access: 'person',
-    input: { ...venue, equity: z.number().positive().max(1e12) },
+    input: { ...ledger, equity: z.number().positive().max(1e12) },
     output: {},
   }),
   set_drawdown_floor: operation({
@@ -153,7 +157,7 @@ export const statusOperations = {
       'Gives a trailing drawdown’s present floor as the firm shows it. The floor in force comes back, which is higher ' +
       'if the account’s history proves that.',
     access: 'person',
-    input: { ...venue, floor: z.number().min(-1e12).max(1e12) },
+    input: { ...ledger, floor: z.number().min(-1e12).max(1e12) },
     output: { floor: z.number() },
   }),
   calculate_lot_size: operation({

@@ -30,6 +30,9 @@ test('virtual deployments each have a balance of their own, so each makes its ba
     const { pnl } = await agent('get_deployment', ids);
     const { account } = await agent('get_dashboard_summary', { session_id: deployment?.session_id });
     expect(account?.balance).toBeCloseTo(100_000 + pnl.realized, 2);
+    const own = { session_id: deployment?.session_id };
+    expect(await agent('get_risk_status', own)).toMatchObject({ ...own, balance: account?.balance, open_positions: 1 });
+    expect((await agent('get_watermarks', own)).balance).toBe(account?.balance);
   }
   expect((await agent('get_account_info', { mode: 'virtual' })).balance).toBe(100_000);
   expect((await agent('list_positions', { mode: 'virtual' })).positions).toHaveLength(2);

@@ -1,18 +1,18 @@
 import { drawdownOf } from '#engine/risk/drawdown';
 import { toldPeak } from '#engine/risk/peaks';
-import type { Handlers } from '#shared/catalogue';
+import type { Handlers, Input } from '#shared/catalogue';
 import { AppError } from '#shared/errors';
 import type { Limits } from '#shared/limits';
 import { formatMoney, toMajor, toMinor } from '#shared/money';
 import { loginOf } from '../../markets/accounts/tables';
-import type { Venues } from '../../markets/accounts/venues';
+import type { Venue } from '../../markets/accounts/venues';
 import type { Uses } from '../../platform/events/foundation';
 import type { LimitStore } from './limits';
 import type { Readings } from './readings';
 import type { Rulebook } from './rulebook';
 
 export interface FloorNeeds extends Uses<'changes'> {
-  venues: Venues;
+  venueOf(ledger: Input<'get_risk_status'>): Venue;
   limits: LimitStore;
   rulebook: Rulebook;
   readings: Readings;
@@ -22,13 +22,13 @@ const refusal = (plain: string) => new AppError('invalid_input', `floor: ${plain
 
 export const floorHandlers = ({
   changes,
-  venues,
+  venueOf,
   limits,
   rulebook,
   readings,
 }: FloorNeeds): Handlers<'set_drawdown_floor'> => ({
-  async set_drawdown_floor({ account_id, mode, floor }, { actor }) {
-    const venue = venues.get(account_id, mode);
+  async set_drawdown_floor({ floor, ...ledger }, { actor }) {
+    const venue = venueOf(ledger);
     const { peaks, own } = await rulebook.assess(venue, readings);
     const { currency, equity } = own.snapshot;
     const trailsUnder = (set: Limits) => set.max_drawdown !== null && set.drawdown_trails !== 'fixed';
@@ -60,7 +60,7 @@ export const floorHandlers = ({
     const memory = rulebook.memories.of(venue);
     changes.commit(() => {
       memory.set({ ...memory.get(), peaks: told });
-      changes.record(actor, 'risk.drawdown_floor_set', venue.account.id, { mode, floor });
+      changes.record(actor, 'risk.drawdown_floor_set', venue.account.id, { mode: venue.mode, floor });
     });
     const after = (await rulebook.assess(venue, readings)).own.snapshot;
     return { floor: toMajor(drawdownOf(set, after)?.floor ?? level, currency) };

@@ -3,25 +3,26 @@ import type { HandlersFor } from '#shared/catalogue';
 import type { statusOperations } from '#shared/catalogue/risk';
 import { toMajor, toMajorOrNull, toMinor } from '#shared/money';
 import { toIso } from '#shared/units';
-import { tradeSourceOf } from '../../markets/accounts/venues';
+import { tradeSourceOf, type Venues } from '../../markets/accounts/venues';
 import { type FloorNeeds, floorHandlers } from './drawdown-floor';
 import type { KillSwitch } from './halt';
 import { calculateLotSize } from './lot-size';
 import type { RiskStatusOf } from './status';
 
 interface Needs extends FloorNeeds {
+  venues: Venues;
   killSwitch: KillSwitch;
   riskStatusOf: RiskStatusOf;
 }
 
 export function riskHandlers(needs: Needs): HandlersFor<typeof statusOperations> {
-  const { changes, venues, killSwitch, rulebook, readings, riskStatusOf } = needs;
+  const { changes, venues, venueOf, killSwitch, rulebook, readings, riskStatusOf } = needs;
 
   return {
-    get_risk_status: ({ account_id, mode }) => riskStatusOf(venues.get(account_id, mode)),
+    get_risk_status: (ledger) => riskStatusOf(venueOf(ledger)),
 
-    async get_watermarks({ account_id, mode }) {
-      const venue = venues.get(account_id, mode);
+    async get_watermarks(ledger) {
+      const venue = venueOf(ledger);
       const { marks, own } = await rulebook.assess(venue, readings);
       const { currency, balance, equity, dayStartBalance, breakEven, peakGain } = own.snapshot;
       const major = (money: number) => toMajor(money, currency);
@@ -46,14 +47,14 @@ export function riskHandlers(needs: Needs): HandlersFor<typeof statusOperations>
       };
     },
 
-    async set_opening_equity({ account_id, mode, equity }, { actor }) {
-      const venue = venues.get(account_id, mode);
+    async set_opening_equity({ equity, ...ledger }, { actor }) {
+      const venue = venueOf(ledger);
       const { marks, own } = await rulebook.assess(venue, readings);
       const openingFloat = toMinor(equity, own.snapshot.currency) - own.snapshot.dayStartBalance;
       const memory = rulebook.memories.of(venue);
       changes.commit(() => {
         memory.set({ ...memory.get(), marks: { ...marks, openingFloat } });
-        changes.record(actor, 'risk.opening_equity_set', venue.account.id, { mode, equity });
+        changes.record(actor, 'risk.opening_equity_set', venue.account.id, { mode: venue.mode, equity });
       });
       return {};
     },

@@ -88,6 +88,7 @@ export const createRiskStatus =
     const pendingOrders = exposures.filter(({ pending }) => pending).length;
     return {
       ...tradeSourceOf(venue),
+      ...(venue.own && { session_id: venue.own.sessionId }),
       balance: toMajor(snapshot.balance, currency),
       equity: toMajor(snapshot.equity, currency),
       credit: toMajor(assessment.funds.credit, currency),

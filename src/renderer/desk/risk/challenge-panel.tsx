@@ -108,7 +108,7 @@ export function ChallengePanel({ status }: { status: RiskStatus }) {
           {start_date && `, since ${utcDate(start_date)}`}. The firm’s own figures decide.
         </Hint>
         {status.drawdown && !status.drawdown.doubt && limits.drawdown_trails !== 'fixed' && (
-          <FloorCorrection key={status.account_id + status.mode} status={status} />
+          <FloorCorrection key={status.session_id ?? status.account_id + status.mode} status={status} />
         )}
       </Stack>
     </Panel>

@@ -10,11 +10,17 @@ import type { Typed } from '../../kit/format/numbers';
 import { Form, Submit } from '../../kit/forms/form';
 import { useForm } from '../../kit/forms/use-form';
 
-function FloorForm({ status: { account_id, mode, currency }, onSaved }: { status: RiskStatus; onSaved?(): void }) {
+function FloorForm({
+  status: { account_id, mode, session_id, currency },
+  onSaved,
+}: {
+  status: RiskStatus;
+  onSaved?(): void;
+}) {
   const form = useForm({
     initial: { floor: '' as Typed },
     async save({ floor: typed }) {
-      const { floor } = await call('set_drawdown_floor', { account_id, mode, floor: Number(typed) });
+      const { floor } = await call('set_drawdown_floor', { account_id, mode, session_id, floor: Number(typed) });
       if (floor === Number(typed)) return;
       const message = `The account’s own figures put the floor at ${formatAmount(floor, currency)}, so that applies.`;
       notifications.show({ color: 'yellow', message });

@@ -8,10 +8,14 @@ import { formatTime } from '../../kit/format/times';
 import { Form, Submit } from '../../kit/forms/form';
 import { useForm } from '../../kit/forms/use-form';
 
-export function OpeningEquity({ status: { account_id, mode, currency, day_start } }: { status: RiskStatus }) {
+export function OpeningEquity({
+  status: { account_id, mode, session_id, currency, day_start },
+}: {
+  status: RiskStatus;
+}) {
   const form = useForm({
     initial: { equity: '' as Typed },
-    save: ({ equity }) => call('set_opening_equity', { account_id, mode, equity: Number(equity) }),
+    save: ({ equity }) => call('set_opening_equity', { account_id, mode, session_id, equity: Number(equity) }),
   });
   return (
     <Alert color="yellow" icon={<IconClockQuestion size={16} />} title="Today’s opening equity is needed">

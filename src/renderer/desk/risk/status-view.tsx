@@ -1,17 +1,18 @@
-import { Anchor, Stack } from '@mantine/core';
+import { Anchor, Group, Stack } from '@mantine/core';
 import type { AccountView } from '#shared/catalogue/accounts';
 import type { RiskStatus } from '#shared/catalogue/risk';
 import { missesFlatBy } from '#shared/flat-by';
 import { LIMIT_LABELS } from '#shared/limits';
 import { formatAmount } from '#shared/money';
+import { ACTIVE_STATES } from '#shared/session-states';
 import { useOperation } from '../../kit/api/client';
 import { Amount, Stat } from '../../kit/components/figures';
 import { Hint, Muted, Panel } from '../../kit/components/layout';
-import { Segments } from '../../kit/components/picker';
+import { Picker, Segments } from '../../kit/components/picker';
 import { Loaded } from '../../kit/components/states';
 import { showTab } from '../../kit/components/tab-strip';
 import { formatTime } from '../../kit/format/times';
-import { useChoice } from '../../kit/state/choices';
+import { unlessAll, useChoice } from '../../kit/state/choices';
 import { ChallengeChance } from './challenge-chance';
 import { ChallengePanel, isOfChallenge } from './challenge-panel';
 import { Columns, Gauge } from './gauge';
@@ -20,8 +21,8 @@ import { Notices } from './notices';
 import { whyRiskIsUnknown } from './unknown-risk';
 
 function Figures({ status }: { status: RiskStatus }) {
-  const { account_id, mode, currency, open_risk, server_requests: requests } = status;
-  const marks = useOperation('get_watermarks', { account_id, mode }, { refresh: 'ticks' }).data;
+  const { account_id, mode, session_id, currency, open_risk, server_requests: requests } = status;
+  const marks = useOperation('get_watermarks', { account_id, mode, session_id }, { refresh: 'ticks' }).data;
   const signed = (value: number | undefined) => <Amount signed value={value ?? null} currency={currency} />;
   return (
     <Columns least={145}>
@@ -121,11 +122,26 @@ function TighterGlobals({ accountId }: { accountId: string }) {
   );
 }
 
+/** Virtual sessions share one balance, but each virtual deployment has its own. */
+function useVirtualBook(accountId: string) {
+  const deployments = useOperation('list_deployments', { limit: 200 }).data?.deployments ?? [];
+  const own = deployments.filter(
+    ({ account_id, mode, state, open_trades }) =>
+      account_id === accountId && mode === 'virtual' && (open_trades > 0 || ACTIVE_STATES.some((one) => one === state)),
+  );
+  return useChoice<string>('risk.book', {
+    all: 'Shared by virtual sessions',
+    ...Object.fromEntries(own.map(({ session_id, name }) => [session_id, name])),
+  });
+}
+
 export function StatusView({ account }: { account: AccountView }) {
   const ledger = useChoice('risk.ledger', { live: 'Live', virtual: 'Virtual' });
+  const book = useVirtualBook(account.id);
+  const isVirtual = ledger.value === 'virtual';
   const query = useOperation(
     'get_risk_status',
-    { account_id: account.id, mode: ledger.value },
+    { account_id: account.id, mode: ledger.value, session_id: isVirtual ? unlessAll(book) : undefined },
     { refresh: 'ticks', keepPrevious: true },
   );
   const protections = useOperation('get_protections', { account_id: account.id }).data;
@@ -135,7 +151,15 @@ export function StatusView({ account }: { account: AccountView }) {
       {(status) => (
         <Stack gap="md">
           <Notices status={status} />
-          <Panel title="Now" actions={<Segments label="Ledger" {...ledger} />}>
+          <Panel
+            title="Now"
+            actions={
+              <Group gap="xs">
+                {isVirtual && Object.keys(book.options).length > 1 && <Picker label="Balance" width={240} {...book} />}
+                <Segments label="Ledger" {...ledger} />
+              </Group>
+            }
+          >
             <Figures status={status} />
           </Panel>
           <Headroom status={status} />
