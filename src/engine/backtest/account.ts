@@ -198,7 +198,11 @@ export class TestedAccount {
     this.isRuled = !this.#plans.isIdle;
     if (wishes.length === 0) return;
     seat.mark(this.book, quote);
-    for (const change of wishes) this.#desk.place({ change }, moment);
+    for (const change of wishes) {
+      const denial = this.#desk.place({ change }, moment);
+      // No other rule asks for a whole close.
+      if (!denial && change.action === 'close' && change.trade_id) this.trades.timeOut(change.trade_id);
+    }
     this.#afterOrders(quote.time);
   }
 

@@ -29,6 +29,8 @@ export interface TestedTrade extends TradeResult {
   /** The balance that it was opened on. */
   balance: Money;
   reason: DealReason | 'end_of_test' | 'protection';
+  /** Whether the order that closed it was its time stop's. */
+  timeStop?: true;
   note: string;
 }
 
@@ -77,6 +79,12 @@ export class TradeRecord {
   /** Says why the last `count` trades closed, where their deals only say that an order did it. */
   markLast(count: number, reason: TestedTrade['reason']): void {
     for (const trade of this.closed.slice(this.closed.length - count)) trade.reason = reason;
+  }
+
+  /** A position's time stop has sent its close, whose deal is not booked yet. */
+  timeOut(ticket: string): void {
+    const trade = this.#open.get(ticket)?.trade;
+    if (trade) trade.timeStop = true;
   }
 
   /** On a netting account. One R becomes the most that the position has risked. */

@@ -147,6 +147,8 @@ const tradeSchema = z.object({
   net_pnl: z.number(),
   r_multiple: figure,
   close_reason: z.string(),
+  /** Only where its time stop closed it. Its `close_reason` is then `order`, as a live trade's is. */
+  time_stop: z.boolean().optional(),
   note: z.string(),
 });
 export type BacktestTrade = z.infer<typeof tradeSchema>;
@@ -259,7 +261,7 @@ export const backtestOperations = {
       ...narrowing,
       ...paging,
     },
-    output: { backtests: z.array(backtestRow), ...listed },
+    output: { backtests: z.array(backtestRow.extend({ grade: verdictSchema.shape.grade.nullable() })), ...listed },
   }),
   get_backtest: operation({
     description: 'A backtest’s verdict, coverage and results, or a sweep’s ranking in and out of sample.',

@@ -54,7 +54,9 @@ test('the starters run on the practice account with nothing imported, and a run 
 
   await trader('delete_backtest', { backtest_id });
   await expect(agent('get_backtest', { backtest_id })).rejects.toThrow(/list_backtests/);
-  expect((await agent('list_backtests', { strategy_id: 'str_ema-cross' })).backtests).toHaveLength(1);
+  expect((await agent('list_backtests', { strategy_id: 'str_ema-cross' })).backtests).toMatchObject([
+    { grade: first.verdict?.grade },
+  ]);
 });
 
 test('sweeps rank in sample, test out of sample, and do not depend on the number of processes', async () => {

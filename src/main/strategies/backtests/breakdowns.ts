@@ -17,7 +17,7 @@ export async function breakdownsOf(
   const trades: CutTrade[] = [];
   for (let start = 0; start < (results?.performance.trades ?? 0); start += TRADES_AT_ONCE) {
     for (const trade of store.readList(id, 'trades', start, TRADES_AT_ONCE))
-      trades.push({ symbol, ...trade, closeReason: trade.reason });
+      trades.push({ symbol, ...trade, closeReason: trade.timeStop ? 'time_stop' : trade.reason });
     await nextTurn();
   }
   // Another platform's times are on its own clock already, whose zone is not known.

@@ -1,12 +1,14 @@
 import { concatBars, latestBars, toCandles } from '#engine/bars';
 import { zoneNamed } from '#engine/zones';
 import type { Handlers } from '#shared/catalogue';
+import type { Grade } from '#shared/catalogue/verdict';
 import { AppError } from '#shared/errors';
 import { fromIso } from '#shared/units';
 import type { Venues } from '../../markets/accounts/venues';
 import { narrowedBy } from '../../platform/db/narrowing';
 import { pageOf, pageOfList } from '../../platform/db/paging';
 import type { Jobs } from '../../platform/jobs/jobs';
+import { inTurns } from '../../platform/runtime/in-turns';
 import type { Strategies } from '../code/strategies';
 import { type Imports, openBarSource } from './bar-source';
 import { breakdownsOf } from './breakdowns';
@@ -43,9 +45,18 @@ const hasNoTrades = () =>
 
 export function backtestHandlers({ store, jobs, evidence, strategies, venues, ...imports }: Needs): Handlers<Names> {
   return {
-    list_backtests(input) {
+    async list_backtests(input) {
       if (input.strategy_id) strategies.at(input.strategy_id);
-      return pageOf('backtests', store.page(input), input, (row) => backtestRow(row, jobs.get(row.jobId)));
+      const rows = store.page(input);
+      const grades = new Map<string, Grade | undefined>();
+      // The verdict on a sweep reads all its variants.
+      await inTurns(rows, 1, (some) => {
+        for (const row of some) grades.set(row.id, evidence.verdictOf(row)?.grade);
+      });
+      return pageOf('backtests', rows, input, (row) => ({
+        ...backtestRow(row, jobs.get(row.jobId)),
+        grade: grades.get(row.id) ?? null,
+      }));
     },
 
     async get_backtest({ backtest_id, breakdowns, timezone }) {

@@ -69,5 +69,6 @@ export const tradeView = (
   net_pnl: toMajor(trade.net, currency),
   r_multiple: unlessNull(rMultipleOf(trade), twoPlaces),
   close_reason: trade.reason,
+  ...(trade.timeStop && { time_stop: true }),
   note: trade.note,
 });

@@ -128,6 +128,9 @@ async function expectSameTrades(rig: Rig, { from, to, ...market }: Period, mode:
         close_reason: trade.close_reason,
       })),
   );
+  const timedOut = expected.filter(({ time_stop }) => time_stop);
+  expect(timedOut).toContainEqual(expect.objectContaining({ note: 'timed', close_reason: 'order' }));
+  expect(timedOut.filter(({ note }) => note !== 'timed' && note !== 'stop-limit')).toEqual([]);
   expect(expected.map(({ note }) => note)).toEqual(expect.arrayContaining(KINDS));
   expect(rig.sql(`select 1 from trades where status = 'merged'`).length > 0).toBe(netting);
 }

@@ -2,6 +2,7 @@ import { Anchor, Box, Button, Checkbox, Group } from '@mantine/core';
 import { IconFlask } from '@tabler/icons-react';
 import { useState } from 'react';
 import { Link, useLocation } from 'wouter';
+import type { Output } from '#shared/catalogue';
 import type { BacktestRow } from '#shared/catalogue/backtests';
 import { STARTER_STRATEGY_ID } from '#shared/catalogue/strategies';
 import { PRACTICE_ACCOUNT_ID } from '#shared/trading';
@@ -17,6 +18,7 @@ import { formatTime } from '../../kit/format/times';
 import { JobTag } from '../../kit/jobs/job-progress';
 import { ExportDialog } from './export-dialog';
 import { RunDialog, type RunWish } from './run-dialog';
+import { GradeTag } from './verdict-panel';
 import { KIND_LABELS, revisionOf, titleOf } from './wording';
 
 function Run({ row, picked, onPick }: { row: BacktestRow; picked: boolean; onPick(): void }) {
@@ -39,7 +41,8 @@ function Run({ row, picked, onPick }: { row: BacktestRow; picked: boolean; onPic
   );
 }
 
-const SCORES: Column<BacktestRow>[] = [
+const SCORES: Column<Output<'list_backtests'>['backtests'][number]>[] = [
+  ['Verdict', ({ grade }) => (grade ? <GradeTag grade={grade} /> : UNKNOWN), 'text'],
   ['Trades', ({ score }) => (score ? formatCount(score.trades) : UNKNOWN)],
   ['Profit factor', ({ score }) => formatFigure(score?.profit_factor ?? null)],
   ['Drawdown', ({ score }) => formatFigure(score?.drawdown_percent ?? null, '%', 1)],

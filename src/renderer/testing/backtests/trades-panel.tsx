@@ -116,7 +116,7 @@ export function TradesPanel({ backtest }: { backtest: BacktestView }) {
     ['Closed', (trade) => utcTime(trade.closed_at), 'text'],
     ...(basket ? [market] : []),
     ['Side', (trade) => <SideLabel side={trade.side} />, 'text'],
-    ['Closed by', (trade) => endingOf(trade.close_reason), 'text'],
+    ['Closed by', (trade) => endingOf(trade.time_stop ? 'time_stop' : trade.close_reason), 'text'],
     ...(tester ? [comment] : []),
     [isMixed ? 'Size' : capitalised(unit), (trade) => formatVolume(trade.volume, unitOf(trade.symbol))],
     ['Entry', (trade) => price(trade.entry_price, trade)],

@@ -17,9 +17,11 @@ const GRADE_LOOKS: Record<Grade, Look> = {
   sound: ['Likely an edge', 'teal'],
 };
 
+export const GradeTag = ({ grade }: { grade: Grade }) => <StateTag look={GRADE_LOOKS[grade]} />;
+
 export const VerdictLine = ({ grade, summary }: Pick<Verdict, 'grade' | 'summary'>) => (
   <Group gap="xs" wrap="nowrap">
-    <StateTag look={GRADE_LOOKS[grade]} />
+    <GradeTag grade={grade} />
     <Text fw={600}>{summary}</Text>
   </Group>
 );

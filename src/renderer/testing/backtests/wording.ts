@@ -38,6 +38,7 @@ const ENDINGS: Record<string, string> = {
   take_profit: 'Target',
   stop_out: 'Stop-out',
   protection: 'Protection',
+  time_stop: 'Time stop',
   end_of_test: 'End of test',
 };
 
