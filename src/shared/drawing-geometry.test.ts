@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import type { Drawing } from './catalogue/drawings';
-import { axisOf, closuresIn, labelOf, priceOnLine, shapeOf } from './drawing-geometry';
+import { axisOf, closuresIn, labelOf, priceOnLine, shapeOf, shapesOf } from './drawing-geometry';
 import { HOUR_MS, MINUTE_MS, toIso } from './units';
 
 const MONDAY = Date.UTC(2025, 2, 3);
@@ -48,6 +48,29 @@ describe('a shape', () => {
     top: 0,
     bottom: 200,
   };
+
+  it('keeps the labels of close levels off each other, and off their lines', () => {
+    const author = { kind: 'person', name: 'Trader' } as const;
+    const labelsAt = (...prices: number[]) =>
+      shapesOf(
+        prices.map((price) => ({ id: `${price}`, symbol: 'X', kind: 'level', points: [{ price }], text: '', author })),
+        plot,
+        0,
+      ).map(({ shape }) => shape.label);
+    expect(labelsAt(100, 150)).toEqual([
+      { x: 5, y: 95 },
+      { x: 5, y: 45 },
+    ]);
+    expect(labelsAt(100, 107)).toEqual([
+      { x: 5, y: 113 },
+      { x: 5, y: 88 },
+    ]);
+    expect(labelsAt(100, 100, 100)).toEqual([
+      { x: 5, y: 95 },
+      { x: 5, y: 113 },
+      { x: 165, y: 95 },
+    ]);
+  });
 
   it('runs on from a line’s end until it leaves the plot', () => {
     expect(shapeOf({ kind: 'line', points: [at(10, 100), at(20, 150)] }, plot)?.strokes).toEqual([

@@ -162,10 +162,53 @@ export function shapeOf({ kind, points }: Pick<Drawing, 'kind' | 'points'>, plot
 
 const LABEL_LETTERS = 48;
 
+export const briefly = (words: string, letters: number): string =>
+  words.length > letters ? `${words.slice(0, letters - 1)}…` : words;
+
 /** What is written beside a drawing. An agent's is named first, so that its text cannot pass for the trader's. */
 export function labelOf({ kind, points, text, author }: Drawing, digits: number): string {
   const words = text.replace(/\s+/g, ' ');
-  const brief = words.length > LABEL_LETTERS ? `${words.slice(0, LABEL_LETTERS - 1)}…` : words;
-  const own = [brief, kind === 'level' && points[0]?.price.toFixed(digits)].filter(Boolean).join(' ');
+  const own = [briefly(words, LABEL_LETTERS), kind === 'level' && points[0]?.price.toFixed(digits)]
+    .filter(Boolean)
+    .join(' ');
   return [author.kind === 'agent' && author.name.slice(0, 24), own].filter(Boolean).join(': ');
+}
+
+interface Placed {
+  drawing: Drawing;
+  words: string;
+  shape: Shape;
+}
+
+/** Where a crowded label tries to go: under its line, and then along it. */
+const DETOURS = [0, 160, 320].flatMap((x) => [0, LABEL.height + 2].map((y) => ({ x, y })));
+const TEXT_HEIGHT = 11;
+
+const isFlat = ({ from, to }: Stroke) => from.y === to.y;
+
+/** The drawings in view. Where there is room, each label is clear of the others, and of levels and zones' edges. */
+export function shapesOf(drawings: readonly Drawing[], plot: Plot, digits: number): Placed[] {
+  const shown = drawings.flatMap((drawing) => {
+    const words = labelOf(drawing, digits);
+    const shape = shapeOf(drawing, plot, words);
+    return shape ? { drawing, words, shape } : [];
+  });
+  const flat = shown.flatMap(({ shape }) => shape.strokes.filter(isFlat));
+  const written: (Spot & { width: number })[] = [];
+  for (const { words, shape } of shown.filter(({ words }) => words)) {
+    const width = words.length * LABEL.letter;
+    const meets = (x: number, left: number, right: number) => x < right && x + width > left;
+    const isStruck = ({ x, y }: Spot) =>
+      flat.some(({ from, to }) => from.y < y && from.y > y - TEXT_HEIGHT && meets(x, from.x, to.x));
+    const end = shape.strokes.find(isFlat)?.to.x ?? plot.left;
+    const free = DETOURS.map(({ x, y }) => ({ x: shape.label.x + x, y: shape.label.y + y }))
+      .filter(({ x, y }) => y < plot.bottom && (x === shape.label.x || x + width <= end))
+      .filter(
+        ({ x, y }) =>
+          !written.some((other) => Math.abs(other.y - y) < TEXT_HEIGHT && meets(x, other.x, other.x + other.width)),
+      );
+    shape.label = free.find((spot) => !isStruck(spot)) ?? free[0] ?? shape.label;
+    written.push({ ...shape.label, width });
+  }
+  return shown;
 }

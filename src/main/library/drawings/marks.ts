@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { canResample } from '#engine/resample';
 import type { Drawing, IdeaLevel } from '#shared/catalogue/drawings';
 import type { TradeIdeaContent } from '#shared/catalogue/trade-ideas';
-import { axisOf, closuresIn, priceOnLine } from '#shared/drawing-geometry';
+import { axisOf, briefly, closuresIn, priceOnLine } from '#shared/drawing-geometry';
 import { nullIfRefused } from '#shared/errors';
 import { toDecimals } from '#shared/format';
 import { covers } from '#shared/futures/names';
@@ -61,7 +61,7 @@ export function createMarks(needs: Needs) {
       .filter((idea) => idea.status === 'active' && covers(idea.symbol, symbol))
       .flatMap(({ name, entry_price: entry, stop_loss: stop, take_profit: target }) =>
         Object.entries({ entry, stop, target }).flatMap(([part, price]) =>
-          price === null ? [] : { title: `Idea ${part}: ${name.slice(0, 20)}`, price },
+          price === null ? [] : { title: `Idea ${part}: ${briefly(name, 12)}`, price },
         ),
       );
 

@@ -1,7 +1,7 @@
 import type { SKRSContext2D } from '@napi-rs/canvas';
 import type { Bars } from '#engine/bars';
 import type { Drawing } from '#shared/catalogue/drawings';
-import { labelOf, type Plot, shapeOf } from '#shared/drawing-geometry';
+import { type Plot, shapesOf } from '#shared/drawing-geometry';
 import { INK, write } from './pane';
 
 /** The prices of the levels and zones that are worth making room for. A far one would squash the candles flat. */
@@ -14,10 +14,7 @@ export function nearPrices(drawings: readonly Drawing[], bars: Bars): number[] {
 }
 
 export function paintDrawings(ctx: SKRSContext2D, drawings: readonly Drawing[], plot: Plot, digits: number): void {
-  for (const drawing of drawings) {
-    const words = labelOf(drawing, digits);
-    const shape = shapeOf(drawing, plot, words);
-    if (!shape) continue;
+  for (const { drawing, words, shape } of shapesOf(drawings, plot, digits)) {
     const { area, dot, strokes, label } = shape;
     const ink = INK[drawing.author.kind];
     ctx.fillStyle = `${ink}22`;

@@ -1,6 +1,7 @@
 import { Box } from '@mantine/core';
 import { useClickOutside } from '@mantine/hooks';
 import type { Drawing } from '#shared/catalogue/drawings';
+import { shapesOf } from '#shared/drawing-geometry';
 import { usePlot } from '../../../kit/components/chart/overlay';
 import { DrawingActions } from './drawing-actions';
 import { MovableDrawing } from './movable-drawing';
@@ -13,6 +14,7 @@ export function DrawingLayer({ board }: { board: Board }) {
   const plot = usePlot(board.closures);
   const layer = useClickOutside<HTMLDivElement>(() => board.select(null));
   const selected = drawings.find(({ id }) => id === selectedId);
+  const shapes = new Map(shapesOf(drawings, plot, grid.digits).map(({ drawing, shape }) => [drawing, shape]));
   /** For when what has the focus is about to go. */
   const focusChart = () => layer.current?.closest('figure')?.focus();
 
@@ -34,6 +36,7 @@ export function DrawingLayer({ board }: { board: Board }) {
           <MovableDrawing
             key={drawing.id}
             drawing={drawing}
+            resting={shapes.get(drawing)}
             plot={plot}
             grid={grid}
             selected={drawing === selected}

@@ -1,6 +1,6 @@
 import { type KeyboardEvent, useEffect, useRef, useState } from 'react';
 import type { Drawing } from '#shared/catalogue/drawings';
-import { LABEL, labelOf, shapeOf } from '#shared/drawing-geometry';
+import { LABEL, labelOf, type Shape, shapeOf } from '#shared/drawing-geometry';
 import { fromIso, toIso } from '#shared/units';
 import { DrawnShape, describeDrawing, pathOf } from '../../../kit/components/chart/drawings';
 import type { LivePlot } from '../../../kit/components/chart/overlay';
@@ -18,6 +18,8 @@ const KEYS = 'The arrows move it, Enter edits it and Delete removes it.';
 
 interface Props {
   drawing: Drawing;
+  /** How it lies among the others, until it is moved. */
+  resting: Shape | undefined;
   plot: LivePlot;
   grid: PriceGrid;
   selected: boolean;
@@ -28,7 +30,7 @@ interface Props {
 }
 
 /** A drawing that moves as a whole or by either of its points, under the pointer or the arrow keys. */
-export function MovableDrawing({ drawing, plot, grid, selected, onSelect, onMove, onEdit, onDelete }: Props) {
+export function MovableDrawing({ drawing, resting, plot, grid, selected, onSelect, onMove, onEdit, onDelete }: Props) {
   const [moved, setMoved] = useState<Drawing | null>(null);
   const drag = useDrag(plot);
   const whole = useRef<SVGGElement>(null);
@@ -38,7 +40,7 @@ export function MovableDrawing({ drawing, plot, grid, selected, onSelect, onMove
   }, [selected]);
   const now = moved ?? drawing;
   const words = labelOf(now, grid.digits);
-  const shape = shapeOf(now, plot, words);
+  const shape = moved ? shapeOf(moved, plot, words) : resting;
   if (!shape) return null;
 
   /** Moves one point, or all of them. It never leaves the view, where it could not be brought back. */

@@ -1,6 +1,6 @@
 import type { Arguments } from '#shared/catalogue';
 import type { Drawing } from '#shared/catalogue/drawings';
-import { labelOf, type Shape, type Stroke, shapeOf } from '#shared/drawing-geometry';
+import { labelOf, type Shape, type Stroke, shapesOf } from '#shared/drawing-geometry';
 import { useOperation } from '../../api/client';
 import { capitalised } from '../../format/wording';
 import { usePlot } from './overlay';
@@ -37,10 +37,7 @@ export function DrawnShape({ drawing, shape, digits }: { drawing: Drawing; shape
 export function StillDrawings({ market, digits }: { market: Market; digits: number }) {
   const marks = useOperation('get_chart_marks', market).data;
   const plot = usePlot(marks?.closures);
-  const shown = (marks?.drawings ?? []).flatMap((drawing) => {
-    const shape = shapeOf(drawing, plot, labelOf(drawing, digits));
-    return shape ? { drawing, shape } : [];
-  });
+  const shown = shapesOf(marks?.drawings ?? [], plot, digits);
   if (shown.length === 0) return null;
   return (
     <svg role="img" aria-label={shown.map(({ drawing }) => describeDrawing(drawing, digits)).join('. ')}>

@@ -4,6 +4,7 @@ import { createContext, type ReactNode, use, useRef } from 'react';
 import { useStore } from 'zustand';
 import { axisOf, type Closure, type Spot } from '#shared/drawing-geometry';
 import type { Painter, View } from './painter';
+import type { ChartLevel } from './series';
 
 type Pointer = { clientX: number; clientY: number };
 
@@ -11,8 +12,30 @@ const ViewContext = createContext<(View & { spotOf(pointer: Pointer): Spot }) | 
 
 const within = (value: number, most: number) => Math.min(most, Math.max(0, value));
 
+/** In pixels, as the chart writes a level's title against its right edge. */
+const TITLE = { height: 18, padding: 14, letter: 5 };
+const SOLID = 'linear-gradient(#000 0 0)';
+
+/** A CSS mask that leaves out the levels' titles, so that no drawing strikes through one. */
+function aroundTitles(levels: ChartLevel[], { high, low, height }: View): string {
+  const holes = levels.flatMap(({ title, price }) => {
+    if (price === null) return [];
+    const top = ((high - price) / (high - low)) * height - TITLE.height / 2;
+    return `${SOLID} right 0 top ${top}px / ${TITLE.padding + title.length * TITLE.letter}px ${TITLE.height}px no-repeat`;
+  });
+  return holes.length > 0 ? [`${SOLID} subtract`, ...holes].join() : 'none';
+}
+
 /** Lies over a chart's candles, and follows them as they are moved and scaled. It lets the pointer through. */
-export function Overlay({ painter, children }: { painter: Painter; children: ReactNode }) {
+export function Overlay({
+  painter,
+  levels = [],
+  children,
+}: {
+  painter: Painter;
+  levels?: ChartLevel[];
+  children: ReactNode;
+}) {
   const { view } = useStore(painter.shown);
   const box = useRef<HTMLDivElement>(null);
   if (!view) return null;
@@ -24,7 +47,13 @@ export function Overlay({ painter, children }: { painter: Painter; children: Rea
   }
 
   return (
-    <Box ref={box} className="chart-overlay" w={width} h={height}>
+    <Box
+      ref={box}
+      className="chart-overlay"
+      w={width}
+      h={height}
+      style={{ '--around-titles': aroundTitles(levels, view) }}
+    >
       <ViewContext value={{ ...view, spotOf }}>{children}</ViewContext>
     </Box>
   );

@@ -130,7 +130,11 @@ export function PriceChart({
     >
       <Legend series={series} digits={digits} index={hovered ?? length - 1} />
       <Box ref={box} pos="absolute" inset={0} aria-hidden />
-      {overlaid && children && <Overlay painter={overlaid}>{children}</Overlay>}
+      {overlaid && children && (
+        <Overlay painter={overlaid} levels={levels}>
+          {children}
+        </Overlay>
+      )}
     </Box>
   );
 }
