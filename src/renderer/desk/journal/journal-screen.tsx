@@ -76,7 +76,7 @@ function Trades({ filter, narrowed }: { filter: Filter; narrowed: boolean }) {
                 The net includes {formatSum(first.charges, first.currency)} that the broker booked apart from any trade.
               </Hint>
             )}
-            <div className="panel">
+            <div className="panel journal">
               <div className="journal-row">
                 <span>Opened</span>
                 <span>{counted(first.total, 'trade')}</span>
