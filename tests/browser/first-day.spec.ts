@@ -13,6 +13,7 @@ test('Home leads a futures trader from a test alert to a position, and can do so
   await cardOn(page).getByRole('button', { name: 'Approve' }).click();
   await expect(page.getByRole('row', { name: /MES/ })).toBeVisible();
   await expect(page.getByText('2 of 5 done')).toBeVisible();
+  await expect(page.getByRole('link', { name: 'Connect an account' })).toBeInViewport();
 
   const [source] = (await app.call('list_signal_sources', {})).sources;
   await app.call('pause_session', { session_id: String(source?.id) });

@@ -1,8 +1,8 @@
-import { Button, Group, SegmentedControl, Stack, ThemeIcon } from '@mantine/core';
+import { Button, Group, Stack, ThemeIcon } from '@mantine/core';
 import { IconCheck } from '@tabler/icons-react';
 import type { Output } from '#shared/catalogue';
 import { Hint, Muted, Panel, Strong } from '../kit/components/layout';
-import { optionsOf } from '../kit/components/picker';
+import { Segments } from '../kit/components/picker';
 import { choose, useChoice, useChosen } from '../kit/state/choices';
 import { type Step, useSteps, WAYS } from './steps';
 
@@ -28,19 +28,15 @@ export function Checklist({ done }: { done: Output<'get_checklist'> }) {
   const [, setHidden] = useChecklistHidden();
   const way = useChoice('checklist.way', WAYS);
   const steps = useSteps(done)[way.value];
+  // After the first trade, positions stand above this list, and only its first rows are in view.
+  const shown = done.trade_approved ? steps.toSorted((a, b) => Number(a.done) - Number(b.done)) : steps;
   return (
     <Panel
       flush
       title="Getting started"
       actions={
         <Group gap="xs">
-          <SegmentedControl
-            size="xs"
-            aria-label="How you will trade"
-            data={optionsOf(WAYS)}
-            value={way.value}
-            onChange={(value) => way.onChange(value as keyof typeof WAYS)}
-          />
+          <Segments label="How you will trade" {...way} />
           <Hint>
             {steps.filter((step) => step.done).length} of {steps.length} done
           </Hint>
@@ -51,8 +47,8 @@ export function Checklist({ done }: { done: Output<'get_checklist'> }) {
       }
     >
       <ol className="rows">
-        {steps.map((step, index) => (
-          <StepRow key={step.title} step={step} number={index + 1} />
+        {shown.map((step) => (
+          <StepRow key={step.title} step={step} number={steps.indexOf(step) + 1} />
         ))}
       </ol>
     </Panel>

@@ -58,14 +58,9 @@ export function HomeScreen() {
   const risk = useRiskStatus();
   const [hidden] = useChecklistHidden();
   const done = useOperation('get_checklist', {}).data;
-  const guide = done && !hidden && (
-    <>
-      <OwnHistory />
-      <Checklist done={done} />
-    </>
-  );
-  // Once there is trading to watch, it comes first.
+  // Once there is trading to watch, it comes first, and then the next step.
   const trading = done?.trade_approved;
+  const guided = done && !hidden;
   return (
     <Screen title="Home" actions={<NewOrderButton />}>
       <Loaded query={risk}>
@@ -76,7 +71,12 @@ export function HomeScreen() {
           </>
         )}
       </Loaded>
-      {!trading && guide}
+      {guided && !trading && (
+        <>
+          <OwnHistory />
+          <Checklist done={done} />
+        </>
+      )}
       <Panel flush title="Positions">
         {account && <TradeList status="open" accountId={account.id} />}
       </Panel>
@@ -86,7 +86,12 @@ export function HomeScreen() {
         </Panel>
       )}
       {account && <ActiveSessions accountId={account.id} />}
-      {trading && guide}
+      {guided && trading && (
+        <>
+          <Checklist done={done} />
+          <OwnHistory />
+        </>
+      )}
     </Screen>
   );
 }
