@@ -42,6 +42,9 @@ test('a newcomer goes from Home to the figures of a statement, and can undo its 
   await expect(page.getByRole('main')).toContainText('+984.75 EUR');
   await inspect(page, 'statement-dashboard-light');
 
+  await goTo(page, 'Audit');
+  await expect(page.getByRole('button', { name: /Account updated/ })).toContainText('Balance: 10,984.75 EUR');
+
   await goTo(page, 'Accounts');
   await page.getByRole('button', { name: 'Undo ReportHistory-5001.html' }).click();
   await expect(dialog).toContainText('This removes 2 trades from MetaTrader 5 5001.');

@@ -5,15 +5,14 @@ import { StateTag } from '../../kit/components/badges';
 import { FieldList } from '../../kit/components/field-list';
 import { Hint, Muted } from '../../kit/components/layout';
 import { exactTime } from '../../kit/format/times';
-import { inWords } from '../../kit/format/wording';
-import { fieldsOf, gistOf, surfaceOf } from './wording';
+import { actionOf, fieldsOf, gistOf, surfaceOf } from './wording';
 
 const KINDS = { person: ['You', 'indigo'], agent: ['Agent', 'grape'], system: ['App', 'gray'] } as const;
 
 /** One line, which opens to all that was recorded. */
 export function RecordRow({ record, onFollow }: { record: AuditRow; onFollow(): void }) {
   const [open, { toggle }] = useDisclosure();
-  const { time, actor, action } = record;
+  const { time, actor } = record;
   return (
     <>
       <UnstyledButton
@@ -31,7 +30,7 @@ export function RecordRow({ record, onFollow }: { record: AuditRow; onFollow(): 
           </Hint>
           <Muted flex={1} truncate>
             <Text span inherit fw={500} c="var(--mantine-color-text)" mr={8}>
-              {inWords(action)}
+              {actionOf(record)}
             </Text>{' '}
             {gistOf(record)}
           </Muted>

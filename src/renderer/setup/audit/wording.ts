@@ -11,6 +11,10 @@ export function surfaceOf({ kind, name, surface }: Actor): string {
   return `${kind === 'agent' ? `${name} ` : ''}via ${SURFACES[surface] ?? surface}`;
 }
 
+/** An agent's request is `approved` at once where it is virtual or a mandate covers it, and no agent ever approves one. */
+export const actionOf = ({ action, actor }: AuditRow): string =>
+  action === 'request.approved' && actor.kind !== 'person' ? 'Request needed no card' : inWords(action);
+
 /** A trade's record holds these as the ledger does, in minor units of its `currency`. */
 const BOOKED_MONEY = ['risk', 'profit', 'commission', 'swap'];
 const HEADLINES = ['summary', 'name', 'message', 'reason'];
