@@ -48,15 +48,11 @@ export function backtestHandlers({ store, jobs, evidence, strategies, venues, ..
     async list_backtests(input) {
       if (input.strategy_id) strategies.at(input.strategy_id);
       const rows = store.page(input);
-      const grades = new Map<string, Grade | undefined>();
+      const page = pageOf('backtests', rows, input, (row) => backtestRow(row, jobs.get(row.jobId)));
+      const grades: (Grade | undefined)[] = [];
       // The verdict on a sweep reads all its variants.
-      await inTurns(rows, 1, (some) => {
-        for (const row of some) grades.set(row.id, evidence.verdictOf(row)?.grade);
-      });
-      return pageOf('backtests', rows, input, (row) => ({
-        ...backtestRow(row, jobs.get(row.jobId)),
-        grade: grades.get(row.id) ?? null,
-      }));
+      await inTurns(rows, 1, (some) => grades.push(...some.map((row) => evidence.verdictOf(row)?.grade)));
+      return { ...page, backtests: page.backtests.map((row, index) => ({ ...row, grade: grades[index] ?? null })) };
     },
 
     async get_backtest({ backtest_id, breakdowns, timezone }) {

@@ -3,7 +3,6 @@ import { IconFlask } from '@tabler/icons-react';
 import { useState } from 'react';
 import { Link, useLocation } from 'wouter';
 import type { Output } from '#shared/catalogue';
-import type { BacktestRow } from '#shared/catalogue/backtests';
 import { STARTER_STRATEGY_ID } from '#shared/catalogue/strategies';
 import { PRACTICE_ACCOUNT_ID } from '#shared/trading';
 import { useAction, useOperation, usePages } from '../../kit/api/client';
@@ -21,7 +20,9 @@ import { RunDialog, type RunWish } from './run-dialog';
 import { GradeTag } from './verdict-panel';
 import { KIND_LABELS, revisionOf, titleOf } from './wording';
 
-function Run({ row, picked, onPick }: { row: BacktestRow; picked: boolean; onPick(): void }) {
+type Row = Output<'list_backtests'>['backtests'][number];
+
+function Run({ row, picked, onPick }: { row: Row; picked: boolean; onPick(): void }) {
   const params = spellParams(row.params);
   return (
     <Group gap="sm" wrap="nowrap">
@@ -29,9 +30,12 @@ function Run({ row, picked, onPick }: { row: BacktestRow; picked: boolean; onPic
         {row.score && <Checkbox size="xs" aria-label={`Compare ${titleOf(row)}`} checked={picked} onChange={onPick} />}
       </Box>
       <div>
-        <Anchor component={Link} href={`/${row.id}`} size="sm" fw={500}>
-          {titleOf(row)}
-        </Anchor>
+        <Group style={{ gap: '0 8px' }}>
+          <Anchor component={Link} href={`/${row.id}`} size="sm" fw={500}>
+            {titleOf(row)}
+          </Anchor>
+          {row.grade && <GradeTag grade={row.grade} />}
+        </Group>
         <Hint lineClamp={1}>
           {KIND_LABELS[row.kind]} · {revisionOf(row)} · {formatTime(row.created_at)}
           {row.kind !== 'sweep' && params && ` · ${params}`}
@@ -41,8 +45,7 @@ function Run({ row, picked, onPick }: { row: BacktestRow; picked: boolean; onPic
   );
 }
 
-const SCORES: Column<Output<'list_backtests'>['backtests'][number]>[] = [
-  ['Verdict', ({ grade }) => (grade ? <GradeTag grade={grade} /> : UNKNOWN), 'text'],
+const SCORES: Column<Row>[] = [
   ['Trades', ({ score }) => (score ? formatCount(score.trades) : UNKNOWN)],
   ['Profit factor', ({ score }) => formatFigure(score?.profit_factor ?? null)],
   ['Drawdown', ({ score }) => formatFigure(score?.drawdown_percent ?? null, '%', 1)],
@@ -88,7 +91,7 @@ export function BacktestList() {
 
   const comparable = query.data?.pages.flatMap((page) => page.backtests).filter(({ score }) => score) ?? [];
   const hint = comparable.length > 1 && picked.length < 2 && <Hint>Tick two runs to compare them</Hint>;
-  const run: Column<BacktestRow> = [
+  const run: Column<Row> = [
     'Run',
     (row) => <Run row={row} picked={picked.includes(row.id)} onPick={() => pick(row.id)} />,
   ];
