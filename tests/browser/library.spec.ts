@@ -72,7 +72,7 @@ test('a trade idea is written in the form, which names what is missing', async (
   await page.getByRole('link', { name: 'Write the first' }).click();
   await field(page, 'Name').fill('Euro dip');
   await page.getByRole('combobox', { name: 'Symbol' }).fill('EURUSD');
-  await field(page, 'Stop loss').pressSequentially('1.0905');
+  await field(page, 'Stop-loss').pressSequentially('1.0905');
   await page.getByLabel('Expires').fill('2099-01-02T10:30');
   await press(page, 'Save');
   await expect(field(page, 'Thesis')).toHaveAccessibleDescription('Fill this in.');

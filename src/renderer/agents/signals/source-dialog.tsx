@@ -1,7 +1,7 @@
 import { Group, Modal, NativeSelect, SegmentedControl, SimpleGrid, TagsInput, TextInput } from '@mantine/core';
 import type { SourceView } from '#shared/catalogue/signals';
 import { type Mode, moneyKindOf } from '#shared/trading';
-import { unitOfNames } from '#shared/volumes';
+import { unitOfNames, type VolumeUnit } from '#shared/volumes';
 import { call, useOperation } from '../../kit/api/client';
 import { MoneyBadge } from '../../kit/components/badges';
 import { Hint, Strong } from '../../kit/components/layout';
@@ -31,8 +31,7 @@ const RISK_UNITS = {
   balance_percent: '% of balance, at the stop',
 };
 
-function Settings({ form }: { form: FormOf<SourceValues> }) {
-  const { symbols } = form.values;
+function Settings({ form, unit }: { form: FormOf<SourceValues>; unit: VolumeUnit }) {
   const templates = useOperation('list_exit_templates', {}).data?.templates.map(({ name }) => name) ?? [];
   const named = [...new Set([...templates, form.values.exit_template])].filter(Boolean);
   const choice = (field: keyof SourceValues, label: string, options: Record<string, string>) => (
@@ -48,7 +47,7 @@ function Settings({ form }: { form: FormOf<SourceValues> }) {
         <Hint>They fill in what a message leaves out.</Hint>
       </div>
       <SimpleGrid cols={4} spacing="sm" verticalSpacing="xs">
-        {number('default_volume', `Size in ${symbols.length > 0 ? unitOfNames(symbols) : 'lots'}`)}
+        {number('default_volume', `Size in ${unit}`)}
         {number('default_risk_percent', 'Or risk of equity', { unit: '%', max: 100 })}
         {choice('exit_template', 'Exit template', {
           '': 'None',
@@ -70,7 +69,12 @@ function Settings({ form }: { form: FormOf<SourceValues> }) {
       </SimpleGrid>
       <div>
         <Strong>Units</Strong>
-        <Hint>A message that needs one which is not set is refused. For PineConnector, copy your EA’s settings.</Hint>
+        <Hint>
+          {unit === 'contracts'
+            ? 'A future is always counted in contracts, so most alerts need none of these.'
+            : 'A message that needs one which is not set is refused.'}{' '}
+          For PineConnector, copy your EA’s settings.
+        </Hint>
       </div>
       <SimpleGrid cols={4} spacing="sm" verticalSpacing="xs">
         {choice('quantity_unit', 'A quantity is in', QUANTITY_UNITS)}
@@ -104,9 +108,11 @@ export function SourceDialog({ source, onClose, onSaved }: Props) {
     },
     onSaved: (saved) => onSaved(saved.source.id),
   });
-  const { account_id, mode } = form.values;
+  const { account_id, mode, symbols } = form.values;
   const account = accounts.find(({ id }) => id === account_id);
   const listed = useOperation('list_symbols', account ? { account_id, limit: 200 } : null, { refresh: 'never' });
+  const offered = listed.data?.symbols.map(({ name }) => name) ?? [];
+  const traded = symbols.length > 0 ? symbols : offered;
 
   return (
     <Modal opened onClose={onClose} title={source ? `Edit ${source.name}` : 'New signal source'} size={860}>
@@ -127,7 +133,8 @@ export function SourceDialog({ source, onClose, onSaved }: Props) {
           />
           <TagsInput
             label="Symbols"
-            data={listed.data?.symbols.map(({ name }) => name) ?? []}
+            placeholder={symbols.length > 0 ? undefined : 'Choose or type'}
+            data={offered}
             {...form.getInputProps('symbols')}
           />
         </SimpleGrid>
@@ -140,7 +147,7 @@ export function SourceDialog({ source, onClose, onSaved }: Props) {
           {account && <MoneyBadge money={moneyKindOf(account.label, mode)} />}
           <Hint>{MODES[mode]}</Hint>
         </Group>
-        <Settings form={form} />
+        <Settings form={form} unit={traded.length > 0 ? unitOfNames(traded) : 'lots'} />
       </Form>
     </Modal>
   );

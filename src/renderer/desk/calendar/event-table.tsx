@@ -25,7 +25,8 @@ const byDay = (events: EventView[]) =>
 function timeLeft(ms: number): string {
   const minutes = Math.ceil(ms / 60_000);
   if (minutes >= 48 * 60) return `in ${Math.round(minutes / 1440)} days`;
-  return minutes < 60 ? `in ${minutes} min` : `in ${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  if (minutes < 60) return `in ${minutes} min`;
+  return `in ${Math.floor(minutes / 60)} h${minutes % 60 ? ` ${minutes % 60} min` : ''}`;
 }
 
 export function EventTable({ events, marketTime }: { events: EventView[]; marketTime: string }) {

@@ -36,10 +36,10 @@ export function PerformanceFigures({ performance: p, currency }: Props) {
         >
           {money(drawdown.maximal)}
         </Stat>
-        <Stat label="Average win" detail={`Largest ${money(p.largest_win)}`}>
+        <Stat label="Average win" detail={Boolean(p.largest_win) && `Largest ${money(p.largest_win)}`}>
           {money(p.average_win)}
         </Stat>
-        <Stat label="Average loss" detail={`Largest ${money(p.largest_loss)}`}>
+        <Stat label="Average loss" detail={Boolean(p.largest_loss) && `Largest ${money(p.largest_loss)}`}>
           {money(p.average_loss)}
         </Stat>
         <Stat label="Average R">{formatR(p.average_r)}</Stat>

@@ -57,7 +57,7 @@ export function Empty({ icon: Picture, title, children, action }: EmptyProps) {
         <Picture size={20} stroke={1.6} />
       </ThemeIcon>
       <Text fw={600}>{title}</Text>
-      <Text size="sm" c="dimmed" maw={380} mb={4}>
+      <Text size="sm" c="dimmed" maw={380} mb={4} style={{ textWrap: 'pretty' }}>
         {children}
       </Text>
       {action}

@@ -14,8 +14,8 @@ import { SymbolField } from '../editor/symbol-field';
 const SIDES = { either: 'Either', buy: 'Buy', sell: 'Sell' };
 const LEVELS = [
   ['entry_price', 'Entry price'],
-  ['stop_loss', 'Stop loss'],
-  ['take_profit', 'Take profit'],
+  ['stop_loss', 'Stop-loss'],
+  ['take_profit', 'Take-profit'],
 ] as const;
 const STATUSES: Record<IdeaStatus, string> = {
   active: 'Active',

@@ -63,6 +63,7 @@ export function RouteTable({ settings }: { settings: Output<'get_alert_settings'
       <DataTable
         label="Routes"
         layout="fixed"
+        widths={['30%']}
         rows={TOPICS}
         keyOf={String}
         columns={[['Topic', (topic) => TOPIC_NAMES[topic]], ...columns]}
