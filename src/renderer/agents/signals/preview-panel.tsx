@@ -9,6 +9,7 @@ import { Hint, Muted, Panel } from '../../kit/components/layout';
 import { Picker } from '../../kit/components/picker';
 import { Loaded } from '../../kit/components/states';
 import { forTrader } from '../../kit/format/wording';
+import { namesById } from '../../kit/state/choices';
 import { Reading } from './reading';
 
 function Preview({ steps, notes, ...reading }: Output<'preview_signal'>) {
@@ -36,7 +37,7 @@ export function PreviewPanel({ sources }: { sources: SourceView[] }) {
   const source_id = (sources.find(({ id }) => id === chosenId) ?? sources.at(-1))?.id ?? '';
   const isEmpty = text.trim() === '';
   const query = useOperation('preview_signal', isEmpty ? null : { source_id, text });
-  const names = Object.fromEntries(sources.map(({ id, name }) => [id, name]));
+  const names = namesById(sources);
   return (
     <Panel
       title="Try a message"

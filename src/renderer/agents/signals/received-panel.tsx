@@ -11,6 +11,7 @@ import { Picker } from '../../kit/components/picker';
 import { Empty } from '../../kit/components/states';
 import { exactTime } from '../../kit/format/times';
 import { forTrader } from '../../kit/format/wording';
+import { namesById } from '../../kit/state/choices';
 import { Reading } from './reading';
 
 const STATUSES: Record<Exclude<SignalView['status'], 'requested'>, Look> = {
@@ -54,7 +55,7 @@ export function ReceivedPanel({ sources }: { sources: SourceView[] }) {
   const [chosenId, choose] = useState('');
   const source_id = sources.find(({ id }) => id === chosenId)?.id;
   const query = usePages('list_signals', { source_id });
-  const options = { all: 'All sources', ...Object.fromEntries(sources.map(({ id, name }) => [id, name])) };
+  const options = { all: 'All sources', ...namesById(sources) };
   const filter = (
     <Picker<string> label="Source" width={200} options={options} value={source_id ?? 'all'} onChange={choose} />
   );

@@ -1,4 +1,4 @@
-import { Anchor, Button, Group, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Button, Group, SimpleGrid, Stack, Text } from '@mantine/core';
 import { IconDroplet } from '@tabler/icons-react';
 import type { Output } from '#shared/catalogue';
 import { GLOBAL, type Leak } from '#shared/catalogue/leaks';
@@ -7,14 +7,14 @@ import { useAction, useOperation } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
 import { DataTable } from '../../kit/components/data-table';
 import { Amount, Stat } from '../../kit/components/figures';
-import { Hint, Muted, Panel, TextLink } from '../../kit/components/layout';
+import { Hint, Muted, Panel, TextButton, TextLink } from '../../kit/components/layout';
 import { Notes } from '../../kit/components/notes';
 import { Picker } from '../../kit/components/picker';
 import { Empty, Loaded } from '../../kit/components/states';
 import { showTab } from '../../kit/components/tab-strip';
 import { counted, formatCount, UNKNOWN } from '../../kit/format/figures';
 import { utcDate } from '../../kit/format/times';
-import { useChoice } from '../../kit/state/choices';
+import { namesById, useChoice } from '../../kit/state/choices';
 import { showAccount, useAccount, useAccounts } from '../../kit/state/desk';
 
 type Found = Output<'find_leaks'>;
@@ -69,10 +69,7 @@ function LeakPanel({ leak, found, target }: { leak: Leak; found: Found; target: 
       <Notes mt="xs" notes={[leak.obstacle ?? [], leak.notes].flat()} />
       {leak.in_force && (
         <Hint mt="xs">
-          The{' '}
-          <Anchor component="button" inherit underline="always" onClick={() => open('dashboard', 'Approval scorecard')}>
-            Approval scorecard
-          </Anchor>{' '}
+          The <TextButton onClick={() => open('dashboard', 'Approval scorecard')}>Approval scorecard</TextButton>{' '}
           follows what it blocks. To change it, open{' '}
           <TextLink
             href="~/risk"
@@ -113,7 +110,7 @@ function Unproven({ unproven, currency }: Found) {
 
 export function Leaks({ scope }: { scope: ScopeInput }) {
   const accounts = useAccounts().filter(({ awaiting_terminal }) => !awaiting_terminal);
-  const names: Record<string, string> = Object.fromEntries(accounts.map(({ id, name }) => [id, name]));
+  const names = namesById(accounts);
   const own = scope.account_id ?? GLOBAL;
   const target = useChoice<string>(
     `leaks.target.${own}`,

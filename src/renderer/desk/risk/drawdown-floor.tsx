@@ -1,10 +1,11 @@
-import { Alert, Anchor, Group, Text } from '@mantine/core';
+import { Alert, Group, Text } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { IconClockQuestion } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { RiskStatus } from '#shared/catalogue/risk';
 import { formatAmount } from '#shared/money';
 import { call } from '../../kit/api/client';
+import { TextButton } from '../../kit/components/layout';
 import { NumberField } from '../../kit/components/number-field';
 import type { Typed } from '../../kit/format/numbers';
 import { Form, Submit } from '../../kit/forms/form';
@@ -64,9 +65,7 @@ export function FloorCorrection({ status }: { status: RiskStatus }) {
   if (isOpen) return <FloorForm status={status} onSaved={() => setOpen(false)} />;
   return (
     <Text size="xs">
-      <Anchor component="button" inherit underline="always" onClick={() => setOpen(true)}>
-        My firm shows another floor
-      </Anchor>
+      <TextButton onClick={() => setOpen(true)}>My firm shows another floor</TextButton>
     </Text>
   );
 }

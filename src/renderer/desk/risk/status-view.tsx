@@ -1,13 +1,13 @@
-import { Anchor, Group, Stack } from '@mantine/core';
+import { Group, Stack } from '@mantine/core';
 import type { AccountView } from '#shared/catalogue/accounts';
 import type { RiskStatus } from '#shared/catalogue/risk';
 import { missesFlatBy } from '#shared/flat-by';
 import { LIMIT_LABELS } from '#shared/limits';
 import { formatAmount } from '#shared/money';
-import { ACTIVE_STATES } from '#shared/session-states';
+import { isActiveState } from '#shared/session-states';
 import { useOperation } from '../../kit/api/client';
 import { Amount, Stat } from '../../kit/components/figures';
-import { Hint, Muted, Panel } from '../../kit/components/layout';
+import { Hint, Muted, Panel, TextButton } from '../../kit/components/layout';
 import { Picker, Segments } from '../../kit/components/picker';
 import { Loaded } from '../../kit/components/states';
 import { showTab } from '../../kit/components/tab-strip';
@@ -94,10 +94,7 @@ function Headroom({ status }: { status: RiskStatus }) {
 function NextStep({ children, link, tab }: { children: string; link: string; tab: string }) {
   return (
     <Muted>
-      {children}{' '}
-      <Anchor component="button" inherit underline="always" onClick={() => showTab('risk', tab)}>
-        {link}
-      </Anchor>
+      {children} <TextButton onClick={() => showTab('risk', tab)}>{link}</TextButton>
     </Muted>
   );
 }
@@ -127,7 +124,7 @@ function useVirtualBook(accountId: string) {
   const deployments = useOperation('list_deployments', { limit: 200 }).data?.deployments ?? [];
   const own = deployments.filter(
     ({ account_id, mode, state, open_trades }) =>
-      account_id === accountId && mode === 'virtual' && (open_trades > 0 || ACTIVE_STATES.some((one) => one === state)),
+      account_id === accountId && mode === 'virtual' && (open_trades > 0 || isActiveState(state)),
   );
   return useChoice<string>('risk.book', {
     all: 'Shared by virtual sessions',

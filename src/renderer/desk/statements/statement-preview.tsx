@@ -1,10 +1,11 @@
-import { Box, Group, List, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Box, Group, SimpleGrid, Stack, Text } from '@mantine/core';
 import type { StatementResult } from '#shared/catalogue/statements';
 import { STATEMENT_FORMATS } from '#shared/statements';
 import { SideLabel, Tag } from '../../kit/components/badges';
 import { DataTable } from '../../kit/components/data-table';
 import { Amount, Stat } from '../../kit/components/figures';
 import { Hint } from '../../kit/components/layout';
+import { FinePrint } from '../../kit/components/notes';
 import { counted, formatCount, formatSum } from '../../kit/format/figures';
 import { formatPeriod, formatTime } from '../../kit/format/times';
 
@@ -66,11 +67,7 @@ export function StatementPreview({ result }: Props) {
           />
         </Box>
       )}
-      <List size="xs" c="dimmed">
-        {[...(shares.length > 1 ? shares : []), ...notes].map((note) => (
-          <List.Item key={note}>{note}</List.Item>
-        ))}
-      </List>
+      <FinePrint lines={[...(shares.length > 1 ? shares : []), ...notes]} />
     </Stack>
   );
 }

@@ -45,7 +45,7 @@ export function SideLabel({ side }: { side: Side }) {
   );
 }
 
-const STATUSES: Record<RequestStatus, Look> = {
+export const STATUS_LOOKS: Record<RequestStatus, Look> = {
   awaiting_approval: ['Awaiting you', 'indigo'],
   approved: ['Approved', 'indigo'],
   sending: ['Sending', 'indigo'],
@@ -58,7 +58,7 @@ const STATUSES: Record<RequestStatus, Look> = {
   withdrawn: ['Withdrawn', 'gray'],
 };
 
-export const StatusBadge = ({ status }: { status: RequestStatus }) => <StateTag look={STATUSES[status]} />;
+export const StatusBadge = ({ status }: { status: RequestStatus }) => <StateTag look={STATUS_LOOKS[status]} />;
 
 export function TradeHeading({
   side,

@@ -1,4 +1,4 @@
-import { Box, Group, SimpleGrid, Stack } from '@mantine/core';
+import { Group, SimpleGrid, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { AFTER_LOSS, type GroupView, HOLDING_TIMES, TRADES_OF_DAY } from '#shared/performance';
 import type { DealReason, Side } from '#shared/trading';
@@ -7,7 +7,7 @@ import { formatInterval, formatR } from '../format/figures';
 import { inWords } from '../format/wording';
 import { SideLabel } from './badges';
 import { DataTable } from './data-table';
-import { Amount, toneOf } from './figures';
+import { Amount, AmountBar } from './figures';
 import { Hint, Panel } from './layout';
 import { DAY_LABELS } from './weekdays';
 import { countOf, SampleKey, WinRate } from './win-rate';
@@ -41,7 +41,7 @@ const CUTS = {
 } satisfies Record<string, Cut>;
 
 /** The same in every table, so that the figures of one stand under those of the last. */
-const COLUMN_WIDTHS = [undefined, '10%', '22%', '23%', '27%'];
+const COLUMN_WIDTHS = [undefined, '9%', '19%', '27%', '27%'];
 
 function CutTable({ cut, groups, currency }: { cut: Cut; groups: GroupView[]; currency: string }) {
   const { title, heading, place, label = (key) => key } = cut;
@@ -49,14 +49,12 @@ function CutTable({ cut, groups, currency }: { cut: Cut; groups: GroupView[]; cu
   const result = ({ net_pnl }: GroupView) => (
     <Group gap="xs" justify="flex-end" wrap="nowrap">
       <Amount value={net_pnl} currency={currency} signed />
-      <Box w={48} flex="none">
-        <Box h={6} bdrs={2} w={`${(Math.abs(net_pnl) / largest) * 100}%`} bg={toneOf(net_pnl)} />
-      </Box>
+      <AmountBar amount={net_pnl} largest={largest} width={48} />
     </Group>
   );
   const expectancy = ({ expectancy_r, expectancy_r_interval: interval }: GroupView) => (
     <>
-      {formatR(expectancy_r)} <Hint span>{interval && `(${formatInterval(interval, '', 1)})`}</Hint>
+      {formatR(expectancy_r)} <Hint span>{interval && `(${formatInterval(interval, '', 2)})`}</Hint>
     </>
   );
   return (

@@ -1,9 +1,9 @@
-import { List, Progress, Text } from '@mantine/core';
+import { Progress, Text } from '@mantine/core';
 import type { Output } from '#shared/catalogue';
 import type { ChallengeOdds } from '#shared/catalogue/backtests';
 import { formatFigure, formatInterval, UNKNOWN } from '../format/figures';
-import { forTrader } from '../format/wording';
 import { type Column, DataTable } from './data-table';
+import { FinePrint } from './notes';
 
 const ENDINGS = [
   ['pass_percent', 'Pass', 'var(--cs-up)'],
@@ -43,11 +43,7 @@ export function OddsTable({ odds, assumptions }: Output<'estimate_challenge'>) {
   return (
     <>
       <DataTable folding label="Odds" rows={odds} keyOf={(row) => row.risk_percent} columns={columns} />
-      <List size="xs" c="dimmed" aria-label="Assumptions">
-        {assumptions.map((assumption) => (
-          <List.Item key={assumption}>{forTrader(assumption)}</List.Item>
-        ))}
-      </List>
+      <FinePrint label="Assumptions" lines={assumptions} />
     </>
   );
 }

@@ -1,4 +1,4 @@
-import { Stack, Text, type TextProps } from '@mantine/core';
+import { Box, Stack, Text, type TextProps } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { formatSum } from '../format/figures';
 import { Hint } from './layout';
@@ -39,3 +39,10 @@ export function Stat({ label, children, detail, size = 'md' }: StatProps) {
     </Stack>
   );
 }
+
+/** An amount's size beside the largest of its table, in its sign's colour. */
+export const AmountBar = ({ amount, largest, width }: { amount: number; largest: number; width: number }) => (
+  <Box w={width} flex="none">
+    <Box h={6} bdrs={2} miw={2} w={`${(Math.abs(amount) / largest) * 100}%`} bg={toneOf(amount)} />
+  </Box>
+);

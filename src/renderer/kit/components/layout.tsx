@@ -24,6 +24,10 @@ export const TextLink = (props: AnchorProps & { href: string; children: ReactNod
   <Anchor component={Link} inherit underline="always" {...props} />
 );
 
+export const TextButton = (props: { children: ReactNode; onClick(): void }) => (
+  <Anchor component="button" type="button" inherit underline="always" {...props} />
+);
+
 export const LinkButton = (props: ButtonProps & { href: string; onClick?(): void }) => (
   <Button component={Link} variant="default" {...props} />
 );

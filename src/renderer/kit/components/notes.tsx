@@ -1,4 +1,4 @@
-import { Stack } from '@mantine/core';
+import { List, Stack } from '@mantine/core';
 import { forTrader } from '../format/wording';
 import { Caution } from './layout';
 
@@ -16,3 +16,12 @@ export function Notes({ notes, mt }: { notes: readonly string[]; mt?: 'xs' }) {
     </Stack>
   );
 }
+
+/** How a result came about, in small type. Unlike `Notes`, it warns of nothing. */
+export const FinePrint = ({ label, lines }: { label?: string; lines: readonly string[] }) => (
+  <List size="xs" c="dimmed" aria-label={label}>
+    {lines.map((line) => (
+      <List.Item key={line}>{forTrader(line)}</List.Item>
+    ))}
+  </List>
+);

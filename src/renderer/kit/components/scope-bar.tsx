@@ -1,11 +1,11 @@
-import { Anchor, Group } from '@mantine/core';
+import { Group } from '@mantine/core';
 import type { LeftOut, ScopeInput } from '#shared/catalogue/statistics';
 import { toIso } from '#shared/units';
 import { useOperation } from '../api/client';
 import { counted } from '../format/figures';
-import { choose, unlessAll, useChoice } from '../state/choices';
+import { choose, namesById, unlessAll, useChoice } from '../state/choices';
 import { isImported, reviewAccount, useAccount, useImportedAccounts, useReviewedAccount } from '../state/desk';
-import { Muted } from './layout';
+import { Muted, TextButton } from './layout';
 import { Picker } from './picker';
 
 const MONEY_NAMES = { practice: 'Practice money', demo: 'Demo money', real: 'Real money', virtual: 'Virtual' };
@@ -19,10 +19,10 @@ function useScopeChoices() {
   const kinds = { live: MONEY_NAMES[account?.money ?? 'practice'], virtual: 'Virtual', both: 'Both, mixed' };
   // Sessions start in virtual mode, so a newcomer's first trades are all there.
   const mode = useChoice('scope.money', kinds, live?.total === 0 && live.left_out.virtual > 0 ? 'virtual' : 'live');
-  const names = Object.fromEntries(sessions.map(({ id, name }) => [id, name]));
+  const names = namesById(sessions);
   const { data, isLoading } = useOperation('list_runs', account?.feed === 'broker' ? null : tradable);
   const runs = data?.runs ?? [];
-  const earlier = Object.fromEntries(runs.filter(({ current }) => !current).map(({ id, name }) => [id, name]));
+  const earlier = namesById(runs.filter(({ current }) => !current));
   return {
     account,
     isLoading,
@@ -56,7 +56,7 @@ export function useScope(): ScopeInput | null {
 function AccountPicker({ value }: { value: string }) {
   const [inTopBar, imported] = [useAccount(), useImportedAccounts()];
   if (!inTopBar || imported.length === 0) return null;
-  const options = Object.fromEntries([inTopBar, ...imported].map(({ id, name }) => [id, name]));
+  const options = namesById([inTopBar, ...imported]);
   return <Picker label="Account to review" width={190} options={options} value={value} onChange={reviewAccount} />;
 }
 
@@ -78,10 +78,7 @@ export function ScopeBar() {
 export function LeftOutTrades({ virtual, other_runs }: LeftOut) {
   const pointer = (what: string, action: string, show: () => void) => (
     <span>
-      Not shown: {what}.{' '}
-      <Anchor component="button" type="button" inherit underline="always" onClick={show}>
-        {action}
-      </Anchor>{' '}
+      Not shown: {what}. <TextButton onClick={show}>{action}</TextButton>{' '}
     </span>
   );
   if (virtual + other_runs === 0) return null;

@@ -1,4 +1,5 @@
-import { Anchor, Button, type ButtonProps, Stack, type StackProps, Text } from '@mantine/core';
+import { Button, type ButtonProps, Stack, type StackProps, Text } from '@mantine/core';
+import { TextButton } from '../components/layout';
 import { Problem } from '../components/states';
 import type { FormOf } from './use-form';
 
@@ -14,10 +15,7 @@ export const FormNotices = ({ form }: Props) => (
   <>
     {form.restored && (
       <Text size="xs" c="var(--cs-warn)">
-        This holds edits that you did not save.{' '}
-        <Anchor component="button" type="button" inherit underline="always" onClick={form.discard}>
-          Discard them
-        </Anchor>
+        This holds edits that you did not save. <TextButton onClick={form.discard}>Discard them</TextButton>
       </Text>
     )}
     <Problem>{form.problem}</Problem>

@@ -54,3 +54,7 @@ export function useChoice<Value extends string>(
 /** A filter's value as an operation takes it, where nothing stands for `all`. */
 export const unlessAll = <Value extends string>({ value }: Choice<Value>) =>
   value === 'all' ? undefined : (value as Exclude<Value, 'all'>);
+
+/** Options that are chosen by id, and shown by name. */
+export const namesById = (named: readonly { id: string; name: string }[]): Record<string, string> =>
+  Object.fromEntries(named.map(({ id, name }) => [id, name]));

@@ -1,10 +1,11 @@
-import { Button, Group, List, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Button, Group, SimpleGrid, Stack, Text } from '@mantine/core';
 import type { BacktestView } from '#shared/catalogue/backtests';
 import { CONFIDENT_PERCENT, type Grade, type Verdict } from '#shared/catalogue/verdict';
 import { useAction } from '../../kit/api/client';
 import { type Look, StateTag, Tag } from '../../kit/components/badges';
 import { Stat } from '../../kit/components/figures';
 import { Hint, Panel } from '../../kit/components/layout';
+import { FinePrint } from '../../kit/components/notes';
 import { spellParams } from '../../kit/components/strategy-fields';
 import { counted, formatCount, formatFigure } from '../../kit/format/figures';
 import { OverrideButton } from '../deployments/override-button';
@@ -16,6 +17,8 @@ const GRADE_LOOKS: Record<Grade, Look> = {
   fragile: ['Fragile', 'yellow'],
   sound: ['Likely an edge', 'teal'],
 };
+
+const SIMULATED = 'The prices were simulated, so this says nothing about a real market.';
 
 export const GradeTag = ({ grade }: { grade: Grade }) => <StateTag look={GRADE_LOOKS[grade]} />;
 
@@ -86,14 +89,7 @@ export function VerdictPanel(props: Props) {
       <Stack gap="xs">
         <VerdictLine {...verdict} />
         <Figures verdict={verdict} />
-        <List size="xs" c="dimmed" aria-label="Reasons">
-          {verdict.reasons.map((reason) => (
-            <List.Item key={reason}>{reason}</List.Item>
-          ))}
-          {coverage?.source === 'simulated' && (
-            <List.Item>The prices were simulated, so this says nothing about a real market.</List.Item>
-          )}
-        </List>
+        <FinePrint label="Reasons" lines={verdict.reasons.concat(coverage?.source === 'simulated' ? SIMULATED : [])} />
       </Stack>
     </Panel>
   );

@@ -5,9 +5,9 @@ import { CAUSES, type Cause, type PairView } from '#shared/catalogue/deployment-
 import type { DeploymentView } from '#shared/catalogue/strategies';
 import { counted } from '#shared/format';
 import { useOperation } from '../../kit/api/client';
-import { SideLabel, Tag } from '../../kit/components/badges';
+import { SideLabel, StateTag } from '../../kit/components/badges';
 import { type Column, DataTable } from '../../kit/components/data-table';
-import { Amount, Stat, toneOf } from '../../kit/components/figures';
+import { Amount, AmountBar, Stat } from '../../kit/components/figures';
 import { Hint, Muted, Panel } from '../../kit/components/layout';
 import { Empty, Loaded } from '../../kit/components/states';
 import { formatTime } from '../../kit/format/times';
@@ -29,14 +29,9 @@ function Causes({ causes, difference, currency }: Compared) {
   );
   if (present.length === 0) return <Muted>Nothing differs: it made the backtest’s trades, at its prices.</Muted>;
   const largest = Math.max(...present.map((cause) => Math.abs(causes[cause])));
-  const bar = (amount: number) => (
-    <Box w={90}>
-      <Box h={8} w={`${Math.max(2, (Math.abs(amount) / largest) * 100)}%`} bg={toneOf(amount)} bdrs={2} />
-    </Box>
-  );
   const columns: Column<Cause | null>[] = [
     ['Cause', (cause) => (cause ? inWords(cause) : <b>In all</b>)],
-    ['', (cause) => cause && bar(causes[cause]), 'text'],
+    ['', (cause) => cause && <AmountBar amount={causes[cause]} largest={largest} width={90} />, 'text'],
     [
       'Amount',
       (cause) => (
@@ -92,18 +87,22 @@ function Summary(compared: Compared) {
         </Stat>
         {band && (
           <Box ml="auto">
-            <Tag color={POSITIONS[band.position][1]}>{POSITIONS[band.position][0]}</Tag>
+            <StateTag look={POSITIONS[band.position]} />
           </Box>
         )}
       </Group>
-      <Group align="flex-start">
-        <Box flex="3 1 420px" miw={0}>
-          <BandChart curve={curve} currency={currency} />
-        </Box>
-        <Box flex="2 1 360px" miw={0}>
-          <Causes {...compared} />
-        </Box>
-      </Group>
+      {live.trades + backtest.trades === 0 ? (
+        <Muted>No trade has closed on either side yet.</Muted>
+      ) : (
+        <Group align="flex-start">
+          <Box flex="3 1 420px" miw={0}>
+            <BandChart curve={curve} currency={currency} />
+          </Box>
+          <Box flex="2 1 360px" miw={0}>
+            <Causes {...compared} />
+          </Box>
+        </Group>
+      )}
       <Hint>
         {formatTime(from)} to {formatTime(to)}.{' '}
         {band &&

@@ -3,7 +3,7 @@ import { IconAntennaBars1 } from '@tabler/icons-react';
 import type { Output } from '#shared/catalogue';
 import type { SignalFate, SignalView } from '#shared/catalogue/deployment-record';
 import { useOperation } from '../../kit/api/client';
-import { Tag } from '../../kit/components/badges';
+import { type Look, STATUS_LOOKS, StateTag } from '../../kit/components/badges';
 import { type Column, DataTable } from '../../kit/components/data-table';
 import { Amount, Stat } from '../../kit/components/figures';
 import { Hint, Panel, Screen } from '../../kit/components/layout';
@@ -16,17 +16,10 @@ import { DeploymentActions, DeploymentBadges, DeploymentFacts, LogLines } from '
 
 const SIGNALS_SHOWN = 100;
 
-const FATES: Record<SignalFate, [label: string, colour: string]> = {
+const FATES: Record<SignalFate, Look> = {
+  ...STATUS_LOOKS,
   done: ['Taken', 'teal'],
-  awaiting_approval: ['Waiting', 'yellow'],
-  approved: ['Sending', 'yellow'],
-  sending: ['Sending', 'yellow'],
-  unknown: ['Unknown', 'yellow'],
-  failed: ['Failed', 'red'],
-  denied: ['Denied', 'red'],
-  rejected: ['Rejected', 'gray'],
-  expired: ['Expired', 'gray'],
-  withdrawn: ['Withdrawn', 'gray'],
+  awaiting_approval: ['Waiting', 'indigo'],
   skipped: ['Skipped', 'gray'],
 };
 
@@ -75,7 +68,7 @@ function Signals({ signals, deployment: { currency } }: Found) {
       ),
       'text',
     ],
-    ['Fate', ({ fate }) => <Tag color={FATES[fate][1]}>{FATES[fate][0]}</Tag>, 'text'],
+    ['Fate', ({ fate }) => <StateTag look={FATES[fate]} />, 'text'],
     ['Result', ({ net_pnl }) => net_pnl !== null && <Amount value={net_pnl} currency={currency} signed />, 'key'],
   ];
   const keyOf = (signal: SignalView) => signal.request_id ?? signals.indexOf(signal);

@@ -1,41 +1,21 @@
-import { Button, FileButton } from '@mantine/core';
-import { IconFileImport, IconHistory } from '@tabler/icons-react';
-import { useRef } from 'react';
+import { IconHistory } from '@tabler/icons-react';
 import { MAX_HISTORY_BYTES } from '#shared/history-files';
-import { bridge } from '../../kit/api/bridge';
-import { useOperation, useTask } from '../../kit/api/client';
-import { resultOf } from '../../kit/api/refusals';
+import { useOperation } from '../../kit/api/client';
+import { ImportFileButton, useChosenFile } from '../../kit/components/import-file';
 import { Panel, Screen } from '../../kit/components/layout';
 import { Empty, Loaded } from '../../kit/components/states';
 import { ImportDialog } from './import-dialog';
 import { ReplayPanel } from './replay-panel';
 import { SeriesList } from './series-list';
 
-async function locate(file: File) {
-  if (file.size > MAX_HISTORY_BYTES) throw new Error(`${file.name} is over the limit of 1 GB. Split it by year.`);
-  return { name: file.name, ...resultOf(await bridge.locate(file)) };
-}
-
 export function HistoryScreen() {
   const listed = useOperation('list_history', {});
   const history = listed.data?.history ?? [];
-  const chosen = useTask(locate, { repeatable: true });
-  const clearInput = useRef<() => void>(null);
-
-  function choose(file: File | null): void {
-    if (file) chosen.mutate(file);
-    // Or choosing the same file again would do nothing.
-    clearInput.current?.();
-  }
-
+  const chosen = useChosenFile(MAX_HISTORY_BYTES, 'is over the limit of 1 GB. Split it by year.');
   const importButton = (
-    <FileButton onChange={choose} resetRef={clearInput} inputProps={{ 'aria-label': 'History file' }}>
-      {(props) => (
-        <Button {...props} loading={chosen.isPending} leftSection={<IconFileImport size={15} />}>
-          Import a file
-        </Button>
-      )}
-    </FileButton>
+    <ImportFileButton chosen={chosen} inputLabel="History file">
+      Import a file
+    </ImportFileButton>
   );
 
   return (

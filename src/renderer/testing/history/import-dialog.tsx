@@ -1,26 +1,15 @@
-import {
-  Alert,
-  Autocomplete,
-  Button,
-  Checkbox,
-  Group,
-  Modal,
-  Select,
-  SimpleGrid,
-  Stack,
-  TextInput,
-} from '@mantine/core';
+import { Alert, Button, Checkbox, Group, Modal, Select, SimpleGrid, Stack, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { useState } from 'react';
 import type { ColumnChoices, DateOrder, Stamped } from '#shared/catalogue/history';
 import { useAction, useOperation } from '../../kit/api/client';
 import { DateQuestion } from '../../kit/components/date-question';
 import { Loaded, Problem } from '../../kit/components/states';
+import { ZoneField } from '../../kit/components/zone-field';
 import { ColumnPicker } from './column-picker';
 import { ImportPreview } from './import-preview';
 import { ImportProgress } from './import-progress';
 
-const ZONES = ['NY+7', 'UTC', 'UTC+2', 'UTC+3', ...Intl.supportedValuesOf('timeZone')];
 const STAMPS = [
   { value: 'open', label: 'Its start' },
   { value: 'close', label: 'Its end' },
@@ -68,14 +57,7 @@ export function ImportDialog({ file: { name, path }, onClose }: Props) {
           value={typedSymbol ?? symbol}
           onChange={(event) => setSymbol(event.currentTarget.value)}
         />
-        <Autocomplete
-          label="Time zone of the file"
-          placeholder={sample?.timezone}
-          data={ZONES}
-          limit={6}
-          value={typedZone}
-          onChange={setZone}
-        />
+        <ZoneField label="Time zone of the file" placeholder={sample?.timezone} value={typedZone} onChange={setZone} />
         <Select
           label="A bar’s time marks"
           data={STAMPS}

@@ -1,12 +1,12 @@
-import { Box, Group, List, Stack } from '@mantine/core';
+import { Box, Group, Stack } from '@mantine/core';
 import type { Output } from '#shared/catalogue';
 import type { Candle } from '#shared/catalogue/fields';
 import { Tag } from '../../kit/components/badges';
 import { type Column, DataTable } from '../../kit/components/data-table';
 import { Hint } from '../../kit/components/layout';
+import { FinePrint } from '../../kit/components/notes';
 import { formatNumber, formatPrice } from '../../kit/format/figures';
 import { utcTime } from '../../kit/format/times';
-import { forTrader } from '../../kit/format/wording';
 
 const PRICES = [
   ['Open', 1],
@@ -14,14 +14,6 @@ const PRICES = [
   ['Low', 3],
   ['Close', 4],
 ] as const;
-
-export const ImportNotes = ({ notes }: { notes: string[] }) => (
-  <List size="xs" c="dimmed">
-    {notes.map((note) => (
-      <List.Item key={note}>{forTrader(note)}</List.Item>
-    ))}
-  </List>
-);
 
 export function ImportPreview({ preview }: { preview: Output<'preview_import'> }) {
   const { format, content, columns, sample, notes } = preview;
@@ -53,7 +45,7 @@ export function ImportPreview({ preview }: { preview: Output<'preview_import'> }
           />
         </Box>
       )}
-      <ImportNotes notes={notes} />
+      <FinePrint lines={notes} />
     </Stack>
   );
 }

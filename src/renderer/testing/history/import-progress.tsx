@@ -1,12 +1,12 @@
 import { Alert, Button, Group, Stack } from '@mantine/core';
 import { IconCheck } from '@tabler/icons-react';
 import type { Output } from '#shared/catalogue';
+import { FinePrint } from '../../kit/components/notes';
 import { Loaded } from '../../kit/components/states';
 import { counted } from '../../kit/format/figures';
 import { utcDate } from '../../kit/format/times';
 import { JobRow } from '../../kit/jobs/job-progress';
 import { useJob } from '../../kit/jobs/use-jobs';
-import { ImportNotes } from './import-preview';
 
 function Imported({ result: { bars, timeframe, symbol, from, to, notes } }: { result: Output<'import_history'> }) {
   return (
@@ -14,7 +14,7 @@ function Imported({ result: { bars, timeframe, symbol, from, to, notes } }: { re
       <Alert color="teal" p="xs" icon={<IconCheck size={16} />}>
         Imported {counted(bars, `${timeframe} bar`)} of {symbol}, from {utcDate(from)} to {utcDate(to)}.
       </Alert>
-      <ImportNotes notes={notes} />
+      <FinePrint lines={notes} />
     </>
   );
 }
