@@ -169,7 +169,7 @@ export const strategyOperations = {
     },
   }),
   list_deployments: operation({
-    description: 'Lists deployed strategies, newest first, with their state.',
+    description: 'Lists deployed strategies, newest first.',
     access: 'read',
     input: { strategy_id: strategyId.optional(), ...narrowing, ...paging },
     output: { deployments: z.array(deploymentSchema), ...listed },
