@@ -25,14 +25,16 @@ describe('a stop, when the trader also trades by hand,', () => {
   });
 
   it('is not widened by a change that counts as an exit', async () => {
-    const { byHand, state, modify, rests } = await bench();
+    const { byHand, state, modify, book } = await bench();
     byHand({ action: 'Buy', quantity: 2 });
     byHand(stopAt(5980));
     byHand(stopAt(5995));
     await expect.poll(state).toMatchObject({ positions: [{ stopLoss: 5980 }] });
     const ticket = (await state()).positions[0]?.ticket as string;
     expect(await modify(ticket, { stopLoss: 5980 })).toMatchObject({ outcome: 'done' });
-    await rests('stop 2 at 5995', 'target 2 at 6020');
+    // They rest as one pair or as two, by whether the add-on hears of both cancellations at once.
+    const levels = book.working().flatMap(({ quantity, stop, limit }) => Array(quantity).fill(stop || limit));
+    expect(levels.sort()).toEqual([5995, 5995, 6020, 6020]);
   });
 
   it('that covers only some contracts is not lost to a change of the target', async () => {
