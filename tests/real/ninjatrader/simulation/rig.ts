@@ -20,6 +20,8 @@ export async function openRig({ dice, install, log, ...options }: Options) {
   const real = { ...systemClock };
   Object.assign(systemClock, { now: clock.now, after: clock.after });
   const nt = await NinjaTrader.start({ clock, install, stepped: true });
+  // The add-on's threads run freely until their first wait, which must begin before the clock moves.
+  await nt.settle();
   const relay = await startRelay({ nt, appFolder: options.folder, dice, clock, log });
   const app = appOnNinjaTrader({ ...options, clock });
 
