@@ -24,7 +24,9 @@ const reasonsOf = ({ reasons }: Pick<LegRecord, 'reasons'>) => reasons.map(({ me
 function fillOf({ leg: { instruction, digits, unit }, fillPrice, filledVolume }: LegRecord): string {
   const inPart = 'volume' in instruction && filledVolume !== null && filledVolume < instruction.volume;
   const price = fillPrice ? ` at ${fillPrice.toFixed(digits)}` : '';
-  return inPart ? `, ${volumeText(filledVolume, unit)} filled${price}` : price;
+  if (inPart) return `, ${volumeText(filledVolume, unit)} filled${price}`;
+  // The order's own price has been named just before.
+  return price && instruction.kind === 'open' && instruction.type !== 'market' ? `, filled${price}` : price;
 }
 
 const waitsForItsPrice = ({ leg: { instruction }, fillPrice }: LegRecord) =>
