@@ -7,7 +7,8 @@ export async function inTurns<T>(
   work: (some: T[], doneBefore: number) => void,
 ): Promise<void> {
   for (let start = 0; start < items.length; start += size) {
-    if (start > 0) await nextTurn();
+    // Before the first slice too, since gathering that many items has taken a turn already.
+    if (items.length > size) await nextTurn();
     work(items.slice(start, start + size), start);
   }
 }

@@ -11,7 +11,7 @@ import type { TradeStore } from './trade-store';
 
 /** The latest deals are always news, however many came before them. */
 const LATEST_DEALS = 100;
-const TRADES_PER_TURN = 150;
+const TRADES_PER_TURN = 75;
 
 interface Needs extends Uses<'db'> {
   trades: TradeStore;
