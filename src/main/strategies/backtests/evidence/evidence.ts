@@ -65,9 +65,9 @@ export function createEvidence({ db, changes, store, strategies }: Needs) {
   function subjectOf(backtest: Backtest) {
     const { strategyId, revision, results, sweep, coverage } = backtest;
     const params: ParamValues | undefined = results ? backtest.params : sweep?.best[0]?.params;
-    if (strategyId === null || !params) return null;
+    if (strategyId === null || !coverage || !params) return null;
     const dossier = dossierOf(backtest);
-    const prices = coverage?.source === 'simulated' ? 'simulated' : 'real';
+    const prices = coverage.source === 'simulated' ? 'simulated' : 'real';
     const key = ['verdict-override', strategyId, revision, prices, dossier.variantOf(params)].join(':');
     return { dossier, params, override: overrides(key) };
   }
