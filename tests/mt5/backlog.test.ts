@@ -30,7 +30,7 @@ describe('a long history', () => {
     rig.app().changes.on('past_trade.filed', () => counts.add(booked(rig)?.trades));
     const status = await rig.agent('get_risk_status', { account_id: await rig.connect() });
     expect(status).toMatchObject({ balance: 100_300, breaches: [] });
-    expect([...counts]).toEqual([149, 299, 449, 550, 600]);
+    expect([...counts]).toEqual([74, 149, 224, 299, 374, 449, 524, 550, 600]);
     expect(booked(rig)).toEqual({ trades: 600, profit: 300 });
     expect(closes).not.toHaveBeenCalled();
     expect(await tradeNews(rig)).toEqual([]);
@@ -42,7 +42,7 @@ describe('a long history', () => {
              begin select raise(abort, 'The disk failed'); end`);
     const account_id = await rig.connect();
     await rig.agent('get_risk_status', { account_id }).catch(() => {});
-    expect(booked(rig)?.trades).toBe(299);
+    expect(booked(rig)?.trades).toBe(374);
     await rig.restart(() => rig.sql('drop trigger fault'));
     rig.loggedErrors.length = 0;
     expect(await rig.agent('get_risk_status', { account_id })).toMatchObject({ balance: 100_300 });

@@ -6,6 +6,7 @@ import { unwrap } from '#shared/errors';
 import type { SessionKind } from '#shared/session-states';
 import { openMarket } from '../../../../tests/simulation/accounts';
 import { startSafetyCore } from '../../../../tests/simulation/app/safety-core';
+import { connectDirectly } from '../../../../tests/simulation/broker/direct-route';
 import { diceFor } from '../../../../tests/simulation/dice';
 import { tempFolder } from '../../../../tests/support/files';
 import { startFoundation } from '../../../../tests/support/foundation';
@@ -31,7 +32,7 @@ function startSession(kind: SessionKind = 'strategy', { netting = false } = {}) 
     newId,
     databasePath: folder.file('a.db'),
     log: { info() {}, warn() {}, error: (entry: unknown) => expect.fail(JSON.stringify(entry)) },
-    connect: () => leader.connect(() => false),
+    connect: () => connectDirectly(leader, { clock, isDead: () => false }),
   });
   const settings = {
     name: 'S',
