@@ -98,6 +98,23 @@ describe('stops and targets', () => {
     await rests(...resting);
   });
 
+  it('go on to an addition’s target when the stop is changed while the old target still shows', async () => {
+    const { open, modify, delay, pass, state, rests } = await bench();
+    const ticket = await open();
+    await rests(...PAIR);
+    const moves = delay(({ type }) => type === 'change');
+    const adding = open({ takeProfit: 6015 });
+    await moves.reached();
+    await pass(3000);
+    await adding;
+    expect((await state()).positions).toMatchObject([{ volume: 4, takeProfit: 6020 }]);
+    const changing = modify(ticket, { stopLoss: 5992, takeProfit: 6020 });
+    await pass(1000);
+    moves.release();
+    expect(await changing).toMatchObject({ outcome: 'done' });
+    await rests('stop 2 at 5992', 'target 2 at 6015', 'stop 2 at 5992', 'target 2 at 6015');
+  });
+
   it('keep an entry’s old levels when its new price is refused', async () => {
     const { nt, conduct, open, modify, rests } = await bench();
     const ticket = await open(LIMIT);

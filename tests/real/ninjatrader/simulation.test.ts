@@ -13,6 +13,7 @@ const SIGHTS = [
   'an entry filled in part',
   'a stop filled',
   'a target filled',
+  'a take-profit that must rest',
   'a close that is done',
   'a close after a rejected stop',
   'a Flatten that is done',

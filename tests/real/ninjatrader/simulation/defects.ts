@@ -41,5 +41,10 @@ export const DEFECTS: [name: string, noticedAs: RegExp, plant: (folder: Folder) 
     /contracts have no stop/,
     editing('Desk.cs', 'var open = keeper.Open(held);', 'var open = Math.Max(0, keeper.Open(held) - 1);'),
   ],
+  [
+    'an add-on that places no last target',
+    /the approved take-profit does not rest/,
+    editing('Book.cs', 'rung == Rest ? Levels.target :', 'rung == Rest ? (double?)null :'),
+  ],
   ['an adapter that enters more than was approved', /not as approved/, enteringMore],
 ];

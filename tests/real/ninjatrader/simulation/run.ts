@@ -5,6 +5,7 @@ import { authorityAudit } from './audit/authority';
 import { exitsAudits } from './audit/exits';
 import { goalsAudit } from './audit/goals';
 import { ledgerAudit } from './audit/ledger';
+import { targetsAudits } from './audit/targets';
 import { outsideWorld, peopleIn } from './cast';
 import { diceFor } from './dice';
 import { TRADING_CALLS } from './relay';
@@ -94,7 +95,8 @@ export async function simulate(seed: number, stage: Stage, defect: Defect = {}) 
     note: (sight) => void sights.add(sight),
   };
   const goals = goalsAudit(scene);
-  auditors.push(goals.auditor, authorityAudit(scene, goals.hasBreached), ledgerAudit(scene), ...exitsAudits(scene));
+  auditors.push(goals.auditor, authorityAudit(scene, goals.hasBreached), ledgerAudit(scene));
+  auditors.push(...exitsAudits(scene), ...targetsAudits(scene));
   for (const account of accounts) {
     account.book.watch((fill: BookExecution) => {
       log({ fill: fill.name, on: account.name, signed: fill.signed, price: fill.price, position: fill.position });

@@ -70,10 +70,10 @@ export function keepingNearestStop(change: Modify, { position, cover }: Held): M
   return wouldWiden ? { ...change, stopLoss: cover.nearestStop } : change;
 }
 
-/** A target that is on its way to the broker is not shown yet, so a change that names none does not mean to remove it. */
+/** A target that is on its way to the broker is not shown yet, so a change that repeats what is shown leaves it to come. */
 export function keepingComingTarget(change: Modify, { position, info }: Held): Modify {
-  const namesNone = change.takeProfit === null && position.takeProfit === null && !change.targets;
-  return namesNone ? { ...change, takeProfit: info.placing?.target ?? null } : change;
+  const repeatsShown = change.takeProfit === position.takeProfit && !change.targets;
+  return repeatsShown ? { ...change, takeProfit: info.placing?.target ?? change.takeProfit } : change;
 }
 
 /** A broker may reject a whole order over a bad change to it, so none is sent that the quote shows to be bad. */
