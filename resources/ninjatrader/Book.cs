@@ -177,10 +177,11 @@ namespace NinjaTrader.NinjaScript.AddOns.Countersign
 
         [ScriptIgnore] public long RejectedAt, LostAt, ExitedAt, PausedUntil, BusySince, AtOddsSince, LapsedAt, EndedAt;
         [ScriptIgnore] public int LapsedSide, EndedBySide;
-        /// <summary>NinjaTrader's position now, and when it last agreed with the journal.</summary>
+        /// <summary>NinjaTrader's position now.</summary>
         [ScriptIgnore] public int Listed;
-        [ScriptIgnore] public int? AgreedOn;
         [ScriptIgnore] public double? ListedPrice;
+        /// <summary>Each value of Net, from the latest that NinjaTrader's position has shown. Empty until the two have agreed.</summary>
+        [ScriptIgnore] public List<int> Trail = new List<int>();
         /// <summary>Whether Net can be relied on: NinjaTrader's position is the same, or is only trailing the fills.</summary>
         [ScriptIgnore] public bool Certain;
 

@@ -52,7 +52,7 @@ namespace NinjaTrader.NinjaScript.AddOns.Countersign
         {
             (connectedAt, hasCompared) = (Platform.Ticks, false);
             ids.Clear();
-            foreach (var held in book.Holdings.Values) (held.AgreedOn, held.AtOddsSince) = (null, 0);
+            foreach (var held in book.Holdings.Values) (held.Trail, held.AtOddsSince) = (new List<int>(), 0);
         }
 
         public void Read(Account account)
@@ -155,7 +155,7 @@ namespace NinjaTrader.NinjaScript.AddOns.Countersign
                 var line = journal.Lines[book.Applied++];
                 if (line.kind != "fill" && line.kind != "gap") continue;
                 // Before an instrument's first fill, both sides agreed that nothing was held.
-                if (!book.Holdings.ContainsKey(line.instrument) && hasCompared) book.HoldingIn(line.instrument).AgreedOn = 0;
+                if (!book.Holdings.ContainsKey(line.instrument) && hasCompared) book.HoldingIn(line.instrument).Trail.Add(0);
                 Move(book.HoldingIn(line.instrument), line, isNews);
             }
         }
@@ -166,6 +166,7 @@ namespace NinjaTrader.NinjaScript.AddOns.Countersign
             var (side, size, sideBefore) = (Math.Sign(line.quantity), Math.Abs(line.quantity), held.Side);
             if (slip != null) (slip.Booked, slip.BookedValue) = (slip.Booked + size, slip.BookedValue + size * (line.price ?? 0));
             held.Net += line.quantity;
+            if (held.Trail.Count > 0) held.Trail.Add(held.Net);
             var open = Math.Abs(held.Net);
             var isNew = held.Side != sideBefore;
             if (isNew) StartOver(held, line, sideBefore);
@@ -230,11 +231,12 @@ namespace NinjaTrader.NinjaScript.AddOns.Countersign
         private void Compare(Holding held)
         {
             var unbooked = orders.All.Where(slip => slip.Instrument == held.Instrument && slip.Unbooked > 0).ToList();
-            var isTrailing = held.Listed == held.AgreedOn;
+            var isTrailing = held.Trail.Contains(held.Listed);
+            if (isTrailing) held.Trail.RemoveRange(0, held.Trail.IndexOf(held.Listed));
             held.Certain = unbooked.Count == 0 && (held.Net == held.Listed || isTrailing);
             if (unbooked.Count == 0 && held.Net == held.Listed)
             {
-                (held.AgreedOn, held.AtOddsSince) = (held.Net, 0);
+                (held.Trail, held.AtOddsSince) = (new List<int> { held.Net }, 0);
                 return;
             }
             if (held.AtOddsSince == 0) held.AtOddsSince = Platform.Ticks;
@@ -260,7 +262,7 @@ namespace NinjaTrader.NinjaScript.AddOns.Countersign
             var entry = orders.All.FirstOrDefault(slip =>
                 isGrowing && (slip.Vanished || slip.MissingSince != 0) && slip.Plan != null && slip.Instrument == held.Instrument && Missing(slip) > 0 && Missing(slip) <= slip.Quantity - slip.Booked);
             Bridge(held.Listed - held.Net, held.Net == 0 ? held.ListedPrice : null, entry);
-            (held.AgreedOn, held.AtOddsSince, held.Certain) = (held.Net, 0, true);
+            (held.Trail, held.AtOddsSince, held.Certain) = (new List<int> { held.Net }, 0, true);
         }
     }
 }
