@@ -109,6 +109,8 @@ namespace NinjaTrader.NinjaScript.AddOns.Countersign
         [ScriptIgnore]
         public bool IsOfInterest => Live || Unbooked > 0 || ((Ours || Plan != null) && Platform.Now - EndedAt < KeptMs);
 
+        public void Book(int size, double? price) => (Booked, BookedValue) = (Booked + size, BookedValue + size * (price ?? 0));
+
         public static string KeyFor(string role, string id) => $"cs:{role}:{id}";
 
         /// <summary>entry, close, stop, target, rescue or undo. Null for an order from elsewhere.</summary>

@@ -11,8 +11,8 @@ namespace NinjaTrader.NinjaScript.AddOns.Countersign
     {
         /// <summary>How long a position that has moved waits for its execution.</summary>
         private const int ExecutionLagMs = 3000;
-        /// <summary>How long a fill waits for the position to move.</summary>
-        private const int PositionLagMs = 30_000;
+        /// <summary>How long a fill waits for the position to move, and a position for an entry of the app's to show its fill.</summary>
+        private const int LongLagMs = 30_000;
         private const int LapseMs = 300_000;
         private const long DayMs = 86_400_000;
 
@@ -153,6 +153,7 @@ namespace NinjaTrader.NinjaScript.AddOns.Countersign
             while (book.Applied < journal.Lines.Count)
             {
                 var line = journal.Lines[book.Applied++];
+                if (line.kind == "late" && orders[line.order] is Slip slip) Credit(slip, ExecutedBy(slip), line.price);
                 if (line.kind != "fill" && line.kind != "gap") continue;
                 // Before an instrument's first fill, both sides agreed that nothing was held.
                 if (!book.Holdings.ContainsKey(line.instrument) && hasCompared) book.HoldingIn(line.instrument).Trail.Add(0);
@@ -160,11 +161,24 @@ namespace NinjaTrader.NinjaScript.AddOns.Countersign
             }
         }
 
+        private int ExecutedBy(Slip slip) =>
+            journal.Lines.Take(book.Applied).Where(line => line.order == slip.Key && line.kind != "gap").Sum(line => Math.Abs(line.quantity));
+
+        /// <summary>Puts down to an order the contracts that a gap has counted already. An entry's then get its exits.</summary>
+        private void Credit(Slip slip, int filled, double? price)
+        {
+            var (held, size) = (book.HoldingIn(slip.Instrument), Math.Max(0, filled - slip.Booked));
+            slip.Book(size, price);
+            var entered = slip.Plan != null && slip.Side == held.Side ? Math.Min(size, held.Foreign) : 0;
+            held.Foreign -= entered;
+            if (entered > 0) Enter(held, slip, entered, false);
+        }
+
         private void Move(Holding held, Line line, bool isNews)
         {
             var (slip, role) = (orders[line.order], Slip.RoleOf(line.order));
             var (side, size, sideBefore) = (Math.Sign(line.quantity), Math.Abs(line.quantity), held.Side);
-            if (slip != null) (slip.Booked, slip.BookedValue) = (slip.Booked + size, slip.BookedValue + size * (line.price ?? 0));
+            slip?.Book(size, line.price);
             held.Net += line.quantity;
             if (held.Trail.Count > 0) held.Trail.Add(held.Net);
             var open = Math.Abs(held.Net);
@@ -240,27 +254,29 @@ namespace NinjaTrader.NinjaScript.AddOns.Countersign
                 return;
             }
             if (held.AtOddsSince == 0) held.AtOddsSince = Platform.Ticks;
-            if (Platform.Ticks - held.AtOddsSince < (isTrailing ? PositionLagMs : ExecutionLagMs) || IsLoading) return;
+            int Missing(Slip slip) => Math.Max(0, (held.Listed - held.Net) * slip.Side);
+            bool CouldExplain(Slip slip) =>
+                slip.Plan != null && slip.Instrument == held.Instrument && Missing(slip) > 0 && Missing(slip) <= slip.Quantity - slip.Booked;
+            var awaitsEntry = unbooked.Count == 0 && orders.All.Any(slip => slip.Live && slip.MissingSince == 0 && CouldExplain(slip));
+            if (Platform.Ticks - held.AtOddsSince < (isTrailing || awaitsEntry ? LongLagMs : ExecutionLagMs) || IsLoading) return;
 
             void Bridge(int quantity, double? price, Slip slip)
             {
                 if (quantity != 0) journal.Add(GapOf(held, quantity, price, slip));
                 Apply(true);
             }
-            int Missing(Slip slip) => Math.Max(0, (held.Listed - held.Net) * slip.Side);
             foreach (var slip in unbooked)
             {
                 var price = slip.AveragePrice > 0 ? (slip.AveragePrice * slip.Filled - slip.BookedValue) / slip.Unbooked : (double?)null;
                 Bridge(Math.Min(slip.Unbooked, Missing(slip)) * slip.Side, price, slip);
-                slip.Booked = slip.Filled;
+                Credit(slip, slip.Filled, price);
             }
             if (held.Net * held.Listed < 0 && held.Pairs.Count > 0)
                 tell($"{held.Instrument} is now on the other side", "NinjaTrader lists no fills that explain it. Its stop and its target may both have filled. The position has no stop, so check it now.", true);
             if (held.Net * held.Listed <= 0) Bridge(-held.Net, null, null);
             var isGrowing = Math.Abs(held.Listed) > Math.Abs(held.Net);
             // An entry that filled while NinjaTrader was closed may be in no list any more, and its position needs its stop.
-            var entry = orders.All.FirstOrDefault(slip =>
-                isGrowing && (slip.Vanished || slip.MissingSince != 0) && slip.Plan != null && slip.Instrument == held.Instrument && Missing(slip) > 0 && Missing(slip) <= slip.Quantity - slip.Booked);
+            var entry = orders.All.FirstOrDefault(slip => isGrowing && (slip.Vanished || slip.MissingSince != 0) && CouldExplain(slip));
             Bridge(held.Listed - held.Net, held.Net == 0 ? held.ListedPrice : null, entry);
             (held.Trail, held.AtOddsSince, held.Certain) = (new List<int> { held.Net }, 0, true);
         }

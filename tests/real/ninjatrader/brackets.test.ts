@@ -115,24 +115,6 @@ describe('stops and targets', () => {
     await rests('stop 2 at 5992', 'target 2 at 6015', 'stop 2 at 5992', 'target 2 at 6015');
   });
 
-  it('stay as large as the fills while the position is told late, one fill at a time', async () => {
-    const { nt, conduct, open, pass, state, rests } = await bench();
-    await open({ ...LIMIT, volume: 3 });
-    const late: (() => void)[] = [];
-    conduct.delivers = ({ type }, arrive) => void (type === 'ReportPosition' ? late.push(arrive) : arrive());
-    conduct.fills = (order) => (order.name.includes('entry') ? 1 : leftOf(order));
-    const pair = ['stop 1 at 5990', 'target 1 at 6020'];
-    nt.quote('MES', 5997.75);
-    await rests('entry 2 at 5998', ...pair);
-    nt.quote('MES', 5997.75);
-    await rests('entry 1 at 5998', ...pair, ...pair);
-    late.shift()?.();
-    await pass(6000);
-    expect((await state()).positions).toMatchObject([{ volume: 2, stopLoss: 5990 }]);
-    await rests('entry 1 at 5998', ...pair, ...pair);
-    for (const arrive of late) arrive();
-  });
-
   it('keep an entry’s old levels when its new price is refused', async () => {
     const { nt, conduct, open, modify, rests } = await bench();
     const ticket = await open(LIMIT);

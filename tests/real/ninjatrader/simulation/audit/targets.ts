@@ -47,7 +47,9 @@ function targetsAudit({ nt, records, note }: Scene, account: Account, symbol: st
     },
 
     owed() {
-      if (!runIn(book, symbol).some((fill) => roleOf(fill) === 'entry')) return [];
+      // What a close after a rejected stop leaves was added by hand.
+      const roles = runIn(book, symbol).map(roleOf);
+      if (roles.lastIndexOf('entry') <= roles.lastIndexOf('rescue')) return [];
       const wasRejected = nt.output.slice(outputBefore).some((line) => line.includes(`${name}: A target of ${symbol}`));
       // A change that did not end as done may still have been carried out.
       const standing = rulings.slice(rulings.findLastIndex(({ tag }) => records.legStatus(tag) === 'done'));
