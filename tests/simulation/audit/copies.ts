@@ -41,7 +41,9 @@ export function copiesAudit({ market: { leader, follower }, records, consent, fa
     const upToIt = copies().filter(
       (other) => Number(other.id) <= Number(copy.id) && leadersOf(other).some((held) => led.includes(held)),
     );
-    const excess = total(upToIt, ({ open }) => open) - total(led, sizeOf) * ratio;
+    // An earlier copy also stands for what its own order has yet to add to that position.
+    const backing = [...new Set(upToIt.flatMap(leadersOf))];
+    const excess = total(upToIt, ({ open }) => open) - total(backing, sizeOf) * ratio;
     return led.length === 0 || Math.min(excess, copy.open) > ROUNDING_STEPS * upToIt.length;
   }
 
