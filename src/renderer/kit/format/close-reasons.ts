@@ -6,6 +6,6 @@ export const CLOSE_REASONS: Record<DealReason, string> = {
   stop_loss: 'Stop-loss',
   take_profit: 'Take-profit',
   stop_out: 'Stop-out',
-  protection: 'Guard',
+  protection: 'Protection',
   other: 'Other',
 };
