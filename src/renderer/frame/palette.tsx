@@ -12,10 +12,9 @@ import {
 import { useLocation } from 'wouter';
 import { openOrderTicket } from '../desk/ticket/tickets';
 import { useAction } from '../kit/api/client';
-import { setDockOpen, showAccount, useAccount } from '../kit/state/desk';
+import { setDockOpen, showAccount, useAccount, useBoundAccounts } from '../kit/state/desk';
 import { SCREENS } from './screens';
 import { useOtherTheme } from './theme-switch';
-import { useBoundAccounts } from './top-bar';
 
 interface Command {
   label: string;

@@ -9,11 +9,8 @@ import { FeedBadge, MoneyBadge } from '../kit/components/badges';
 import { Amount, Stat } from '../kit/components/figures';
 import { HeadroomGauge, nearestFloor } from '../kit/components/headroom';
 import { JobTray } from '../kit/jobs/job-tray';
-import { showAccount, useAccount, useAccounts, useDockOpen, useRiskStatus } from '../kit/state/desk';
+import { showAccount, useAccount, useBoundAccounts, useDockOpen, useRiskStatus } from '../kit/state/desk';
 import { ReplayClock } from '../testing/history/replay-clock';
-
-/** An account that an agent has only named has no terminal yet, and so nothing to show. */
-export const useBoundAccounts = () => useAccounts().filter(({ awaiting_terminal }) => !awaiting_terminal);
 
 /** Why the figures on screen cannot be trusted, or null. */
 export function useOutage(): string | null {

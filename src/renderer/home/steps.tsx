@@ -6,7 +6,7 @@ import { useOperation } from '../kit/api/client';
 import { LinkButton } from '../kit/components/layout';
 import { showTab } from '../kit/components/tab-strip';
 import { TestProposalButton } from '../kit/components/test-proposal-button';
-import { showAccount, useAccount, useAccounts } from '../kit/state/desk';
+import { showAccount, useAccount, useBrokerAccounts } from '../kit/state/desk';
 
 export interface Step {
   done: boolean;
@@ -20,7 +20,7 @@ export const WAYS = { agent: 'With an AI agent', alerts: 'With TradingView alert
 
 function useBrokerSteps(): Step[] {
   const shown = useAccount();
-  const bound = useAccounts().filter(({ money, awaiting_terminal }) => money !== 'practice' && !awaiting_terminal);
+  const bound = useBrokerAccounts();
   const broker = bound.find(({ id }) => id === shown?.id) ?? bound[0];
   const own = useOperation('get_risk_settings', broker ? { account_id: broker.id } : null).data?.limits;
 

@@ -8,7 +8,7 @@ import type { Profile } from '#shared/pipe';
 import { useAction } from '../../kit/api/client';
 import { type Look, Tag } from '../../kit/components/badges';
 import { CopyTextButton } from '../../kit/components/copy-text-button';
-import { Verbatim } from '../../kit/components/layout';
+import { Hint, Strong, Verbatim } from '../../kit/components/layout';
 import { Problem } from '../../kit/components/states';
 import { formatCount } from '../../kit/format/figures';
 
@@ -37,14 +37,10 @@ function ProfileCard({ cost: { profile, tools, tokens }, recommended }: { cost: 
     <Radio.Card value={profile} p="sm" h="100%" display="flex" style={{ flexDirection: 'column', gap: 4 }}>
       <Group gap={8} wrap="nowrap">
         <Radio.Indicator size="xs" />
-        <Text size="sm" fw={600}>
-          {label}
-        </Text>
+        <Strong>{label}</Strong>
         {recommended && <Tag color="indigo">Suggested</Tag>}
       </Group>
-      <Text size="xs" c="dimmed" flex={1}>
-        {use}
-      </Text>
+      <Hint flex={1}>{use}</Hint>
       <Text size="xs">
         {tools} tools, about {formatCount(Math.round(tokens / 100) * 100)} tokens
       </Text>
@@ -57,9 +53,7 @@ function FileRow({ file: { path, state, problem } }: { file: ConfigFileView }) {
   return (
     <Group gap="xs" wrap="nowrap">
       <Tag color={color}>{label}</Tag>
-      <Text size="xs" c="dimmed" style={WRAPS}>
-        {problem ? `${path}: ${problem}` : path}
-      </Text>
+      <Hint style={WRAPS}>{problem ? `${path}: ${problem}` : path}</Hint>
     </Group>
   );
 }
@@ -87,9 +81,7 @@ export function ClientPanel({ client, costs }: { client: ClientSetup; costs: Cos
         <FileRow key={file.path} file={file} />
       ))}
       {!client.installed && (
-        <Text size="xs" c="dimmed">
-          {name} was not found on this computer. It will read this file once it is installed.
-        </Text>
+        <Hint>{name} was not found on this computer. It will read this file once it is installed.</Hint>
       )}
       <Problem>{add.error}</Problem>
       {add.data && upToDate && (

@@ -1,8 +1,9 @@
-import { ActionIcon, Anchor, Text, Textarea } from '@mantine/core';
+import { ActionIcon, Textarea } from '@mantine/core';
 import { IconArrowUp, IconPlayerStopFilled } from '@tabler/icons-react';
 import { useEffect, useRef } from 'react';
-import { Link, useLocation } from 'wouter';
+import { useLocation } from 'wouter';
 import { useAction, useOperation } from '../../kit/api/client';
+import { Hint, TextLink } from '../../kit/components/layout';
 import { keep, useKept } from '../../kit/forms/unsaved';
 import { showConversation, useChat } from './chat-state';
 
@@ -26,13 +27,9 @@ export function Composer({ conversationId, busy }: { conversationId: string | nu
   if (hasProvider === undefined) return null;
   if (!hasProvider) {
     return (
-      <Text size="xs" c="dimmed">
-        To chat,{' '}
-        <Anchor component={Link} href="/providers" inherit underline="always">
-          add an AI provider
-        </Anchor>
-        . Cards work without one.
-      </Text>
+      <Hint>
+        To chat, <TextLink href="/providers">add an AI provider</TextLink>. Cards work without one.
+      </Hint>
     );
   }
 

@@ -4,6 +4,7 @@ import { IconHistory, IconPlus, IconTrash } from '@tabler/icons-react';
 import { call, useOperation } from '../../kit/api/client';
 import { ConfirmDialog } from '../../kit/components/confirm-dialog';
 import { IconButton } from '../../kit/components/icon-button';
+import { Hint } from '../../kit/components/layout';
 import { formatTime } from '../../kit/format/times';
 import { showConversation } from './chat-state';
 
@@ -28,9 +29,7 @@ export function ConversationMenu({ conversationId }: { conversationId: string | 
                 <Text size="sm" fw={id === conversationId ? 700 : 400} lineClamp={1}>
                   {title}
                 </Text>
-                <Text size="xs" c="dimmed">
-                  {formatTime(updated_at)}
-                </Text>
+                <Hint>{formatTime(updated_at)}</Hint>
               </Menu.Item>
             ))}
           </ScrollArea.Autosize>

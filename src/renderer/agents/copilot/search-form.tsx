@@ -1,6 +1,7 @@
-import { Group, PasswordInput, Select, Text, TextInput } from '@mantine/core';
+import { Group, PasswordInput, Select, TextInput } from '@mantine/core';
 import type { Output } from '#shared/catalogue';
 import { call } from '../../kit/api/client';
+import { Muted } from '../../kit/components/layout';
 import { Form, Submit } from '../../kit/forms/form';
 import { useForm } from '../../kit/forms/use-form';
 
@@ -26,9 +27,7 @@ export function SearchForm({ settings }: { settings: Output<'get_search_settings
 
   return (
     <Form form={form} gap="xs">
-      <Text size="sm" c="dimmed">
-        Agents can read public pages without this. With a service, they can search too.
-      </Text>
+      <Muted>Agents can read public pages without this. With a service, they can search too.</Muted>
       <Group align="flex-start" gap="xs">
         <Select
           label="Service"

@@ -1,7 +1,7 @@
-import { Button, Checkbox, Group, Stack, Text, TextInput } from '@mantine/core';
+import { Button, Checkbox, Group, Stack, TextInput } from '@mantine/core';
 import type { Source } from '#shared/catalogue/copilot';
 import { call, useAction, useOperation } from '../../kit/api/client';
-import { Panel, Screen } from '../../kit/components/layout';
+import { Hint, Muted, Panel, Screen } from '../../kit/components/layout';
 import { Loaded } from '../../kit/components/states';
 import { Form, Submit } from '../../kit/forms/form';
 import { useForm } from '../../kit/forms/use-form';
@@ -19,10 +19,10 @@ function AddSource() {
   });
   return (
     <Form form={form} gap="xs">
-      <Text size="sm" c="dimmed">
+      <Muted>
         The Copilot is offered only the tools that a server marks as read-only, and only those that you tick. That mark
         is the server’s own word, so add servers that you trust.
-      </Text>
+      </Muted>
       <Group align="flex-start" gap="xs">
         <TextInput label="Name" w={180} {...form.getInputProps('name')} />
         <TextInput
@@ -52,9 +52,9 @@ function SourcePanel({ source: { id: source_id, name, command, url, allowed_tool
         </Button>
       }
     >
-      <Text size="xs" c="dimmed" mb="xs" truncate>
+      <Hint mb="xs" truncate>
         {command ?? url}
-      </Text>
+      </Hint>
       <Loaded query={tools}>
         {({ tools }) => (
           <Checkbox.Group

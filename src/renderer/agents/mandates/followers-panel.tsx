@@ -7,7 +7,7 @@ import { useAction, useOperation } from '../../kit/api/client';
 import { MoneyBadge, Tag } from '../../kit/components/badges';
 import { IconButton } from '../../kit/components/icon-button';
 import { Hint, Panel, Strong } from '../../kit/components/layout';
-import { useAccounts } from '../../kit/state/desk';
+import { useBoundAccounts } from '../../kit/state/desk';
 import { FollowerForm } from './follower-form';
 
 const describe = ({ sizing, multiplier, symbols }: Follower): string =>
@@ -20,7 +20,7 @@ const describe = ({ sizing, multiplier, symbols }: Follower): string =>
 export function FollowersPanel({ session }: { session: SessionView }) {
   const session_id = session.id;
   const followers = useOperation('get_followers', { session_id }).data?.followers;
-  const accounts = useAccounts().filter(({ id, awaiting_terminal }) => id !== session.account_id && !awaiting_terminal);
+  const accounts = useBoundAccounts().filter(({ id }) => id !== session.account_id);
   const save = useAction('set_followers');
   const [dialog, setDialog] = useState<{ edited?: Follower } | null>(null);
   if (session.mode !== 'live' || session.archived || !followers || accounts.length === 0) return null;

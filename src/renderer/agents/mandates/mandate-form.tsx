@@ -9,6 +9,7 @@ import { unitOfNames } from '#shared/volumes';
 import { call } from '../../kit/api/client';
 import { ArmedButton } from '../../kit/components/armed-button';
 import { MoneyBadge } from '../../kit/components/badges';
+import { Muted } from '../../kit/components/layout';
 import { NumberField } from '../../kit/components/number-field';
 import { FormNotices } from '../../kit/forms/form';
 import { useForm } from '../../kit/forms/use-form';
@@ -87,9 +88,9 @@ export function MandateForm({ session, standing: { mandate, currency, money }, p
         <MoneyBadge money={money} />
       </Group>
       {models.length > 0 && (
-        <Text size="sm" c="dimmed" style={{ overflowWrap: 'anywhere' }}>
+        <Muted style={{ overflowWrap: 'anywhere' }}>
           Its model is {models.join(', with the fallback ')}. Changing that under AI Providers ends the mandate.
-        </Text>
+        </Muted>
       )}
       <MultiSelect label="Symbols" data={symbols} {...form.getInputProps('symbols')} />
       <SimpleGrid cols={2} spacing="xs">

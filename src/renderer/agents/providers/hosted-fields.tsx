@@ -1,6 +1,7 @@
-import { Autocomplete, Button, Group, PasswordInput, SimpleGrid, Text, TextInput } from '@mantine/core';
+import { Autocomplete, Button, Group, PasswordInput, SimpleGrid, TextInput } from '@mantine/core';
 import { type HostedKind, PROVIDER_FACTS } from '#shared/catalogue/providers';
 import { useAction } from '../../kit/api/client';
+import { Hint } from '../../kit/components/layout';
 import { NumberField } from '../../kit/components/number-field';
 import { Problem } from '../../kit/components/states';
 import { connectionOf, type ProviderFields } from './provider-values';
@@ -75,10 +76,10 @@ export function HostedFields({ form, kind, hasSavedKey }: Props) {
           {...form.getInputProps('daily_limit_usd')}
         />
       </SimpleGrid>
-      <Text size="xs" c="dimmed">
+      <Hint>
         Copy the prices from the provider’s site, or enter 0 for a model on this PC. Without them no cost is counted.
         The daily limit covers every use of this provider, and no agent can raise it.
-      </Text>
+      </Hint>
     </>
   );
 }

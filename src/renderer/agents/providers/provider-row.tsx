@@ -4,6 +4,7 @@ import { PROVIDER_FACTS, type ProviderView } from '#shared/catalogue/providers';
 import { isUnconfined } from '#shared/local-agents';
 import { call, useAction } from '../../kit/api/client';
 import { ConfirmDialog } from '../../kit/components/confirm-dialog';
+import { Hint, Strong } from '../../kit/components/layout';
 import { Problem } from '../../kit/components/states';
 import { formatCost, formatLatency } from '../../kit/format/figures';
 import { ESTIMATED } from './health-panel';
@@ -35,12 +36,8 @@ export function ProviderRow({ provider }: { provider: ProviderView }) {
     <Stack component="li" aria-label={name} gap={6} px="md" py="xs">
       <Group wrap="nowrap" gap="xs">
         <Stack gap={0} flex={1} miw={0}>
-          <Text size="sm" fw={600} truncate>
-            {name}
-          </Text>
-          <Text size="xs" c="dimmed">
-            {details.filter(Boolean).join(' · ')}
-          </Text>
+          <Strong truncate>{name}</Strong>
+          <Hint>{details.filter(Boolean).join(' · ')}</Hint>
         </Stack>
         <Button variant="default" loading={test.isPending} onClick={() => test.mutate({ provider_id })}>
           Test

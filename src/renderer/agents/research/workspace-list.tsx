@@ -1,9 +1,10 @@
-import { Box, Button, NavLink, Text } from '@mantine/core';
+import { Box, Button, NavLink } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import type { ReactNode } from 'react';
 import type { ResearchWorkspace } from '#shared/catalogue/research';
 import { call } from '../../kit/api/client';
 import { ConfirmDialog } from '../../kit/components/confirm-dialog';
+import { Hint } from '../../kit/components/layout';
 
 function RemoveButton({ workspace, onRemoved }: { workspace: ResearchWorkspace; onRemoved(): void }) {
   const [asking, question] = useDisclosure();
@@ -44,11 +45,7 @@ export function WorkspaceList({ workspaces, openId, onChoose, children }: Props)
             fw={600}
             bdrs="sm"
             aria-expanded={workspace.id === openId}
-            rightSection={
-              <Text size="xs" c="dimmed">
-                {workspace.runs}
-              </Text>
-            }
+            rightSection={<Hint>{workspace.runs}</Hint>}
             onClick={() => onChoose(workspace.id)}
           />
           {workspace.id === openId && (

@@ -3,6 +3,7 @@ import { useLocation } from 'wouter';
 import type { Output } from '#shared/catalogue';
 import { TIMEFRAMES, type Timeframe } from '#shared/timeframes';
 import { call, useOperation } from '../../kit/api/client';
+import { Hint, Muted } from '../../kit/components/layout';
 import { NumberField } from '../../kit/components/number-field';
 import { Loaded } from '../../kit/components/states';
 import { formatCost, formatCount } from '../../kit/format/figures';
@@ -21,9 +22,7 @@ function Estimate({ model, cycles, tokens_per_cycle, cost_usd: cost, notes }: Ou
         {span(cycles, String)} cycles of about {formatCount(tokens_per_cycle)} tokens with {model}
         {cost && `: ${span(cost, formatCost)}`}
       </Text>
-      <Text size="xs" c="dimmed">
-        {forTrader(notes.join(' '))}
-      </Text>
+      <Hint>{forTrader(notes.join(' '))}</Hint>
     </div>
   );
 }
@@ -59,9 +58,7 @@ export function BacktestForm({ sessionId: session_id, symbol }: { sessionId: str
 
   return (
     <Form form={form} submit="Run backtest" disabled={!estimate.data}>
-      <Text size="sm" c="dimmed">
-        Without dates, it runs on the last 7 days of the bars.
-      </Text>
+      <Muted>Without dates, it runs on the last 7 days of the bars.</Muted>
       <TestFields form={form} symbol={symbol} />
       <SimpleGrid cols={3} spacing="sm">
         <NativeSelect

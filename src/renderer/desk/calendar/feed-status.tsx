@@ -1,5 +1,6 @@
-import { Button, Group, Switch, Text } from '@mantine/core';
+import { Button, Group, Switch } from '@mantine/core';
 import { useAction, useOperation } from '../../kit/api/client';
+import { Muted } from '../../kit/components/layout';
 import { Problem } from '../../kit/components/states';
 import { counted } from '../../kit/format/figures';
 import { formatTime } from '../../kit/format/times';
@@ -14,10 +15,10 @@ export function FeedStatus() {
   return (
     <>
       <Group gap="sm">
-        <Text size="sm" c="dimmed" flex={1}>
+        <Muted flex={1}>
           {offline ? 'The app was started offline, so nothing is fetched.' : fetched} {counted(status.weeks, 'week')}{' '}
           stored.
-        </Text>
+        </Muted>
         <Switch
           size="xs"
           label="Refresh by itself"

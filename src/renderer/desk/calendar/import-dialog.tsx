@@ -1,9 +1,10 @@
-import { FileInput, Modal, Text } from '@mantine/core';
+import { FileInput, Modal } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { useState } from 'react';
 import { MAX_CALENDAR_CHARS } from '#shared/catalogue/news';
 import { call } from '../../kit/api/client';
 import { textOf } from '../../kit/components/file-text';
+import { Muted } from '../../kit/components/layout';
 import { ZoneField } from '../../kit/components/zone-field';
 import { Form } from '../../kit/forms/form';
 import { useForm } from '../../kit/forms/use-form';
@@ -30,10 +31,10 @@ export function ImportDialog({ onClose, onImported }: Props) {
   return (
     <Modal opened onClose={onClose} title="Import a calendar">
       <Form form={form} submit="Import" disabled={!file || tooLarge}>
-        <Text size="sm" c="dimmed">
+        <Muted>
           Use ForexFactory’s weekly export, as JSON or XML. It replaces the stored events of the currencies, impacts and
           days that it has, and keeps the others.
-        </Text>
+        </Muted>
         <FileInput
           label="File"
           placeholder="Choose a file"

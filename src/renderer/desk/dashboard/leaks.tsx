@@ -15,7 +15,7 @@ import { showTab } from '../../kit/components/tab-strip';
 import { counted, formatCount, UNKNOWN } from '../../kit/format/figures';
 import { utcDate } from '../../kit/format/times';
 import { namesById, useChoice } from '../../kit/state/choices';
-import { showAccount, useAccount, useAccounts } from '../../kit/state/desk';
+import { showAccount, useAccount, useBoundAccounts } from '../../kit/state/desk';
 
 type Found = Output<'find_leaks'>;
 
@@ -109,7 +109,7 @@ function Unproven({ unproven, currency }: Found) {
 }
 
 export function Leaks({ scope }: { scope: ScopeInput }) {
-  const accounts = useAccounts().filter(({ awaiting_terminal }) => !awaiting_terminal);
+  const accounts = useBoundAccounts();
   const names = namesById(accounts);
   const own = scope.account_id ?? GLOBAL;
   const target = useChoice<string>(

@@ -1,9 +1,9 @@
 import '../../library/editor/library.css';
-import { Button, Stack, Text } from '@mantine/core';
+import { Button, Stack } from '@mantine/core';
 import type { SessionReview as Review } from '#shared/catalogue/reviews';
 import { useAction, useOperation } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
-import { Panel, Quoted } from '../../kit/components/layout';
+import { Hint, Muted, Panel, Quoted } from '../../kit/components/layout';
 import { Markdown } from '../../kit/components/markdown';
 import { Loaded, Problem } from '../../kit/components/states';
 import { formatCost } from '../../kit/format/figures';
@@ -45,10 +45,10 @@ export function SessionReview({ sessionId }: { sessionId: string }) {
         const jobId = running ?? start.data?.job_id;
         return (
           <Stack gap="sm">
-            <Text size="sm" c="dimmed">
+            <Muted>
               Your AI provider is sent the session’s playbooks and its latest 60 trades, with their reasoning and notes.
               Nothing changes until you apply it.
-            </Text>
+            </Muted>
             <Button
               mr="auto"
               disabled={running !== null}
@@ -61,10 +61,10 @@ export function SessionReview({ sessionId }: { sessionId: string }) {
             {jobId && <JobProgress jobId={jobId} />}
             {review && (
               <>
-                <Text size="xs" c="dimmed">
+                <Hint>
                   Written by a model, {formatTime(review.created_at)}, from {review.trades} closed
                   {review.cost_usd !== null && `, for ${formatCost(review.cost_usd)}`}
-                </Text>
+                </Hint>
                 <Markdown>{review.text}</Markdown>
                 <SavedLearnings kind="review" id={sessionId} />
                 {review.suggestions.map((suggestion) => (

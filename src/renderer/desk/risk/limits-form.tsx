@@ -1,4 +1,4 @@
-import { Stack, Text } from '@mantine/core';
+import { Stack } from '@mantine/core';
 import { useState } from 'react';
 import type { Output } from '#shared/catalogue';
 import type { AccountView } from '#shared/catalogue/accounts';
@@ -16,7 +16,7 @@ import {
 import { faultInNewsCurrencies } from '#shared/news-currencies';
 import { PRESETS, type PresetId, presetOf } from '#shared/risk-presets';
 import { call, useOperation } from '../../kit/api/client';
-import { Panel } from '../../kit/components/layout';
+import { Muted, Panel } from '../../kit/components/layout';
 import { Loaded } from '../../kit/components/states';
 import { capitalised } from '../../kit/format/wording';
 import { useForm } from '../../kit/forms/use-form';
@@ -83,12 +83,12 @@ function Editor({ account, settings: { limits, tightened_by_agents }, global }: 
 
   return (
     <Stack component="form" gap="md" onSubmit={(event) => (form.dirty ? form.submit(event) : event.preventDefault())}>
-      <Text size="sm" c="dimmed">
+      <Muted>
         {account
           ? `These hold on ${account.name} alone. The global limits hold as well, so the tighter one binds.`
           : 'These hold on every account, and on the total of all accounts with one kind of money.'}{' '}
         An empty limit is off.
-      </Text>
+      </Muted>
       {account && <PresetChoice chosen={presetOf(shown) ?? picked} onChoose={choose} />}
       {groups.map(({ title, names }) => (
         <Panel key={title} title={title}>

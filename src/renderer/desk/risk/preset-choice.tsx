@@ -1,7 +1,7 @@
 import { Alert, Select, Stack, Text } from '@mantine/core';
 import { IconRobotOff } from '@tabler/icons-react';
 import { automationNotice, FUNDED_NEXT, PRESETS, type PresetId, sourceNotice } from '#shared/risk-presets';
-import { Hint, Panel } from '../../kit/components/layout';
+import { Hint, Muted, Panel } from '../../kit/components/layout';
 import { PRESET_CHOICES } from '../../kit/components/preset-choices';
 
 export const stanceOf = (id: PresetId): string =>
@@ -38,10 +38,10 @@ export function PresetChoice({ chosen, onChoose }: { chosen: PresetId | null; on
           onChange={(id) => id && onChoose(id as PresetId)}
         />
         {chosen && <PresetNotice id={chosen} />}
-        <Text size="sm" c="dimmed">
+        <Muted>
           {chosen && `Give your ${facts} below. `}A preset is a starting point: firms change their rules, so check each
           figure against your contract.
-        </Text>
+        </Muted>
         {!chosen && <Hint>{FUNDED_NEXT}</Hint>}
       </Stack>
     </Panel>

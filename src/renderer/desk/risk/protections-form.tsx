@@ -1,11 +1,11 @@
-import { Alert, Anchor, Radio, Stack, Text, TextInput } from '@mantine/core';
+import { Alert, Radio, Stack, Text, TextInput } from '@mantine/core';
 import { IconShieldCheck, IconShieldOff } from '@tabler/icons-react';
 import type { Output } from '#shared/catalogue';
 import type { AccountView } from '#shared/catalogue/accounts';
 import { missesFlatBy, timeAheadOf } from '#shared/flat-by';
 import type { Limits } from '#shared/limits';
 import { call, useOperation } from '../../kit/api/client';
-import { Panel } from '../../kit/components/layout';
+import { Muted, Panel, TextButton } from '../../kit/components/layout';
 import { NumberField } from '../../kit/components/number-field';
 import { Loaded } from '../../kit/components/states';
 import { useForm } from '../../kit/forms/use-form';
@@ -102,24 +102,16 @@ function Editor({ account, standing: { protections, state }, limits }: EditorPro
         {limits && flatBy && missesFlatBy(limits, values) && (
           <Text size="sm" mt="sm">
             Your limits say to be flat by {flatBy}, and a close takes a moment.{' '}
-            <Anchor
-              component="button"
-              type="button"
-              inherit
-              underline="always"
-              onClick={() => form.setFieldValue('flatten_daily_at', timeAheadOf(flatBy))}
-            >
+            <TextButton onClick={() => form.setFieldValue('flatten_daily_at', timeAheadOf(flatBy))}>
               Flatten every day at {timeAheadOf(flatBy)}
-            </Anchor>
+            </TextButton>
           </Text>
         )}
       </Panel>
       <Panel title="Before news">
         <Stack gap="sm">
           {limits?.news_blackout_impact === null && (
-            <Text size="sm" c="dimmed">
-              This does nothing until you switch on a news blackout in the limits.
-            </Text>
+            <Muted>This does nothing until you switch on a news blackout in the limits.</Muted>
           )}
           <Columns least={280}>
             {choice('before_news', 'In the symbols that a blackout affects', 'Close and cancel all of their trades')}

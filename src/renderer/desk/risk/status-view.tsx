@@ -11,6 +11,7 @@ import { Hint, Muted, Panel, TextButton } from '../../kit/components/layout';
 import { Picker, Segments } from '../../kit/components/picker';
 import { Loaded } from '../../kit/components/states';
 import { showTab } from '../../kit/components/tab-strip';
+import { formatCount } from '../../kit/format/figures';
 import { formatTime } from '../../kit/format/times';
 import { unlessAll, useChoice } from '../../kit/state/choices';
 import { ChallengeChance } from './challenge-chance';
@@ -47,8 +48,8 @@ function Figures({ status }: { status: RiskStatus }) {
           label="Server requests"
           detail={requests.slowed ? 'Trailing and retries are slowed' : 'Sent by the app today'}
         >
-          {requests.today.toLocaleString('en')}
-          {requests.limit !== null && ` of ${requests.limit.toLocaleString('en')}`}
+          {formatCount(requests.today)}
+          {requests.limit !== null && ` of ${formatCount(requests.limit)}`}
         </Stat>
       )}
       {status.credit !== 0 && (

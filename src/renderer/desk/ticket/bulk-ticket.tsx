@@ -1,8 +1,8 @@
+import { ChoiceField } from '../../kit/components/picker';
 import './ticket.css';
 import { SimpleGrid } from '@mantine/core';
 import type { BULK_ACTIONS, Mode } from '#shared/trading';
 import { useOperation } from '../../kit/api/client';
-import { OneOf } from './entry-fields';
 import type { BulkDraft } from './tickets';
 import { useTicket } from './use-ticket';
 import { Verdict } from './verdict';
@@ -33,14 +33,14 @@ export function BulkTicket({ draft, onSent }: { draft: BulkDraft; onSent(): void
 
   return (
     <div className="ticket">
-      <OneOf label="Action" options={ACTIONS} {...field('action')} />
+      <ChoiceField label="Action" options={ACTIONS} {...field('action')} />
       <SimpleGrid cols={hasVirtual ? 2 : 1} spacing="xs">
-        <OneOf
+        <ChoiceField
           label="Symbol"
           options={{ [EVERY_SYMBOL]: 'Every symbol', ...Object.fromEntries(symbols.map((symbol) => [symbol, symbol])) }}
           {...field('symbol')}
         />
-        {hasVirtual && <OneOf label="Trades" options={{ live: 'Live', virtual: 'Virtual' }} {...field('mode')} />}
+        {hasVirtual && <ChoiceField label="Trades" options={{ live: 'Live', virtual: 'Virtual' }} {...field('mode')} />}
       </SimpleGrid>
       <Verdict ticket={ticket} color="red.9">
         {shown?.legs.length ? shown.preview.summary : 'End these trades'}

@@ -1,3 +1,5 @@
+import { Muted } from '../../kit/components/layout';
+import { ChoiceField } from '../../kit/components/picker';
 import './ticket.css';
 import { Alert, Group, SimpleGrid, Stack, Switch, Text } from '@mantine/core';
 import type { TradeView } from '#shared/catalogue/trades';
@@ -9,7 +11,6 @@ import { formatPrice } from '../../kit/format/figures';
 import { capitalised } from '../../kit/format/wording';
 import { type ChangeValues, changeOf, changeValuesOf } from './change-values';
 import { changesSince } from './changes-since';
-import { OneOf } from './entry-fields';
 import { ExitFields } from './exit-fields';
 import { takeProfitHint } from './exit-values';
 import { InstrumentContext, useInstrument } from './instrument';
@@ -45,10 +46,10 @@ function Standing({ opened }: { opened: TradeView }) {
         <MoneyBadge money={trade.money} />
       </Group>
       {trade.status === 'open' && (
-        <Text size="sm" c="dimmed">
+        <Muted>
           Now {formatPrice(trade.current_price, trade.digits)} · Open P&L{' '}
           <Amount value={trade.floating_pnl} currency={trade.currency} signed />
-        </Text>
+        </Muted>
       )}
       {changes.length > 0 && (
         <Alert color="yellow" p="xs">
@@ -62,7 +63,7 @@ function Standing({ opened }: { opened: TradeView }) {
 function CloseFields({ form: { values, field }, sizeName }: { form: Fields<ChangeValues>; sizeName: string }) {
   return (
     <SimpleGrid cols={2} spacing="xs">
-      <OneOf label="Close by" options={{ volume: sizeName, percent: 'Percentage' }} {...field('close_by')} />
+      <ChoiceField label="Close by" options={{ volume: sizeName, percent: 'Percentage' }} {...field('close_by')} />
       {values.close_by === 'percent' ? (
         <SizeInput label="Share to close" unit="%" step={5} {...field('percent')} />
       ) : (

@@ -1,6 +1,4 @@
-import { Select, type SelectProps } from '@mantine/core';
 import type { OrderType } from '#shared/trading';
-import { optionsOf } from '../../kit/components/picker';
 import { PriceInput } from './price-input';
 import type { Fields } from './use-ticket';
 
@@ -12,11 +10,6 @@ export const ORDER_TYPE_NAMES: Record<OrderType, string> = {
 };
 
 export const SIDE_NAMES = { buy: 'Buy', sell: 'Sell' };
-
-/** A field that always holds one of its options, given as each value's label. */
-export const OneOf = ({ options, ...select }: SelectProps & { options: Record<string, string> }) => (
-  <Select allowDeselect={false} data={optionsOf(options)} {...select} />
-);
 
 interface Props extends Pick<Fields<object>, 'field'> {
   type: OrderType;

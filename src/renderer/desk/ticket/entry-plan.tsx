@@ -7,9 +7,10 @@ import { formatVolume } from '#shared/volumes';
 import { useOperation } from '../../kit/api/client';
 import { IconButton } from '../../kit/components/icon-button';
 import { Hint } from '../../kit/components/layout';
+import { ChoiceField } from '../../kit/components/picker';
 import { formatPrice } from '../../kit/format/figures';
 import { capitalised } from '../../kit/format/wording';
-import { OneOf, ORDER_TYPE_NAMES, PendingPrices, SIDE_NAMES } from './entry-fields';
+import { ORDER_TYPE_NAMES, PendingPrices, SIDE_NAMES } from './entry-fields';
 import { InstrumentContext } from './instrument';
 import { byDistance, EVERYTHING, entryValuesOf, NOTHING, type OrderValues } from './order-values';
 import { PlanSection } from './plan-section';
@@ -43,9 +44,9 @@ export function EntryTerms({ form, digits, draft, symbol }: Props & { draft: Ord
   endings[values.first] ??= trades ? 'Replace a trade that has ended' : 'Replace a trade';
   return (
     <PlanSection title="Entry">
-      <OneOf size="xs" label="Before it is sent" options={endings} {...field('first')} />
+      <ChoiceField size="xs" label="Before it is sent" options={endings} {...field('first')} />
       <SimpleGrid cols={2} spacing={6}>
-        <OneOf
+        <ChoiceField
           size="xs"
           label="Stop and target as"
           options={{ prices: 'Prices', distances: 'Distances' }}
@@ -91,8 +92,8 @@ export function Alternatives({ form: { values, field, set }, digits }: Props) {
               />
             </Group>
             <SimpleGrid cols={3} spacing={6} verticalSpacing={2}>
-              <OneOf size="xs" label="Side" options={SIDE_NAMES} {...at('side')} />
-              <OneOf size="xs" label="Order type" options={PENDING_TYPES} {...at('order_type')} />
+              <ChoiceField size="xs" label="Side" options={SIDE_NAMES} {...at('side')} />
+              <ChoiceField size="xs" label="Order type" options={PENDING_TYPES} {...at('order_type')} />
               <PendingPrices type={own.order_type} field={at} {...price} />
               <PriceInput label="Stop-loss" placeholder={inherited} {...price} {...at('stop_loss')} />
               <PriceInput

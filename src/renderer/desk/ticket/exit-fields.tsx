@@ -5,7 +5,7 @@ import { TIMEFRAMES } from '#shared/timeframes';
 import { IconButton } from '../../kit/components/icon-button';
 import { Hint } from '../../kit/components/layout';
 import { NumberField, type NumberFieldProps } from '../../kit/components/number-field';
-import { OneOf } from './entry-fields';
+import { ChoiceField } from '../../kit/components/picker';
 import { ExitTemplates } from './exit-templates';
 import type { ExitValues } from './exit-values';
 import { PlanSection } from './plan-section';
@@ -42,7 +42,7 @@ function Targets({ form: { values, field, set }, digits, isOpen }: Props) {
         const at = (path: string) => field(`targets.${place}.${path}`);
         return (
           <Group key={place} gap={6} wrap="nowrap" align="flex-start">
-            <OneOf
+            <ChoiceField
               size="xs"
               w={96}
               aria-label={`${name} by`}
@@ -88,7 +88,7 @@ export function ExitFields(props: Props) {
           <InR label="Past the entry by" {...field('break_even_offset_r')} />
         </SimpleGrid>
         <SimpleGrid type="container" cols={{ base: 2, '380px': byAtr ? 4 : 3 }} spacing={6}>
-          <OneOf size="xs" label="Trail by" options={{ r: 'R', atr: 'ATR' }} {...field('trail_by')} />
+          <ChoiceField size="xs" label="Trail by" options={{ r: 'R', atr: 'ATR' }} {...field('trail_by')} />
           {byAtr ? (
             <>
               <InR

@@ -7,12 +7,12 @@ import { volumeText } from '#shared/volumes';
 import { useOperation } from '../../kit/api/client';
 import { MoneyBadge } from '../../kit/components/badges';
 import { Muted } from '../../kit/components/layout';
-import { optionsOf } from '../../kit/components/picker';
+import { ChoiceField, optionsOf } from '../../kit/components/picker';
 import { SymbolSelect } from '../../kit/components/symbol-select';
 import { counted, formatPrice } from '../../kit/format/figures';
 import { capitalised } from '../../kit/format/wording';
 import { useAccounts } from '../../kit/state/desk';
-import { OneOf, ORDER_TYPE_NAMES, PendingPrices, SIDE_NAMES } from './entry-fields';
+import { ORDER_TYPE_NAMES, PendingPrices, SIDE_NAMES } from './entry-fields';
 import { Alternatives, EntryTerms } from './entry-plan';
 import { ExitFields } from './exit-fields';
 import { takeProfitHint } from './exit-values';
@@ -124,7 +124,7 @@ export function OrderTicket({ draft, onSent, onLevels, mover }: Props) {
               value={symbol || null}
               onPick={(picked) => picked !== symbol && set(inAnotherSymbol(values, picked))}
             />
-            <OneOf label="Order type" options={ORDER_TYPE_NAMES} {...field('order_type')} />
+            <ChoiceField label="Order type" options={ORDER_TYPE_NAMES} {...field('order_type')} />
             {byDistance(values) ? (
               <>
                 <PriceInput label="Stop distance" placeholder="In price" digits={digits} {...field('stop_distance')} />
@@ -146,7 +146,7 @@ export function OrderTicket({ draft, onSent, onLevels, mover }: Props) {
                 />
               </>
             )}
-            <OneOf label="Size by" options={{ risk_percent: 'Risk', volume: sizeName }} {...field('sizing')} />
+            <ChoiceField label="Size by" options={{ risk_percent: 'Risk', volume: sizeName }} {...field('sizing')} />
             <SizeInput
               label={byRisk ? 'Risk (% of equity)' : sizeName}
               {...(byRisk && { step: 0.1 })}

@@ -68,7 +68,7 @@ function Requests({ tradeId }: { tradeId: string }) {
   if (actions.length === 0) return null;
   return (
     <>
-      <Title order={3}>Requests</Title>{' '}
+      <Title order={3}>Requests</Title>
       <Timeline bulletSize={12} lineWidth={1}>
         {actions.toReversed().map((request) => (
           <Timeline.Item key={request.request_id}>

@@ -1,31 +1,30 @@
-import { SegmentedControl, Select } from '@mantine/core';
+import { SegmentedControl, Select, type SelectProps } from '@mantine/core';
 import type { Choice } from '../state/choices';
 
 export const optionsOf = <Value extends string>(labels: Record<Value, string>) =>
   Object.entries<string>(labels).map(([value, label]) => ({ value: value as Value, label }));
 
+interface FieldProps<Value extends string> extends Omit<SelectProps, 'value' | 'onChange'> {
+  /** The values, or each value's label. */
+  options: readonly Value[] | Record<Value, string>;
+  value?: Value;
+  onChange(value: Value): void;
+}
+
+/** A field that always holds one of its options. */
+export function ChoiceField<Value extends string>({ options, onChange, ...select }: FieldProps<Value>) {
+  const data = Array.isArray(options) ? options : optionsOf(options as Record<Value, string>);
+  return (
+    <Select<string> {...select} data={data} allowDeselect={false} onChange={(value) => onChange(value as Value)} />
+  );
+}
+
 type Props<Value extends string> = Choice<Value> & { label: string };
 
 /** A filter above a list. */
-export function Picker<Value extends string>({
-  label,
-  width,
-  options,
-  value,
-  onChange,
-}: Props<Value> & { width: number }) {
-  return (
-    <Select<string>
-      size="xs"
-      w={width}
-      aria-label={label}
-      allowDeselect={false}
-      comboboxProps={{ width: Math.max(width, 180), position: 'bottom-start' }}
-      data={optionsOf(options)}
-      value={value}
-      onChange={(picked) => onChange(picked as Value)}
-    />
-  );
+export function Picker<Value extends string>({ label, width, ...choice }: Props<Value> & { width: number }) {
+  const comboboxProps = { width: Math.max(width, 180), position: 'bottom-start' } as const;
+  return <ChoiceField size="xs" w={width} aria-label={label} comboboxProps={comboboxProps} {...choice} />;
 }
 
 /** A filter whose few options are all in view. */

@@ -2,6 +2,7 @@ import { Alert, Button, Center, Loader, Stack, Text, ThemeIcon } from '@mantine/
 import { type Icon, IconAlertTriangle } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { forTrader } from '../format/wording';
+import { Muted } from './layout';
 
 /** Shows an error or a text, and nothing for none. */
 export function Problem({ children }: { children: ReactNode | Error }) {
@@ -57,9 +58,9 @@ export function Empty({ icon: Picture, title, children, action }: EmptyProps) {
         <Picture size={20} stroke={1.6} />
       </ThemeIcon>
       <Text fw={600}>{title}</Text>
-      <Text size="sm" c="dimmed" maw={380} mb={4} style={{ textWrap: 'pretty' }}>
+      <Muted maw={380} mb={4} style={{ textWrap: 'pretty' }}>
         {children}
-      </Text>
+      </Muted>
       {action}
     </Stack>
   );

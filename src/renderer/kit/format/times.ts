@@ -48,7 +48,7 @@ export const formatNewsWeek = (from: string, before: string): string =>
 /** What the trader's clock read at an instant, as though it were UTC. */
 export const wallTime = (time: number): number => time - new Date(time).getTimezoneOffset() * MINUTE_MS;
 
-const toUtcField = (time: number): string => toIso(time).slice(0, 16);
+export const toUtcField = (time: number): string => toIso(time).slice(0, 16);
 
 /** As a `datetime-local` field holds it: the trader's own time, with no zone. */
 export const toLocalField = (iso?: string | null): string => (iso ? toUtcField(wallTime(Date.parse(iso))) : '');

@@ -1,5 +1,5 @@
-import { Button, type ButtonProps, Stack, type StackProps, Text } from '@mantine/core';
-import { TextButton } from '../components/layout';
+import { Button, type ButtonProps, Stack, type StackProps } from '@mantine/core';
+import { Caution, TextButton } from '../components/layout';
 import { Problem } from '../components/states';
 import type { FormOf } from './use-form';
 
@@ -14,9 +14,9 @@ export const Submit = ({ form, ...button }: Props & ButtonProps) => (
 export const FormNotices = ({ form }: Props) => (
   <>
     {form.restored && (
-      <Text size="xs" c="var(--cs-warn)">
+      <Caution>
         This holds edits that you did not save. <TextButton onClick={form.discard}>Discard them</TextButton>
-      </Text>
+      </Caution>
     )}
     <Problem>{form.problem}</Problem>
   </>

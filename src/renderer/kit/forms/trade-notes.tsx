@@ -1,11 +1,11 @@
-import { Button, Group, Text, Textarea } from '@mantine/core';
+import { Button, Group, Textarea } from '@mantine/core';
 import { IconPencil, IconTrash } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { Output } from '#shared/catalogue';
 import { call } from '../api/client';
 import { ConfirmDialog } from '../components/confirm-dialog';
 import { IconButton } from '../components/icon-button';
-import { Quoted } from '../components/layout';
+import { Hint, Quoted } from '../components/layout';
 import { formatTime } from '../format/times';
 import { Form, Submit } from './form';
 import { useForm } from './use-form';
@@ -69,9 +69,9 @@ function Note({ trade_id, note }: NoteProps) {
   return (
     <div>
       <Group gap={2}>
-        <Text size="xs" c="dimmed" flex={1}>
+        <Hint flex={1}>
           {note.author.name}, {formatTime(note.created_at)}
-        </Text>
+        </Hint>
         <IconButton size="sm" label="Edit this note" icon={IconPencil} onClick={() => setDoing('edit')} />
         <IconButton size="sm" label="Delete this note" icon={IconTrash} onClick={() => setDoing('delete')} />
       </Group>

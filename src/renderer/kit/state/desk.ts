@@ -21,6 +21,12 @@ const useEveryAccount = (): AccountView[] => useOperation('list_accounts', {}).d
 /** Those that can trade. */
 export const useAccounts = (): AccountView[] => useEveryAccount().filter((account) => !isImported(account));
 
+/** An account that an agent has only named has no terminal yet, and so nothing to show. */
+export const useBoundAccounts = (): AccountView[] =>
+  useAccounts().filter(({ awaiting_terminal }) => !awaiting_terminal);
+
+export const useBrokerAccounts = (): AccountView[] => useBoundAccounts().filter(({ broker }) => broker !== 'practice');
+
 export const useImportedAccounts = (): AccountView[] => useEveryAccount().filter(isImported);
 
 /** The account that the top bar and the screens show; the default one until the trader picks another. */

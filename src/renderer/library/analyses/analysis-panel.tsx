@@ -1,4 +1,4 @@
-import { Anchor, Drawer, Group, Select, Stack, Text, Title } from '@mantine/core';
+import { Anchor, Drawer, Group, Select, Stack, Title } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { useState } from 'react';
 import type { Analysis, Sentiment } from '#shared/catalogue/context';
@@ -6,7 +6,7 @@ import { fromIso } from '#shared/units';
 import { call, useOperation } from '../../kit/api/client';
 import { FeedBadge, Tag } from '../../kit/components/badges';
 import { ConfirmDialog } from '../../kit/components/confirm-dialog';
-import { Verbatim } from '../../kit/components/layout';
+import { Hint, Muted, Verbatim } from '../../kit/components/layout';
 import { QuotedMarkdown } from '../../kit/components/markdown';
 import { Notes } from '../../kit/components/notes';
 import { Loaded } from '../../kit/components/states';
@@ -52,15 +52,15 @@ function AnalysisBody({ analysis }: { analysis: Analysis }) {
         {sentiment && <Mood sentiment={sentiment} />}
         {analysis.backdated && <Tag color="yellow">Backdated</Tag>}
         <FeedBadge feed={analysis.feed} />
-        <Text size="xs" c="dimmed">
+        <Hint>
           {analysis.symbol} · written by {model ? `${model} for ${author.name}` : author.name}
-        </Text>
+        </Hint>
       </Group>
       <QuotedMarkdown>{analysis.text}</QuotedMarkdown>
       {sentiment?.citations.map(({ title, url }) => (
-        <Text key={`${title} ${url}`} size="xs" c="dimmed" style={{ overflowWrap: 'anywhere' }}>
+        <Hint key={`${title} ${url}`} style={{ overflowWrap: 'anywhere' }}>
           Source: {url && url !== title ? `${title} (${url})` : title}
-        </Text>
+        </Hint>
       ))}
       <Notes notes={analysis.could_not_know} />
       <Group gap="md">
@@ -128,9 +128,7 @@ export function AnalysisPanel({ title, subjectId, stale }: Props) {
           shown ? (
             <AnalysisBody key={shown.id} analysis={shown} />
           ) : (
-            <Text size="sm" c="dimmed">
-              Nothing yet. Press Generate, or ask an agent to write it.
-            </Text>
+            <Muted>Nothing yet. Press Generate, or ask an agent to write it.</Muted>
           )
         }
       </Loaded>

@@ -1,8 +1,9 @@
-import { Button, Modal, Text } from '@mantine/core';
+import { Button, Modal } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconSparkles } from '@tabler/icons-react';
 import type { LibraryItem } from '#shared/catalogue/library';
 import { AsOfField, asOfIn } from '../../kit/components/as-of-field';
+import { Muted } from '../../kit/components/layout';
 import { NeedsProvider, useLacksProvider } from '../../kit/components/needs-provider';
 import { Form } from '../../kit/forms/form';
 import { useForm } from '../../kit/forms/use-form';
@@ -30,9 +31,7 @@ function GenerateForm({ item, content, start, onStarted }: Props & { start: Star
   });
   return (
     <Form form={form} submit="Start" disabled={lacksProvider}>
-      <Text size="sm" c="dimmed">
-        Your AI provider writes it from the market of the account “{account?.name}”, at its usual cost.
-      </Text>
+      <Muted>Your AI provider writes it from the market of the account “{account?.name}”, at its usual cost.</Muted>
       <AsOfField {...form.getInputProps('as_of')} />
       <SkillsField value={form.values.skill_ids} onChange={(skill_ids) => form.setValues({ skill_ids })} />
       {lacksProvider && <NeedsProvider />}

@@ -1,4 +1,4 @@
-import { Button, Drawer, Group, Image, Select, Stack, Text } from '@mantine/core';
+import { Button, Drawer, Group, Image, Select, Stack } from '@mantine/core';
 import { useDebouncedValue, useDisclosure } from '@mantine/hooks';
 import { useState } from 'react';
 import { type DataPackageContent, dataPackageContent } from '#shared/catalogue/data-packages';
@@ -7,7 +7,7 @@ import { useOperation } from '../../kit/api/client';
 import { FeedBadge } from '../../kit/components/badges';
 import { DataTable } from '../../kit/components/data-table';
 import { Stat } from '../../kit/components/figures';
-import { Verbatim } from '../../kit/components/layout';
+import { Muted, Strong, Verbatim } from '../../kit/components/layout';
 import { Notes } from '../../kit/components/notes';
 import { Problem } from '../../kit/components/states';
 import { counted, formatBytes, formatCount, UNKNOWN } from '../../kit/format/figures';
@@ -27,9 +27,9 @@ function Gathered({ observation }: { observation: Observation }) {
   return (
     <Stack gap="sm">
       <Group gap="xs">
-        <Text size="sm" c="dimmed">
+        <Muted>
           {observation.symbol} at {formatTime(observation.as_of)}
-        </Text>
+        </Muted>
         <FeedBadge feed={observation.feed} />
       </Group>
       <DataTable
@@ -46,9 +46,9 @@ function Gathered({ observation }: { observation: Observation }) {
         <Image key={timeframe} radius="sm" alt={`The ${timeframe} chart`} src={`data:${mime_type};base64,${data}`} />
       ))}
       <details>
-        <Text component="summary" size="sm" fw={600} mb="xs" style={{ cursor: 'pointer' }}>
+        <Strong component="summary" mb="xs" style={{ cursor: 'pointer' }}>
           The text, exactly as it is sent
-        </Text>
+        </Strong>
         <Verbatim>{JSON.stringify(text)}</Verbatim>
       </details>
     </Stack>

@@ -2,7 +2,7 @@ import { Group } from '@mantine/core';
 import { type DataPackageContent, PACKAGE_LIMITS } from '#shared/catalogue/data-packages';
 import { TIMEFRAMES } from '#shared/timeframes';
 import { Muted } from '../../kit/components/layout';
-import { ChoiceField } from '../editor/choice-field';
+import { ChoiceField } from '../../kit/components/picker';
 import type { ItemForm } from '../editor/kind';
 import { SymbolField } from '../editor/symbol-field';
 import { CountField, RemoveButton, RowsHeading } from './row-parts';

@@ -6,7 +6,7 @@ import { TIMEFRAMES, type Timeframe } from '#shared/timeframes';
 import { Tag } from '../../kit/components/badges';
 import { IndicatorPicker } from '../../kit/components/indicator-picker';
 import { Hint } from '../../kit/components/layout';
-import { ChoiceField } from '../editor/choice-field';
+import { ChoiceField } from '../../kit/components/picker';
 import type { ItemForm } from '../editor/kind';
 import { CountField, RemoveButton, RowsHeading } from './row-parts';
 

@@ -1,9 +1,10 @@
-import { ActionIcon, Box, Button, Fieldset, Group, Stack, Text, Title } from '@mantine/core';
+import { ActionIcon, Box, Button, Fieldset, Group, Stack, Title } from '@mantine/core';
 import { getHotkeyHandler, useDisclosure } from '@mantine/hooks';
 import { IconArrowLeft } from '@tabler/icons-react';
 import { Link, useLocation } from 'wouter';
 import type { LibraryItem } from '#shared/catalogue/library';
 import { call, queryClient, useTask } from '../../kit/api/client';
+import { Hint } from '../../kit/components/layout';
 import { Problem } from '../../kit/components/states';
 import { formatTime } from '../../kit/format/times';
 import { HistoryDrawer } from './history-drawer';
@@ -70,11 +71,11 @@ export function ItemEditor<Content extends object>({ kind, item }: Props<Content
             <Title order={2} lineClamp={1}>
               {item?.name ?? `New ${kind.noun}`}
             </Title>
-            <Text size="xs" c="dimmed" truncate>
+            <Hint truncate>
               {item
                 ? `Revision ${item.revision} · ${item.updated_by.name} · ${formatTime(item.updated_at)}`
                 : 'Not saved yet'}
-            </Text>
+            </Hint>
           </Box>
           {item && !item.trashed && kind.Actions && (
             <kind.Actions item={item} content={item.content as Content} dirty={form.dirty} />

@@ -60,7 +60,7 @@ export function ItemList({ kind, openId }: Props) {
       What you or an agent delete is kept here, and can be restored.
     </Empty>
   ) : (
-    <Empty icon={kind.icon} title={`No ${kind.noun}s yet`} action={!openId && write}>
+    <Empty icon={kind.icon} title={`No ${kind.title.toLowerCase()} yet`} action={!openId && write}>
       {!openId && `${kind.about} `}You can also import a file, or ask an agent for one.
     </Empty>
   );

@@ -4,8 +4,8 @@ import { type IdeaStatus, type TradeIdeaContent, tradeIdeaContent } from '#share
 import { toIso } from '#shared/units';
 import { LinkButton } from '../../kit/components/layout';
 import { NumberField } from '../../kit/components/number-field';
+import { ChoiceField } from '../../kit/components/picker';
 import { toLocalField } from '../../kit/format/times';
-import { ChoiceField } from '../editor/choice-field';
 import type { EditorProps, LibraryKind } from '../editor/kind';
 import { LibraryScreen } from '../editor/library-screen';
 import { MarkdownField } from '../editor/markdown-field';

@@ -1,4 +1,4 @@
-import { Button, Checkbox, Modal, Stack, Text } from '@mantine/core';
+import { Button, Checkbox, Modal, Stack } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconRobot } from '@tabler/icons-react';
 import { Link } from 'wouter';
@@ -6,6 +6,7 @@ import { MOST_FINDINGS } from '#shared/autopilot';
 import type { Output } from '#shared/catalogue';
 import { useAction, usePages } from '../../kit/api/client';
 import { MoneyBadge } from '../../kit/components/badges';
+import { Muted } from '../../kit/components/layout';
 import { Empty, Loaded, Problem, ShowMore } from '../../kit/components/states';
 import { UnreadFindings } from './unread-findings';
 
@@ -58,9 +59,7 @@ export function SessionChoices(props: Props) {
           </Empty>
         ) : (
           <Stack gap="sm">
-            <Text size="sm" c="dimmed">
-              A ticked session reads this from its next cycle, under its mandate too.
-            </Text>
+            <Muted>A ticked session reads this from its next cycle, under its mandate too.</Muted>
             {sessions.map((session) => (
               <SessionChoice key={session.id} session={session} {...props} />
             ))}

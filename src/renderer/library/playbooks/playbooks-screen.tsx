@@ -2,7 +2,7 @@ import { Group, TagsInput, Textarea, TextInput } from '@mantine/core';
 import { IconBook2 } from '@tabler/icons-react';
 import { BIAS_LABELS, type PlaybookContent, playbookContent } from '#shared/catalogue/playbooks';
 import { TIMEFRAMES } from '#shared/timeframes';
-import { ChoiceField } from '../editor/choice-field';
+import { ChoiceField } from '../../kit/components/picker';
 import type { EditorProps, LibraryKind } from '../editor/kind';
 import { LibraryScreen } from '../editor/library-screen';
 import { MarkdownField } from '../editor/markdown-field';

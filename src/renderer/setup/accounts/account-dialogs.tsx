@@ -1,7 +1,8 @@
-import { Modal, Text } from '@mantine/core';
+import { Modal } from '@mantine/core';
 import type { AccountView } from '#shared/catalogue/accounts';
 import { call } from '../../kit/api/client';
 import { ConfirmDialog } from '../../kit/components/confirm-dialog';
+import { Hint } from '../../kit/components/layout';
 import { Form } from '../../kit/forms/form';
 import { useForm } from '../../kit/forms/use-form';
 import { AccountFields, accountInput } from './account-fields';
@@ -28,9 +29,9 @@ export function EditDialog({ account, terminal, onClose }: Props & { terminal: N
           serverIsReal={terminal.server_kind === 'real'}
           zoneHint="NY+7 is UTC+2, and UTC+3 in US summer time. Deals already booked keep their times."
         />
-        <Text size="xs" c="dimmed" style={{ overflowWrap: 'anywhere' }}>
+        <Hint style={{ overflowWrap: 'anywhere' }}>
           Terminal: {terminal.path}. To use another, choose Connect MetaTrader 5.
-        </Text>
+        </Hint>
       </Form>
     </Modal>
   );

@@ -1,4 +1,4 @@
-import { Button, Group, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Button, Group, SimpleGrid, Stack } from '@mantine/core';
 import { useEffect, useState } from 'react';
 import { Link } from 'wouter';
 import type { AccountView } from '#shared/catalogue/accounts';
@@ -7,7 +7,7 @@ import { useAction, useOperation } from '../../kit/api/client';
 import { FeedBadge, MoneyBadge, Tag } from '../../kit/components/badges';
 import { CheckList } from '../../kit/components/check-list';
 import { Amount, Stat } from '../../kit/components/figures';
-import { LinkButton, Panel } from '../../kit/components/layout';
+import { LinkButton, Muted, Panel } from '../../kit/components/layout';
 import { Problem } from '../../kit/components/states';
 import { DeleteDialog, EditDialog } from './account-dialogs';
 import { LABELS } from './account-fields';
@@ -73,9 +73,7 @@ export function AccountPanel({ account }: { account: AccountView }) {
   return (
     <Panel title={account.name} actions={badges}>
       <Stack gap="sm">
-        <Text size="sm" c="dimmed">
-          {describe(account)}
-        </Text>
+        <Muted>{describe(account)}</Muted>
         {online && <Figures account={account} />}
         {isBound && !online && <Problem>{account.offline_reason}</Problem>}
         {account.id === PRACTICE_ACCOUNT_ID && <PracticeNetting />}

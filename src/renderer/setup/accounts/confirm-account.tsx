@@ -6,14 +6,14 @@ import { Amount, Stat } from '../../kit/components/figures';
 import { Panel } from '../../kit/components/layout';
 import { FormNotices, Submit } from '../../kit/forms/form';
 import { useForm } from '../../kit/forms/use-form';
-import { showAccount, useAccounts } from '../../kit/state/desk';
+import { showAccount, useBrokerAccounts } from '../../kit/state/desk';
 import { AccountFields, accountInput } from './account-fields';
 import type { Found } from './pick-terminal';
 
 export function ConfirmAccount({ found, onBack }: { found: Found; onBack(): void }) {
   const { path, portable, command, server, login, currency, account: known } = found;
   const [, navigate] = useLocation();
-  const isFirst = useAccounts().every(({ broker, awaiting_terminal }) => broker === 'practice' || awaiting_terminal);
+  const isFirst = useBrokerAccounts().length === 0;
   const form = useForm({
     initial: {
       name: known?.name ?? `${found.company} ${login}`,

@@ -3,7 +3,7 @@ import { useState } from 'react';
 import type { Output } from '#shared/catalogue';
 import { call, useAction } from '../../kit/api/client';
 import { refuse } from '../../kit/api/refusals';
-import { Panel } from '../../kit/components/layout';
+import { Muted, Panel } from '../../kit/components/layout';
 import { linesOf } from '../../kit/format/wording';
 import { FormNotices, Submit } from '../../kit/forms/form';
 import { useForm } from '../../kit/forms/use-form';
@@ -27,10 +27,10 @@ function PrivatePython({ setup }: Pick<Props, 'setup'>) {
       {ready ? (
         <Text size="sm">Python and MetaQuotes’ package are ready.</Text>
       ) : (
-        <Text size="sm" c="dimmed">
+        <Muted>
           Countersign talks to the terminal through MetaQuotes’ Python package. It downloads that into an environment of
           its own.
-        </Text>
+        </Muted>
       )}
       {jobId && <JobProgress jobId={jobId} />}
       {!setup.install_job_id && (
@@ -68,10 +68,10 @@ export function PickTerminal({ setup, terminals, onFound }: Props) {
     <Stack component="form" onSubmit={form.submit} gap="md" maw={760}>
       <Panel title="1. Terminal">
         <Stack gap="sm">
-          <Text size="sm" c="dimmed">
+          <Muted>
             {terminals.length === 0 && 'No terminal was found in the usual places. '}
             Open it and log in to the account first. Each account needs its own installation.
-          </Text>
+          </Muted>
           {terminals.length > 0 && (
             <Radio.Group label="On this PC" value={path} onChange={(value) => form.setFieldValue('path', value)}>
               <Stack gap={6} mt={6}>
@@ -121,9 +121,7 @@ export function PickTerminal({ setup, terminals, onFound }: Props) {
           Read the account
         </Submit>
         {form.saving && (
-          <Text size="sm" c="dimmed" role="status">
-            Waiting for the terminal. If it has to start, this can take a minute.
-          </Text>
+          <Muted role="status">Waiting for the terminal. If it has to start, this can take a minute.</Muted>
         )}
       </Group>
     </Stack>

@@ -1,8 +1,9 @@
-import { PasswordInput, Select, SimpleGrid, Text, TextInput } from '@mantine/core';
+import { PasswordInput, Select, SimpleGrid, TextInput } from '@mantine/core';
 import type { MailServer } from '#shared/catalogue/alerts';
 import { GMAIL_ADVICE, isGmail, isOutlookCom, OUTLOOK_ADVICE } from '#shared/mail-providers';
 import { call } from '../../kit/api/client';
 import { refuse } from '../../kit/api/refusals';
+import { Hint } from '../../kit/components/layout';
 import { NumberField } from '../../kit/components/number-field';
 import { Form, Submit } from '../../kit/forms/form';
 import { useForm } from '../../kit/forms/use-form';
@@ -28,9 +29,9 @@ export function EmailPanel({ server }: { server: MailServer | null }) {
   const field = (name: keyof typeof form.values, label: string) => ({ size: 'xs', label, ...form.getInputProps(name) });
   return (
     <ChannelPanel service="email" connected={server !== null}>
-      <Text size="xs" c="dimmed">
+      <Hint>
         {GMAIL_ADVICE} {OUTLOOK_ADVICE}
-      </Text>
+      </Hint>
       <Form form={form}>
         <SimpleGrid cols={3} spacing="xs">
           <TextInput {...field('host', 'SMTP server')} />

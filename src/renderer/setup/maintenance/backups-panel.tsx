@@ -5,7 +5,7 @@ import type { Backup } from '#shared/catalogue/system';
 import { call, useAction, useOperation } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
 import { ConfirmDialog } from '../../kit/components/confirm-dialog';
-import { Panel } from '../../kit/components/layout';
+import { Hint, Muted, Panel } from '../../kit/components/layout';
 import { Empty, Loaded } from '../../kit/components/states';
 import { formatBytes } from '../../kit/format/figures';
 import { formatTime } from '../../kit/format/times';
@@ -72,18 +72,18 @@ export function BackupsPanel() {
                 <Group key={backup.name} py={6} gap="sm">
                   <Text size="sm">{formatTime(backup.made_at)}</Text>
                   <Tag color="gray">{KINDS[backup.kind] ?? 'Before an update'}</Tag>
-                  <Text size="sm" c="dimmed" flex={1} ta="right">
+                  <Muted flex={1} ta="right">
                     {formatBytes(backup.bytes)}
-                  </Text>
+                  </Muted>
                   <Button variant="subtle" size="compact-xs" onClick={() => setChosen(backup)}>
                     Restore
                   </Button>
                 </Group>
               ))}
             </div>
-            <Text size="xs" c="dimmed">
+            <Hint>
               In {folder}, with {formatBytes(free_bytes)} free. Copy them to another disk now and then.
-            </Text>
+            </Hint>
           </Stack>
         )}
       </Loaded>

@@ -1,6 +1,6 @@
 import { Button, Group, Switch, Text, TextInput } from '@mantine/core';
 import { call, useAction, useOperation } from '../../kit/api/client';
-import { Panel, Screen } from '../../kit/components/layout';
+import { Muted, Panel, Screen } from '../../kit/components/layout';
 import { saveFile } from '../../kit/components/save-file';
 import { utcDate } from '../../kit/format/times';
 import { Form, Submit } from '../../kit/forms/form';
@@ -64,9 +64,7 @@ export function SystemScreen() {
           </Button>
         }
       >
-        <Text size="sm" c="dimmed">
-          A file for a bug report: versions, table sizes and the recent log. It leaves out keys and logins.
-        </Text>
+        <Muted>A file for a bug report: versions, table sizes and the recent log. It leaves out keys and logins.</Muted>
       </Panel>
     </Screen>
   );

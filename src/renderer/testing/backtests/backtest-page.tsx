@@ -1,11 +1,11 @@
-import { Anchor, Box, Button, Text } from '@mantine/core';
+import { Box, Button } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { useState } from 'react';
-import { Link, useLocation } from 'wouter';
+import { useLocation } from 'wouter';
 import type { BacktestView } from '#shared/catalogue/backtests';
 import { call, useOperation } from '../../kit/api/client';
 import { ConfirmDialog } from '../../kit/components/confirm-dialog';
-import { Screen } from '../../kit/components/layout';
+import { Muted, Screen, TextLink } from '../../kit/components/layout';
 import { Loaded } from '../../kit/components/states';
 import { spellParams } from '../../kit/components/strategy-fields';
 import { JobProgress } from '../../kit/jobs/job-progress';
@@ -73,17 +73,15 @@ function Backtest({ backtest }: { backtest: BacktestView }) {
   );
   return (
     <Screen title={titleOf(backtest)} actions={actions}>
-      <Text size="sm" c="dimmed" mt={-12}>
+      <Muted mt={-12}>
         {KIND_LABELS[kind]} ·{' '}
         {backtest.revision > 0 ? (
-          <Anchor component={Link} href={subjectPathOf(backtest)} inherit underline="always">
-            {revisionOf(backtest)}
-          </Anchor>
+          <TextLink href={subjectPathOf(backtest)}>{revisionOf(backtest)}</TextLink>
         ) : (
           revisionOf(backtest)
         )}
         {fixed.length > 0 && ` · ${spellParams(params, fixed)}`}
-      </Text>
+      </Muted>
       {state !== 'done' && (
         <Box className="panel" p="md">
           <JobProgress jobId={backtest.job_id} />

@@ -1,13 +1,14 @@
-import { FileInput, Modal, SimpleGrid, Text, TextInput } from '@mantine/core';
+import { FileInput, Modal, SimpleGrid, TextInput } from '@mantine/core';
 import { useState } from 'react';
 import { useLocation } from 'wouter';
 import { DEFAULT_TEST_BALANCE } from '#shared/catalogue/ninjascript';
 import { TIMEFRAMES, type Timeframe } from '#shared/timeframes';
 import { call } from '../../kit/api/client';
+import { Muted } from '../../kit/components/layout';
 import { NumberField } from '../../kit/components/number-field';
+import { ChoiceField } from '../../kit/components/picker';
 import { Form } from '../../kit/forms/form';
 import { useForm } from '../../kit/forms/use-form';
-import { ChoiceField } from '../../library/editor/choice-field';
 
 const DATE_ORDERS = { auto: 'From the file', day_first: 'Day first', month_first: 'Month first' };
 /** In base64, this much fits into one call. */
@@ -44,10 +45,10 @@ export function ExportDialog({ onClose }: { onClose(): void }) {
   return (
     <Modal opened onClose={onClose} title="Import from NinjaTrader’s Strategy Analyzer" size="lg">
       <Form form={form} submit="Import" disabled={!file}>
-        <Text size="sm" c="dimmed">
+        <Muted>
           In the Strategy Analyzer, set Display to Trades, in currency. Right-click the table, choose Export, and save
           it as CSV.
-        </Text>
+        </Muted>
         <FileInput label="The exported file" accept=".csv,.txt" value={file} onChange={setFile} />
         <SimpleGrid cols={2} spacing="sm">
           <ChoiceField

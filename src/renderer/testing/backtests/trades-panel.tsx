@@ -10,7 +10,7 @@ import { StillDrawings } from '../../kit/components/chart/drawings';
 import type { ChartLevel } from '../../kit/components/chart/series';
 import { type Column, DataTable } from '../../kit/components/data-table';
 import { Amount } from '../../kit/components/figures';
-import { Panel, Quoted } from '../../kit/components/layout';
+import { Panel, Quoted, Strong } from '../../kit/components/layout';
 import { Paged } from '../../kit/components/paged';
 import { Empty, Loaded } from '../../kit/components/states';
 import { TradeChart } from '../../kit/components/trade-chart';
@@ -42,11 +42,7 @@ function Chart({ backtest, number }: { backtest: BacktestView; number: number })
         ];
         return (
           <Stack gap="xs">
-            {backtest.settings.basket && (
-              <Text fw={600} size="sm">
-                {symbol}
-              </Text>
-            )}
+            {backtest.settings.basket && <Strong>{symbol}</Strong>}
             <TradeChart
               label={`Trades around number ${number}`}
               candles={candles}

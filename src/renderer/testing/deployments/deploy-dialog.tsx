@@ -4,6 +4,7 @@ import type { Output } from '#shared/catalogue';
 import { type Mode, moneyKindOf } from '#shared/trading';
 import { call, useAction } from '../../kit/api/client';
 import { MoneyBadge } from '../../kit/components/badges';
+import { Muted } from '../../kit/components/layout';
 import { Loaded, Problem } from '../../kit/components/states';
 import {
   MarketFields,
@@ -67,9 +68,7 @@ export function DeployDialog({ initial, onClose }: { initial: StrategyChoice; on
           <Text size="sm">on {account?.name}</Text>
           {account && <MoneyBadge money={moneyKindOf(account.label, mode)} />}
         </Group>
-        <Text size="sm" c="dimmed">
-          {MODES[mode]}
-        </Text>
+        <Muted>{MODES[mode]}</Muted>
         <FormNotices form={form} />
         {failed.length > 0 && <LiveRefusal failed={failed} onLeave={onClose} />}
         <Problem>{test.error}</Problem>

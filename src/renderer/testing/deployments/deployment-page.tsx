@@ -2,6 +2,7 @@ import { Box, Group, SimpleGrid, Stack, Text } from '@mantine/core';
 import { IconAntennaBars1 } from '@tabler/icons-react';
 import type { Output } from '#shared/catalogue';
 import type { SignalFate, SignalView } from '#shared/catalogue/deployment-record';
+import { sum } from '#shared/money';
 import { useOperation } from '../../kit/api/client';
 import { type Look, STATUS_LOOKS, StateTag } from '../../kit/components/badges';
 import { type Column, DataTable } from '../../kit/components/data-table';
@@ -43,7 +44,7 @@ function Figures({ deployment: { currency, open_trades, mode }, pnl, entry_fates
         size="lg"
         detail={fates.map(([fate, count]) => `${formatCount(count)} ${FATES[fate][0].toLowerCase()}`).join(', ')}
       >
-        {formatCount(fates.reduce((total, [, count]) => total + count, 0))}
+        {formatCount(sum(fates, ([, count]) => count))}
       </Stat>
     </SimpleGrid>
   );

@@ -1,7 +1,7 @@
-import { Group, Text } from '@mantine/core';
+import { Group } from '@mantine/core';
 import type { Thresholds } from '#shared/catalogue/strategies';
 import { call, useOperation } from '../../kit/api/client';
-import { Panel } from '../../kit/components/layout';
+import { Muted, Panel } from '../../kit/components/layout';
 import { NumberField } from '../../kit/components/number-field';
 import { Loaded } from '../../kit/components/states';
 import { Form, Submit } from '../../kit/forms/form';
@@ -11,9 +11,9 @@ function ThresholdsForm({ saved }: { saved: Thresholds }) {
   const form = useForm({ initial: saved, keepAs: 'thresholds', save: (values) => call('set_live_thresholds', values) });
   return (
     <Form form={form} gap="xs">
-      <Text size="sm" c="dimmed">
+      <Muted>
         A backtest of the same revision and parameters, with costs on, must meet all three. Only you can change them.
-      </Text>
+      </Muted>
       <Group align="flex-start" wrap="nowrap">
         <NumberField label="Minimum trades" decimals={0} {...form.getInputProps('min_trades')} />
         <NumberField label="Minimum profit factor" step={0.1} {...form.getInputProps('min_profit_factor')} />

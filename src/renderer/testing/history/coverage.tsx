@@ -1,6 +1,8 @@
 import { Box, Button, Flex, Group, Popover, Skeleton, Text } from '@mantine/core';
 import type { Output } from '#shared/catalogue';
+import { sum } from '#shared/money';
 import { useOperation } from '../../kit/api/client';
+import { Hint } from '../../kit/components/layout';
 import { Problem } from '../../kit/components/states';
 import { counted } from '../../kit/format/figures';
 import { formatPeriod, utcDate, utcMonth } from '../../kit/format/times';
@@ -39,13 +41,9 @@ function Months({ months }: Pick<Found, 'months'>) {
 }
 
 function Gaps({ months, gaps, notes }: Found) {
-  const missing = months.reduce((count, month) => count + month.missing_weekdays, 0);
+  const missing = sum(months, (month) => month.missing_weekdays);
   if (missing === 0) {
-    return (
-      <Text size="xs" c="dimmed">
-        No weekday is missing
-      </Text>
-    );
+    return <Hint>No weekday is missing</Hint>;
   }
   return (
     <Popover position="bottom-end" shadow="md" trapFocus returnFocus>
@@ -60,9 +58,7 @@ function Gaps({ months, gaps, notes }: Found) {
             {from === to ? utcDate(from) : `${formatPeriod(from, to)} (${weekdays} weekdays)`}
           </Text>
         ))}
-        <Text size="xs" c="dimmed" mt={4}>
-          Single days are often holidays. {notes}
-        </Text>
+        <Hint mt={4}>Single days are often holidays. {notes}</Hint>
       </Popover.Dropdown>
     </Popover>
   );

@@ -1,14 +1,14 @@
-import { Button, Group, Progress, Select, Stack, Text, TextInput } from '@mantine/core';
+import { Button, Group, Progress, Select, Stack, TextInput } from '@mantine/core';
 import { IconPlayerPause, IconPlayerPlay, IconPlayerTrackNext } from '@tabler/icons-react';
 import type { Output } from '#shared/catalogue';
-import { DAY_MS, toIso } from '#shared/units';
+import { DAY_MS } from '#shared/units';
 import { call, useAction, useOperation } from '../../kit/api/client';
 import { Stat } from '../../kit/components/figures';
-import { Panel } from '../../kit/components/layout';
+import { Muted, Panel } from '../../kit/components/layout';
 import { NumberField } from '../../kit/components/number-field';
 import { Loaded } from '../../kit/components/states';
 import { numberOf, type Typed } from '../../kit/format/numbers';
-import { utcTime } from '../../kit/format/times';
+import { toUtcField, utcTime } from '../../kit/format/times';
 import { Form, Submit } from '../../kit/forms/form';
 import { useForm } from '../../kit/forms/use-form';
 import type { Series } from './series';
@@ -37,8 +37,6 @@ function usualStart({ first, last }: Span): number {
   return monday < (first + last) / 2 ? monday : ledIn;
 }
 
-const fieldValue = (time: number) => toIso(time).slice(0, 16);
-
 function SpeedSelect({ value, onChange }: { value: number; onChange(speed: number): void }) {
   return (
     <Select
@@ -58,23 +56,23 @@ function SpeedSelect({ value, onChange }: { value: number; onChange(speed: numbe
 
 function StartForm({ first, last }: Span) {
   const form = useForm({
-    initial: { from: fieldValue(usualStart({ first, last })), speed: 60, slippage_points: 0 as Typed },
+    initial: { from: toUtcField(usualStart({ first, last })), speed: 60, slippage_points: 0 as Typed },
     save: ({ from, speed, slippage_points }) =>
       call('start_replay', { from: `${from}:00Z`, speed, paused: true, slippage_points: numberOf(slippage_points) }),
   });
   return (
     <Form form={form}>
-      <Text size="sm" c="dimmed">
+      <Muted>
         Each practice account trades on these bars instead of the simulated market, and agents see nothing that lies
         ahead. A replay starts paused, and is a run of its own with a fresh balance.
-      </Text>
+      </Muted>
       <Group align="flex-end" gap="sm">
         <TextInput
           label="Start (UTC)"
           type="datetime-local"
           size="xs"
-          min={fieldValue(first)}
-          max={fieldValue(last)}
+          min={toUtcField(first)}
+          max={toUtcField(last)}
           {...form.getInputProps('from')}
         />
         <SpeedSelect value={form.values.speed} onChange={(speed) => form.setValues({ speed })} />

@@ -1,4 +1,4 @@
-import { ActionIcon, Button, Group, Stack, Text } from '@mantine/core';
+import { ActionIcon, Button, Group, Stack } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconTrash } from '@tabler/icons-react';
 import { useLocation } from 'wouter';
@@ -6,6 +6,7 @@ import { showImported } from '../../desk/chart/use-workspace';
 import { call, useTask } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
 import { ConfirmDialog } from '../../kit/components/confirm-dialog';
+import { Muted, Strong } from '../../kit/components/layout';
 import { counted } from '../../kit/format/figures';
 import { utcDate } from '../../kit/format/times';
 import { useAccount } from '../../kit/state/desk';
@@ -60,14 +61,12 @@ export function SeriesList({ history }: { history: Series[] }) {
         .map((series, place, sorted) => (
           <Stack component="li" key={nameOf(series)} aria-label={nameOf(series)} gap={4} px="md" py="xs">
             <Group gap="xs" wrap="nowrap">
-              <Text size="sm" fw={600}>
-                {series.symbol}
-              </Text>
+              <Strong>{series.symbol}</Strong>
               <Tag color="gray">{series.timeframe}</Tag>
-              <Text size="sm" c="dimmed" flex={1}>
+              <Muted flex={1}>
                 {counted(series.bars, 'bar')}, {utcDate(series.from)} to {utcDate(series.to)}. Days start at midnight,{' '}
                 {series.timezone}.
-              </Text>
+              </Muted>
               <ChartButton series={series} />
               <DeleteButton series={series} />
             </Group>

@@ -1,10 +1,11 @@
-import { Button, Group, Text } from '@mantine/core';
+import { Button, Group } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import type { SymbolTerms, TermsOrigin } from '#shared/catalogue/history';
 import { toFigures } from '#shared/format';
 import { formatAmount } from '#shared/money';
 import { useOperation } from '../../kit/api/client';
 import { type Look, StateTag } from '../../kit/components/badges';
+import { Hint } from '../../kit/components/layout';
 import { writeNumber } from '../../kit/format/numbers';
 import { TermsDialog } from './terms-dialog';
 
@@ -32,9 +33,7 @@ export function TermsLine({ symbol }: { symbol: string }) {
   return (
     <Group gap="xs" wrap="nowrap">
       <StateTag look={ORIGINS[shown.origin]} />
-      <Text size="xs" c="dimmed" flex={1}>
-        {describe(shown.terms, shown.origin)}
-      </Text>
+      <Hint flex={1}>{describe(shown.terms, shown.origin)}</Hint>
       <Button size="compact-xs" variant="default" aria-label={`Edit terms of ${symbol}`} onClick={open}>
         Edit terms
       </Button>

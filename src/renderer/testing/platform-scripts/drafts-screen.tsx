@@ -9,7 +9,7 @@ import {
 } from '#shared/catalogue/drafts';
 import { EXPERT_TEMPLATE } from '#shared/mql5-template';
 import { NINJASCRIPT_TEMPLATES } from '#shared/ninjascript-templates';
-import { ChoiceField } from '../../library/editor/choice-field';
+import { ChoiceField } from '../../kit/components/picker';
 import type { EditorProps, LibraryKind } from '../../library/editor/kind';
 import { LibraryScreen } from '../../library/editor/library-screen';
 import { BuildSection } from './build-section';

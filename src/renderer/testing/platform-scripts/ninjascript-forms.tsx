@@ -6,11 +6,11 @@ import { TIMEFRAMES } from '#shared/timeframes';
 import { call } from '../../kit/api/client';
 import { Hint } from '../../kit/components/layout';
 import { NumberField } from '../../kit/components/number-field';
+import { ChoiceField } from '../../kit/components/picker';
 import { dayAfter, lastDayBefore } from '../../kit/format/times';
 import { Form } from '../../kit/forms/form';
 import { useForm } from '../../kit/forms/use-form';
 import { useAccounts } from '../../kit/state/desk';
-import { ChoiceField } from '../../library/editor/choice-field';
 import { AccountRadios } from './account-radios';
 import { daysAgo, INPUTS_FIELD, inputsIn } from './test-fields';
 

@@ -1,4 +1,4 @@
-import { Button, Group, Modal, Text } from '@mantine/core';
+import { Button, Group, Modal } from '@mantine/core';
 import { useInterval } from '@mantine/hooks';
 import { useState } from 'react';
 import type { PlatformStrategyView } from '#shared/catalogue/ninjascript';
@@ -8,7 +8,7 @@ import { useOperation } from '../../kit/api/client';
 import { MoneyBadge, Tag } from '../../kit/components/badges';
 import { type Column, DataTable } from '../../kit/components/data-table';
 import { Amount } from '../../kit/components/figures';
-import { Hint, Panel } from '../../kit/components/layout';
+import { Hint, Muted, Panel } from '../../kit/components/layout';
 import { Loaded } from '../../kit/components/states';
 import { useAccounts } from '../../kit/state/desk';
 
@@ -84,9 +84,7 @@ function Running() {
       <Loaded query={query}>
         {({ strategies }) =>
           strategies.length === 0 ? (
-            <Text size="sm" c="dimmed">
-              No strategy runs on your NinjaTrader accounts.
-            </Text>
+            <Muted>No strategy runs on your NinjaTrader accounts.</Muted>
           ) : (
             <DataTable
               folding

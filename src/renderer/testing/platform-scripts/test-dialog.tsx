@@ -3,10 +3,10 @@ import { useLocation } from 'wouter';
 import { TIMEFRAMES, type Timeframe } from '#shared/timeframes';
 import { call } from '../../kit/api/client';
 import { NumberField } from '../../kit/components/number-field';
+import { ChoiceField } from '../../kit/components/picker';
 import { dayAfter } from '../../kit/format/times';
 import { Form } from '../../kit/forms/form';
 import { useForm } from '../../kit/forms/use-form';
-import { ChoiceField } from '../../library/editor/choice-field';
 import { TICK_MODEL_LABELS } from '../backtests/wording';
 import { daysAgo, INPUTS_FIELD, inputsIn } from './test-fields';
 

@@ -1,8 +1,8 @@
-import { Group, Stack, Switch, Text, Textarea, TextInput } from '@mantine/core';
+import { Group, Stack, Switch, Textarea, TextInput } from '@mantine/core';
 import type { Output } from '#shared/catalogue';
 import { call, useAction, useOperation } from '../../kit/api/client';
 import { Tag } from '../../kit/components/badges';
-import { Panel } from '../../kit/components/layout';
+import { Muted, Panel } from '../../kit/components/layout';
 import { Loaded, Problem } from '../../kit/components/states';
 import { linesOf } from '../../kit/format/wording';
 import { Submit } from '../../kit/forms/form';
@@ -15,11 +15,11 @@ function WorkshopForm({ workshop, problem }: Output<'get_workshop'>) {
   });
   return (
     <Stack component="form" gap="xs" onSubmit={form.submit}>
-      <Text size="sm" c="dimmed">
+      <Muted>
         NinjaScript is compiled through the NinjaTrader add-on. MQL5 needs a MetaTrader 5 installation that you do not
         trade from, in a folder that you can write to. Start it once with /portable, log in to a demo account, and close
         it.
-      </Text>
+      </Muted>
       <Group gap="xs" align="flex-start">
         <TextInput label="Its folder" flex={1} placeholder="C:\MT5-Drafts" {...form.getInputProps('folder')} />
         <Textarea

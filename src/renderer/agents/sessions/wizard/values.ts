@@ -3,6 +3,7 @@ import { DEFAULT_DATA_PACKAGE_ID } from '#shared/catalogue/data-packages';
 import { type SessionView, sessionOperations } from '#shared/catalogue/sessions';
 import { faultsOf } from '#shared/field-faults';
 import { call } from '../../../kit/api/client';
+import { LOCAL_ZONE } from '../../../kit/format/times';
 import type { FormOf } from '../../../kit/forms/use-form';
 
 type Basics = Pick<
@@ -40,7 +41,7 @@ export const blankValues = (account_id: string): Values => ({
     days: ['mon', 'tue', 'wed', 'thu', 'fri'],
     from: '08:00',
     to: '17:00',
-    timezone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+    timezone: LOCAL_ZONE,
   },
 });
 

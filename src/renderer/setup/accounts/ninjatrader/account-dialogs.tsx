@@ -7,7 +7,7 @@ import { NumberField } from '../../../kit/components/number-field';
 import { numberOf, type Typed } from '../../../kit/format/numbers';
 import { Form } from '../../../kit/forms/form';
 import { type FormOf, useForm } from '../../../kit/forms/use-form';
-import { showAccount, useAccounts } from '../../../kit/state/desk';
+import { showAccount, useBrokerAccounts } from '../../../kit/state/desk';
 import { IdentityFields, identityInput } from '../account-fields';
 
 export type Listed = Output<'list_ninjatrader_accounts'>['accounts'][number];
@@ -50,7 +50,7 @@ const Fields = ({ form, currency, simulated }: FieldsProps) => (
 
 export function BindDialog({ listed, onClose }: { listed: Listed; onClose(): void }) {
   const { login, account: known } = listed;
-  const isFirst = useAccounts().every(({ broker, awaiting_terminal }) => broker === 'practice' || awaiting_terminal);
+  const isFirst = useBrokerAccounts().length === 0;
   const form = useForm({
     initial: {
       name: known?.name ?? listed.display_name,
