@@ -79,7 +79,7 @@ export interface History {
   highestFlat: Money;
   /** How many fills there have been since the start. */
   fills: number;
-  /** What the listed deals have lost that the broker's balance does not show yet. */
+  /** What may have been lost, and so far shows only in the broker's deals or only in its balance. */
   unshownLoss?: Money;
 }
 

@@ -21,16 +21,18 @@ function startAccount() {
   const deals = createDealStore(db);
   let pasts = createPasts(db, deals);
 
-  function openingBalance(balance: number, { positions = [] as object[], unexplained = [] as object[] } = {}): number {
+  function historyAt(balance: number, { positions = [] as object[], unexplained = [] as object[] } = {}) {
     const sight = { state: { balance, positions }, unexplained } as Sight;
-    return pasts.historyOf(VENUE, NO_LIMITS, sight, clock.now()).dayStartBalance;
+    return pasts.historyOf(VENUE, NO_LIMITS, sight, clock.now());
   }
+  const openingBalance = (...seen: Parameters<typeof historyAt>) => historyAt(...seen).dayStartBalance;
   openingBalance(100_000);
   clock.sleep(MINUTE_MS);
 
   return {
     clock,
     openingBalance,
+    unshownLoss: (balance: number) => historyAt(balance).unshownLoss ?? 0,
     restart() {
       pasts = createPasts(db, deals);
     },
@@ -80,5 +82,40 @@ describe('the day’s opening balance', () => {
     account.clock.sleep(DAY_MS);
     account.restart();
     expect(account.openingBalance(96_000, { positions: [{ ticket: '2', volume: 1 }] })).toBe(96_000);
+  });
+});
+
+describe('a fall in the balance that no deal explains', () => {
+  it('counts against entries for five minutes, across a restart too', () => {
+    const account = startAccount();
+    account.restart();
+    expect(account.unshownLoss(96_000)).toBe(4000);
+    account.clock.sleep(4 * MINUTE_MS);
+    account.restart();
+    expect(account.unshownLoss(96_000)).toBe(4000);
+    account.clock.sleep(MINUTE_MS);
+    expect(account.unshownLoss(96_000)).toBe(0);
+  });
+
+  it('is measured from the last balance, when a profit was booked before a restart', () => {
+    const account = startAccount();
+    account.list('in', 0);
+    account.list('out', 2000);
+    expect(account.unshownLoss(102_000)).toBe(0);
+    account.restart();
+    expect(account.unshownLoss(99_000)).toBe(3000);
+  });
+
+  it('stops counting once its deal is listed', () => {
+    const account = startAccount();
+    account.unshownLoss(90_000);
+    account.list('transfer', -10_000);
+    expect([account.unshownLoss(90_000), account.openingBalance(90_000)]).toEqual([0, 90_000]);
+  });
+
+  it('is not seen in an old deposit that the history loads late', () => {
+    const account = startAccount();
+    account.list('transfer', 100_000, account.clock.now() - 30 * DAY_MS);
+    expect(account.unshownLoss(100_000)).toBe(0);
   });
 });

@@ -15,6 +15,10 @@ interface Origin {
   until: EpochMs;
   /** What it was before a balance that no deal explained moved it. Late deals may yet bear that out. */
   former?: Money | undefined;
+  /** The broker's balance when it was last borne out. */
+  shown?: Money | undefined;
+  /** How much of its move is a fall in that balance. It is taken for a withdrawal, and may be a loss. */
+  fall?: Money | undefined;
 }
 
 export interface Counted {
@@ -31,6 +35,18 @@ function isOutOfStep(known: Origin, counted: Counted, sight: Sight): boolean {
   const { state, unexplained } = sight;
   if ([known.balance, known.former].includes(state.balance - counted.tally.total())) return false;
   return areDealsAhead(known, counted, sight) || unexplained.length > 0 || !counted.tally.explains(state.positions);
+}
+
+const isFresh = (known: Origin | undefined, time: EpochMs): known is Origin =>
+  known !== undefined && time - known.since < HISTORY_LAG_MS;
+
+const fallIn = (known: Origin | undefined, time: EpochMs): Money => (isFresh(known, time) ? (known.fall ?? 0) : 0);
+
+/** Older deals that are listed late lower the origin too, but leave the broker's balance where it was. */
+function fallAfter(known: Origin | undefined, balance: Money, shown: Money, time: EpochMs): Money {
+  if (known?.shown === undefined) return 0;
+  const move = Math.min(known.balance - balance, Math.max(0, known.shown - shown));
+  return Math.max(0, fallIn(known, time) + move);
 }
 
 /**
@@ -50,14 +66,27 @@ export function createOrigins(db: Db) {
     return origins.get(nameOf(venue));
   }
 
-  function keep(venue: Venue, known: Origin | undefined, balance: Money, time: EpochMs, until: EpochMs): void {
+  function keep(
+    venue: Venue,
+    known: Origin | undefined,
+    next: Pick<Origin, 'balance' | 'since' | 'until'>,
+    shown: Money,
+  ) {
+    const { balance, since: time } = next;
+    const { historyMayLag } = venue.reader;
     const holds = known?.balance === balance;
     const isNews = !holds || time >= known.until;
-    const isFresh = known !== undefined && time - known.since < HISTORY_LAG_MS;
-    const former = (isFresh ? known.former : undefined) ?? (holds ? undefined : known?.balance);
-    const origin = { balance, former, since: holds ? known.since : time, until: isNews ? until : known.until };
+    const origin = {
+      balance,
+      former: (isFresh(known, time) ? known.former : undefined) ?? (holds ? undefined : known?.balance),
+      since: holds ? known.since : time,
+      until: isNews ? next.until : known.until,
+      shown,
+      fall: historyMayLag ? fallAfter(known, balance, shown, time) : 0,
+    };
     origins.set(nameOf(venue), origin);
-    if (isNews && venue.reader.historyMayLag) savedFor(venue).set({ ...origin, era: venue.feed.era() });
+    if (historyMayLag && (isNews || shown !== known.shown)) savedFor(venue).set({ ...origin, era: venue.feed.era() });
+    return origin;
   }
 
   return {
@@ -74,12 +103,14 @@ export function createOrigins(db: Db) {
       if (known && isOutOfStep(known, counted, sight)) {
         known.doubtedAt ??= time;
         const balance = known.balance + total;
-        const unshownLoss = areDealsAhead(known, counted, sight) ? Math.max(0, sight.state.balance - balance) : 0;
+        const ahead = areDealsAhead(known, counted, sight) ? Math.max(0, sight.state.balance - balance) : 0;
+        const unshownLoss = ahead + fallIn(known, time);
         if (time - known.doubtedAt < HISTORY_LAG_MS) return { ...historyFrom(balance), unshownLoss };
       }
       const history = historyFrom(sight.state.balance);
-      keep(venue, known, sight.state.balance - total, time, history.dayEnd);
-      return history;
+      const next = { balance: sight.state.balance - total, since: time, until: history.dayEnd };
+      const { fall } = keep(venue, known, next, sight.state.balance);
+      return fall > 0 ? { ...history, unshownLoss: fall } : history;
     },
 
     forget(venue: Venue): void {
