@@ -89,6 +89,20 @@ describe('entries', () => {
     expect((await desk.book()).orders).toEqual([]);
   });
 
+  it('cancel the other at once, although its time stop has just failed to', async () => {
+    const desk = await startPlanDesk([1.1, 1.1025], { holder: 'the app' });
+    await desk.open({ ...BREAKOUT, close_at: '2025-03-04T10:06:00Z' });
+    const refuse = async () => ({ outcome: 'refused', message: 'Frozen.' }) as const;
+    desk.tap.nextSend = () => {
+      desk.tap.nextSend = refuse;
+      return refuse();
+    };
+    await desk.step();
+    expect((await desk.book()).orders).toHaveLength(2);
+    await desk.step();
+    expect(await desk.book()).toEqual({ positions: [], orders: [] });
+  });
+
   it('wait as a stop-limit for the trigger, and then for the limit', async () => {
     const desk = await startPlanDesk([1.1008, 1.1025, 1.1005]);
     const id = await desk.open({ order_type: 'stop_limit', price: 1.102, limit_price: 1.101 });

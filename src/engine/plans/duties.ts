@@ -33,11 +33,15 @@ export function dutiesOf(
 ): Duty[] {
   const { rules, cancelAt } = plan;
   const { resting, volume } = progress;
-  if (time >= endOf(plan, progress)) return [{ kind: volume > 0 ? 'close_time' : 'cancel_time' }];
+  // It comes before a time stop, which may be waiting to try again after a failure.
+  const isBeaten = resting && progress.alternativeFilled;
+  const duties: Duty[] = isBeaten ? [{ kind: 'alternative' }] : [];
+  if (time >= endOf(plan, progress)) {
+    if (volume > 0) return [...duties, { kind: 'close_time' }];
+    return isBeaten ? duties : [{ kind: 'cancel_time' }];
+  }
 
-  const duties: Duty[] = [];
-  if (resting && progress.alternativeFilled) duties.push({ kind: 'alternative' });
-  else if (resting && cancelAt && market && reachesCancel(cancelAt, market.quote.bid))
+  if (resting && !isBeaten && cancelAt && market && reachesCancel(cancelAt, market.quote.bid))
     duties.push({ kind: 'cancel_price' });
   if (!rules || !market || volume === 0) return duties;
 
