@@ -133,6 +133,19 @@ export function shareBench() {
           },
         };
       },
+
+      /** Keeps some kinds of report from NinjaTrader, until they are released. */
+      holdBack(...kinds: string[]) {
+        const late: (() => void)[] = [];
+        conduct.delivers = ({ type }, arrive) => void (kinds.includes(type) ? late.push(arrive) : arrive());
+        return {
+          releaseFirst: () => late.shift()?.(),
+          release() {
+            conduct.delivers = usualConduct.delivers;
+            for (const arrive of late.splice(0)) arrive();
+          },
+        };
+      },
     };
   };
 }

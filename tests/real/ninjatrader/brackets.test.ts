@@ -386,16 +386,15 @@ describe('after NinjaTrader was away', () => {
   });
 
   it('gives an account’s first fill its stop at once, though the position is told late', async () => {
-    const { nt, conduct, state, buy, rests, untilOnline } = await bench();
+    const { nt, state, buy, rests, untilOnline, holdBack } = await bench();
     await state();
     await nt.restart();
     await untilOnline();
-    const late: (() => void)[] = [];
-    conduct.delivers = ({ type }, arrive) => void (type === 'ReportPosition' ? late.push(arrive) : arrive());
+    const reports = holdBack('ReportPosition');
     await expect.poll(() => buy(LIMIT)).toMatchObject({ outcome: 'done' });
     nt.quote('MES', 5997);
     await rests(...PAIR);
-    for (const arrive of late) arrive();
+    reports.release();
   });
 
   it('cancels the target that a stop has left behind', async () => {
