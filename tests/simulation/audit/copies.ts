@@ -68,17 +68,8 @@ export function copiesAudit({ market: { leader, follower }, records, consent, fa
 
   const isWarnedOf = (copy: Ticket) => warned.has(copy) && (follower.isOffline() || carded.has(copy.id));
 
-  /** While one of a net position's orders is still filling, the excess may be put down to that order's copy. */
-  const isToldByAnother = (copy: Ticket) =>
-    copies().some(
-      (other) =>
-        isWarnedOf(other) &&
-        (leaderOf(other.tag)?.resting ?? 0) > 0 &&
-        leadersOf(other).some((held) => leadersOf(copy).includes(held)),
-    );
-
   const isTold = (copy: Ticket) =>
-    isWarnedOf(copy) || isToldByAnother(copy) || (named.has(copy) && (isInHand(copy) || hasGrownOutOfSight(copy)));
+    isWarnedOf(copy) || (named.has(copy) && (isInHand(copy) || hasGrownOutOfSight(copy)));
 
   follower.watch({
     handed(order, { tag }) {
