@@ -23,6 +23,11 @@ export function brokerTap() {
       tap.lags = true;
       frozen = { state: await tap.broker.reader.state(), deals: await tap.broker.reader.deals(0) };
     },
+    /** The same, but its deals are listed as they come. */
+    async freezePositions() {
+      tap.lags = true;
+      frozen = { state: await tap.broker.reader.state() };
+    },
     thawHistory() {
       frozen = null;
     },
@@ -74,7 +79,7 @@ export function brokerTap() {
   };
   let frozen: {
     state: Awaited<ReturnType<Broker['reader']['state']>>;
-    deals: Awaited<ReturnType<Broker['reader']['deals']>>;
+    deals?: Awaited<ReturnType<Broker['reader']['deals']>>;
   } | null = null;
   return tap;
 }

@@ -188,6 +188,33 @@ describe('9. Done means that the broker shows it', () => {
     );
   });
 
+  it.each(['open', 'close'] as const)('refuses "not carried out" while the fill of its %s is listed', async (kind) => {
+    const desk = await startDesk();
+    const trade_id = await desk.open({ volume: 0.1 });
+    await desk.tap.freezePositions();
+    desk.tap.loseNextReply({ executed: true });
+    const lost = await desk.approve(await (kind === 'open' ? desk.propose() : desk.ask({ action: 'close', trade_id })));
+    await expect(
+      desk.trader('settle_trade_request', { request_id: lost.request_id, outcome: 'not_executed' }),
+    ).rejects.toThrow(/Practice lists a fill of this order/);
+    desk.tap.thawHistory();
+    await desk.positions();
+    expect(await desk.request(lost)).toMatchObject({ status: 'done' });
+  });
+
+  it('corrects "not carried out" for an entry whose position is never listed, once its close is', async () => {
+    const desk = await startDesk();
+    await desk.tap.freezePositions();
+    desk.tap.loseNextReply({ executed: true });
+    const lost = await desk.approve(await desk.propose());
+    await desk.step();
+    await desk.trader('settle_trade_request', { request_id: lost.request_id, outcome: 'not_executed' });
+    await desk.byHand({ kind: 'close', ticket: '1', symbol: 'EURUSD', volume: 1 });
+    await desk.clock.advance(5000);
+    await desk.positions();
+    expect(await desk.request(lost)).toMatchObject({ status: 'done', trade_id: expect.any(String) });
+  });
+
   it('says when a trade’s exit rules cannot run, and when they can again', async () => {
     const desk = await startMt5Desk();
     await desk.buy({ trail_distance_r: 1 });

@@ -32,7 +32,7 @@ export interface Report {
 interface Reconciled {
   /** The active trades that the broker has yet to explain. */
   unexplained: Trade[];
-  /** The tags on the deals and holdings that it has shown for the first time. */
+  /** The tags on the deals and trades that it has shown for the first time. */
   tags: string[];
 }
 
@@ -152,9 +152,10 @@ export function createReconciler({ changes, clock, trades, deals, requests, allo
         const trade = before
           ? trades.update(before, { ...facts, ...remeasured(before, facts, evidence, contracts.get(before.symbol)) })
           : adopt(venue, ticket, evidence, facts, { digits, firstSight });
-        const tag = (evidence.position ?? evidence.order)?.tag;
-        if (!before && tag) tags.push(tag);
-        if (!before) for (const deal of evidence.deals) toAllocate.set(deal.id, deal);
+        if (!before) {
+          tags.push(...[evidence.position ?? evidence.order, ...evidence.deals].flatMap((item) => item?.tag ?? []));
+          for (const deal of evidence.deals) toAllocate.set(deal.id, deal);
+        }
         if (trade && isLive && (before || !firstSight)) tell(venue, before, trade, evidence.deals, state);
       }
 

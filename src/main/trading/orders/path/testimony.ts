@@ -50,7 +50,7 @@ function legAskedAbout(request: TradeRequest, position: number | undefined): Leg
 
 export type Testify = ReturnType<typeof createTestimony>;
 
-/** Takes the trader's word for one leg of which the broker has shown nothing. "Carried out" must fit what it shows. */
+/** Takes the trader's word for one leg of which the broker has shown too little. The word must fit what it shows. */
 export function createTestimony({ changes, venues, ledger, requests, trades, deals, allocation, settlement }: Needs) {
   /** A position as its first order opened it. Nothing for one that was opened by hand. */
   function asOpened(trade: Trade): Trade[] {
@@ -140,6 +140,13 @@ export function createTestimony({ changes, venues, ledger, requests, trades, dea
     );
   }
 
+  /** A fill whose position is never listed must not leave the order unknown for good, so it counts only while new. */
+  function notCarriedOut({ tag }: LegRecord, { key, feed, account }: Venue): Finding {
+    if (!deals.tagged(key, tag).some(({ time }) => feed.now() - time < HISTORY_LAG_MS)) return NOT_EXECUTED;
+    const advice = 'The app settles it as soon as the list of positions agrees.';
+    throw new AppError('conflict', `${account.name} lists a fill of this order. ${advice}`);
+  }
+
   return async (actor: Actor, { request_id: id, leg, outcome, note }: Input<'settle_trade_request'>) => {
     const asked = legAskedAbout(requests.get(id), leg);
     if (!asked) return requests.get(id);
@@ -156,7 +163,8 @@ export function createTestimony({ changes, venues, ledger, requests, trades, dea
           const advice = 'Wait for it to end, or cancel it in the trading platform.';
           throw new AppError('conflict', `${venue.account.name} still has this order working. ${advice}`);
         }
-        settlement.settle(record, sight ? carriedOut(record, venue, sight) : NOT_EXECUTED, venue, actor);
+        const finding = sight ? carriedOut(record, venue, sight) : notCarriedOut(record, venue);
+        settlement.settle(record, finding, venue, actor);
         changes.record(actor, 'leg.settled', id, { account: venue.account.name, outcome });
       }
       return requests.get(id);
