@@ -35,6 +35,12 @@ async function attempt(venue: Venue, mayRaiseRisk: boolean, plan: () => Promise<
   }
 }
 
+/** A copy that filled only after its follower's entry was planned must end before that entry too. */
+function waitingFor(lateExits: readonly Leg[], leg: Leg): Leg {
+  const late = lateExits.flatMap(({ accountId, tradeId }) => (accountId === leg.accountId && tradeId) || []);
+  return isEntry(leg) && late.length > 0 ? { ...leg, after: [...new Set([...(leg.after ?? []), ...late])] } : leg;
+}
+
 /**
  * A planner whose plans include the followers. Each copy is planned as an order of its own, on its own account;
  * one that cannot go becomes a note on the card and holds up no other.
@@ -126,7 +132,9 @@ export function withCopies(planner: Planner, needs: Needs): Planner {
       const ended = entries.flatMap(({ legs }) => legs.map(({ tradeId }) => tradeId));
       const changes = await followChanges(leading.legs, ended);
       const all = [leading, ...entries, ...changes];
-      return { ...leading, legs: all.flatMap(({ legs }) => legs), notes: all.flatMap(({ notes }) => notes) };
+      const lateExits = changes.flatMap(({ legs }) => legs);
+      const legs = all.flatMap((plan) => plan.legs.map((leg) => waitingFor(lateExits, leg)));
+      return { ...leading, legs, notes: all.flatMap(({ notes }) => notes) };
     },
   });
 

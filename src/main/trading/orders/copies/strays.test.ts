@@ -47,6 +47,27 @@ describe('a copy that outlives its leader', () => {
     expect(desk.copied()).toEqual([]);
   });
 
+  it('holds back the entry that replaces it, though it is first seen while that is planned', async () => {
+    const desk = await startFollowedDesk();
+    let arrive = (): unknown => null;
+    desk.funded.terminal.next('order_send', (proceed) => {
+      arrive = proceed;
+      return { retcode: 10012, request: {} };
+    });
+    await desk.open();
+    await desk.beats(1);
+    desk.funded.terminal.next('symbol_info_tick', (proceed) => {
+      arrive();
+      return proceed();
+    });
+    const reversal = await desk.propose({ side: 'sell', stop_loss: 1.105, flatten_first: true });
+    desk.funded.terminal.answerNextOrder(10018);
+    expect((await desk.approve(reversal)).legs).toContainEqual(
+      expect.objectContaining({ account_id: desk.funded.accountId, kind: 'open', status: 'not_sent' }),
+    );
+    expect(desk.copied()).toEqual([0.5]);
+  });
+
   it('keeps a close from being done while an earlier close of it is unsettled', async () => {
     const desk = await startFollowedDesk();
     const trade_id = await desk.open();
