@@ -228,6 +228,23 @@ describe('9. Done means that the broker shows it', () => {
     expect((await told()).map(({ severity }) => severity)).toEqual(['info', 'warning']);
   });
 
+  it('says when the remainder of a partly filled order cannot be cancelled', async () => {
+    const desk = await startMt5Desk();
+    await desk.buy({ order_type: 'limit', price: 1.099, cancel_if_price: 1.103 });
+    desk.terminal.fillPart(desk.terminal.book.orders[0] as OrderInfo, 0.3);
+    await desk.beats(3);
+    desk.terminal.info.connected = false;
+    await desk.beats(3);
+    await desk.clock.advance(60_000);
+    await desk.beats(3);
+    expect(await desk.messages()).toContainEqual(
+      expect.objectContaining({
+        title: 'Broker: the rules of the EURUSD buy of 0.30 lots are not running',
+        body: expect.stringContaining('cannot cancel the rest of the order'),
+      }),
+    );
+  });
+
   it('warns once of a refused trailing move, and still raises the alarm for a stop that cannot be restored', async () => {
     const desk = await startMt5Desk();
     await desk.buy({ trail_distance_r: 1 });

@@ -71,12 +71,11 @@ interface Needs extends ConditionNeeds, Uses<'log'> {
   waiting: Waiting;
 }
 
-function stalled(trade: Trade, cause: string, patienceMs: number): Condition {
-  const isOpen = trade.status === 'open';
-  const rules = `the ${isOpen ? 'exit rules' : 'rules'} of the ${tradeName(trade)}`;
-  const meanwhile = isOpen
-    ? 'Its stop and target stay as they are at the broker.'
-    : 'The app cannot cancel the order, and it may fill.';
+function stalled(trade: Trade, resting: boolean, cause: string, patienceMs: number): Condition {
+  const rules = `the ${resting ? 'rules' : 'exit rules'} of the ${tradeName(trade)}`;
+  const meanwhile = resting
+    ? `The app cannot cancel ${trade.status === 'open' ? 'the rest of ' : ''}the order, and it may fill.`
+    : 'Its stop and target stay as they are at the broker.';
   return {
     key: trade.id,
     patienceMs,
@@ -94,6 +93,14 @@ export function createCaretaker(needs: Needs) {
   const setbacks = new LRUCache<string, { failures: number; retryAt: EpochMs; attempts: Attempts }>({ max: 2000 });
   /** By trade, when its stop was last moved. */
   const movedAt = new LRUCache<string, EpochMs>({ max: 2000 });
+  /** The trades whose order rested when their broker was last read. One that has partly filled is open already. */
+  const seenResting = new LRUCache<string, true>({ max: 2000 });
+
+  function isResting({ id, ticket, status }: Trade, sight: Sight | null): boolean {
+    if (sight && holdingsOf(sight.state, ticket).order) seenResting.set(id, true);
+    else if (sight) seenResting.delete(id);
+    return status === 'pending' || seenResting.has(id);
+  }
 
   function marksOf({ kind }: Task, { planTag }: Trade): Partial<ChangeOptions> {
     if (kind === 'part') return { role: 'target', group: planTag ?? undefined };
@@ -161,15 +168,13 @@ export function createCaretaker(needs: Needs) {
     return lastAt !== undefined && pace.isTooSoon(venue, lastAt);
   }
 
-  async function lookAfter(venue: Venue, trade: Trade, sight: Sight | null): Promise<void> {
+  async function lookAfter(venue: Venue, trade: Trade, resting: boolean): Promise<void> {
     const plan = plans.of(trade);
     if (!plan) return;
     const offline = venue.offlineReason();
     if (trade.stopLoss !== null) setbacks.delete(`${trade.id}:restore`);
     else if (trade.status === 'open' && offline === null) await restoreStop(venue, trade, plan);
 
-    const resting =
-      trade.status === 'pending' || (sight !== null && holdingsOf(sight.state, trade.ticket).order !== undefined);
     const hasRules = Object.keys(plan.rules ?? {}).length > 0;
     if (!hasRules && !(resting && (plan.group || plan.cancelAt))) return;
     if (offline !== null) throw new AppError('unavailable', offline);
@@ -201,9 +206,11 @@ export function createCaretaker(needs: Needs) {
       const trade = trades.get(id);
       const isThere = trade.status === 'pending' || (trade.status === 'open' && trade.confirmed);
       if (!isThere || ledger.hasVanished(trade)) continue;
-      await lookAfter(venue, trade, sight).catch((err: unknown) => {
+      const resting = isResting(trade, sight);
+      await lookAfter(venue, trade, resting).catch((err: unknown) => {
         if (!hasCode(err, 'unavailable')) log.error({ err, trade: trade.id }, 'A protection could not run');
-        held.push(stalled(trade, messageOf(err), venue.offlineReason() === null ? SETTLE_MS : OFFLINE_PATIENCE_MS));
+        const patienceMs = venue.offlineReason() === null ? SETTLE_MS : OFFLINE_PATIENCE_MS;
+        held.push(stalled(trade, resting, messageOf(err), patienceMs));
       });
     }
     conditions.follow({ key: `rules:${venue.key}`, name: venueName(venue), severity: 'warning' }, held, true);
