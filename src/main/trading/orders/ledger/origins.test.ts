@@ -106,6 +106,14 @@ describe('a fall in the balance that no deal explains', () => {
     expect(account.unshownLoss(99_000)).toBe(3000);
   });
 
+  it('is not hidden by a profit that is listed at the same look', () => {
+    const account = startAccount();
+    account.list('in', 0);
+    account.list('out', 2000);
+    account.restart();
+    expect(account.unshownLoss(99_000)).toBe(3000);
+  });
+
   it('stops counting once its deal is listed', () => {
     const account = startAccount();
     account.unshownLoss(90_000);

@@ -15,8 +15,9 @@ interface Origin {
   until: EpochMs;
   /** What it was before a balance that no deal explained moved it. Late deals may yet bear that out. */
   former?: Money | undefined;
-  /** The broker's balance when it was last borne out. */
+  /** The broker's balance when it was last borne out, and when that was. */
   shown?: Money | undefined;
+  shownAt?: EpochMs | undefined;
   /** How much of its move is a fall in that balance. It is taken for a withdrawal, and may be a loss. */
   fall?: Money | undefined;
 }
@@ -42,11 +43,28 @@ const isFresh = (known: Origin | undefined, time: EpochMs): known is Origin =>
 
 const fallIn = (known: Origin | undefined, time: EpochMs): Money => (isFresh(known, time) ? (known.fall ?? 0) : 0);
 
-/** Older deals that are listed late lower the origin too, but leave the broker's balance where it was. */
-function fallAfter(known: Origin | undefined, balance: Money, shown: Money, time: EpochMs): Money {
+/** One reading of the broker's balance, with the deals counted by then. */
+interface Reading extends Counted {
+  shown: Money;
+  time: EpochMs;
+}
+
+const originIn = ({ shown, tally }: Reading): Money => shown - tally.total();
+
+function gainSince(since: EpochMs, { recent, tally }: Counted): Money {
+  const first = recent.find(({ time }) => time > since);
+  return first ? Math.max(0, tally.total() - first.totalBefore) : 0;
+}
+
+/**
+ * Older deals that are listed late lower the origin too, but leave the broker's balance where it was. So a fall is
+ * measured in that balance as well, where a new gain that is listed must not hide it.
+ */
+function fallAfter(known: Origin | undefined, reading: Reading): Money {
   if (known?.shown === undefined) return 0;
-  const move = Math.min(known.balance - balance, Math.max(0, known.shown - shown));
-  return Math.max(0, fallIn(known, time) + move);
+  const expected = known.shown + gainSince(known.shownAt ?? reading.time, reading);
+  const move = Math.min(known.balance - originIn(reading), Math.max(0, expected - reading.shown));
+  return Math.max(0, fallIn(known, reading.time) + move);
 }
 
 /**
@@ -66,13 +84,9 @@ export function createOrigins(db: Db) {
     return origins.get(nameOf(venue));
   }
 
-  function keep(
-    venue: Venue,
-    known: Origin | undefined,
-    next: Pick<Origin, 'balance' | 'since' | 'until'>,
-    shown: Money,
-  ) {
-    const { balance, since: time } = next;
+  function keep(venue: Venue, known: Origin | undefined, reading: Reading, until: EpochMs) {
+    const { shown, time } = reading;
+    const balance = originIn(reading);
     const { historyMayLag } = venue.reader;
     const holds = known?.balance === balance;
     const isNews = !holds || time >= known.until;
@@ -80,9 +94,10 @@ export function createOrigins(db: Db) {
       balance,
       former: (isFresh(known, time) ? known.former : undefined) ?? (holds ? undefined : known?.balance),
       since: holds ? known.since : time,
-      until: isNews ? next.until : known.until,
+      until: isNews ? until : known.until,
       shown,
-      fall: historyMayLag ? fallAfter(known, balance, shown, time) : 0,
+      shownAt: time,
+      fall: historyMayLag ? fallAfter(known, reading) : 0,
     };
     origins.set(nameOf(venue), origin);
     if (historyMayLag && (isNews || shown !== known.shown)) savedFor(venue).set({ ...origin, era: venue.feed.era() });
@@ -99,17 +114,15 @@ export function createOrigins(db: Db) {
       historyFrom: (balance: Money) => History,
     ): History {
       const known = originOf(venue, time);
-      const total = counted.tally.total();
       if (known && isOutOfStep(known, counted, sight)) {
         known.doubtedAt ??= time;
-        const balance = known.balance + total;
+        const balance = known.balance + counted.tally.total();
         const ahead = areDealsAhead(known, counted, sight) ? Math.max(0, sight.state.balance - balance) : 0;
         const unshownLoss = ahead + fallIn(known, time);
         if (time - known.doubtedAt < HISTORY_LAG_MS) return { ...historyFrom(balance), unshownLoss };
       }
       const history = historyFrom(sight.state.balance);
-      const next = { balance: sight.state.balance - total, since: time, until: history.dayEnd };
-      const { fall } = keep(venue, known, next, sight.state.balance);
+      const { fall } = keep(venue, known, { ...counted, shown: sight.state.balance, time }, history.dayEnd);
       return fall > 0 ? { ...history, unshownLoss: fall } : history;
     },
 
