@@ -9,6 +9,7 @@ import { type LINES, type LineCode, linesOf } from './lines';
 import type { Objection, Rule } from './objection';
 import { ORDER_RULES } from './order-limits';
 import { openRiskOf, type RiskSnapshot } from './snapshot';
+import { sureEquity } from './unshown-loss';
 import { worstCase } from './worst-case';
 
 export { shareOf } from './lines';
@@ -83,7 +84,7 @@ export function headroomAfter(sets: readonly Limits[], present: RiskSnapshot, en
     if (floors.length === 0) continue;
     const atRisk = openRiskOf([...othersThan(entry, limits, snapshot), exposureOfEntry(entry, snapshot.time)]);
     if (atRisk === null) return null;
-    left.push(snapshot.equity - Math.max(...floors.map(({ level }) => level)) - atRisk);
+    left.push(sureEquity(snapshot) - Math.max(...floors.map(({ level }) => level)) - atRisk);
   }
   return left.length === 0 ? null : Math.min(...left);
 }

@@ -6,6 +6,7 @@ import { isTarget, LINES, type Line, lacksOpeningEquity, linesOf } from './lines
 import type { Case, Objection, Rule } from './objection';
 import type { Exposure } from './snapshot';
 import { unknownRiskOf } from './unknown-risk';
+import { lossDoubtOf, sureEquity } from './unshown-loss';
 
 const fromEquity = ({ lossAtStop, nightCost }: Exposure): Money => (lossAtStop ?? 0) + nightCost;
 
@@ -14,7 +15,7 @@ const fromReset = (held: Exposure): Money => Math.max(held.unbookedLoss, held.lo
 
 function objectionAt(floor: Line, own: Exposure, { snapshot, entry, others }: Case): Objection[] {
   const money = (amount: Money) => formatMoney(Math.max(0, amount), snapshot.currency);
-  const leftNow = snapshot.equity - (snapshot.unshownLoss ?? 0) - floor.level - sum(others, fromEquity);
+  const leftNow = sureEquity(snapshot) - floor.level - sum(others, fromEquity);
   const aboveLock = Math.max(snapshot.balance, snapshot.equity) - (floor.lock ?? Number.POSITIVE_INFINITY);
   const roomAtReset = floor.followsBalance ? Math.max(floor.size, aboveLock) : Number.POSITIVE_INFINITY;
   const leftAtReset = roomAtReset - sum(others, fromReset);
@@ -23,10 +24,11 @@ function objectionAt(floor: Line, own: Exposure, { snapshot, entry, others }: Ca
 
   const passesAt = (volume: Lots) => fits(exposureOfEntry(entry, snapshot.time, volume));
   const { label } = LINES[floor.code];
+  const doubt = lossDoubtOf(snapshot);
   const message =
     fromEquity(own) > leftNow
       ? `With every other stop hit, ${money(leftNow)} is left above the ${label} (equity of ${money(floor.level)}), ` +
-        `and this trade can lose ${money(fromEquity(own))} with costs.`
+        `and this trade can lose ${money(fromEquity(own))} with costs.${doubt ? ` ${doubt}` : ''}`
       : `Open losses count in full against the ${label} of ${money(floor.size)} once ${floor.code === 'drawdown' ? 'its floor rises' : 'it resets'}. With every other stop ` +
         `hit, ${money(leftAtReset)} would be left then, and this trade can lose ${money(fromReset(own))} with costs.`;
   return [{ ...reason(floor.code, message), passesAt }];

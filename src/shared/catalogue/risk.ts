@@ -90,6 +90,8 @@ export const riskStatusSchema = z.object({
   lines: z.array(lineSchema),
   /** Why the pooled lines are missing, or rest on part of the accounts or on old figures. */
   pool_doubt: z.string().nullable(),
+  /** Only while a loss that the broker has not confirmed is taken off the room to each floor. */
+  loss_doubt: z.string().optional(),
   /** While there is any, the account takes no entry. */
   breaches: z.array(reasonSchema),
   blackouts: z.array(z.string()),

@@ -1,7 +1,8 @@
 import { challengeProgress } from '#engine/risk/challenge';
-import { bindingLines, type Line, roomTo, shareOf } from '#engine/risk/lines';
+import { bindingLines, isTarget, type Line, roomTo, shareOf } from '#engine/risk/lines';
 import { fullStopsAbove, type Programme, programmeOf } from '#engine/risk/programme';
 import { openRiskOf, type RiskSnapshot } from '#engine/risk/snapshot';
+import { sureEquity } from '#engine/risk/unshown-loss';
 import type { RiskStatus } from '#shared/catalogue/risk';
 import { toMajor, toMajorOrNull } from '#shared/money';
 import { toIsoOrNull } from '#shared/units';
@@ -9,11 +10,11 @@ import { loginOf } from '../../markets/accounts/tables';
 import type { Venue } from '../../markets/accounts/venues';
 import type { LimitStore } from './limits';
 
-export const lineView = (line: Line, { equity, currency }: RiskSnapshot) => ({
+export const lineView = (line: Line, snapshot: RiskSnapshot) => ({
   rule: line.code,
-  level: toMajor(line.level, currency),
-  size: toMajor(line.size, currency),
-  room: toMajor(roomTo(line, equity), currency),
+  level: toMajor(line.level, snapshot.currency),
+  size: toMajor(line.size, snapshot.currency),
+  room: toMajor(roomTo(line, isTarget(line) ? snapshot.equity : sureEquity(snapshot)), snapshot.currency),
   resets_at: toIsoOrNull(line.until),
 });
 
@@ -36,7 +37,9 @@ export function challengeView(
   const floors = bindingLines([limits], snapshot).map((line) => ({
     ...lineView(line, snapshot),
     full_stops_left:
-      riskPercent === null || atRisk === null ? null : fullStopsAbove(line.level, equity - atRisk, riskPercent),
+      riskPercent === null || atRisk === null
+        ? null
+        : fullStopsAbove(line.level, sureEquity(snapshot) - atRisk, riskPercent),
   }));
   const counts = floors.flatMap(({ full_stops_left: count }) => count ?? []);
   return {

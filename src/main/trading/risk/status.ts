@@ -8,6 +8,7 @@ import type { Agreed } from '#engine/risk/occasions';
 import { nextFlatten, protectionsInWords } from '#engine/risk/outlook';
 import { openRiskOf } from '#engine/risk/snapshot';
 import { unpricedSymbols } from '#engine/risk/unknown-risk';
+import { lossDoubtOf } from '#engine/risk/unshown-loss';
 import type { RiskStatus } from '#shared/catalogue/risk';
 import { reason } from '#shared/denials';
 import { formatMoney, toMajor, toMajorOrNull } from '#shared/money';
@@ -85,6 +86,7 @@ export const createRiskStatus =
     const rooms = lines.filter((line) => line === daily || line.rule === 'drawdown').map(({ room }) => room);
     const requests = requestsToday(venue);
     const agreed = agreementOf(venue);
+    const lossDoubt = lossDoubtOf(snapshot) ?? (pool && lossDoubtOf(pool.snapshot));
     const pendingOrders = exposures.filter(({ pending }) => pending).length;
     return {
       ...tradeSourceOf(venue),
@@ -106,6 +108,7 @@ export const createRiskStatus =
       server_requests: requests && { today: requests.count, limit: requests.limit, slowed: requests.slowed },
       lines: [...lines, ...(pool ? lineViews(pool, true) : [])],
       pool_doubt: assessment.poolDoubt,
+      ...(lossDoubt && { loss_doubt: lossDoubt }),
       breaches: [
         ...rulebook.blocks(assessment),
         ...checkCalendar(sets, calendar, snapshot.time),

@@ -32,6 +32,8 @@ export function LineGauge({ line, status, label = LABELS[line.rule], more = [] }
   const { rule, pooled, level, size, room, resets_at } = line;
   const money = (amount: number) => formatAmount(amount, status.currency);
   const goal = rule.endsWith('_target');
+  // What is only set aside has reached no floor.
+  const spent = !goal && status.loss_doubt ? 'None left' : 'Reached';
   const detail = [
     `${goal ? 'Target' : 'Floor'} at ${money(level)}`,
     ...(rule === 'drawdown' ? trailOf(status) : []),
@@ -42,7 +44,7 @@ export function LineGauge({ line, status, label = LABELS[line.rule], more = [] }
   return (
     <Gauge
       label={pooled ? `${label}, all ${status.money} accounts` : label}
-      figure={room > 0 ? `${money(room)} ${goal ? 'to go' : 'left'}` : 'Reached'}
+      figure={room > 0 ? `${money(room)} ${goal ? 'to go' : 'left'}` : spent}
       detail={detail.join(' · ')}
       share={size > 0 ? 1 - room / size : 1}
       atRisk={goal || pooled ? 0 : (status.open_risk ?? 0) / Math.max(size, room)}

@@ -40,6 +40,11 @@ export function Notices({ status }: { status: RiskStatus }) {
           {lines(status.opposing)}
         </Alert>
       )}
+      {status.loss_doubt && (
+        <Alert color="yellow" icon={<IconEyeOff size={16} />} title="Your headroom is lower for now">
+          {status.loss_doubt}
+        </Alert>
+      )}
       {status.pool_doubt && (
         <Alert color="yellow" icon={<IconEyeOff size={16} />} title="The global limits cannot be judged on the total">
           {forTrader(status.pool_doubt)}
