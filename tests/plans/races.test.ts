@@ -4,6 +4,8 @@ import { startFollowedDesk } from '../support/copying';
 import { codesOf } from '../support/desk';
 import { BREAKOUT, startPlanDesk } from './desk';
 
+const FROZEN = 10029;
+
 describe('alternatives', () => {
   it('are cancelled when a part of one has filled and been stopped between two looks', async () => {
     const desk = await startMt5Desk();
@@ -13,6 +15,19 @@ describe('alternatives', () => {
     setPrice('EURUSD', 1.0989);
     await desk.beatUntil(() => book.orders.length === 1);
     expect(book).toMatchObject({ positions: [], orders: [{ type: 4, volume_current: 0.6 }] });
+  });
+
+  it('leave nothing on a follower when a part of one fills after their time stop has failed', async () => {
+    const desk = await startFollowedDesk();
+    const { book, fillPart, answerNextOrder, sent } = desk.funded.terminal;
+    await desk.open({ ...BREAKOUT, close_at: new Date(desk.clock.now() + 60_000).toISOString() });
+    for (const _order of book.orders) answerNextOrder(FROZEN);
+    desk.clock.sleep(60_000);
+    const failures = async () => (await desk.messages()).filter(({ severity }) => severity === 'critical');
+    await desk.beatUntil(async () => (await failures()).length === 2);
+    for (const order of book.orders.slice(0, 1)) fillPart(order, 0.2);
+    await desk.beatUntil(() => book.orders.length + book.positions.length === 0);
+    expect(sent().filter(({ position }) => position)).toMatchObject([{ volume: 0.2 }]);
   });
 
   it('count on a netting account under the stop of what waits on their own side', async () => {
