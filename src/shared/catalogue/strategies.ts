@@ -89,6 +89,8 @@ const failedCondition = z.object({
   message: z.string(),
   /** The backtest that was judged, where there is one. */
   backtest_id: z.string().nullable(),
+  /** The verdict objects only to its low costs, so a backtest at the symbol's own can mend it. */
+  underpaid: z.boolean().optional(),
 });
 export type FailedCondition = z.infer<typeof failedCondition>;
 

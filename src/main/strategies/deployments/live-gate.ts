@@ -97,6 +97,8 @@ export function judgeForLive(
   const { backtest, own } = nearest;
   const objection = objectionTo(backtest, thresholds, own);
   const message = `${objection} Only the trader can override this.`;
-  if (objection) own.push({ condition: 'verdict', message, backtest_id: backtest.id });
+  const isOverCosts = objection === underpaymentIn(backtest.coverage);
+  if (objection)
+    own.push({ condition: 'verdict', message, backtest_id: backtest.id, ...(isOverCosts && { underpaid: true }) });
   return { backtestId: backtest.id, objection, failed: own };
 }

@@ -40,8 +40,8 @@ export function DeployDialog({ initial, onClose }: { initial: StrategyChoice; on
   const fields = { specs, choice, onChange: (next: StrategyChoice) => form.setValues({ choice: next }) };
   // A refusal speaks of the settings that were sent, and goes when they change.
   const failed = (!form.dirty && form.result?.failed_conditions) || [];
-  // Another backtest would not mend a verdict.
   const objection = failed.length === 1 && failed[0]?.condition === 'verdict' && failed[0].backtest_id;
+  const wouldTestHelp = objection ? failed[0]?.underpaid : failed.length > 0;
 
   function leaveFor(path: string): void {
     onClose();
@@ -74,7 +74,7 @@ export function DeployDialog({ initial, onClose }: { initial: StrategyChoice; on
         <Problem>{test.error}</Problem>
         <Group justify="flex-end">
           {objection && <OverrideButton backtestId={objection} deploy={() => form.submit()} />}
-          {failed.length > 0 && !objection && (
+          {wouldTestHelp && (
             <Button variant="default" loading={test.isPending} onClick={backtest}>
               Backtest these settings
             </Button>

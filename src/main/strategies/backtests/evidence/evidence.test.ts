@@ -174,7 +174,7 @@ test('a backtest at token costs says so, and qualifies only by the trader’s ov
   const warning = expect.stringContaining('paid only 8%');
   expect(cheap.notes).toContainEqual(warning);
   expect((await live({ params: PLANTED })).failed_conditions).toMatchObject([
-    { condition: 'verdict', message: warning },
+    { condition: 'verdict', message: warning, underpaid: true },
   ]);
 
   await trader('override_verdict', { backtest_id: cheap.id });
