@@ -1,4 +1,4 @@
-import { Badge, Box, Button, Group, Select, Text, Tooltip } from '@mantine/core';
+import { Badge, Box, Button, Group, Text, Tooltip } from '@mantine/core';
 import { IconLayoutSidebarRight } from '@tabler/icons-react';
 import { ConsentNotice } from '../agents/connections/consent';
 import { toggleCopilot, useConversation } from '../agents/copilot/chat-state';
@@ -8,7 +8,9 @@ import { useLink } from '../kit/api/events';
 import { FeedBadge, MoneyBadge } from '../kit/components/badges';
 import { Amount, Stat } from '../kit/components/figures';
 import { HeadroomGauge, nearestFloor } from '../kit/components/headroom';
+import { ChoiceField } from '../kit/components/picker';
 import { JobTray } from '../kit/jobs/job-tray';
+import { namesById } from '../kit/state/choices';
 import { showAccount, useAccount, useBoundAccounts, useDockOpen, useRiskStatus } from '../kit/state/desk';
 import { ReplayClock } from '../testing/history/replay-clock';
 
@@ -92,16 +94,15 @@ export function TopBar() {
   return (
     <Group h="100%" px="md" gap="md" wrap="nowrap" style={{ whiteSpace: 'nowrap' }}>
       <Group gap="xs" wrap="nowrap" flex={1} miw={0}>
-        <Select
+        <ChoiceField
           size="xs"
           flex="0 1 190px"
           miw={140}
           styles={{ input: { textOverflow: 'ellipsis' } }}
           aria-label="Account"
-          allowDeselect={false}
-          data={accounts.map(({ id, name }) => ({ value: id, label: name }))}
+          options={namesById(accounts)}
           value={account?.id ?? null}
-          onChange={(accountId) => accountId && showAccount(accountId)}
+          onChange={showAccount}
         />
         {account && account.money !== 'practice' && <MoneyBadge money={account.money} />}
         {account && (account.feed === 'replay' ? <ReplayClock /> : <FeedBadge feed={account.feed} />)}

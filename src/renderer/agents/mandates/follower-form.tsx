@@ -1,4 +1,4 @@
-import { Alert, Group, Select, Text } from '@mantine/core';
+import { Alert, Group, Text } from '@mantine/core';
 import { useQueries } from '@tanstack/react-query';
 import type { AccountView } from '#shared/catalogue/accounts';
 import type { Follower } from '#shared/catalogue/mandates';
@@ -6,16 +6,18 @@ import type { SessionView } from '#shared/catalogue/sessions';
 import { call } from '../../kit/api/client';
 import { MoneyBadge } from '../../kit/components/badges';
 import { NumberField } from '../../kit/components/number-field';
+import { ChoiceField } from '../../kit/components/picker';
 import { Problem } from '../../kit/components/states';
 import { SymbolSelect } from '../../kit/components/symbol-select';
 import { Form } from '../../kit/forms/form';
 import { useForm } from '../../kit/forms/use-form';
+import { namesById } from '../../kit/state/choices';
 import { useAccounts } from '../../kit/state/desk';
 
-const SIZINGS = [
-  { value: 'equal_risk', label: 'The same % of equity at risk' },
-  { value: 'multiplier', label: 'The volume times a multiplier' },
-];
+const SIZINGS = {
+  equal_risk: 'The same % of equity at risk',
+  multiplier: 'The volume times a multiplier',
+};
 
 /** A broker's name for a symbol: the same one, or else the shortest that holds it without a suffix such as `.r`. */
 async function counterpartOf(symbol: string, account_id: string): Promise<string | null> {
@@ -69,20 +71,19 @@ export function FollowerForm({ session, accounts, followers, edited, onSaved }: 
       disabled={unmatched.length === symbols.length}
     >
       <Group align="flex-end" gap="xs" wrap="nowrap">
-        <Select
+        <ChoiceField
           label="Account"
           flex={1}
-          allowDeselect={false}
           readOnly={edited !== undefined}
-          data={accounts.map(({ id, name }) => ({ value: id, label: name }))}
+          options={namesById(accounts)}
           value={account_id}
-          onChange={(id) => id && form.setValues({ account_id: id, symbols: {} })}
+          onChange={(id) => form.setValues({ account_id: id, symbols: {} })}
         />
         <Group h={36}>
           <MoneyBadge money={account.money} />
         </Group>
       </Group>
-      <Select label="Size" allowDeselect={false} data={SIZINGS} {...form.getInputProps('sizing')} />
+      <ChoiceField label="Size" options={SIZINGS} {...form.getInputProps('sizing')} />
       {sizing === 'multiplier' && <NumberField label="Multiplier" step={0.1} {...form.getInputProps('multiplier')} />}
       {pairs.map(([ours, theirs]) => (
         <SymbolSelect

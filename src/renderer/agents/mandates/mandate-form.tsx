@@ -1,4 +1,4 @@
-import { Alert, Group, MultiSelect, Select, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Alert, Group, MultiSelect, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { Output } from '#shared/catalogue';
 import type { SessionView } from '#shared/catalogue/sessions';
@@ -11,16 +11,17 @@ import { ArmedButton } from '../../kit/components/armed-button';
 import { MoneyBadge } from '../../kit/components/badges';
 import { Muted } from '../../kit/components/layout';
 import { NumberField } from '../../kit/components/number-field';
+import { ChoiceField } from '../../kit/components/picker';
 import { FormNotices } from '../../kit/forms/form';
 import { useForm } from '../../kit/forms/use-form';
 import { useAccounts } from '../../kit/state/desk';
 
-const DURATIONS = [
-  { value: '4', label: '4 hours' },
-  { value: '24', label: '1 day' },
-  { value: '120', label: '5 days' },
-  { value: '720', label: '30 days' },
-];
+const DURATIONS = {
+  '4': '4 hours',
+  '24': '1 day',
+  '120': '5 days',
+  '720': '30 days',
+};
 
 /** The loss that is offered leaves room for this many stopped trades a day. */
 const OFFERED_LOSSES = 2;
@@ -114,7 +115,7 @@ export function MandateForm({ session, standing: { mandate, currency, money }, p
           decimals={0}
           {...form.getInputProps('max_trades_per_day')}
         />
-        <Select label="Lasts" allowDeselect={false} data={DURATIONS} {...form.getInputProps('hours')} />
+        <ChoiceField label="Lasts" options={DURATIONS} {...form.getInputProps('hours')} />
       </SimpleGrid>
       {risk !== null && daily > 0 && daily < risk && (
         <Text size="sm" c="var(--cs-warn)">

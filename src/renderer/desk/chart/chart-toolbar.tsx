@@ -1,10 +1,11 @@
-import { Button, Group, Popover, SegmentedControl, Select } from '@mantine/core';
+import { Button, Group, Popover, SegmentedControl } from '@mantine/core';
 import { IconMathFunction, IconPlus, IconRobot, IconX } from '@tabler/icons-react';
 import { type ComponentProps, useState } from 'react';
 import { MAX_CHART_BARS, MAX_OPEN_CHARTS, type OpenChart } from '#shared/catalogue/charts';
 import { TIMEFRAMES, type Timeframe } from '#shared/timeframes';
 import { IconButton } from '../../kit/components/icon-button';
 import { IndicatorPicker } from '../../kit/components/indicator-picker';
+import { ChoiceField } from '../../kit/components/picker';
 import { SymbolSelect } from '../../kit/components/symbol-select';
 import { formatCount } from '../../kit/format/figures';
 import { holdsRefusedNumber } from '../../kit/format/numbers';
@@ -12,10 +13,7 @@ import { ImportedFields, SourceSwitch } from './imported-fields';
 import { FIRST_BARS } from './use-live-series';
 import type { WorkspaceControls } from './use-workspace';
 
-const DEPTHS = [FIRST_BARS, 5000, 20_000, MAX_CHART_BARS].map((bars) => ({
-  value: String(bars),
-  label: formatCount(bars),
-}));
+const DEPTHS = Object.fromEntries([FIRST_BARS, 5000, 20_000, MAX_CHART_BARS].map((bars) => [bars, formatCount(bars)]));
 
 /** Applies each edit at once, but for one with a refused number, so that a half-typed one never breaks the chart. */
 function AppliedIndicators({ value, onChange }: ComponentProps<typeof IndicatorPicker>) {
@@ -92,14 +90,13 @@ export function ChartToolbar({ accountId, chart, edit }: Props) {
         </Popover.Target>
         <Popover.Dropdown mah="calc(100vh - 170px)" mih={340} style={{ overflowY: 'auto' }}>
           <AppliedIndicators key={chart.id} value={chart.indicators} onChange={(indicators) => edit({ indicators })} />
-          <Select
+          <ChoiceField<string>
             mt="md"
             size="xs"
             label="Bars to load at first"
             description="Scrolling back loads more."
-            allowDeselect={false}
             comboboxProps={{ withinPortal: false }}
-            data={DEPTHS}
+            options={DEPTHS}
             value={String(chart.depth ?? FIRST_BARS)}
             onChange={(depth) => edit({ depth: Number(depth) })}
           />

@@ -1,4 +1,4 @@
-import { Select, TextInput } from '@mantine/core';
+import { TextInput } from '@mantine/core';
 import { IconActivity, IconHistory } from '@tabler/icons-react';
 import type { OpenChart } from '#shared/catalogue/charts';
 import { formatDate } from '#shared/format';
@@ -7,6 +7,7 @@ import { TIMEFRAME_MS } from '#shared/timeframes';
 import { DAY_MS, toIso } from '#shared/units';
 import { useOperation } from '../../kit/api/client';
 import { IconButton } from '../../kit/components/icon-button';
+import { ChoiceField } from '../../kit/components/picker';
 import type { WorkspaceControls } from './use-workspace';
 
 interface Props {
@@ -43,14 +44,13 @@ export function ImportedFields(props: Props) {
   const { symbols, show } = useImported(props);
   return (
     <>
-      <Select
+      <ChoiceField
         size="xs"
         w={116}
         aria-label="Imported symbol"
-        allowDeselect={false}
-        data={symbols}
+        options={symbols}
         value={chart.symbol}
-        onChange={(symbol) => symbol && show(symbol)}
+        onChange={(symbol) => show(symbol)}
       />
       <TextInput
         key={chart.id}

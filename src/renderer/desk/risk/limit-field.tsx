@@ -1,11 +1,11 @@
-import { Input, MultiSelect, Select, Switch, TagsInput, TextInput } from '@mantine/core';
+import { Input, MultiSelect, Switch, TagsInput, TextInput } from '@mantine/core';
 import type { ReactElement } from 'react';
 import { WEEKDAYS } from '#shared/autopilot';
 import { formatHour } from '#shared/format';
 import { LIMITS, type LimitName, type Limits } from '#shared/limits';
 import { FEED_CURRENCIES } from '#shared/news-currencies';
 import { NumberField } from '../../kit/components/number-field';
-import { optionsOf } from '../../kit/components/picker';
+import { ChoiceField } from '../../kit/components/picker';
 import { ZoneField } from '../../kit/components/zone-field';
 import { capitalised } from '../../kit/format/wording';
 
@@ -38,10 +38,9 @@ export function LimitField({ name, value, hint, placeholder, error, onChange }: 
   if (typeof input === 'object') {
     const choices = { ...(canBeOff && { off: 'Off' }), ...input };
     return (
-      <Select
+      <ChoiceField<string>
         {...field}
-        data={optionsOf<string>(choices)}
-        allowDeselect={false}
+        options={choices}
         value={text || 'off'}
         onChange={(choice) => onChange(choice === 'off' ? null : choice)}
       />

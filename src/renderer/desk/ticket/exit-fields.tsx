@@ -1,4 +1,4 @@
-import { Group, Select, SimpleGrid } from '@mantine/core';
+import { Group, SimpleGrid } from '@mantine/core';
 import { IconX } from '@tabler/icons-react';
 import { MAX_TARGETS } from '#shared/exit-rules';
 import { TIMEFRAMES } from '#shared/timeframes';
@@ -98,7 +98,7 @@ export function ExitFields(props: Props) {
                 rightSectionWidth={38}
                 {...field('trail_distance_atr')}
               />
-              <Select size="xs" label="ATR bars" allowDeselect={false} data={TIMEFRAMES} {...field('atr_timeframe')} />
+              <ChoiceField size="xs" label="ATR bars" options={TIMEFRAMES} {...field('atr_timeframe')} />
             </>
           ) : (
             <InR key="r" label="Trail distance" {...field('trail_distance_r')} />

@@ -1,4 +1,4 @@
-import { Button, Group, Select, TextInput } from '@mantine/core';
+import { Button, Group, TextInput } from '@mantine/core';
 import { useState } from 'react';
 import type { Arguments } from '#shared/catalogue';
 import { exitRulesIn } from '#shared/exit-rules';
@@ -6,6 +6,7 @@ import { call, useAction, useOperation } from '../../kit/api/client';
 import { refuse } from '../../kit/api/refusals';
 import { YesOrNo } from '../../kit/components/armed-button';
 import { Hint } from '../../kit/components/layout';
+import { ChoiceField } from '../../kit/components/picker';
 import { isSame } from '../../kit/format/numbers';
 import { Form, Submit } from '../../kit/forms/form';
 import { useForm } from '../../kit/forms/use-form';
@@ -62,7 +63,7 @@ export function ExitTemplates({ form: { values, set } }: { form: Fields<ExitValu
   const applied = matching.find(({ name }) => name === picked) ?? matching[0];
   const names = templates.map(({ name }) => name);
 
-  function apply(name: string | null): void {
+  function apply(name: string): void {
     const template = templates.find((other) => other.name === name);
     if (template) set(exitValuesOf(template.rules));
     setPicked(name);
@@ -72,14 +73,13 @@ export function ExitTemplates({ form: { values, set } }: { form: Fields<ExitValu
   return (
     <PlanSection title="Exit template">
       <Group gap={6} wrap="nowrap">
-        <Select
+        <ChoiceField
           size="xs"
           flex={1}
           aria-label="Apply a template"
           placeholder={names.length > 0 ? 'Apply a template' : 'None is saved yet'}
           disabled={names.length === 0}
-          allowDeselect={false}
-          data={names}
+          options={names}
           value={applied?.name ?? null}
           onChange={apply}
         />

@@ -4,14 +4,14 @@ import type { Choice } from '../state/choices';
 export const optionsOf = <Value extends string>(labels: Record<Value, string>) =>
   Object.entries<string>(labels).map(([value, label]) => ({ value: value as Value, label }));
 
-interface FieldProps<Value extends string> extends Omit<SelectProps, 'value' | 'onChange'> {
+interface FieldProps<Value extends string> extends Omit<SelectProps, 'data' | 'value' | 'onChange'> {
   /** The values, or each value's label. */
   options: readonly Value[] | Record<Value, string>;
-  value?: Value;
+  value?: Value | null;
   onChange(value: Value): void;
 }
 
-/** A field that always holds one of its options. */
+/** A field whose choice can be changed, and never cleared. */
 export function ChoiceField<Value extends string>({ options, onChange, ...select }: FieldProps<Value>) {
   const data = Array.isArray(options) ? options : optionsOf(options as Record<Value, string>);
   return (

@@ -1,11 +1,13 @@
-import { Autocomplete, Select, SimpleGrid, TagsInput } from '@mantine/core';
+import { Autocomplete, SimpleGrid, TagsInput } from '@mantine/core';
 import { MAX_BASKET } from '#shared/baskets';
 import type { ParamSpec, ParamValues } from '#shared/catalogue/strategies';
 import { TIMEFRAMES, type Timeframe } from '#shared/timeframes';
 import { useOperation } from '../api/client';
+import { namesById } from '../state/choices';
 import { useAccount } from '../state/desk';
 import { Hint } from './layout';
 import { NumberField } from './number-field';
+import { ChoiceField } from './picker';
 
 /** A strategy on a market: what a backtest or a deployment starts from. */
 export interface StrategyChoice {
@@ -55,12 +57,11 @@ export function MarketFields({ choice, onChange, symbolError }: Props & { symbol
   const hint = basketHint(useChosenStrategy(choice).data?.manifest?.symbols, others);
   return (
     <SimpleGrid spacing="sm" verticalSpacing={4} style={{ gridTemplateColumns: '3fr 2fr minmax(0, 4fr) 90px' }}>
-      <Select
+      <ChoiceField
         label={choice.revision ? `Strategy, revision ${choice.revision}` : 'Strategy'}
-        data={strategies.map(({ id, name }) => ({ value: id, label: name }))}
+        options={namesById(strategies)}
         value={choice.strategy_id}
-        allowDeselect={false}
-        onChange={(id) => id && onChange({ ...choice, strategy_id: id, revision: undefined, params: {} })}
+        onChange={(id) => onChange({ ...choice, strategy_id: id, revision: undefined, params: {} })}
       />
       <Autocomplete
         label="Symbol"
@@ -79,12 +80,11 @@ export function MarketFields({ choice, onChange, symbolError }: Props & { symbol
         value={others}
         onChange={(other_symbols) => onChange({ ...choice, other_symbols })}
       />
-      <Select
+      <ChoiceField
         label="Timeframe"
-        data={TIMEFRAMES}
+        options={TIMEFRAMES}
         value={choice.timeframe}
-        allowDeselect={false}
-        onChange={(timeframe) => timeframe && onChange({ ...choice, timeframe })}
+        onChange={(timeframe) => onChange({ ...choice, timeframe })}
       />
       {hint && <Hint style={{ gridColumn: '1 / -1' }}>{hint}</Hint>}
     </SimpleGrid>
@@ -99,12 +99,11 @@ export function ParamField({ spec, choice, onChange }: Props & { spec: ParamSpec
     return <NumberField label={name} required {...{ min, max, step }} value={value as number} onChange={set} />;
   }
   return (
-    <Select
+    <ChoiceField
       label={name}
-      data={spec.choices ?? ['true', 'false']}
+      options={spec.choices ?? ['true', 'false']}
       value={String(value)}
-      allowDeselect={false}
-      onChange={(text) => text !== null && set(type === 'boolean' ? text === 'true' : text)}
+      onChange={(text) => set(type === 'boolean' ? text === 'true' : text)}
     />
   );
 }

@@ -1,4 +1,4 @@
-import { Button, Drawer, Group, Image, Select, Stack } from '@mantine/core';
+import { Button, Drawer, Group, Image, Stack } from '@mantine/core';
 import { useDebouncedValue, useDisclosure } from '@mantine/hooks';
 import { useState } from 'react';
 import { type DataPackageContent, dataPackageContent } from '#shared/catalogue/data-packages';
@@ -9,6 +9,7 @@ import { DataTable } from '../../kit/components/data-table';
 import { Stat } from '../../kit/components/figures';
 import { Muted, Strong, Verbatim } from '../../kit/components/layout';
 import { Notes } from '../../kit/components/notes';
+import { ChoiceField } from '../../kit/components/picker';
 import { Problem } from '../../kit/components/states';
 import { counted, formatBytes, formatCount, UNKNOWN } from '../../kit/format/figures';
 import { formatTime } from '../../kit/format/times';
@@ -84,14 +85,13 @@ export function Preview({ content }: { content: DataPackageContent }) {
         >
           {shown ? `About ${formatCount(Math.round(shown.tokens / 10) * 10)} tokens` : UNKNOWN}
         </Stat>
-        <Select
+        <ChoiceField
           size="xs"
           w={120}
           ml="auto"
           aria-label="Preview on"
           searchable
-          allowDeselect={false}
-          data={symbols}
+          options={symbols}
           value={symbol ?? null}
           onChange={setChosen}
         />

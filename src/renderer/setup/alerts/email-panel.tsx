@@ -1,20 +1,21 @@
-import { PasswordInput, Select, SimpleGrid, TextInput } from '@mantine/core';
+import { PasswordInput, SimpleGrid, TextInput } from '@mantine/core';
 import type { MailServer } from '#shared/catalogue/alerts';
 import { GMAIL_ADVICE, isGmail, isOutlookCom, OUTLOOK_ADVICE } from '#shared/mail-providers';
 import { call } from '../../kit/api/client';
 import { refuse } from '../../kit/api/refusals';
 import { Hint } from '../../kit/components/layout';
 import { NumberField } from '../../kit/components/number-field';
+import { ChoiceField } from '../../kit/components/picker';
 import { Form, Submit } from '../../kit/forms/form';
 import { useForm } from '../../kit/forms/use-form';
 import { ChannelPanel } from './channel-panel';
 
 const BLANK: MailServer = { host: '', port: 587, security: 'starttls', user: '', from: '', to: '' };
-const SECURITY = [
-  { value: 'starttls', label: 'STARTTLS (port 587)' },
-  { value: 'tls', label: 'TLS (port 465)' },
-  { value: 'none', label: 'None (this machine only)' },
-];
+const SECURITY = {
+  starttls: 'STARTTLS (port 587)',
+  tls: 'TLS (port 465)',
+  none: 'None (this machine only)',
+};
 
 export function EmailPanel({ server }: { server: MailServer | null }) {
   const form = useForm({
@@ -36,7 +37,7 @@ export function EmailPanel({ server }: { server: MailServer | null }) {
         <SimpleGrid cols={3} spacing="xs">
           <TextInput {...field('host', 'SMTP server')} />
           <NumberField {...field('port', 'Port')} decimals={0} />
-          <Select {...field('security', 'Encryption')} data={SECURITY} allowDeselect={false} />
+          <ChoiceField {...field('security', 'Encryption')} options={SECURITY} />
           <TextInput {...field('user', 'User name')} />
           <PasswordInput
             {...field('password', isGmail(form.values.host) ? 'App password' : 'Password')}

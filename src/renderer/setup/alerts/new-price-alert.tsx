@@ -1,9 +1,10 @@
-import { Checkbox, Group, SegmentedControl, Select, TextInput } from '@mantine/core';
+import { Checkbox, Group, SegmentedControl, TextInput } from '@mantine/core';
 import { useState } from 'react';
 import { TIMEFRAMES, type Timeframe } from '#shared/timeframes';
 import { call } from '../../kit/api/client';
 import { Panel } from '../../kit/components/layout';
 import { NumberField } from '../../kit/components/number-field';
+import { ChoiceField } from '../../kit/components/picker';
 import { SymbolSelect } from '../../kit/components/symbol-select';
 import type { Typed } from '../../kit/format/numbers';
 import { Form, Submit } from '../../kit/forms/form';
@@ -12,16 +13,16 @@ import { useSymbolNames } from '../../library/editor/use-symbol-names';
 import { type Line, LineField } from './line-field';
 import { useBid } from './use-bid';
 
-const CROSSINGS = [
-  { value: 'level', label: 'It crosses a level' },
-  { value: 'close', label: 'The close crosses it' },
-  { value: 'line', label: 'It crosses another line' },
-];
-const DIRECTIONS = [
-  { value: 'next', label: 'Whichever is next' },
-  { value: 'above', label: 'Upwards' },
-  { value: 'below', label: 'Downwards' },
-];
+const CROSSINGS = {
+  level: 'It crosses a level',
+  close: 'The close crosses it',
+  line: 'It crosses another line',
+};
+const DIRECTIONS = {
+  next: 'Whichever is next',
+  above: 'Upwards',
+  below: 'Downwards',
+};
 
 const BLANK = {
   price: '' as Typed,
@@ -65,7 +66,6 @@ export function NewPriceAlert({ accountId: account_id }: { accountId: string }) 
       }),
   });
   const { crossing, repeat } = form.values;
-  const choice = { size: 'xs', allowDeselect: false } as const;
 
   return (
     <Panel
@@ -100,8 +100,14 @@ export function NewPriceAlert({ accountId: account_id }: { accountId: string }) 
             />
           ) : (
             <>
-              <Select {...choice} w={90} label="Timeframe" data={TIMEFRAMES} {...form.getInputProps('timeframe')} />
-              <Select {...choice} w={190} label="When" data={CROSSINGS} {...form.getInputProps('crossing')} />
+              <ChoiceField
+                size="xs"
+                w={90}
+                label="Timeframe"
+                options={TIMEFRAMES}
+                {...form.getInputProps('timeframe')}
+              />
+              <ChoiceField size="xs" w={190} label="When" options={CROSSINGS} {...form.getInputProps('crossing')} />
               {crossing === 'level' && (
                 <NumberField
                   size="xs"
@@ -111,7 +117,13 @@ export function NewPriceAlert({ accountId: account_id }: { accountId: string }) 
                   {...form.getInputProps('level')}
                 />
               )}
-              <Select {...choice} w={160} label="Direction" data={DIRECTIONS} {...form.getInputProps('condition')} />
+              <ChoiceField
+                size="xs"
+                w={160}
+                label="Direction"
+                options={DIRECTIONS}
+                {...form.getInputProps('condition')}
+              />
             </>
           )}
           <TextInput size="xs" flex={1} miw={120} label="Note" maxLength={300} {...form.getInputProps('note')} />

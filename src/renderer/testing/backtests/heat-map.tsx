@@ -1,7 +1,8 @@
-import { Group, Select, Stack, Text } from '@mantine/core';
+import { Group, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { Fitness, Sweep, SweepRun } from '#shared/catalogue/backtests';
 import { Hint } from '../../kit/components/layout';
+import { ChoiceField } from '../../kit/components/picker';
 import { formatCompact, formatFigure } from '../../kit/format/figures';
 import { ShadedTable } from './shaded-table';
 import { FITNESS_LABELS } from './wording';
@@ -28,23 +29,23 @@ export function HeatMap({ sweep: { swept, fitness }, runs }: { sweep: Sweep; run
     name,
     values: columns.map((column) => cells.get(`${column}|${name}`)?.[0]?.in_sample?.[fitness] ?? null),
   }));
-  const axis = { size: 'xs', data: swept, allowDeselect: false };
+  const axis = { size: 'xs', options: swept };
 
   return (
     <Stack gap="xs">
       {swept.length > 2 && (
         <Group>
-          <Select
+          <ChoiceField
             label="Across"
             {...axis}
             value={across}
-            onChange={(name) => name && setAxes([name, name === down ? across : down])}
+            onChange={(name) => setAxes([name, name === down ? across : down])}
           />
-          <Select
+          <ChoiceField
             label="Down"
             {...axis}
             value={down}
-            onChange={(name) => name && setAxes([name === across ? down : across, name])}
+            onChange={(name) => setAxes([name === across ? down : across, name])}
           />
         </Group>
       )}

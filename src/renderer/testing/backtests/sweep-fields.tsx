@@ -1,11 +1,11 @@
-import { Checkbox, Select, SimpleGrid, Text } from '@mantine/core';
+import { Checkbox, SimpleGrid, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { Input } from '#shared/catalogue';
 import type { Sweep } from '#shared/catalogue/backtests';
 import type { ParamSpec } from '#shared/catalogue/strategies';
 import { Hint } from '../../kit/components/layout';
 import { NumberField } from '../../kit/components/number-field';
-import { optionsOf } from '../../kit/components/picker';
+import { ChoiceField } from '../../kit/components/picker';
 import { ParamField, type StrategyChoice } from '../../kit/components/strategy-fields';
 import { formatCount } from '../../kit/format/figures';
 import { FITNESS_LABELS } from './wording';
@@ -105,10 +105,9 @@ function SweptParam({ spec, sweep, ...field }: Omit<Props, 'specs'> & { spec: Pa
 
 export function SweepFields({ specs, ...props }: Props) {
   const { input, set, combinations } = props.sweep;
-  const select = (field: 'method' | 'fitness' | 'validation') => ({
+  const select = <Field extends 'method' | 'fitness' | 'validation'>(field: Field) => ({
     value: input[field],
-    allowDeselect: false,
-    onChange: (value: string | null) => set({ [field]: value }),
+    onChange: (value: string) => set({ [field]: value }),
   });
   const everyCombination = input.method === 'grid';
   return (
@@ -117,7 +116,7 @@ export function SweepFields({ specs, ...props }: Props) {
         <SweptParam key={spec.name} spec={spec} {...props} />
       ))}
       <SimpleGrid cols={4} spacing="sm">
-        <Select label="Search" data={optionsOf(METHODS)} {...select('method')} />
+        <ChoiceField label="Search" options={METHODS} {...select('method')} />
         <NumberField
           label="Runs"
           required
@@ -128,8 +127,8 @@ export function SweepFields({ specs, ...props }: Props) {
           value={input.max_runs}
           onChange={(runs) => set({ max_runs: runs })}
         />
-        <Select label="Rank by" data={optionsOf(FITNESS_LABELS)} {...select('fitness')} />
-        <Select label="Held out" data={optionsOf(VALIDATIONS)} {...select('validation')} />
+        <ChoiceField label="Rank by" options={FITNESS_LABELS} {...select('fitness')} />
+        <ChoiceField label="Held out" options={VALIDATIONS} {...select('validation')} />
       </SimpleGrid>
     </>
   );

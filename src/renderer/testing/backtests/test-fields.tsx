@@ -1,8 +1,8 @@
-import { Checkbox, Group, Select, SimpleGrid, TextInput } from '@mantine/core';
+import { Checkbox, Group, SimpleGrid, TextInput } from '@mantine/core';
 import type { BacktestView } from '#shared/catalogue/backtests';
 import { unitOfNames } from '#shared/volumes';
 import { NumberField } from '../../kit/components/number-field';
-import { optionsOf } from '../../kit/components/picker';
+import { ChoiceField } from '../../kit/components/picker';
 import { numberOf, type Typed } from '../../kit/format/numbers';
 import { dayAfter, lastDayBefore } from '../../kit/format/times';
 import type { FormOf } from '../../kit/forms/use-form';
@@ -73,7 +73,7 @@ export function TestFields({ form, symbol }: Props) {
           value={lastDayBefore(form.values.to)}
           onChange={({ currentTarget }) => form.getInputProps('to').onChange(dayAfter(currentTarget.value))}
         />
-        <Select label="Bars" data={optionsOf(SOURCES)} allowDeselect={false} {...form.getInputProps('source')} />
+        <ChoiceField label="Bars" options={SOURCES} {...form.getInputProps('source')} />
         <NumberField label="Balance" min={100} decimals={2} {...form.getInputProps('balance')} />
         <NumberField
           label={`Spread (${steps})`}

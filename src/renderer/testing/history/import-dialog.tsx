@@ -1,19 +1,20 @@
-import { Alert, Button, Checkbox, Group, Modal, Select, SimpleGrid, Stack, TextInput } from '@mantine/core';
+import { Alert, Button, Checkbox, Group, Modal, SimpleGrid, Stack, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { useState } from 'react';
 import type { ColumnChoices, DateOrder, Stamped } from '#shared/catalogue/history';
 import { useAction, useOperation } from '../../kit/api/client';
 import { DateQuestion } from '../../kit/components/date-question';
+import { ChoiceField } from '../../kit/components/picker';
 import { Loaded, Problem } from '../../kit/components/states';
 import { ZoneField } from '../../kit/components/zone-field';
 import { ColumnPicker } from './column-picker';
 import { ImportPreview } from './import-preview';
 import { ImportProgress } from './import-progress';
 
-const STAMPS = [
-  { value: 'open', label: 'Its start' },
-  { value: 'close', label: 'Its end' },
-];
+const STAMPS = {
+  open: 'Its start',
+  close: 'Its end',
+};
 
 interface Props {
   file: { name: string; path: string };
@@ -58,13 +59,12 @@ export function ImportDialog({ file: { name, path }, onClose }: Props) {
           onChange={(event) => setSymbol(event.currentTarget.value)}
         />
         <ZoneField label="Time zone of the file" placeholder={sample?.timezone} value={typedZone} onChange={setZone} />
-        <Select
+        <ChoiceField<Stamped>
           label="A bar’s time marks"
-          data={STAMPS}
-          allowDeselect={false}
+          options={STAMPS}
           disabled={first?.content === 'ticks'}
           value={stamped ?? first?.stamped ?? 'open'}
-          onChange={(value) => setStamped(value as Stamped)}
+          onChange={setStamped}
         />
       </SimpleGrid>
       {listed && showsColumns && <ColumnPicker columns={listed.columns} value={columns} onChange={setColumns} />}

@@ -1,4 +1,4 @@
-import { Button, Group, Progress, Select, Stack, TextInput } from '@mantine/core';
+import { Button, Group, Progress, Stack, TextInput } from '@mantine/core';
 import { IconPlayerPause, IconPlayerPlay, IconPlayerTrackNext } from '@tabler/icons-react';
 import type { Output } from '#shared/catalogue';
 import { DAY_MS } from '#shared/units';
@@ -6,6 +6,7 @@ import { call, useAction, useOperation } from '../../kit/api/client';
 import { Stat } from '../../kit/components/figures';
 import { Muted, Panel } from '../../kit/components/layout';
 import { NumberField } from '../../kit/components/number-field';
+import { ChoiceField } from '../../kit/components/picker';
 import { Loaded } from '../../kit/components/states';
 import { numberOf, type Typed } from '../../kit/format/numbers';
 import { toUtcField, utcTime } from '../../kit/format/times';
@@ -39,15 +40,11 @@ function usualStart({ first, last }: Span): number {
 
 function SpeedSelect({ value, onChange }: { value: number; onChange(speed: number): void }) {
   return (
-    <Select
+    <ChoiceField<string>
       label="Speed"
       size="xs"
       w={170}
-      allowDeselect={false}
-      data={Object.entries({ [value]: `${value} seconds a second`, ...SPEEDS }).map(([speed, label]) => ({
-        value: speed,
-        label,
-      }))}
+      options={{ [value]: `${value} seconds a second`, ...SPEEDS }}
       value={String(value)}
       onChange={(speed) => onChange(Number(speed))}
     />

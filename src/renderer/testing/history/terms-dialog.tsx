@@ -1,9 +1,9 @@
-import { Button, Group, Modal, Select, SimpleGrid, TextInput } from '@mantine/core';
+import { Button, Group, Modal, SimpleGrid, TextInput } from '@mantine/core';
 import type { Output } from '#shared/catalogue';
 import { call, useAction } from '../../kit/api/client';
 import { Hint } from '../../kit/components/layout';
 import { NumberField } from '../../kit/components/number-field';
-import { optionsOf } from '../../kit/components/picker';
+import { ChoiceField } from '../../kit/components/picker';
 import { Problem } from '../../kit/components/states';
 import { Form, Submit } from '../../kit/forms/form';
 import { useForm } from '../../kit/forms/use-form';
@@ -34,7 +34,7 @@ export function TermsDialog({ shown, onClose }: { shown: Output<'get_symbol_term
     <Modal opened onClose={onClose} title={`The terms of ${symbol}`} size={640}>
       <Form form={form}>
         <SimpleGrid cols={2} spacing="sm">
-          <Select label="It is" data={optionsOf(KINDS)} allowDeselect={false} withAsterisk={false} {...field('kind')} />
+          <ChoiceField label="It is" options={KINDS} withAsterisk={false} {...field('kind')} />
           <TextInput label="Currency of its profit" maxLength={3} withAsterisk={false} {...field('currency')} />
           <NumberField label="Tick size" {...positive} {...field('tick_size')} />
           <NumberField
@@ -50,10 +50,9 @@ export function TermsDialog({ shown, onClose }: { shown: Output<'get_symbol_term
             {...field('volume_step')}
           />
           <NumberField label={`Commission per ${size}, each way`} unit="USD" {...field('commission_per_lot')} />
-          <Select
+          <ChoiceField
             label="Margin is"
-            data={optionsOf({ margin_per_lot: `A fixed amount per ${size}`, margin_percent: 'A share of the value' })}
-            allowDeselect={false}
+            options={{ margin_per_lot: `A fixed amount per ${size}`, margin_percent: 'A share of the value' }}
             {...form.getInputProps('margin_as')}
           />
           <NumberField

@@ -1,6 +1,7 @@
-import { Checkbox, Group, Select, SimpleGrid, Stack, Switch, TextInput } from '@mantine/core';
+import { Checkbox, Group, SimpleGrid, Stack, Switch, TextInput } from '@mantine/core';
 import { WEEKDAYS } from '#shared/autopilot';
 import { NumberField } from '../../../kit/components/number-field';
+import { ChoiceField } from '../../../kit/components/picker';
 import { NAMED_ZONES } from '../../../kit/format/times';
 import { capitalised } from '../../../kit/format/wording';
 import type { WizardForm } from './values';
@@ -29,12 +30,11 @@ export function HoursStep({ form }: { form: WizardForm }) {
           <SimpleGrid cols={3} spacing="sm">
             <TextInput type="time" label="From" {...form.getInputProps('hours.from')} />
             <TextInput type="time" label="Until" {...form.getInputProps('hours.to')} />
-            <Select
+            <ChoiceField
               label="Time zone"
               searchable
-              allowDeselect={false}
               limit={50}
-              data={zones}
+              options={zones}
               {...form.getInputProps('hours.timezone')}
             />
           </SimpleGrid>
