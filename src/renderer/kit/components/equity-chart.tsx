@@ -55,7 +55,7 @@ export const curveOptions = (colours: (typeof PALETTE)[keyof typeof PALETTE]) =>
     lockVisibleTimeRangeOnResize: true,
     minBarSpacing: 0.01,
   },
-  rightPriceScale: { borderVisible: false },
+  rightPriceScale: { borderVisible: false, entireTextOnly: true },
   handleScroll: false,
   handleScale: false,
 });

@@ -21,7 +21,7 @@ const STILL = {
   localization: { tickmarksPriceFormatter: (prices: number[]) => prices.map(() => '') },
   grid: { vertLines: { visible: false }, horzLines: { visible: false } },
   timeScale: { visible: false, lockVisibleTimeRangeOnResize: true },
-  rightPriceScale: { borderVisible: false, scaleMargins: { top: 0.1, bottom: 0.1 } },
+  rightPriceScale: { borderVisible: false, entireTextOnly: true, scaleMargins: { top: 0.1, bottom: 0.1 } },
   handleScroll: false,
   handleScale: false,
 };

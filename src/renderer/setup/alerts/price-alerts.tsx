@@ -39,7 +39,7 @@ function Row({ alert }: { alert: PriceAlertView }) {
           {bid && <Hint>{`Now ${bid}`}</Hint>}
         </Group>
         <Hint>
-          Set by {alert.created_by.name}, {formatTime(alert.created_at)}
+          Set by {alert.created_by.kind === 'person' ? 'you' : alert.created_by.name}, {formatTime(alert.created_at)}
           {repeats &&
             alert.last_fired_at &&
             `; fired ${counted(alert.times_fired, 'time')}, last ${formatTime(alert.last_fired_at)}`}
