@@ -1,11 +1,8 @@
-import type { Coverage, SymbolSettings } from '#shared/catalogue/backtests';
+import type { SymbolSettings } from '#shared/catalogue/backtests';
 import { sum } from '#shared/money';
 import type { Bars } from '../bars';
 import { type Contract, pointOf } from '../market';
 import { valueOfDistance } from '../pricing';
-
-/** Brokers differ, so a test may pay less than its symbol's own costs. Below this share, it is as good as free. */
-const LEAST_PERCENT = 50;
 
 /**
  * The spread and commission that were entered, as a percentage of the symbol's own. `assumedSpread` is for bars that have
@@ -25,11 +22,4 @@ export function costsPaidPercent(
     valueOfDistance(contract, spreadPoints * pointOf(contract), 1, price) + 2 * perLot * contract.minorPerMajor;
   const share = costAt(spread ?? ownSpread, commission) / costAt(ownSpread, contract.commissionPerLot);
   return Math.min(100, Math.floor(share * 100));
-}
-
-/** Says so where a test paid too little for its results to count. */
-export function underpaymentIn({ costs_paid_percent: paid = 100 }: Coverage): string | null {
-  return paid < LEAST_PERCENT
-    ? `It paid only ${paid}% of a symbol’s own spread and commission, which flatters its results. Leave both out to test with those.`
-    : null;
 }

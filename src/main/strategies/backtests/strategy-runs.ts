@@ -1,7 +1,7 @@
-import { underpaymentIn } from '#engine/backtest/costs-paid';
 import { resolveParams } from '#engine/strategy/definition';
 import type { CallContext, Input } from '#shared/catalogue';
 import type { SweepRun, TestInput } from '#shared/catalogue/backtests';
+import { underpaymentIn } from '#shared/underpayment';
 import { fromIso } from '#shared/units';
 import type { JobContext } from '../../platform/jobs/jobs';
 import type { Children } from '../code/sandbox/children';

@@ -1,5 +1,6 @@
 import { SimpleGrid } from '@mantine/core';
 import type { BacktestView, Coverage } from '#shared/catalogue/backtests';
+import { underpaymentIn } from '#shared/underpayment';
 import { Stat } from '../../kit/components/figures';
 import { Panel } from '../../kit/components/layout';
 import { Notes } from '../../kit/components/notes';
@@ -15,6 +16,7 @@ export function CoveragePanel({
   coverage: Coverage;
 }) {
   const { finer, longest_gaps: gaps } = coverage;
+  const inVerdict = verdict ? [verdict.summary, underpaymentIn(coverage)] : [];
   return (
     <Panel title={settings.basket ? `Data of ${symbol}, the basket’s first symbol` : 'Data'}>
       <SimpleGrid type="container" cols={{ base: 2, '620px': 4 }} spacing="sm">
@@ -42,7 +44,7 @@ export function CoveragePanel({
           Costs {settings.costs ? 'on' : 'off'}, limits {settings.apply_limits ? 'on' : 'off'}
         </Stat>
       </SimpleGrid>
-      <Notes mt="xs" notes={notes.filter((note) => note !== verdict?.summary)} />
+      <Notes mt="xs" notes={notes.filter((note) => !inVerdict.includes(note))} />
     </Panel>
   );
 }

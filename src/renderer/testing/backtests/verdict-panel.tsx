@@ -1,10 +1,11 @@
 import { Button, Group, SimpleGrid, Stack, Text } from '@mantine/core';
 import type { BacktestView } from '#shared/catalogue/backtests';
 import { CONFIDENT_PERCENT, type Grade, type Verdict } from '#shared/catalogue/verdict';
+import { underpaymentIn } from '#shared/underpayment';
 import { useAction } from '../../kit/api/client';
 import { type Look, StateTag, Tag } from '../../kit/components/badges';
 import { Stat } from '../../kit/components/figures';
-import { Hint, Panel } from '../../kit/components/layout';
+import { Caution, Hint, Panel } from '../../kit/components/layout';
 import { FinePrint } from '../../kit/components/notes';
 import { spellParams } from '../../kit/components/strategy-fields';
 import { counted, formatCount, formatFigure } from '../../kit/format/figures';
@@ -81,6 +82,7 @@ interface Props {
 export function VerdictPanel(props: Props) {
   const { verdict, backtest } = props;
   const { sweep, coverage } = backtest;
+  const underpayment = coverage && underpaymentIn(coverage);
   return (
     <Panel
       title={sweep ? `Verdict on the winner: ${spellParams(verdict.params, sweep.swept)}` : 'Verdict'}
@@ -88,6 +90,7 @@ export function VerdictPanel(props: Props) {
     >
       <Stack gap="xs">
         <VerdictLine {...verdict} />
+        {underpayment && <Caution>{underpayment}</Caution>}
         <Figures verdict={verdict} />
         <FinePrint label="Reasons" lines={verdict.reasons.concat(coverage?.source === 'simulated' ? SIMULATED : [])} />
       </Stack>

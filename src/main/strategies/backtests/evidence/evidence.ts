@@ -1,11 +1,11 @@
 import { and, eq, isNotNull, notExists, or } from 'drizzle-orm';
-import { underpaymentIn } from '#engine/backtest/costs-paid';
 import type { TestedTrade } from '#engine/backtest/trade-record';
 import type { Handlers } from '#shared/catalogue';
 import type { TestSettings } from '#shared/catalogue/backtests';
 import type { ParamValues } from '#shared/catalogue/strategies';
 import { GRADES, type Grade, type Verdict } from '#shared/catalogue/verdict';
 import { AppError } from '#shared/errors';
+import { underpaymentIn } from '#shared/underpayment';
 import { fromIso } from '#shared/units';
 import { storedValuesByKey } from '../../../platform/db/stored-value';
 import type { Uses } from '../../../platform/events/foundation';
