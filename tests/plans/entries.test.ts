@@ -38,6 +38,14 @@ describe.each(HOLDERS)('entries whose plan %s holds', (holder) => {
     expect((await desk.trade(id)).status).toBe('cancelled');
   });
 
+  it('are not placed when the price has run away before the approval', async () => {
+    const desk = await startPlanDesk([1.1035], { holder });
+    const proposal = await desk.propose({ order_type: 'limit', price: 1.098, cancel_if_price: 1.103 });
+    await desk.step();
+    expect((await desk.approve(proposal)).reasons).toMatchObject([{ message: expect.stringContaining('1.103') }]);
+    expect(desk.tap.sent).toEqual([]);
+  });
+
   it('keep their place among the alternatives when one is replaced', async () => {
     const desk = await startPlanDesk([1.1025, 1.1035], { holder });
     const replaces = await desk.open(BREAKOUT);

@@ -2,6 +2,7 @@ import { closedReason } from '#engine/futures/warnings';
 import { holdingsOf, withLevels } from '#engine/holdings';
 import { type Contract, isStale, type Quote } from '#engine/market';
 import { checkOrderTerms, checkVolume } from '#engine/order-rules';
+import { reachesCancel } from '#engine/plans/duties';
 import { partTargets } from '#engine/plans/ladder';
 import { marginOf } from '#engine/pricing';
 import type { NewsSource } from '#engine/risk/blackout';
@@ -144,6 +145,10 @@ export function createEntryChecks(needs: Needs) {
     }
     if (order)
       reasons.push(...checkVolume(contract, order.volume), ...checkOrderTerms(contract, order, quote, feed.now()));
+    if (leg.cancelAt && reachesCancel(leg.cancelAt, quote.bid)) {
+      const message = `The price has reached ${leg.cancelAt.price}, where the order was to be cancelled.`;
+      reasons.push(reason('invalid_plan', message));
+    }
     reasons.push(...(setting?.reasons ?? []));
     if (reasons.length === 0) {
       const objections = [
