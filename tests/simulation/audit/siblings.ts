@@ -5,6 +5,8 @@ import type { Permits } from './permits';
 
 /** How long an account may be out of reach before the trader is told that its orders are not being watched. */
 const OFFLINE = { ms: 60_000, ticks: 2 };
+/** A fill into a net position may show only in the history, which the app reads this often while nothing else changes. */
+const HISTORY_READ_MS = 5000;
 
 /** The orders that were signed as alternatives to this one. */
 export function siblingsOf(ticket: Ticket, { book }: Account, permits: Permits): Ticket[] {
@@ -19,6 +21,7 @@ export function siblingsAudit({ records, now, fail, note }: Scene, account: Acco
   const alerted = new Set<Ticket>();
   const doubled = new Set<Ticket>();
   let offline: { since: number; ticks: number } | null = null;
+  let laggedAt = Number.NEGATIVE_INFINITY;
 
   const isBeaten = (ticket: Ticket) => siblingsOf(ticket, account, permits).some(({ filled }) => filled > 0);
   const working = () => book.tickets.filter((ticket) => ticket.resting > 0 && isBeaten(ticket));
@@ -52,7 +55,8 @@ export function siblingsAudit({ records, now, fail, note }: Scene, account: Acco
     },
 
     ticking() {
-      const due = account.isInPlainSight() ? working() : [];
+      if (account.netting && account.isLagging()) laggedAt = now();
+      const due = account.isInPlainSight() && now() - laggedAt >= HISTORY_READ_MS ? working() : [];
       return () => {
         const left = unannounced();
         const lasting = offline ?? { since: now(), ticks: 0 };
