@@ -77,6 +77,17 @@ describe('a position without its approved stop', () => {
     expect((await desk.trader('list_messages', {})).messages[0]?.title).toMatch(/^Stop-loss restored/);
   });
 
+  it('gets back one that the broker acknowledged and never showed', async () => {
+    const desk = await startDesk();
+    const trade_id = await desk.open();
+    await desk.tap.freezeHistory();
+    await desk.approve(await desk.ask({ action: 'modify', trade_id, stop_loss: 1.097 }));
+    await desk.byHand(REMOVE_STOP);
+    desk.tap.thawHistory();
+    await desk.step();
+    expect((await desk.trade(trade_id)).stop_loss).toBe(1.097);
+  });
+
   it('is reported once, as critical, when the price has passed that stop', async () => {
     const desk = await startDesk({ bars: [1.09, 1.09] });
     await desk.open();

@@ -8,7 +8,7 @@ import { hasFilled, type TradeStore } from '../ledger/trade-store';
 import type { Authorities } from '../path/authority';
 import { isEntry, type Leg } from '../requests/leg';
 import type { RequestStore } from '../requests/store';
-import type { LegRecord } from '../requests/tables';
+import { type LegRecord, wasAcknowledged } from '../requests/tables';
 
 export interface SignedPlan extends Plan {
   by: Actor;
@@ -82,9 +82,10 @@ export function createSignedPlans({ trades, requests, authorities }: Needs) {
     },
 
     lastApprovedStop(trade: Trade): Price | null {
-      for (const { leg, status, requestId } of requests.legsOfTrade(trade.id)) {
-        if (status !== 'done' || !('stopLoss' in leg.instruction) || leg.instruction.stopLoss === leg.prior?.stopLoss)
-          continue;
+      for (const record of requests.legsOfTrade(trade.id)) {
+        const { leg, requestId } = record;
+        if (record.status !== 'done' && !wasAcknowledged(record)) continue;
+        if (!('stopLoss' in leg.instruction) || leg.instruction.stopLoss === leg.prior?.stopLoss) continue;
         return authorities.allows(requests.get(requestId)) ? leg.instruction.stopLoss : null;
       }
       return null;
