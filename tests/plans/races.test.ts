@@ -17,6 +17,19 @@ describe('alternatives', () => {
     expect(book).toMatchObject({ positions: [], orders: [{ type: 4, volume_current: 0.6 }] });
   });
 
+  it('are cancelled when the part that filled has gone, with its closing deal still to come', async () => {
+    const desk = await startMt5Desk();
+    const { book, state, fillPart, setPrice, answerNextOrder } = desk.terminal;
+    await desk.buy(BREAKOUT);
+    answerNextOrder(FROZEN);
+    for (const order of book.orders.slice(0, 1)) fillPart(order, 0.4);
+    await desk.beatUntil(async () => (await desk.messages()).some(({ severity }) => severity === 'critical'));
+    state.dealsShown = book.deals.length;
+    setPrice('EURUSD', 1.0989);
+    await desk.beats(5);
+    expect(book).toMatchObject({ positions: [], orders: [{ type: 4, volume_current: 0.6 }] });
+  });
+
   it('leave nothing on a follower when a part of one fills after their time stop has failed', async () => {
     const desk = await startFollowedDesk();
     const { book, fillPart, answerNextOrder, sent } = desk.funded.terminal;

@@ -14,9 +14,9 @@ import { type Trade, trades } from './tables';
 
 export const ACTIVE: readonly TradeStatus[] = ['pending', 'open'];
 
-/** An order is pending again when a part of it has filled and been closed. */
-export const hasFilled = ({ status, mergedInto, exitPrice }: Trade): boolean =>
-  status === 'open' || status === 'closed' || status === 'merged' || mergedInto !== null || exitPrice !== null;
+/** An order is pending again when a part of it has filled and gone, which can be before its closing deal is listed. */
+export const hasFilled = ({ status, mergedInto, exitPrice, planVolume }: Trade): boolean =>
+  ['open', 'closed', 'merged'].includes(status) || mergedInto !== null || exitPrice !== null || planVolume > 0;
 
 export type NewTrade = Omit<
   typeof trades.$inferInsert,
