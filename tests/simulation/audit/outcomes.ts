@@ -11,6 +11,8 @@ const NEVER_PLACED = { tag: null, open: 0, resting: 0, cancelled: 0 } as Ticket;
 export function outcomesAudit({ market, records, fail, note }: Scene): Auditor {
   /** For each exit of a whole trade, the copies that were on record when it was asked for. */
   const copiesAtStake = new Map<string, Ticket[]>();
+  /** A copy that is booked between a plan's end and its saving was still on its way, and is left to the copies' audit. */
+  let justOpened: string | null = null;
 
   function ticketOf(tradeId: string): Ticket {
     const { accountId, ticket } = records.trade(tradeId);
@@ -46,6 +48,7 @@ export function outcomesAudit({ market, records, fail, note }: Scene): Auditor {
     return records
       .trades()
       .filter(({ accountId, status, requestId }) => accountId === market.follower.id && status === 'open' && requestId)
+      .filter(({ id }) => id !== justOpened || legs.some(({ tradeId }) => tradeId === id))
       .map(({ id }) => ticketOf(id))
       .filter((copy) =>
         seen.some(
@@ -67,6 +70,7 @@ export function outcomesAudit({ market, records, fail, note }: Scene): Auditor {
   return {
     changed({ action, subject }) {
       if (action === 'request.awaiting_approval') copiesAtStake.set(subject, copiesEndedBy(records.request(subject)));
+      justOpened = action === 'trade.open' ? subject : null;
       if (action === 'request.done') checkDone(records.request(subject));
       if (action === 'trade.closed' && ticketOf(subject).open > 0) fail(`called closed, but open: ${subject}`);
       if (action === 'trade.cancelled' && isHeld(ticketOf(subject))) fail(`called cancelled, but held: ${subject}`);
