@@ -89,6 +89,26 @@ describe('a request that ends a pending order', () => {
   });
 });
 
+describe('a close whose reply and tag are lost', () => {
+  it('is not credited with what was closed by hand meanwhile', async () => {
+    const desk = await startMt5Desk();
+    const { terminal } = desk;
+    const trade_id = (await desk.buy()).trade_id as string;
+    terminal.next('order_send', (proceed) => {
+      terminal.byHand({ symbol: 'EURUSD', type: 1, volume: 0.3, position: terminal.book.positions[0]?.ticket });
+      terminal.book.liquidity = 0.25;
+      proceed();
+      Object.assign(terminal.book.deals.at(-1) ?? {}, { comment: '' });
+      return { retcode: 10012, request: {} };
+    });
+    const { request_id } = await desk.trader('change_trade', { action: 'partial_close', trade_id, volume: 0.5 });
+    expect(await desk.trader('settle_trade_request', { request_id, outcome: 'executed' })).toMatchObject({
+      status: 'failed',
+      legs: [{ filled_volume: 0.25 }],
+    });
+  });
+});
+
 describe('a net position', () => {
   it('has a close settled whose deal lost its tag, though more was added meanwhile', async () => {
     const desk = await startMt5Desk({ hedging: false });

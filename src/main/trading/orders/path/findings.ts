@@ -66,9 +66,17 @@ function lotsOpen(trade: Trade, { state }: Sight): Lots | null {
 const mostClosedBy = ({ sent, status, filledVolume }: LegRecord): Lots =>
   sent?.kind === 'close' ? (filledVolume ?? (status === 'unknown' ? sent.volume : 0)) : 0;
 
-/** The most that the trade's other closes can have taken since this one was sent. A smaller position may be their work. */
-const closedByOthers = ({ earlier, later }: Inquiry): Lots =>
-  sum([...earlier.filter(({ status }) => status === 'unknown'), ...later], mostClosedBy);
+/**
+ * The most that the trade's other closes can have taken since this one was sent, with what was closed by hand or by the
+ * broker. A smaller position may be their work.
+ */
+function closedByOthers({ record: { sentAt }, deals, earlier, later }: Inquiry): Lots {
+  const since = sentAt ?? Number.POSITIVE_INFINITY;
+  const foreign = deals.filter(
+    ({ kind, tag, reason, time }) => kind === 'out' && !tag && !['order', 'other'].includes(reason) && time >= since,
+  );
+  return volumeOf(foreign) + sum([...earlier.filter(({ status }) => status === 'unknown'), ...later], mostClosedBy);
+}
 
 /** What this close has taken by the deals that have lost their tags. Unlike a position's size, no addition hides it. */
 function closedUntagged({ record: { sentAt }, deals, earlier, later }: Inquiry): Lots {
