@@ -73,8 +73,11 @@ export async function entryFor(follower: Follower, venue: Venue, led: Venue, pla
   };
 }
 
-const endsTrade = (trade: Trade, change: Leg['instruction']) =>
-  change.kind === 'close' ? change.volume >= trade.volume : change.kind === 'cancel' && trade.status === 'pending';
+/** The trade may have closed since the change was drafted, and its volume is then all that it ever held. */
+const endsTrade = ({ status, volume }: Trade, change: Leg['instruction']) =>
+  change.kind === 'close'
+    ? status === 'closed' || change.volume >= volume
+    : change.kind === 'cancel' && status === 'pending';
 
 export async function changeFor(
   { feed }: Venue,
