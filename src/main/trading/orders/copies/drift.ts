@@ -25,6 +25,13 @@ export interface Drift {
   graceMs: number;
 }
 
+const FILLED_ALONE: Drift = {
+  wish: null,
+  graceMs: MINUTE_MS,
+  state: 'has filled alone',
+  why: 'The order that it copies is still waiting.',
+};
+
 function outlived(copy: Trade, fate: string, graceMs = GRACE_MS): Drift {
   const wish = { action: copy.status === 'pending' ? 'cancel' : 'close', trade_id: copy.id } as const;
   return { wish, graceMs, state: `is still ${copy.status}`, why: `The trade that it copies ${fate}.` };
@@ -34,7 +41,8 @@ async function outgrown({ copy, ratio, ahead }: Copy, leader: Trade, feed: Feed)
   if (copy.volume <= (leader.volume - ahead) * ratio) return null;
   const volume = excessOf(copy.volume, leader.volume - ahead, ratio, await stepsOf(copy, feed));
   if (volume === 0) return null;
-  const why = `The trade that it copies holds ${volumeText(leader.volume, leader.unit)}, so it has ${formatVolume(volume, copy.unit)} too many.`;
+  const led = hasFilled(leader) ? 'The trade that it copies holds' : 'The order that it copies is for';
+  const why = `${led} ${volumeText(leader.volume, leader.unit)}, so it has ${formatVolume(volume, copy.unit)} too many.`;
   return {
     wish: { action: 'partial_close', trade_id: copy.id, volume },
     graceMs: GRACE_MS,
@@ -71,13 +79,7 @@ export async function driftOf(
   if (!ACTIVE.includes(leader.status)) return outlived(copy, `is ${leader.status}`);
   if (ledger.hasVanished(leader)) return outlived(copy, 'is no longer listed by its broker', VANISHED_GRACE_MS);
   if (copy.status !== 'open') return null;
-  if (!hasFilled(leader))
-    return {
-      wish: null,
-      graceMs: MINUTE_MS,
-      state: 'has filled alone',
-      why: 'The order that it copies is still waiting.',
-    };
+  if (!hasFilled(leader)) return (await outgrown({ copy, ratio, ahead: 0 }, leader, feed)) ?? FILLED_ALONE;
   // Under exit rules, each account moves its own stop by its own prices.
   const hasRules = leader.planTag !== null && requests.legTagged(leader.planTag)?.leg.exitRules;
   const ahead = copiesOf(leader, { requests, trades }).find((other) => other.copy.id === copy.id)?.ahead ?? 0;

@@ -265,6 +265,18 @@ describe('a copy’s size', () => {
     expect(desk.copied()).toEqual([0.1]);
   });
 
+  it('is offered a trim when it has filled alone, and is larger than its share of the waiting order', async () => {
+    const desk = await startFollowedDesk();
+    await desk.open({ order_type: 'limit', price: 1.099 });
+    const { terminal } = desk.funded;
+    terminal.setPrice('EURUSD', 1.0985);
+    for (const position of terminal.book.positions) position.volume += 0.2;
+    expect(await desk.nextCard()).toMatchObject({ summary: 'Close 0.20 of 0.70 lots of the EURUSD buy' });
+    expect((await warningsOn(desk))[0]?.body).toMatch(
+      /^The order that it copies is for 1.00 lots, so it has 0.20 too many/,
+    );
+  });
+
   it('is offered a trim when the leader is reduced by hand, and a close in its place when the rest goes', async () => {
     const desk = await startFollowedDesk();
     await desk.open();
