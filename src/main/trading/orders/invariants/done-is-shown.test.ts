@@ -50,26 +50,31 @@ describe('9. Done means that the broker shows it', () => {
     expect(await desk.request(outcome)).toMatchObject({ status: 'done', reasons: [] });
   });
 
-  it('does not take a later close’s volume for a sign that the lists show an earlier one', async () => {
-    const desk = await startDesk();
-    const trade_id = await desk.open();
-    desk.tap.lags = true;
-    let arrive = async (): Promise<unknown> => null;
-    desk.tap.nextSend = async (send) => {
-      arrive = send;
-      throw new Error('timed out');
-    };
-    const lost = await desk.trader('change_trade', { action: 'partial_close', trade_id, volume: 0.2 });
-    expect((await desk.trader('change_trade', { action: 'partial_close', trade_id, volume: 0.5 })).status).toBe('done');
-    const { reader } = desk.tap.broker;
-    const stale = vi.spyOn(reader, 'state').mockResolvedValue(await reader.state());
-    await arrive();
-    await desk.positions();
-    expect((await desk.request(lost)).status).toBe('unknown');
-    stale.mockRestore();
-    await desk.positions();
-    expect((await desk.request(lost)).status).toBe('done');
-  });
+  it.each(['before', 'after'])(
+    'does not take a later close, asked for %s a lost one, for a sign of that',
+    async (when) => {
+      const desk = await startDesk();
+      const trade_id = await desk.open();
+      const askForHalf = () => desk.ask({ action: 'partial_close', trade_id, volume: 0.5 });
+      const card = when === 'before' ? await askForHalf() : null;
+      desk.tap.lags = true;
+      let arrive = async (): Promise<unknown> => null;
+      desk.tap.nextSend = async (send) => {
+        arrive = send;
+        throw new Error('timed out');
+      };
+      const lost = await desk.trader('change_trade', { action: 'partial_close', trade_id, volume: 0.2 });
+      expect((await desk.approve(card ?? (await askForHalf()))).status).toBe('done');
+      const { reader } = desk.tap.broker;
+      const stale = vi.spyOn(reader, 'state').mockResolvedValue(await reader.state());
+      await arrive();
+      await desk.positions();
+      expect((await desk.request(lost)).status).toBe('unknown');
+      stale.mockRestore();
+      await desk.positions();
+      expect((await desk.request(lost)).status).toBe('done');
+    },
+  );
 
   it('believes neither the broker’s answer nor the trader’s while the position stands', async () => {
     const desk = await startDesk();

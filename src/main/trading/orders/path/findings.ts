@@ -66,16 +66,24 @@ function lotsOpen(trade: Trade, { state }: Sight): Lots | null {
 const mostClosedBy = ({ sent, status, filledVolume }: LegRecord): Lots =>
   sent?.kind === 'close' ? (filledVolume ?? (status === 'unknown' ? sent.volume : 0)) : 0;
 
+/** Of two closes that were sent at one instant, the second cannot have found more than the first. */
+function wasSentAfter(other: LegRecord, { sent, sentAt }: LegRecord): boolean {
+  const gapMs = (other.sentAt ?? 0) - (sentAt ?? Number.POSITIVE_INFINITY);
+  return gapMs > 0 || (gapMs === 0 && (other.sent?.held ?? 0) <= (sent?.held ?? 0));
+}
+
 /**
  * The most that the trade's other closes can have taken since this one was sent, with what was closed by hand or by the
  * broker. A smaller position may be their work.
  */
-function closedByOthers({ record: { sentAt }, deals, earlier, later }: Inquiry): Lots {
-  const since = sentAt ?? Number.POSITIVE_INFINITY;
+function closedByOthers({ record, deals, earlier, later }: Inquiry): Lots {
+  const since = record.sentAt ?? Number.POSITIVE_INFINITY;
   const foreign = deals.filter(
     ({ kind, tag, reason, time }) => kind === 'out' && !tag && !['order', 'other'].includes(reason) && time >= since,
   );
-  return volumeOf(foreign) + sum([...earlier.filter(({ status }) => status === 'unknown'), ...later], mostClosedBy);
+  // One that was asked for earlier may have waited on its card.
+  const overtaken = earlier.filter((other) => other.status === 'unknown' || wasSentAfter(other, record));
+  return volumeOf(foreign) + sum([...overtaken, ...later], mostClosedBy);
 }
 
 /** What this close has taken by the deals that have lost their tags. Unlike a position's size, no addition hides it. */
