@@ -87,6 +87,20 @@ describe('9. Done means that the broker shows it', () => {
     );
   });
 
+  it('takes "carried out" for an acknowledged stop that was put back unseen, once no list can be lagging', async () => {
+    const desk = await startMt5Desk();
+    const trade_id = (await desk.buy()).trade_id as string;
+    desk.terminal.answerNextOrder(10009);
+    const { request_id } = await desk.trader('change_trade', { action: 'modify', trade_id, stop_loss: 1.097 });
+    const answer = () => desk.trader('settle_trade_request', { request_id, outcome: 'executed' });
+    await expect(answer()).rejects.toThrow(/shows the trade as it was/);
+    await desk.clock.advance(5 * 60_000);
+    expect(await answer()).toMatchObject({
+      status: 'failed',
+      reasons: [{ message: expect.stringMatching(/put back/) }],
+    });
+  });
+
   it('closes a partly filled order together with its remainder', async () => {
     const desk = await startMt5Desk();
     const trade_id = (await desk.buy({ order_type: 'limit', price: 1.099 })).trade_id as string;

@@ -37,7 +37,7 @@ export interface Inquiry {
 type Of<Kind extends Instruction['kind']> = Extract<Sent, { kind: Kind }>;
 
 const DONE: Finding = { status: 'done', reasons: [] };
-const moot = (why = 'The trade has since ended or filled.'): Finding => ({
+export const moot = (why = 'The trade has since ended or filled.'): Finding => ({
   status: 'failed',
   reasons: [reason('trade_changed', why)],
 });

@@ -1,6 +1,5 @@
 import type { Actor } from '#shared/actor';
 import type { Input } from '#shared/catalogue';
-import { reason } from '#shared/denials';
 import { AppError } from '#shared/errors';
 import { TRADE_STATUSES } from '#shared/trading';
 import { MINUTE_MS, SECOND_MS } from '#shared/units';
@@ -15,8 +14,8 @@ import { ownedBy } from '../ledger/measures';
 import type { Trade } from '../ledger/tables';
 import type { TradeStore } from '../ledger/trade-store';
 import type { RequestStore } from '../requests/store';
-import type { LegRecord, TradeRequest } from '../requests/tables';
-import type { Finding } from './findings';
+import { type LegRecord, type TradeRequest, wasAcknowledged } from '../requests/tables';
+import { type Finding, moot } from './findings';
 import { NOT_EXECUTED, type Settlement } from './settlement';
 
 /** A broker's clock and this PC's may be this far apart. */
@@ -122,15 +121,14 @@ export function createTestimony({ changes, venues, ledger, requests, trades, dea
   function carriedOut(record: LegRecord, venue: Venue, sight: Sight): Finding {
     const finding = settlement.evidenceFor(linked(record, venue, sight), sight, true);
     if (finding) return finding;
-    // A pending order that was cancelled, or expired, between two reads leaves nothing to find.
     const { sent, sentAt } = record;
-    if (sent?.kind === 'open' && sent.type !== 'market' && venue.feed.now() - (sentAt ?? 0) >= HISTORY_LAG_MS)
-      return {
-        status: 'failed',
-        reasons: [reason('trade_changed', 'The order was placed, and has gone without a fill.')],
-      };
-    if (isOvertaken(record))
-      return { status: 'failed', reasons: [reason('trade_changed', 'The stop has been changed again since.')] };
+    // What was done and undone between two reads leaves nothing to find.
+    const isPastLag = venue.feed.now() - (sentAt ?? 0) >= HISTORY_LAG_MS;
+    if (sent?.kind === 'open' && sent.type !== 'market' && isPastLag)
+      return moot('The order was placed, and has gone without a fill.');
+    if (isOvertaken(record)) return moot('The stop has been changed again since.');
+    if (sent?.kind === 'modify' && wasAcknowledged(record) && isPastLag)
+      return moot('The broker accepted the change, but does not show it. The old levels may have been put back.');
     if (sent?.kind === 'stop_strategy')
       throw new AppError('conflict', `${venue.account.name} still lists the strategy as running.`);
     const shown = record.sent?.kind === 'open' ? 'lists no trade that fits this order' : 'shows the trade as it was';
