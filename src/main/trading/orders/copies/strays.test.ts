@@ -265,6 +265,20 @@ describe('a copy’s size', () => {
     expect(desk.copied()).toEqual([0.1]);
   });
 
+  it('shrinks with a fill whose reply was lost, and that only offset a net position', async () => {
+    const desk = await startFollowedDesk({ hedging: false });
+    const { terminal } = desk;
+    terminal.next('order_send', (proceed) => {
+      terminal.byHand({ symbol: 'EURUSD', type: 1, volume: 3 });
+      terminal.book.liquidity = 0.2;
+      proceed();
+      return { retcode: 10012, request: {} };
+    });
+    const { legs } = await desk.approve(await desk.propose());
+    expect(legs[0]).toMatchObject({ status: 'done', filled_volume: 0.2 });
+    expect(desk.copied()).toEqual([0.1]);
+  });
+
   it('is offered a trim when it has filled alone, and is larger than its share of the waiting order', async () => {
     const desk = await startFollowedDesk();
     await desk.open({ order_type: 'limit', price: 1.099 });

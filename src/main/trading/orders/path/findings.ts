@@ -25,6 +25,8 @@ export interface Inquiry {
   trade: Trade;
   /** The trade's deals. */
   deals: Deal[];
+  /** On a netting account: the deals by which its order has reduced another trade's position. */
+  offsets: Deal[];
   /** Somebody says that it was carried out: the broker in its answer, or the trader. That alone settles nothing. */
   vouchedFor: boolean;
   /** Its request is to leave nothing of the trade. */
@@ -49,8 +51,8 @@ const endedOtherwise = ({ status, closeReason }: Trade) =>
 
 /** An entry has a trade only once it has been found at the broker. */
 function ofEntry(inquiry: Inquiry): Finding {
-  const { trade } = inquiry;
-  const fills = fillsOf(inquiry).filter(({ kind }) => kind === 'in');
+  const { trade, offsets } = inquiry;
+  const fills = [...offsets, ...fillsOf(inquiry).filter(({ kind }) => kind === 'in')];
   if (fills.length > 0) return { ...DONE, fillPrice: averagePrice(fills), filledVolume: volumeOf(fills) };
   // An addition's trade is the whole position, whose price and volume are not this order's.
   const filled = (trade.status === 'open' || trade.status === 'closed') && trade.requestId === inquiry.record.requestId;

@@ -1,3 +1,4 @@
+import type { Deal } from '#engine/holdings';
 import { type Actor, SYSTEM } from '#shared/actor';
 import { reason } from '#shared/denials';
 import type { Venue } from '../../../markets/accounts/venues';
@@ -6,6 +7,7 @@ import type { Inbox } from '../../../platform/inbox/inbox';
 import type { Allocation } from '../ledger/allocation';
 import type { DealStore } from '../ledger/deal-store';
 import type { Sight } from '../ledger/ledger';
+import type { Trade } from '../ledger/tables';
 import type { TradeStore } from '../ledger/trade-store';
 import type { RequestStore } from '../requests/store';
 import { type LegRecord, wasAcknowledged } from '../requests/tables';
@@ -28,6 +30,11 @@ export type Settlement = ReturnType<typeof createSettlement>;
 
 /** Gives each exit, and each leg whose reply was lost, the outcome that the broker shows. It never sends anything. */
 export function createSettlement({ changes, requests, trades, deals, allocation, outcomes, inbox }: Needs) {
+  function offsetsBy({ ledger, ticket, mergedInto }: Trade): Deal[] {
+    const ofHost = mergedInto === null ? [] : deals.ofTicket(ledger, trades.get(mergedInto).ticket);
+    return ofHost.filter(({ kind, order }) => kind === 'out' && order === ticket);
+  }
+
   function evidenceFor(record: LegRecord, sight: Sight, onTradersWord = false): Finding | null {
     const { sent, tradeId } = record;
     if (sent?.kind === 'stop_strategy') return findingOfStop(sent, sight);
@@ -38,9 +45,9 @@ export function createSettlement({ changes, requests, trades, deals, allocation,
     const legs = requests.legsOfTrade(tradeId);
     const place = legs.findIndex(({ tag }) => tag === record.tag);
     const others = { later: legs.slice(0, place), earlier: legs.slice(place + 1) };
-    const ofTrade = deals.ofTicket(trade.ledger, trade.ticket);
+    const booked = { deals: deals.ofTicket(trade.ledger, trade.ticket), offsets: offsetsBy(trade) };
     const flattens = requests.get(record.requestId).action === 'flatten';
-    return findingOf({ record, sent, sight, trade, deals: ofTrade, vouchedFor, flattens, ...others });
+    return findingOf({ record, sent, sight, trade, vouchedFor, flattens, ...booked, ...others });
   }
 
   /** While a request is still being sent, the dispatcher concludes it. */
