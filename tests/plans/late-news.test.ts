@@ -43,4 +43,15 @@ describe('while the ledger is behind its broker', () => {
       /lists no trade that fits/,
     );
   });
+
+  it('"carried out" does not take an unlike trade before the history says who opened it', async () => {
+    const desk = await startMt5Desk();
+    desk.terminal.answerNextOrder(10012);
+    const { request_id } = await desk.buy();
+    desk.terminal.state.dealsShown = desk.terminal.book.deals.length;
+    desk.terminal.byHand({ symbol: 'EURUSD', type: 0, volume: 0.3, sl: 1.099 });
+    await expect(desk.trader('settle_trade_request', { request_id, outcome: 'executed' })).rejects.toThrow(
+      /lists no trade that fits/,
+    );
+  });
 });

@@ -51,11 +51,15 @@ export type Testify = ReturnType<typeof createTestimony>;
 
 /** Takes the trader's word for one leg of which the broker has shown too little. The word must fit what it shows. */
 export function createTestimony({ changes, venues, ledger, requests, trades, deals, allocation, settlement }: Needs) {
-  /** A position as its first order opened it. Nothing for one that was opened by hand. */
-  function asOpened(trade: Trade): Trade[] {
+  /**
+   * A position as its first order opened it. Nothing for one that was opened by hand, or that is unlike the order and has
+   * no deal yet to say who opened it.
+   */
+  function asOpened(trade: Trade, isAlike: boolean): Trade[] {
     const fills = deals.ofTicket(trade.ledger, trade.ticket).filter(({ kind, order }) => kind === 'in' && !order);
     if (fills.some(({ reason }) => reason === 'manual')) return [];
-    return [fills.length > 0 ? { ...trade, volume: volumeOf(fills) } : trade];
+    if (fills.length > 0) return [{ ...trade, volume: volumeOf(fills) }];
+    return isAlike ? [trade] : [];
   }
 
   /** A broker may replace the comment that carries our tag, and the trade is then on record as foreign. */
@@ -71,7 +75,7 @@ export function createTestimony({ changes, venues, ledger, requests, trades, dea
         TRADE_STATUSES,
       )
       .filter((trade) => trade.requestId === null && trade.side === sent.side && isRecent(trade))
-      .flatMap(asOpened)
+      .flatMap((trade) => asOpened(trade, misfit(trade) < 2))
       .filter(({ volume }) => volume <= sent.volume)
       .sort((a, b) => misfit(a) - misfit(b) || Math.abs(a.openedAt - sentAt) - Math.abs(b.openedAt - sentAt))[0];
   }
