@@ -107,6 +107,35 @@ describe('a close whose reply and tag are lost', () => {
       legs: [{ filled_volume: 0.25 }],
     });
   });
+
+  it('is not credited with an earlier fill that the list of positions had yet to show', async () => {
+    const desk = await startMt5Desk({ hedging: false });
+    const { terminal } = desk;
+    const trade_id = (await desk.buy()).trade_id as string;
+    await desk.buy({
+      side: 'sell',
+      order_type: 'limit',
+      price: 1.101,
+      stop_loss: 1.105,
+      take_profit: 1.09,
+      volume: 0.4,
+    });
+    terminal.setPrice('EURUSD', 1.1012);
+    const list = (volume: number) => Object.assign(terminal.book.positions[0] ?? {}, { volume });
+    list(1);
+    terminal.next('order_send', (proceed) => {
+      list(0.6);
+      terminal.book.liquidity = 0.1;
+      proceed();
+      Object.assign(terminal.book.deals.at(-1) ?? {}, { comment: '' });
+      return { retcode: 10012, request: {} };
+    });
+    const { request_id } = await desk.trader('change_trade', { action: 'partial_close', trade_id, volume: 0.3 });
+    expect(await desk.trader('settle_trade_request', { request_id, outcome: 'executed' })).toMatchObject({
+      status: 'failed',
+      legs: [{ filled_volume: 0.1 }],
+    });
+  });
 });
 
 describe('a net position', () => {

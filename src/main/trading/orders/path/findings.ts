@@ -101,6 +101,16 @@ function closedUntagged({ record: { sentAt }, deals, earlier, later }: Inquiry):
   return exactLots(volumeOf(untagged) - sum(rivals, mostClosedBy));
 }
 
+/**
+ * The most that a close without a reply can have taken, once the deals are no older than the position. The size that was
+ * listed when it was sent may have been out of date.
+ */
+function mostByDeals({ record, deals }: Inquiry, left: Lots): Lots {
+  const byDeals = lotsByDeals(deals);
+  if (record.filledVolume !== null || byDeals <= 0 || byDeals > left) return Number.POSITIVE_INFINITY;
+  return volumeOf(deals.filter(({ kind, tag }) => kind === 'out' && (!tag || tag === record.tag)));
+}
+
 function ofClose(inquiry: Inquiry, sent: Of<'close'>): Finding | null {
   const { record, trade, deals, vouchedFor } = inquiry;
   const left = lotsOpen(trade, inquiry.sight);
@@ -111,7 +121,8 @@ function ofClose(inquiry: Inquiry, sent: Of<'close'>): Finding | null {
   if (fills.length === 0 && !vouchedFor) return endedOtherwise(trade) ? moot() : null;
 
   const isUpToDeals = left <= lotsByDeals(deals);
-  const shrunk = exactLots((sent.held ?? listed) - left - (left === 0 ? 0 : closedByOthers(inquiry)));
+  const fall = exactLots((sent.held ?? listed) - left - (left === 0 ? 0 : closedByOthers(inquiry)));
+  const shrunk = Math.min(fall, mostByDeals(inquiry, left));
   const gone = isUpToDeals ? Math.max(shrunk, closedUntagged(inquiry)) : shrunk;
   const filledVolume = record.filledVolume ?? (fills.length > 0 ? volumeOf(fills) : Math.min(gone, sent.volume));
   const agreesWithDeals = fills.length > 0 && isUpToDeals;
