@@ -6,6 +6,8 @@ import { BREAKOUT, startPlanDesk } from './desk';
 
 const FROZEN = 10029;
 
+const SELL_LIMIT = { side: 'sell', order_type: 'limit', price: 1.101, stop_loss: 1.105, take_profit: 1.09 } as const;
+
 describe('alternatives', () => {
   it('are cancelled when a part of one has filled and been stopped between two looks', async () => {
     const desk = await startMt5Desk();
@@ -112,14 +114,7 @@ describe('a close whose reply and tag are lost', () => {
     const desk = await startMt5Desk({ hedging: false });
     const { terminal } = desk;
     const trade_id = (await desk.buy()).trade_id as string;
-    await desk.buy({
-      side: 'sell',
-      order_type: 'limit',
-      price: 1.101,
-      stop_loss: 1.105,
-      take_profit: 1.09,
-      volume: 0.4,
-    });
+    await desk.buy({ ...SELL_LIMIT, volume: 0.4 });
     terminal.setPrice('EURUSD', 1.1012);
     const list = (volume: number) => Object.assign(terminal.book.positions[0] ?? {}, { volume });
     list(1);
@@ -139,6 +134,23 @@ describe('a close whose reply and tag are lost', () => {
 });
 
 describe('a net position', () => {
+  it('does not give a lost order the deal of a close that lost its tag', async () => {
+    const desk = await startMt5Desk({ hedging: false });
+    const { terminal } = desk;
+    const trade_id = (await desk.buy()).trade_id as string;
+    terminal.answerNextOrder(10012);
+    const { request_id } = await desk.buy({ ...SELL_LIMIT, volume: 0.5 });
+    terminal.next('order_send', (proceed) => {
+      const answer = proceed();
+      Object.assign(terminal.book.deals.at(-1) ?? {}, { comment: '' });
+      return answer;
+    });
+    await desk.trader('change_trade', { action: 'partial_close', trade_id, volume: 0.3 });
+    await expect(desk.trader('settle_trade_request', { request_id, outcome: 'executed' })).rejects.toThrow(
+      /lists no trade that fits/,
+    );
+  });
+
   it('has a close settled whose deal lost its tag, though more was added meanwhile', async () => {
     const desk = await startMt5Desk({ hedging: false });
     const { terminal } = desk;

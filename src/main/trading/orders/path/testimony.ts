@@ -1,3 +1,4 @@
+import type { Deal } from '#engine/holdings';
 import type { Actor } from '#shared/actor';
 import type { Input } from '#shared/catalogue';
 import { AppError } from '#shared/errors';
@@ -80,14 +81,29 @@ export function createTestimony({ changes, venues, ledger, requests, trades, dea
       .sort((a, b) => misfit(a) - misfit(b) || Math.abs(a.openedAt - sentAt) - Math.abs(b.openedAt - sentAt))[0];
   }
 
+  /** Leaves out one fill for each close of ours that the broker reported, and whose deal has lost its tag too. */
+  function withoutOwnCloses(fills: Deal[], { key }: Venue): Deal[] {
+    const rest = new Set(fills);
+    for (const [ticket, ofTicket] of Map.groupBy(fills, (fill) => fill.ticket)) {
+      const host = ticket === null ? undefined : trades.withTicket(key, ticket);
+      for (const { tag, sent, filledVolume, fillPrice } of host ? requests.legsOfTrade(host.id) : []) {
+        if (sent?.kind !== 'close' || deals.tagged(key, tag).length > 0) continue;
+        const own = ofTicket.find(
+          (fill) => rest.has(fill) && fill.kind === 'out' && fill.volume === filledVolume && fill.price === fillPrice,
+        );
+        if (own) rest.delete(own);
+      }
+    }
+    return [...rest];
+  }
+
   /** On a netting account such an order may show only as a fill in a position that was open already. */
   function linkedToFill(record: LegRecord, venue: Venue): LegRecord {
     const { sent, sentAt, leg } = record;
     if (sent?.kind !== 'open' || sentAt === null) return record;
     // The close that came before it in its request trades the same side.
     const ended = leg.after?.map((id) => trades.get(id).ticket) ?? [];
-    const [deal] = deals
-      .unclaimed(venue, sent.symbol, sentAt - CLOCK_ROOM_MS)
+    const [deal] = withoutOwnCloses(deals.unclaimed(venue, sent.symbol, sentAt - CLOCK_ROOM_MS), venue)
       .filter((fill) => fill.reason === 'order' && sideOfOrder(fill) === sent.side && fill.volume <= sent.volume)
       .filter(({ ticket }) => !ended.some((gone) => gone === ticket))
       .sort((a, b) => b.volume - a.volume || Math.abs(a.time - sentAt) - Math.abs(b.time - sentAt));
