@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { startMt5Desk } from '../mt5/mt5-desk';
 import { startFollowedDesk } from '../support/copying';
+import { BREAKOUT } from './desk';
 
 describe('while the ledger is behind its broker', () => {
   it('a leader’s close ends a copy that has filled unseen', async () => {
@@ -42,6 +43,28 @@ describe('while the ledger is behind its broker', () => {
     await expect(desk.trader('settle_trade_request', { request_id, outcome: 'executed' })).rejects.toThrow(
       /lists no trade that fits/,
     );
+  });
+
+  it('"carried out" does not take an alternative that was cancelled for one that has filled', async () => {
+    const desk = await startMt5Desk();
+    const { terminal } = desk;
+    terminal.next('order_send', (proceed) => {
+      const answer = proceed();
+      terminal.next('order_send', (second) => {
+        second();
+        Object.assign(terminal.book.orders.at(-1) ?? {}, { comment: '' });
+        return { retcode: 10012, request: {} };
+      });
+      return answer;
+    });
+    const { request_id } = await desk.buy(BREAKOUT);
+    const { trades } = await desk.agent('list_active_trades', {});
+    const trade_id = trades.find(({ side }) => side === 'sell')?.trade_id as string;
+    await desk.trader('change_trade', { action: 'cancel', trade_id });
+    expect((await desk.trader('settle_trade_request', { request_id, outcome: 'executed' })).status).toBe('done');
+    let beats = 0;
+    await desk.beatUntil(() => ++beats > 5);
+    expect(terminal.book.orders).toHaveLength(1);
   });
 
   it('"carried out" does not take an unlike trade before the history says who opened it', async () => {

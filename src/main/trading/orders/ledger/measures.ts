@@ -21,7 +21,7 @@ export function ownedBy(
     oneR: oneROf(leg.side, entryPrice, stop),
     group: leg.group ?? null,
     planTag: tag,
-    planVolume: status === 'pending' ? 0 : volume,
+    planVolume: status === 'pending' || status === 'cancelled' ? 0 : volume,
     planSince: openedAt,
   };
 }
