@@ -4,6 +4,8 @@ import type { Auditor, Scene } from '../scene';
 
 /** How long something may be left with no alert, counted over ticks that the app lived through. */
 const SILENCE = { ms: 30_000, ticks: 3 };
+/** How long the manual gives an account that has gone offline. */
+const RECONNECTING_MS = 20_000;
 
 /** Something that the app must pursue on one account until the broker shows it met. */
 export interface Goal {
@@ -24,6 +26,7 @@ export function goalAudit({ records, now, fail, note }: Scene, goal: Goal): Audi
   const where = `${name} on ${account.name}`;
   let alerted = false;
   let unmet: { since: number; ticks: number } | null = null;
+  let offlineSince: number | null = null;
 
   /** On a netting account a second close could open the opposite side, so an unanswered one is waited for. */
   const waitsForTrader = ({ id }: Ticket) =>
@@ -53,14 +56,11 @@ export function goalAudit({ records, now, fail, note }: Scene, goal: Goal): Audi
 
     ticking: () => () => {
       unmet = left().length > 0 ? { since: unmet?.since ?? now(), ticks: (unmet?.ticks ?? 0) + 1 } : null;
+      offlineSince = account.isOffline() ? (offlineSince ?? now()) : null;
+      const mayReconnect = offlineSince !== null && now() - offlineSince < RECONNECTING_MS;
       // A real adapter gives up on a call within seconds, and this one can hold it for minutes.
-      if (
-        unmet &&
-        !alerted &&
-        !account.isHoldingUp() &&
-        unmet.ticks >= SILENCE.ticks &&
-        now() - unmet.since >= SILENCE.ms
-      )
+      const isExcused = alerted || mayReconnect || account.isHoldingUp();
+      if (unmet && !isExcused && unmet.ticks >= SILENCE.ticks && now() - unmet.since >= SILENCE.ms)
         fail(`${where} is not met, and there is no alert`);
     },
 
