@@ -10,6 +10,10 @@ const ROUNDING_STEPS = 3;
 
 const sizeOf = ({ open, resting }: Ticket) => open + resting;
 
+/** Tags count up as orders are asked for. Tickets do not, since an order can reach its broker late. */
+const isNoLater = (one: Ticket, other: Ticket) =>
+  (one.tag ?? '').localeCompare(other.tag ?? '', 'en', { numeric: true }) <= 0;
+
 /** A follower's first entry in a request copies the leader's first, and so on. Null for an order that copies none. */
 export function leadingTag(records: Records, tag: string | null): string | null {
   const legs = tag ? records.request(requestOf(tag)).legs : [];
@@ -39,7 +43,7 @@ export function copiesAudit({ market: { leader, follower }, records, consent, fa
   function hasStrayed(copy: Ticket): boolean {
     const led = leadersOf(copy);
     const upToIt = copies().filter(
-      (other) => Number(other.id) <= Number(copy.id) && leadersOf(other).some((held) => led.includes(held)),
+      (other) => isNoLater(other, copy) && leadersOf(other).some((held) => led.includes(held)),
     );
     // An earlier copy also stands for what its own order has yet to add to that position.
     const backing = [...new Set(upToIt.flatMap(leadersOf))];
