@@ -4,6 +4,7 @@ import { type Ticket, total } from '../broker/book';
 import { toHundredths } from '../broker/statement';
 import type { Auditor, Scene } from '../scene';
 import { requestOf } from './permits';
+import { isOutOfSight } from './sight';
 
 /** Each partial close of a copy is rounded down to its step. */
 const ROUNDING_STEPS = 3;
@@ -103,10 +104,8 @@ export function copiesAudit({ market: { leader, follower }, records, consent, fa
       // Until the trader answers for a lost order, the app cannot know that a copy has no leader.
       const isKnown = ({ tag }: Ticket) =>
         [tag ?? '', leadOf(tag)].every((leg) => records.legStatus(leg) !== 'unknown');
-      // The trader answered before the order arrived, and its account has since gone out of reach.
-      const isOutOfSight = ({ tag }: Ticket) => follower.isOffline() && records.legStatus(tag ?? '') === 'failed';
       return copies()
-        .filter((copy) => !isOutOfSight(copy))
+        .filter((copy) => !isOutOfSight(copy, follower, records))
         .filter(
           (copy) => !leader.isOffline() && (traderHasAnswered || isKnown(copy)) && hasStrayed(copy) && !isTold(copy),
         )

@@ -2,6 +2,7 @@ import type { Account } from '../accounts';
 import type { Ticket } from '../broker/book';
 import type { Auditor, Scene } from '../scene';
 import type { Permits } from './permits';
+import { isOutOfSight } from './sight';
 
 /** How long an account may be out of reach before the trader is told that its orders are not being watched. */
 const OFFLINE = { ms: 60_000, ticks: 2 };
@@ -29,7 +30,10 @@ export function siblingsAudit({ records, now, fail, note }: Scene, account: Acco
   /** An order whose outcome is unknown has a question of its own in the inbox, until it is settled. */
   const isInQuestion = (ticket: Ticket) =>
     [ticket, ...siblingsOf(ticket, account, permits)].some(({ tag }) => records.legStatus(tag ?? '') === 'unknown');
-  const unannounced = () => working().filter((ticket) => !alerted.has(ticket) && !isInQuestion(ticket));
+  const unannounced = () =>
+    working().filter(
+      (ticket) => !alerted.has(ticket) && !isInQuestion(ticket) && !isOutOfSight(ticket, account, records),
+    );
   const silence = ({ tag }: Ticket) => `a sibling is left working with no alert: ${tag}`;
 
   return {
