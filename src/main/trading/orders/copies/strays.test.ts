@@ -279,6 +279,22 @@ describe('a copy’s size', () => {
     expect(desk.copied()).toEqual([0.1]);
   });
 
+  it('shrinks with a lost fill that comes to light while it is being checked', async () => {
+    const desk = await startFollowedDesk();
+    const proposal = await desk.propose();
+    desk.terminal.book.liquidity = 0.2;
+    desk.terminal.next('order_send', (arrive) => {
+      desk.funded.terminal.next('symbol_info_tick', async (proceed) => {
+        arrive();
+        await desk.beatUntil(async () => (await desk.positions()).length > 0);
+        return proceed();
+      });
+      return { retcode: 10012, request: {} };
+    });
+    await desk.approve(proposal);
+    expect(desk.copied()).toEqual([0.1]);
+  });
+
   it('is offered a trim when it has filled alone, and is larger than its share of the waiting order', async () => {
     const desk = await startFollowedDesk();
     await desk.open({ order_type: 'limit', price: 1.099 });

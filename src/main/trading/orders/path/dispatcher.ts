@@ -138,21 +138,23 @@ export function createDispatcher(needs: Needs) {
     return { verdict, tolerance, reasons: [...priceMoved(verdict, tolerance), ...verdict.reasons] };
   }
 
+  const filledBy = (leader?: LegRecord) => (leader && requests.legTagged(leader.tag)?.filledVolume) ?? null;
+
   /** A copy, shrunk to what its leader is known by now to have filled. */
   async function inStep(copy: LegRecord, leader: LegRecord): Promise<LegRecord> {
-    const filled = requests.legTagged(leader.tag)?.filledVolume ?? null;
-    return { ...copy, leg: await inProportion(copy.leg, leader.leg, filled, venues.ofLeg(copy.leg).feed) };
+    return { ...copy, leg: await inProportion(copy.leg, leader.leg, filledBy(leader), venues.ofLeg(copy.leg).feed) };
   }
 
   /** Runs holding the venue's lane. It is true when the broker requoted, and the leg may be judged again. */
   async function sendLeg(request: TradeRequest, queued: Queued, venue: Venue, isLastTry: boolean): Promise<boolean> {
-    const look = ledger.lookNow(venue);
-    // Where a leader's reply was lost, its fill may come to light while its copy waits for its own broker.
-    if (queued.leaderInDoubt) await look.catch(() => null);
-    const record = queued.leaderInDoubt ? await inStep(queued, queued.leaderInDoubt) : queued;
+    const { leaderInDoubt } = queued;
+    const knownFill = filledBy(leaderInDoubt);
+    const record = leaderInDoubt ? await inStep(queued, leaderInDoubt) : queued;
     const { leg, tag } = record;
     const isFirst = record.position === 0;
-    const { verdict, tolerance, reasons } = await judge(request, record, venue, look);
+    const { verdict, tolerance, reasons } = await judge(request, record, venue, ledger.lookNow(venue));
+    // Where a leader's reply was lost, its fill may come to light while its copy waits for its own broker.
+    if (filledBy(leaderInDoubt) !== knownFill) return sendLeg(request, queued, venue, isLastTry);
     const barriers = (): Reason[] => (leg.raisesRisk ? entries.barriers(venue, request.sessionId) : []);
     if (reasons.length === 0) reasons.push(...barriers());
 
