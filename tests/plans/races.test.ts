@@ -8,6 +8,9 @@ const FROZEN = 10029;
 
 const SELL_LIMIT = { side: 'sell', order_type: 'limit', price: 1.101, stop_loss: 1.105, take_profit: 1.09 } as const;
 
+const untagLastDeal = ({ terminal }: Awaited<ReturnType<typeof startMt5Desk>>) =>
+  Object.assign(terminal.book.deals.at(-1) ?? {}, { comment: '' });
+
 describe('alternatives', () => {
   it('are cancelled when a part of one has filled and been stopped between two looks', async () => {
     const desk = await startMt5Desk();
@@ -100,7 +103,7 @@ describe('a close whose reply and tag are lost', () => {
       terminal.byHand({ symbol: 'EURUSD', type: 1, volume: 0.3, position: terminal.book.positions[0]?.ticket });
       terminal.book.liquidity = 0.25;
       proceed();
-      Object.assign(terminal.book.deals.at(-1) ?? {}, { comment: '' });
+      untagLastDeal(desk);
       return { retcode: 10012, request: {} };
     });
     const { request_id } = await desk.trader('change_trade', { action: 'partial_close', trade_id, volume: 0.5 });
@@ -122,7 +125,7 @@ describe('a close whose reply and tag are lost', () => {
       list(0.6);
       terminal.book.liquidity = 0.1;
       proceed();
-      Object.assign(terminal.book.deals.at(-1) ?? {}, { comment: '' });
+      untagLastDeal(desk);
       return { retcode: 10012, request: {} };
     });
     const { request_id } = await desk.trader('change_trade', { action: 'partial_close', trade_id, volume: 0.3 });
@@ -142,7 +145,7 @@ describe('a net position', () => {
     const { request_id } = await desk.buy({ ...SELL_LIMIT, volume: 0.5 });
     terminal.next('order_send', (proceed) => {
       const answer = proceed();
-      Object.assign(terminal.book.deals.at(-1) ?? {}, { comment: '' });
+      untagLastDeal(desk);
       return answer;
     });
     await desk.trader('change_trade', { action: 'partial_close', trade_id, volume: 0.3 });
@@ -158,7 +161,7 @@ describe('a net position', () => {
     terminal.next('order_send', (proceed) => {
       terminal.byHand({ symbol: 'EURUSD', type: 0, volume: 2, sl: 1.0951 });
       const answer = proceed();
-      Object.assign(terminal.book.deals.at(-1) ?? {}, { comment: '' });
+      untagLastDeal(desk);
       return answer;
     });
     const { status } = await desk.trader('change_trade', { action: 'partial_close', trade_id, volume: 0.4 });
